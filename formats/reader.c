@@ -1,0 +1,85 @@
+#include "formats/reader.h"
+
+#include <inttypes.h>
+
+#include "formats/library.h"
+
+void cg_reading_set_error_at_byte(cg_reading *reading, uint64_t offset, const char *format, ...)
+{
+    cg_buffer cause = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    cg_buffer_vformat(&cause, format, arguments);
+    va_end(arguments);
+    cg_error_set(reading->err, reading->input->name, 0, "byte %" PRIu64 ": %s", offset, cause.data);
+    cg_buffer_free(&cause);
+}
+
+void cg_reading_warn(cg_reading *reading, uint64_t line, const char *format, ...)
+{
+    cg_error placed;
+    va_list arguments;
+    va_start(arguments, format);
+    cg_error_vset(&placed, reading->input->name, line, format, arguments);
+    va_end(arguments);
+    cg_warn(reading->notes, "%s", placed.message);
+}
+
+void cg_reading_warn_negative(cg_reading *reading)
+{
+    if (!reading->warned_negative)
+        cg_reading_warn(reading, reading->input->line, "negative costs count as 0");
+    reading->warned_negative = true;
+}
+
+cg_id cg_reading_metric(cg_reading *reading, cg_span name, cg_span unit)
+{
+    cg_id metric = cg_profile_metric(reading->profile, name, unit);
+    if (metric < CG_MAX_METRICS)
+        return metric;
+    cg_reading_fail(reading, "more than the limit of %d metrics", CG_MAX_METRICS);
+    return CG_NONE;
+}
+
+cg_id cg_reading_master(cg_reading *reading, cg_function function)
+{
+    function.library = function.library || cg_function_is_library(&function);
+    if (!reading->options->raw_names)
+        function.module = cg_span_base_name(function.module);
+    return cg_profile_master(reading->profile, &function);
+}
+
+bool cg_reading_cost(cg_reading *reading, cg_id metric, cg_decimal number, cg_cost *cost)
+{
+    cg_metric *counted = &reading->profile->metrics.items[metric];
+    *cost = number.negative ? 0 : number.whole;
+    if (number.negative) {
+        cg_reading_warn_negative(reading);
+        return true;
+    }
+    if (!number.billionths && !counted->fractional)
+        return true;
+    return (cg_metric_make_fractional(counted) && cg_decimal_to_billionths(number, cost)) ||
+           cg_reading_fail(reading, CG_COST_OVERFLOW " billionths");
+}
+
+bool cg_reading_through_job(cg_reading *reading, const cg_job *job, bool (*read)(cg_reading *))
+{
+    cg_input *original = reading->input;
+    cg_input *converted =
+        cg_input_open_job(original->name, job, reading->options->host, reading->err);
+    if (!converted)
+        return false;
+    reading->input = converted;
+    bool ok = read(reading);
+    converted->line = 0; /* a fault here is the converter's, not that of a line */
+    ok = cg_input_check(converted, reading->err) && ok;
+    reading->input = original;
+    cg_input_close(converted);
+    return ok;
+}
+
+void cg_path_add_as_operand(cg_buffer *out, const char *path)
+{
+    cg_buffer_format(out, "%s%s", path[0] == '/' ? "" : "./", path);
+}

@@ -1,0 +1,97 @@
+/* formats/reader.h: what a format's reader is, and what it works with.
+ *
+ * A new format is one file that defines a cg_format, and one row in formats/registry.c. */
+#ifndef CG_READER_H
+#define CG_READER_H
+
+#include "cg/limits.h"
+#include "cg/profile.h"
+#include "formats/input.h"
+
+typedef struct {
+    const cg_host *host;
+    bool raw_names;  /* -names raw: functions as the file spells them */
+    bool want_sites; /* an output needs costs by source line; otherwise no sites need be kept */
+} cg_read_options;
+
+/* One input on its way into one profile. */
+typedef struct {
+    const cg_read_options *options;
+    cg_input *input;
+    cg_profile *profile; /* empty at first, with the format's name and family */
+    const char *program; /* the path of the executable named before this input, or NULL */
+    cg_notes *notes;
+    cg_error *err;
+    bool warned_negative;
+} cg_reading;
+
+typedef struct {
+    const char *name;        /* as given to -format */
+    const char *description; /* for -help: what writes it, in a few words */
+    cg_family family;        /* the reader may change the profile's before it adds anything */
+    bool is_log; /* compressed data that is cut short gives a warning instead of an error */
+    /* Judges by the first decoded bytes alone: all of a short file, else CG_INPUT_HEAD_BYTES of
+     * them, which may stop mid-line. */
+    bool (*sniff)(cg_span head);
+    /* Adds at least one metric. On failure fills *err; the profile is then fit only to be freed.
+     * Faults of the input are the caller's to report, and replace the reader's message. */
+    bool (*read)(cg_reading *reading);
+} cg_format;
+
+/* Yields false, with a message that names the input and its current line, if it has one. */
+#define cg_reading_fail(reading, ...)                                                              \
+    cg_fail((reading)->err, (reading)->input->name, (reading)->input->line, __VA_ARGS__)
+
+/* The same for binary input: "run.pb: byte 812: ...". */
+#define cg_reading_fail_at_byte(...) (cg_reading_set_error_at_byte(__VA_ARGS__), cg_false())
+void cg_reading_set_error_at_byte(cg_reading *reading, uint64_t offset, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* A warning that names the input and this line of it; 0 for none. */
+void cg_reading_warn(cg_reading *reading, uint64_t line, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Warns, once for each input, that a negative cost counts as 0. */
+void cg_reading_warn_negative(cg_reading *reading);
+
+/* cg_profile_metric that fails, with CG_NONE, past CG_MAX_METRICS. */
+cg_id cg_reading_metric(cg_reading *reading, cg_span name, cg_span unit);
+
+/* cg_profile_master that also applies the rules of formats/library.h, and then, unless names are
+ * raw, cuts the module to its base name. Call it once for each spelling, not for each sample. */
+cg_id cg_reading_master(cg_reading *reading, cg_function function);
+
+/* cg_profile_frame that fails, with CG_NONE, past CG_MAX_STACK_DEPTH. */
+static inline cg_id cg_reading_frame(cg_reading *reading, cg_id parent, cg_id master,
+                                     cg_edge_kind kind)
+{
+    if (parent != CG_NONE && reading->profile->copies.items[parent].depth >= CG_MAX_STACK_DEPTH) {
+        cg_reading_fail(reading, "a stack is deeper than the limit of 100,000 frames");
+        return CG_NONE;
+    }
+    return cg_profile_frame(reading->profile, parent, master, kind);
+}
+
+/* cg_profile_charge and cg_column_add that fail with a message when a sum does not fit. */
+static inline bool cg_reading_charge(cg_reading *reading, cg_id metric, cg_id copy, cg_cost cost)
+{
+    return cg_profile_charge(reading->profile, metric, copy, cost) ||
+           cg_reading_fail(reading, CG_COST_OVERFLOW);
+}
+
+static inline bool cg_reading_add(cg_reading *reading, cg_column *column, cg_id at, cg_cost cost)
+{
+    return cg_column_add(column, at, cost) || cg_reading_fail(reading, CG_COST_OVERFLOW);
+}
+
+/* The cost that a number stands for in this metric. The first fraction makes the whole metric
+ * fractional, and a negative number counts as 0, with a warning. */
+bool cg_reading_cost(cg_reading *reading, cg_id metric, cg_decimal number, cg_cost *cost);
+
+/* Runs a converter such as `perf script`, and calls `read` with its output as the input. */
+bool cg_reading_through_job(cg_reading *reading, const cg_job *job, bool (*read)(cg_reading *));
+
+/* Appends a path in a form that no program takes for an option. */
+void cg_path_add_as_operand(cg_buffer *out, const char *path);
+
+#endif

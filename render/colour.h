@@ -1,0 +1,25 @@
+/* render/colour.h: the ramps that shade a node by its cost, or by its change. */
+#ifndef CG_COLOUR_H
+#define CG_COLOUR_H
+
+#include "render/writer.h"
+
+typedef uint32_t cg_rgb; /* 0xrrggbb */
+
+enum { CG_RAMP_STOPS = 5 };
+
+typedef struct {
+    cg_rgb stops[CG_RAMP_STOPS]; /* evenly spaced, from no cost to all of it */
+    cg_rgb page, text, line, hot_line;
+} cg_palette;
+
+const cg_palette *cg_palette_of(const cg_style *style);
+
+/* The fill for a percentage of the total. */
+cg_rgb cg_palette_shade(const cg_palette *palette, double percent);
+
+/* The fill of a node in every output: by its cost, by its change in a comparison, and plain under
+ * -numbers false. */
+cg_rgb cg_node_fill(const cg_graph *graph, cg_id node, const cg_style *style);
+
+#endif

@@ -1,0 +1,55 @@
+/* render/writer.h: what an output's writer is, and what it works with.
+ *
+ * A new output is one file that defines a cg_writer, and one row in render/registry.c. */
+#ifndef CG_WRITER_H
+#define CG_WRITER_H
+
+#include <stdio.h>
+
+#include "cg/host.h"
+#include "cg/view.h"
+
+typedef enum { CG_THEME_LIGHT, CG_THEME_DARK } cg_theme;
+typedef enum { CG_SORT_SELF, CG_SORT_STACK } cg_sort_key;
+
+#define CG_MAX_NODES_UNSET SIZE_MAX
+
+/* The user's choices of appearance. Texts are clean. */
+typedef struct {
+    const char *title;   /* -graph-title, or NULL */
+    const char *program; /* the first input as it was typed: only for mlprof's default title */
+    const char *link;    /* -link, or NULL */
+    const char *columns; /* -columns, or NULL */
+    cg_theme theme;
+    cg_sort_key sort;
+    bool gray, legend, raw, show_line;
+    bool numbers;  /* false: no figure, total, shade or width that depends on cost */
+    bool selected; /* the view comes from -keep or -thresh */
+    int precision; /* decimals of a percentage */
+    unsigned width_pt;
+    /* -max-nodes. A positive number is already applied to the view, which a picture then draws
+     * without dropping nodes; 0 asks for the whole of it, with every edge. */
+    size_t max_nodes;
+} cg_style;
+
+typedef struct {
+    const cg_view *view; /* exports use view->graph->profile and ->metric alone */
+    const cg_style *style;
+    const cg_host *host;
+    cg_notes *notes;
+    cg_error *err;
+} cg_writing;
+
+typedef struct {
+    const char *name;        /* as given to -T; also the file extension */
+    const char *alias;       /* a second extension, or NULL */
+    const char *description; /* for -help */
+    bool needs_edges; /* the view is projected first. Pictures project their own, smaller one */
+    bool needs_sites; /* readers are asked for costs by source line */
+    bool is_binary;   /* not for a terminal */
+    /* On failure fills *err. Errors of `out` are the caller's to find. Nothing should be written
+     * before all that can fail has been done, since `out` may be standard output. */
+    bool (*write)(const cg_writing *writing, FILE *out);
+} cg_writer;
+
+#endif

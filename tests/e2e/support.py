@@ -1,0 +1,75 @@
+"""What the end-to-end tests share: running the program in a folder of its own."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = os.environ.get("CGRAPH_PROF", str(ROOT / "build/cgraph-prof"))
+EXAMPLES = ROOT / "examples"
+FIXTURES = ROOT / "tests/fixtures"
+CORPUS = Path(os.environ.get("CGRAPH_PROF_SHARED", ROOT.parent / "shared")) / "corpus"
+SANITIZED = bool(os.environ.get("CGRAPH_PROF_SANITIZED"))
+
+needs_corpus = unittest.skipUnless(CORPUS.is_dir(), "the conformance corpus is not here")
+
+
+def nodes_by_name(view):
+    return {node["name"]: node for node in view["nodes"]}
+
+
+def edges_by_ends(view):
+    return {(edge["from"], edge["to"]): edge for edge in view["edges"]}
+
+
+class Case(unittest.TestCase):
+    """Each test runs in an empty temporary folder, self.folder."""
+
+    maxDiff = None
+
+    def setUp(self):
+        temporary = tempfile.TemporaryDirectory()
+        self.addCleanup(temporary.cleanup)
+        self.folder = Path(temporary.name)
+
+    def write(self, name, content):
+        """Creates a file from text or bytes, and returns its name."""
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return name
+
+    def read(self, name):
+        return (self.folder / name).read_text(encoding="utf-8")
+
+    def run_program(self, *arguments, status=0, stdin=b"", env=None, **options):
+        """Runs cgraph-prof and checks its status. stdout and stderr must be UTF-8."""
+        done = subprocess.run(
+            [PROGRAM, *map(str, arguments)],
+            cwd=self.folder,
+            input=stdin,
+            env={**os.environ, **(env or {})},
+            capture_output=True,
+            timeout=300,
+            **options,
+        )
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    def output(self, *arguments, **options):
+        return self.run_program(*arguments, **options).stdout
+
+    def view(self, *arguments, **options):
+        """The JSON view."""
+        return json.loads(self.output("-T", "json", *arguments, **options))
+
+    def refusal(self, *arguments, status=1, **options):
+        """The message of a run that must fail, and print nothing else."""
+        done = self.run_program(*arguments, status=status, **options)
+        self.assertEqual(done.stdout, "")
+        self.assertRegex(done.stderr, r"^cgraph-prof: ")
+        return done.stderr

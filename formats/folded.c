@@ -1,5 +1,5 @@
 /* Folded stacks: "outer;inner 12", one stack a line. */
-#include "formats/reader.h"
+#include "formats/folded.h"
 
 static bool split_line(cg_span line, cg_span *stack, cg_decimal *weight)
 {
@@ -24,7 +24,7 @@ static bool sniff(cg_span head)
     return stacks && stacks >= others;
 }
 
-static bool read_line(cg_reading *reading, cg_span line)
+static bool read_line(cg_reading *reading, cg_span line, cg_id (*master_of)(cg_reading *, cg_span))
 {
     cg_span stack;
     cg_decimal weight;
@@ -35,7 +35,7 @@ static bool read_line(cg_reading *reading, cg_span line)
         cg_span frame = stack;
         if (!cg_span_cut(stack, ";", &frame, &stack))
             stack.length = 0;
-        cg_id master = cg_reading_master(reading, (cg_function){.name = frame});
+        cg_id master = master_of(reading, frame);
         if ((copy = cg_reading_frame(reading, copy, master, CG_EDGE_CALL)) == CG_NONE)
             return false;
     }
@@ -43,13 +43,26 @@ static bool read_line(cg_reading *reading, cg_span line)
     return cg_reading_cost(reading, 0, weight, &cost) && cg_reading_charge(reading, 0, copy, cost);
 }
 
-static bool read_folded(cg_reading *reading)
+static cg_id plain_master(cg_reading *reading, cg_span frame)
 {
-    cg_profile_metric(reading->profile, cg_span_of("samples"), cg_span_of("count"));
+    return cg_reading_master(reading, (cg_function){.name = frame});
+}
+
+bool cg_folded_read_as(cg_reading *reading, const char *metric,
+                       cg_id (*master_of)(cg_reading *reading, cg_span frame))
+{
+    cg_profile_metric(reading->profile, cg_span_of(metric), cg_span_of("count"));
     for (cg_span line; cg_input_line(reading->input, &line);) {
-        if (!is_blank_or_comment(line) && !read_line(reading, line))
+        if (!is_blank_or_comment(line) && !read_line(reading, line, master_of))
             return false;
     }
+    return true;
+}
+
+static bool read_folded(cg_reading *reading)
+{
+    if (!cg_folded_read_as(reading, "samples", plain_master))
+        return false;
     cg_metric *metric = &reading->profile->metrics.items[0];
     metric->samples = metric->fractional ? CG_NONE : 0;
     return true;

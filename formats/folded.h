@@ -1,0 +1,12 @@
+/* formats/folded.h: the reader of folded stacks, for formats that are written as such. */
+#ifndef CG_FOLDED_H
+#define CG_FOLDED_H
+
+#include "formats/reader.h"
+
+/* Reads the input into one metric of this name, whose weights are not taken for samples.
+ * `master_of` is called once for each distinct frame text; it may fail, with CG_NONE. */
+bool cg_folded_read_as(cg_reading *reading, const char *metric,
+                       cg_id (*master_of)(cg_reading *reading, cg_span frame));
+
+#endif

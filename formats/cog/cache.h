@@ -1,0 +1,55 @@
+/* formats/cog/cache.h: the machine code cache, replayed from its events into a profile.
+ *
+ * A class contains its methods, and each compilation of a method is a copy. */
+#ifndef CG_COG_CACHE_H
+#define CG_COG_CACHE_H
+
+#include "formats/reader.h"
+
+/* Past this many, a method's further compilations share one copy, so that memory stays bounded. */
+enum { COG_MOST_COPIES = 50000 };
+
+typedef struct {
+    cg_id master, class_copy;
+    cg_id shared_copy;    /* CG_NONE until COG_MOST_COPIES is reached */
+    cg_id oldest, newest; /* its queue in `residents`; `oldest` is CG_NONE if that is empty */
+    bool block;
+    uint64_t compilations, orphans, demands;
+    uint64_t first_us, last_us;
+} cg_cog_method;
+
+typedef struct {
+    uint64_t since_us;
+    cg_id copy, next;
+} cg_cog_resident;
+
+typedef struct {
+    cg_reading *reading;
+    uint64_t start_us, now_us; /* the caller keeps these two, and `compactions`, up to date */
+    uint64_t compactions;
+    uint64_t uncounted; /* copies that were collected without a count */
+
+    cg_pool names; /* "class>>selector"; the ids are those of `methods` */
+    CG_ARRAY(cg_cog_method) methods;
+    CG_ARRAY(cg_cog_resident) residents;
+    cg_id vacant; /* a list of the residents that can be used again */
+    size_t copies;
+    cg_buffer scratch;
+} cg_cog_cache;
+
+/* Adds the metrics and attributes to the profile. */
+void cg_cog_cache_start(cg_cog_cache *cache, cg_reading *reading);
+void cg_cog_cache_free(cg_cog_cache *cache);
+
+/* Finds the method, adding it if it is new. */
+cg_id cg_cog_cache_method(cg_cog_cache *cache, cg_span class_name, cg_span selector);
+
+/* These fail, with a message, when a sum does not fit. */
+bool cg_cog_cache_compile(cg_cog_cache *cache, cg_id method);
+bool cg_cog_cache_collect(cg_cog_cache *cache, cg_id method, cg_figure calls);
+void cg_cog_cache_demand(cg_cog_cache *cache, cg_id method);
+
+/* Accounts for the copies that are still resident, and gives the verdict. */
+bool cg_cog_cache_finish(cg_cog_cache *cache);
+
+#endif

@@ -1,0 +1,227 @@
+/* The Pharo VM's log of JIT events, cogEvents.csv. */
+#include <inttypes.h>
+
+#include "formats/cog/cache.h"
+#include "formats/cog/row.h"
+
+static const cg_summary_layout events = {
+    .name = "events", .title = "Rows by event", .key = "event", .columns = {{.name = "rows"}}};
+
+static const cg_summary_layout counters = {.name = "counters",
+                                           .title = "The VM's own counters, at exit",
+                                           .key = "counter",
+                                           .order = CG_ROWS_AS_ADDED,
+                                           .columns = {{.name = "value"}}};
+
+/* Rows with the same fault, which get one warning between them. */
+typedef struct {
+    uint64_t count, first_line;
+} odd_rows;
+
+typedef struct {
+    cg_reading *reading;
+    cg_cog_cache cache;
+    cg_pool spellings;
+    cg_id_list methods; /* by spelling */
+    cg_summary *events;
+    cg_id event_rows[COG_UNKNOWN_EVENT];
+    odd_rows too_long, broken;
+    bool in_selector; /* a line feed in a selector split the last row */
+} reader;
+
+static bool sniff(cg_span head)
+{
+    cg_cog_row row;
+    return cg_span_starts(head, "\"") && cg_cog_row_parse(cg_span_take_line(&head), &row) &&
+           row.event != COG_UNKNOWN_EVENT;
+}
+
+static void notice(reader *log, odd_rows *rows)
+{
+    if (!rows->count++)
+        rows->first_line = log->reading->input->line;
+}
+
+/* Fails, unless the line is merely the last of a log that was cut off. */
+static bool malformed(reader *log, const char *expected, cg_span found)
+{
+    cg_reading *reading = log->reading;
+    if (!reading->input->unterminated || !log->events->keys.strings.count)
+        return cg_reading_fail(reading, "expected %s, found '%.*s'", expected, CG_SHOW(found));
+    cg_reading_warn(reading, reading->input->line, "the last row is cut off, and is left out");
+    return true;
+}
+
+static void accept_row(reader *log, const cg_cog_row *row)
+{
+    if (!log->events->keys.strings.count)
+        log->cache.start_us = row->time_us;
+    log->cache.now_us = row->time_us;
+    cg_id at = row->event == COG_UNKNOWN_EVENT ? CG_NONE : log->event_rows[row->event];
+    if (at == CG_NONE)
+        at = cg_summary_row(log->events, row->event_name);
+    if (row->event != COG_UNKNOWN_EVENT)
+        log->event_rows[row->event] = at;
+    cg_summary_add(log->events, at, 0, 1);
+}
+
+/* Accepts the row and finds its method; CG_NONE, with nothing done, if the spelling is none. */
+static cg_id accept_method(reader *log, const cg_cog_row *row, cg_span spelling)
+{
+    cg_span class_name, selector;
+    cg_id known = cg_pool_find(&log->spellings, spelling);
+    if (known == CG_NONE && !cg_cog_split_spelling(spelling, &class_name, &selector))
+        return CG_NONE;
+    accept_row(log, row);
+    if (known < log->methods.count)
+        return log->methods.items[known];
+    cg_pool_add(&log->spellings, spelling);
+    CG_PUSH(log->methods, cg_cog_cache_method(&log->cache, class_name, selector));
+    return log->methods.items[log->methods.count - 1];
+}
+
+static bool take_count(reader *log, cg_span *fields, uint64_t *count)
+{
+    if (!cg_span_take(fields, ","))
+        return false;
+    bool negative = cg_span_take(fields, "-");
+    if (!cg_span_take_u64(fields, count))
+        return false;
+    if (negative && *count) {
+        cg_reading_warn_negative(log->reading);
+        *count = 0;
+    }
+    return true;
+}
+
+static bool replay(reader *log, cg_cog_event event, cg_id method, cg_figure calls)
+{
+    if (event == COG_JITTED)
+        return cg_cog_cache_compile(&log->cache, method);
+    if (event == COG_COLLECTED)
+        return cg_cog_cache_collect(&log->cache, method, calls);
+    cg_cog_cache_demand(&log->cache, method);
+    return true;
+}
+
+/* The selector has no closing quote: the row reached its limit, or a NUL or a line feed. */
+static bool read_unclosed_row(reader *log, const cg_cog_row *row, cg_span line)
+{
+    cg_span spelling = row->rest;
+    bool full = line.length >= COG_LONGEST_ROW_BYTES;
+    cg_id method = CG_NONE;
+    if ((full || !log->reading->input->unterminated) && cg_span_take(&spelling, ",\""))
+        method = accept_method(log, row, spelling);
+    if (method == CG_NONE)
+        return malformed(log, "a class and a selector in quotes after the time", row->rest);
+    notice(log, full ? &log->too_long : &log->broken);
+    log->in_selector = !full;
+    return replay(log, row->event, method, (cg_figure){0});
+}
+
+static bool read_method_row(reader *log, const cg_cog_row *row, cg_span line)
+{
+    cg_span spelling, tail;
+    if (!cg_cog_split_fields(row->rest, &spelling, &tail) || (tail.length && tail.data[0] != ','))
+        return read_unclosed_row(log, row, line);
+    bool suspect = line.length >= COG_SUSPECT_ROW_BYTES;
+    cg_figure calls = {0};
+    if (tail.length && !suspect) {
+        cg_span fields = tail, class_name, selector;
+        if (!take_count(log, &fields, &calls.value) || fields.length)
+            return cg_cog_split_spelling(spelling, &class_name, &selector)
+                       ? malformed(log, "a count after the selector", cg_span_from(tail, 1))
+                       : read_unclosed_row(log, row, line);
+        calls = cg_exact(calls.value);
+    }
+    cg_id method = accept_method(log, row, spelling);
+    if (method == CG_NONE)
+        return read_unclosed_row(log, row, line);
+    if (suspect)
+        notice(log, &log->too_long);
+    return replay(log, row->event, method, calls);
+}
+
+static bool read_counters(reader *log, const cg_cog_row *row)
+{
+    static const char *const names[] = {"compactions", "ms compacting", "ms compiling blocks",
+                                        "ms compiling methods"};
+    uint64_t values[CG_COUNT(names)];
+    cg_span fields = row->rest;
+    for (size_t i = 0; i < CG_COUNT(names); i++) {
+        if (!take_count(log, &fields, &values[i]))
+            return malformed(log, "four counters after the time", row->rest);
+    }
+    accept_row(log, row);
+    cg_summary *summary = cg_profile_summary(log->reading->profile, &counters);
+    for (size_t i = 0; i < CG_COUNT(names); i++) {
+        if (!cg_summary_add(summary, cg_summary_row(summary, cg_span_of(names[i])), 0, values[i]))
+            return cg_reading_fail(log->reading, CG_COST_OVERFLOW);
+    }
+    return true;
+}
+
+static bool read_line(reader *log, cg_span line)
+{
+    static const char expected[] = "a row such as \"methodJitted\",TIME,\"class\",\"selector\"";
+    cg_cog_row row;
+    if (!cg_cog_row_parse(line, &row)) {
+        bool ignored = log->in_selector || !cg_span_trim(line).length;
+        log->in_selector = log->in_selector && !cg_span_find(line, "\"");
+        return ignored || malformed(log, expected, line);
+    }
+    log->in_selector = false;
+    if (row.event == COG_JITTED || row.event == COG_COLLECTED || row.event == COG_DEMANDED)
+        return read_method_row(log, &row, line);
+    if (row.event == COG_COUNTERS)
+        return read_counters(log, &row);
+    if (log->reading->input->unterminated && row.time_us <= log->cache.now_us / 9 &&
+        !row.rest.length && log->cache.now_us)
+        return malformed(log, expected, line); /* the time has lost digits */
+    accept_row(log, &row);
+    log->cache.compactions += row.event == COG_COMPACTED;
+    return true;
+}
+
+static void warn_of(reader *log, odd_rows rows, const char *fault)
+{
+    if (rows.count)
+        cg_reading_warn(log->reading, rows.first_line, "%s (%" PRIu64 " such %s)", fault,
+                        rows.count, rows.count == 1 ? "row" : "rows");
+}
+
+static bool read_rows(reader *log)
+{
+    for (cg_span line; cg_input_line(log->reading->input, &line);) {
+        if (!read_line(log, line))
+            return false;
+    }
+    if (!log->events->keys.strings.count)
+        return cg_reading_fail(log->reading, "expected rows of JIT events, found none");
+    warn_of(log, log->too_long,
+            "the row is at the logger's limit of 254 bytes: its count is unknown, and its "
+            "selector may be cut");
+    warn_of(log, log->broken, "the selector has no closing quote, and is read to the line's end");
+    return cg_cog_cache_finish(&log->cache);
+}
+
+static bool read_cog(cg_reading *reading)
+{
+    reader log = {.reading = reading};
+    cg_cog_cache_start(&log.cache, reading);
+    log.events = cg_profile_summary(reading->profile, &events);
+    for (size_t i = 0; i < CG_COUNT(log.event_rows); i++)
+        log.event_rows[i] = CG_NONE;
+    bool ok = read_rows(&log);
+    cg_cog_cache_free(&log.cache);
+    cg_pool_free(&log.spellings);
+    free(log.methods.items);
+    return ok;
+}
+
+const cg_format cg_cog_format = {.name = "cog",
+                                 .description = "the Pharo VM's JIT events: cogEvents.csv",
+                                 .family = CG_FAMILY_CONTAINMENT,
+                                 .is_log = true,
+                                 .sniff = sniff,
+                                 .read = read_cog};

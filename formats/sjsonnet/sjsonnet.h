@@ -1,0 +1,34 @@
+/* formats/sjsonnet/sjsonnet.h: what the readers of sjsonnet's layouts share. */
+#ifndef CG_SJSONNET_H
+#define CG_SJSONNET_H
+
+#include "formats/reader.h"
+
+/* driver.c: the console output of the RunProfiler class. */
+bool cg_sjsonnet_is_driver_report(cg_span head);
+bool cg_sjsonnet_read_driver_report(cg_reading *reading);
+
+/* text.c: what --profile FILE writes. */
+bool cg_sjsonnet_is_text(cg_span head);
+bool cg_sjsonnet_read_text(cg_reading *reading);
+
+/* expression.c */
+
+typedef struct {
+    cg_span what; /* "Kind" or "Kind (detail)" */
+    cg_span file;
+    uint64_t line, column; /* 0 if unknown */
+    cg_span position;      /* as printed: "file:line:column" */
+} cg_sjsonnet_expression;
+
+/* Reads "file:line:column" or "file:?:?". */
+bool cg_sjsonnet_parse_position(cg_span text, cg_sjsonnet_expression *expression);
+
+/* The expression's master, with its attributes. */
+cg_id cg_sjsonnet_master(cg_reading *reading, const cg_sjsonnet_expression *expression);
+
+/* Adds to the first `count` cells of a row. Fails when a sum does not fit. */
+bool cg_sjsonnet_add_row(cg_reading *reading, const cg_summary_layout *layout, cg_span key,
+                         const cg_cost *values, size_t count);
+
+#endif

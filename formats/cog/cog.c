@@ -68,13 +68,15 @@ static void accept_row(reader *log, const cg_cog_row *row)
 /* Accepts the row and finds its method; CG_NONE, with nothing done, if the spelling is none. */
 static cg_id accept_method(reader *log, const cg_cog_row *row, cg_span spelling)
 {
-    cg_span class_name, selector;
     cg_id known = cg_pool_find(&log->spellings, spelling);
-    if (known == CG_NONE && !cg_cog_split_spelling(spelling, &class_name, &selector))
+    if (known < log->methods.count) {
+        accept_row(log, row);
+        return log->methods.items[known];
+    }
+    cg_span class_name, selector;
+    if (!cg_cog_split_spelling(spelling, &class_name, &selector))
         return CG_NONE;
     accept_row(log, row);
-    if (known < log->methods.count)
-        return log->methods.items[known];
     cg_pool_add(&log->spellings, spelling);
     CG_PUSH(log->methods, cg_cog_cache_method(&log->cache, class_name, selector));
     return log->methods.items[log->methods.count - 1];
@@ -175,8 +177,7 @@ static bool read_line(reader *log, cg_span line)
         return read_method_row(log, &row, line);
     if (row.event == COG_COUNTERS)
         return read_counters(log, &row);
-    if (log->reading->input->unterminated && row.time_us <= log->cache.now_us / 9 &&
-        !row.rest.length && log->cache.now_us)
+    if (log->reading->input->unterminated && row.time_us < log->cache.now_us / 2)
         return malformed(log, expected, line); /* the time has lost digits */
     accept_row(log, &row);
     log->cache.compactions += row.event == COG_COMPACTED;

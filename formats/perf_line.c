@@ -1,0 +1,203 @@
+#include "formats/perf_line.h"
+
+#include "formats/frame.h"
+
+/* perf pads a period to 10 columns and an address to 16, but an id to 7 at most. Where fields were
+ * dropped, only that tells these numbers apart. */
+enum { PERIOD_WIDTH = 10, ADDRESS_WIDTH = 16, MOST_HEADER_WORDS = 24 };
+
+typedef struct {
+    cg_span text;
+    size_t width; /* with the blanks before it */
+} word;
+
+static word take_word(cg_span *line)
+{
+    size_t before = line->length;
+    cg_span text = cg_span_take_word(line);
+    return (word){text, before - line->length};
+}
+
+static bool take_digits(cg_span *text)
+{
+    size_t count = 0;
+    while (count < text->length && cg_is_digit(text->data[count]))
+        count++;
+    *text = cg_span_from(*text, count);
+    return count;
+}
+
+static bool is_number(cg_span text)
+{
+    return take_digits(&text) && !text.length;
+}
+
+static bool is_time(cg_span text)
+{
+    return take_digits(&text) && cg_span_take(&text, ".") && take_digits(&text) &&
+           cg_span_is(text, ":");
+}
+
+static bool is_cpu(cg_span text)
+{
+    return (cg_span_take(&text, "[-") || cg_span_take(&text, "[")) && take_digits(&text) &&
+           cg_span_is(text, "]");
+}
+
+/* 12, -1 or 12/13 */
+static bool is_id(cg_span text)
+{
+    do {
+        cg_span_take(&text, "-");
+        if (!take_digits(&text))
+            return false;
+    } while (cg_span_take(&text, "/"));
+    return !text.length;
+}
+
+static bool is_event(cg_span text)
+{
+    return text.length > 1 && cg_span_ends(text, ":");
+}
+
+static bool parse_address(cg_span text, uint64_t *address)
+{
+    *address = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        char c = text.data[i];
+        if (!cg_is_digit(c) && (c < 'a' || c > 'f'))
+            return false;
+        *address = *address << 4 | (uint64_t)(cg_is_digit(c) ? c - '0' : c - 'a' + 10);
+    }
+    return text.length && text.length <= ADDRESS_WIDTH;
+}
+
+/* What is left of the first `count` words without the CPU and the ids. */
+static cg_span command_of(const word *words, size_t count)
+{
+    if (count && is_cpu(words[count - 1].text))
+        count--;
+    if (count && is_id(words[count - 1].text))
+        count--;
+    return count ? cg_span_between(words[0].text.data, cg_span_end(words[count - 1].text))
+                 : (cg_span){0};
+}
+
+static void parse_after_time(cg_span rest, cg_perf_header *header)
+{
+    header->payload = rest;
+    word first = take_word(&rest);
+    if (is_number(first.text)) {
+        cg_span after_number = rest;
+        word second = take_word(&rest);
+        if (first.width >= ADDRESS_WIDTH && !is_event(second.text))
+            return;
+        header->period = first.text;
+        header->payload = after_number;
+        first = second;
+    }
+    if (is_event(first.text)) {
+        header->event = (cg_span){first.text.data, first.text.length - 1};
+        header->payload = rest;
+    }
+}
+
+/* The words before the event, or all of them, in a header that has no time stamp. */
+static void parse_untimed_words(const word *words, size_t count, cg_perf_header *header)
+{
+    if (count && is_number(words[count - 1].text)) {
+        cg_span previous = count > 1 ? words[count - 2].text : (cg_span){0};
+        if (words[count - 1].width >= PERIOD_WIDTH || is_cpu(previous) ||
+            (is_id(previous) && cg_span_find(previous, "/")))
+            header->period = words[--count].text;
+    }
+    header->command = command_of(words, count);
+}
+
+/* A command may end in a colon too ("sshd: me"), but no number precedes that. */
+static size_t find_event(const word *words, size_t count)
+{
+    for (size_t i = 1; i < count; i++) {
+        if (is_event(words[i].text) && (is_id(words[i - 1].text) || is_cpu(words[i - 1].text)))
+            return i;
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint64_t address;
+        if (is_event(words[i].text) &&
+            (i + 1 == count ||
+             (words[i + 1].width >= ADDRESS_WIDTH && parse_address(words[i + 1].text, &address))))
+            return i;
+    }
+    return count;
+}
+
+bool cg_perf_header_parse(cg_span line, cg_perf_header *header)
+{
+    *header = (cg_perf_header){0};
+    word words[MOST_HEADER_WORDS];
+    size_t count = 0;
+    for (cg_span rest = line; count < MOST_HEADER_WORDS; count++) {
+        words[count] = take_word(&rest);
+        if (!words[count].text.length)
+            break;
+        if (is_time(words[count].text)) {
+            header->has_time = true;
+            header->command = command_of(words, count);
+            parse_after_time(rest, header);
+            return true;
+        }
+    }
+    size_t event = find_event(words, count);
+    parse_untimed_words(words, event, header);
+    if (event == count)
+        return false;
+    header->event = (cg_span){words[event].text.data, words[event].text.length - 1};
+    header->payload = cg_span_between(cg_span_end(words[event].text), cg_span_end(line));
+    return true;
+}
+
+/* The object is the last balanced group, unless its path has a stray parenthesis. */
+static bool cut_object(cg_span text, cg_span *symbol, cg_span *object)
+{
+    if (cg_frame_cut_parentheses(text, symbol, object))
+        return true;
+    const char *open = cg_span_find_last(text, " (/");
+    if (!open || !cg_span_ends(text, ")"))
+        return false;
+    *symbol = cg_span_between(text.data, open);
+    *object = cg_span_between(open + 2, cg_span_end(text) - 1);
+    return true;
+}
+
+bool cg_perf_frame_parse(cg_span line, cg_perf_frame *frame)
+{
+    *frame = (cg_perf_frame){0};
+    if (!parse_address(cg_span_take_word(&line), &frame->address))
+        return false;
+    frame->symbol = cg_span_trim(line);
+    if (cut_object(frame->symbol, &frame->symbol, &frame->object))
+        cg_frame_take_offset(&frame->object); /* -F +dsoff */
+    cg_frame_take_offset(&frame->symbol);
+    return true;
+}
+
+/* A tracepoint's text or a data address may come first, so the last padded address counts. */
+bool cg_perf_frame_parse_payload(cg_span payload, cg_perf_frame *frame)
+{
+    cg_span start = {0};
+    bool is_first = true, start_is_first = false, start_is_padded = false;
+    for (cg_span rest = payload; rest.length; is_first = false) {
+        cg_span here = rest;
+        word next = take_word(&rest);
+        uint64_t address;
+        if ((is_first || next.width >= ADDRESS_WIDTH) && parse_address(next.text, &address)) {
+            start = here;
+            start_is_first = is_first;
+            start_is_padded = next.width >= ADDRESS_WIDTH;
+        }
+    }
+    if (!start.length || !cg_perf_frame_parse(start, frame))
+        return false;
+    return (start_is_first && start_is_padded) || cg_span_starts(frame->object, "/") ||
+           cg_span_starts(frame->object, "[");
+}

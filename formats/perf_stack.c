@@ -1,0 +1,115 @@
+#include "formats/perf_stack.h"
+
+void cg_perf_stack_free(cg_perf_stack *stack)
+{
+    cg_frame_namer_free(&stack->namer);
+    cg_pool_free(&stack->texts);
+    cg_numbering_free(&stack->symbol_ids);
+    free(stack->entries.items);
+    free(stack->symbols.items);
+    free(stack->frames.items);
+    free(stack->path.items);
+}
+
+static cg_id symbol_id(cg_perf_stack *stack, cg_id name, cg_id object)
+{
+    cg_id id = cg_numbering_add(&stack->symbol_ids, cg_pair(name, object));
+    if (id == stack->symbols.count)
+        CG_PUSH(stack->symbols, (cg_perf_symbol){name, object, CG_NONE, 0});
+    return id;
+}
+
+cg_perf_entry cg_perf_stack_entry(cg_perf_stack *stack, const cg_perf_frame *frame)
+{
+    bool inlined = cg_span_is(frame->object, "inlined");
+    cg_id name = cg_pool_add(&stack->texts, frame->symbol);
+    cg_id object = cg_pool_add(&stack->texts, inlined ? (cg_span){0} : frame->object);
+    return (cg_perf_entry){symbol_id(stack, name, object), inlined, frame->address};
+}
+
+/* The files that hold JIT symbols are named after the process, so they differ in every run. */
+static cg_span tidy_object(cg_span object)
+{
+    cg_span_take_suffix(&object, " (deleted)");
+    cg_span file = cg_span_base_name(object);
+    if ((cg_span_starts(file, "perf-") && cg_span_ends(file, ".map")) ||
+        (cg_span_starts(file, "jitted-") && cg_span_ends(file, ".so")) ||
+        cg_span_starts(object, "[JIT] tid "))
+        return cg_span_of("[jit]");
+    return object;
+}
+
+/* Java agents write "La/B;::f->La/C;::g" for g inlined into f. */
+static void name_symbol(cg_perf_stack *stack, cg_perf_symbol *symbol)
+{
+    cg_span rest = stack->texts.strings.items[symbol->name];
+    cg_function function = {.module = stack->texts.strings.items[symbol->object]};
+    bool tidy = !stack->namer.reading->options->raw_names;
+    if (cg_span_is(function.module, CG_UNKNOWN_SYMBOL))
+        function.module.length = 0;
+    if (tidy)
+        function.module = tidy_object(function.module);
+    bool is_chain = tidy && cg_span_starts(rest, "L") && cg_span_find(rest, ";::");
+    symbol->first_frame = (cg_id)stack->frames.count;
+    for (bool more = true; more && symbol->frame_count <= CG_MAX_STACK_DEPTH;) {
+        function.name = rest;
+        more = is_chain && cg_span_cut(rest, "->", &function.name, &rest);
+        cg_frame frame = cg_frame_of_symbol(&stack->namer, function);
+        if (symbol->frame_count++)
+            frame.kind = CG_EDGE_INLINE;
+        CG_PUSH(stack->frames, frame);
+    }
+}
+
+/* perf marks even a real frame as inlined, and so names no object, if its symbol and its debugging
+ * entry differ. Most of glibc is like that, and what is inlined there has ordinary names. */
+static cg_id object_of_host(cg_perf_stack *stack, const cg_perf_entry *host)
+{
+    const cg_perf_symbol *symbol = &stack->symbols.items[host->symbol];
+    cg_span name = stack->texts.strings.items[symbol->name];
+    if (host->inlined && (cg_span_starts(name, "__GI_") || cg_span_starts(name, "__libc_")))
+        return cg_pool_add(&stack->texts, cg_span_of("libc.so.6"));
+    return symbol->object;
+}
+
+/* Moves to the next frame, along the previous sample's path for as long as the two agree. */
+static inline bool enter(cg_perf_stack *stack, size_t depth, cg_frame frame)
+{
+    if (depth < stack->path.count) {
+        cg_frame old = stack->path.items[depth].frame;
+        if (old.master == frame.master && old.kind == frame.kind && old.extent == frame.extent)
+            return true;
+        stack->path.count = depth;
+    }
+    cg_stack_place place = depth ? stack->path.items[depth - 1] : CG_STACK_START;
+    if (!cg_stack_enter(stack->namer.reading, &place, frame))
+        return false;
+    CG_PUSH(stack->path, place);
+    return true;
+}
+
+bool cg_perf_stack_finish(cg_perf_stack *stack, cg_id *leaf)
+{
+    size_t depth = 0;
+    const cg_perf_entry *host = NULL; /* the outermost frame at the current address */
+    while (stack->entries.count) {
+        const cg_perf_entry *entry = &stack->entries.items[--stack->entries.count];
+        if (!entry->inlined || !host || host->address != entry->address)
+            host = entry;
+        cg_id id = entry->symbol;
+        if (entry->inlined)
+            id = symbol_id(stack, stack->symbols.items[id].name, object_of_host(stack, host));
+        cg_perf_symbol *symbol = &stack->symbols.items[id];
+        if (symbol->first_frame == CG_NONE)
+            name_symbol(stack, symbol);
+        for (cg_id i = 0; i < symbol->frame_count; i++) {
+            cg_frame frame = stack->frames.items[symbol->first_frame + i];
+            if (entry != host)
+                frame.kind = CG_EDGE_INLINE;
+            if (!enter(stack, depth++, frame))
+                return false;
+        }
+    }
+    *leaf = depth ? stack->path.items[depth - 1].copy : CG_NONE;
+    return true;
+}

@@ -1,0 +1,40 @@
+/* formats/perf_stack.h: from the frames that perf prints for a sample to a node of the tree. */
+#ifndef CG_PERF_STACK_H
+#define CG_PERF_STACK_H
+
+#include "formats/frame.h"
+#include "formats/perf_line.h"
+
+/* A frame as printed: a symbol of an object, at an address. */
+typedef struct {
+    cg_id symbol;
+    bool inlined;
+    uint64_t address;
+} cg_perf_entry;
+
+typedef struct {
+    cg_id name, object; /* in `texts` */
+    cg_id first_frame;  /* in `frames`; CG_NONE until the symbol is used */
+    cg_id frame_count;  /* more than one for a chain of inlined Java methods */
+} cg_perf_symbol;
+
+/* Start from {.namer.reading = ...}; release with cg_perf_stack_free. */
+typedef struct {
+    CG_ARRAY(cg_perf_entry) entries; /* the sample being read, innermost first */
+
+    cg_frame_namer namer;
+    cg_pool texts;
+    cg_numbering symbol_ids;
+    CG_ARRAY(cg_perf_symbol) symbols;
+    CG_ARRAY(cg_frame) frames;
+    CG_ARRAY(cg_stack_place) path; /* of the previous sample, outermost first */
+} cg_perf_stack;
+
+void cg_perf_stack_free(cg_perf_stack *stack);
+
+cg_perf_entry cg_perf_stack_entry(cg_perf_stack *stack, const cg_perf_frame *frame);
+
+/* Enters `entries` into the tree, and empties them. *leaf is CG_NONE if there were none. */
+bool cg_perf_stack_finish(cg_perf_stack *stack, cg_id *leaf);
+
+#endif

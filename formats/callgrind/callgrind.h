@@ -1,0 +1,123 @@
+/* formats/callgrind/callgrind.h: what the parts of the callgrind reader share. */
+#ifndef CG_CALLGRIND_H
+#define CG_CALLGRIND_H
+
+#include "formats/reader.h"
+
+/* Who wrote the file, where that changes what it means. */
+typedef enum {
+    CG_DIALECT_OTHER,
+    CG_DIALECT_VALGRIND, /* names carry contexts */
+    CG_DIALECT_XDEBUG,
+    CG_DIALECT_YAPPI, /* uses ids that it never defines */
+    CG_DIALECT_OWN    /* our export, with the remarks of render/callgrind.c */
+} cg_callgrind_dialect;
+
+/* One kind of compressed name: from the file's "(7)" to a number of ours. */
+typedef struct {
+    cg_numbering ids;
+    cg_id_list meanings; /* by place in `ids` */
+} cg_callgrind_table;
+
+/* A function's name, taken apart. */
+typedef struct {
+    cg_id base; /* in `names` */
+    bool nested, library;
+    const char *context; /* the profile's text, or NULL */
+    const char *stem;    /* likewise */
+    uint64_t variant;
+} cg_callgrind_spelling;
+
+/* A function as lines name it. */
+typedef struct {
+    cg_id spelling;     /* in `spellings`, or CG_NONE */
+    cg_id file, object; /* in `names`, or CG_NONE */
+} cg_callgrind_name;
+
+/* What such a name stands for. */
+typedef struct {
+    cg_id copy;
+    bool is_piece; /* see cg_symbol */
+} cg_callgrind_function;
+
+/* What the remarks of our own export say about the lines that follow them. */
+typedef struct {
+    cg_buffer function, costs; /* the text of such a remark, until it is used */
+    cg_id_list metrics;        /* for the next `events:` */
+    cg_column totals;          /* by metric */
+    bool uncounted;            /* the call counts are all made up */
+    bool has_calls;
+    cg_figure calls;
+    cg_edge_kind kind;
+    bool ended; /* what follows is for other tools */
+} cg_callgrind_remarks;
+
+typedef struct {
+    cg_reading *reading;
+    cg_callgrind_dialect dialect;
+    bool separates_recursion; /* some name had a recursion level */
+
+    cg_id_list events;    /* the metric of each cost column */
+    unsigned positions;   /* columns before the costs */
+    unsigned line_column; /* which of them is the source line; `positions` if none is */
+    cg_cost summary;      /* what the file claims for its first event */
+    bool has_summary, awaits_totals;
+
+    cg_pool names; /* of files, objects, and functions without their contexts */
+    cg_callgrind_table files, objects, functions;
+    CG_ARRAY(cg_callgrind_spelling) spellings;
+    cg_pool uncompressed;                            /* function names that came without an id... */
+    cg_id_list uncompressed_spellings;               /* ...and what each stands for */
+    cg_numbering places;                             /* pairs of file and object */
+    cg_numbering bases;                              /* pairs of place and base name... */
+    CG_ARRAY(cg_callgrind_function) base_functions;  /* ...with the master in place of a copy */
+    cg_numbering known;                              /* pairs of place and spelling... */
+    CG_ARRAY(cg_callgrind_function) known_functions; /* ...and what each stands for */
+    cg_id_list home_files; /* by base name: the file of its latest block */
+    cg_buffer scratch;
+
+    cg_callgrind_name next, current, callee; /* `next` has the latest fl= and ob= */
+    cg_id copy;      /* of `current`; CG_NONE until its block has a cost line */
+    cg_id line_file; /* the file that lines are in, which inlining changes */
+    uint64_t line;   /* what relative positions start from */
+    bool in_call;    /* the next cost line is a call's */
+    uint64_t calls;
+
+    cg_callgrind_remarks remarks;
+} cg_callgrind;
+
+/* Whatever returns bool here fails with a message. */
+
+/* header.c */
+bool cg_callgrind_header(cg_callgrind *reader, cg_span key, cg_span value);
+bool cg_callgrind_check_whole(cg_callgrind *reader);
+
+/* names.c. `text` is what follows the equals sign. */
+bool cg_callgrind_path(cg_callgrind *reader, cg_callgrind_table *table, cg_span text, cg_id *path);
+bool cg_callgrind_spell(cg_callgrind *reader, cg_span text, cg_id *spelling);
+void cg_callgrind_forget_ids(cg_callgrind *reader);
+
+/* functions.c */
+cg_callgrind_function cg_callgrind_resolve(cg_callgrind *reader, cg_callgrind_name name);
+/* Empty for CG_NONE, and for the words that stand for no file. */
+cg_span cg_callgrind_known_path(const cg_callgrind *reader, cg_id path);
+
+/* costs.c. Reads the cost lines that start `lines`, one at least, and removes them. */
+bool cg_callgrind_cost_lines(cg_callgrind *reader, cg_span *lines);
+
+static inline bool cg_callgrind_starts_costs(char c)
+{
+    return cg_is_digit(c) || c == '+' || c == '-' || c == '*';
+}
+
+/* remarks.c */
+bool cg_callgrind_remark(cg_callgrind *reader, cg_span text);
+/* Each of these uses up the remark that was waiting. */
+bool cg_callgrind_remarked_name(cg_callgrind *reader, cg_span name,
+                                cg_callgrind_spelling *spelling);
+bool cg_callgrind_remarked_costs(cg_callgrind *reader, cg_id arc, cg_id site);
+
+/* finish.c: call counts, totals and the stack rule, once every line is read. */
+bool cg_callgrind_finish(cg_callgrind *reader);
+
+#endif

@@ -1,0 +1,148 @@
+/* The "key: value" lines of a callgrind file. */
+#include <inttypes.h>
+#include <strings.h>
+
+#include "formats/callgrind/callgrind.h"
+
+enum { MAX_POSITIONS = 3 };
+
+static cg_span unit_of(const cg_callgrind *reader, cg_span event)
+{
+    static const struct {
+        const char *word, *unit;
+    } units[] = {
+        {"ns", "ns"},           {"nanoseconds", "ns"},  {"us", "us"},
+        {"\xc2\xb5s", "us"},    {"microseconds", "us"}, {"ms", "ms"},
+        {"milliseconds", "ms"}, {"seconds", "seconds"}, {"bytes", "bytes"},
+        {"memory", "bytes"},    {"10ns", "10ns"},       {"ticks", "ticks"},
+    };
+    if (reader->dialect == CG_DIALECT_XDEBUG && cg_span_is(event, "Time"))
+        return cg_span_of("us");
+    cg_span name;
+    if (cg_span_take_suffix(&event, ")"))
+        cg_span_cut(event, "_(", &name, &event);
+    for (size_t i = 0; i < CG_COUNT(units); i++) {
+        if (strlen(units[i].word) == event.length &&
+            strncasecmp(units[i].word, event.data, event.length) == 0)
+            return cg_span_of(units[i].unit);
+    }
+    return cg_span_of("count");
+}
+
+static bool read_events(cg_callgrind *reader, cg_span value)
+{
+    cg_id_list *remarked = &reader->remarks.metrics;
+    bool seen[CG_MAX_METRICS] = {0};
+    reader->events.count = 0;
+    for (cg_span event; (event = cg_span_take_word(&value)).length;) {
+        cg_id metric = reader->events.count < remarked->count
+                           ? remarked->items[reader->events.count]
+                           : cg_reading_metric(reader->reading, event, unit_of(reader, event));
+        if (metric == CG_NONE)
+            return false;
+        if (seen[metric])
+            return cg_reading_fail(reader->reading, "expected distinct events, found '%.*s' twice",
+                                   CG_SHOW(event));
+        seen[metric] = true;
+        CG_PUSH(reader->events, metric);
+    }
+    remarked->count = 0;
+    reader->awaits_totals = true;
+    return reader->events.count ||
+           cg_reading_fail(reader->reading, "expected the names of events, found none");
+}
+
+static bool read_positions(cg_callgrind *reader, cg_span value)
+{
+    cg_span words = value;
+    unsigned count = 0, line_column = MAX_POSITIONS;
+    for (cg_span word; (word = cg_span_take_word(&words)).length; count++) {
+        if (cg_span_is(word, "line"))
+            line_column = count;
+    }
+    if (!count || count > MAX_POSITIONS)
+        return cg_reading_fail(reader->reading, "expected one to three positions, found '%.*s'",
+                               CG_SHOW(value));
+    reader->positions = count;
+    reader->line_column = CG_MIN(line_column, count);
+    return true;
+}
+
+static cg_callgrind_dialect dialect_of(cg_span creator)
+{
+    if (cg_span_starts(creator, "callgrind-"))
+        return CG_DIALECT_VALGRIND;
+    if (cg_span_starts(creator, "xdebug"))
+        return CG_DIALECT_XDEBUG;
+    if (cg_span_starts(creator, "yappi"))
+        return CG_DIALECT_YAPPI;
+    return cg_span_starts(creator, "cgraph-prof") ? CG_DIALECT_OWN : CG_DIALECT_OTHER;
+}
+
+static void read_command(cg_callgrind *reader, cg_span command)
+{
+    cg_profile *profile = reader->reading->profile;
+    if (reader->dialect != CG_DIALECT_OWN)
+        command = cg_span_base_name(cg_span_take_word(&command));
+    if (!profile->title)
+        profile->title = cg_profile_text(profile, command);
+}
+
+static void read_summary(cg_callgrind *reader, cg_span value)
+{
+    cg_cost claimed;
+    reader->has_summary = true;
+    if (cg_span_take_u64(&value, &claimed))
+        reader->summary = cg_cost_saturating_add(reader->summary, claimed);
+}
+
+bool cg_callgrind_header(cg_callgrind *reader, cg_span key, cg_span value)
+{
+    if (cg_span_is(key, "events"))
+        return read_events(reader, value);
+    if (cg_span_is(key, "positions"))
+        return read_positions(reader, value);
+    if (cg_span_is(key, "creator"))
+        reader->dialect = dialect_of(value);
+    else if (cg_span_is(key, "version") && cg_span_is(value, "0.9.6"))
+        reader->dialect = CG_DIALECT_XDEBUG; /* 2.0, which names no creator */
+    else if (cg_span_is(key, "cmd"))
+        read_command(reader, value);
+    else if (cg_span_is(key, "summary"))
+        read_summary(reader, value);
+    else if (cg_span_is(key, "totals"))
+        reader->awaits_totals = false;
+    return true;
+}
+
+/* No line marks the end of the format, but each writer has a way of its own to show it. */
+bool cg_callgrind_check_whole(cg_callgrind *reader)
+{
+    cg_reading *reading = reader->reading;
+    if (!reader->events.count)
+        return cg_reading_fail(reading, "expected an events: line, found the end of the file");
+    if (reader->in_call)
+        return cg_reading_fail(reading, "expected the cost of a call, found the end of the file");
+    const cg_metric *first = &reading->profile->metrics.items[reader->events.items[0]];
+    cg_cost found = first->total;
+    if (first->fractional && reader->dialect != CG_DIALECT_OWN)
+        found /= CG_BILLION;
+    bool cut_short = reader->dialect == CG_DIALECT_OWN
+                         ? !reader->remarks.ended
+                         : reader->dialect == CG_DIALECT_VALGRIND && found < reader->summary;
+    if (cut_short && reader->awaits_totals)
+        return cg_reading_fail(
+            reading, "expected a totals: line, found the end of the file: it was cut short");
+    if (reader->dialect == CG_DIALECT_XDEBUG && !reader->has_summary)
+        cg_reading_warn(reading, 0,
+                        "there is no summary: line, so the script was cut short; the calls that "
+                        "were still running are missing");
+    /* Summaries are often a little off. */
+    else if (reader->awaits_totals && reader->dialect != CG_DIALECT_OWN &&
+             found < reader->summary - reader->summary / 10)
+        cg_reading_warn(reading, 0,
+                        "the costs add up to %" PRIu64 ", but the summary: line says %" PRIu64
+                        "; the file may be cut short",
+                        found, reader->summary);
+    return true;
+}

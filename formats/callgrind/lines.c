@@ -1,0 +1,181 @@
+/* The callgrind format, as Valgrind, Xdebug and converters write it: telling its lines apart. */
+#include "formats/callgrind/callgrind.h"
+
+static const cg_callgrind_name no_name = {CG_NONE, CG_NONE, CG_NONE};
+
+static bool sniff(cg_span head)
+{
+    if (cg_span_starts(head, "# callgrind format"))
+        return true;
+    while (head.length) {
+        cg_span line = cg_span_take_line(&head);
+        if (cg_span_starts(line, "fn="))
+            return false;
+        if (!cg_span_take(&line, "events:"))
+            continue;
+        /* "events: 12" is a folded stack. */
+        cg_span first = cg_span_take_word(&line);
+        return first.length && !cg_is_digit(first.data[0]);
+    }
+    return false;
+}
+
+static bool start_block(cg_callgrind *reader, cg_span name)
+{
+    if (!cg_callgrind_spell(reader, name, &reader->next.spelling))
+        return false;
+    reader->current = reader->next;
+    reader->line_file = reader->next.file;
+    reader->copy = CG_NONE;
+    return true;
+}
+
+static bool change_file(cg_callgrind *reader, cg_span name)
+{
+    if (!cg_callgrind_path(reader, &reader->files, name, &reader->next.file))
+        return false;
+    reader->line_file = reader->next.file;
+    return true;
+}
+
+static bool start_call(cg_callgrind *reader, cg_span text)
+{
+    cg_span count = cg_span_take_word(&text);
+    if (!cg_span_to_u64(count, &reader->calls))
+        return cg_reading_fail(reader->reading, "expected a call count, found '%.*s'",
+                               CG_SHOW(count));
+    if (reader->callee.spelling == CG_NONE)
+        return cg_reading_fail(reader->reading, "expected cfn= before calls=");
+    reader->in_call = true;
+    return true;
+}
+
+/* "key: value", where the key is one word. */
+static bool read_header_line(cg_callgrind *reader, cg_span line)
+{
+    size_t length = 0;
+    while (length < line.length && line.data[length] > ' ' && !strchr(":=", line.data[length]))
+        length++;
+    if (!length || length == line.length || line.data[length] != ':')
+        return cg_reading_fail(reader->reading,
+                               "expected costs, a name such as fn=, or a header, found '%.*s'",
+                               CG_SHOW(line));
+    return cg_callgrind_header(reader, (cg_span){line.data, length},
+                               cg_span_trim(cg_span_from(line, length + 1)));
+}
+
+/* Jumps have no cost, but their lines may define names. The commonest keys come first. */
+static bool read_keyed_line(cg_callgrind *reader, cg_span line)
+{
+    cg_id unused;
+    if (cg_span_take(&line, "cfn="))
+        return cg_callgrind_spell(reader, line, &reader->callee.spelling);
+    if (cg_span_take(&line, "calls="))
+        return start_call(reader, line);
+    if (cg_span_take(&line, "fn="))
+        return start_block(reader, line);
+    if (cg_span_take(&line, "cfi=") || cg_span_take(&line, "cfl="))
+        return cg_callgrind_path(reader, &reader->files, line, &reader->callee.file);
+    if (cg_span_take(&line, "cob="))
+        return cg_callgrind_path(reader, &reader->objects, line, &reader->callee.object);
+    if (cg_span_take(&line, "fl="))
+        return change_file(reader, line);
+    if (cg_span_take(&line, "fi=") || cg_span_take(&line, "fe="))
+        return cg_callgrind_path(reader, &reader->files, line, &reader->line_file);
+    if (cg_span_take(&line, "ob="))
+        return cg_callgrind_path(reader, &reader->objects, line, &reader->next.object);
+    if (cg_span_starts(line, "jump=") || cg_span_starts(line, "jcnd="))
+        return true;
+    if (cg_span_take(&line, "jfi="))
+        return cg_callgrind_path(reader, &reader->files, line, &unused);
+    if (cg_span_take(&line, "jfn="))
+        return cg_callgrind_spell(reader, line, &unused);
+    return read_header_line(reader, line);
+}
+
+static void start_run(cg_callgrind *reader)
+{
+    cg_callgrind_forget_ids(reader);
+    reader->next = reader->current = reader->callee = no_name;
+    reader->copy = reader->line_file = CG_NONE;
+}
+
+static bool read_line(cg_callgrind *reader, cg_span line)
+{
+    if (reader->remarks.ended) {
+        if (!cg_span_is(line, "# callgrind format"))
+            return true;
+        reader->remarks.ended = false;
+        start_run(reader);
+    }
+    if (!line.length || (cg_is_space(line.data[0]) && !cg_span_trim(line).length))
+        return true;
+    if (line.data[0] == '#')
+        return reader->dialect != CG_DIALECT_OWN || !cg_span_take(&line, "#: ") ||
+               cg_callgrind_remark(reader, line);
+    if (reader->in_call)
+        return cg_reading_fail(reader->reading, "expected the cost of a call, found '%.*s'",
+                               CG_SHOW(line));
+    if (!cg_span_starts(line, "===="))
+        return read_keyed_line(reader, line);
+    start_run(reader); /* Xdebug's banner between appended runs */
+    return true;
+}
+
+static bool read_lines(cg_callgrind *reader)
+{
+    cg_input *input = reader->reading->input;
+    for (cg_span lines; cg_input_lines(input, &lines);) {
+        while (lines.length) {
+            if (cg_callgrind_starts_costs(lines.data[0]) && !reader->remarks.ended) {
+                if (!cg_callgrind_cost_lines(reader, &lines))
+                    return false;
+                continue;
+            }
+            input->line++;
+            if (!read_line(reader, cg_span_take_line(&lines)))
+                return false;
+        }
+    }
+    return true;
+}
+
+static void release(cg_callgrind *reader)
+{
+    cg_callgrind_forget_ids(reader);
+    cg_pool_free(&reader->names);
+    cg_pool_free(&reader->uncompressed);
+    cg_numbering_free(&reader->places);
+    cg_numbering_free(&reader->bases);
+    cg_numbering_free(&reader->known);
+    cg_buffer_free(&reader->scratch);
+    cg_buffer_free(&reader->remarks.function);
+    cg_buffer_free(&reader->remarks.costs);
+    cg_column_free(&reader->remarks.totals);
+    free(reader->remarks.metrics.items);
+    free(reader->events.items);
+    free(reader->spellings.items);
+    free(reader->uncompressed_spellings.items);
+    free(reader->base_functions.items);
+    free(reader->known_functions.items);
+    free(reader->home_files.items);
+}
+
+static bool read_callgrind(cg_reading *reading)
+{
+    cg_callgrind reader = {.reading = reading, .positions = 1};
+    reading->profile->stack_rule = CG_STACK_ARCS;
+    start_run(&reader);
+    bool ok =
+        read_lines(&reader) && cg_callgrind_check_whole(&reader) && cg_callgrind_finish(&reader);
+    release(&reader);
+    return ok;
+}
+
+const cg_format cg_callgrind_format = {
+    .name = "callgrind",
+    .description = "Valgrind's Callgrind and Cachegrind, Xdebug, converters",
+    .family = CG_FAMILY_ARCS,
+    .sniff = sniff,
+    .read = read_callgrind,
+};

@@ -10,7 +10,7 @@ typedef enum {
     CG_DIALECT_VALGRIND, /* names carry contexts */
     CG_DIALECT_XDEBUG,
     CG_DIALECT_YAPPI, /* uses ids that it never defines */
-    CG_DIALECT_OWN    /* our export, with the remarks of render/callgrind.c */
+    CG_DIALECT_OWN    /* our export, with the remarks of render/callgrind/file.h */
 } cg_callgrind_dialect;
 
 /* One kind of compressed name: from the file's "(7)" to a number of ours. */

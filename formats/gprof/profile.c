@@ -1,0 +1,191 @@
+/* From the printed call graph to masters, arcs and metrics. */
+#include "formats/gprof/report.h"
+#include "formats/symbol.h"
+
+/* What became of one of the report's functions. */
+typedef struct {
+    cg_id copy;
+    bool is_piece;
+    uint64_t variant;
+    uint64_t listed_calls; /* those of its callers' lines */
+} placement;
+
+typedef struct {
+    cg_reading *reading;
+    const cg_gprof_report *report;
+    placement *placed; /* by function */
+    cg_id time, samples;
+    bool underscored; /* the linker put one before each C name */
+    cg_buffer scratch;
+} builder;
+
+static cg_span text_of(const cg_gprof_report *report, cg_id text)
+{
+    return text == CG_NONE ? (cg_span){0} : report->texts.strings.items[text];
+}
+
+static int by_name_then_calls(const void *context, cg_id a, cg_id b)
+{
+    const cg_gprof_function *x = (const cg_gprof_function *)context + a;
+    const cg_gprof_function *y = (const cg_gprof_function *)context + b;
+    if (x->name != y->name)
+        return CG_COMPARE(x->name, y->name);
+    return x->file != y->file ? CG_COMPARE(x->file, y->file) : CG_COMPARE(y->calls, x->calls);
+}
+
+/* Indexes follow the sampled time; calls are exact, and so number namesakes alike in every run. */
+static void number_namesakes(builder *build)
+{
+    const cg_gprof_function *functions = build->report->functions.items;
+    size_t count = build->report->functions.count;
+    cg_id *order = CG_NEW(cg_id, count);
+    for (cg_id id = 0; id < count; id++)
+        order[id] = id;
+    cg_ids_sort(order, count, by_name_then_calls, functions);
+    for (size_t i = 1; i < count; i++) {
+        const cg_gprof_function *previous = &functions[order[i - 1]], *next = &functions[order[i]];
+        if (previous->name == next->name && previous->file == next->file)
+            build->placed[order[i]].variant = build->placed[order[i - 1]].variant + 1;
+    }
+    free(order);
+}
+
+/* "name (file:line @ address)" from gprof -l, or "name (file:line)". Returns the name alone. */
+static cg_span take_position(cg_function *function)
+{
+    cg_span text = function->name, name, position, file, digits, address;
+    uint64_t line;
+    if (!cg_span_take_suffix(&text, ")") || !cg_span_cut_last(text, " (", &name, &position))
+        return function->name;
+    cg_span_cut(position, " @ ", &position, &address);
+    if (!cg_span_cut_last(position, ":", &file, &digits) || !cg_span_to_u64(digits, &line))
+        return function->name;
+    function->file = file;
+    function->line = line <= UINT32_MAX ? (uint32_t)line : 0;
+    return name;
+}
+
+static cg_span without_linker_prefix(const builder *build, cg_span name)
+{
+    if (!build->report->is_bsd || name.length < 2 || cg_span_take(&name, "."))
+        return name;
+    if (build->underscored && !cg_span_find(name, "::") && !cg_span_find(name, "("))
+        cg_span_take(&name, "_");
+    return name;
+}
+
+static void place(builder *build, cg_id id)
+{
+    const cg_gprof_function *printed = &build->report->functions.items[id];
+    placement *placed = &build->placed[id];
+    cg_function function = {.name = text_of(build->report, printed->name),
+                            .file = text_of(build->report, printed->file),
+                            .variant = placed->variant};
+    cg_span name = take_position(&function);
+    if (!build->reading->options->raw_names) {
+        cg_symbol symbol = cg_symbol_tidy(without_linker_prefix(build, name), &build->scratch);
+        function.name = symbol.name;
+        placed->is_piece = symbol.is_piece;
+    } else if (name.length < function.name.length) {
+        function.stem = name;
+    }
+    placed->copy = cg_profile_copy(build->reading->profile, CG_NONE,
+                                   cg_reading_master(build->reading, function), (cg_span){0});
+}
+
+static cg_cost samples_in(const builder *build, cg_cost time)
+{
+    cg_cost period = build->report->period;
+    return time / period + (time % period >= period - period / 2);
+}
+
+static bool charge(builder *build, cg_id id)
+{
+    const cg_gprof_function *function = &build->report->functions.items[id];
+    cg_profile *profile = build->reading->profile;
+    cg_id copy = build->placed[id].copy;
+    if (function->is_left_out)
+        cg_column_mark(&profile->metrics.items[build->time].self, copy, CG_MARK_UNKNOWN);
+    return cg_profile_charge(profile, build->time, copy, function->self) &&
+           (build->samples == CG_NONE ||
+            cg_profile_charge(profile, build->samples, copy, samples_in(build, function->self)));
+}
+
+static bool add_arc(builder *build, const cg_gprof_arc *printed)
+{
+    cg_profile *profile = build->reading->profile;
+    placement *from = &build->placed[printed->from], *to = &build->placed[printed->to];
+    to->listed_calls = cg_cost_saturating_add(to->listed_calls, printed->calls);
+    if (from != to && from->copy == to->copy && to->is_piece)
+        return true;
+    cg_id arc = cg_profile_arc(profile, from->copy, to->copy, CG_EDGE_CALL);
+    for (cg_id metric = 0; metric < profile->metrics.count; metric++) {
+        cg_column *column = &profile->metrics.items[metric].arc;
+        cg_column_mark(column, arc, printed->has_time ? CG_MARK_ESTIMATE : CG_MARK_UNKNOWN);
+        if (!cg_column_add(column, arc,
+                           metric == build->time ? printed->time
+                                                 : samples_in(build, printed->time)))
+            return false;
+    }
+    return cg_column_add(&profile->arc_calls, arc, printed->calls) &&
+           cg_column_add(&profile->copy_calls, to->copy, printed->calls);
+}
+
+/* A function may have more calls than its callers' lines show. With neither it was not compiled
+ * for profiling, or was called from code that was not. */
+static bool complete_calls(builder *build)
+{
+    cg_profile *profile = build->reading->profile;
+    for (cg_id id = 0; id < build->report->functions.count; id++) {
+        uint64_t calls = build->report->functions.items[id].calls;
+        const placement *placed = &build->placed[id];
+        if (!cg_column_add(&profile->copy_calls, placed->copy,
+                           calls - CG_MIN(calls, placed->listed_calls)))
+            return false;
+    }
+    for (cg_id copy = 0; copy < profile->copies.count; copy++) {
+        if (!cg_column_value(&profile->copy_calls, copy))
+            cg_column_mark(&profile->copy_calls, copy, CG_MARK_UNKNOWN);
+    }
+    return true;
+}
+
+static void add_metrics(builder *build)
+{
+    cg_profile *profile = build->reading->profile;
+    cg_span unit = cg_span_of(build->report->unit);
+    build->time = cg_profile_metric(profile, unit, unit);
+    cg_metric_make_fractional(&profile->metrics.items[build->time]);
+    if (!build->report->period)
+        return;
+    build->samples = cg_profile_metric(profile, cg_span_of("samples"), cg_span_of("count"));
+    profile->metrics.items[build->samples].hidden = true;
+    profile->metrics.items[build->samples].samples = build->samples;
+    profile->metrics.items[build->time].samples = build->samples;
+}
+
+bool cg_gprof_report_to_profile(cg_reading *reading, const cg_gprof_report *report)
+{
+    builder build = {.reading = reading,
+                     .report = report,
+                     .placed = CG_NEW(placement, report->functions.count),
+                     .samples = CG_NONE};
+    for (size_t i = 0; i < report->texts.strings.count; i++)
+        build.underscored |= cg_span_is(report->texts.strings.items[i], "_main");
+    reading->profile->stack_rule = CG_STACK_GUESSED;
+    cg_profile_caveat(reading->profile, "gprof shares a function's time among its callers by call "
+                                        "count, so stack costs can be far off.");
+    add_metrics(&build);
+    number_namesakes(&build);
+    bool fits = true;
+    for (cg_id id = 0; fits && id < report->functions.count; id++) {
+        place(&build, id);
+        fits = charge(&build, id);
+    }
+    for (size_t i = 0; fits && i < report->arcs.count; i++)
+        fits = add_arc(&build, &report->arcs.items[i]);
+    fits = fits && complete_calls(&build);
+    free(build.placed);
+    cg_buffer_free(&build.scratch);
+    return fits || cg_fail(reading->err, reading->input->name, 0, CG_COST_OVERFLOW);
+}

@@ -1,0 +1,68 @@
+/* formats/parrot/stack.h: the call stack, rebuilt from a trace that records only switches of
+ * context. */
+#ifndef CG_PARROT_STACK_H
+#define CG_PARROT_STACK_H
+
+#include "formats/reader.h"
+
+/* The profile's metrics, by id. */
+enum { CG_PARROT_TIME_CLEAN, CG_PARROT_OPS, CG_PARROT_TIME, CG_PARROT_CALLS, CG_PARROT_METRICS };
+
+/* What the latest op says about the switch that follows it. */
+typedef enum {
+    CG_PARROT_PLAIN,
+    CG_PARROT_CALL,
+    CG_PARROT_TAIL_CALL,
+    CG_PARROT_RETURN,
+    CG_PARROT_YIELD,
+    CG_PARROT_RESULTS
+} cg_parrot_op_kind;
+
+cg_parrot_op_kind cg_parrot_op_kind_of(cg_span op);
+
+/* The fields of a CS line. */
+typedef struct {
+    cg_span ns, file, sub, ctx;
+} cg_parrot_context;
+
+typedef struct {
+    cg_id copy, master;
+    cg_id file;    /* in the stack's `files` */
+    uint32_t line; /* of its latest op */
+
+    uint64_t hash; /* of its key: sub and ctx, or the name where addresses say nothing */
+    size_t key_start, sub_length, ctx_length;
+    cg_id shadowed; /* the next frame down in the same bucket */
+    cg_id site;     /* where it was called from, if sites are kept */
+    cg_cost totals_on_entry[CG_PARROT_METRICS];
+} cg_parrot_frame;
+
+typedef struct {
+    cg_id master, file;
+} cg_parrot_sub;
+
+/* Start from all zeros and a `reading`. */
+typedef struct {
+    cg_reading *reading;
+    uint64_t version;
+    cg_parrot_op_kind last;
+    bool ended; /* a runloop did, and no op has run since */
+    unsigned runloop;
+
+    CG_ARRAY(cg_parrot_frame) frames;
+    cg_buffer keys; /* the frames', end to end */
+    cg_id *buckets; /* the topmost frame for each hash, so that no switch walks the stack */
+    cg_pool files, spellings;
+    CG_ARRAY(cg_parrot_sub) subs; /* by spelling */
+    cg_buffer scratch;
+} cg_parrot_stack;
+
+void cg_parrot_stack_free(cg_parrot_stack *stack);
+
+/* Calls or returns, whichever the switch means. Fails with a message. */
+bool cg_parrot_stack_switch(cg_parrot_stack *stack, const cg_parrot_context *context);
+
+/* Returns from every frame, which completes the costs of call sites. */
+void cg_parrot_stack_unwind(cg_parrot_stack *stack);
+
+#endif

@@ -4,7 +4,7 @@
 
 #include "cg/profile.h"
 
-/* Judges by name, file and the module's full path. docs/predicates.md lists the rules. */
+/* Judges by name, file and the module's full path. docs/names.md lists the rules. */
 bool cg_function_is_library(const cg_function *function);
 
 #endif

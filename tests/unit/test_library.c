@@ -12,7 +12,7 @@ static const example theirs[] = {
     {"f", NULL, "/home/me/venv/site-packages/numpy/core.so"},
     {"f", NULL, "[kernel.kallsyms]"},
     {"malloc@plt", NULL, "/srv/app"},
-    {"void std::vector<A, std::allocator<A> >::push_back(A const&)", NULL, "/srv/app"},
+    {"void std::vector<A, std::allocator<A> >::emplace_back<A>(A&&)", NULL, "/srv/app"},
     {"_ZNSt6vectorIiSaIiEE5clearEv", NULL, NULL},
     {"__gnu_cxx::operator-<int>", NULL, NULL},
     {"_M_invoke", NULL, "/srv/app"},

@@ -1,0 +1,158 @@
+#include "formats/pprof/frames.h"
+
+#include <inttypes.h>
+
+#include "formats/symbol.h"
+
+bool cg_pprof_frames_open(cg_pprof_frames *frames, cg_pprof_file *file)
+{
+    frames->file = file;
+    frames->chains = CG_NEW(cg_pprof_chain, file->locations.messages.count);
+    return cg_pprof_filter_open(file, &frames->filter);
+}
+
+void cg_pprof_frames_free(cg_pprof_frames *frames)
+{
+    free(frames->chains);
+    free(frames->frames.items);
+    free(frames->symbols.items);
+    cg_numbering_free(&frames->symbol_keys);
+    cg_pprof_filter_free(frames->filter);
+    cg_buffer_free(&frames->scratch);
+}
+
+static uint32_t line_number(uint64_t number)
+{
+    return number <= UINT32_MAX ? (uint32_t)number : 0;
+}
+
+static bool describe_module(cg_pprof_file *file, cg_id mapping, cg_pprof_symbol *symbol)
+{
+    cg_pprof_record record;
+    return mapping == CG_NONE ||
+           (cg_pprof_decode(file, file->mappings.messages.items[mapping], &record) &&
+            cg_pprof_string(file, &record, CG_PPROF_MAPPING_FILE, &symbol->module));
+}
+
+static bool describe_function(cg_pprof_frames *frames, cg_id function, cg_pprof_symbol *symbol)
+{
+    cg_pprof_file *file = frames->file;
+    cg_pprof_record record;
+    if (!cg_pprof_decode(file, file->functions.messages.items[function], &record) ||
+        !cg_pprof_string(file, &record, CG_PPROF_FUNCTION_NAME, &symbol->name) ||
+        !cg_pprof_string(file, &record, CG_PPROF_FUNCTION_FILE, &symbol->file))
+        return false;
+    if (!symbol->name.length &&
+        !cg_pprof_string(file, &record, CG_PPROF_FUNCTION_SYMBOL, &symbol->name))
+        return false;
+    symbol->line = line_number(record.field[CG_PPROF_FUNCTION_LINE]);
+    return !frames->filter || !symbol->name.length ||
+           cg_pprof_filter_test(frames->filter, symbol->name, &symbol->dropped);
+}
+
+static bool add_line(cg_pprof_frames *frames, cg_span line, cg_id mapping)
+{
+    cg_pprof_file *file = frames->file;
+    cg_pprof_record record;
+    cg_id function;
+    if (!cg_pprof_decode(file, line, &record))
+        return false;
+    if (!record.field[CG_PPROF_LINE_FUNCTION])
+        return true;
+    if (!cg_pprof_find(file, &file->functions, record.field[CG_PPROF_LINE_FUNCTION], line.data,
+                       &function))
+        return false;
+    cg_id id = cg_numbering_add(&frames->symbol_keys, cg_pair(function, mapping));
+    if (id == frames->symbols.count) {
+        cg_pprof_symbol symbol = {.master = CG_NONE};
+        if (!describe_module(file, mapping, &symbol) ||
+            !describe_function(frames, function, &symbol))
+            return false;
+        CG_PUSH(frames->symbols, symbol);
+    }
+    CG_PUSH(frames->frames, (cg_pprof_frame){id, line_number(record.field[CG_PPROF_LINE_NUMBER])});
+    return true;
+}
+
+static bool add_address(cg_pprof_frames *frames, cg_id location, cg_id mapping, uint64_t address)
+{
+    cg_pprof_symbol symbol = {.master = CG_NONE, .address = address};
+    if (!describe_module(frames->file, mapping, &symbol))
+        return false;
+    cg_id id = cg_numbering_add(&frames->symbol_keys, cg_pair(CG_NONE, location));
+    CG_PUSH(frames->symbols, symbol);
+    CG_PUSH(frames->frames, (cg_pprof_frame){id, 0});
+    return true;
+}
+
+bool cg_pprof_resolve(cg_pprof_frames *frames, cg_id location)
+{
+    cg_pprof_file *file = frames->file;
+    cg_span message = file->locations.messages.items[location];
+    cg_pprof_record record;
+    if (!cg_pprof_decode(file, message, &record))
+        return false;
+    /* Like pprof, take a mapping that is not listed for none. */
+    cg_id mapping =
+        cg_id_table_get(&file->mappings.places, record.field[CG_PPROF_LOCATION_MAPPING]);
+    size_t first = frames->frames.count;
+    while (message.length) {
+        cg_protobuf_field field;
+        if (!cg_pprof_take_field(file, &message, &field) ||
+            (field.number == CG_PPROF_LOCATION_LINE && !add_line(frames, field.bytes, mapping)))
+            return false;
+    }
+    if (frames->frames.count == first &&
+        !add_address(frames, location, mapping, record.field[CG_PPROF_LOCATION_ADDRESS]))
+        return false;
+    frames->chains[location] =
+        (cg_pprof_chain){(uint32_t)first, (uint32_t)(frames->frames.count - first)};
+    return true;
+}
+
+/* In these languages a dot qualifies a name: `cache.cold` is a function, not a piece of `cache`. */
+static bool has_dotted_names(cg_span file)
+{
+    static const char *const suffixes[] = {".go", ".java", ".kt", ".scala", ".py",
+                                           ".js", ".ts",   ".rb", ".cs"};
+    for (size_t i = 0; i < CG_COUNT(suffixes); i++) {
+        if (cg_span_ends(file, suffixes[i]))
+            return true;
+    }
+    return false;
+}
+
+/* One node for each object, since one for each address would flood the graph. */
+static cg_span name_unnamed(cg_pprof_frames *frames, cg_pprof_symbol *symbol, bool raw)
+{
+    cg_buffer *name = &frames->scratch;
+    cg_span object = cg_span_base_name(symbol->module);
+    cg_buffer_truncate(name, 0);
+    frames->has_unnamed = true;
+    symbol->is_piece = !raw;
+    if (raw)
+        cg_buffer_format(name, "0x%" PRIx64, symbol->address);
+    else if (cg_span_starts(object, "["))
+        cg_buffer_add(name, object);
+    else if (object.length)
+        cg_buffer_format(name, "[%.*s]", CG_SHOW(object));
+    else
+        cg_buffer_add_text(name, "[unknown]");
+    return cg_buffer_span(name);
+}
+
+void cg_pprof_intern(cg_pprof_frames *frames, cg_pprof_symbol *symbol)
+{
+    cg_reading *reading = frames->file->reading;
+    bool raw = reading->options->raw_names;
+    cg_function function = {
+        .name = symbol->name, .file = symbol->file, .module = symbol->module, .line = symbol->line};
+    if (!symbol->name.length) {
+        function.name = name_unnamed(frames, symbol, raw);
+    } else if (!raw && !has_dotted_names(symbol->file)) {
+        cg_symbol tidy = cg_symbol_tidy(symbol->name, &frames->scratch);
+        function.name = tidy.name;
+        symbol->is_piece = tidy.is_piece;
+    }
+    symbol->master = cg_reading_master(reading, function);
+}

@@ -1,0 +1,48 @@
+/* formats/pprof/frames.h: the functions that a location stands for. */
+#ifndef CG_PPROF_FRAMES_H
+#define CG_PPROF_FRAMES_H
+
+#include "formats/pprof/filter.h"
+
+/* A function as one mapping has it. It becomes a master only when a stack keeps it. */
+typedef struct {
+    cg_span name, file, module;
+    cg_id master;     /* CG_NONE until cg_pprof_intern */
+    uint32_t line;    /* 0 if the file does not say where it starts */
+    uint64_t address; /* of code without a name */
+    bool dropped;     /* the profile asks to remove it and all that it calls */
+    bool is_piece;    /* under a frame of the same master it is that frame, not a recursive call */
+} cg_pprof_symbol;
+
+typedef struct {
+    cg_id symbol;
+    uint32_t line; /* the one being run */
+} cg_pprof_frame;
+
+/* A run of `frames`, innermost first: all but the last are inlined. */
+typedef struct {
+    uint32_t first, count;
+} cg_pprof_chain;
+
+/* Release with cg_pprof_frames_free, even if opening failed. */
+typedef struct {
+    cg_pprof_file *file;
+    cg_pprof_chain *chains; /* by location; empty until it is first asked for */
+    CG_ARRAY(cg_pprof_frame) frames;
+    CG_ARRAY(cg_pprof_symbol) symbols;
+    cg_numbering symbol_keys;
+    cg_pprof_filter *filter;
+    cg_buffer scratch;
+    bool has_unnamed;
+} cg_pprof_frames;
+
+bool cg_pprof_frames_open(cg_pprof_frames *frames, cg_pprof_file *file);
+void cg_pprof_frames_free(cg_pprof_frames *frames);
+
+/* Fills chains[location], which then has at least one frame. */
+bool cg_pprof_resolve(cg_pprof_frames *frames, cg_id location);
+
+/* Gives the symbol its master. */
+void cg_pprof_intern(cg_pprof_frames *frames, cg_pprof_symbol *symbol);
+
+#endif

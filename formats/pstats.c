@@ -1,0 +1,232 @@
+/* formats/pstats.c: what Python's cProfile and profile modules dump.
+ *
+ *     {(file, line, name): (primitive calls, calls, self, cumulative, callers)}
+ *     callers: {(file, line, name): (calls, primitive calls, self, cumulative), or calls alone} */
+#include <inttypes.h>
+#include <math.h>
+
+#include "formats/marshal.h"
+
+enum { SECONDS = 0 }; /* the only metric */
+
+typedef struct {
+    cg_reading *reading;
+    cg_buffer stem;
+} pstats;
+
+static cg_metric *seconds_of(const pstats *reader)
+{
+    return &reader->reading->profile->metrics.items[SECONDS];
+}
+
+static bool take_count(pstats *reader, cg_marshal_cursor *cursor, const char *what, uint64_t *count)
+{
+    size_t start = cursor->at;
+    int64_t number;
+    if (!cg_marshal_integer(cursor, what, &number))
+        return false;
+    *count = (uint64_t)number;
+    return number >= 0 || cg_reading_fail_at_byte(reader->reading, start,
+                                                  "expected %s, found %" PRId64, what, number);
+}
+
+static bool take_time(pstats *reader, cg_marshal_cursor *cursor, cg_cost *cost)
+{
+    size_t start = cursor->at;
+    double seconds;
+    if (!cg_marshal_real(cursor, "a time in seconds", &seconds))
+        return false;
+    double billionths = round(seconds * 1e9);
+    if (!isfinite(billionths) || billionths >= 0x1p64)
+        return cg_reading_fail_at_byte(reader->reading, start,
+                                       "expected a time below 2^64 nanoseconds, found %g", seconds);
+    if (billionths < 0)
+        cg_reading_warn_negative(reader->reading);
+    *cost = billionths < 0 ? 0 : (cg_cost)billionths;
+    return true;
+}
+
+/* "<built-in method __new__ of type object at 0x9430a0>" has another address in the next run. */
+static cg_span without_address(pstats *reader, cg_span name)
+{
+    cg_span before, address;
+    if (!cg_span_ends(name, ">") || !cg_span_cut_last(name, " at 0x", &before, &address))
+        return (cg_span){0};
+    cg_buffer_truncate(&reader->stem, 0);
+    cg_buffer_add(&reader->stem, before);
+    cg_buffer_add_char(&reader->stem, '>');
+    return cg_buffer_span(&reader->stem);
+}
+
+static cg_id add_function(pstats *reader, cg_span file, int64_t line, cg_span name)
+{
+    /* The profile module files its own two entries under "profile". */
+    bool built_in = !line && (!file.length || cg_span_is(file, "~") || cg_span_is(file, "profile"));
+    cg_function function = {.name = name,
+                            .file = built_in ? (cg_span){0} : file,
+                            .stem = without_address(reader, name),
+                            .variant = (uint64_t)line,
+                            .line = line > 0 && line <= UINT32_MAX ? (uint32_t)line : 0,
+                            .library = built_in || cg_span_starts(file, "<frozen ")};
+    if (function.stem.length && !reader->reading->options->raw_names) {
+        function.name = function.stem;
+        function.stem = (cg_span){0};
+    }
+    cg_id master = cg_reading_master(reader->reading, function);
+    return cg_profile_copy(reader->reading->profile, CG_NONE, master, (cg_span){0});
+}
+
+static bool take_function(pstats *reader, cg_marshal_cursor *cursor, cg_id *copy)
+{
+    cg_marshal_cursor key;
+    cg_span file, name;
+    int64_t line;
+    if (!cg_marshal_tuple(cursor, "a function as (file, line, name)", 3, &key) ||
+        !cg_marshal_text(&key, "a file name", &file) ||
+        !cg_marshal_integer(&key, "a line number", &line) ||
+        !cg_marshal_text(&key, "a function name", &name))
+        return false;
+    cg_marshal_close(cursor, &key);
+    *copy = add_function(reader, file, line, name);
+    return true;
+}
+
+static bool read_caller(pstats *reader, cg_marshal_cursor *cursor, cg_id callee)
+{
+    cg_reading *reading = reader->reading;
+    cg_id caller;
+    uint64_t calls, primitive_calls;
+    if (!take_function(reader, cursor, &caller))
+        return false;
+    cg_id arc = cg_profile_arc(reading->profile, caller, callee, CG_EDGE_CALL);
+    if (!cg_marshal_at_tuple(cursor))
+        return take_count(reader, cursor, "a call count", &calls) &&
+               cg_reading_add(reading, &reading->profile->arc_calls, arc, calls);
+
+    cg_marshal_cursor figures;
+    cg_cost self, cumulative;
+    if (!cg_marshal_tuple(cursor, "a caller's 4 figures", 4, &figures) ||
+        !take_count(reader, &figures, "a call count", &calls) ||
+        !take_count(reader, &figures, "a call count", &primitive_calls) ||
+        !take_time(reader, &figures, &self) || !take_time(reader, &figures, &cumulative))
+        return false;
+    cg_marshal_close(cursor, &figures);
+    return cg_reading_add(reading, &reading->profile->arc_calls, arc, calls) &&
+           cg_reading_add(reading, &seconds_of(reader)->arc, arc, cumulative);
+}
+
+static bool read_callers(pstats *reader, cg_marshal_cursor *cursor, cg_id callee)
+{
+    cg_marshal_cursor callers;
+    if (!cg_marshal_dict(cursor, "a dict of callers", &callers))
+        return false;
+    while (!cg_marshal_dict_ends(&callers)) {
+        if (!read_caller(reader, &callers, callee))
+            return false;
+    }
+    cg_marshal_close(cursor, &callers);
+    return true;
+}
+
+static bool read_entry(pstats *reader, cg_marshal_cursor *cursor)
+{
+    cg_reading *reading = reader->reading;
+    cg_marshal_cursor figures;
+    cg_id copy;
+    uint64_t calls, primitive_calls;
+    cg_cost self, cumulative;
+    if (!take_function(reader, cursor, &copy) ||
+        !cg_marshal_tuple(cursor, "a function's 4 figures and its callers", 5, &figures) ||
+        !take_count(reader, &figures, "a call count", &primitive_calls) ||
+        !take_count(reader, &figures, "a call count", &calls) ||
+        !take_time(reader, &figures, &self) || !take_time(reader, &figures, &cumulative) ||
+        !read_callers(reader, &figures, copy))
+        return false;
+    cg_marshal_close(cursor, &figures);
+    if (primitive_calls < calls)
+        reading->profile->copies.items[copy].nested = 1;
+    return cg_reading_charge(reading, SECONDS, copy, self) &&
+           cg_reading_add(reading, &seconds_of(reader)->stack, copy, cumulative) &&
+           cg_reading_add(reading, &reading->profile->copy_calls, copy, calls);
+}
+
+/* A caller that was running when profiling began has no figures of its own. */
+static void mark_unmeasured(pstats *reader)
+{
+    cg_profile *profile = reader->reading->profile;
+    cg_column *stack = &seconds_of(reader)->stack;
+    for (cg_id copy = 0; copy < profile->copies.count; copy++) {
+        if (cg_column_value(&profile->copy_calls, copy) || cg_column_value(stack, copy))
+            continue;
+        cg_column_mark(stack, copy, CG_MARK_UNKNOWN);
+        cg_column_mark(&profile->copy_calls, copy, CG_MARK_UNKNOWN);
+    }
+}
+
+/* The script is the module whose top level holds most of the run. */
+static void find_title(pstats *reader)
+{
+    cg_profile *profile = reader->reading->profile;
+    const char *script = NULL;
+    cg_cost most = seconds_of(reader)->total / 2;
+    for (cg_id copy = 0; copy < profile->copies.count; copy++) {
+        const cg_master *master = &profile->masters.items[profile->copies.items[copy].master];
+        cg_cost cost = cg_column_value(&seconds_of(reader)->stack, copy);
+        if (strcmp(master->name, "<module>") != 0 || !master->file || master->file[0] == '<')
+            continue;
+        if (cost > most || (script && cost == most && strcmp(master->file, script) < 0)) {
+            script = master->file;
+            most = cost;
+        }
+    }
+    cg_span path = cg_span_of(script);
+    cg_span_take_suffix(&path, "/__main__.py");
+    profile->title = script ? cg_profile_text(profile, cg_span_base_name(path)) : NULL;
+}
+
+static bool read_entries(pstats *reader, cg_marshal *file)
+{
+    cg_marshal_cursor start = {file, 0, false}, entries;
+    if (!cg_marshal_dict(&start, "a marshalled dict of functions", &entries))
+        return false;
+    while (!cg_marshal_dict_ends(&entries)) {
+        if (!read_entry(reader, &entries))
+            return false;
+    }
+    return !cg_span_trim(cg_span_from(file->bytes, entries.at)).length ||
+           cg_reading_fail_at_byte(reader->reading, entries.at,
+                                   "expected the end of the file, found more data; to add profiles "
+                                   "up, name each as an input");
+}
+
+static bool read_pstats(cg_reading *reading)
+{
+    pstats reader = {.reading = reading};
+    cg_marshal file = {.reading = reading};
+    cg_profile_metric(reading->profile, cg_span_of("seconds"), cg_span_of("seconds"));
+    reading->profile->stack_rule = CG_STACK_RECORDED;
+    bool ok = cg_metric_make_fractional(seconds_of(&reader)) &&
+              cg_input_whole(reading->input, &file.bytes) && read_entries(&reader, &file);
+    if (ok) {
+        mark_unmeasured(&reader);
+        find_title(&reader);
+    }
+    cg_marshal_free(&file);
+    cg_buffer_free(&reader.stem);
+    return ok;
+}
+
+/* A dict that is empty, or whose first key is a tuple of three. The top bit of a type is a flag. */
+static bool sniff_pstats(cg_span head)
+{
+    if (head.length < 2 || (head.data[0] & 0x7f) != '{')
+        return false;
+    int key = head.data[1] & 0x7f;
+    return head.length == 2 ? key == '0' : (key == '(' || key == ')') && head.data[2] == 3;
+}
+
+const cg_format cg_pstats_format = {.name = "pstats",
+                                    .description = "Python's cProfile and profile",
+                                    .family = CG_FAMILY_ARCS,
+                                    .sniff = sniff_pstats,
+                                    .read = read_pstats};

@@ -1,0 +1,255 @@
+#include "formats/cpuprofile/file.h"
+
+#include "formats/json.h"
+
+enum {
+    NESTED_NODE_OPENED = 1,
+    NODE_OPENED,
+    NODE_DONE,
+    ID,
+    HITS,
+    CHILD,
+    PARENT,
+    NAME,
+    URL,
+    LINE,
+    COLUMN,
+    FRAME_DONE,
+    FRAME_REPEATED,
+    SAMPLES_OPENED,
+    SAMPLE,
+    DELTAS_OPENED,
+    STAMPS_OPENED,
+    TIME,
+    START,
+    END
+};
+
+static const cg_json_shape frame_members[] = {
+    {"functionName", CG_JSON_STRING, .done = NAME},
+    {"url", CG_JSON_STRING, .done = URL},
+    {"lineNumber", CG_JSON_NUMBER, .done = LINE},
+    {"columnNumber", CG_JSON_NUMBER, .done = COLUMN},
+    {0},
+};
+static const cg_json_shape child = {"a child's id", CG_JSON_NUMBER, .done = CHILD};
+static const cg_json_shape node_members[] = {
+    {"id", CG_JSON_NUMBER, .done = ID},
+    {"callFrame", CG_JSON_OBJECT, FRAME_DONE, frame_members, .repeated = FRAME_REPEATED},
+    {"hitCount", CG_JSON_NUMBER, .done = HITS},
+    {"children", CG_JSON_ARRAY, .inside = &child},
+    {"parent", CG_JSON_NUMBER, .done = PARENT},
+    {0},
+};
+static const cg_json_shape node = {"a node", CG_JSON_OBJECT, NODE_DONE, node_members,
+                                   .opened = NODE_OPENED};
+
+static const cg_json_shape nested_node;
+static const cg_json_shape nested_members[] = {
+    {"functionName", CG_JSON_STRING, .done = NAME},
+    {"url", CG_JSON_STRING, .done = URL},
+    {"lineNumber", CG_JSON_NUMBER, .done = LINE},
+    {"columnNumber", CG_JSON_NUMBER, .done = COLUMN},
+    {"id", CG_JSON_NUMBER, .done = ID},
+    {"hitCount", CG_JSON_NUMBER, .done = HITS},
+    {"children", CG_JSON_ARRAY, .inside = &nested_node, .recursive = true},
+    {0},
+};
+static const cg_json_shape nested_node = {"a node",       CG_JSON_OBJECT,     NODE_DONE,
+                                          nested_members, NESTED_NODE_OPENED, .recursive = true};
+
+static const cg_json_shape sample = {"a sample", CG_JSON_NUMBER, .done = SAMPLE};
+static const cg_json_shape sample_time = {"a sample's time", CG_JSON_NUMBER, .done = TIME};
+static const cg_json_shape profile_members[] = {
+    /* The inspector's reply to Profiler.stop, saved as it came. The rest of this list is its too.
+     */
+    {"profile", CG_JSON_OBJECT, .inside = profile_members + 1},
+    {"nodes", CG_JSON_ARRAY, .inside = &node},
+    {"head", CG_JSON_OBJECT, NODE_DONE, nested_members, .opened = NESTED_NODE_OPENED},
+    {"samples", CG_JSON_ARRAY, .inside = &sample, .opened = SAMPLES_OPENED},
+    {"timeDeltas", CG_JSON_ARRAY, .inside = &sample_time, .opened = DELTAS_OPENED},
+    {"timestamps", CG_JSON_ARRAY, .inside = &sample_time, .opened = STAMPS_OPENED},
+    {"startTime", CG_JSON_NUMBER, .done = START},
+    {"endTime", CG_JSON_NUMBER, .done = END},
+    {0},
+};
+static const cg_json_shape document = {"a V8 profile", CG_JSON_OBJECT, .inside = profile_members};
+
+typedef struct {
+    cg_v8_file *file;
+    cg_id node; /* the innermost one that is open */
+    size_t depth;
+} parsing;
+
+bool cg_v8_nanoseconds(cg_decimal time, uint64_t unit_ns, int64_t *ns)
+{
+    if (time.whole > (UINT64_C(1) << 62) / unit_ns)
+        return false;
+    int64_t magnitude = (int64_t)(time.whole * unit_ns + time.billionths * unit_ns / CG_BILLION);
+    *ns = time.negative ? -magnitude : magnitude;
+    return true;
+}
+
+static cg_v8_node *open_node(const parsing *state)
+{
+    return &state->file->nodes.items[state->node];
+}
+
+/* The open node's function, which is added when the first of its fields is read. */
+static cg_v8_function *open_function(const parsing *state)
+{
+    cg_v8_file *file = state->file;
+    if (open_node(state)->function == CG_NONE) {
+        open_node(state)->function = (cg_id)file->functions.count;
+        CG_PUSH(file->functions, (cg_v8_function){.name = CG_NONE, .url = CG_NONE});
+    }
+    return &file->functions.items[open_node(state)->function];
+}
+
+static bool start_node(cg_json *json, parsing *state)
+{
+    cg_v8_file *file = state->file;
+    if (state->depth++ > CG_MAX_STACK_DEPTH) /* the root is no frame */
+        return cg_json_fail(json, "a stack is deeper than the limit of 100,000 frames");
+    CG_PUSH(
+        file->nodes,
+        (cg_v8_node){.offset = cg_json_offset(json), .function = CG_NONE, .parent = state->node});
+    state->node = (cg_id)file->nodes.count - 1;
+    return true;
+}
+
+static bool end_node(cg_json *json, parsing *state)
+{
+    const cg_v8_node *ended = open_node(state);
+    state->node = ended->parent;
+    state->depth--;
+    return ended->function != CG_NONE ||
+           cg_reading_fail_at_byte(json->reading, ended->offset,
+                                   "expected a node with a %s, found one without",
+                                   state->file->is_nested ? "functionName" : "callFrame");
+}
+
+static bool take_position(cg_json *json, cg_span text, uint32_t *position)
+{
+    cg_decimal number;
+    if (!cg_json_decimal(json, text, &number))
+        return false;
+    *position = number.negative || number.whole >= UINT32_MAX ? 0 : (uint32_t)number.whole + 1;
+    return true;
+}
+
+static bool take_link(cg_json *json, parsing *state, cg_span text, bool is_parent)
+{
+    cg_v8_link link = {.node = state->node, .is_parent = is_parent};
+    if (!cg_json_count(json, text, &link.id))
+        return false;
+    CG_PUSH(state->file->links, link);
+    return true;
+}
+
+static bool take_sample(cg_json *json, cg_v8_file *file, cg_span text)
+{
+    uint64_t id;
+    if (!cg_json_count(json, text, &id))
+        return false;
+    CG_PUSH(file->samples, id);
+    return true;
+}
+
+static bool take_time(cg_json *json, cg_v8_file *file, cg_span text)
+{
+    cg_decimal number;
+    int64_t ns;
+    if (!cg_json_decimal(json, text, &number))
+        return false;
+    size_t count = file->times_ns.count;
+    int64_t origin = file->has_deltas && count ? file->times_ns.items[count - 1] : 0;
+    if (!cg_v8_nanoseconds(number, 1000, &ns) || __builtin_add_overflow(ns, origin, &ns) ||
+        ns > INT64_MAX / 2 || ns < INT64_MIN / 2)
+        return cg_json_fail(json, "expected a time within 2^62 nanoseconds, found %.*s",
+                            CG_SHOW(text));
+    CG_PUSH(file->times_ns, ns);
+    return true;
+}
+
+static bool visit_node(cg_json *json, parsing *state, int event, cg_span text)
+{
+    switch (event) {
+    case ID:
+        return cg_json_count(json, text, &open_node(state)->id);
+    case HITS:
+        return cg_json_count(json, text, &open_node(state)->hits);
+    case CHILD:
+    case PARENT:
+        return take_link(json, state, text, event == PARENT);
+    case NAME:
+        open_function(state)->name = cg_pool_add(&state->file->texts, text);
+        return true;
+    case URL:
+        open_function(state)->url = cg_pool_add(&state->file->texts, text);
+        return true;
+    case LINE:
+        return take_position(json, text, &open_function(state)->line);
+    case COLUMN:
+        return take_position(json, text, &open_function(state)->column);
+    case FRAME_DONE:
+        open_function(state);
+        json->memo = open_node(state)->function;
+        return true;
+    case FRAME_REPEATED:
+        open_node(state)->function = json->memo;
+        return true;
+    default:
+        return end_node(json, state);
+    }
+}
+
+static bool visit(cg_json *json, int event, cg_span text)
+{
+    parsing *state = json->context;
+    cg_v8_file *file = state->file;
+    switch (event) {
+    case NESTED_NODE_OPENED:
+        file->is_nested = true;
+        return start_node(json, state);
+    case NODE_OPENED:
+        return start_node(json, state);
+    case SAMPLES_OPENED:
+        file->samples_offset = cg_json_offset(json);
+        return true;
+    case SAMPLE:
+        return take_sample(json, file, text);
+    case DELTAS_OPENED:
+    case STAMPS_OPENED:
+        file->has_deltas = event == DELTAS_OPENED;
+        file->times_ns.count = 0;
+        return true;
+    case TIME:
+        return take_time(json, file, text);
+    case START:
+        return cg_json_decimal(json, text, &file->start);
+    case END:
+        return cg_json_decimal(json, text, &file->end);
+    default:
+        return visit_node(json, state, event, text);
+    }
+}
+
+bool cg_v8_file_read(cg_v8_file *file, cg_reading *reading)
+{
+    parsing state = {.file = file, .node = CG_NONE};
+    cg_json json = {.reading = reading, .context = &state, .visit = visit, .has_repeats = true};
+    return cg_json_read(&json, &document) &&
+           (file->nodes.count ||
+            cg_reading_fail_at_byte(reading, 0, "expected \"nodes\" or \"head\", found no node"));
+}
+
+void cg_v8_file_free(cg_v8_file *file)
+{
+    cg_pool_free(&file->texts);
+    free(file->functions.items);
+    free(file->nodes.items);
+    free(file->links.items);
+    free(file->samples.items);
+    free(file->times_ns.items);
+}

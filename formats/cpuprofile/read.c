@@ -1,0 +1,297 @@
+/* formats/cpuprofile/read.c: V8's call tree and samples, as a tree of calling contexts. */
+#include <inttypes.h>
+
+#include "formats/cpuprofile/file.h"
+#include "formats/id_table.h"
+#include "formats/json.h"
+
+enum { SAMPLES, TIME }; /* the metrics */
+
+#define UNVISITED (CG_NONE - 1)
+
+typedef struct {
+    cg_reading *reading;
+    cg_v8_file file;
+    cg_id_table places; /* of nodes, by id */
+    cg_id *masters;     /* by function */
+    cg_id *copies;      /* by node: CG_NONE for the root, or UNVISITED */
+    cg_id_list pending; /* nodes on the way up to one that has a copy */
+    uint32_t line_bias;
+    cg_buffer name, path;
+} v8;
+
+static cg_span text_of(const v8 *reader, cg_id text)
+{
+    return text == CG_NONE ? (cg_span){0} : reader->file.texts.strings.items[text];
+}
+
+static bool index_nodes(v8 *reader)
+{
+    cg_v8_file *file = &reader->file;
+    reader->places = cg_id_table_new(file->nodes.count);
+    if (file->is_nested && !file->samples.count)
+        return true; /* nothing refers to the ids, and there may be none */
+    for (cg_id place = 0; place < file->nodes.count; place++) {
+        const cg_v8_node *node = &file->nodes.items[place];
+        if (!cg_id_table_put(&reader->places, node->id, place))
+            return cg_reading_fail_at_byte(reader->reading, node->offset,
+                                           "expected a new node id, found %" PRIu64 " again",
+                                           node->id);
+    }
+    return true;
+}
+
+static bool link_nodes(v8 *reader)
+{
+    cg_v8_node *nodes = reader->file.nodes.items;
+    for (size_t i = 0; i < reader->file.links.count; i++) {
+        cg_v8_link link = reader->file.links.items[i];
+        cg_id other = cg_id_table_get(&reader->places, link.id);
+        if (other == CG_NONE && link.is_parent && !link.id)
+            continue; /* some writers give the root the parent 0 */
+        if (other == CG_NONE)
+            return cg_reading_fail_at_byte(reader->reading, nodes[link.node].offset,
+                                           "expected the id of a node as a %s, found %" PRIu64,
+                                           link.is_parent ? "parent" : "child", link.id);
+        cg_v8_node *child = &nodes[link.is_parent ? link.node : other];
+        cg_id parent = link.is_parent ? other : link.node;
+        if (child->parent != CG_NONE && child->parent != parent)
+            return cg_reading_fail_at_byte(reader->reading, nodes[link.node].offset,
+                                           "expected a tree, found two parents of node %" PRIu64,
+                                           child->id);
+        child->parent = parent;
+    }
+    return true;
+}
+
+static int hex_digit(char c)
+{
+    if (cg_is_digit(c))
+        return c - '0';
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : -1;
+}
+
+/* file:///srv/my%20app/a.js is /srv/my app/a.js, and file:///C:/a.js is C:/a.js. */
+static cg_span path_of_url(cg_span url, cg_buffer *path)
+{
+    if (!cg_span_starts(url, "file:///"))
+        return url;
+    url = cg_span_from(url, strlen("file://"));
+    if (url.length > 3 && url.data[2] == ':' && url.data[3] == '/')
+        url = cg_span_from(url, 1);
+    cg_buffer_truncate(path, 0);
+    for (size_t i = 0; i < url.length; i++) {
+        int high = url.data[i] == '%' && i + 2 < url.length ? hex_digit(url.data[i + 1]) : -1;
+        int low = high < 0 ? -1 : hex_digit(url.data[i + 2]);
+        cg_buffer_add_char(path, (char)(low < 0 ? url.data[i] : high * 16 + low));
+        i += low < 0 ? 0 : 2;
+    }
+    return cg_buffer_span(path);
+}
+
+/* A graph may have dozens of anonymous functions; only their places tell a reader which is which.
+ */
+static void name_anonymous(v8 *reader, cg_function *function)
+{
+    function->name = cg_span_of("(anonymous)");
+    if (reader->reading->options->raw_names || !function->file.length || !function->line)
+        return;
+    cg_span base = cg_span_base_name(function->file), query;
+    cg_span_cut(base, "?", &base, &query);
+    cg_buffer_truncate(&reader->name, 0);
+    cg_buffer_format(&reader->name, "(anonymous %.*s:%" PRIu32 ")", CG_SHOW(base), function->line);
+    function->stem = function->name;
+    function->name = cg_buffer_span(&reader->name);
+}
+
+static cg_id add_master(v8 *reader, const cg_v8_function *stated)
+{
+    uint32_t line = stated->line - CG_MIN(stated->line, reader->line_bias);
+    cg_function function = {.name = text_of(reader, stated->name),
+                            .file = text_of(reader, stated->url),
+                            .variant = cg_pair(line, stated->column),
+                            .line = line};
+    /* Without a place it is native code, or one of V8's states, such as (garbage collector). */
+    function.library = (!function.file.length && !line) || cg_span_starts(function.file, "node:");
+    if (!reader->reading->options->raw_names)
+        function.file = path_of_url(function.file, &reader->path);
+    if (!function.name.length || cg_span_is(function.name, "(anonymous function)"))
+        name_anonymous(reader, &function);
+    return cg_reading_master(reader->reading, function);
+}
+
+static bool is_root(const v8 *reader, const cg_v8_node *node)
+{
+    return node->parent == CG_NONE &&
+           cg_span_is(text_of(reader, reader->file.functions.items[node->function].name), "(root)");
+}
+
+static bool add_copy(v8 *reader, cg_id place)
+{
+    const cg_v8_node *node = &reader->file.nodes.items[place];
+    reader->copies[place] = CG_NONE;
+    if (is_root(reader, node))
+        return true;
+    cg_id *master = &reader->masters[node->function];
+    if (*master == CG_NONE)
+        *master = add_master(reader, &reader->file.functions.items[node->function]);
+    cg_id parent = node->parent == CG_NONE ? CG_NONE : reader->copies[node->parent];
+    reader->copies[place] = cg_reading_frame(reader->reading, parent, *master, CG_EDGE_CALL);
+    return reader->copies[place] != CG_NONE;
+}
+
+/* Only nodes that are on some sample's stack get a copy. */
+static bool find_copy(v8 *reader, cg_id place, cg_id *copy)
+{
+    const cg_v8_node *nodes = reader->file.nodes.items;
+    for (cg_id at = place; at != CG_NONE && reader->copies[at] == UNVISITED;
+         at = nodes[at].parent) {
+        if (reader->pending.count == reader->file.nodes.count)
+            return cg_reading_fail_at_byte(reader->reading, nodes[at].offset,
+                                           "expected a tree, found a cycle through node %" PRIu64,
+                                           nodes[at].id);
+        CG_PUSH(reader->pending, at);
+    }
+    while (reader->pending.count) {
+        if (!add_copy(reader, reader->pending.items[--reader->pending.count]))
+            return false;
+    }
+    *copy = reader->copies[place];
+    return true;
+}
+
+static bool charge_hits(v8 *reader)
+{
+    for (cg_id place = 0; place < reader->file.nodes.count; place++) {
+        uint64_t hits = reader->file.nodes.items[place].hits;
+        cg_id copy;
+        if (hits && (!find_copy(reader, place, &copy) ||
+                     !cg_reading_charge(reader->reading, SAMPLES, copy, hits)))
+            return false;
+    }
+    return true;
+}
+
+/* When the profile ended, on the clock of its samples; the earliest time if it does not say. */
+static int64_t end_ns(const cg_v8_file *file)
+{
+    uint64_t unit_ns = file->is_nested ? CG_BILLION : 1000;
+    int64_t start, end;
+    if (file->start.negative || file->end.negative || !(file->end.whole || file->end.billionths) ||
+        !cg_v8_nanoseconds(file->start, unit_ns, &start) ||
+        !cg_v8_nanoseconds(file->end, unit_ns, &end))
+        return INT64_MIN / 2;
+    return file->has_deltas ? end - start : end;
+}
+
+/* A sample lasts until the next. Time stamps that go back are held at their running maximum. */
+static cg_cost duration_us(const cg_v8_file *file, size_t sample, int64_t *now_us)
+{
+    int64_t next_ns =
+        sample + 1 < file->times_ns.count ? file->times_ns.items[sample + 1] : end_ns(file);
+    int64_t before_us = *now_us;
+    *now_us = CG_MAX(before_us, next_ns / 1000);
+    return (cg_cost)(*now_us - before_us);
+}
+
+static bool add_time_metric(v8 *reader)
+{
+    const cg_v8_file *file = &reader->file;
+    cg_profile *profile = reader->reading->profile;
+    if (file->times_ns.count == file->samples.count) {
+        cg_profile_metric(profile, cg_span_of("time"), cg_span_of("us"));
+        profile->metrics.items[TIME].samples = SAMPLES;
+    } else if (file->times_ns.count) {
+        cg_reading_warn(reader->reading, 0, "%zu samples have %zu times, so time is left out",
+                        file->samples.count, file->times_ns.count);
+    }
+    return profile->metrics.count > TIME;
+}
+
+static bool charge_samples(v8 *reader)
+{
+    const cg_v8_file *file = &reader->file;
+    bool timed = add_time_metric(reader);
+    int64_t now_us = timed ? file->times_ns.items[0] / 1000 : 0;
+    for (size_t i = 0; i < file->samples.count; i++) {
+        cg_id place = cg_id_table_get(&reader->places, file->samples.items[i]), copy;
+        if (place == CG_NONE)
+            return cg_reading_fail_at_byte(reader->reading, file->samples_offset,
+                                           "expected the id of a node in samples[%zu], "
+                                           "found %" PRIu64,
+                                           i, file->samples.items[i]);
+        if (!find_copy(reader, place, &copy) ||
+            !cg_reading_charge(reader->reading, SAMPLES, copy, 1) ||
+            (timed &&
+             !cg_reading_charge(reader->reading, TIME, copy, duration_us(file, i, &now_us))))
+            return false;
+    }
+    return true;
+}
+
+static void note_idle_time(const v8 *reader)
+{
+    const cg_profile *profile = reader->reading->profile;
+    const cg_metric *samples = &profile->metrics.items[SAMPLES];
+    for (cg_id id = 0; id < profile->copies.count; id++) {
+        const cg_copy *copy = &profile->copies.items[id];
+        if (copy->parent == CG_NONE && cg_column_value(&samples->self, id) > samples->total / 2 &&
+            strcmp(profile->masters.items[copy->master].name, "(idle)") == 0)
+            cg_note(reader->reading->notes,
+                    "most samples are (idle): the program was waiting, and percentages are shares "
+                    "of the whole run; -ignore '(is \"(idle)\")' hides that node");
+    }
+}
+
+static bool build_tree(v8 *reader)
+{
+    const cg_v8_file *file = &reader->file;
+    reader->masters = cg_ids_new(file->functions.count);
+    reader->copies = cg_resize(NULL, file->nodes.count, sizeof *reader->copies);
+    for (size_t i = 0; i < file->nodes.count; i++)
+        reader->copies[i] = UNVISITED;
+    /* V8 itself counted lines from 1 in the nested layout, and so gave the root line 0. */
+    const cg_v8_node *first = &file->nodes.items[0];
+    reader->line_bias = file->is_nested && is_root(reader, first) &&
+                        file->functions.items[first->function].line == 1;
+    /* hitCount disagrees with the samples, so it serves only where they were not recorded. */
+    return file->samples.count ? charge_samples(reader) : charge_hits(reader);
+}
+
+static bool read_cpuprofile(cg_reading *reading)
+{
+    v8 reader = {.reading = reading};
+    cg_profile_metric(reading->profile, cg_span_of("samples"), cg_span_of("count"));
+    reading->profile->metrics.items[SAMPLES].samples = SAMPLES;
+    bool ok = cg_v8_file_read(&reader.file, reading) && index_nodes(&reader) &&
+              link_nodes(&reader) && build_tree(&reader);
+    if (ok)
+        note_idle_time(&reader);
+    cg_v8_file_free(&reader.file);
+    cg_id_table_free(&reader.places);
+    free(reader.masters);
+    free(reader.copies);
+    free(reader.pending.items);
+    cg_buffer_free(&reader.name);
+    cg_buffer_free(&reader.path);
+    return ok;
+}
+
+/* startTime usually follows the nodes, far beyond the head; so might the nodes follow samples. */
+static bool sniff_cpuprofile(cg_span head)
+{
+    if (cg_json_has_member(head, "head"))
+        return cg_span_find(head, "\"functionName\"") && !cg_span_find(head, "\"selfSize\"");
+    if (cg_json_has_member(head, "nodes"))
+        return cg_span_find(head, "\"callFrame\"") || cg_json_has_member(head, "startTime");
+    if (cg_json_has_member(head, "profile"))
+        return cg_span_find(head, "\"callFrame\"") && !cg_span_find(head, "\"selfSize\"");
+    return cg_json_has_member(head, "timeDeltas") ||
+           (cg_json_has_member(head, "startTime") && cg_json_has_member(head, "samples"));
+}
+
+const cg_format cg_cpuprofile_format = {.name = "cpuprofile",
+                                        .description = "V8: node --cpu-prof, Chrome, Deno",
+                                        .family = CG_FAMILY_STACKS,
+                                        .sniff = sniff_cpuprofile,
+                                        .read = read_cpuprofile};

@@ -1,0 +1,172 @@
+/* formats/speedscope/read.c: speedscope's profiles, added up into one tree of calling contexts. */
+#include "formats/json.h"
+#include "formats/speedscope/file.h"
+
+typedef struct {
+    cg_reading *reading;
+    cg_scope_file file;
+    cg_id *masters; /* by frame */
+    cg_id *copies;  /* by stack */
+} speedscope;
+
+/* Units that can be converted into one another make one metric. */
+typedef struct {
+    cg_scope_unit finest, coarsest;
+    const char *samples; /* the name of the hidden metric that counts them */
+} dimension;
+
+static const dimension dimensions[] = {
+    {CG_SCOPE_NANOSECONDS, CG_SCOPE_SECONDS, "samples"},
+    {CG_SCOPE_BYTES, CG_SCOPE_BYTES, "bytes_samples"},
+    {CG_SCOPE_NONE, CG_SCOPE_NONE, "none_samples"},
+};
+
+static const char *const unit_symbols[CG_SCOPE_UNITS] = {"ns",      "us",    "ms",
+                                                         "seconds", "bytes", "count"};
+
+static cg_span text_of(const speedscope *reader, cg_id text)
+{
+    return text == CG_NONE ? (cg_span){0} : reader->file.texts.strings.items[text];
+}
+
+/* A frame's line may be the one being run, so it is no part of a named function's identity. */
+static cg_id add_master(speedscope *reader, const cg_scope_frame *frame)
+{
+    cg_function function = {.name = text_of(reader, frame->name),
+                            .file = text_of(reader, frame->file),
+                            .line = frame->line};
+    if (!function.name.length)
+        function.name = cg_span_of("(anonymous)");
+    if (cg_span_is(function.name, "(anonymous)") || cg_span_is(function.name, "<anonymous>"))
+        function.variant = cg_pair(frame->line, frame->column);
+    return cg_reading_master(reader->reading, function);
+}
+
+static void build_tree(speedscope *reader)
+{
+    const cg_scope_file *file = &reader->file;
+    reader->masters = cg_ids_new(file->frames.count);
+    reader->copies = cg_ids_new(file->stacks.keys.count);
+    for (size_t stack = 1; stack < file->stacks.keys.count; stack++) {
+        cg_id below = (cg_id)(file->stacks.keys.items[stack] >> 32);
+        cg_id frame = (cg_id)file->stacks.keys.items[stack];
+        if (reader->masters[frame] == CG_NONE)
+            reader->masters[frame] = add_master(reader, &file->frames.items[frame]);
+        reader->copies[stack] = cg_profile_frame(reader->reading->profile, reader->copies[below],
+                                                 reader->masters[frame], CG_EDGE_CALL);
+    }
+}
+
+/* False on overflow. */
+static bool convert(cg_decimal *amount, cg_scope_unit from, cg_scope_unit to)
+{
+    for (; from > to; from--) {
+        uint64_t billionths = amount->billionths * UINT64_C(1000);
+        amount->billionths = (uint32_t)(billionths % CG_BILLION);
+        if (__builtin_mul_overflow(amount->whole, 1000, &amount->whole) ||
+            __builtin_add_overflow(amount->whole, billionths / CG_BILLION, &amount->whole))
+            return false;
+    }
+    if (to != CG_SCOPE_NANOSECONDS && to != CG_SCOPE_BYTES)
+        return true;
+    /* In billionths of these, the total could not pass 18 seconds or 18 GB. */
+    uint64_t rounding = amount->billionths >= CG_BILLION / 2;
+    amount->billionths = 0;
+    return !__builtin_add_overflow(amount->whole, rounding, &amount->whole);
+}
+
+static bool charge_weights(speedscope *reader, cg_id metric, cg_scope_unit from, cg_scope_unit to)
+{
+    const cg_scope_sums *sums = &reader->file.sums[from];
+    for (size_t stack = 0; stack < sums->by_stack.count; stack++) {
+        cg_decimal weight = sums->by_stack.items[stack].weight;
+        cg_cost cost;
+        if (!convert(&weight, from, to))
+            return cg_reading_fail(reader->reading, CG_COST_OVERFLOW);
+        if (!cg_reading_cost(reader->reading, metric, weight, &cost) ||
+            !cg_reading_charge(reader->reading, metric, reader->copies[stack], cost))
+            return false;
+    }
+    return true;
+}
+
+static void count_samples(speedscope *reader, cg_id metric, const dimension *measured)
+{
+    cg_profile *profile = reader->reading->profile;
+    /* Whole weights without a unit are counts of samples, as in folded stacks. */
+    if (measured->finest == CG_SCOPE_NONE && !profile->metrics.items[metric].fractional) {
+        profile->metrics.items[metric].samples = metric;
+        return;
+    }
+    cg_id samples = cg_profile_metric(profile, cg_span_of(measured->samples), cg_span_of("count"));
+    profile->metrics.items[metric].samples = profile->metrics.items[samples].samples = samples;
+    profile->metrics.items[samples].hidden = true;
+    for (cg_scope_unit unit = measured->finest; unit <= measured->coarsest; unit++) {
+        const cg_scope_sums *sums = &reader->file.sums[unit];
+        for (size_t stack = 0; stack < sums->by_stack.count; stack++)
+            cg_profile_charge(profile, samples, reader->copies[stack],
+                              sums->by_stack.items[stack].samples);
+    }
+}
+
+/* The metric is named after the finest unit that the file uses. */
+static bool add_metric(speedscope *reader, const dimension *measured)
+{
+    const cg_scope_file *file = &reader->file;
+    cg_profile *profile = reader->reading->profile;
+    cg_scope_unit finest = measured->finest;
+    while (finest <= measured->coarsest && !file->sums[finest].used)
+        finest++;
+    if (finest > measured->coarsest)
+        return true;
+    cg_id metric = cg_profile_metric(profile, cg_span_of(cg_scope_unit_name(finest)),
+                                     cg_span_of(unit_symbols[finest]));
+    bool has_events = false;
+    for (cg_scope_unit unit = finest; unit <= measured->coarsest; unit++) {
+        if (!charge_weights(reader, metric, unit, finest))
+            return false;
+        has_events |= file->sums[unit].has_events;
+        if (unit == file->first_unit)
+            profile->default_metric = metric;
+    }
+    if (!has_events)
+        count_samples(reader, metric, measured);
+    return true;
+}
+
+static bool read_speedscope(cg_reading *reading)
+{
+    speedscope reader = {.reading = reading};
+    bool ok = cg_scope_file_read(&reader.file, reading);
+    if (ok)
+        build_tree(&reader);
+    for (size_t i = 0; ok && i < CG_COUNT(dimensions); i++)
+        ok = add_metric(&reader, &dimensions[i]);
+    cg_scope_file_free(&reader.file);
+    free(reader.masters);
+    free(reader.copies);
+    return ok;
+}
+
+/* Either of `profiles` and `shared` can fill the head and hide the other. */
+static bool sniff_speedscope(cg_span head)
+{
+    static const char *const signs[] = {"\"sampled\"",  "\"evented\"", "\"startValue\"",
+                                        "\"endValue\"", "\"events\"",  "\"samples\"",
+                                        "\"weights\""};
+    if (cg_json_has_member(head, "shared") && cg_span_find(head, "\"frames\""))
+        return !cg_json_has_member(head, "meta"); /* as in Firefox's profiles */
+    if (!cg_json_has_member(head, "profiles"))
+        return false;
+    for (size_t i = 0; i < CG_COUNT(signs); i++) {
+        if (cg_span_find(head, signs[i]))
+            return true;
+    }
+    return false;
+}
+
+const cg_format cg_speedscope_format = {.name = "speedscope",
+                                        .description = "py-spy, pyinstrument, rbspy, dotnet-trace",
+                                        .family = CG_FAMILY_STACKS,
+                                        .sniff = sniff_speedscope,
+                                        .read = read_speedscope};

@@ -71,8 +71,8 @@ class Samples(PerfCase):
 
     def test_without_call_chains(self):
         text = (
-            "              dd 1 1.0:   5 cycles:      55b3637e0193 init+0x1a (/srv/dd)\n"
-            "              dd 1 1.1:   6 cycles:      7fbc1a856c48      55b3637e0194 init (/srv/dd)\n"
+            "              dd 1 1.0:   5 cycles:      55b3637e0193 init+0x1a (/dd)\n"
+            "              dd 1 1.1:   6 cycles:      7fbc1a856c48      55b3637e0194 init (/dd)\n"
             "              dd 1 1.2: PERF_RECORD_EXIT(1:1):(1:1)\n"
             "              dd 1 1.3:   7 cycles:  ffffffff81d4a717 other\n"
         )

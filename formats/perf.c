@@ -4,6 +4,7 @@
  * Nearly all lines are frames seen before, and mostly after the same line as last time. So each
  * distinct frame line is parsed once, and remembers its successor, which one comparison confirms.
  */
+#include "formats/perf_orphans.h"
 #include "formats/perf_stack.h"
 
 #define RECORDING_MAGIC "PERFILE2"
@@ -323,6 +324,8 @@ static bool read_samples(perf_reader *reader)
         return cg_fail(reading->err, reading->input->name, 0,
                        "this perf profile has no samples; record for longer or more often, as in "
                        "'perf record -g -F 999 PROGRAM'");
+    if (!reading->options->raw_names)
+        cg_perf_adopt_orphans(reading->profile);
     choose_title(reader);
     if (reader->seen_deepest_stack)
         cg_profile_caveat(reading->profile, "perf cut some stacks at 127 frames, so the stack "

@@ -1,5 +1,7 @@
 #include "formats/perf_stack.h"
 
+#define GLIBC "libc.so.6"
+
 void cg_perf_stack_free(cg_perf_stack *stack)
 {
     cg_frame_namer_free(&stack->namer);
@@ -61,14 +63,22 @@ static void name_symbol(cg_perf_stack *stack, cg_perf_symbol *symbol)
     }
 }
 
-/* perf marks even a real frame as inlined, and so names no object, if its symbol and its debugging
- * entry differ. Most of glibc is like that, and what is inlined there has ordinary names. */
-static cg_id object_of_host(cg_perf_stack *stack, const cg_perf_entry *host)
+/* The object of a real frame. perf may name none (formats/perf_orphans.h), notably in much of
+ * glibc, which is then known by the frame's name, or by a caller in glibc close by. */
+static cg_id object_of_host(cg_perf_stack *stack, const cg_perf_entry *host,
+                            const cg_perf_entry *caller, cg_id callers_object)
 {
+    enum { CLOSE_BY = 32768 };
     const cg_perf_symbol *symbol = &stack->symbols.items[host->symbol];
-    cg_span name = stack->texts.strings.items[symbol->name];
-    if (host->inlined && (cg_span_starts(name, "__GI_") || cg_span_starts(name, "__libc_")))
-        return cg_pool_add(&stack->texts, cg_span_of("libc.so.6"));
+    if (!host->inlined)
+        return symbol->object;
+    const cg_span *texts = stack->texts.strings.items;
+    if (caller && host->address - caller->address + CLOSE_BY < (uint64_t)2 * CLOSE_BY &&
+        cg_span_is(cg_span_base_name(texts[callers_object]), GLIBC))
+        return callers_object;
+    cg_span name = texts[symbol->name];
+    if (cg_span_starts(name, "__GI_") || cg_span_starts(name, "__libc_"))
+        return cg_pool_add(&stack->texts, cg_span_of(GLIBC));
     return symbol->object;
 }
 
@@ -92,13 +102,16 @@ bool cg_perf_stack_finish(cg_perf_stack *stack, cg_id *leaf)
 {
     size_t depth = 0;
     const cg_perf_entry *host = NULL; /* the outermost frame at the current address */
+    cg_id object = CG_NONE;
     while (stack->entries.count) {
         const cg_perf_entry *entry = &stack->entries.items[--stack->entries.count];
-        if (!entry->inlined || !host || host->address != entry->address)
+        if (!entry->inlined || !host || host->address != entry->address) {
+            object = object_of_host(stack, entry, host, object);
             host = entry;
+        }
         cg_id id = entry->symbol;
         if (entry->inlined)
-            id = symbol_id(stack, stack->symbols.items[id].name, object_of_host(stack, host));
+            id = symbol_id(stack, stack->symbols.items[id].name, object);
         cg_perf_symbol *symbol = &stack->symbols.items[id];
         if (symbol->first_frame == CG_NONE)
             name_symbol(stack, symbol);

@@ -121,6 +121,20 @@ class Names(PerfCase):
         self.assertEqual([edge["kind"] for edge in view["edges"]], ["call"])
         self.assertIsNone(nodes_by_name(view)["f"]["module"])
 
+    def test_such_a_frame_joins_its_only_namesake(self):
+        view = self.view_of(
+            sample("10 f (inlined)", "20 main (/x/app)")
+            + sample("10 f (inlined)", "30 f (/x/app)", "20 main (/x/app)")
+        )
+        self.assertEqual(costs(view), {"f": (2, 2), "main": (0, 2)})
+        self.assertEqual(list(edges_by_ends(view)), [("main", "f")])
+
+    def test_such_frames_are_recognised_in_glibc(self):
+        view = self.view_of(
+            sample("9600 trim (inlined)", "9800 get (inlined)", "9800 __GI_free (inlined)")
+        )
+        self.assertEqual([node["module"] for node in view["nodes"]], ["libc.so.6"] * 3)
+
     def test_unknown_symbols_are_one_node_for_each_object(self):
         view = self.view_of(
             sample("1 [unknown] (/a.so)", "2  (/a.so)", "3 [unknown] (/b.so)")

@@ -57,12 +57,13 @@ typedef struct {
     bool has_stack, has_gc, has_calls; /* whether any node can have these figures */
     bool grouped;
 
-    CG_ARRAY(cg_node) nodes;
+    CG_ARRAY(cg_node) nodes; /* sorted bytewise by id, so ties can go by number */
     cg_id *node_of;            /* by copy */
     cg_comparison *comparison; /* NULL unless there is a base */
 
     cg_tree *tree;  /* tree families only; see cg/tree.h */
     bool *is_split; /* by master; NULL if none is */
+    bool *is_recursive; /* by master */
     cg_pool texts;
 } cg_graph;
 
@@ -83,6 +84,11 @@ const char *cg_graph_clean(cg_graph *graph, const char *text);
 static inline double cg_graph_heat(const cg_graph *graph, const cg_node *node)
 {
     return cg_percent(CG_MAX(node->self.value, node->stack.value), graph->total);
+}
+
+static inline bool cg_node_is_split(const cg_graph *graph, const cg_node *node)
+{
+    return graph->is_split && node->master != CG_NONE && graph->is_split[node->master];
 }
 
 /* No figure of the node is an estimate. */

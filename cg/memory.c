@@ -75,3 +75,18 @@ void cg_ids_sort(cg_id *ids, size_t count, cg_id_order *order, const void *conte
         memcpy(ids, from, count * sizeof *ids);
     free(spare);
 }
+
+cg_id *cg_ids_in_order(size_t count, cg_id_order *order, const void *context)
+{
+    cg_id *ids = CG_NEW(cg_id, count);
+    for (cg_id id = 0; id < count; id++)
+        ids[id] = id;
+    cg_ids_sort(ids, count, order, context);
+    return ids;
+}
+
+void cg_free_all(void *const *allocations, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        free(allocations[i]);
+}

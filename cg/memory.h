@@ -26,6 +26,8 @@ void *cg_allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 void *cg_resize(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 #define CG_NEW(type, count) ((type *)cg_allocate((count), sizeof(type)))
 
+void cg_free_all(void *const *allocations, size_t count);
+
 /* An array of ids, all CG_NONE. */
 cg_id *cg_ids_new(size_t count) __attribute__((returns_nonnull));
 
@@ -35,6 +37,8 @@ void cg_sort(void *items, size_t count, size_t size, int (*compare)(const void *
 /* Sorts ids by a comparison that needs a context. Stable; O(n log n). */
 typedef int cg_id_order(const void *context, cg_id a, cg_id b);
 void cg_ids_sort(cg_id *ids, size_t count, cg_id_order *order, const void *context);
+/* The ids below `count`, so sorted. The caller frees the array. */
+cg_id *cg_ids_in_order(size_t count, cg_id_order *order, const void *context);
 #define CG_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* A growable array. Start from all zeros; release with free(array.items). Growth moves the items.

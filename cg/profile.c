@@ -43,12 +43,11 @@ void cg_profile_free(cg_profile *profile)
         profile->sites.items,      profile->metrics.items,   profile->attributes.items,
         profile->summaries.items,  profile->caveats.items,   profile->master_index.slots,
         profile->copy_index.slots, profile->arc_index.slots, profile->site_index.slots};
-    for (size_t i = 0; i < CG_COUNT(arrays); i++)
-        free(arrays[i]);
+    cg_free_all(arrays, CG_COUNT(arrays));
     free(profile);
 }
 
-static cg_id text_id(cg_profile *profile, cg_span text)
+cg_id cg_profile_text_id(cg_profile *profile, cg_span text)
 {
     if (!text.length)
         return CG_NONE;
@@ -64,7 +63,7 @@ static cg_id text_id(cg_profile *profile, cg_span text)
 
 const char *cg_profile_text(cg_profile *profile, cg_span text)
 {
-    return cg_pool_text(&profile->texts, text_id(profile, text));
+    return cg_pool_text(&profile->texts, cg_profile_text_id(profile, text));
 }
 
 static const char *text_or_empty(cg_profile *profile, cg_span text)
@@ -158,7 +157,15 @@ cg_id cg_profile_frame(cg_profile *profile, cg_id parent, cg_id master, cg_edge_
 
 cg_id cg_profile_copy(cg_profile *profile, cg_id parent, cg_id master, cg_span context)
 {
-    return find_or_add_copy(profile, parent, master, text_id(profile, context), CG_EDGE_CONTAINS);
+    return find_or_add_copy(profile, parent, master, cg_profile_text_id(profile, context), CG_EDGE_CONTAINS);
+}
+
+cg_id cg_profile_copy_like(cg_profile *profile, const cg_copy *copy)
+{
+    cg_id id = find_or_add_copy(profile, copy->parent, copy->master, copy->context, copy->kind);
+    if (copy->nested)
+        profile->copies.items[id].nested = true;
+    return id;
 }
 
 cg_id cg_profile_arc(cg_profile *profile, cg_id from, cg_id to, cg_edge_kind kind)
@@ -235,15 +242,23 @@ static void set_value(cg_id_list *values, cg_id at, cg_id value)
     values->items[at] = value;
 }
 
+void cg_profile_offer_value(const cg_profile *profile, cg_id_list *values, cg_id at, cg_id value)
+{
+    cg_id old = at < values->count ? values->items[at] : CG_NONE;
+    if (value != CG_NONE && (old == CG_NONE || strcmp(cg_pool_text(&profile->texts, value),
+                                                      cg_pool_text(&profile->texts, old)) < 0))
+        set_value(values, at, value);
+}
+
 void cg_profile_set_master_attribute(cg_profile *profile, cg_id attribute, cg_id master,
                                      cg_span value)
 {
-    set_value(&profile->attributes.items[attribute].of_master, master, text_id(profile, value));
+    set_value(&profile->attributes.items[attribute].of_master, master, cg_profile_text_id(profile, value));
 }
 
 void cg_profile_set_copy_attribute(cg_profile *profile, cg_id attribute, cg_id copy, cg_span value)
 {
-    set_value(&profile->attributes.items[attribute].of_copy, copy, text_id(profile, value));
+    set_value(&profile->attributes.items[attribute].of_copy, copy, cg_profile_text_id(profile, value));
 }
 
 cg_id cg_profile_attribute_of(const cg_profile *profile, cg_id attribute, cg_id copy)

@@ -138,6 +138,8 @@ static inline bool cg_profile_is_tree(const cg_profile *profile)
 
 /* The profile's own copy of a text; NULL for an empty one. */
 const char *cg_profile_text(cg_profile *profile, cg_span text);
+/* The same as an id in `texts`, or CG_NONE. */
+cg_id cg_profile_text_id(cg_profile *profile, cg_span text);
 
 /* Each of these finds what is described, adding it if it is new, in expected constant time. */
 cg_id cg_profile_metric(cg_profile *profile, cg_span name, cg_span unit);
@@ -146,6 +148,8 @@ cg_id cg_profile_master(cg_profile *profile, const cg_function *function);
 cg_id cg_profile_frame(cg_profile *profile, cg_id parent, cg_id master, cg_edge_kind kind);
 /* A copy in any other family; `context` may be empty, and `parent` is for containment. */
 cg_id cg_profile_copy(cg_profile *profile, cg_id parent, cg_id master, cg_span context);
+/* A copy of any family, from its fields. */
+cg_id cg_profile_copy_like(cg_profile *profile, const cg_copy *copy);
 cg_id cg_profile_arc(cg_profile *profile, cg_id from, cg_id to, cg_edge_kind kind);
 cg_id cg_profile_site(cg_profile *profile, cg_site site);
 cg_id cg_profile_attribute(cg_profile *profile, const char *key);
@@ -177,6 +181,9 @@ bool cg_metric_make_fractional(cg_metric *metric);
 void cg_profile_set_master_attribute(cg_profile *profile, cg_id attribute, cg_id master,
                                      cg_span value);
 void cg_profile_set_copy_attribute(cg_profile *profile, cg_id attribute, cg_id copy, cg_span value);
+
+/* For parts that become one: keeps the bytewise smaller value, so that order does not matter. */
+void cg_profile_offer_value(const cg_profile *profile, cg_id_list *values, cg_id at, cg_id value);
 
 /* The copy's own value, else its master's, as an id in `texts`; CG_NONE if neither has one. */
 cg_id cg_profile_attribute_of(const cg_profile *profile, cg_id attribute, cg_id copy);

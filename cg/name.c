@@ -1,0 +1,79 @@
+#include "cg/name.h"
+
+#include "cg/text.h"
+
+static size_t separator_length(cg_span rest)
+{
+    if (cg_span_starts(rest, "::") || cg_span_starts(rest, "->") || cg_span_starts(rest, ">>"))
+        return 2;
+    return rest.data[0] == '.' || rest.data[0] == '\\' || rest.data[0] == ';';
+}
+
+bool cg_name_cut_scope(cg_span name, cg_span *scope, cg_span *leaf)
+{
+    bool found = false;
+    size_t depth = 0;
+    for (size_t at = 0; at < name.length; at++) {
+        char c = name.data[at];
+        size_t gap = depth || !at ? 0 : separator_length(cg_span_from(name, at));
+        if (gap && at + gap < name.length) {
+            found = true;
+            *scope = (cg_span){name.data, at};
+            *leaf = cg_span_from(name, at + gap);
+            /* A selector or an operator is made of the very signs that we look for. */
+            if (c == '>' || (c == ':' && cg_span_starts(*leaf, "operator")))
+                break;
+            at += gap - 1;
+        } else if (c == '<' || c == '(' || c == '[' || c == '{') {
+            depth++;
+        } else if (depth && (c == '>' || c == ')' || c == ']' || c == '}')) {
+            depth--;
+        }
+    }
+    return found;
+}
+
+/* As mlprof does it: the last piece between dots that is not empty, wherever the dots are. */
+static cg_span last_dotted_piece(cg_span name)
+{
+    cg_span piece = name, before;
+    while (cg_span_take_suffix(&piece, "."))
+        continue;
+    cg_span_cut_last(piece, ".", &before, &piece);
+    return piece.length ? piece : name;
+}
+
+void cg_profile_shorten_names(cg_profile *profile)
+{
+    for (size_t i = 0; i < profile->masters.count; i++) {
+        cg_master *master = &profile->masters.items[i];
+        cg_span name = cg_span_of(master->name), scope;
+        if (profile->family == CG_FAMILY_STATIC)
+            name = master->file ? last_dotted_piece(name) : name;
+        else if (!master->stem) /* else the dots are those of a path */
+            cg_name_cut_scope(name, &scope, &name);
+        if (name.length)
+            master->name = cg_profile_text(profile, name);
+    }
+}
+
+cg_span cg_name_of_path(const char *path)
+{
+    return cg_span_base_name(cg_span_of(path));
+}
+
+int cg_name_compare(cg_span a, cg_span b)
+{
+    size_t shared = CG_MIN(a.length, b.length);
+    int order = shared ? memcmp(a.data, b.data, shared) : 0;
+    return order ? order : CG_COMPARE(a.length, b.length);
+}
+
+int cg_master_compare_position(const cg_master *a, const cg_master *b)
+{
+    int order = CG_COMPARE(a->line, b->line);
+    order = order ? order : CG_COMPARE(a->variant, b->variant);
+    order = order ? order : cg_text_compare(a->file, b->file);
+    order = order ? order : cg_text_compare(a->module, b->module);
+    return order ? order : strcmp(a->name, b->name);
+}

@@ -43,6 +43,19 @@ void cg_error_set_usage(cg_error *err, const char *format, ...)
     err->usage = true;
 }
 
+void cg_error_point_at(cg_error *err, const char *text, size_t offset)
+{
+    enum { CONTEXT_BYTES = 60 };
+    size_t start = offset;
+    while (start && text[start - 1] != '\n' && offset - start < CONTEXT_BYTES)
+        start--;
+    size_t end = offset + CG_MIN(strcspn(text + offset, "\r\n"), CONTEXT_BYTES);
+    snprintf(err->excerpt, sizeof err->excerpt, "%.*s", (int)(end - start), text + start);
+    for (char *tab; (tab = strchr(err->excerpt, '\t'));)
+        *tab = ' ';
+    err->caret = offset - start;
+}
+
 void cg_error_prefix(cg_error *err, const char *prefix)
 {
     cg_buffer text = {0};

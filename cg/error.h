@@ -22,6 +22,9 @@ void cg_error_vset(cg_error *err, const char *path, uint64_t line, const char *f
 void cg_error_set_usage(cg_error *err, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* Sets the excerpt to the line of `text` around this byte, and the caret under it. */
+void cg_error_point_at(cg_error *err, const char *text, size_t offset);
+
 /* Puts "prefix: " before the message. */
 void cg_error_prefix(cg_error *err, const char *prefix);
 

@@ -36,6 +36,7 @@ typedef struct {
     cg_cost base_total;
     cg_scale scale; /* of the base's costs */
     size_t base_runs, new_runs;
+    double total_percent; /* the change of the total */
     bool normalized;
     bool tested;                       /* by sample counts; otherwise changes stand as they are */
     cg_cost base_samples, new_samples; /* if tested */
@@ -57,12 +58,12 @@ typedef struct {
     bool has_stack, has_gc, has_calls; /* whether any node can have these figures */
     bool grouped;
 
-    CG_ARRAY(cg_node) nodes; /* sorted bytewise by id, so ties can go by number */
+    CG_ARRAY(cg_node) nodes;   /* sorted bytewise by id, so ties can go by number */
     cg_id *node_of;            /* by copy */
     cg_comparison *comparison; /* NULL unless there is a base */
 
-    cg_tree *tree;  /* tree families only; see cg/tree.h */
-    bool *is_split; /* by master; NULL if none is */
+    cg_tree *tree;      /* tree families only; see cg/tree.h */
+    bool *is_split;     /* by master; NULL if none is */
     bool *is_recursive; /* by master */
     cg_pool texts;
 } cg_graph;

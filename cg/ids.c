@@ -53,7 +53,8 @@ static void add_modules(master_naming *naming, const cg_id *alike, size_t count)
     for (size_t i = 1; i < count; i++)
         differ |= !cg_span_equal(first, cg_name_of_path(master_at(naming, alike[i])->module));
     for (size_t i = 0; differ && i < count; i++)
-        extend_id(naming, alike[i], " [", cg_name_of_path(master_at(naming, alike[i])->module), "]");
+        extend_id(naming, alike[i], " [", cg_name_of_path(master_at(naming, alike[i])->module),
+                  "]");
 }
 
 static void add_ordinals(master_naming *naming, const cg_id *alike, size_t count)

@@ -48,7 +48,8 @@ static cg_id placed(const cg_id *new_ids, cg_id id)
     return id == CG_NONE ? CG_NONE : new_ids[id];
 }
 
-static placement place_parts(cg_profile *profile, const cg_profile *other, const cg_merge_plan *plan)
+static placement place_parts(cg_profile *profile, const cg_profile *other,
+                             const cg_merge_plan *plan)
 {
     placement at = {CG_NEW(cg_id, other->copies.count), CG_NEW(cg_id, other->arcs.count),
                     CG_NEW(cg_id, other->sites.count), plan->is_base ? 0 : other->sites.count};
@@ -129,7 +130,8 @@ bool cg_profile_absorb(cg_profile *profile, cg_profile *other, const cg_merge_pl
         const cg_attribute *source = &other->attributes.items[i];
         cg_id id = cg_profile_attribute(profile, source->key);
         cg_attribute *sum = &profile->attributes.items[id];
-        add_values(profile, &sum->of_master, other, &source->of_master, plan->master, plan->is_base);
+        add_values(profile, &sum->of_master, other, &source->of_master, plan->master,
+                   plan->is_base);
         add_values(profile, &sum->of_copy, other, &source->of_copy, at.copy, plan->is_base);
     }
     for (size_t i = 0; i < other->caveats.count; i++)

@@ -79,7 +79,8 @@ void cg_partition_by_master(cg_graph *graph)
         const cg_copy *copy = &profile->copies.items[id];
         cg_id *shared = &work.node_of_master[copy->master];
         if (!graph->is_split || !graph->is_split[copy->master])
-            graph->node_of[id] = *shared = *shared == CG_NONE ? add_node(&work, copy->master) : *shared;
+            graph->node_of[id] = *shared =
+                *shared == CG_NONE ? add_node(&work, copy->master) : *shared;
         else if (splits_by_caller)
             graph->node_of[id] = node_of_split_frame(&work, copy, position);
         else

@@ -157,7 +157,8 @@ cg_id cg_profile_frame(cg_profile *profile, cg_id parent, cg_id master, cg_edge_
 
 cg_id cg_profile_copy(cg_profile *profile, cg_id parent, cg_id master, cg_span context)
 {
-    return find_or_add_copy(profile, parent, master, cg_profile_text_id(profile, context), CG_EDGE_CONTAINS);
+    return find_or_add_copy(profile, parent, master, cg_profile_text_id(profile, context),
+                            CG_EDGE_CONTAINS);
 }
 
 cg_id cg_profile_copy_like(cg_profile *profile, const cg_copy *copy)
@@ -253,12 +254,14 @@ void cg_profile_offer_value(const cg_profile *profile, cg_id_list *values, cg_id
 void cg_profile_set_master_attribute(cg_profile *profile, cg_id attribute, cg_id master,
                                      cg_span value)
 {
-    set_value(&profile->attributes.items[attribute].of_master, master, cg_profile_text_id(profile, value));
+    set_value(&profile->attributes.items[attribute].of_master, master,
+              cg_profile_text_id(profile, value));
 }
 
 void cg_profile_set_copy_attribute(cg_profile *profile, cg_id attribute, cg_id copy, cg_span value)
 {
-    set_value(&profile->attributes.items[attribute].of_copy, copy, cg_profile_text_id(profile, value));
+    set_value(&profile->attributes.items[attribute].of_copy, copy,
+              cg_profile_text_id(profile, value));
 }
 
 cg_id cg_profile_attribute_of(const cg_profile *profile, cg_id attribute, cg_id copy)

@@ -106,9 +106,10 @@ typedef struct {
     const char *title;  /* the profiled program's name, if the file has it; else NULL */
     cg_family family;
     cg_stack_rule stack_rule;
-    bool has_gc;   /* the `gc` columns are filled */
-    bool filtered; /* samples were dropped on request, so the total covers more than is left */
-    size_t runs;   /* how many inputs were added up */
+    bool has_gc;       /* the `gc` columns are filled */
+    bool filtered;     /* samples were dropped on request, so the total covers more than is left */
+    size_t runs;       /* how many inputs were added up */
+    uint32_t build_id; /* ties runs to the program, where those are separate inputs */
     cg_id default_metric;
 
     CG_ARRAY(cg_master) masters;

@@ -20,8 +20,8 @@ typedef struct {
     bool too_many;               /* CG_MAX_VIEW_EDGES was passed: the method may stop */
 } cg_projection;
 
-/* Notes a direct or elided way between two kept nodes, and returns the edge's sums, which last until
- * the next call. NULL if the edge is not wanted. */
+/* Notes a direct or elided way between two kept nodes, and returns the edge's sums, which last
+ * until the next call. NULL if the edge is not wanted. */
 cg_edge_sums *cg_projection_join(cg_projection *projection, cg_id from, cg_id to, cg_edge_kind kind,
                                  bool direct);
 

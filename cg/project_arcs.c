@@ -19,9 +19,9 @@ typedef struct {
 typedef struct {
     cg_projection *projection;
     const cg_graph *graph;
-    cg_links from_dropped; /* the arcs of dropped copies that lead on to a kept one */
-    const cg_id *batch;    /* the nodes that the bits stand for */
-    cg_cost level;         /* arcs at least this strong are open */
+    cg_links from_dropped;           /* the arcs of dropped copies that lead on to a kept one */
+    const cg_id *batch;              /* the nodes that the bits stand for */
+    cg_cost level;                   /* arcs at least this strong are open */
     source_set *reached, *passed_on; /* by copy */
     source_set *arrived;             /* by node */
     bool *is_queued;                 /* by copy */
@@ -249,18 +249,24 @@ static void add_elided_edges(cg_projection *projection)
     const cg_graph *graph = projection->view->graph;
     size_t copies = graph->profile->copies.count;
     cg_id *useful = find_useful_copies(projection->view);
-    path_search search = {
-        .projection = projection,
-        .graph = graph,
-        .from_dropped = cg_links_of_classes(graph->profile, useful, copies, CG_TO_CALLEES),
-        .reached = CG_NEW(source_set, copies),
-        .passed_on = CG_NEW(source_set, copies),
-        .arrived = CG_NEW(source_set, graph->nodes.count),
-        .is_queued = CG_NEW(bool, copies)};
+    path_search search = {.projection = projection,
+                          .graph = graph,
+                          .from_dropped =
+                              cg_links_of_classes(graph->profile, useful, copies, CG_TO_CALLEES),
+                          .reached = CG_NEW(source_set, copies),
+                          .passed_on = CG_NEW(source_set, copies),
+                          .arrived = CG_NEW(source_set, graph->nodes.count),
+                          .is_queued = CG_NEW(bool, copies)};
     search_all(&search, useful);
     cg_links_free(&search.from_dropped);
-    void *arrays[] = {useful, search.reached, search.passed_on, search.arrived, search.is_queued,
-                      search.queue.items, search.heap.items, search.touched_copies.items,
+    void *arrays[] = {useful,
+                      search.reached,
+                      search.passed_on,
+                      search.arrived,
+                      search.is_queued,
+                      search.queue.items,
+                      search.heap.items,
+                      search.touched_copies.items,
                       search.touched_nodes.items};
     cg_free_all(arrays, CG_COUNT(arrays));
 }

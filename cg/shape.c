@@ -77,7 +77,8 @@ static uint8_t *judge_frames(const cg_profile *profile, const cg_shaping *shapin
     }
     for (cg_id id = (cg_id)profile->copies.count; id-- > 0;) {
         /* A leaf ended a sample even if that weighed nothing. */
-        if (keeps_own_samples(state[id]) && (!(state[id] & HAS_CHILD) || has_self_cost(profile, id)))
+        if (keeps_own_samples(state[id]) &&
+            (!(state[id] & HAS_CHILD) || has_self_cost(profile, id)))
             state[id] |= SURVIVES;
         if (copies[id].parent != CG_NONE)
             state[copies[id].parent] |= state[id] & SURVIVES;

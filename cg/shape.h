@@ -22,8 +22,8 @@ bool cg_can_fold_arcs(const cg_profile *profile);
  * estimate. The stack costs of the rest do not change. */
 void cg_fold_arcs(cg_profile *profile, const bool *fold);
 
-/* Moves the copies, arcs and sites, with all their columns, to a new profile, and leaves the masters
- * and texts. The new one is good only for reading those, and for cg_profile_free. */
+/* Moves the copies, arcs and sites, with all their columns, to a new profile, and leaves the
+ * masters and texts. The new one is good only for reading those, and for cg_profile_free. */
 cg_profile *cg_shape_detach(cg_profile *profile);
 
 /* Adds to `profile` the like of a detached copy, with its calls and attributes but no costs. */

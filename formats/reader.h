@@ -36,6 +36,9 @@ typedef struct {
     /* Adds at least one metric. On failure fills *err; the profile is then fit only to be freed.
      * Faults of the input are the caller's to report, and replace the reader's message. */
     bool (*read)(cg_reading *reading);
+    /* Only for a format whose first input describes the program, and whose later ones are runs of
+     * it: adds one run. On failure fills *err and leaves the profile as it was. */
+    bool (*read_run)(cg_reading *reading);
 } cg_format;
 
 /* Yields false, with a message that names the input and its current line, if it has one. */

@@ -20,6 +20,7 @@ typedef struct {
     const char *program; /* the first input as it was typed: only for mlprof's default title */
     const char *link;    /* -link, or NULL */
     const char *columns; /* -columns, or NULL */
+    const char *summary; /* -summary, or NULL */
     cg_theme theme;
     cg_sort_key sort;
     bool gray, legend, raw, show_line;
@@ -51,5 +52,12 @@ typedef struct {
      * before all that can fail has been done, since `out` may be standard output. */
     bool (*write)(const cg_writing *writing, FILE *out);
 } cg_writer;
+
+/* Writes what the buffer holds, and empties it. */
+static inline void cg_emit(cg_buffer *text, FILE *out)
+{
+    fwrite(cg_buffer_text(text), 1, text->length, out);
+    cg_buffer_truncate(text, 0);
+}
 
 #endif

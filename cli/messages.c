@@ -1,0 +1,80 @@
+#include "cli/messages.h"
+
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "cg/amount.h"
+#include "cg/text.h"
+
+static struct {
+    bool enabled, is_showing;
+    double due;
+} progress;
+
+double cg_seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+void cg_messages_start(bool quiet)
+{
+    progress.enabled = !quiet && isatty(STDERR_FILENO);
+    progress.due = cg_seconds_now() + 1;
+}
+
+void cg_messages_progress(const char *activity, uint64_t done, uint64_t whole)
+{
+    if (!progress.enabled || cg_seconds_now() < progress.due)
+        return;
+    progress.due = cg_seconds_now() + 0.1;
+    progress.is_showing = true;
+    cg_buffer text = {0};
+    cg_text_add_clean(&text, cg_text_head(cg_span_of(activity), 50));
+    if (whole)
+        cg_buffer_format(&text, " %.0f%%", cg_percent(CG_MIN(done, whole), whole));
+    else if (done)
+        cg_buffer_format(&text, " %s", cg_amount_readable(done, CG_SCALE_WHOLE, "bytes").text);
+    fprintf(stderr, "\rcgraph-prof: %s\033[K", cg_buffer_text(&text));
+    cg_buffer_free(&text);
+}
+
+void cg_messages_clear(void)
+{
+    if (progress.is_showing)
+        fputs("\r\033[K", stderr);
+    progress.is_showing = false;
+}
+
+void cg_messages_print_line(const char *prefix, const char *text)
+{
+    cg_buffer clean = {0};
+    cg_text_add_clean(&clean, cg_span_of(text));
+    cg_messages_clear();
+    fprintf(stderr, "%s%s\n", prefix, cg_buffer_text(&clean));
+    cg_buffer_free(&clean);
+}
+
+void cg_messages_print_notes(const cg_notes *notes, bool only_warnings)
+{
+    for (size_t i = 0; i < notes->count; i++) {
+        const cg_remark *remark = &notes->items[i];
+        if (remark->warning || !only_warnings)
+            cg_messages_print_line(
+                remark->warning ? "cgraph-prof: warning: " : "cgraph-prof: note: ", remark->text);
+    }
+}
+
+void cg_messages_print_error(const cg_error *err)
+{
+    cg_messages_print_line("cgraph-prof: ", err->message);
+    if (!err->excerpt[0])
+        return;
+    cg_messages_print_line("  ", err->excerpt);
+    cg_buffer before = {0};
+    cg_text_add_clean(&before, (cg_span){err->excerpt, CG_MIN(err->caret, strlen(err->excerpt))});
+    fprintf(stderr, "  %*s^\n", (int)cg_text_length(cg_buffer_span(&before)), "");
+    cg_buffer_free(&before);
+}

@@ -1,0 +1,24 @@
+/* cli/messages.h: everything that goes to standard error. Any bytes may be passed: they are made
+ * clean, so that a profile cannot drive the terminal. */
+#ifndef CG_MESSAGES_H
+#define CG_MESSAGES_H
+
+#include "cg/error.h"
+
+/* Starts the clock for progress, which shows only on a terminal and without -quiet. */
+void cg_messages_start(bool quiet);
+
+/* cg_host's `progress`. */
+void cg_messages_progress(const char *activity, uint64_t done, uint64_t whole);
+
+/* Erases the line of progress, if there is one. */
+void cg_messages_clear(void);
+
+void cg_messages_print_line(const char *prefix, const char *text);
+void cg_messages_print_notes(const cg_notes *notes, bool only_warnings);
+void cg_messages_print_error(const cg_error *err);
+
+/* Seconds on a clock that only goes forward. */
+double cg_seconds_now(void);
+
+#endif

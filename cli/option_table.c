@@ -1,0 +1,75 @@
+/* Every option, in the order of -help. The manual page and the completions are made from that. */
+#include "cli/options.h"
+
+#define OPTION(name, argument, kind, field, help)                                                  \
+    {                                                                                              \
+        name, argument, CG_OPTION_##kind, offsetof(cg_options, field), help, 0, 0                  \
+    }
+#define NUMBER(name, field, least, most, help)                                                     \
+    {                                                                                              \
+        name, "N", CG_OPTION_NUMBER, offsetof(cg_options, field), help, least, most                \
+    }
+#define HEADING(title)                                                                             \
+    {                                                                                              \
+        NULL, NULL, CG_OPTION_HEADING, 0, title, 0, 0                                              \
+    }
+
+static const cg_option options[] = {
+    HEADING("Input"),
+    OPTION("format", "NAME", TEXT, format, "skip detection and read this format"),
+    OPTION("metric", "NAME", TEXT, metric, "the cost to show; -info lists those there are"),
+    OPTION("names", "tidy|raw", CHOICE, names, "demangle and merge spellings (default), or do not"),
+    OPTION("long-name", NULL, FLAG, long_name, "with false, drop the scope from names"),
+    OPTION("mlmon", "FILE", LIST, input_lists, "also read the inputs that FILE lists"),
+    OPTION("tolerant", NULL, FLAG, tolerant, "skip inputs that cannot be read or merged"),
+
+    HEADING("Selecting (figures still cover the whole run)"),
+    OPTION("keep", "EXP", KEEP, keep, "show only the functions that EXP selects"),
+    OPTION("thresh", "X", THRESHOLD, keep, "the same as -keep '(thresh X)'"),
+    NUMBER("max-nodes", max_nodes, 0, UINT32_MAX, "show the N that explain most; 0 draws all"),
+    OPTION("split", "RE", LIST, splits, "one node for each copy or caller of what matches"),
+    OPTION("group", "KEY", TEXT, group, "by file, line, dir, module, namespace or attribute"),
+
+    HEADING("Shaping (changes the figures)"),
+    OPTION("focus", "EXP", ONCE, focus, "count only samples whose stack holds EXP"),
+    OPTION("ignore", "EXP", ONCE, ignore, "leave out samples whose stack holds EXP"),
+    OPTION("fold", "EXP", ONCE, fold, "charge EXP's own cost to its callers"),
+
+    HEADING("Output"),
+    OPTION("o", "FILE", LIST, outputs, "write FILE, typed by its extension; repeatable"),
+    OPTION("T", "TYPE", TEXT, type, "the type for standard output, or for an untyped -o"),
+    OPTION("call-graph", "FILE", TEXT, call_graph, "also write mlprof's DOT"),
+    OPTION("info", NULL, FLAG, info, "describe the input: metrics, attributes, summaries"),
+    OPTION("summary", "NAME", TEXT, summary, "print one of the summary tables of -info in full"),
+    OPTION("sort", "self|stack", CHOICE, sort, "the order of the table (default self)"),
+    OPTION("columns", "KEY,...", TEXT, columns, "add attributes or other metrics to the table"),
+    NUMBER("precision", precision, 0, 9, "decimals of a percentage (default 1)"),
+    OPTION("raw", NULL, FLAG, raw, "show costs as well as percentages"),
+    OPTION("show-line", NULL, FLAG, show_line, "show file and line"),
+    OPTION("numbers", NULL, FLAG, numbers, "with false, write the structure without figures"),
+
+    HEADING("Pictures"),
+    OPTION("gray", NULL, FLAG, gray, "shade in gray"),
+    OPTION("theme", "light|dark", CHOICE, theme, "the page's colours (default light)"),
+    NUMBER("width", width, 200, 100000, "the width to fit, in points (default 800)"),
+    OPTION("graph-title", "TEXT", TEXT, title, "the title"),
+    OPTION("legend", NULL, FLAG, legend, "with false, draw no title or key"),
+    OPTION("link", "TEMPLATE", TEXT, link, "link nodes to a URL with {file}, {line}, {name}"),
+
+    HEADING("Comparing"),
+    OPTION("base", "INPUT", LIST, bases, "an earlier run to compare with; repeatable"),
+    OPTION("normalize", NULL, FLAG, normalize, "first scale the base to the new total"),
+    OPTION("noise", "auto|none", CHOICE, noise,
+           "test changes against sampling noise (default), or not"),
+    OPTION("fail-if", "EXP", ONCE, fail_if, "exit with 3 if EXP selects anything"),
+
+    HEADING("General"),
+    OPTION("quiet", NULL, FLAG, quiet, "print no notes or progress"),
+    OPTION("help", NULL, FLAG, help, "print this help"),
+    OPTION("version", NULL, FLAG, version, "print the version"),
+};
+
+const cg_option *cg_option_at(size_t index)
+{
+    return index < CG_COUNT(options) ? &options[index] : NULL;
+}

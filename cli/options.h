@@ -1,0 +1,55 @@
+/* cli/options.h: the command line, as it was given. */
+#ifndef CG_OPTIONS_H
+#define CG_OPTIONS_H
+
+#include "render/writer.h"
+
+typedef CG_ARRAY(const char *) cg_words;
+
+/* Texts are borrowed from argv; NULL means that the option was not given. */
+typedef struct {
+    cg_words inputs, input_lists, bases, splits, outputs;
+    const char *keep;
+    bool keep_is_threshold; /* `keep` is the number after -thresh */
+    const char *focus, *ignore, *fold, *fail_if, *group;
+    const char *format, *metric, *type, *call_graph;
+    const char *title, *link, *columns, *summary;
+    size_t max_nodes, width, precision;
+    size_t names, sort, theme, noise; /* each the number of a choice, from 0 */
+    bool gray, legend, raw, show_line, numbers, long_name;
+    bool tolerant, normalize, info, quiet, help, version;
+} cg_options;
+
+typedef enum {
+    CG_OPTION_FLAG,      /* alone, or with true or false */
+    CG_OPTION_TEXT,      /* the last one counts */
+    CG_OPTION_ONCE,      /* a text that may not be given twice */
+    CG_OPTION_LIST,      /* may be repeated */
+    CG_OPTION_NUMBER,    /* from `least` to `most` */
+    CG_OPTION_CHOICE,    /* one of the words in `argument`, between bars */
+    CG_OPTION_KEEP,      /* a text that replaces an earlier -keep or -thresh, with a warning */
+    CG_OPTION_THRESHOLD, /* the same, for a percentage */
+    CG_OPTION_HEADING    /* no option: the title of those that follow in -help */
+} cg_option_kind;
+
+typedef struct {
+    const char *name;
+    const char *argument; /* as -help shows it */
+    cg_option_kind kind;
+    size_t field; /* its offset in cg_options */
+    const char *help;
+    size_t least, most;
+} cg_option;
+
+/* NULL past the last. */
+const cg_option *cg_option_at(size_t index);
+
+/* Fills *options, which must be released with cg_options_free whether or not this succeeds. */
+bool cg_options_parse(cg_options *options, int argc, char *const *argv, cg_notes *notes,
+                      cg_error *err);
+void cg_options_free(cg_options *options);
+
+/* cli/help.c */
+void cg_help_write(FILE *out);
+
+#endif

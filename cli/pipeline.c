@@ -1,0 +1,215 @@
+#include "cli/pipeline.h"
+
+#include "cg/budget.h"
+#include "cg/compare.h"
+#include "cg/name.h"
+#include "cg/shape.h"
+#include "cli/child.h"
+#include "cli/cleanup.h"
+
+typedef struct {
+    cg_request *request;
+    const cg_options *options;
+    cg_notes *notes;
+    cg_error *err;
+    cg_profile *profile;
+    cg_sides sides; /* if there is a base */
+    cg_graph *graph;
+    cg_view *selection, *budgeted; /* the second only if -max-nodes cut the first */
+} pipeline;
+
+static bool load(pipeline *run)
+{
+    const cg_words *inputs = &run->request->inputs;
+    run->profile = cg_load(inputs->items, inputs->count, &run->request->load, run->notes, run->err);
+    return run->profile != NULL;
+}
+
+static bool add_base(pipeline *run)
+{
+    const cg_words *bases = &run->options->bases;
+    if (!bases->count)
+        return true;
+    cg_profile *base =
+        cg_load(bases->items, bases->count, &run->request->load, run->notes, run->err);
+    bool ok = base && cg_compare_unite(run->profile, base, &run->sides, run->err);
+    if (base && !ok)
+        cg_error_prefix(run->err, "cannot compare with the base");
+    run->err->usage &= ok; /* a base without the metric is bad input */
+    cg_profile_free(base);
+    return ok;
+}
+
+static cg_graph *make_graph(pipeline *run, const bool *split, const char *group)
+{
+    cg_graph_options options = {run->profile->default_metric, split, group};
+    cg_graph *graph = cg_graph_new(run->profile, &options, run->err);
+    if (graph && run->options->bases.count)
+        cg_compare_measure(graph, &run->sides, run->options->normalize, !run->options->noise);
+    return graph;
+}
+
+static bool check_shaping(const pipeline *run)
+{
+    const cg_request *request = run->request;
+    if (run->profile->family == CG_FAMILY_STACKS)
+        return true;
+    if (request->focus || request->ignore)
+        return cg_fail_usage(run->err,
+                             "%s needs whole stacks, and %s profiles have none; select with %s",
+                             request->focus ? "-focus" : "-ignore", run->profile->format,
+                             request->focus ? "-keep '(or (from E) (to E))'" : "-keep '(not E)'");
+    return cg_can_fold_arcs(run->profile) ||
+           cg_fail_usage(
+               run->err,
+               "-fold needs stacks, or calls with costs, and this %s profile has neither; "
+               "hide functions with -keep '(not E)'",
+               run->profile->format);
+}
+
+static bool shape(pipeline *run)
+{
+    cg_predicate *predicates[] = {run->request->focus, run->request->ignore, run->request->fold};
+    if (!predicates[0] && !predicates[1] && !predicates[2])
+        return true;
+    cg_graph *as_read = check_shaping(run) ? make_graph(run, NULL, NULL) : NULL;
+    bool *sets[CG_COUNT(predicates)] = {0}, ok = as_read != NULL;
+    for (size_t i = 0; ok && i < CG_COUNT(predicates); i++)
+        ok = !predicates[i] ||
+             (sets[i] = cg_predicate_select_copies(predicates[i], as_read, run->notes, run->err));
+    cg_graph_free(as_read);
+    if (ok && run->profile->family == CG_FAMILY_STACKS)
+        cg_shape_stacks(run->profile, &(cg_shaping){sets[0], sets[1], sets[2]});
+    else if (ok)
+        cg_fold_arcs(run->profile, sets[2]);
+    if (ok && !run->profile->copies.count)
+        cg_warn(run->notes, "no sample is left after -focus and -ignore");
+    for (size_t i = 0; i < CG_COUNT(sets); i++)
+        free(sets[i]);
+    return ok;
+}
+
+static bool split_or_group(pipeline *run)
+{
+    size_t patterns = run->request->splits.count;
+    bool *split = patterns ? CG_NEW(bool, run->profile->masters.count) : NULL, ok = true;
+    for (size_t i = 0; ok && i < patterns; i++) {
+        cg_pattern *pattern = run->request->splits.items[i];
+        size_t matches = cg_pattern_match_masters(pattern, run->profile, split);
+        ok = cg_pattern_check(pattern, run->err);
+        if (ok && !matches)
+            cg_pattern_warn_unmatched(pattern, run->profile, run->notes);
+    }
+    run->graph = ok ? make_graph(run, split, run->options->group) : NULL;
+    free(split);
+    return run->graph != NULL;
+}
+
+/* All nodes without a predicate. NULL on failure. */
+static cg_view *view_of(const pipeline *run, cg_predicate *predicate)
+{
+    if (!predicate)
+        return cg_view_new(run->graph, NULL);
+    bool *kept = cg_predicate_select_nodes(predicate, run->graph, run->notes, run->err);
+    cg_view *view = kept ? cg_view_new(run->graph, kept) : NULL;
+    free(kept);
+    return view;
+}
+
+static bool select_nodes(pipeline *run)
+{
+    run->selection = view_of(run, run->request->keep);
+    if (run->selection && !run->selection->nodes.count && run->graph->nodes.count)
+        cg_note(run->notes, "-%s selects none of the %zu %ss",
+                run->options->keep_is_threshold ? "thresh" : "keep", run->graph->nodes.count,
+                run->graph->noun);
+    if (run->options->sort && !run->graph->has_stack)
+        cg_warn(run->notes, "-sort stack: there are no stack costs here, so rows go by self cost");
+    return run->selection != NULL;
+}
+
+static bool apply_budget(pipeline *run)
+{
+    size_t most = run->options->max_nodes, selected = run->selection->nodes.count;
+    if (!most || most >= selected)
+        return true;
+    run->budgeted = cg_budget_choose(run->selection, most, run->err);
+    if (!run->budgeted)
+        return false;
+    run->budgeted->omitted_nodes = selected - run->budgeted->nodes.count;
+    cg_note(run->notes, "-max-nodes: showing %zu of %zu %ss, holding %.0f%% of self cost",
+            run->budgeted->nodes.count, selected, run->graph->noun,
+            cg_percent(cg_view_self_cost(run->budgeted), run->graph->total));
+    return true;
+}
+
+static bool project(pipeline *run)
+{
+    bool is_needed = false;
+    for (size_t i = 0; i < run->request->destinations.count; i++)
+        is_needed |= run->request->destinations.items[i].writer->needs_edges;
+    if (!is_needed)
+        return true;
+    cg_real_host.progress("finding edges", 0, 0);
+    if (!run->budgeted)
+        return cg_view_project(run->selection, run->err);
+    /* A selection with too many edges to count is the very case that the budget is for. */
+    cg_error ignored;
+    cg_view_project(run->selection, &ignored);
+    for (size_t i = 0; i < run->selection->edges.count; i++) {
+        const cg_edge *edge = &run->selection->edges.items[i];
+        run->budgeted->omitted_edges +=
+            !run->budgeted->kept[edge->from] || !run->budgeted->kept[edge->to];
+    }
+    return cg_view_project(run->budgeted, run->err);
+}
+
+static bool judge(pipeline *run, cg_buffer *verdict)
+{
+    if (!run->request->fail_if)
+        return true;
+    cg_view *selected = view_of(run, run->request->fail_if);
+    bool ok = selected && cg_verdict_add(verdict, run->request, selected, run->notes, run->err);
+    cg_view_free(selected);
+    return ok;
+}
+
+/* Files first, since they can be taken back; then streams; and only then do the files appear. */
+static bool write_outputs(pipeline *run)
+{
+    cg_request *request = run->request;
+    cg_writing writing = {run->budgeted ? run->budgeted : run->selection, &request->style,
+                          &cg_real_host, run->notes, run->err};
+    bool ok = true;
+    for (int streams = 0; streams <= 1; streams++) {
+        for (size_t i = 0; ok && i < request->destinations.count; i++) {
+            if (request->destinations.items[i].is_stream == streams)
+                ok = cg_destination_write(&request->destinations.items[i], &writing);
+        }
+    }
+    cg_cleanup_hold_signals();
+    for (size_t i = 0; ok && i < request->destinations.count; i++)
+        ok = cg_destination_commit(&request->destinations.items[i], run->err);
+    cg_cleanup_resume_signals();
+    return ok;
+}
+
+static bool shorten_names(pipeline *run)
+{
+    if (!run->options->long_name)
+        cg_profile_shorten_names(run->profile);
+    return true;
+}
+
+bool cg_pipeline_run(cg_request *request, cg_buffer *verdict, cg_notes *notes, cg_error *err)
+{
+    pipeline run = {.request = request, .options = request->options, .notes = notes, .err = err};
+    bool ok = load(&run) && add_base(&run) && shorten_names(&run) && shape(&run) &&
+              split_or_group(&run) && select_nodes(&run) && apply_budget(&run) && project(&run) &&
+              judge(&run, verdict) && write_outputs(&run);
+    cg_view_free(run.budgeted);
+    cg_view_free(run.selection);
+    cg_graph_free(run.graph);
+    cg_profile_free(run.profile);
+    return ok;
+}

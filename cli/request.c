@@ -1,0 +1,125 @@
+#include "cli/request.h"
+
+#include "cg/text.h"
+
+static bool parse_expression(const cg_request *request, const char *option, const char *text,
+                             cg_predicate **predicate, cg_error *err)
+{
+    if (!text)
+        return true;
+    *predicate = cg_predicate_parse(text, err);
+    const char *comparing = *predicate ? cg_predicate_comparing_operator(*predicate) : NULL;
+    if (*predicate && (!comparing || request->options->bases.count))
+        return true;
+    if (comparing)
+        cg_error_set_usage(err, "(%s) compares two runs: name the earlier with -base", comparing);
+    cg_error_prefix(err, option);
+    return false;
+}
+
+static bool parse_expressions(cg_request *request, cg_error *err)
+{
+    const cg_options *options = request->options;
+    cg_buffer threshold = {0};
+    if (options->keep_is_threshold)
+        cg_buffer_format(&threshold, "(thresh %s)", options->keep);
+    bool ok = parse_expression(request, "-keep", threshold.data ? threshold.data : options->keep,
+                               &request->keep, err) &&
+              parse_expression(request, "-focus", options->focus, &request->focus, err) &&
+              parse_expression(request, "-ignore", options->ignore, &request->ignore, err) &&
+              parse_expression(request, "-fold", options->fold, &request->fold, err) &&
+              parse_expression(request, "-fail-if", options->fail_if, &request->fail_if, err);
+    cg_buffer_free(&threshold);
+    for (size_t i = 0; ok && i < options->splits.count; i++) {
+        cg_pattern *pattern =
+            cg_pattern_new(options->splits.items[i], CG_PATTERN_AT_START, NULL, err);
+        if (!pattern) {
+            cg_error_prefix(err, "-split");
+            return false;
+        }
+        CG_PUSH(request->splits, pattern);
+    }
+    return ok;
+}
+
+static void warn_of_negation(const cg_predicate *predicate, const char *option, const char *other,
+                             cg_notes *notes)
+{
+    if (predicate && cg_predicate_is_negation(predicate))
+        cg_warn(notes,
+                "%s '(not E)' applies to every sample with any frame outside E, which is nearly "
+                "all; you may mean %s 'E'",
+                option, other);
+}
+
+static bool check_combinations(const cg_options *options, cg_error *err)
+{
+    if (options->group && options->splits.count)
+        return cg_fail_usage(err, "-group and -split cannot be combined");
+    if (options->normalize && !options->bases.count)
+        return cg_fail_usage(err, "-normalize scales the earlier run: name it with -base");
+    if ((options->info || options->summary) && options->bases.count)
+        return cg_fail_usage(err, "-info and -summary describe one side, so they take no -base");
+    return true;
+}
+
+static const char *clean_text(cg_request *request, const char *text)
+{
+    if (!text)
+        return NULL;
+    cg_buffer clean = {0};
+    cg_text_add_clean(&clean, cg_span_of(text));
+    text = cg_pool_intern(&request->texts, cg_buffer_span(&clean));
+    cg_buffer_free(&clean);
+    return text;
+}
+
+static void set_style(cg_request *request)
+{
+    const cg_options *options = request->options;
+    request->style = (cg_style){.title = clean_text(request, options->title),
+                                .program = clean_text(request, request->inputs.items[0]),
+                                .link = clean_text(request, options->link),
+                                .columns = clean_text(request, options->columns),
+                                .summary = clean_text(request, options->summary),
+                                .theme = options->theme ? CG_THEME_DARK : CG_THEME_LIGHT,
+                                .sort = options->sort ? CG_SORT_STACK : CG_SORT_SELF,
+                                .gray = options->gray,
+                                .legend = options->legend,
+                                .raw = options->raw,
+                                .show_line = options->show_line,
+                                .numbers = options->numbers,
+                                .selected = options->keep != NULL,
+                                .precision = (int)options->precision,
+                                .width_pt = (unsigned)options->width,
+                                .max_nodes = options->max_nodes};
+}
+
+bool cg_request_prepare(cg_request *request, const cg_options *options, cg_notes *notes,
+                        cg_error *err)
+{
+    *request = (cg_request){.options = options};
+    if (!check_combinations(options, err) || !parse_expressions(request, err) ||
+        !cg_request_add_inputs(request, err) || !cg_request_add_destinations(request, err))
+        return false;
+    warn_of_negation(request->focus, "-focus", "-ignore", notes);
+    warn_of_negation(request->ignore, "-ignore", "-focus", notes);
+    set_style(request);
+    return true;
+}
+
+void cg_request_free(cg_request *request)
+{
+    cg_predicate *predicates[] = {request->keep, request->focus, request->ignore, request->fold,
+                                  request->fail_if};
+    for (size_t i = 0; i < CG_COUNT(predicates); i++)
+        cg_predicate_free(predicates[i]);
+    for (size_t i = 0; i < request->splits.count; i++)
+        cg_pattern_free(request->splits.items[i]);
+    for (size_t i = 0; i < request->destinations.count; i++)
+        cg_destination_free(&request->destinations.items[i]);
+    free(request->splits.items);
+    free(request->destinations.items);
+    free(request->inputs.items);
+    cg_pool_free(&request->texts);
+}

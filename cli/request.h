@@ -1,0 +1,32 @@
+/* cli/request.h: the command line, checked and made ready. All that can be wrong with it whatever
+ * the inputs hold is found here, before any profile is read. */
+#ifndef CG_REQUEST_H
+#define CG_REQUEST_H
+
+#include "cli/destination.h"
+#include "cli/options.h"
+#include "formats/load.h"
+#include "predicates/pattern.h"
+#include "predicates/predicate.h"
+
+typedef struct {
+    const cg_options *options;
+    cg_words inputs; /* the operands, then what the -mlmon files list */
+    cg_load_options load;
+    cg_predicate *keep, *focus, *ignore, *fold, *fail_if; /* NULL if not given */
+    CG_ARRAY(cg_pattern *) splits;
+    CG_ARRAY(cg_destination) destinations;
+    cg_style style;
+    cg_pool texts;
+} cg_request;
+
+/* Fills *request, which must be released with cg_request_free whether or not this succeeds. */
+bool cg_request_prepare(cg_request *request, const cg_options *options, cg_notes *notes,
+                        cg_error *err);
+void cg_request_free(cg_request *request);
+
+/* Its parts, in cli/request_inputs.c and cli/request_outputs.c. */
+bool cg_request_add_inputs(cg_request *request, cg_error *err);
+bool cg_request_add_destinations(cg_request *request, cg_error *err);
+
+#endif

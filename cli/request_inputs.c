@@ -1,0 +1,92 @@
+/* Which inputs to read, and how. */
+#include "cli/request.h"
+
+#include <unistd.h>
+
+#include "cg/text.h"
+#include "cli/child.h"
+#include "formats/registry.h"
+
+static const char *add_path(cg_request *request, cg_span path)
+{
+    const char *copy = cg_pool_intern(&request->texts, path);
+    CG_PUSH(request->inputs, copy);
+    return copy;
+}
+
+/* mlprof separates names by any white space. A line that names a file as a whole is taken whole,
+ * so that the output of `find` works too. */
+static void add_listed_line(cg_request *request, cg_span line)
+{
+    cg_span rest = line, word = cg_span_take_word(&rest);
+    if (word.length < line.length) {
+        if (access(add_path(request, line), F_OK) == 0)
+            return;
+        request->inputs.count--;
+    }
+    for (; word.length; word = cg_span_take_word(&rest))
+        add_path(request, word);
+}
+
+static bool add_list(cg_request *request, const char *path, cg_error *err)
+{
+    cg_input *list = cg_input_open(path, &cg_real_host, err);
+    if (!list)
+        return false;
+    for (cg_span line; cg_input_line(list, &line);)
+        add_listed_line(request, cg_span_trim(line));
+    bool ok = cg_input_check(list, err);
+    cg_input_close(list);
+    return ok;
+}
+
+static bool has_piped_input(void)
+{
+    struct stat status;
+    return fstat(STDIN_FILENO, &status) == 0 && !S_ISCHR(status.st_mode);
+}
+
+static bool choose_format(cg_request *request, cg_error *err)
+{
+    const char *name = request->options->format;
+    if (!name || (request->load.format = cg_format_named(name)))
+        return true;
+    cg_choices choices = {.nearest.word = cg_span_of(name)};
+    for (size_t i = 0; cg_format_at(i); i++)
+        cg_choices_offer(&choices, cg_format_at(i)->name);
+    return cg_fail_usage(err, "%s", cg_choices_explain(&choices, "format").text);
+}
+
+static size_t count_dashes(const cg_words *paths)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < paths->count; i++)
+        count += strcmp(paths->items[i], "-") == 0;
+    return count;
+}
+
+bool cg_request_add_inputs(cg_request *request, cg_error *err)
+{
+    const cg_options *options = request->options;
+    request->load = (cg_load_options){.read = {.host = &cg_real_host, .raw_names = options->names},
+                                      .metric = options->metric,
+                                      .tolerant = options->tolerant};
+    if (!choose_format(request, err))
+        return false;
+    for (size_t i = 0; i < options->inputs.count; i++)
+        CG_PUSH(request->inputs, options->inputs.items[i]);
+    for (size_t i = 0; i < options->input_lists.count; i++) {
+        if (!add_list(request, options->input_lists.items[i], err))
+            return false;
+    }
+    if (!request->inputs.count && options->input_lists.count)
+        return cg_fail(err, options->input_lists.items[0], 0, "lists no inputs");
+    if (!request->inputs.count && !has_piped_input())
+        return cg_fail_usage(err, "no input; try 'cgraph-prof PROFILE -o graph.svg', or -help");
+    if (!request->inputs.count)
+        CG_PUSH(request->inputs, "-");
+    return count_dashes(&request->inputs) + count_dashes(&options->bases) +
+                   count_dashes(&options->input_lists) <=
+               1 ||
+           cg_fail_usage(err, "standard input can be read only once");
+}

@@ -1,0 +1,216 @@
+#include "formats/load.h"
+
+#include "cg/merge.h"
+#include "cg/text.h"
+#include "formats/mlton.h"
+#include "formats/near_miss.h"
+#include "formats/registry.h"
+
+typedef struct {
+    const cg_load_options *options;
+    cg_notes *notes;
+    cg_error *err;
+    cg_profile *profile; /* the sum so far */
+    const char *program; /* the executable before gmon.out files */
+    bool is_spoilt;      /* a failure has changed the sum, so it cannot be tolerated */
+} loading;
+
+static cg_reading start_reading(const loading *work, cg_input *input, cg_profile *profile)
+{
+    return (cg_reading){.options = &work->options->read,
+                        .input = input,
+                        .profile = profile,
+                        .program = work->program,
+                        .notes = work->notes,
+                        .err = work->err};
+}
+
+static bool is_executable(cg_span head)
+{
+    static const char *const magics[] = {
+        "\177ELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe", "MZ\x90", "#!/", "#! /"};
+    for (size_t i = 0; i < CG_COUNT(magics); i++) {
+        if (cg_span_starts(head, magics[i]))
+            return true;
+    }
+    return false;
+}
+
+static void explain_unknown(cg_input *input, cg_span head, cg_error *err)
+{
+    const char *known = !cg_span_trim(head).length ? "the input is empty"
+                        : is_executable(head)      ? "this is a program, which can only come first"
+                        : cg_near_miss             ? cg_near_miss(head)
+                                                   : NULL;
+    cg_buffer names = {0};
+    for (size_t i = 0; cg_format_at(i); i++)
+        cg_buffer_format(&names, "%s%s", i ? ", " : "", cg_format_at(i)->name);
+    if (known)
+        cg_error_set(err, input->name, 0, "%s", known);
+    else
+        cg_error_set(err, input->name, 0,
+                     "not a profile in a known format (%s); -format NAME skips detection and says "
+                     "what is wrong",
+                     names.data);
+    cg_buffer_free(&names);
+}
+
+static const cg_format *choose_format(const loading *work, cg_input *input)
+{
+    cg_span head = cg_input_head(input);
+    const cg_format *format = work->options->format;
+    if (!format || !cg_span_trim(head).length)
+        format = cg_format_detect(head);
+    if (!format && cg_input_check(input, work->err))
+        explain_unknown(input, head, work->err);
+    return format;
+}
+
+/* A fault of the input explains any complaint of the reader, and so replaces it. */
+static bool conclude(cg_reading *reading, const cg_format *format, bool was_read)
+{
+    cg_input *input = reading->input;
+    /* A reader may stop before the end, where the checksum of compressed data is. */
+    for (cg_span rest; was_read && !input->is_plain_file && cg_input_chunk(input, &rest);)
+        continue;
+    if (was_read && format->is_log && input->fault.cut_off) {
+        cg_reading_warn(reading, 0, "%s; what is whole was kept", input->fault.message);
+        return true;
+    }
+    return cg_input_check(input, reading->err) && was_read;
+}
+
+cg_id cg_load_find_metric(const cg_profile *profile, const char *name, cg_error *err)
+{
+    cg_id found = cg_profile_find_metric(profile, name);
+    if (found != CG_NONE && !profile->metrics.items[found].hidden)
+        return found;
+    cg_choices choices = {.nearest.word = cg_span_of(name)};
+    for (size_t i = 0; i < profile->metrics.count; i++) {
+        if (!profile->metrics.items[i].hidden)
+            cg_choices_offer(&choices, profile->metrics.items[i].name);
+    }
+    cg_error_set_usage(err, "%s", cg_choices_explain(&choices, "metric").text);
+    return CG_NONE;
+}
+
+static bool choose_metric(const loading *work, cg_profile *profile)
+{
+    if (work->options->metric)
+        profile->default_metric = cg_load_find_metric(profile, work->options->metric, work->err);
+    return profile->default_metric != CG_NONE;
+}
+
+static bool add_to_sum(loading *work, cg_profile *run, const char *name)
+{
+    bool ok = choose_metric(work, run) && cg_profiles_agree(work->profile, run, work->err);
+    if (ok && !cg_profile_merge(work->profile, run, work->err)) {
+        ok = false;
+        work->is_spoilt = true;
+    }
+    if (!ok) {
+        work->err->usage = false;
+        cg_error_prefix(work->err, "cannot be added to the inputs before it");
+        cg_error_prefix(work->err, name);
+    }
+    return ok;
+}
+
+static bool read_profile(loading *work, cg_input *input)
+{
+    const cg_format *format = choose_format(work, input);
+    if (!format)
+        return false;
+    cg_profile *run = cg_profile_new(format->name, format->family);
+    cg_reading reading = start_reading(work, input, run);
+    bool ok = conclude(&reading, format, format->read(&reading));
+    if (ok && work->profile) {
+        ok = add_to_sum(work, run, input->name);
+    } else if (ok && (format->read_run || choose_metric(work, run))) {
+        work->profile = run;
+        return true;
+    } else {
+        ok = false;
+    }
+    cg_profile_free(run);
+    return ok;
+}
+
+static bool add_input(loading *work, cg_input *input)
+{
+    const cg_format *format = work->profile ? cg_format_named(work->profile->format) : NULL;
+    if (!format || !format->read_run)
+        return read_profile(work, input);
+    cg_reading reading = start_reading(work, input, work->profile);
+    if (format->read_run(&reading))
+        return true;
+    cg_input_check(input, work->err);
+    return false;
+}
+
+bool cg_load_input(cg_profile **profile, cg_input *input, const cg_load_options *options,
+                   cg_notes *notes, cg_error *err)
+{
+    loading work = {options, notes, err, *profile, NULL, false};
+    bool ok = add_input(&work, input);
+    *profile = work.profile;
+    return ok;
+}
+
+/* What follows a program tells whose it is: gprof's files start with "gmon". */
+static bool add_program(loading *work, cg_input *program, cg_input *next)
+{
+    const cg_format *forced = work->options->format;
+    if (forced ? forced != &cg_mlton_format : next && cg_span_starts(cg_input_head(next), "gmon")) {
+        work->program = program->name;
+        return next || cg_fail(work->err, program->name, 0, "this is a program, not a profile");
+    }
+    work->profile = cg_profile_new(cg_mlton_format.name, cg_mlton_format.family);
+    cg_reading reading = start_reading(work, program, work->profile);
+    return cg_mlton_read_program(&reading);
+}
+
+static bool tolerate(loading *work, size_t *skipped)
+{
+    if (!work->options->tolerant || work->is_spoilt || work->err->usage)
+        return false;
+    cg_warn(work->notes, "skipped %s", work->err->message);
+    ++*skipped;
+    return true;
+}
+
+static bool add_all(loading *work, const char *const *paths, size_t count)
+{
+    const cg_host *host = work->options->read.host;
+    size_t skipped = 0;
+    cg_input *ahead = NULL;
+    for (size_t i = 0; i < count; i++) {
+        cg_input *input = ahead ? ahead : cg_input_open(paths[i], host, work->err);
+        bool is_program = i == 0 && input && is_executable(cg_input_head(input));
+        ahead = is_program && count > 1 ? cg_input_open(paths[1], host, work->err) : NULL;
+        bool ok = !is_program                                      ? input && add_input(work, input)
+                  : ahead || count == 1 || work->options->tolerant ? add_program(work, input, ahead)
+                                                                   : false;
+        cg_input_close(input);
+        if (!ok && (is_program || !tolerate(work, &skipped))) {
+            cg_input_close(ahead);
+            return false;
+        }
+        if (count > 1)
+            host->progress("merging", i + 1, count);
+    }
+    cg_input_close(ahead);
+    if (!work->profile || (skipped && !work->profile->runs))
+        return cg_fail(work->err, NULL, 0, "every input was rejected");
+    return choose_metric(work, work->profile);
+}
+
+cg_profile *cg_load(const char *const *paths, size_t count, const cg_load_options *options,
+                    cg_notes *notes, cg_error *err)
+{
+    loading work = {options, notes, err, NULL, NULL, false};
+    if (add_all(&work, paths, count))
+        return work.profile;
+    cg_profile_free(work.profile);
+    return NULL;
+}

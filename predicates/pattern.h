@@ -1,0 +1,35 @@
+/* predicates/pattern.h: PCRE2 patterns over the bytes of names. */
+#ifndef CG_PATTERN_H
+#define CG_PATTERN_H
+
+#include "cg/error.h"
+#include "cg/profile.h"
+
+typedef struct cg_pattern cg_pattern;
+
+enum {
+    CG_PATTERN_AT_START = 0,
+    CG_PATTERN_ANYWHERE = 1,
+    CG_PATTERN_ANY_CASE = 2,
+};
+
+/* NULL on a syntax error: a usage error whose excerpt is the pattern, and whose offset in the
+ * pattern goes to *error_offset if that is not NULL. */
+cg_pattern *cg_pattern_new(const char *text, unsigned flags, size_t *error_offset, cg_error *err);
+void cg_pattern_free(cg_pattern *pattern);
+
+const char *cg_pattern_text(const cg_pattern *pattern);
+
+/* A match that backtracks past the limit counts as none, and so do all after it: ask
+ * cg_pattern_check when done. */
+bool cg_pattern_matches(cg_pattern *pattern, cg_span subject);
+bool cg_pattern_check(const cg_pattern *pattern, cg_error *err);
+
+/* Sets matched[master] where "name  file: line" matches, and returns how many do. */
+size_t cg_pattern_match_masters(cg_pattern *pattern, const cg_profile *profile, bool *matched);
+
+/* Warns that the pattern matches no function, and offers one that would. */
+void cg_pattern_warn_unmatched(const cg_pattern *pattern, const cg_profile *profile,
+                               cg_notes *notes);
+
+#endif

@@ -1,0 +1,31 @@
+/* predicates/predicate.h: expressions such as (from "main"), each a set of copies. */
+#ifndef CG_PREDICATE_H
+#define CG_PREDICATE_H
+
+#include "cg/graph.h"
+
+typedef struct cg_predicate cg_predicate;
+
+/* NULL on a syntax error: a usage error with a caret. */
+cg_predicate *cg_predicate_parse(const char *text, cg_error *err);
+void cg_predicate_free(cg_predicate *predicate);
+
+/* Its outermost operator is `not`. */
+bool cg_predicate_is_negation(const cg_predicate *predicate);
+
+/* The first operator in it that needs a base to compare with; NULL if there is none. */
+const char *cg_predicate_comparing_operator(const cg_predicate *predicate);
+
+/* By copy: whether it is selected. Each operator costs O(copies + arcs). The caller frees the
+ * array. NULL on failure. */
+bool *cg_predicate_select_copies(cg_predicate *predicate, const cg_graph *graph, cg_notes *notes,
+                                 cg_error *err);
+
+/* The same by node: whether any of its copies is selected. */
+bool *cg_predicate_select_nodes(cg_predicate *predicate, const cg_graph *graph, cg_notes *notes,
+                                cg_error *err);
+
+/* Reads all of `text` as a number from 0 to 100, or with `unbounded` from 0 up. */
+bool cg_predicate_parse_percent(cg_span text, bool unbounded, double *percent);
+
+#endif

@@ -1,0 +1,79 @@
+/* predicates/program.h: a parsed expression, as steps in postfix order over a stack of sets. */
+#ifndef CG_PROGRAM_H
+#define CG_PROGRAM_H
+
+#include "cg/links.h"
+#include "predicates/pattern.h"
+#include "predicates/predicate.h"
+
+typedef struct cg_step cg_step;
+
+typedef struct {
+    const cg_graph *graph;
+    const cg_profile *profile;
+    CG_ARRAY(bool *) sets; /* each by copy */
+    cg_links links[2];     /* by cg_direction; built on first use */
+    cg_notes *notes;
+} cg_evaluation;
+
+/* Which of a node's figures an operator tests. */
+typedef enum { CG_OF_NOTHING, CG_OF_SELF, CG_OF_STACK, CG_OF_GC } cg_tested_figure;
+
+typedef struct {
+    const char *name;
+    /* One letter for each argument: E an expression, * any number of them, P a pattern, T a text,
+     * K a key, X a percentage, C a change in percent, N a count, n an optional count. */
+    const char *arguments;
+    /* Replaces its operands, on top of the stack, by its result. With * it is binary. */
+    void (*apply)(cg_evaluation *evaluation, const cg_step *step);
+    cg_tested_figure figure;
+    bool compares; /* needs a base */
+    bool reversed; /* the mirror image of its function: to, pred, or, shrank, removed */
+} cg_operator;
+
+struct cg_step {
+    const cg_operator *op;
+    double percent;
+    uint64_t count; /* UINT64_MAX if an optional one is absent */
+    char *text;
+    cg_pattern *pattern;
+};
+
+struct cg_predicate {
+    CG_ARRAY(cg_step) steps;
+};
+
+/* The operators that stand in parentheses; NULL past the last. */
+const cg_operator *cg_operator_at(size_t index);
+
+/* A bare pattern, and the sets of all copies and of none. */
+extern const cg_operator cg_operator_pattern, cg_operator_all, cg_operator_none;
+
+/* Pushes an empty set, and returns it. */
+bool *cg_evaluation_push(cg_evaluation *evaluation);
+const cg_links *cg_evaluation_links(cg_evaluation *evaluation, cg_direction direction);
+
+/* By name and attribute: predicates/names.c. */
+void cg_select_pattern(cg_evaluation *evaluation, const cg_step *step);
+void cg_select_is(cg_evaluation *evaluation, const cg_step *step);
+void cg_select_file(cg_evaluation *evaluation, const cg_step *step);
+void cg_select_module(cg_evaluation *evaluation, const cg_step *step);
+void cg_select_attribute(cg_evaluation *evaluation, const cg_step *step);
+void cg_select_library(cg_evaluation *evaluation, const cg_step *step);
+void cg_select_recursive(cg_evaluation *evaluation, const cg_step *step);
+
+/* By figure: predicates/figures.c. */
+void cg_select_threshold(cg_evaluation *evaluation, const cg_step *step);
+void cg_select_top(cg_evaluation *evaluation, const cg_step *step);
+void cg_select_calls(cg_evaluation *evaluation, const cg_step *step);
+void cg_select_changed(cg_evaluation *evaluation, const cg_step *step);
+void cg_select_one_sided(cg_evaluation *evaluation, const cg_step *step);
+
+/* By edge: predicates/paths.c. */
+void cg_select_reachable(cg_evaluation *evaluation, const cg_step *step);
+void cg_select_neighbours(cg_evaluation *evaluation, const cg_step *step);
+void cg_select_between(cg_evaluation *evaluation, const cg_step *step);
+/* Pushes the program's entries, which `main` stands for when no function has that name. */
+void cg_select_entries(cg_evaluation *evaluation);
+
+#endif

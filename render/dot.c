@@ -1,0 +1,180 @@
+/* DOT to commit and diff: one line for each node and edge, in order of id. A line changes only when
+ * a figure printed on it does, so shades and widths follow the rounded figures. */
+#include <math.h>
+
+#include "render/caption.h"
+#include "render/colour.h"
+#include "render/escape.h"
+
+static double as_printed(double percent, const cg_style *style)
+{
+    char text[64];
+    snprintf(text, sizeof text, "%.*f", style->precision, fmin(percent, 100));
+    return strtod(text, NULL);
+}
+
+static void add_figure(cg_buffer *line, const char *prefix, cg_figure figure,
+                       const cg_writing *writing)
+{
+    const cg_graph *graph = writing->view->graph;
+    cg_buffer_format(line, "%s%s", prefix,
+                     cg_amount_percent(figure, graph->total, writing->style->precision).text);
+    if (writing->style->raw && figure.known)
+        cg_buffer_format(line, " (%s)", cg_amount_grouped(figure.value, graph->scale).text);
+}
+
+static void add_change(cg_buffer *line, const char *what, cg_figure before, cg_figure after,
+                       double percent, bool significant, const cg_writing *writing)
+{
+    const cg_graph *graph = writing->view->graph;
+    cg_buffer_format(line, "\\n%s ", what);
+    cg_escape_dot_label(line,
+                        cg_caption_amount(before, graph->comparison->scale, graph->unit).text);
+    cg_buffer_add_text(line, " \xe2\x86\x92 ");
+    cg_escape_dot_label(line, cg_caption_amount(after, graph->scale, graph->unit).text);
+    if (before.known && after.known)
+        cg_buffer_format(line, " %s",
+                         cg_caption_change(percent, significant, writing->style->precision).text);
+}
+
+static void add_figures(cg_buffer *line, const cg_writing *writing, cg_id id)
+{
+    const cg_graph *graph = writing->view->graph;
+    const cg_node *node = &graph->nodes.items[id];
+    if (!graph->comparison) {
+        if (graph->has_stack)
+            add_figure(line, "\\n", node->stack, writing);
+        add_figure(line, graph->has_stack ? " \xc2\xb7 self " : "\\nself ", node->self, writing);
+        return;
+    }
+    const cg_change *change = &graph->comparison->changes[id];
+    if (graph->has_stack)
+        add_change(line, "stack", change->base_stack, node->stack, change->stack_percent,
+                   change->significant_stack, writing);
+    add_change(line, "self", change->base_self, node->self, change->self_percent,
+               change->significant_self, writing);
+}
+
+static void add_label(cg_buffer *line, const cg_writing *writing, cg_id id)
+{
+    const cg_graph *graph = writing->view->graph;
+    const cg_node *node = &graph->nodes.items[id];
+    cg_buffer text = {0};
+    cg_caption_add_name(&text, graph, node);
+    cg_escape_dot_label(line, cg_buffer_text(&text));
+    cg_buffer_truncate(&text, 0);
+    if (writing->style->show_line)
+        cg_position_add(&text, node->file, node->line);
+    const cg_change *change = graph->comparison ? &graph->comparison->changes[id] : NULL;
+    const char *details[] = {text.length ? text.data : NULL, node->context,
+                             change && change->added ? "added" : NULL,
+                             change && change->removed ? "removed" : NULL};
+    for (size_t i = 0; i < CG_COUNT(details); i++) {
+        cg_buffer_add_text(line, details[i] ? "\\n" : "");
+        cg_escape_dot_label(line, details[i]);
+    }
+    cg_buffer_free(&text);
+    if (writing->style->numbers)
+        add_figures(line, writing, id);
+}
+
+static void add_node(cg_buffer *line, const cg_writing *writing, cg_id id)
+{
+    const cg_graph *graph = writing->view->graph;
+    const cg_style *style = writing->style;
+    const cg_node *node = &graph->nodes.items[id];
+    cg_rgb fill =
+        graph->comparison || !style->numbers
+            ? cg_node_fill(graph, id, style)
+            : cg_palette_shade(cg_palette_of(style), as_printed(cg_graph_heat(graph, node), style));
+    cg_buffer_add_text(line, "  ");
+    cg_escape_dot_id(line, node->id);
+    cg_buffer_add_text(line, " [label=\"");
+    add_label(line, writing, id);
+    cg_buffer_format(line, "\", fillcolor=\"#%06x\"];\n", (unsigned)fill);
+}
+
+static void start_attribute(cg_buffer *line, size_t *count)
+{
+    cg_buffer_add_text(line, (*count)++ ? ", " : " [");
+}
+
+static void add_edge(cg_buffer *line, const cg_writing *writing, const cg_edge *edge)
+{
+    const cg_graph *graph = writing->view->graph;
+    size_t attributes = 0;
+    cg_buffer_add_text(line, "  ");
+    cg_escape_dot_id(line, graph->nodes.items[edge->from].id);
+    cg_buffer_add_text(line, " -> ");
+    cg_escape_dot_id(line, graph->nodes.items[edge->to].id);
+    if (!edge->direct) {
+        start_attribute(line, &attributes);
+        cg_buffer_add_text(line, "style=dashed");
+    }
+    if (edge->kind != CG_EDGE_CALL) {
+        start_attribute(line, &attributes);
+        cg_buffer_format(line, "class=%s, arrowhead=%s", cg_edge_kind_name(edge->kind),
+                         edge->kind == CG_EDGE_INLINE ? "empty" : "odot");
+    }
+    /* A plain label would make dot double the number of ranks. */
+    if (writing->style->numbers && edge->weight.known) {
+        double percent = as_printed(cg_percent(edge->weight.value, graph->total), writing->style);
+        start_attribute(line, &attributes);
+        cg_buffer_format(
+            line, "xlabel=\"%s\", penwidth=%.1f",
+            cg_amount_percent(edge->weight, graph->total, writing->style->precision).text,
+            0.7 + 3.3 * percent / 100);
+    }
+    cg_buffer_add_text(line, attributes ? "];\n" : ";\n");
+}
+
+static void add_defaults(cg_buffer *line, const cg_style *style)
+{
+    const cg_palette *palette = cg_palette_of(style);
+    unsigned text = palette->text, stroke = palette->line;
+    cg_buffer_format(
+        line, "digraph profile {\n  graph [bgcolor=\"#%06x\", fontname=Arial, fontcolor=\"#%06x\"",
+        (unsigned)palette->page, text);
+    if (style->title) {
+        cg_buffer_add_text(line, ", labelloc=t, label=\"");
+        cg_escape_dot_label(line, style->title);
+        cg_buffer_add_char(line, '"');
+    }
+    cg_buffer_format(
+        line,
+        "];\n  node [shape=box, style=\"filled,rounded\", fontname=Arial, fontsize=12, "
+        "color=\"#%06x\", fontcolor=\"#%06x\"];\n"
+        "  edge [fontname=Arial, fontsize=10, color=\"#%06x\", fontcolor=\"#%06x\"];\n",
+        stroke, text, stroke, text);
+}
+
+static bool write_dot(const cg_writing *writing, FILE *out)
+{
+    const cg_view *view = writing->view;
+    const cg_graph *graph = view->graph;
+    if (!writing->style->numbers && !writing->style->selected &&
+        graph->profile->family == CG_FAMILY_STACKS &&
+        graph->profile->metrics.items[graph->metric].samples != CG_NONE)
+        cg_note(writing->notes, "rare functions come and go between sampled runs; for a steady "
+                                "baseline add -keep '(thresh-stack 2)'");
+    cg_buffer line = {0};
+    add_defaults(&line, writing->style);
+    for (size_t i = 0; i < view->nodes.count; i++) {
+        add_node(&line, writing, view->nodes.items[i]);
+        cg_emit(&line, out);
+    }
+    for (size_t i = 0; i < view->edges.count; i++) {
+        add_edge(&line, writing, &view->edges.items[i]);
+        cg_emit(&line, out);
+    }
+    cg_buffer_add_text(&line, "}\n");
+    cg_emit(&line, out);
+    cg_buffer_free(&line);
+    return true;
+}
+
+const cg_writer cg_dot_writer = {.name = "dot",
+                                 .alias = "gv",
+                                 .description = "Graphviz source, sorted for diffing",
+                                 .needs_edges = true,
+                                 .write = write_dot};

@@ -1,0 +1,188 @@
+/* The table: mlprof's for an MLton profile, to the byte, and the same layout for all others. */
+#include <math.h>
+
+#include "render/caption.h"
+#include "render/columns.h"
+#include "render/heading.h"
+
+/* One C++ template would otherwise push every row's figures off the screen. */
+enum { WIDEST_NAME = 72 };
+
+static bool follows_mlprof(const cg_graph *graph)
+{
+    return graph->profile->family == CG_FAMILY_STATIC;
+}
+
+static bool has_row(const cg_writing *writing, cg_id id)
+{
+    const cg_graph *graph = writing->view->graph;
+    const cg_node *node = &graph->nodes.items[id];
+    const cg_change *change = graph->comparison ? &graph->comparison->changes[id] : NULL;
+    if (!writing->style->numbers || cg_caption_has_cost(node) ||
+        (change && (change->base_self.value || change->base_stack.value)))
+        return true;
+    /* A count profile doubles as a coverage report. */
+    if (follows_mlprof(graph))
+        return strcmp(graph->unit, "count") == 0 && node->file;
+    return writing->style->selected || node->calls.value || !node->self.known;
+}
+
+static int compare_changes(const cg_change *a, const cg_change *b, cg_sort_key key)
+{
+    const cg_change *both[] = {a, b};
+    double sizes[2][4];
+    for (size_t i = 0; i < 2; i++) {
+        size_t self = key == CG_SORT_SELF ? 0 : 1, stack = 1 - self;
+        sizes[i][2 + self] = fabs(both[i]->self_percent);
+        sizes[i][2 + stack] = fabs(both[i]->stack_percent);
+        sizes[i][self] = both[i]->significant_self ? sizes[i][2 + self] : 0;
+        sizes[i][stack] = both[i]->significant_stack ? sizes[i][2 + stack] : 0;
+    }
+    int order = 0;
+    for (size_t i = 0; !order && i < 4; i++)
+        order = CG_COMPARE(sizes[1][i], sizes[0][i]);
+    return order;
+}
+
+static int compare_rows(const void *context, cg_id first, cg_id second)
+{
+    const cg_writing *writing = context;
+    const cg_graph *graph = writing->view->graph;
+    const cg_node *a = &graph->nodes.items[first], *b = &graph->nodes.items[second];
+    int by_self = CG_COMPARE(b->self.value, a->self.value);
+    int by_stack = CG_COMPARE(b->stack.value, a->stack.value);
+    int order = 0;
+    if (graph->comparison)
+        order = compare_changes(&graph->comparison->changes[first],
+                                &graph->comparison->changes[second], writing->style->sort);
+    order = order ? order : writing->style->sort == CG_SORT_SELF ? by_self : by_stack;
+    order = order ? order : writing->style->sort == CG_SORT_SELF ? by_stack : by_self;
+    return order ? order : strcmp(a->name, b->name);
+}
+
+static void add_name(cg_buffer *name, const cg_writing *writing, cg_id id)
+{
+    const cg_graph *graph = writing->view->graph;
+    const cg_node *node = &graph->nodes.items[id];
+    bool shows_position = writing->style->show_line && node->file && !graph->grouped;
+    if (follows_mlprof(graph) || shows_position)
+        cg_buffer_add_text(name, node->name);
+    else
+        cg_caption_add_name(name, graph, node);
+    if (shows_position) {
+        cg_buffer_add_text(name, "  ");
+        cg_position_add(name, node->file, node->line);
+    }
+    if (node->context && !follows_mlprof(graph))
+        cg_buffer_format(name, " [%s]", node->context);
+    const cg_change *change = graph->comparison ? &graph->comparison->changes[id] : NULL;
+    if (change && (change->added || change->removed))
+        cg_buffer_add_text(name, change->added ? " (added)" : " (removed)");
+}
+
+static bool shows_changes(const cg_writing *writing)
+{
+    return writing->view->graph->comparison && writing->style->numbers;
+}
+
+static bool shows_calls(const cg_writing *writing)
+{
+    return writing->view->graph->has_calls && writing->style->numbers && !shows_changes(writing);
+}
+
+static void add_headings(cg_grid *grid, const cg_writing *writing)
+{
+    static const char *const of_changes[] = {"self before",  "after", "change",
+                                             "stack before", "after", "change"};
+    const cg_graph *graph = writing->view->graph;
+    cg_grid_add_column(grid, graph->noun, CG_ALIGN_LEFT);
+    if (shows_changes(writing)) {
+        for (size_t i = 0; i < CG_COUNT(of_changes) / (graph->has_stack ? 1 : 2); i++)
+            cg_grid_add_column(grid, of_changes[i], CG_ALIGN_RIGHT);
+        return;
+    }
+    cg_cells cells = cg_caption_cells(graph, &(cg_node){0}, writing->style);
+    for (size_t i = 0; i < cells.count; i++)
+        cg_grid_add_column(grid, cells.headings[i], CG_ALIGN_RIGHT);
+    if (shows_calls(writing))
+        cg_grid_add_column(grid, "calls", CG_ALIGN_RIGHT);
+}
+
+static void add_side(cg_grid *grid, const cg_writing *writing, cg_figure figure, cg_scale scale)
+{
+    cg_grid_add_cell(grid, writing->style->raw
+                               ? cg_caption_count(figure, scale).text
+                               : cg_caption_amount(figure, scale, writing->view->graph->unit).text);
+}
+
+static void add_change(cg_grid *grid, const cg_writing *writing, cg_figure before, cg_figure after,
+                       double percent, bool significant)
+{
+    const cg_graph *graph = writing->view->graph;
+    add_side(grid, writing, before, graph->comparison->scale);
+    add_side(grid, writing, after, graph->scale);
+    cg_amount change = cg_caption_change(percent, significant, writing->style->precision);
+    cg_grid_add_cell(grid, before.known && after.known ? change.text : "-");
+}
+
+static void add_figures(cg_grid *grid, const cg_writing *writing, cg_id id)
+{
+    const cg_graph *graph = writing->view->graph;
+    const cg_node *node = &graph->nodes.items[id];
+    if (shows_changes(writing)) {
+        const cg_change *change = &graph->comparison->changes[id];
+        add_change(grid, writing, change->base_self, node->self, change->self_percent,
+                   change->significant_self);
+        if (graph->has_stack)
+            add_change(grid, writing, change->base_stack, node->stack, change->stack_percent,
+                       change->significant_stack);
+        return;
+    }
+    cg_cells cells = cg_caption_cells(graph, node, writing->style);
+    for (size_t i = 0; i < cells.count; i++)
+        cg_grid_add_cell(grid, cells.texts[i].text);
+    if (shows_calls(writing))
+        cg_grid_add_cell(grid, cg_caption_count(node->calls, CG_SCALE_WHOLE).text);
+}
+
+static cg_id_list ordered_rows(const cg_writing *writing)
+{
+    cg_id_list rows = {0};
+    for (size_t i = 0; i < writing->view->nodes.count; i++) {
+        if (has_row(writing, writing->view->nodes.items[i]))
+            CG_PUSH(rows, writing->view->nodes.items[i]);
+    }
+    if (writing->style->numbers)
+        cg_ids_sort(rows.items, rows.count, compare_rows, writing);
+    return rows;
+}
+
+static bool write_table(const cg_writing *writing, FILE *out)
+{
+    const cg_graph *graph = writing->view->graph;
+    cg_columns *columns = cg_columns_new(graph, writing->style->columns, writing->err);
+    if (!columns)
+        return false;
+    cg_grid grid = {.widest = follows_mlprof(graph) ? 0 : WIDEST_NAME};
+    add_headings(&grid, writing);
+    cg_columns_add_headings(columns, &grid);
+    cg_id_list rows = ordered_rows(writing);
+    cg_buffer name = {0};
+    for (size_t i = 0; i < rows.count; i++) {
+        cg_buffer_truncate(&name, 0);
+        add_name(&name, writing, rows.items[i]);
+        cg_grid_add_cell(&grid, cg_buffer_text(&name));
+        add_figures(&grid, writing, rows.items[i]);
+        cg_columns_add_cells(columns, rows.items[i], &grid);
+    }
+    if (writing->style->numbers)
+        cg_heading_write(graph, writing->style, out);
+    cg_grid_finish(&grid, out);
+    cg_buffer_free(&name);
+    free(rows.items);
+    cg_columns_free(columns);
+    return true;
+}
+
+const cg_writer cg_table_writer = {
+    .name = "txt", .alias = "table", .description = "the table", .write = write_table};

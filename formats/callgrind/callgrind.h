@@ -13,11 +13,18 @@ typedef enum {
     CG_DIALECT_OWN    /* our export, with the remarks of render/callgrind/file.h */
 } cg_callgrind_dialect;
 
-/* One kind of compressed name: from the file's "(7)" to a number of ours. */
+/* One kind of compressed name: from the file's "(7)" to a number of ours. Ids cluster, so pages of
+ * them are nearly as quick as one array, which a single huge id would blow up. */
 typedef struct {
-    cg_numbering ids;
-    cg_id_list meanings; /* by place in `ids` */
+    cg_numbering pages;
+    cg_id_list meanings; /* page by page; CG_NONE where undefined */
 } cg_callgrind_table;
+
+/* What a name stands for in one file and object. */
+typedef struct {
+    cg_id copy;
+    bool is_piece; /* see cg_symbol */
+} cg_callgrind_function;
 
 /* A function's name, taken apart. */
 typedef struct {
@@ -26,6 +33,10 @@ typedef struct {
     const char *context; /* the profile's text, or NULL */
     const char *stem;    /* likewise */
     uint64_t variant;
+    /* Most names occur in one place alone, which is kept here and not in `known`. */
+    bool is_placed;
+    cg_id file, object;
+    cg_callgrind_function function;
 } cg_callgrind_spelling;
 
 /* A function as lines name it. */
@@ -33,12 +44,6 @@ typedef struct {
     cg_id spelling;     /* in `spellings`, or CG_NONE */
     cg_id file, object; /* in `names`, or CG_NONE */
 } cg_callgrind_name;
-
-/* What such a name stands for. */
-typedef struct {
-    cg_id copy;
-    bool is_piece; /* see cg_symbol */
-} cg_callgrind_function;
 
 /* What the remarks of our own export say about the lines that follow them. */
 typedef struct {
@@ -102,7 +107,7 @@ cg_callgrind_function cg_callgrind_resolve(cg_callgrind *reader, cg_callgrind_na
 /* Empty for CG_NONE, and for the words that stand for no file. */
 cg_span cg_callgrind_known_path(const cg_callgrind *reader, cg_id path);
 
-/* costs.c. Reads the cost lines that start `lines`, one at least, and removes them. */
+/* costs.c. Reads and removes one or more of the cost lines that start `lines`. */
 bool cg_callgrind_cost_lines(cg_callgrind *reader, cg_span *lines);
 
 static inline bool cg_callgrind_starts_costs(char c)

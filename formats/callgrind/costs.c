@@ -4,7 +4,7 @@
  * scanners move a bare pointer. They return NULL after a failure. */
 #include "formats/callgrind/callgrind.h"
 
-enum { DIGITS_THAT_FIT = 19, HEX_DIGITS_THAT_FIT = 16 };
+enum { DIGITS_THAT_FIT = 19, HEX_DIGITS_THAT_FIT = 16, MOST_PLAIN_EVENTS = 16 };
 
 static inline bool is_blank(char c)
 {
@@ -121,8 +121,7 @@ static inline bool book(cg_reading *reading, account to, cg_id id, cg_cost cost)
 }
 
 /* Returns the line's LF. */
-static inline __attribute__((always_inline)) const char *scan_costs(cg_callgrind *reader,
-                                                                    const char *at, account to)
+static const char *scan_costs(cg_callgrind *reader, const char *at, account to)
 {
     cg_reading *reading = reader->reading;
     for (size_t column = 0; *at != '\n'; column++) {
@@ -245,8 +244,8 @@ static bool open_call(cg_callgrind *reader, account *to)
     return ok;
 }
 
-/* Any line but one of plain self cost. */
-static const char *scan_special_costs(cg_callgrind *reader, const char *at)
+/* The rest of a line, after its positions. */
+static const char *book_line(cg_callgrind *reader, const char *at)
 {
     static const account nowhere = {CG_NONE, CG_NONE, CG_NONE};
     account to = nowhere;
@@ -264,22 +263,86 @@ static const char *scan_special_costs(cg_callgrind *reader, const char *at)
     return scan_costs(reader, at, to);
 }
 
+/* Up to 9 digits, so that no run of lines can make a sum of them overflow. */
+static inline const char *scan_small(const char *start, uint64_t *value)
+{
+    const char *at = start;
+    uint64_t number = 0;
+    for (unsigned digit; (digit = (unsigned char)*at - (unsigned)'0') < 10; at++)
+        number = number * 10 + digit;
+    *value = number;
+    return (size_t)(at - start - 1) < 9 ? at : NULL;
+}
+
+/* A position in its usual form, and the one blank after it. */
+static inline const char *scan_plain_position(const char *at, uint64_t *position)
+{
+    char sign = *at;
+    uint64_t number = 0;
+    at = sign == '*' ? at + 1 : scan_small(at + (sign == '+' || sign == '-'), &number);
+    *position = (sign >= '0' ? 0 : *position) + (sign == '-' ? -number : number);
+    return at && *at == ' ' ? at + 1 : NULL;
+}
+
+/* Sums a run of self costs in their usual form, and stops at any other line. */
+static inline __attribute__((always_inline)) const char *
+sum_plain_lines(cg_callgrind *reader, const char *start, const char *end, size_t events,
+                cg_cost *sums)
+{
+    const unsigned positions = reader->positions, line_column = reader->line_column;
+    uint64_t line = reader->line, lines_read = 0;
+    while (start < end) {
+        const char *at = start;
+        uint64_t next_line = line, address = 0;
+        for (unsigned column = 0; at && column < positions; column++)
+            at = column == line_column ? scan_plain_position(at, &next_line)
+                                       : scan_plain_position(at, &address);
+        cg_cost costs[MOST_PLAIN_EVENTS];
+        size_t count = 0;
+        while (at && (at = scan_small(at, &costs[count++])) && *at == ' ' && count < events)
+            at++;
+        if (!at || *at != '\n')
+            break;
+        for (size_t column = 0; column < count; column++)
+            sums[column] += costs[column];
+        line = next_line;
+        lines_read++;
+        start = at + 1;
+    }
+    reader->line = line;
+    reader->reading->input->line += lines_read;
+    return start;
+}
+
+static const char *book_plain_lines(cg_callgrind *reader, const char *at, const char *end)
+{
+    cg_reading *reading = reader->reading;
+    size_t events = reader->events.count;
+    if (events > MOST_PLAIN_EVENTS || reading->options->want_sites)
+        return at;
+    cg_cost sums[MOST_PLAIN_EVENTS] = {0};
+    at = events == 1 ? sum_plain_lines(reader, at, end, 1, sums)
+                     : sum_plain_lines(reader, at, end, events, sums);
+    for (size_t column = 0; column < events; column++) {
+        cg_id metric = reader->events.items[column];
+        if (reading->profile->metrics.items[metric].fractional &&
+            reader->dialect != CG_DIALECT_OWN &&
+            !cg_reading_cost(reading, metric, (cg_decimal){.whole = sums[column]}, &sums[column]))
+            return NULL;
+        if (!cg_reading_charge(reading, metric, reader->copy, sums[column]))
+            return NULL;
+    }
+    return at;
+}
+
 bool cg_callgrind_cost_lines(cg_callgrind *reader, cg_span *lines)
 {
     const char *at = lines->data, *end = cg_span_end(*lines);
-    bool want_sites = reader->reading->options->want_sites;
-    bool special =
-        want_sites || reader->copy == CG_NONE || reader->in_call || reader->remarks.costs.length;
-    do {
-        reader->reading->input->line++;
-        if (!(at = scan_positions(reader, at)))
-            return false;
-        at = special ? scan_special_costs(reader, at)
-                     : scan_costs(reader, at, (account){reader->copy, CG_NONE, CG_NONE});
-        if (!at)
-            return false;
-        special = want_sites;
-    } while (++at < end && cg_callgrind_starts_costs(*at));
+    reader->reading->input->line++;
+    if (!(at = scan_positions(reader, at)) || !(at = book_line(reader, at)))
+        return false;
+    if (++at < end && cg_callgrind_starts_costs(*at) && !(at = book_plain_lines(reader, at, end)))
+        return false;
     *lines = cg_span_between(at, end);
     return true;
 }

@@ -129,7 +129,16 @@ static cg_callgrind_function add_copy(cg_callgrind *reader, cg_callgrind_name na
 
 cg_callgrind_function cg_callgrind_resolve(cg_callgrind *reader, cg_callgrind_name name)
 {
+    cg_callgrind_spelling *spelling = &reader->spellings.items[name.spelling];
+    if (spelling->is_placed && spelling->file == name.file && spelling->object == name.object)
+        return spelling->function;
     cg_id place = cg_numbering_add(&reader->places, cg_pair(name.file, name.object));
+    if (!spelling->is_placed) {
+        spelling->is_placed = true;
+        spelling->file = name.file;
+        spelling->object = name.object;
+        return spelling->function = add_copy(reader, name, place);
+    }
     cg_id known = cg_numbering_add(&reader->known, cg_pair(place, name.spelling));
     if (known == reader->known_functions.count)
         CG_PUSH(reader->known_functions, add_copy(reader, name, place));

@@ -3,6 +3,8 @@
 
 #include "formats/callgrind/callgrind.h"
 
+enum { PAGE_IDS = 32 };
+
 /* "(7) name" defines an id, "(7)" uses it, and anything else is a name alone. */
 typedef struct {
     bool has_id;
@@ -10,7 +12,7 @@ typedef struct {
     cg_span name;
 } reference;
 
-static reference parse_reference(const cg_callgrind *reader, cg_span text)
+static inline reference parse_reference(const cg_callgrind *reader, cg_span text)
 {
     reference parsed = {0};
     while (cg_span_take(&text, " "))
@@ -28,18 +30,18 @@ static reference parse_reference(const cg_callgrind *reader, cg_span text)
 
 static void define(cg_callgrind_table *table, uint64_t id, cg_id meaning)
 {
-    cg_id at = cg_numbering_add(&table->ids, id);
-    if (at == table->meanings.count)
-        CG_PUSH(table->meanings, meaning);
-    table->meanings.items[at] = meaning;
+    size_t start = (size_t)cg_numbering_add(&table->pages, id / PAGE_IDS) * PAGE_IDS;
+    while (table->meanings.count < start + PAGE_IDS)
+        CG_PUSH(table->meanings, CG_NONE);
+    table->meanings.items[start + id % PAGE_IDS] = meaning;
 }
 
-/* Sets *meaning, or else for an id that may stay undefined sets it to CG_NONE. */
+/* Sets *meaning, which for an id that may stay undefined is CG_NONE. */
 static bool look_up(cg_callgrind *reader, cg_callgrind_table *table, uint64_t id, cg_id *meaning)
 {
-    cg_id at = cg_numbering_find(&table->ids, id);
-    *meaning = at == CG_NONE ? CG_NONE : table->meanings.items[at];
-    if (at != CG_NONE)
+    size_t page = cg_numbering_find(&table->pages, id / PAGE_IDS);
+    *meaning = page == CG_NONE ? CG_NONE : table->meanings.items[page * PAGE_IDS + id % PAGE_IDS];
+    if (*meaning != CG_NONE)
         return true;
     if (reader->dialect != CG_DIALECT_YAPPI)
         return cg_reading_fail(reader->reading,
@@ -50,7 +52,7 @@ static bool look_up(cg_callgrind *reader, cg_callgrind_table *table, uint64_t id
 
 static void forget(cg_callgrind_table *table)
 {
-    cg_numbering_free(&table->ids);
+    cg_numbering_free(&table->pages);
     free(table->meanings.items);
     table->meanings = (cg_id_list){0};
 }

@@ -107,7 +107,7 @@ static bool read_arc_line(parser *parse, cg_span line)
 {
     cg_gprof_arc arc = {.from = parse->function};
     cg_span rest = line;
-    cg_cost self, children;
+    cg_cost self = 0, children = 0;
     arc.has_time = take_times(&rest, &self, &children);
     if (!take_calls(&rest, &arc.calls))
         return cg_reading_fail(

@@ -5,7 +5,7 @@
 #include "cg/amount.h"
 #include "formats/parrot/tally.h"
 
-enum { LINES_TO_SNIFF = 16, DIGITS_THAT_FIT = 19 };
+enum { LINES_TO_SNIFF = 16, DIGITS_THAT_FIT = 19, SHORT_NAME = 16, RECENT_OPS = 512 };
 
 #define SUSPECT_NANOSECONDS UINT64_C(100000000)
 
@@ -21,6 +21,12 @@ typedef struct {
 } op_total;
 
 typedef struct {
+    uint64_t first, second; /* the name, padded with zeros */
+    uint32_t length;
+    cg_id id;
+} recent_op;
+
+typedef struct {
     cg_reading *reading;
     cg_parrot_stack stack;
     bool switched;       /* the next op is the first in its context */
@@ -28,6 +34,7 @@ typedef struct {
 
     cg_pool op_names;
     CG_ARRAY(op_total) ops; /* by name */
+    recent_op recent_ops[RECENT_OPS];
     cg_parrot_tally lines, hll_lines, hll_uses;
     cg_pool hll_files;
     cg_id hll_file; /* the annotations of the next op; CG_NONE and 0 if it has none */
@@ -143,11 +150,33 @@ static bool parse_op(trace *reader, cg_span fields, op_record *op)
     return true;
 }
 
-static op_total *total_of(trace *reader, cg_span name)
+static cg_id op_id(trace *reader, cg_span name)
 {
     cg_id id = cg_pool_add(&reader->op_names, name);
     if (id == reader->ops.count)
         CG_PUSH(reader->ops, (op_total){.kind = cg_parrot_op_kind_of(name)});
+    return id;
+}
+
+/* Names are short and few, so most are recognised by comparing two words. The name lies in the
+ * input's buffer, whose padding makes the wide load safe. */
+static op_total *total_of(trace *reader, cg_span name)
+{
+    static const unsigned char ones_then_zeros[2 * SHORT_NAME] = {
+        255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255};
+    cg_id id;
+    if (name.length && name.length <= SHORT_NAME) {
+        uint64_t words[2], mask[2];
+        memcpy(words, name.data, SHORT_NAME);
+        memcpy(mask, ones_then_zeros + SHORT_NAME - name.length, SHORT_NAME);
+        uint64_t first = words[0] & mask[0], second = words[1] & mask[1];
+        recent_op *recent = &reader->recent_ops[cg_hash_mix(first, second) % RECENT_OPS];
+        if (recent->first != first || recent->second != second || recent->length != name.length)
+            *recent = (recent_op){first, second, (uint32_t)name.length, op_id(reader, name)};
+        id = recent->id;
+    } else {
+        id = op_id(reader, name);
+    }
     return &reader->ops.items[id];
 }
 

@@ -14,8 +14,7 @@ typedef struct {
 /* A frame of the previous stack. */
 typedef struct {
     size_t end; /* in its text */
-    cg_id spelling;
-    cg_stack_place place;
+    cg_id spelling, copy;
 } step;
 
 /* A line that ends in two numbers. Whether the first is a weight or the end of the innermost frame
@@ -127,20 +126,21 @@ static bool walk(folded_reader *reader, cg_span stack, cg_stack_place *place)
     while (reader->steps.count && reader->steps.items[reader->steps.count - 1].end >= shared)
         reader->steps.count--;
 
-    step last = {.spelling = CG_NONE, .place = CG_STACK_START};
-    if (reader->steps.count)
-        last = reader->steps.items[reader->steps.count - 1];
-    for (size_t at = reader->steps.count ? last.end + 1 : 0; at < stack.length; at = last.end + 1) {
-        last.spelling = next_spelling(reader, last.spelling, cg_span_from(stack, at));
-        if (last.spelling == CG_NONE ||
-            !cg_stack_enter(reader->reading, &last.place,
-                            reader->spellings.items[last.spelling].frame))
+    const step *last = reader->steps.count ? &reader->steps.items[reader->steps.count - 1] : NULL;
+    cg_id id = last ? last->spelling : CG_NONE, copy = last ? last->copy : CG_NONE;
+    cg_frame caller = last ? reader->spellings.items[id].frame : CG_NO_FRAME;
+    for (size_t at = last ? last->end + 1 : 0; at < stack.length; at++) {
+        if ((id = next_spelling(reader, id, cg_span_from(stack, at))) == CG_NONE)
             return false;
-        last.end = at + reader->texts.strings.items[last.spelling].length;
+        cg_frame frame = reader->spellings.items[id].frame;
+        if ((copy = cg_frame_enter(reader->reading, copy, caller, frame)) == CG_NONE)
+            return false;
+        caller = frame;
+        at += reader->texts.strings.items[id].length;
         if (reader->steps.count < CG_MAX_STACK_DEPTH) /* frames that merge have no other limit */
-            CG_PUSH(reader->steps, last);
+            CG_PUSH(reader->steps, (step){at, id, copy});
     }
-    *place = last.place;
+    *place = (cg_stack_place){copy, caller};
     return true;
 }
 
@@ -172,14 +172,15 @@ static bool settle_line(folded_reader *reader, doubtful_line line, cg_id before)
     cg_decimal first = {0};
     if (before != CG_NONE)
         split_weight(leaf, &leaf, &first);
+    cg_id copy = line.caller.copy;
     if (leaf.length) {
         cg_id id = spelling_of(reader, leaf);
-        if (id == CG_NONE ||
-            !cg_stack_enter(reader->reading, &line.caller, reader->spellings.items[id].frame))
+        if (id == CG_NONE || (copy = cg_frame_enter(reader->reading, copy, line.caller.frame,
+                                                    reader->spellings.items[id].frame)) == CG_NONE)
             return false;
     }
-    return charge(reader, reader->metric, line.caller.copy, line.weight) &&
-           (before == CG_NONE || charge(reader, before, line.caller.copy, first));
+    return charge(reader, reader->metric, copy, line.weight) &&
+           (before == CG_NONE || charge(reader, before, copy, first));
 }
 
 static bool settle_doubtful_lines(folded_reader *reader, cg_id before)

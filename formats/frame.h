@@ -46,18 +46,16 @@ typedef struct {
     cg_frame frame;
 } cg_stack_place;
 
-#define CG_STACK_START ((cg_stack_place){CG_NONE, {CG_NONE, CG_EDGE_CALL, CG_FRAME_WHOLE}})
+/* The caller of an outermost frame. */
+#define CG_NO_FRAME ((cg_frame){.master = CG_NONE})
 
-/* Moves one frame inwards. False, with a message, past the greatest depth. */
-static inline bool cg_stack_enter(cg_reading *reading, cg_stack_place *place, cg_frame frame)
+/* The copy for a frame whose caller has `copy`. CG_NONE, with a message, past the greatest depth.
+ */
+static inline cg_id cg_frame_enter(cg_reading *reading, cg_id copy, cg_frame caller, cg_frame frame)
 {
-    bool continues = frame.master == place->frame.master &&
-                     (frame.extent == CG_FRAME_UNKNOWN ||
-                      (frame.extent == CG_FRAME_PIECE && place->frame.extent == CG_FRAME_WHOLE));
-    if (!continues)
-        place->copy = cg_reading_frame(reading, place->copy, frame.master, frame.kind);
-    place->frame = frame;
-    return place->copy != CG_NONE;
+    bool continues = frame.extent != CG_FRAME_WHOLE && frame.master == caller.master &&
+                     (frame.extent == CG_FRAME_UNKNOWN || caller.extent == CG_FRAME_WHOLE);
+    return continues ? copy : cg_reading_frame(reading, copy, frame.master, frame.kind);
 }
 
 #endif

@@ -91,11 +91,11 @@ static inline bool enter(cg_perf_stack *stack, size_t depth, cg_frame frame)
             return true;
         stack->path.count = depth;
     }
-    cg_stack_place place = depth ? stack->path.items[depth - 1] : CG_STACK_START;
-    if (!cg_stack_enter(stack->namer.reading, &place, frame))
-        return false;
-    CG_PUSH(stack->path, place);
-    return true;
+    const cg_stack_place *caller = depth ? &stack->path.items[depth - 1] : NULL;
+    cg_id copy = cg_frame_enter(stack->namer.reading, caller ? caller->copy : CG_NONE,
+                                caller ? caller->frame : CG_NO_FRAME, frame);
+    CG_PUSH(stack->path, (cg_stack_place){copy, frame});
+    return copy != CG_NONE;
 }
 
 bool cg_perf_stack_finish(cg_perf_stack *stack, cg_id *leaf)

@@ -5,7 +5,7 @@
 #include "cg/buffer.h"
 
 typedef struct {
-    cg_span name; /* in the symbol, or in the scratch buffer */
+    cg_span name; /* in the text, or in the scratch buffer */
     /* The symbol named a piece that the compiler split off (.cold, .part.0) or a stub (@plt). When
      * its own function calls it, that is no recursion. */
     bool is_piece;
@@ -13,6 +13,6 @@ typedef struct {
 
 /* Demangles C++ and Rust, and drops return types, clone suffixes, symbol versions and Rust's
  * hashes. Parameters stay, since they tell overloads apart. Any other name comes back as it is. */
-cg_symbol cg_symbol_tidy(cg_span symbol, cg_buffer *scratch);
+cg_symbol cg_symbol_tidy(cg_span text, cg_buffer *scratch);
 
 #endif

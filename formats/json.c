@@ -2,8 +2,6 @@
 
 #include <yajl/yajl_parse.h>
 
-enum { LONGEST_REPEAT = 1024 };
-
 typedef struct {
     const cg_json_shape *shape;
     size_t nesting;
@@ -21,8 +19,6 @@ struct cg_json_parser {
     uint64_t tokens;   /* seen so far */
     size_t stalled;    /* bytes fed since a piece last completed one */
     cg_buffer backlog; /* the rest of a long token */
-    cg_pool spellings; /* of repeated objects */
-    cg_id_list memos;  /* by spelling */
 };
 
 uint64_t cg_json_offset(const cg_json *json)
@@ -96,12 +92,9 @@ static int on_scalar(cg_json *json, cg_json_type type, cg_span text, size_t toke
         return too_long(json);
     if (!shape)
         return true;
-    bool is_member = in_object(parser);
-    if (shape->type != type && !(is_member && type == CG_JSON_NULL))
-        return wrong_type(json, type);
-    if (is_member)
-        parser->expected = NULL;
-    return shape->type != type || emit(json, shape->done, text);
+    if (shape->type == type)
+        return emit(json, shape->done, text);
+    return (type == CG_JSON_NULL && in_object(parser)) || wrong_type(json, type);
 }
 
 static int on_null(void *json)
@@ -223,63 +216,23 @@ static bool parse(cg_json *json, cg_span piece)
     return true;
 }
 
-/* `rest` starts with an object of a shape that repeats. Consumes it, if it is short and flat. */
-static bool parse_repeat(cg_json *json, cg_span *rest)
+/* Stops after each comma that starts the marker. What is skimmed ends in a comma too, so yajl's
+ * state is still right. */
+static bool parse_with_shortcut(cg_json *json, cg_span rest)
 {
     cg_json_parser *parser = json->parser;
-    const cg_json_shape *shape = parser->expected;
-    const char *close = memchr(rest->data, '}', CG_MIN(rest->length, LONGEST_REPEAT));
-    if (!close)
-        return true;
-    cg_span spelling = cg_span_between(rest->data, close + 1);
-    *rest = cg_span_from(*rest, spelling.length);
-    cg_id known = cg_pool_find(&parser->spellings, spelling);
-    if (known < parser->memos.count) {
-        uint64_t end = parser->offset + spelling.length;
-        parser->expected = NULL;
-        json->memo = parser->memos.items[known];
-        bool ok = parse(json, cg_span_of("\"\"")) && emit(json, shape->repeated, (cg_span){0});
-        parser->offset = end;
-        return ok;
-    }
-    size_t depth = parser->levels.count;
-    if (!parse(json, spelling))
-        return false;
-    if (parser->levels.count == depth && !parser->expected) { /* that brace did close it */
-        cg_pool_add(&parser->spellings, spelling);
-        CG_PUSH(parser->memos, json->memo);
-    }
-    return true;
-}
-
-/* The length of what comes before the next brace that follows a colon, from `least` on. */
-static size_t before_member_object(cg_span rest, size_t least)
-{
-    for (size_t at = CG_MAX(least, 2); at < rest.length; at++) {
-        const char *brace = memchr(rest.data + at, '{', rest.length - at);
-        if (!brace)
-            break;
-        at = (size_t)(brace - rest.data);
-        if (brace[-1] == ':' || (brace[-1] == ' ' && brace[-2] == ':'))
-            return at;
-    }
-    return rest.length;
-}
-
-/* Stops wherever a repeated object might start, and lets the parser's state tell if one does. */
-static bool parse_with_repeats(cg_json *json, cg_span rest)
-{
-    cg_json_parser *parser = json->parser;
-    while (rest.length) {
-        size_t length = before_member_object(rest, parser->stalled);
-        if (!parse(json, (cg_span){rest.data, length}))
+    for (const char *comma; (comma = cg_span_find(rest, json->shortcut->marker));) {
+        cg_span piece = cg_span_between(rest.data, comma + 1);
+        if (!parse(json, piece))
             return false;
-        rest = cg_span_from(rest, length);
-        if (rest.length && parser->expected && parser->expected->repeated && !parser->stalled &&
-            !parse_repeat(json, &rest))
-            return false;
+        rest = cg_span_from(rest, piece.length);
+        if (parser->expected == json->shortcut->item) {
+            size_t length = json->shortcut->skim(json, rest, parser->offset);
+            rest = cg_span_from(rest, length);
+            parser->offset += length;
+        }
     }
-    return true;
+    return parse(json, rest);
 }
 
 /* yajl scans an unfinished token again with every piece, so the pieces grow with the token. */
@@ -327,16 +280,14 @@ bool cg_json_read(cg_json *json, const cg_json_shape *root)
 
     bool ok = true;
     for (cg_span piece; ok && next_piece(json, &piece);)
-        ok = json->has_repeats ? parse_with_repeats(json, piece) : parse(json, piece);
+        ok = json->shortcut ? parse_with_shortcut(json, piece) : parse(json, piece);
     parser.ending = true;
     ok = ok && succeeded(json, yajl_complete_parse(parser.yajl));
 
     json->parser = NULL;
     yajl_free(parser.yajl);
     free(parser.levels.items);
-    free(parser.memos.items);
     cg_buffer_free(&parser.backlog);
-    cg_pool_free(&parser.spellings);
     return ok;
 }
 

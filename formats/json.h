@@ -24,22 +24,29 @@ typedef struct cg_json_shape {
     int done;                           /* the event for a scalar, or the end of a container */
     const struct cg_json_shape *inside; /* an object's list of members, or an array's item */
     int opened;
-    /* For a flat object that is spelt the same many times over: after the first time it is not
-     * parsed, and this event comes instead, with the `memo` that the `done` event left. */
-    int repeated;
     bool recursive; /* its depth is the reader's to limit */
 } cg_json_shape;
 
 typedef struct cg_json_parser cg_json_parser;
+struct cg_json;
+
+/* A way past the general parser, for the items of a huge array as their usual writer spells them.
+ */
+typedef struct {
+    const cg_json_shape *item;
+    const char *marker; /* a comma and how such an item starts, up to the end of its first key */
+    /* `rest`, at `offset` in the input, starts with an item. Takes in any number of whole items,
+     * each with the comma after it, and returns their length. Those cause no events. */
+    size_t (*skim)(struct cg_json *json, cg_span rest, uint64_t offset);
+} cg_json_shortcut;
 
 typedef struct cg_json {
     cg_reading *reading;
     void *context;
     /* `text` is a scalar's, decoded, and is borrowed for the call. False ends the reading. */
     bool (*visit)(struct cg_json *json, int event, cg_span text);
-    bool has_repeats; /* some shape has a `repeated` event */
-    cg_id memo;
-    cg_json_parser *parser; /* private */
+    const cg_json_shortcut *shortcut; /* may be NULL */
+    cg_json_parser *parser;           /* private */
 } cg_json;
 
 /* Reads all of the input. On failure the message has a byte offset. */

@@ -1,7 +1,6 @@
-/* formats/near_miss.c: files that people will try and that no reader takes, with what to do. */
-#include "formats/json.h"
+#include "formats/near_miss.h"
 
-const char *cg_near_miss(cg_span head);
+#include "formats/json.h"
 
 typedef enum {
     BYTES,  /* the file starts with these bytes */

@@ -1,5 +1,6 @@
 #include "formats/cpuprofile/file.h"
 
+#include "formats/cpuprofile/skim.h"
 #include "formats/json.h"
 
 enum {
@@ -14,8 +15,6 @@ enum {
     URL,
     LINE,
     COLUMN,
-    FRAME_DONE,
-    FRAME_REPEATED,
     SAMPLES_OPENED,
     SAMPLE,
     DELTAS_OPENED,
@@ -35,7 +34,7 @@ static const cg_json_shape frame_members[] = {
 static const cg_json_shape child = {"a child's id", CG_JSON_NUMBER, .done = CHILD};
 static const cg_json_shape node_members[] = {
     {"id", CG_JSON_NUMBER, .done = ID},
-    {"callFrame", CG_JSON_OBJECT, FRAME_DONE, frame_members, .repeated = FRAME_REPEATED},
+    {"callFrame", CG_JSON_OBJECT, .inside = frame_members},
     {"hitCount", CG_JSON_NUMBER, .done = HITS},
     {"children", CG_JSON_ARRAY, .inside = &child},
     {"parent", CG_JSON_NUMBER, .done = PARENT},
@@ -79,6 +78,7 @@ typedef struct {
     cg_v8_file *file;
     cg_id node; /* the innermost one that is open */
     size_t depth;
+    cg_v8_skimmer skimmer;
 } parsing;
 
 bool cg_v8_nanoseconds(cg_decimal time, uint64_t unit_ns, int64_t *ns)
@@ -125,8 +125,7 @@ static bool end_node(cg_json *json, parsing *state)
     state->depth--;
     return ended->function != CG_NONE ||
            cg_reading_fail_at_byte(json->reading, ended->offset,
-                                   "expected a node with a %s, found one without",
-                                   state->file->is_nested ? "functionName" : "callFrame");
+                                   "expected a node with a functionName, found one without");
 }
 
 static bool take_position(cg_json *json, cg_span text, uint32_t *position)
@@ -192,13 +191,6 @@ static bool visit_node(cg_json *json, parsing *state, int event, cg_span text)
         return take_position(json, text, &open_function(state)->line);
     case COLUMN:
         return take_position(json, text, &open_function(state)->column);
-    case FRAME_DONE:
-        open_function(state);
-        json->memo = open_node(state)->function;
-        return true;
-    case FRAME_REPEATED:
-        open_node(state)->function = json->memo;
-        return true;
     default:
         return end_node(json, state);
     }
@@ -235,11 +227,20 @@ static bool visit(cg_json *json, int event, cg_span text)
     }
 }
 
+static size_t skim(cg_json *json, cg_span rest, uint64_t offset)
+{
+    parsing *state = json->context;
+    return cg_v8_skim(&state->skimmer, state->file, rest, offset);
+}
+
 bool cg_v8_file_read(cg_v8_file *file, cg_reading *reading)
 {
+    static const cg_json_shortcut shortcut = {&node, ",{\"id\":", skim};
     parsing state = {.file = file, .node = CG_NONE};
-    cg_json json = {.reading = reading, .context = &state, .visit = visit, .has_repeats = true};
-    return cg_json_read(&json, &document) &&
+    cg_json json = {.reading = reading, .context = &state, .visit = visit, .shortcut = &shortcut};
+    bool ok = cg_json_read(&json, &document);
+    cg_v8_skimmer_free(&state.skimmer);
+    return ok &&
            (file->nodes.count ||
             cg_reading_fail_at_byte(reading, 0, "expected \"nodes\" or \"head\", found no node"));
 }

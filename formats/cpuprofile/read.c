@@ -198,7 +198,9 @@ static bool add_time_metric(v8 *reader)
 {
     const cg_v8_file *file = &reader->file;
     cg_profile *profile = reader->reading->profile;
-    if (file->times_ns.count == file->samples.count) {
+    /* Some writers add a time stamp for the end of the last sample. */
+    if (file->times_ns.count == file->samples.count ||
+        (!file->has_deltas && file->times_ns.count == file->samples.count + 1)) {
         cg_profile_metric(profile, cg_span_of("time"), cg_span_of("us"));
         profile->metrics.items[TIME].samples = SAMPLES;
     } else if (file->times_ns.count) {

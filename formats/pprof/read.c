@@ -5,11 +5,19 @@
 
 /* Where a stack has got to after some of its locations, from the outermost. */
 typedef struct {
-    uint64_t location; /* the id of the last of them */
     cg_id copy;
     bool has_kept; /* as in pprof, nothing is dropped above the first frame that is kept */
     bool ended;    /* a frame was dropped, and the rest goes with it */
 } step;
+
+/* The copy that a location last led to from another. Most steps were taken before, and a small
+ * table of recent ones stays in the processor's cache, which the profile's index does not. */
+typedef struct {
+    uint64_t location; /* its id; 0 for an empty slot */
+    cg_id from, to;
+} known_step;
+
+enum { KNOWN_STEP_BITS = 14 };
 
 typedef struct {
     cg_pprof_file file;
@@ -17,12 +25,12 @@ typedef struct {
     cg_pprof_labels labels;
     CG_ARRAY(uint64_t) locations; /* of this sample, leaf first */
     CG_ARRAY(uint64_t) values;
-    CG_ARRAY(step) path; /* of the previous sample, whose outer part this one probably shares */
     const char *context; /* its labels, or NULL */
+    known_step *known;
 } pprof;
 
-static bool take_number(pprof *reader, const cg_protobuf_field *field, cg_span *list,
-                        uint64_t *number)
+static inline bool take_number(pprof *reader, const cg_protobuf_field *field, cg_span *list,
+                               uint64_t *number)
 {
     return ((field->wire == CG_WIRE_VARINT || field->wire == CG_WIRE_BYTES) &&
             cg_protobuf_take_varint(list, number)) ||
@@ -104,11 +112,11 @@ static bool enter_frame(pprof *reader, cg_pprof_frame frame, cg_edge_kind kind, 
     return at->copy != CG_NONE;
 }
 
-static bool enter_location(pprof *reader, const char *sample, step *at)
+static bool enter_location(pprof *reader, const char *sample, uint64_t id, step *at)
 {
     cg_pprof_frames *frames = &reader->frames;
     cg_id location;
-    if (!cg_pprof_find(&reader->file, &reader->file.locations, at->location, sample, &location) ||
+    if (!cg_pprof_find(&reader->file, &reader->file.locations, id, sample, &location) ||
         (!frames->chains[location].count && !cg_pprof_resolve(frames, location)))
         return false;
     cg_pprof_chain chain = frames->chains[location];
@@ -122,18 +130,20 @@ static bool enter_location(pprof *reader, const char *sample, step *at)
 
 static bool follow_stack(pprof *reader, const char *sample, cg_id *leaf)
 {
-    const uint64_t *ids = reader->locations.items;
-    size_t count = reader->locations.count, shared = 0;
-    while (shared < count && shared < reader->path.count &&
-           reader->path.items[shared].location == ids[count - 1 - shared])
-        shared++;
-    reader->path.count = shared;
-    step at = shared ? reader->path.items[shared - 1] : (step){.copy = CG_NONE};
-    for (size_t left = count - shared; left; left--) {
-        at.location = ids[left - 1];
-        if (!enter_location(reader, sample, &at))
+    step at = {.copy = CG_NONE};
+    for (size_t left = reader->locations.count; left && !at.ended; left--) {
+        uint64_t id = reader->locations.items[left - 1];
+        uint64_t hash = (id + ((uint64_t)at.copy << 20)) * UINT64_C(0x9e3779b97f4a7c15);
+        known_step *known = &reader->known[hash >> (64 - KNOWN_STEP_BITS)];
+        if (id && known->location == id && known->from == at.copy && at.has_kept) {
+            at.copy = known->to;
+            continue;
+        }
+        step before = at;
+        if (!enter_location(reader, sample, id, &at))
             return false;
-        CG_PUSH(reader->path, at);
+        if (before.has_kept && !at.ended)
+            *known = (known_step){id, before.copy, at.copy};
     }
     *leaf = at.copy;
     return true;
@@ -155,14 +165,10 @@ static bool add_sample(pprof *reader, cg_span message)
         return false;
     if (!has_cost(reader))
         return true;
-    const char *context =
+    reader->context =
         reader->labels.count
             ? cg_profile_text(profile, cg_pprof_labels_context(&reader->labels, profile))
             : NULL;
-    if (context != reader->context)
-        reader->path.count = 0;
-    reader->context = context;
-
     size_t old_copies = profile->copies.count;
     cg_id leaf;
     if (!follow_stack(reader, message.data, &leaf))
@@ -203,7 +209,7 @@ static bool find_title(cg_pprof_file *file)
 
 static bool read_pprof(cg_reading *reading)
 {
-    pprof reader = {0};
+    pprof reader = {.known = CG_NEW(known_step, (size_t)1 << KNOWN_STEP_BITS)};
     bool ok = cg_pprof_file_open(&reader.file, reading) && cg_pprof_add_metrics(&reader.file) &&
               cg_pprof_frames_open(&reader.frames, &reader.file) && add_samples(&reader) &&
               cg_pprof_link_samples(&reader.file) && find_title(&reader.file);
@@ -216,7 +222,7 @@ static bool read_pprof(cg_reading *reading)
     cg_buffer_free(&reader.labels.context);
     free(reader.locations.items);
     free(reader.values.items);
-    free(reader.path.items);
+    free(reader.known);
     return ok;
 }
 

@@ -55,8 +55,10 @@ static cg_stack_rule stack_rule_of(const cg_callgrind *reader)
     const cg_profile *profile = reader->reading->profile;
     if (reader->dialect == CG_DIALECT_OWN)
         return profile->stack_rule;
+    if (reader->dialect == CG_DIALECT_OTHER && !profile->arcs.count)
+        return CG_STACK_NONE; /* Cachegrind records no calls */
     if (reader->dialect != CG_DIALECT_VALGRIND)
-        return profile->arcs.count ? CG_STACK_ARCS : CG_STACK_NONE; /* Cachegrind has no calls */
+        return CG_STACK_ARCS;
     /* A cycle but no levels means --separate-recs=1. */
     return reader->separates_recursion || !has_cycle(profile) ? CG_STACK_OUTERMOST : CG_STACK_ARCS;
 }
@@ -65,6 +67,7 @@ bool cg_callgrind_finish(cg_callgrind *reader)
 {
     cg_profile *profile = reader->reading->profile;
     profile->stack_rule = stack_rule_of(reader);
+    profile->runs = CG_MAX(reader->remarks.runs, 1);
     for (cg_id id = 0; id < profile->metrics.count; id++) {
         cg_metric *metric = &profile->metrics.items[id];
         metric->total = CG_MAX(metric->total, cg_column_value(&reader->remarks.totals, id));

@@ -95,6 +95,14 @@ static bool read_inclusive(cg_callgrind *reader, cg_span text)
     return true;
 }
 
+static bool read_runs(cg_callgrind *reader, cg_span word)
+{
+    uint64_t runs;
+    return (cg_span_to_u64(word, &runs) &&
+            !__builtin_add_overflow(reader->remarks.runs, runs, &reader->remarks.runs)) ||
+           refuse(reader, word);
+}
+
 static void keep(cg_buffer *waiting, cg_span text)
 {
     cg_buffer_truncate(waiting, 0);
@@ -110,6 +118,8 @@ bool cg_callgrind_remark(cg_callgrind *reader, cg_span text)
         return read_metric(reader, rest);
     if (cg_span_is(key, "stack"))
         return read_stack_rule(reader, cg_span_trim(rest));
+    if (cg_span_is(key, "runs"))
+        return read_runs(reader, cg_span_trim(rest));
     if (cg_span_is(key, "inclusive"))
         return read_inclusive(reader, rest);
     if (cg_span_is(key, "calls")) {

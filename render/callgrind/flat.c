@@ -321,6 +321,7 @@ cg_flat cg_flat_new(const cg_profile *source)
                                .fresh = CG_NEW(cg_column, source->metrics.count),
                                .has_calls = calls->values}};
     profile->title = clean_text(&work, source->title);
+    profile->runs = source->runs;
     profile->stack_rule = is_tree ? CG_STACK_RECORDED : source->stack_rule;
     add_functions(&work);
     add_links(&work);

@@ -76,7 +76,7 @@ void cg_callgrind_write_header(cg_callgrind_file *file, cg_id first)
     fputs("# callgrind format\nversion: 1\ncreator: cgraph-prof\n", file->out);
     if (profile->title)
         fprintf(file->out, "cmd: %s\n", profile->title);
-    fprintf(file->out, "#: stack %s\n", rules[profile->stack_rule]);
+    fprintf(file->out, "#: runs %zu\n#: stack %s\n", profile->runs, rules[profile->stack_rule]);
     if (!file->flat.has_calls)
         fputs("#: uncounted\n", file->out);
     cg_pool names = {0};

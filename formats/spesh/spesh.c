@@ -161,6 +161,14 @@ static bool read_timing(cg_spesh_log *log, cg_span line)
     return true;
 }
 
+static bool read_loose_line(cg_spesh_log *log, cg_span line)
+{
+    if (cg_span_starts(line, "Total hits: ") || cg_span_starts(line, "Specialization took "))
+        cg_reading_warn(log->reading, log->reading->input->line,
+                        "the start of this record is missing, so it is left out");
+    return read_timing(log, line);
+}
+
 static bool read_record_line(cg_spesh_log *log, cg_span line)
 {
     uint64_t node;
@@ -178,7 +186,7 @@ static bool read_record_line(cg_spesh_log *log, cg_span line)
         log->guard_nodes += cg_spesh_take_number(&line, &node, ": ");
         return true;
     default:
-        return read_timing(log, line);
+        return read_loose_line(log, line);
     }
 }
 

@@ -210,6 +210,10 @@ class Damage(Log):
         log = self.log(snapshot(5), snapshot(5)[:30])
         self.assertIn("s.log:17: the log is cut off in this line", self.run_program(log).stderr)
 
+    def test_a_record_without_its_heading_is_a_warning(self):
+        log = self.log(snapshot(5), snapshot(900)[3:])
+        self.assertIn("s.log:19: the start of this record is missing", self.run_program(log).stderr)
+
     def test_nul_bytes_are_survived_however_many(self):
         text = ROUND + snapshot(5) + snapshot(90)[:-9] + "\0" * 70_000_000 + "==========\n"
         text += snapshot(2, frame("g"))

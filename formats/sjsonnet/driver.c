@@ -274,8 +274,9 @@ bool cg_sjsonnet_read_driver_report(cg_reading *reading)
     cg_profile_metric(profile, cg_span_of("tree_time"), cg_span_of("ms"));
     cg_profile_caveat(profile, "Edges are the syntax tree's: an expression contains another, and "
                                "does not call it.");
-    cg_profile_caveat(profile, "Figures add up five runs. Only the 20 costliest expressions have "
-                               "a time; the total covers all.");
+    cg_profile_caveat(profile,
+                      "Figures add up five runs. With the metric time, self and stack cost "
+                      "cover only the 20 costliest expressions.");
     for (size_t i = 0; i < CG_COUNT(tables); i++)
         cg_profile_summary(profile, &tables[i]);
     bool ok = true;

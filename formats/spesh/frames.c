@@ -1,4 +1,6 @@
 /* The frames of a spesh log, their statistics and the calls between them. */
+#include <inttypes.h>
+
 #include "formats/spesh/log.h"
 
 /* MoarVM throws a frame's statistics away after six rounds without news of it. */
@@ -41,13 +43,29 @@ static bool is_runtime(cg_span file)
            cg_span_find(file, "/perl6/runtime/");
 }
 
+/* Blocks have no name, and a file has hundreds, so the tidy name says where this one is. */
+static void name_block(cg_spesh_log *log, cg_function *block)
+{
+    block->name = cg_span_of("<anon>");
+    if (log->reading->options->raw_names || !block->line)
+        return;
+    cg_buffer_truncate(&log->scratch, 0);
+    cg_buffer_add_text(&log->scratch, "<anon> ");
+    cg_buffer_add(&log->scratch, cg_span_base_name(block->file));
+    cg_buffer_format(&log->scratch, ":%" PRIu32, block->line);
+    block->stem = block->name;
+    block->name = cg_buffer_span(&log->scratch);
+}
+
 static cg_id add_copy(cg_spesh_log *log, const cg_spesh_frame *frame)
 {
-    cg_function function = {.name = frame->name.length ? frame->name : cg_span_of("<anon>"),
+    cg_function function = {.name = frame->name,
                             .file = frame->file,
                             .line = frame->line,
                             .variant = cg_hash_mix(cg_hash_bytes(frame->cuid), frame->line),
                             .library = is_runtime(frame->file)};
+    if (!function.name.length)
+        name_block(log, &function);
     cg_id master = cg_reading_master(log->reading, function);
     cg_profile_set_master_attribute(log->profile, SPESH_KEY_CUID, master, frame->cuid);
     return cg_profile_copy(log->profile, CG_NONE, master, cg_span_of("interpreted"));

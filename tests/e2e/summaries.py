@@ -13,7 +13,7 @@ def summaries(case, *inputs):
 
 def rows_of(table):
     names = [column["name"] for column in table["columns"]]
-    return {row["key"]: dict(zip(names, row["values"], strict=True)) for row in table["rows"]}
+    return {row["key"]: {name: row[name] for name in names} for row in table["rows"]}
 
 
 def first_column(rows):

@@ -96,8 +96,9 @@ class Statistics(Log):
 
     def test_a_block_is_anonymous_and_the_setting_is_library(self):
         log = self.log(snapshot(1, frame("")), snapshot(1, frame(file="SETTING::src/Int.pm6")))
-        (node,) = self.view("-names", "raw", "-keep", "(not (library))", log)["nodes"]
-        self.assertEqual(node["name"], "<anon>")
+        for names, name in (("raw", "<anon>"), ("tidy", "<anon> a.raku:1")):
+            (node,) = self.view("-names", names, "-keep", "(not (library))", log)["nodes"]
+            self.assertEqual(node["name"], name)
 
     def test_a_fragment_is_recognised(self):
         self.assertEqual(self.view(self.write("part", "...\n" + snapshot(4)))["total"], 4)

@@ -1,0 +1,43 @@
+/* From any text, through the parser of expressions, to a selection from a small comparison. */
+#include "tests/fuzz/fuzz.h"
+
+#include "cg/compare.h"
+#include "predicates/predicate.h"
+
+static const cg_graph *fixed_graph(void)
+{
+    static cg_graph *graph;
+    if (graph)
+        return graph;
+    cg_load_options options = {.read.host = &fuzz_host};
+    cg_profile *profile = NULL, *base = NULL;
+    fuzz_load(&profile, cg_span_of("run (a.py:1);fib;fib 90\nrun (a.py:1);std::sort 5\n"),
+              &options);
+    fuzz_load(&base, cg_span_of("run (a.py:1);fib 9\nother;aaaaaaaaaaaaaaaaaaaaaaaa 40\n"),
+              &options);
+    cg_sides sides;
+    cg_error err;
+    if (!profile || !base || !cg_compare_unite(profile, base, &sides, &err))
+        abort();
+    cg_profile_free(base);
+    graph = cg_graph_new(profile, &(cg_graph_options){0}, &err);
+    cg_compare_measure(graph, &sides, false, true);
+    return graph;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    cg_buffer text = {0};
+    cg_buffer_add(&text, (cg_span){(const char *)data, size});
+    cg_error err = {0};
+    cg_notes notes = {0};
+    cg_predicate *predicate = cg_predicate_parse(cg_buffer_text(&text), &err);
+    if (predicate)
+        free(cg_predicate_select_nodes(predicate, fixed_graph(), &notes, &err));
+    else if (!err.usage || err.caret > strlen(err.excerpt))
+        abort();
+    cg_predicate_free(predicate);
+    cg_notes_free(&notes);
+    cg_buffer_free(&text);
+    return 0;
+}

@@ -57,13 +57,13 @@ static void name_block(cg_spesh_log *log, cg_function *block)
     block->name = cg_buffer_span(&log->scratch);
 }
 
-static cg_id add_copy(cg_spesh_log *log, const cg_spesh_frame *frame)
+static cg_id add_copy(cg_spesh_log *log, const cg_spesh_frame *frame, bool library)
 {
     cg_function function = {.name = frame->name,
                             .file = frame->file,
                             .line = frame->line,
                             .variant = cg_hash_mix(cg_hash_bytes(frame->cuid), frame->line),
-                            .library = is_runtime(frame->file)};
+                            .library = library};
     if (!function.name.length)
         name_block(log, &function);
     cg_id master = cg_reading_master(log->reading, function);
@@ -75,7 +75,7 @@ cg_id cg_spesh_frame_copy(cg_spesh_log *log, cg_id frame)
 {
     cg_spesh_frame *named = &log->frames.items[frame];
     if (named->interpreted == CG_NONE)
-        named->interpreted = add_copy(log, named);
+        named->interpreted = add_copy(log, named, is_runtime(named->file));
     return named->interpreted;
 }
 
@@ -150,6 +150,8 @@ typedef struct {
     cg_pool files;
     cg_numbering keys;
     cg_id_list copies; /* by key; CG_NONE where several frames answer to it */
+    bool
+        *called_by_user; /* by callee; a placeholder that only the runtime calls is the runtime's */
 } directory;
 
 static void file_under(directory *targets, cg_id callee, cg_id file, cg_id copy)
@@ -190,7 +192,18 @@ static cg_id resolve(cg_spesh_log *log, directory *targets, cg_span caller_file,
     cg_spesh_frame placeholder = {0};
     cg_span_cut_last(log->callees.strings.items[callee], "' (", &placeholder.name,
                      &placeholder.cuid);
-    return add_copy(log, &placeholder);
+    return add_copy(log, &placeholder, !targets->called_by_user[callee]);
+}
+
+static bool *callees_of_the_user(const cg_spesh_log *log)
+{
+    bool *called = CG_NEW(bool, log->callees.strings.count);
+    for (cg_id pair = 0; pair < log->calls.keys.count; pair++) {
+        uint64_t ends = log->calls.keys.items[pair];
+        cg_id master = log->profile->copies.items[log->frames.items[ends >> 32].interpreted].master;
+        called[(cg_id)ends] |= !log->profile->masters.items[master].library;
+    }
+    return called;
 }
 
 static void add_calls(cg_spesh_log *log, directory *targets)
@@ -227,7 +240,9 @@ void cg_spesh_frames_finish(cg_spesh_log *log)
         describe_frame(log, frame);
         file_frame(log, &targets, frame);
     }
+    targets.called_by_user = callees_of_the_user(log);
     add_calls(log, &targets);
+    free(targets.called_by_user);
     cg_pool_free(&targets.files);
     cg_numbering_free(&targets.keys);
     free(targets.copies.items);

@@ -95,7 +95,10 @@ class Statistics(Log):
         self.assertEqual(len(view["edges"]), 1)
 
     def test_a_block_is_anonymous_and_the_setting_is_library(self):
-        log = self.log(snapshot(1, frame("")), snapshot(1, frame(file="SETTING::src/Int.pm6")))
+        log = self.log(
+            snapshot(1, frame("")),
+            snapshot(1, frame(file="SETTING::src/Int.pm6"), [("unplaced", 7, 1)]),
+        )
         for names, name in (("raw", "<anon>"), ("tidy", "<anon> a.raku:1")):
             (node,) = self.view("-names", names, "-keep", "(not (library))", log)["nodes"]
             self.assertEqual(node["name"], name)

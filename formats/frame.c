@@ -1,5 +1,7 @@
 #include "formats/frame.h"
 
+#include <inttypes.h>
+
 #include "formats/symbol.h"
 
 void cg_frame_namer_free(cg_frame_namer *namer)
@@ -82,8 +84,22 @@ static void split_script_position(cg_span text, cg_function *function)
     function->variant = cg_pair(line, column);
 }
 
+/* A graph may have dozens of anonymous functions; only their places tell a reader which is which.
+ */
+static void name_anonymous(cg_function *function, cg_buffer *name)
+{
+    function->name = cg_span_of("(anonymous)");
+    if (!function->line)
+        return;
+    cg_span file = cg_span_base_name(function->file);
+    cg_buffer_truncate(name, 0);
+    cg_buffer_format(name, "(anonymous %.*s:%" PRIu32 ")", CG_SHOW(file), function->line);
+    function->stem = function->name;
+    function->name = cg_buffer_span(name);
+}
+
 /* "JS:*name /app/a.js:12:5", where the mark before the name is the compiler's tier. */
-static bool parse_v8(cg_function *function)
+static bool parse_v8(cg_function *function, cg_buffer *name)
 {
     static const char *const tags[] = {
         "JS:", "LazyCompile:", "Function:", "Script:", "InterpretedFunction:", "Eval:"};
@@ -97,7 +113,7 @@ static bool parse_v8(cg_function *function)
         text = cg_span_from(text, 1);
     split_script_position(text, function);
     if (!function->name.length)
-        function->name = cg_span_of("(anonymous)");
+        name_anonymous(function, name);
     return true;
 }
 
@@ -165,7 +181,7 @@ static cg_frame_extent tidy(cg_frame_namer *namer, cg_function *function)
         }
         return CG_FRAME_UNKNOWN;
     }
-    if (parse_v8(function) || parse_python_trampoline(function))
+    if (parse_v8(function, &namer->name) || parse_python_trampoline(function))
         return CG_FRAME_WHOLE;
     if (parse_java(function, &namer->name) || cg_span_find(function->name, "$$Lambda")) {
         function->name = without_lambda_address(function->name, &namer->symbol);

@@ -22,7 +22,8 @@ static const char user_regions[] = "|[jit]|[JIT]|[unknown]|[anon|[heap]|[stack|"
 /* ---- Source files */
 
 static const char file_starts[] =
-    "|$(SML_LIB)|$GOROOT/|<frozen |<built-in|node:|native |php:internal|SETTING::|NQP::|gen/moar/"
+    "|$(SML_LIB)|$GOROOT/|<frozen |<string>|<attrs |<built-in|node:|native "
+    "|php:internal|SETTING::|NQP::|gen/moar/"
     "|/usr/include/|/usr/lib/|/usr/lib64/|/usr/local/go/|/usr/share/go|/usr/share/php/"
     "|/usr/share/perl|/usr/share/nodejs/|/rustc/|library/core/|library/std/|library/alloc/|";
 
@@ -51,7 +52,8 @@ static const char python_modules[] =
 static const char name_starts[] =
     "|<built-in |<method '|{built-in |{method '|php::|std.|Builtins_|Builtin:|BytecodeHandler:"
     "|Stub:|RegExp:|java.|javax.|jdk.|sun.|com.sun.|scala.|kotlin.|java/|javax/|jdk/|sun/|com/sun/"
-    "|scala/|kotlin/|Ljava/|Ljavax/|Ljdk/|Lsun/|Java_java_|JVM_|_dl_|_int_|_nl_|_rjem_|_rust_"
+    "|scala/|kotlin/|Ljava/|Ljavax/|Ljdk/|Lsun/"
+    "|Java_java_|Java_sun_|Java_jdk_|JVM_|_dl_|_int_|_nl_|_rjem_|_rust_"
     "|_vfprintf|pthread_|PyEval_|PyObject_|operator new|operator delete|parrot;__PARROT_|";
 
 static const char whole_names[] =
@@ -60,7 +62,8 @@ static const char whole_names[] =
     "|realloc|free|cfree|sysmalloc|malloc_consolidate|posix_memalign|aligned_alloc|memchr|memcmp"
     "|memcpy|memmove|memset|strchr|strcmp|strcpy|strdup|strlen|strncmp|strncpy|strrchr|strstr"
     "|strtod|strtol|qsort|printf|fprintf|sprintf|snprintf|vfprintf|fgets|fputs|fread|fwrite|mmap"
-    "|munmap|sbrk|";
+    "|munmap|sbrk|exit|_exit|atoi|fopen|fclose|fflush|puts|setlocale|ioctl|gettimeofday|sin|cos"
+    "|monstartup|moncontrol|";
 
 static const char namespaces[] = "|std|v8|node|hashbrown|compiler_builtins|";
 
@@ -81,7 +84,8 @@ static const char go_packages[] =
 /* Debugging information gives no namespace for what is instantiated with a local type, such as a
  * lambda. These are the members, and the templates, that are then still recognisable. */
 static const char bare_std_members[] =
-    "|push_back|pop_back|emplace_back|~vector|~deque|~basic_string|~unique_ptr|~shared_ptr|";
+    "|push_back|pop_back|emplace_back|~basic_string|~deque|~function|~map|~optional|~pair|~set"
+    "|~shared_ptr|~tuple|~unique_ptr|~unordered_map|~unordered_set|~vector|";
 
 static const char bare_std_templates[] =
     "|accumulate|all_of|any_of|binary_search|call_once|construct|construct_at|copy|copy_if|count_if"
@@ -229,10 +233,10 @@ static bool is_reserved(cg_span name)
 static bool is_bare_std_name(cg_span name)
 {
     cg_span first = take_until(&name, "<");
-    if (lists(bare_std_members, first))
+    if (lists(bare_std_members, first) || cg_span_starts(first, "~_"))
         return true;
     if (cg_span_is(first, "operator()")) /* libstdc++'s comparison wrappers */
-        return cg_span_starts(name, "<__gnu_cxx::");
+        return cg_span_find(name, "__gnu_cxx::__normal_iterator<");
     return lists(bare_std_templates, first) && cg_span_ends(name, ">") &&
            lists_part_of("|std::|__gnu_cxx::|<lambda|(anonymous namespace)|", name);
 }
@@ -274,6 +278,9 @@ bool cg_function_is_library(const cg_function *function)
         (function->file.length && is_library_file(function->file)) ||
         lists_start_of(name_starts, function->name) ||
         is_go_standard_library(function->name, function->file))
+        return true;
+    /* Code of no object, as Valgrind shows the linker's stubs. */
+    if (!function->module.length && !function->file.length && cg_span_starts(function->name, "0x"))
         return true;
     if (!is_native_file(function->file))
         return false;

@@ -260,12 +260,15 @@ static bool read_other_line(perf_reader *reader, cg_span line)
         return read_header(reader, &header);
     if (line.data[0] == '#' || line.data[0] == '|' || cg_span_starts(text, "PERF_RECORD_"))
         return true; /* --header, -F +srccode, --show-round-events */
-    if (is_indented && reader->in_sample) {
+    bool is_whole_sample = !headers_are_marked(reader) && header.payload.length;
+    if (is_indented && reader->in_sample && !is_whole_sample) {
         if (cg_perf_frame_parse(text, &frame))
             return read_frame(reader, line);
         /* -F +srcline, after which the mark of an inlined frame comes; or registers. */
-        if (reader->stack.entries.count && cg_span_ends(text, " (inlined)"))
+        if (reader->stack.entries.count && cg_span_ends(text, " (inlined)")) {
             reader->stack.entries.items[reader->stack.entries.count - 1].inlined = true;
+            reader->stack.has_inlined = true;
+        }
         return true;
     }
     if (headers_are_marked(reader))
@@ -326,6 +329,7 @@ static bool read_samples(perf_reader *reader)
                        "'perf record -g -F 999 PROGRAM'");
     if (!reading->options->raw_names)
         cg_perf_adopt_orphans(reading->profile);
+    cg_perf_mark_bare_library_members(reading->profile);
     choose_title(reader);
     if (reader->seen_deepest_stack)
         cg_profile_caveat(reading->profile, "perf cut some stacks at 127 frames, so the stack "
@@ -400,7 +404,9 @@ static bool sniff(cg_span head)
                 return true;
             after_header = true;
             headers++;
-        } else if (is_frame_line(line) && (after_header || line.data[0] == '\t')) {
+        } else if ((is_frame_line(line) && (after_header || line.data[0] == '\t')) ||
+                   (cg_perf_frame_parse_payload(header.payload, &frame) &&
+                    (cg_span_starts(frame.object, "/") || cg_span_starts(frame.object, "[")))) {
             return true;
         } else {
             others++;

@@ -72,6 +72,12 @@ static bool parse_address(cg_span text, uint64_t *address)
     return text.length && text.length <= ADDRESS_WIDTH;
 }
 
+static bool is_padded_address(word candidate)
+{
+    uint64_t address;
+    return candidate.width >= ADDRESS_WIDTH && parse_address(candidate.text, &address);
+}
+
 /* What is left of the first `count` words without the CPU and the ids. */
 static cg_span command_of(const word *words, size_t count)
 {
@@ -122,11 +128,18 @@ static size_t find_event(const word *words, size_t count)
             return i;
     }
     for (size_t i = 0; i < count; i++) {
-        uint64_t address;
-        if (is_event(words[i].text) &&
-            (i + 1 == count ||
-             (words[i + 1].width >= ADDRESS_WIDTH && parse_address(words[i + 1].text, &address))))
+        if (is_event(words[i].text) && (i + 1 == count || is_padded_address(words[i + 1])))
             return i;
+    }
+    return count;
+}
+
+/* The first word does not count: with an address there, the line is a frame. */
+static size_t find_last_address(const word *words, size_t count)
+{
+    for (size_t i = count; i > 1; i--) {
+        if (is_padded_address(words[i - 1]))
+            return i - 1;
     }
     return count;
 }
@@ -148,9 +161,15 @@ bool cg_perf_header_parse(cg_span line, cg_perf_header *header)
         }
     }
     size_t event = find_event(words, count);
-    parse_untimed_words(words, event, header);
-    if (event == count)
+    if (event == count) {
+        size_t address = find_last_address(words, count);
+        parse_untimed_words(words, address, header);
+        if (address < count)
+            header->payload =
+                cg_span_between(cg_span_end(words[address - 1].text), cg_span_end(line));
         return false;
+    }
+    parse_untimed_words(words, event, header);
     header->event = (cg_span){words[event].text.data, words[event].text.length - 1};
     header->payload = cg_span_between(cg_span_end(words[event].text), cg_span_end(line));
     return true;

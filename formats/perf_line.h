@@ -22,7 +22,7 @@ typedef struct {
 } cg_perf_frame;
 
 /* A header is known by its time stamp or its event. Without either the result is false, and
- * *header holds the command and the period, should the line be a header all the same. */
+ * *header holds the other fields, should the line be a header all the same. */
 bool cg_perf_header_parse(cg_span line, cg_perf_header *header);
 
 bool cg_perf_frame_parse(cg_span line, cg_perf_frame *frame);

@@ -1,28 +1,39 @@
 #include "formats/perf_orphans.h"
 
+/* Debugging information names "(anonymous namespace)::A::f" just "f". */
+static cg_span name_when_inlined(const cg_master *master)
+{
+    cg_span name = cg_span_of(master->name), scope;
+    if (cg_span_find(name, "(anonymous namespace)::") && !cg_span_find(name, "<"))
+        cg_span_cut_last(name, "::", &scope, &name);
+    return name;
+}
+
 /* By master, the one to use instead, or CG_NONE. NULL if there is none for any. */
 static cg_id *find_adopters(const cg_profile *profile)
 {
     const cg_master *masters = profile->masters.items;
     size_t count = profile->masters.count;
-    cg_numbering names = {0}; /* by address, since they are interned */
+    cg_pool names = {0};
     cg_id *namesake = cg_ids_new(count), *namesakes = CG_NEW(cg_id, count), *adopters = NULL;
     for (cg_id id = 0; id < count; id++) {
         if (masters[id].module && !masters[id].file) {
-            cg_id name = cg_numbering_add(&names, (uintptr_t)masters[id].name);
+            cg_id name = cg_pool_add(&names, name_when_inlined(&masters[id]));
             namesake[name] = id;
             namesakes[name]++;
         }
     }
     for (cg_id id = 0; id < count; id++) {
-        cg_id name = cg_numbering_find(&names, (uintptr_t)masters[id].name);
-        if (masters[id].module || masters[id].file || name == CG_NONE || namesakes[name] != 1)
+        if (masters[id].module || masters[id].file)
+            continue;
+        cg_id name = cg_pool_find(&names, name_when_inlined(&masters[id]));
+        if (name == CG_NONE || namesakes[name] != 1)
             continue;
         if (!adopters)
             adopters = cg_ids_new(count);
         adopters[id] = namesake[name];
     }
-    cg_numbering_free(&names);
+    cg_pool_free(&names);
     free(namesake);
     free(namesakes);
     return adopters;
@@ -33,6 +44,7 @@ static cg_id copy_master(cg_profile *to, const cg_master *master)
     return cg_profile_master(to, &(cg_function){.name = cg_span_of(master->name),
                                                 .file = cg_span_of(master->file),
                                                 .module = cg_span_of(master->module),
+                                                .stem = cg_span_of(master->stem),
                                                 .variant = master->variant,
                                                 .line = master->line,
                                                 .library = master->library});
@@ -81,4 +93,58 @@ void cg_perf_adopt_orphans(cg_profile *profile)
     free(adopters);
     free(master_of);
     free(copy_of);
+}
+
+static bool is_unqualified(const cg_master *master)
+{
+    return !master->file && master->name[strcspn(master->name, ":<")] != ':';
+}
+
+/* libstdc++ starts the names of its private members with _M_ or _S_. */
+static bool is_private_member(const cg_master *master)
+{
+    return strncmp(master->name, "_M_", 3) == 0 || strncmp(master->name, "_S_", 3) == 0;
+}
+
+static bool is_container_member(const cg_master *master)
+{
+    static const char *const members[] = {"allocate", "deallocate", "begin",       "end",
+                                          "find",     "insert",     "lower_bound", "upper_bound",
+                                          "size",     "max_size",   "base"};
+    for (size_t i = 0; i < CG_COUNT(members); i++) {
+        if (strcmp(master->name, members[i]) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void mark_if_bare_and_inlined(cg_profile *profile, const cg_copy *copy)
+{
+    cg_master master = profile->masters.items[copy->master];
+    /* All of the user's lambdas are "operator()" too. */
+    if (master.library || copy->kind != CG_EDGE_INLINE || !is_unqualified(&master) ||
+        strcmp(master.name, "operator()") == 0)
+        return;
+    master.library = true;
+    copy_master(profile, &master);
+}
+
+void cg_perf_mark_bare_library_members(cg_profile *profile)
+{
+    /* Only earlier judgements count, or the order of the samples would. */
+    bool *judged_library = CG_NEW(bool, profile->masters.count);
+    for (cg_id id = 0; id < profile->masters.count; id++)
+        judged_library[id] = profile->masters.items[id].library;
+    for (cg_id id = 0; id < profile->copies.count; id++) {
+        const cg_copy *copy = &profile->copies.items[id];
+        if (copy->parent == CG_NONE || copy->kind != CG_EDGE_INLINE)
+            continue;
+        const cg_master *master = &profile->masters.items[copy->master];
+        const cg_copy *parent = &profile->copies.items[copy->parent];
+        if (is_private_member(master))
+            mark_if_bare_and_inlined(profile, parent);
+        if (judged_library[parent->master] && is_container_member(master))
+            mark_if_bare_and_inlined(profile, copy);
+    }
+    free(judged_library);
 }

@@ -24,6 +24,7 @@ static cg_id symbol_id(cg_perf_stack *stack, cg_id name, cg_id object)
 cg_perf_entry cg_perf_stack_entry(cg_perf_stack *stack, const cg_perf_frame *frame)
 {
     bool inlined = cg_span_is(frame->object, "inlined");
+    stack->has_inlined |= inlined;
     cg_id name = cg_pool_add(&stack->texts, frame->symbol);
     cg_id object = cg_pool_add(&stack->texts, inlined ? (cg_span){0} : frame->object);
     return (cg_perf_entry){symbol_id(stack, name, object), inlined, frame->address};
@@ -98,8 +99,30 @@ static inline bool enter(cg_perf_stack *stack, size_t depth, cg_frame frame)
     return copy != CG_NONE;
 }
 
+/* When the innermost inlined function has no linker name, perf prints the real frame in its place,
+ * and the real one as inlined. That would read as recursion, so the real frame is put back. */
+static void restore_real_frames(cg_perf_stack *stack)
+{
+    cg_perf_entry *entries = stack->entries.items;
+    size_t kept = 0;
+    for (size_t at = 0, end; at < stack->entries.count; at = end) {
+        for (end = at + 1; end < stack->entries.count && entries[end].inlined &&
+                           entries[end].address == entries[at].address;)
+            end++;
+        bool is_recursion =
+            end < stack->entries.count && entries[end].address == entries[at].address;
+        if (!entries[at].inlined && end > at + 1 && !is_recursion)
+            entries[end - 1] = entries[at++];
+        while (at < end)
+            entries[kept++] = entries[at++];
+    }
+    stack->entries.count = kept;
+}
+
 bool cg_perf_stack_finish(cg_perf_stack *stack, cg_id *leaf)
 {
+    if (stack->has_inlined && !stack->namer.reading->options->raw_names)
+        restore_real_frames(stack);
     size_t depth = 0;
     const cg_perf_entry *host = NULL; /* the outermost frame at the current address */
     cg_id object = CG_NONE;

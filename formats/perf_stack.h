@@ -21,6 +21,7 @@ typedef struct {
 /* Start from {.namer.reading = ...}; release with cg_perf_stack_free. */
 typedef struct {
     CG_ARRAY(cg_perf_entry) entries; /* the sample being read, innermost first */
+    bool has_inlined;                /* any entry so far was inlined */
 
     cg_frame_namer namer;
     cg_pool texts;

@@ -64,7 +64,11 @@ class Dialects(FoldedCase):
             ("/b.py:f:9", "/b.py:f:7", ("f", "/b.py", 7, None)),
             ("py::f:/b.py", "f (/b.py)", ("f", "/b.py", None, None)),
             ("block in f - b.rb:9", "block in f - b.rb:7", ("block in f", "b.rb", 7, None)),
-            ("JS:^ file:///a.js:4:2", "LazyCompile:* /a.js:4:2", ("(anonymous)", "/a.js", 4, None)),
+            (
+                "JS:^ file:///a.js:4:2",
+                "LazyCompile:* /a.js:4:2",
+                ("(anonymous a.js:4)", "/a.js", 4, None),
+            ),
             ("a/B:.f_[j]", "La/B:.f_[i]", ("a.B.f", None, None, None)),
             ("A$$Lambda$9+0x1.2.f", "A$$Lambda$9/7.f", ("A$$Lambda$9.f", None, None, None)),
             ("read_[k]", "read.isra.0_[k]", ("read", None, None, "[kernel]")),

@@ -78,6 +78,10 @@ class Samples(PerfCase):
         )
         self.assertEqual(costs(self.view_of(text)), {"init": (11, 11), "other": (7, 7)})
 
+    def test_without_call_chains_time_or_event(self):
+        text = "              dd      55b3637e0193 init (/dd)\n" * 2
+        self.assertEqual(costs(self.view_of(text)), {"init": (2, 2)})
+
     def test_the_same_figures_however_it_was_saved(self):
         clean = self.view_of(TWO_SAMPLES)
         for text in [
@@ -129,6 +133,12 @@ class Names(PerfCase):
         self.assertEqual(costs(view), {"f": (2, 2), "main": (0, 2)})
         self.assertEqual(list(edges_by_ends(view)), [("main", "f")])
 
+    def test_a_real_frame_printed_innermost_is_put_back(self):
+        text = sample("10 a::f (/x)", "10 g (inlined)", "10 f (inlined)", "20 main (/x)")
+        self.assertEqual(list(edges_by_ends(self.view_of(text))), [("a::f", "g"), ("main", "a::f")])
+        recursion = sample(*["10 g (inlined)", "10 f (/x)"] * 2)
+        self.assertEqual(self.output("-T", "folded", self.write("r", recursion)), "f;g;f;g 1\n")
+
     def test_such_frames_are_recognised_in_glibc(self):
         view = self.view_of(
             sample("9600 trim (inlined)", "9800 get (inlined)", "9800 __GI_free (inlined)")
@@ -168,8 +178,18 @@ class Names(PerfCase):
 
     def test_only_my_code(self):
         view = self.view("-fold", "(library)", EXAMPLES / "perf/calc-before.perf")
-        own = [node for node in view["nodes"] if node["module"] == "calc"]
-        self.assertGreater(sum(node["self"] for node in own), 0.98 * view["total"])
+        callees = {edge["to"] for edge in view["edges"]}
+        self.assertEqual({n["module"] for n in view["nodes"] if n["id"] in callees}, {"calc"})
+
+    def test_bare_library_members_are_known_by_their_neighbours(self):
+        names = ["operator()", "allocate", "_M_insert", "operator[]", "size", "work"]
+        text = sample(*(f"10 {name} (inlined)" for name in names)) + sample(
+            "20 (anonymous namespace)::work (/x)"
+        )
+        self.assertCountEqual(
+            nodes_by_name(self.view_of(text, "-fold", "(library)")),
+            ["operator()", "size", "(anonymous namespace)::work"],
+        )
 
     @needs_corpus
     def test_only_my_code_leaves_no_libstdcxx(self):

@@ -34,6 +34,8 @@ static const example theirs[] = {
     {"wrapSafe", "node:internal/modules/cjs/loader", NULL},
     {"(garbage collector)", NULL, NULL},
     {"java.util.TreeMap.put", NULL, "[jit]"},
+    {"__init__", "<string>", NULL},
+    {"0x0000000000109000", NULL, NULL},
     {"php::strlen", NULL, NULL},
     {"map", "SETTING::src/core.c/Any.pm6", NULL},
     {"std.range", NULL, NULL},

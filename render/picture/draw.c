@@ -1,0 +1,215 @@
+#include "render/picture/draw.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "render/escape.h"
+#include "render/picture/figures.h"
+#include "render/picture/labels.h"
+#include "render/picture/legend.h"
+
+static const double CORNER_RADIUS_PT = 6;
+static const double LEAST_LEGEND_WIDTH_PT = 520;
+
+typedef struct {
+    const cg_scene *scene;
+    const cg_palette *palette;
+    cg_buffer *svg;
+    cg_buffer text; /* scratch */
+} painter;
+
+/* Escapes and empties the scratch text. Line ends become references: a blank or indented line would
+ * end the element for a Markdown processor. */
+static void flush_text(painter *p)
+{
+    for (cg_span rest = cg_buffer_span(&p->text); rest.length;) {
+        cg_escape_xml(p->svg, cg_span_take_line(&rest));
+        cg_buffer_add_text(p->svg, rest.length ? "&#10;" : "");
+    }
+    cg_buffer_truncate(&p->text, 0);
+}
+
+/* The outer group's title is its id, as in Graphviz's SVG. Browsers show the inner one's. */
+static void open_titled(painter *p, const char *tag)
+{
+    cg_buffer_format(p->svg, "%s<title>", tag);
+    flush_text(p);
+    cg_buffer_add_text(p->svg, "</title>\n");
+}
+
+static void open_edge(painter *p, const cg_edge *edge)
+{
+    const cg_node *nodes = p->scene->view->graph->nodes.items;
+    cg_buffer_format(&p->text, "%s->%s", nodes[edge->from].id, nodes[edge->to].id);
+    open_titled(p, "<g class=\"edge\">");
+    cg_figures_describe_edge(&p->text, p->scene, edge);
+    open_titled(p, "<g>");
+}
+
+static cg_rgb colour_of_change(const painter *p, double change)
+{
+    return change > 0   ? p->palette->hot_line
+           : change < 0 ? p->palette->shrunk_line
+                        : p->palette->line;
+}
+
+static void draw_edge(painter *p, const cg_scene_edge *edge)
+{
+    cg_stroke stroke = {colour_of_change(p, cg_figures_edge_change(p->scene, edge->edge)),
+                        edge->pen, cg_legend_dashes(p->scene, edge->edge)};
+    if (stroke.dashes == CG_DOTTED)
+        stroke.width = 1.3;
+    open_edge(p, edge->edge);
+    cg_shape_curve(p->svg, edge->path.items, edge->path.count, stroke);
+    cg_shape_arrowhead(p->svg, edge->path.items[edge->path.count - 1], edge->tip, stroke.colour,
+                       edge->edge->kind == CG_EDGE_INLINE ? p->palette->page : stroke.colour);
+    if (edge->figure.text[0])
+        cg_shape_text(p->svg, (cg_point){edge->figure_box.left, edge->figure_box.bottom - 0.5},
+                      (cg_type){.font = CG_SMALL_FONT, .colour = p->palette->page_text},
+                      cg_span_of(edge->figure.text), (cg_span){0});
+    cg_buffer_add_text(p->svg, "</g></g>\n");
+}
+
+static void draw_loop(painter *p, const cg_scene_node *node)
+{
+    cg_point corner = {node->centre.x + node->loop_corner.x * (node->width / 2 - 0.5),
+                       node->centre.y + node->loop_corner.y * (node->height / 2 - 0.5)};
+    if (node->loop) {
+        open_edge(p, node->loop);
+    } else {
+        cg_buffer_add_text(&p->text, "recursive, by way of other nodes");
+        open_titled(p, "<g class=\"recursion\"><g>");
+    }
+    bool is_direct = node->loop && node->loop->direct;
+    cg_shape_loop(p->svg, corner, node->loop_corner,
+                  (cg_stroke){p->palette->line, 1, is_direct ? CG_SOLID : CG_DASHED});
+    cg_buffer_add_text(p->svg, "</g></g>\n");
+}
+
+/* A file keeps its slashes, so that it can follow a repository's address. */
+static void add_percent_encoded(cg_buffer *out, const char *text, const char *also_kept)
+{
+    for (; *text; text++) {
+        bool is_letter = (*text | 0x20) >= 'a' && (*text | 0x20) <= 'z';
+        if (is_letter || cg_is_digit(*text) || strchr("-._~", *text) || strchr(also_kept, *text))
+            cg_buffer_add_char(out, *text);
+        else
+            cg_buffer_format(out, "%%%02X", (unsigned char)*text);
+    }
+}
+
+/* False if the template needs a file and the node has none. */
+static bool add_link(cg_buffer *out, const char *template, const cg_node *node)
+{
+    for (cg_span rest = cg_span_of(template); rest.length;) {
+        if (cg_span_take(&rest, "{name}")) {
+            add_percent_encoded(out, node->name, "");
+        } else if (cg_span_take(&rest, "{line}")) {
+            cg_buffer_format(out, "%" PRIu32, CG_MAX(node->line, 1));
+        } else if (cg_span_take(&rest, "{file}")) {
+            if (!node->file)
+                return false;
+            /* Two leading slashes would let a profile name the host. */
+            const char *file = node->file;
+            while (file[0] == '/' && (file[1] == '/' || cg_span_is(cg_buffer_span(out), "/")))
+                file++;
+            add_percent_encoded(out, file, "/");
+        } else {
+            cg_buffer_add_char(out, rest.data[0]);
+            rest = cg_span_from(rest, 1);
+        }
+    }
+    return true;
+}
+
+static bool open_link(painter *p, const cg_node *node)
+{
+    if (!p->scene->style->link || !add_link(&p->text, p->scene->style->link, node)) {
+        cg_buffer_truncate(&p->text, 0);
+        return false;
+    }
+    cg_buffer_add_text(p->svg, "<a target=\"_top\" xlink:href=\"");
+    flush_text(p);
+    cg_buffer_add_text(p->svg, "\">");
+    return true;
+}
+
+static cg_stroke outline_of(const painter *p, cg_id node)
+{
+    const cg_view *view = p->scene->view;
+    const cg_comparison *comparison = view->graph->comparison;
+    double emphasis = cg_figures_emphasis(p->scene, node);
+    bool is_removed = comparison && comparison->changes[view->nodes.items[node]].removed;
+    return (cg_stroke){colour_of_change(p, emphasis),
+                       emphasis != 0 ? 1.4 + fmin(fabs(emphasis), 30) / 20 : 0.6,
+                       is_removed ? CG_DASHED : CG_SOLID};
+}
+
+static void draw_node(painter *p, cg_id position)
+{
+    const cg_view *view = p->scene->view;
+    const cg_scene_node *node = &p->scene->nodes[position];
+    cg_buffer_add_text(&p->text, cg_view_node(view, position)->id);
+    open_titled(p, "<g class=\"node\">");
+    bool is_linked = open_link(p, cg_view_node(view, position));
+    cg_figures_describe_node(&p->text, p->scene, position);
+    open_titled(p, "<g>");
+    cg_box box = cg_scene_box(node);
+    cg_shape_box(p->svg, box, CORNER_RADIUS_PT,
+                 cg_node_fill(view->graph, view->nodes.items[position], p->scene->style),
+                 outline_of(p, position));
+    double bottom = box.top + CG_LABEL_PADDING_PT;
+    for (size_t i = 0; i < node->lines.count; i++) {
+        const cg_label_line *line = &node->lines.items[i];
+        cg_type type = {cg_label_font(line->role), p->palette->text, line->role == CG_LINE_PLACE,
+                        true};
+        bottom += cg_label_line_height(line->role);
+        cg_shape_text(p->svg, (cg_point){node->centre.x, bottom - 2.8}, type,
+                      cg_span_of(line->text), cg_span_of(line->bold_text));
+    }
+    cg_buffer_add_text(p->svg, is_linked ? "</g></a></g>\n" : "</g></g>\n");
+}
+
+static void draw_graph(painter *p, cg_point origin)
+{
+    const cg_scene *scene = p->scene;
+    cg_buffer_format(p->svg, "<g class=\"graph\" transform=\"translate(%.0f %.0f)\">\n", origin.x,
+                     origin.y);
+    for (size_t i = scene->edges.count; i--;)
+        draw_edge(p, &scene->edges.items[i]);
+    for (cg_id i = 0; i < scene->node_count; i++) {
+        if (scene->nodes[i].shows_recursion)
+            draw_loop(p, &scene->nodes[i]);
+    }
+    for (cg_id i = 0; i < scene->node_count; i++)
+        draw_node(p, i);
+    cg_buffer_add_text(p->svg, "</g>\n");
+}
+
+void cg_draw_scene(const cg_scene *scene, cg_buffer *svg)
+{
+    cg_buffer body = {0};
+    painter p = {.scene = scene, .palette = cg_palette_of(scene->style), .svg = &body};
+    double allowed = (double)scene->style->width_pt - 2 * CG_MARGIN_PT;
+    cg_point legend =
+        cg_legend_draw(scene, fmax(scene->width, fmin(allowed, LEAST_LEGEND_WIDTH_PT)), &body);
+    double width = ceil(fmax(scene->width + CG_MARGIN_PT, legend.x) + CG_MARGIN_PT);
+    double top = ceil(legend.y) + CG_MARGIN_PT, height = ceil(top + scene->height + CG_MARGIN_PT);
+    draw_graph(&p, (cg_point){(width - scene->width) / 2, top});
+
+    p.svg = svg;
+    cg_buffer_format(svg,
+                     "<svg xmlns=\"http://www.w3.org/2000/svg\""
+                     " xmlns:xlink=\"http://www.w3.org/1999/xlink\" id=\"cgraph-%016" PRIx64 "\""
+                     " width=\"%.0fpt\" height=\"%.0fpt\" viewBox=\"0 0 %.0f %.0f\""
+                     " font-family=\"" CG_FONT_FAMILY "\">\n",
+                     cg_hash_bytes(cg_buffer_span(&body)), width, height, width, height);
+    cg_buffer_add_text(&p.text, cg_legend_title(scene));
+    open_titled(&p, "");
+    cg_buffer_format(svg, "<rect width=\"%.0f\" height=\"%.0f\" fill=\"#%06" PRIx32 "\"/>\n", width,
+                     height, p.palette->page);
+    cg_buffer_add(svg, cg_buffer_span(&body));
+    cg_buffer_add_text(svg, "</svg>\n");
+    cg_buffer_free(&body);
+    cg_buffer_free(&p.text);
+}

@@ -1,0 +1,217 @@
+#include "render/picture/labels.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "cg/text.h"
+#include "render/picture/figures.h"
+#include "render/picture/names.h"
+
+static const double SIDE_PADDING_PT = 7;
+static const double LEAST_WIDTH_PT = 36;
+
+cg_font cg_label_font(cg_line_role role)
+{
+    return role == CG_LINE_NAME ? CG_NAME_FONT : CG_DETAIL_FONT;
+}
+
+double cg_label_line_height(cg_line_role role)
+{
+    return role == CG_LINE_NAME ? 13.5 : 12.5;
+}
+
+void cg_label_add(cg_scene *scene, cg_id node, cg_line_role role, const char *text,
+                  const char *bold_text)
+{
+    if (!*text && !*bold_text)
+        return;
+    cg_scene_node *box = &scene->nodes[node];
+    cg_font font = cg_label_font(role);
+    double width = cg_font_width(font, cg_span_of(text)) +
+                   cg_font_width((cg_font){font.size_pt, true}, cg_span_of(bold_text));
+    box->width = fmax(box->width, ceil(width + 2 * SIDE_PADDING_PT));
+    box->height += cg_label_line_height(role);
+    CG_PUSH(box->lines, (cg_label_line){role, cg_pool_intern(&scene->texts, cg_span_of(text)),
+                                        cg_pool_intern(&scene->texts, cg_span_of(bold_text))});
+}
+
+static void add_place(cg_scene *scene, cg_id node, cg_span text)
+{
+    cg_buffer fitted = {0};
+    cg_font_add_fitted(&fitted, CG_DETAIL_FONT, text, CG_LINE_WIDTH_PT);
+    cg_label_add(scene, node, CG_LINE_PLACE, cg_buffer_text(&fitted), "");
+    cg_buffer_free(&fitted);
+}
+
+/* Empties the label, and starts it with the name. */
+static void set_name(cg_scene *scene, cg_id node, bool with_templates)
+{
+    cg_scene_node *box = &scene->nodes[node];
+    box->lines.count = 0;
+    box->width = LEAST_WIDTH_PT;
+    box->height = 2 * CG_LABEL_PADDING_PT;
+    cg_span name = cg_span_of(cg_view_node(scene->view, node)->name);
+    cg_buffer abridged = {0}, first = {0}, second = {0};
+    if (scene->view->graph->grouped)
+        cg_buffer_add(&abridged, name);
+    else
+        cg_name_abridge(&abridged, name, with_templates);
+    cg_name_wrap(cg_buffer_span(&abridged), &first, &second);
+    cg_label_add(scene, node, CG_LINE_NAME, cg_buffer_text(&first), "");
+    cg_label_add(scene, node, CG_LINE_NAME, cg_buffer_text(&second), "");
+    cg_buffer_free(&abridged);
+    cg_buffer_free(&first);
+    cg_buffer_free(&second);
+}
+
+/* By node, another whose label is the same so far, or CG_NONE. Where there is a choice, it is one
+ * with another name. The caller frees the array. */
+static cg_id *find_twins(const cg_scene *scene)
+{
+    cg_id *twin = cg_ids_new(scene->node_count), *first = cg_ids_new(scene->node_count);
+    cg_pool labels = {0};
+    cg_buffer key = {0};
+    for (cg_id node = 0; node < scene->node_count; node++) {
+        const cg_node *about = cg_view_node(scene->view, node);
+        cg_buffer_truncate(&key, 0);
+        cg_buffer_add_text(&key, about->context ? about->context : "");
+        for (size_t i = 0; i < scene->nodes[node].lines.count; i++)
+            cg_buffer_format(&key, "\n%s", scene->nodes[node].lines.items[i].text);
+        cg_id label = cg_pool_add(&labels, cg_buffer_span(&key)), other = first[label];
+        if (other == CG_NONE) {
+            first[label] = node;
+            continue;
+        }
+        twin[node] = other;
+        if (twin[other] == CG_NONE ||
+            strcmp(about->name, cg_view_node(scene->view, other)->name) != 0)
+            twin[other] = node;
+    }
+    cg_buffer_free(&key);
+    cg_pool_free(&labels);
+    free(first);
+    return twin;
+}
+
+/* The base name, or for a package's __init__.py or index.js, its folder too. */
+static cg_span short_path(const char *path)
+{
+    cg_span whole = cg_span_of(path), base = cg_span_base_name(whole);
+    bool is_generic = cg_span_starts(base, "__init__.") || cg_span_starts(base, "index.");
+    if (!is_generic || base.length == whole.length)
+        return base;
+    cg_span folder = cg_span_base_name((cg_span){whole.data, whole.length - base.length - 1});
+    return cg_span_is(base, "__init__.py") && folder.length
+               ? folder
+               : cg_span_between(folder.data, cg_span_end(whole));
+}
+
+static bool is_anonymous(const cg_node *node)
+{
+    return node->name[0] == '<' || node->name[0] == '(';
+}
+
+/* Scripts have plain names that mean little without their file; compiled code has a module. */
+static bool is_named_by_file(const cg_node *node)
+{
+    return node->file && !node->module && !strpbrk(node->name, ".:");
+}
+
+static bool spans_several_files(const cg_view *view)
+{
+    const char *first = NULL;
+    for (size_t i = 0; i < view->nodes.count; i++) {
+        const cg_node *node = cg_view_node(view, i);
+        if (is_named_by_file(node) && first && strcmp(first, node->file) != 0)
+            return view->graph->profile->family != CG_FAMILY_STATIC;
+        first = is_named_by_file(node) ? node->file : first;
+    }
+    return false;
+}
+
+static void add_position(cg_scene *scene, cg_id node, const cg_node *twin, bool shows_files)
+{
+    const cg_node *about = cg_view_node(scene->view, node);
+    cg_span file = short_path(about->file);
+    bool shares_file = twin && cg_span_equal(file, short_path(twin->file));
+    bool wants_line = scene->style->show_line || shares_file || is_anonymous(about);
+    bool wants_file = wants_line || twin || (shows_files && is_named_by_file(about));
+    cg_buffer place = {0};
+    if (file.length && wants_file && !cg_span_find(cg_span_of(about->name), about->file)) {
+        cg_buffer_add(&place, file);
+        if (wants_line && about->line)
+            cg_buffer_format(&place, ": %" PRIu32, about->line);
+    } else if (about->module && (twin || scene->style->show_line || about->name[0] == '[')) {
+        cg_span module = cg_span_base_name(cg_span_of(about->module));
+        if (!cg_span_find(cg_span_of(about->name), module.data))
+            cg_buffer_add(&place, module);
+    }
+    add_place(scene, node, cg_buffer_span(&place));
+    cg_buffer_free(&place);
+}
+
+/* The last resort: the id, from the word at which it parts from the twin's. */
+static void add_difference(cg_scene *scene, cg_id node, const cg_node *twin)
+{
+    const char *id = cg_view_node(scene->view, node)->id;
+    size_t start = 0;
+    for (size_t at = 0; id[at] && (!at || id[at - 1] == twin->id[at - 1]); at++) {
+        if (strchr("(<[#@ ,./:", id[at]))
+            start = at + !strchr("(<[#", id[at]);
+    }
+    cg_span rest = cg_span_trim(cg_span_of(id + start));
+    cg_span head = cg_font_head(CG_DETAIL_FONT, rest, CG_LINE_WIDTH_PT * 0.8);
+    cg_buffer text = {0};
+    cg_buffer_add(&text, head);
+    cg_buffer_add_text(&text, head.length < rest.length ? CG_ELLIPSIS : "");
+    add_place(scene, node, cg_buffer_span(&text));
+    cg_buffer_free(&text);
+}
+
+/* Template arguments return where they are short enough to tell two nodes apart. */
+static bool gains_by_templates(const cg_node *node, const cg_node *twin)
+{
+    cg_buffer own = {0}, other = {0};
+    cg_name_abridge(&own, cg_span_of(node->name), true);
+    cg_name_abridge(&other, cg_span_of(twin->name), true);
+    bool gains = !cg_span_equal(cg_buffer_span(&own), cg_buffer_span(&other)) &&
+                 cg_font_width(CG_NAME_FONT, cg_buffer_span(&own)) < 1.7 * CG_LINE_WIDTH_PT;
+    cg_buffer_free(&own);
+    cg_buffer_free(&other);
+    return gains;
+}
+
+static const cg_node *twin_of(const cg_scene *scene, const cg_id *twins, cg_id node)
+{
+    return twins[node] == CG_NONE ? NULL : cg_view_node(scene->view, twins[node]);
+}
+
+void cg_labels_set(cg_scene *scene)
+{
+    for (cg_id node = 0; node < scene->node_count; node++)
+        set_name(scene, node, false);
+
+    cg_id *twins = find_twins(scene);
+    for (cg_id node = 0; node < scene->node_count; node++) {
+        const cg_node *twin = twin_of(scene, twins, node);
+        if (twin && gains_by_templates(cg_view_node(scene->view, node), twin))
+            set_name(scene, node, true);
+    }
+    free(twins);
+
+    twins = find_twins(scene);
+    bool shows_files = spans_several_files(scene->view);
+    for (cg_id node = 0; node < scene->node_count; node++)
+        add_position(scene, node, twin_of(scene, twins, node), shows_files);
+    free(twins);
+
+    twins = find_twins(scene);
+    for (cg_id node = 0; node < scene->node_count; node++) {
+        const cg_node *twin = twin_of(scene, twins, node);
+        if (twin)
+            add_difference(scene, node, twin);
+        add_place(scene, node, cg_span_of(cg_view_node(scene->view, node)->context));
+        cg_figures_add(scene, node);
+    }
+    free(twins);
+}

@@ -1,0 +1,38 @@
+/* render/picture/shapes.h: the SVG elements that the drawing and its legend share.
+ *
+ * They use no CSS, marker or other reference, so a page can hold any number of pictures. */
+#ifndef CG_PICTURE_SHAPES_H
+#define CG_PICTURE_SHAPES_H
+
+#include "render/colour.h"
+#include "render/picture/scene.h"
+
+typedef enum { CG_SOLID, CG_DASHED, CG_DOTTED } cg_dashes;
+
+typedef struct {
+    cg_rgb colour;
+    double width;
+    cg_dashes dashes;
+} cg_stroke;
+
+typedef struct {
+    cg_font font;
+    cg_rgb colour;
+    bool italic, centred;
+} cg_type;
+
+void cg_shape_box(cg_buffer *svg, cg_box box, double radius, cg_rgb fill, cg_stroke stroke);
+
+/* Cubic curves: one point, then three for each. */
+void cg_shape_curve(cg_buffer *svg, const cg_point *points, size_t count, cg_stroke stroke);
+
+/* A hollow one marks inlining. */
+void cg_shape_arrowhead(cg_buffer *svg, cg_point base, cg_point tip, cg_rgb colour, cg_rgb fill);
+
+/* Three quarters of a circle round a box's corner, which points along `outward`. */
+void cg_shape_loop(cg_buffer *svg, cg_point corner, cg_point outward, cg_stroke stroke);
+
+/* `at` is on the baseline. The bold text, which may be empty, follows the other. */
+void cg_shape_text(cg_buffer *svg, cg_point at, cg_type type, cg_span text, cg_span bold_text);
+
+#endif

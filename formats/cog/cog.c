@@ -22,9 +22,9 @@ typedef struct {
     cg_reading *reading;
     cg_cog_cache cache;
     cg_pool spellings;
-    cg_id_list methods; /* by spelling */
-    cg_summary *events;
-    cg_id event_rows[COG_UNKNOWN_EVENT];
+    cg_id_list methods;               /* by spelling */
+    uint64_t rows[COG_UNKNOWN_EVENT]; /* by event */
+    bool has_rows;
     odd_rows too_long, broken;
     bool in_selector; /* a line feed in a selector split the last row */
 } reader;
@@ -46,23 +46,28 @@ static void notice(reader *log, odd_rows *rows)
 static bool malformed(reader *log, const char *expected, cg_span found)
 {
     cg_reading *reading = log->reading;
-    if (!reading->input->unterminated || !log->events->keys.strings.count)
+    if (!reading->input->unterminated || !log->has_rows)
         return cg_reading_fail(reading, "expected %s, found '%.*s'", expected, CG_SHOW(found));
     cg_reading_warn(reading, reading->input->line, "the last row is cut off, and is left out");
     return true;
 }
 
-static void accept_row(reader *log, const cg_cog_row *row)
+static void count_rows(reader *log, cg_span event_name, uint64_t rows)
 {
-    if (!log->events->keys.strings.count)
+    cg_summary *summary = cg_profile_summary(log->reading->profile, &events);
+    cg_summary_add(summary, cg_summary_row(summary, event_name), 0, rows);
+}
+
+static inline void accept_row(reader *log, const cg_cog_row *row)
+{
+    if (!log->has_rows)
         log->cache.start_us = row->time_us;
+    log->has_rows = true;
     log->cache.now_us = row->time_us;
-    cg_id at = row->event == COG_UNKNOWN_EVENT ? CG_NONE : log->event_rows[row->event];
-    if (at == CG_NONE)
-        at = cg_summary_row(log->events, row->event_name);
-    if (row->event != COG_UNKNOWN_EVENT)
-        log->event_rows[row->event] = at;
-    cg_summary_add(log->events, at, 0, 1);
+    if (row->event == COG_UNKNOWN_EVENT)
+        count_rows(log, row->event_name, 1);
+    else
+        log->rows[row->event]++;
 }
 
 /* Accepts the row and finds its method; CG_NONE, with nothing done, if the spelling is none. */
@@ -197,8 +202,12 @@ static bool read_rows(reader *log)
         if (!read_line(log, line))
             return false;
     }
-    if (!log->events->keys.strings.count)
+    if (!log->has_rows)
         return cg_reading_fail(log->reading, "expected rows of JIT events, found none");
+    for (cg_cog_event event = 0; event < COG_UNKNOWN_EVENT; event++) {
+        if (log->rows[event])
+            count_rows(log, cg_span_of(cg_cog_event_names[event]), log->rows[event]);
+    }
     warn_of(log, log->too_long,
             "the row is at the logger's limit of 254 bytes: its count is unknown, and its "
             "selector may be cut");
@@ -210,9 +219,6 @@ static bool read_cog(cg_reading *reading)
 {
     reader log = {.reading = reading};
     cg_cog_cache_start(&log.cache, reading);
-    log.events = cg_profile_summary(reading->profile, &events);
-    for (size_t i = 0; i < CG_COUNT(log.event_rows); i++)
-        log.event_rows[i] = CG_NONE;
     bool ok = read_rows(&log);
     cg_cog_cache_free(&log.cache);
     cg_pool_free(&log.spellings);

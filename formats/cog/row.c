@@ -2,7 +2,7 @@
 
 #include "cg/text.h"
 
-static const char *const event_names[COG_UNKNOWN_EVENT] = {
+const char *const cg_cog_event_names[COG_UNKNOWN_EVENT] = {
     [COG_JITTED] = "methodJitted",           [COG_COLLECTED] = "methodCollected",
     [COG_DEMANDED] = "ensureMethodIsCogged", [COG_COMPACTED] = "compactCompiledCode",
     [COG_IMAGE_LOADED] = "imageLoaded",      [COG_GC_COUNTERS] = "gcCounters",
@@ -20,7 +20,8 @@ static bool take_event(cg_span *line, cg_cog_row *row)
     if (!cg_span_take(line, "\"") || !cg_span_cut(*line, "\",", &row->event_name, line))
         return false;
     row->event = 0;
-    while (row->event < COG_UNKNOWN_EVENT && !cg_span_is(row->event_name, event_names[row->event]))
+    while (row->event < COG_UNKNOWN_EVENT &&
+           !cg_span_is(row->event_name, cg_cog_event_names[row->event]))
         row->event++;
     return row->event_name.length;
 }

@@ -16,6 +16,8 @@ typedef enum {
     COG_UNKNOWN_EVENT
 } cg_cog_event;
 
+extern const char *const cg_cog_event_names[COG_UNKNOWN_EVENT];
+
 /* The logger cuts a row at 254 bytes. One of 253 may look whole and yet have lost digits. */
 enum { COG_SUSPECT_ROW_BYTES = 253, COG_LONGEST_ROW_BYTES = 254 };
 

@@ -1,11 +1,26 @@
 #include "formats/protobuf.h"
 
+bool cg_protobuf_take_long_varint(cg_span *bytes, uint64_t *value)
+{
+    uint64_t sum = 0;
+    for (size_t i = 0; i < bytes->length && i < 10; i++) {
+        unsigned char byte = (unsigned char)bytes->data[i];
+        sum |= (uint64_t)(byte & 0x7f) << (7 * i);
+        if (byte < 0x80) {
+            *bytes = cg_span_from(*bytes, i + 1);
+            *value = sum;
+            return true;
+        }
+    }
+    return false;
+}
+
 static const char *bad_varint(cg_span rest)
 {
     return rest.length < 10 ? "a number that is cut short" : "a number of more than ten bytes";
 }
 
-const char *cg_protobuf_take_field(cg_span *message, cg_protobuf_field *field)
+const char *cg_protobuf_take_any_field(cg_span *message, cg_protobuf_field *field)
 {
     uint64_t key, length;
     *field = (cg_protobuf_field){.start = message->data};

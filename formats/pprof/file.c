@@ -89,12 +89,16 @@ static bool index_table(cg_pprof_file *file, cg_pprof_table *table, const char *
     table->noun = noun;
     table->places = cg_id_table_new(table->messages.count);
     for (cg_id place = 0; place < table->messages.count; place++) {
-        cg_pprof_record record;
-        if (!cg_pprof_decode(file, table->messages.items[place], &record))
-            return false;
-        uint64_t id = record.field[CG_PPROF_ID];
+        cg_span message = table->messages.items[place];
+        uint64_t id = 0;
+        for (cg_span rest = message; rest.length && !id;) {
+            cg_protobuf_field field;
+            if (!cg_pprof_take_field(file, &rest, &field))
+                return false;
+            id = field.number == CG_PPROF_ID ? field.value : 0;
+        }
         if (!id || !cg_id_table_put(&table->places, id, place))
-            return cg_pprof_fail(file, record.start, "expected a new %s id, found %" PRIu64 "%s",
+            return cg_pprof_fail(file, message.data, "expected a new %s id, found %" PRIu64 "%s",
                                  noun, id, id ? " again" : "");
     }
     return true;

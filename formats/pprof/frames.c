@@ -70,7 +70,8 @@ static bool add_line(cg_pprof_frames *frames, cg_span line, cg_id mapping)
             return false;
         CG_PUSH(frames->symbols, symbol);
     }
-    CG_PUSH(frames->frames, (cg_pprof_frame){id, line_number(record.field[CG_PPROF_LINE_NUMBER])});
+    CG_PUSH(frames->frames,
+            (cg_pprof_frame){id, line_number(record.field[CG_PPROF_LINE_NUMBER]), CG_NONE});
     return true;
 }
 
@@ -81,7 +82,7 @@ static bool add_address(cg_pprof_frames *frames, cg_id location, cg_id mapping, 
         return false;
     cg_id id = cg_numbering_add(&frames->symbol_keys, cg_pair(CG_NONE, location));
     CG_PUSH(frames->symbols, symbol);
-    CG_PUSH(frames->frames, (cg_pprof_frame){id, 0});
+    CG_PUSH(frames->frames, (cg_pprof_frame){id, 0, CG_NONE});
     return true;
 }
 

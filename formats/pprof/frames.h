@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     cg_id symbol;
     uint32_t line; /* the one being run */
+    cg_id master;  /* set once the frame is known to need nothing but this; else CG_NONE */
 } cg_pprof_frame;
 
 /* A run of `frames`, innermost first: all but the last are inlined. */

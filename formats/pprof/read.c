@@ -10,15 +10,6 @@ typedef struct {
     bool ended;    /* a frame was dropped, and the rest goes with it */
 } step;
 
-/* The copy that a location last led to from another. Most steps were taken before, and a small
- * table of recent ones stays in the processor's cache, which the profile's index does not. */
-typedef struct {
-    uint64_t location; /* its id; 0 for an empty slot */
-    cg_id from, to;
-} known_step;
-
-enum { KNOWN_STEP_BITS = 14 };
-
 typedef struct {
     cg_pprof_file file;
     cg_pprof_frames frames;
@@ -26,7 +17,6 @@ typedef struct {
     CG_ARRAY(uint64_t) locations; /* of this sample, leaf first */
     CG_ARRAY(uint64_t) values;
     const char *context; /* its labels, or NULL */
-    known_step *known;
 } pprof;
 
 static inline bool take_number(pprof *reader, const cg_protobuf_field *field, cg_span *list,
@@ -40,15 +30,17 @@ static inline bool take_number(pprof *reader, const cg_protobuf_field *field, cg
 /* Repeated numbers come packed or one by one. */
 static bool take_locations(pprof *reader, const cg_protobuf_field *field)
 {
-    for (cg_span list = field->bytes; list.length;) {
-        uint64_t id;
-        if (!take_number(reader, field, &list, &id))
-            return false;
-        if (reader->locations.count == CG_MAX_STACK_DEPTH)
+    size_t count = reader->locations.count;
+    CG_RESERVE(reader->locations, CG_MIN(count + field->bytes.length, CG_MAX_STACK_DEPTH));
+    uint64_t *ids = reader->locations.items;
+    for (cg_span list = field->bytes; list.length; count++) {
+        if (count == CG_MAX_STACK_DEPTH)
             return cg_pprof_fail(&reader->file, field->start,
                                  "a stack is deeper than the limit of 100,000 frames");
-        CG_PUSH(reader->locations, id);
+        if (!take_number(reader, field, &list, &ids[count]))
+            return false;
     }
+    reader->locations.count = count;
     return true;
 }
 
@@ -91,11 +83,11 @@ static void note_line(cg_master *master, uint32_t line)
         master->line = line;
 }
 
-static bool enter_frame(pprof *reader, cg_pprof_frame frame, cg_edge_kind kind, step *at)
+static bool enter_frame(pprof *reader, cg_pprof_frame *frame, cg_edge_kind kind, step *at)
 {
     cg_reading *reading = reader->file.reading;
     cg_profile *profile = reading->profile;
-    cg_pprof_symbol *symbol = &reader->frames.symbols.items[frame.symbol];
+    cg_pprof_symbol *symbol = &reader->frames.symbols.items[frame->symbol];
     at->ended = symbol->dropped && at->has_kept;
     at->has_kept |= !symbol->dropped;
     if (at->ended)
@@ -103,7 +95,9 @@ static bool enter_frame(pprof *reader, cg_pprof_frame frame, cg_edge_kind kind, 
     if (symbol->master == CG_NONE)
         cg_pprof_intern(&reader->frames, symbol);
     if (!symbol->line)
-        note_line(&profile->masters.items[symbol->master], frame.line);
+        note_line(&profile->masters.items[symbol->master], frame->line);
+    if (!symbol->dropped && !symbol->is_piece)
+        frame->master = symbol->master;
     if (at->copy == CG_NONE && reader->context)
         at->copy = cg_profile_copy(profile, CG_NONE, symbol->master, cg_span_of(reader->context));
     else if (at->copy == CG_NONE || !symbol->is_piece ||
@@ -122,7 +116,12 @@ static bool enter_location(pprof *reader, const char *sample, uint64_t id, step 
     cg_pprof_chain chain = frames->chains[location];
     for (uint32_t i = chain.count; i && !at->ended; i--) {
         cg_edge_kind kind = i == chain.count ? CG_EDGE_CALL : CG_EDGE_INLINE;
-        if (!enter_frame(reader, frames->frames.items[chain.first + i - 1], kind, at))
+        cg_pprof_frame *frame = &frames->frames.items[chain.first + i - 1];
+        if (frame->master != CG_NONE && at->has_kept)
+            at->copy = cg_reading_frame(reader->file.reading, at->copy, frame->master, kind);
+        else if (!enter_frame(reader, frame, kind, at))
+            return false;
+        if (at->copy == CG_NONE)
             return false;
     }
     return true;
@@ -132,18 +131,8 @@ static bool follow_stack(pprof *reader, const char *sample, cg_id *leaf)
 {
     step at = {.copy = CG_NONE};
     for (size_t left = reader->locations.count; left && !at.ended; left--) {
-        uint64_t id = reader->locations.items[left - 1];
-        uint64_t hash = (id + ((uint64_t)at.copy << 20)) * UINT64_C(0x9e3779b97f4a7c15);
-        known_step *known = &reader->known[hash >> (64 - KNOWN_STEP_BITS)];
-        if (id && known->location == id && known->from == at.copy && at.has_kept) {
-            at.copy = known->to;
-            continue;
-        }
-        step before = at;
-        if (!enter_location(reader, sample, id, &at))
+        if (!enter_location(reader, sample, reader->locations.items[left - 1], &at))
             return false;
-        if (before.has_kept && !at.ended)
-            *known = (known_step){id, before.copy, at.copy};
     }
     *leaf = at.copy;
     return true;
@@ -209,7 +198,7 @@ static bool find_title(cg_pprof_file *file)
 
 static bool read_pprof(cg_reading *reading)
 {
-    pprof reader = {.known = CG_NEW(known_step, (size_t)1 << KNOWN_STEP_BITS)};
+    pprof reader = {0};
     bool ok = cg_pprof_file_open(&reader.file, reading) && cg_pprof_add_metrics(&reader.file) &&
               cg_pprof_frames_open(&reader.frames, &reader.file) && add_samples(&reader) &&
               cg_pprof_link_samples(&reader.file) && find_title(&reader.file);
@@ -222,7 +211,6 @@ static bool read_pprof(cg_reading *reading)
     cg_buffer_free(&reader.labels.context);
     free(reader.locations.items);
     free(reader.values.items);
-    free(reader.known);
     return ok;
 }
 

@@ -1,0 +1,55 @@
+"""Files that people try, and that no reader takes, are named."""
+
+import bz2
+import io
+import lzma
+import struct
+import tarfile
+
+from support import EXAMPLES, Case
+
+FRAME = '"callFrame":{"functionName":"f"}'
+NEAR_MISSES = [
+    ('{"traceEvents":[{"args":{"nodes":[{' + FRAME + '}],"startTime":1}}]}', "Chrome trace"),
+    ('[\n{"name":"f","ph":"B","ts":1}]', "Chrome trace"),
+    ('{"head":{' + FRAME + ',"selfSize":0},"samples":[]}', "sampling heap profile"),
+    ('{"snapshot":{"meta":{"node_fields":[]}},"nodes":[1,2]}', "heap snapshot"),
+    ('{"meta":{"interval":1},"shared":{"frames":[]},"threads":[]}', "Firefox"),
+    ("v8-version,11,3,244,8,-node.16,0\nv8-platform,linux,linux\n", "tick log"),
+    (struct.pack("<5Q", 0, 3, 0, 10000, 0), "gperftools CPU profile"),
+    ("heap profile: 1: 8 [1: 8] @ heap/1048576\n1: 8 [1: 8] @ 0x1 0x2\n", "gperftools"),
+    ("goroutine profile: total 2\n1 @ 0x1 0x2\n#\t0x1\tmain.f+0x1\n\n1 @ 0x3\n", "debug=1"),
+    ("goroutine 1 [running]:\nmain.main()\n\t/a.go:3 +0x1d\n", "goroutine stacks"),
+    (b"go 1.22 trace\0\0\0\1\1", "Go execution trace"),
+    ("File: svc\nType: cpu\n      flat  flat%   sum%        cum   cum%\n", "printed by pprof"),
+    ("  3 function calls\n\n   ncalls  tottime  percall\n", "printed by cProfile"),
+    ("desc: (none)\ncmd: ./a\ntime_unit: i\n#-----------\nsnapshot=0\n", "Massif"),
+    (b"FLR\0\0\2\0\1", "Flight Recorder"),
+    ('<?xml version="1.0"?>\n<svg>\n<!-- Flame graph stack visualization. -->', "flame graph"),
+    ("<!DOCTYPE html>\n<title>Not found</title>\n", "web page"),
+    (lzma.compress(b"a;b 1\n" * 100), "xzcat"),
+    (bz2.compress(b"a;b 1\n"), "bzcat"),
+    (b"PK\3\4\x14\0", "zip archive"),
+    ("version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n", "Git LFS"),
+]
+
+
+class NearMisses(Case):
+    def test_each_is_named(self):
+        for content, name in NEAR_MISSES:
+            with self.subTest(name):
+                self.assertIn(name, self.refusal(self.write("input", content)))
+
+    def test_a_tar_archive(self):
+        with tarfile.open(self.folder / "runs.tgz", "w:gz") as archive:
+            archive.addfile(tarfile.TarInfo("empty"), io.BytesIO())
+        self.assertIn("tar archive", self.refusal("runs.tgz"))
+
+    def test_our_own_outputs(self):
+        for kind, name in ("json", "own JSON output"), ("dot", "Graphviz graph"):
+            self.run_program(EXAMPLES / "pstats/docs.pstats", "-o", f"g.{kind}")
+            self.assertIn(name, self.refusal(f"g.{kind}"))
+
+    def test_text_is_not_taken_for_protobuf(self):
+        view = self.view(self.write("stacks", "\n\n" + "2 2\n" * 50))
+        self.assertEqual(view["format"], "folded")

@@ -1,0 +1,102 @@
+"""speedscope's file format."""
+
+import json
+
+from support import EXAMPLES, Case, nodes_by_name
+
+FRAMES = [
+    {"name": "main", "file": "a.py", "line": 3, "col": None},
+    {"name": "work", "file": "a.py", "line": 12},
+    {"name": "work", "file": "a.py", "line": 10},
+    {"name": "", "file": "a.js", "line": 1},
+    {"name": "", "file": "a.js", "line": 2},
+]
+
+
+def sampled(unit, samples, weights):
+    return {"type": "sampled", "unit": unit, "samples": samples, "weights": weights}
+
+
+def evented(script):
+    """From "O0@1 C0@2.5": frame 0 opens at 1 and closes at 2.5."""
+    events = [
+        {"type": word[0], "frame": int(word[1]), "at": float(word[3:])} for word in script.split()
+    ]
+    return {"type": "evented", "events": events, "unit": "milliseconds"}
+
+
+class Speedscope(Case):
+    def save(self, *profiles, name="run.json"):
+        return self.write(name, json.dumps({"profiles": profiles, "shared": {"frames": FRAMES}}))
+
+    def costs(self, *arguments):
+        view = self.view(*arguments)
+        return view["total"], {n["name"]: (n["self"], n["stack"]) for n in view["nodes"]}
+
+    def test_the_lines_of_a_function_merge(self):
+        profile = sampled("seconds", [[0, 1], [0, 2], [], [0]], [0.25, 5e-1, 1, 2])
+        expected = (3.75, {"main": (2, 2.75), "work": (0.75, 0.75)})
+        self.assertEqual(self.costs(self.save(profile)), expected)
+        self.assertEqual(nodes_by_name(self.view("run.json"))["work"]["line"], 10)
+        self.assertEqual(self.costs(self.save(dict(reversed(profile.items())))), expected)
+
+    def test_anonymous_functions_stay_apart(self):
+        view = self.view(self.save(sampled("none", [[3], [4]], [1, 2])))
+        self.assertEqual([node["name"] for node in view["nodes"]], ["(anonymous)"] * 2)
+        self.assertEqual((view["metric"], view["unit"]), ("none", "count"))
+
+    def test_time_between_events_belongs_to_the_open_stack(self):
+        file = self.save(evented("O0@-1.5 O1@0.75 C1@2.25 C0@3 O1@10 C1@11"))
+        self.assertEqual(self.costs(file), (5.5, {"main": (3, 4.5), "work": (2.5, 2.5)}))
+
+    def test_only_convertible_units_are_added(self):
+        file = self.save(
+            sampled("seconds", [[0]], [1.5]),
+            sampled("bytes", [[1]], [2e10 + 0.5]),
+            evented("O0@0 C0@7"),
+        )
+        view = self.view(file)
+        self.assertCountEqual(view["metrics"], ["milliseconds", "bytes"])
+        self.assertEqual((view["unit"], view["total"]), ("ms", 1507))
+        self.assertEqual(self.view("-metric", "bytes", file)["total"], 20_000_000_001)
+
+    def test_growth_is_judged_by_the_number_of_samples(self):
+        for count, status in (1, 0), (200, 3):
+            for name, factor in ("before", 1), ("after", 2):
+                samples = count * factor
+                self.save(sampled("seconds", [[0]] * samples, [1] * samples), name=name)
+            self.run_program("-base", "before", "after", "-fail-if", "(grew 1)", status=status)
+
+    def test_frames_may_lie_far_beyond_the_head(self):
+        file = self.save(sampled("none", [[0, 1]] * 30_000, [1] * 30_000))
+        self.assertEqual(self.costs(file)[0], 30_000)
+
+    def test_a_negative_weight_counts_as_zero(self):
+        done = self.run_program(self.save(sampled("none", [[0], [0]], [-1, 1])))
+        self.assertIn("negative costs count as 0", done.stderr)
+
+    def test_the_example(self):
+        total, costs = self.costs(EXAMPLES / "speedscope/docs.speedscope.json")
+        self.assertEqual((total, costs["deepcopy"]), (3.785, (0.255, 0.925)))
+
+    def test_damage_is_placed(self):
+        for profile, message in [
+            (evented("O0@2 C0@1"), "profiles[0].events[1]: expected time to go on"),
+            (evented("O0@0 O1@1 C0@2"), "events[2]: expected the close of frame 1, found that of"),
+            (evented("C0@0"), "events[0]: expected a frame to open, found the close of frame 0"),
+            (evented("O0@0"), "byte 45: profiles[0]: expected an event that closes frame 0"),
+            (evented("X0@0"), 'events[0]: expected a "type" of "O" or "C"'),
+            (evented("O0@1e19"), "expected a time below 2^63"),
+            ({**evented("O0@0 C0@1"), **sampled("none", [[]], [1])}, "found both"),
+            (sampled("none", [[0], [0]], [1]), "a weight for each of 2 samples, found 1"),
+            (sampled("none", [[5]], [1]), "one of the 5 shared frames, found 5"),
+            (sampled("none", [[2**32]], [1]), "expected a frame index, found 4294967296"),
+            (sampled("none", [[0]] * 2, [2**63] * 2), "more than the limit of 2^64 - 1"),
+            (sampled("none", [[0] * 100_001], [1]), "deeper than the limit of 100,000"),
+            (sampled("hours", [], []), "found 'hours'"),
+        ]:
+            with self.subTest(message):
+                refusal = self.refusal(self.save(profile))
+                self.assertRegex(refusal, r"run.json: byte \d+: ")
+                self.assertIn(message, refusal)
+        self.assertIn('expected "profiles", found none', self.refusal(self.save()))

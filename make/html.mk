@@ -1,0 +1,34 @@
+# The HTML page: its markup, style and script are compiled into the program.
+
+.PHONY: lint-web
+LINT_EXTRAS += lint-web
+
+# The scripts share one scope, in this order.
+PAGE_SCRIPTS := $(patsubst %,render/html/%.js,dom model columns table picture details main)
+PAGE_ASSETS := $(BUILD)/render/html/assets.inc
+GENERATED += $(PAGE_ASSETS)
+
+$(PAGE_ASSETS): tools/embed render/html/page.html render/html/page.css $(PAGE_SCRIPTS)
+	@mkdir -p $(@D)
+	$(QUIET){ tools/embed page_markup render/html/page.html && \
+		tools/embed page_style render/html/page.css && \
+		tools/embed page_script $(PAGE_SCRIPTS); } > $@
+
+$(BUILD)/render/html.o: $(PAGE_ASSETS)
+
+# Debian has no linter that reads today's JavaScript and CSS, so Biome comes from npm.
+BIOME_VERSION := 2.2.4
+BIOME_FOLDER := $(BUILD)/biome-$(BIOME_VERSION)
+BIOME := $(BIOME_FOLDER)/node_modules/.bin/biome
+
+$(BIOME):
+	@command -v npm >/dev/null || tools/install-deps npm
+	npm install --prefix $(BIOME_FOLDER) --no-audit --no-fund --no-package-lock --ignore-scripts \
+		@biomejs/biome@$(BIOME_VERSION)
+
+# Unused and undeclared names show only once the scripts are joined.
+lint-web: $(BIOME) ## lint the HTML page's script and style
+	cd render/html && $(abspath $(BIOME)) ci --error-on-warnings
+	cat $(PAGE_SCRIPTS) > $(BIOME_FOLDER)/page.js
+	cd $(BIOME_FOLDER) && $(abspath $(BIOME)) lint --error-on-warnings page.js \
+		--only=correctness/noUnusedVariables --only=correctness/noUndeclaredVariables

@@ -1,0 +1,192 @@
+// Panning, zooming and marking the embedded SVG.
+
+const ZOOM_STEP = 1.3;
+const MOST_ZOOM = 4;
+const READABLE_ZOOM = 0.9;
+const LEGIBLE_ZOOM = 0.7;
+const KEY_PAN_PIXELS = 60;
+const CLICK_SLOP_PIXELS = 4;
+
+const titleOf = (group) => group.querySelector("title")?.textContent ?? "";
+
+class Picture {
+  constructor(profile, onSelect) {
+    this.viewport = byId("viewport");
+    this.canvas = byId("canvas");
+    this.svg = this.canvas.querySelector("svg");
+    this.groups = new Map();
+    this.edges = new Map();
+    byId("picture").classList.toggle("absent", !this.svg);
+    if (!this.svg) return;
+
+    for (const group of this.svg.querySelectorAll("g.node")) {
+      const node = profile.nodesById.get(titleOf(group));
+      if (!node) continue;
+      this.groups.set(node, group);
+      group.addEventListener("click", () => onSelect(node));
+    }
+    for (const group of this.svg.querySelectorAll("g.edge")) this.edges.set(titleOf(group), group);
+
+    // One point of the drawing is one pixel at zoom 1.
+    ({ width: this.width, height: this.height } = this.svg.viewBox.baseVal);
+    this.svg.setAttribute("width", this.width);
+    this.svg.setAttribute("height", this.height);
+    this.viewport.classList.add("live");
+    this.pointers = new Map();
+    this.listen();
+    this.showTop();
+  }
+
+  listen() {
+    const on = (type, handle, options) => this.viewport.addEventListener(type, handle, options);
+    on("keydown", (event) => this.press(event));
+    on("wheel", (event) => this.wheel(event), { passive: false });
+    on("pointerdown", (event) => this.grab(event));
+    on("pointermove", (event) => this.drag(event));
+    on("pointerup", (event) => this.pointers.delete(event.pointerId));
+    on("pointercancel", (event) => this.pointers.delete(event.pointerId));
+    on("dragstart", (event) => event.preventDefault());
+    byId("zoom-in").addEventListener("click", () => this.zoomBy(ZOOM_STEP));
+    byId("zoom-out").addEventListener("click", () => this.zoomBy(1 / ZOOM_STEP));
+    byId("zoom-fit").addEventListener("click", () => this.fit());
+    new ResizeObserver(() => this.onResize?.()).observe(this.viewport);
+  }
+
+  get fittingZoom() {
+    const { clientWidth, clientHeight } = this.viewport;
+    return clamp(Math.min(clientWidth / this.width, clientHeight / this.height), 0.01, 1.25);
+  }
+
+  /** Puts the drawing's corner at (x, y), but never all of it out of sight. */
+  place(x, y, zoom) {
+    const { clientWidth, clientHeight } = this.viewport;
+    this.x = clamp(x, clientWidth / 4 - this.width * zoom, (clientWidth * 3) / 4);
+    this.y = clamp(y, clientHeight / 4 - this.height * zoom, (clientHeight * 3) / 4);
+    this.zoom = zoom;
+    this.onResize = null;
+    this.canvas.style.transform = `translate(${this.x}px, ${this.y}px) scale(${zoom})`;
+  }
+
+  fit() {
+    const { clientWidth, clientHeight } = this.viewport;
+    const zoom = this.fittingZoom;
+    this.place(
+      (clientWidth - this.width * zoom) / 2,
+      (clientHeight - this.height * zoom) / 2,
+      zoom,
+    );
+    this.onResize = this.fit;
+  }
+
+  /** The first view: all of the drawing if that can be read, else its top at full width. */
+  showTop() {
+    const { clientWidth } = this.viewport;
+    const zoom = Math.min(clientWidth / this.width, READABLE_ZOOM);
+    if (this.fittingZoom >= Math.min(zoom, LEGIBLE_ZOOM)) this.fit();
+    else this.place((clientWidth - this.width * zoom) / 2, 0, zoom);
+    this.onResize = this.showTop;
+  }
+
+  panBy(right, down) {
+    this.place(this.x + right, this.y + down, this.zoom);
+  }
+
+  /** The fixed point is in the window's coordinates; by default the middle of the viewport. */
+  zoomBy(factor, fixedPoint) {
+    const frame = this.viewport.getBoundingClientRect();
+    const x = fixedPoint ? fixedPoint.clientX - frame.left : frame.width / 2;
+    const y = fixedPoint ? fixedPoint.clientY - frame.top : frame.height / 2;
+    const zoom = clamp(this.zoom * factor, this.fittingZoom / 2, MOST_ZOOM);
+    const ratio = zoom / this.zoom;
+    this.place(x - (x - this.x) * ratio, y - (y - this.y) * ratio, zoom);
+  }
+
+  press(event) {
+    const action = {
+      ArrowLeft: () => this.panBy(KEY_PAN_PIXELS, 0),
+      ArrowRight: () => this.panBy(-KEY_PAN_PIXELS, 0),
+      ArrowUp: () => this.panBy(0, KEY_PAN_PIXELS),
+      ArrowDown: () => this.panBy(0, -KEY_PAN_PIXELS),
+      "+": () => this.zoomBy(ZOOM_STEP),
+      "=": () => this.zoomBy(ZOOM_STEP),
+      "-": () => this.zoomBy(1 / ZOOM_STEP),
+      0: () => this.fit(),
+    }[event.key];
+    if (!action || hasModifier(event)) return;
+    event.preventDefault();
+    action();
+  }
+
+  wheel(event) {
+    event.preventDefault();
+    const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
+    // A pinch on a touchpad comes as small steps with the control key.
+    this.zoomBy(ZOOM_STEP ** clamp(-pixels / (event.ctrlKey ? 25 : 100), -1, 1), event);
+  }
+
+  grab(event) {
+    if (event.isPrimary) this.pointers.clear();
+    if (event.button === 0) this.pointers.set(event.pointerId, event);
+  }
+
+  drag(event) {
+    const last = this.pointers.get(event.pointerId);
+    if (!last || !event.buttons) return;
+    const distance = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
+    // Capturing takes the click away from the node under the pointer, so it waits for a real drag.
+    if (!this.viewport.hasPointerCapture(event.pointerId)) {
+      if (distance(event, last) < CLICK_SLOP_PIXELS) return;
+      this.viewport.setPointerCapture(event.pointerId);
+    }
+    this.pointers.set(event.pointerId, event);
+    const other = [...this.pointers.values()].find((pointer) => pointer !== event);
+    if (other) this.zoomBy(distance(event, other) / Math.max(distance(last, other), 1), other);
+    else this.panBy(event.clientX - last.clientX, event.clientY - last.clientY);
+  }
+
+  /** Brings a node into sight at a readable size, and moves nothing if it already is. */
+  reveal(group) {
+    const frame = this.viewport.getBoundingClientRect();
+    const box = group.getBoundingClientRect();
+    const isInSight =
+      box.left >= frame.left &&
+      box.right <= frame.right &&
+      box.top >= frame.top &&
+      box.bottom <= frame.bottom;
+    if (!frame.height || (isInSight && this.zoom >= LEGIBLE_ZOOM)) return;
+    const zoom = Math.max(this.zoom, READABLE_ZOOM);
+    // Centres the node along one axis, short of showing empty space beyond the drawing.
+    const offset = (centre, size, room) => {
+      const spare = room - size * zoom;
+      return spare > 0 ? spare / 2 : clamp(room / 2 - (centre / this.zoom) * zoom, spare, 0);
+    };
+    this.place(
+      offset(box.left + box.width / 2 - frame.left - this.x, this.width, frame.width),
+      offset(box.top + box.height / 2 - frame.top - this.y, this.height, frame.height),
+      zoom,
+    );
+  }
+
+  draws(node) {
+    return this.groups.has(node);
+  }
+
+  /** Marks a node with the edges that it has in the drawing; nothing for null. */
+  select(selected) {
+    for (const group of this.edges.values()) group.classList.remove("near");
+    for (const [node, group] of this.groups) {
+      group.classList.toggle("selected", node === selected);
+      const titles = selected ? [`${node.id}->${selected.id}`, `${selected.id}->${node.id}`] : [];
+      for (const title of titles) this.edges.get(title)?.classList.add("near");
+    }
+    this.canvas.classList.toggle("selecting", this.draws(selected));
+    if (this.draws(selected)) this.reveal(this.groups.get(selected));
+  }
+
+  /** Fades all but a set of nodes; nothing for null. */
+  filter(matches) {
+    for (const [node, group] of this.groups) {
+      group.classList.toggle("faded", Boolean(matches) && !matches.has(node));
+    }
+  }
+}

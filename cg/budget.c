@@ -15,7 +15,7 @@ static const double CHAIN_SHARE = 0.9;   /* of its caller's cost, makes a node a
 static const double ENOUGH_SHOWN = 0.9;  /* of the self cost; short of it, small nodes count too */
 static const double BRANCH_SHARE = 0.05; /* of a node's cost, makes a callee a branch */
 
-typedef enum { ROLE_HEAD, ROLE_FORK, ROLE_LINK } chain_role;
+typedef enum { ROLE_END, ROLE_FORK, ROLE_LINK } chain_role;
 
 /* Costs are in percent of the total. */
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
     double callees_self;              /* stands in for stack cost where there is none */
     size_t callers, callees;          /* links between copies, not distinct nodes */
     size_t branches, reach;           /* edges to other candidates: sizeable ones, and all */
-    bool is_link, is_taken;
+    bool is_link, has_link, is_taken; /* in a chain, it has a link before it; one after it */
 } merit;
 
 typedef struct {
@@ -149,7 +149,7 @@ static void study_edge(ranker *r, const cg_edge *edge)
         graph->nodes.items[edge->from].library && !graph->nodes.items[edge->to].library;
     if (graph->has_stack && !enters_program && flow >= CHAIN_SHARE * caller->stack &&
         flow >= callee->stack / 2)
-        callee->is_link = true;
+        callee->is_link = caller->has_link = true;
 }
 
 static bool is_better_entry(const ranker *r, cg_id node)
@@ -187,9 +187,12 @@ static bool study_callers(ranker *r, const cg_id_list *heaviest, cg_error *err)
     return ok;
 }
 
+/* A chain's first link has the name that the user knows, and its last shows where the cost parts. */
 static chain_role role_of(const merit *m)
 {
-    return !m->is_link ? ROLE_HEAD : m->branches > 1 ? ROLE_FORK : ROLE_LINK;
+    if (!m->is_link || (m->branches > 1 && !m->has_link))
+        return ROLE_END;
+    return m->branches > 1 ? ROLE_FORK : ROLE_LINK;
 }
 
 static void enqueue_role(const ranker *r, const cg_id_list *heaviest, chain_role role, queue *q)
@@ -264,7 +267,7 @@ static size_t take_costs(ranker *r, const cg_id_list *heaviest)
     queue hot = queue_of(r, by_self), callers = {0}, links = {0};
     if (r->entry != CG_NONE)
         CG_PUSH(callers.nodes, r->entry);
-    enqueue_role(r, heaviest, ROLE_HEAD, &callers);
+    enqueue_role(r, heaviest, ROLE_END, &callers);
     enqueue_role(r, heaviest, ROLE_FORK, &callers);
     enqueue_role(r, heaviest, ROLE_LINK, &links);
     take_turns(r, &hot, is_hot, &callers);

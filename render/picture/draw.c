@@ -82,7 +82,7 @@ static void draw_loop(painter *p, const cg_scene_node *node)
     }
     bool is_direct = node->loop && node->loop->direct;
     cg_shape_loop(p->svg, corner, node->loop_corner,
-                  (cg_stroke){p->palette->line, 1, is_direct ? CG_SOLID : CG_DASHED});
+                  (cg_stroke){p->palette->line, 1, is_direct ? CG_SOLID : CG_FINELY_DASHED});
     cg_buffer_add_text(p->svg, "</g></g>\n");
 }
 

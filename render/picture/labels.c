@@ -44,7 +44,7 @@ static void add_place(cg_scene *scene, cg_id node, cg_span text)
 }
 
 /* Empties the label, and starts it with the name. */
-static void set_name(cg_scene *scene, cg_id node, bool with_templates)
+static void set_name(cg_scene *scene, cg_id node, bool in_detail)
 {
     cg_scene_node *box = &scene->nodes[node];
     box->lines.count = 0;
@@ -55,7 +55,7 @@ static void set_name(cg_scene *scene, cg_id node, bool with_templates)
     if (scene->view->graph->grouped)
         cg_buffer_add(&abridged, name);
     else
-        cg_name_abridge(&abridged, name, with_templates);
+        cg_name_abridge(&abridged, name, in_detail);
     cg_name_wrap(cg_buffer_span(&abridged), &first, &second);
     cg_label_add(scene, node, CG_LINE_NAME, cg_buffer_text(&first), "");
     cg_label_add(scene, node, CG_LINE_NAME, cg_buffer_text(&second), "");
@@ -162,14 +162,21 @@ static void add_difference(cg_scene *scene, cg_id node, const cg_node *twin)
     cg_span rest = cg_span_trim(cg_span_of(id + start));
     cg_span head = cg_font_head(CG_DETAIL_FONT, rest, CG_LINE_WIDTH_PT * 0.8);
     cg_buffer text = {0};
+    cg_scene_node *box = &scene->nodes[node];
+    const cg_label_line *last = box->lines.count ? &box->lines.items[box->lines.count - 1] : NULL;
+    if (last && last->role == CG_LINE_PLACE && cg_span_starts(head, "#")) {
+        cg_buffer_format(&text, "%s ", last->text);
+        box->lines.count--;
+        box->height -= cg_label_line_height(CG_LINE_PLACE);
+    }
     cg_buffer_add(&text, head);
     cg_buffer_add_text(&text, head.length < rest.length ? CG_ELLIPSIS : "");
     add_place(scene, node, cg_buffer_span(&text));
     cg_buffer_free(&text);
 }
 
-/* Template arguments return where they are short enough to tell two nodes apart. */
-static bool gains_by_templates(const cg_node *node, const cg_node *twin)
+/* Template arguments and packages return where they are short enough to tell two nodes apart. */
+static bool gains_by_detail(const cg_node *node, const cg_node *twin)
 {
     cg_buffer own = {0}, other = {0};
     cg_name_abridge(&own, cg_span_of(node->name), true);
@@ -194,7 +201,7 @@ void cg_labels_set(cg_scene *scene)
     cg_id *twins = find_twins(scene);
     for (cg_id node = 0; node < scene->node_count; node++) {
         const cg_node *twin = twin_of(scene, twins, node);
-        if (twin && gains_by_templates(cg_view_node(scene->view, node), twin))
+        if (twin && gains_by_detail(cg_view_node(scene->view, node), twin))
             set_name(scene, node, true);
     }
     free(twins);

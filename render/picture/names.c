@@ -53,32 +53,36 @@ static size_t bracketed_length(cg_span text)
 
 static bool take_noise(cg_span *rest, bool starts_word)
 {
-    return cg_span_take(rest, "(anonymous namespace)::") ||
-           (starts_word && (cg_span_take(rest, "_res_") || cg_span_take(rest, "__GI_")));
+    static const char *const prefixes[] = {"(anonymous namespace)::", "_res_", "__GI_", "__cxx11::", "__1::", "__detail::"};
+    for (size_t i = 0; starts_word && i < CG_COUNT(prefixes); i++) {
+        if (cg_span_take(rest, prefixes[i]))
+            return true;
+    }
+    return false;
 }
 
 /* Whether a bracket at this point opens arguments, rather than being part of a name: as in
  * <lambda>, operator<, or Go's pkg.(*T).Method. */
-static bool opens_arguments(cg_span before, char bracket, bool with_templates)
+static bool opens_arguments(cg_span before, char bracket, bool in_detail)
 {
     if (!before.length || cg_span_ends(before, "operator"))
         return false;
     char last = before.data[before.length - 1];
     if (bracket == '(')
         return is_word(last) || is_one_of(last, ">)]=");
-    return !with_templates && is_one_of(bracket, "<[") && is_word(last);
+    return !in_detail && is_one_of(bracket, "<[") && is_word(last);
 }
 
 /* Returns whether any template arguments or parameters were dropped. */
-static bool add_without_arguments(cg_buffer *out, cg_span rest, bool with_templates)
+static bool add_without_arguments(cg_buffer *out, cg_span rest, bool in_detail)
 {
     bool dropped = false, is_balanced = true;
     while (rest.length) {
         cg_span before = cg_buffer_span(out);
-        if (take_noise(&rest, !before.length || before.data[before.length - 1] == '.'))
+        if (take_noise(&rest, !before.length || !is_word(before.data[before.length - 1])))
             continue;
         size_t skipped = 0;
-        if (is_balanced && opens_arguments(before, rest.data[0], with_templates)) {
+        if (is_balanced && opens_arguments(before, rest.data[0], in_detail)) {
             skipped = bracketed_length(rest);
             is_balanced = skipped > 0;
         }
@@ -115,6 +119,20 @@ static cg_span without_import_path(cg_span name)
     return cg_span_find(rest, ".") || cg_span_find(rest, "::") ? rest : name;
 }
 
+/* java.util.Map.get is Map.get. */
+static cg_span without_packages(cg_span name)
+{
+    cg_span rest = name, package, after;
+    size_t packages = 0;
+    while (rest.length && rest.data[0] >= 'a' && rest.data[0] <= 'z' &&
+           cg_span_cut(rest, ".", &package, &after) && !cg_span_find(package, " ")) {
+        rest = after;
+        packages++;
+    }
+    bool is_class = rest.length && rest.data[0] >= 'A' && rest.data[0] <= 'Z';
+    return packages > 1 && is_class ? rest : name;
+}
+
 /* Rust's <Type as Trait>::method is Type::method. */
 static void add_without_trait(cg_buffer *out, cg_span name)
 {
@@ -128,14 +146,15 @@ static void add_without_trait(cg_buffer *out, cg_span name)
     cg_buffer_add(out, name);
 }
 
-void cg_name_abridge(cg_buffer *out, cg_span name, bool with_templates)
+void cg_name_abridge(cg_buffer *out, cg_span name, bool in_detail)
 {
     size_t start = out->length;
     if (!add_python_builtin(out, name)) {
         cg_buffer bare = {0};
-        bool dropped = add_without_arguments(&bare, name, with_templates);
+        bool dropped = add_without_arguments(&bare, name, in_detail);
         cg_span rest = cg_buffer_span(&bare);
-        add_without_trait(out, without_import_path(dropped ? without_return_type(rest) : rest));
+        rest = dropped ? without_return_type(rest) : rest;
+        add_without_trait(out, in_detail ? rest : without_packages(without_import_path(rest)));
         cg_buffer_free(&bare);
     }
     if (out->length == start)

@@ -63,19 +63,40 @@ static void occupy(void *context, cg_box box)
         taken->items[strip] = fmax(taken->items[strip], box.right + PART_GAP_PT);
 }
 
-/* The first place with room, no higher than the strip `first`. */
-static cg_point find_room(const skyline *taken, size_t first, cg_box bounds, double width)
+/* By strip of a part, how far its left side lies inside its bounds. */
+typedef struct {
+    cg_box bounds;
+    double *insets;
+    size_t count;
+} contour;
+
+static void indent(void *context, cg_box box)
 {
-    size_t strips = strip_at(bounds.bottom - bounds.top) + 1;
-    double left = 0, furthest = width - (bounds.right - bounds.left);
-    for (size_t strip = first; strip < first + strips && strip < taken->count; strip++) {
-        left = fmax(left, taken->items[strip]);
-        if (left > 0 && left > furthest) {
-            first = strip + 1;
-            left = 0;
-        }
+    contour *side = context;
+    size_t last = CG_MIN(strip_at(box.bottom - side->bounds.top), side->count - 1);
+    for (size_t strip = strip_at(box.top - side->bounds.top); strip <= last; strip++)
+        side->insets[strip] = fmin(side->insets[strip], box.left - side->bounds.left);
+}
+
+/* The first place with room, no higher than the strip `top`. */
+static cg_point find_room(const cg_scene *scene, const part *p, const skyline *taken, size_t top,
+                          double width)
+{
+    contour side = {p->bounds, NULL, strip_at(p->bounds.bottom - p->bounds.top) + 1};
+    side.insets = CG_NEW(double, side.count);
+    for (size_t strip = 0; strip < side.count; strip++)
+        side.insets[strip] = INFINITY;
+    cover(scene, p, indent, &side);
+    double left, furthest = fmax(width - (p->bounds.right - p->bounds.left), 0);
+    for (;; top++) {
+        left = 0;
+        for (size_t i = 0; i < side.count && top + i < taken->count && left <= furthest; i++)
+            left = fmax(left, taken->items[top + i] - side.insets[i]);
+        if (left <= furthest)
+            break;
     }
-    return (cg_point){left, (double)first * STRIP_PT};
+    free(side.insets);
+    return (cg_point){left, (double)top * STRIP_PT};
 }
 
 static void shift_point(cg_point *point, cg_point by)
@@ -112,7 +133,7 @@ void cg_pack_parts(cg_scene *scene, double width)
     cg_point corner = {0, 0};
     scene->width = scene->height = 0;
     for (part *p = parts; p < parts + scene->part_count; p++) {
-        corner = find_room(&taken, strip_at(corner.y), p->bounds, width);
+        corner = find_room(scene, p, &taken, strip_at(corner.y), width);
         shift_part(scene, p, (cg_point){corner.x - p->bounds.left, corner.y - p->bounds.top});
         cover(scene, p, occupy, &taken);
         scene->width = fmax(scene->width, corner.x + p->bounds.right - p->bounds.left);

@@ -32,6 +32,8 @@ static void end_with_stroke(cg_buffer *svg, cg_stroke stroke)
     add_length(svg, "stroke-width", stroke.width);
     if (stroke.dashes == CG_DASHED)
         cg_buffer_add_text(svg, " stroke-dasharray=\"5,2.5\"");
+    if (stroke.dashes == CG_FINELY_DASHED)
+        cg_buffer_add_text(svg, " stroke-dasharray=\"3,1.5\"");
     if (stroke.dashes == CG_DOTTED)
         cg_buffer_add_text(svg, " stroke-dasharray=\"0.5,3.5\" stroke-linecap=\"round\"");
     cg_buffer_add_text(svg, "/>\n");

@@ -7,7 +7,7 @@
 #include "render/colour.h"
 #include "render/picture/scene.h"
 
-typedef enum { CG_SOLID, CG_DASHED, CG_DOTTED } cg_dashes;
+typedef enum { CG_SOLID, CG_DASHED, CG_DOTTED, CG_FINELY_DASHED } cg_dashes;
 
 typedef struct {
     cg_rgb colour;

@@ -21,7 +21,7 @@ typedef enum { ROLE_END, ROLE_FORK, ROLE_LINK } chain_role;
 typedef struct {
     double self, stack;
     double self_change, stack_change; /* magnitudes; 0 unless significant */
-    double callees_self;              /* stands in for stack cost where there is none */
+    cg_id hottest_callee;             /* by self cost; CG_NONE if there is none in the selection */
     size_t callers, callees;          /* links between copies, not distinct nodes */
     size_t branches, reach;           /* edges to other candidates: sizeable ones, and all */
     bool is_link, has_link, is_taken; /* in a chain, it has a link before it; one after it */
@@ -49,7 +49,13 @@ static void count_link(ranker *r, cg_id from_copy, cg_id to_copy)
         return;
     r->merits[from].callees++;
     r->merits[to].callers++;
-    r->merits[from].callees_self = fmax(r->merits[from].callees_self, r->merits[to].self);
+    cg_id *best = &r->merits[from].hottest_callee;
+    const cg_id *position = r->selection->position;
+    if (position[to] == CG_NONE || position[from] == CG_NONE)
+        return;
+    int order = *best == CG_NONE ? 1 : CG_COMPARE(r->merits[to].self, r->merits[*best].self);
+    if (order > 0 || (order == 0 && position[to] < position[*best]))
+        *best = to;
 }
 
 static void count_links(ranker *r)
@@ -70,6 +76,7 @@ static void weigh(ranker *r, size_t room)
     for (size_t i = 0; i < r->selection->nodes.count; i++) {
         cg_id node = r->selection->nodes.items[i];
         merit *m = &r->merits[node];
+        m->hottest_callee = CG_NONE;
         m->self = cg_percent(graph->nodes.items[node].self.value, graph->total);
         m->stack = cg_graph_heat(graph, &graph->nodes.items[node]);
         if (graph->comparison) {
@@ -81,8 +88,12 @@ static void weigh(ranker *r, size_t room)
         largest = fmax(largest, m->stack);
     }
     count_links(r);
-    for (size_t i = 0; !graph->has_stack && i < graph->nodes.count; i++)
-        r->merits[i].stack = fmax(r->merits[i].stack, r->merits[i].callees_self);
+    /* Without stack costs, a caller is as interesting as the hottest function that it calls. */
+    for (size_t i = 0; !graph->has_stack && i < r->selection->nodes.count; i++) {
+        merit *m = &r->merits[r->selection->nodes.items[i]];
+        if (m->hottest_callee != CG_NONE)
+            m->stack = fmax(m->stack, r->merits[m->hottest_callee].self);
+    }
     r->floor =
         fmax(r->self_sum, largest) / 100 * ORDINARY_ROOM / (double)CG_MAX(room, ORDINARY_ROOM);
 }
@@ -187,7 +198,8 @@ static bool study_callers(ranker *r, const cg_id_list *heaviest, cg_error *err)
     return ok;
 }
 
-/* A chain's first link has the name that the user knows, and its last shows where the cost parts. */
+/* A chain's first link has the name that the user knows, and its last shows where the cost parts.
+ */
 static chain_role role_of(const merit *m)
 {
     if (!m->is_link || (m->branches > 1 && !m->has_link))
@@ -197,10 +209,18 @@ static chain_role role_of(const merit *m)
 
 static void enqueue_role(const ranker *r, const cg_id_list *heaviest, chain_role role, queue *q)
 {
+    const cg_graph *graph = r->selection->graph;
     for (size_t i = 0; i < heaviest->count && i < MOST_CALLERS; i++) {
-        const merit *m = &r->merits[heaviest->items[i]];
-        if (is_sizeable(r, m->stack) && role_of(m) == role)
-            CG_PUSH(q->nodes, heaviest->items[i]);
+        cg_id node = heaviest->items[i];
+        const merit *m = &r->merits[node];
+        bool is_plumbing = role == ROLE_LINK && graph->nodes.items[node].library;
+        if (!is_sizeable(r, m->stack) || role_of(m) != role || is_plumbing)
+            continue;
+        CG_PUSH(q->nodes, node);
+        /* A container alone says nothing of what is wrong in it. */
+        if (graph->profile->family == CG_FAMILY_CONTAINMENT && m->hottest_callee != CG_NONE &&
+            r->merits[m->hottest_callee].self > 0)
+            CG_PUSH(q->nodes, m->hottest_callee);
     }
 }
 

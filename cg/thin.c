@@ -204,10 +204,10 @@ void cg_edge_order_thin(cg_edge_order *order, const cg_view *view, bool by_cost)
         cg_id tail = view->position[edge->from], head = view->position[edge->to];
         if (i >= order->forest_count) {
             double share = by_cost ? cg_edge_share(view->graph, edge) : -1;
-            bool is_guess = edge->direct ? view->graph->profile->family == CG_FAMILY_STATIC : !edge->weight.exact;
-/* A guess at a path says nothing new if a path is drawn already. */
-            bool is_implied =
-                is_guess && cg_closure_leads(paths, tail, head);
+            bool is_guess = edge->direct ? view->graph->profile->family == CG_FAMILY_STATIC
+                                         : !edge->weight.exact;
+            /* A guess at a path says nothing new if a path is drawn already. */
+            bool is_implied = is_guess && cg_closure_leads(paths, tail, head);
             if ((share >= 0 && share < LEAST_EXTRA_SHARE) || is_implied)
                 continue;
             order->edges.items[kept++] = order->edges.items[i];

@@ -21,6 +21,8 @@ enum {
     PATIENT_SECONDS = 20
 };
 
+static const double TALLEST = 1.2; /* a picture's height, in widths, before it sheds nodes */
+
 typedef struct {
     const cg_writing *writing;
     double width;  /* inside the margins */
@@ -140,9 +142,12 @@ static bool fit_to_width(fitter *f)
         ranking.order.count <= (f->writing->style->numbers ? ALWAYS_DRAWN_NODES : room);
     size_t count = CG_MIN(shows_idle ? ranking.order.count : ranking.worthwhile, room);
     bool ok;
-    while ((ok = set_scene(f, cg_budget_take(selection, &ranking, count), true, QUICK_SPAN)) &&
-           !squeeze(f)) {
-        if (count <= 3 || f->is_troubled) {
+    while ((ok = set_scene(f, cg_budget_take(selection, &ranking, count), true, QUICK_SPAN))) {
+        if (squeeze(f)) {
+            if (f->scene->height <= TALLEST * fmax(f->width, USUAL_WIDTH_PT) ||
+                5 * count <= 3 * room || shows_idle)
+                break;
+        } else if (count <= 3 || f->is_troubled) {
             ok = lay_out_freely(f);
             break;
         }

@@ -43,6 +43,23 @@ static void add_place(cg_scene *scene, cg_id node, cg_span text)
     cg_buffer_free(&fitted);
 }
 
+/* Some names hold their position, as in "(anonymous app.js:12)" or "Apply lib/a.jsonnet:3:7". That
+ * part of the name, with its folders and the blank before it; else empty. */
+static cg_span embedded_position(const cg_node *node)
+{
+    cg_span name = cg_span_of(node->name), file = cg_span_of(node->file);
+    const char *base = file.length ? cg_span_base_name(file).data : "";
+    const char *start = *base ? cg_span_find_last(name, base) : NULL;
+    if (!start)
+        return (cg_span){0};
+    const char *end = start + strlen(base), *whole = cg_span_find_last(name, node->file);
+    size_t numbers = *end == ':' ? strspn(end, ":0123456789?") : 0;
+    start = whole ? whole : start;
+    while (start > name.data && *start != ' ')
+        start--;
+    return numbers > 1 && start > name.data ? cg_span_between(start, end + numbers) : (cg_span){0};
+}
+
 /* Empties the label, and starts it with the name. */
 static void set_name(cg_scene *scene, cg_id node, bool in_detail)
 {
@@ -50,12 +67,17 @@ static void set_name(cg_scene *scene, cg_id node, bool in_detail)
     box->lines.count = 0;
     box->width = LEAST_WIDTH_PT;
     box->height = 2 * CG_LABEL_PADDING_PT;
-    cg_span name = cg_span_of(cg_view_node(scene->view, node)->name);
+    const cg_node *about = cg_view_node(scene->view, node);
+    cg_span name = cg_span_of(about->name), position = embedded_position(about);
     cg_buffer abridged = {0}, first = {0}, second = {0};
-    if (scene->view->graph->grouped)
+    if (scene->view->graph->grouped) {
         cg_buffer_add(&abridged, name);
-    else
+    } else if (position.length) {
+        cg_buffer_add(&abridged, cg_span_between(name.data, position.data));
+        cg_buffer_add_text(&abridged, cg_span_end(position));
+    } else {
         cg_name_abridge(&abridged, name, in_detail);
+    }
     cg_name_wrap(cg_buffer_span(&abridged), &first, &second);
     cg_label_add(scene, node, CG_LINE_NAME, cg_buffer_text(&first), "");
     cg_label_add(scene, node, CG_LINE_NAME, cg_buffer_text(&second), "");
@@ -111,33 +133,48 @@ static bool is_anonymous(const cg_node *node)
     return node->name[0] == '<' || node->name[0] == '(';
 }
 
-/* Scripts have plain names that mean little without their file; compiled code has a module. */
+/* Scripts have plain names, which mean little without their file. Compiled code has a module. */
 static bool is_named_by_file(const cg_node *node)
 {
     return node->file && !node->module && !strpbrk(node->name, ".:");
 }
 
-static bool spans_several_files(const cg_view *view)
+/* The file that nearly all of those are in, which then goes without saying; or NULL. */
+static const char *usual_file(const cg_view *view)
 {
-    const char *first = NULL;
+    /* Boyer and Moore's vote finds the only file that can have a majority. */
+    size_t lead = 0, votes = 0, voters = 0;
+    const char *usual = NULL;
     for (size_t i = 0; i < view->nodes.count; i++) {
         const cg_node *node = cg_view_node(view, i);
-        if (is_named_by_file(node) && first && strcmp(first, node->file) != 0)
-            return view->graph->profile->family != CG_FAMILY_STATIC;
-        first = is_named_by_file(node) ? node->file : first;
+        if (!is_named_by_file(node))
+            continue;
+        usual = lead ? usual : node->file;
+        lead = cg_text_compare(usual, node->file) == 0 ? lead + 1 : lead - 1;
+        voters++;
     }
-    return false;
+    for (size_t i = 0; i < view->nodes.count; i++) {
+        const cg_node *node = cg_view_node(view, i);
+        votes += is_named_by_file(node) && cg_text_compare(usual, node->file) == 0;
+    }
+    return 4 * votes >= 3 * voters ? usual : NULL;
 }
 
-static void add_position(cg_scene *scene, cg_id node, const cg_node *twin, bool shows_files)
+static void add_position(cg_scene *scene, cg_id node, const cg_node *twin, const char *usual)
 {
     const cg_node *about = cg_view_node(scene->view, node);
     cg_span file = short_path(about->file);
     bool shares_file = twin && cg_span_equal(file, short_path(twin->file));
     bool wants_line = scene->style->show_line || shares_file || is_anonymous(about);
-    bool wants_file = wants_line || twin || (shows_files && is_named_by_file(about));
+    bool is_compiled = scene->view->graph->profile->family == CG_FAMILY_STATIC;
+    bool wants_file =
+        wants_line || twin ||
+        (is_named_by_file(about) && !is_compiled && cg_text_compare(about->file, usual) != 0);
+    cg_span embedded = scene->view->graph->grouped ? (cg_span){0} : embedded_position(about);
     cg_buffer place = {0};
-    if (file.length && wants_file && !cg_span_find(cg_span_of(about->name), about->file)) {
+    if (embedded.length) {
+        cg_buffer_add(&place, cg_span_base_name(cg_span_trim(embedded)));
+    } else if (file.length && wants_file && !cg_span_find(cg_span_of(about->name), about->file)) {
         cg_buffer_add(&place, file);
         if (wants_line && about->line)
             cg_buffer_format(&place, ": %" PRIu32, about->line);
@@ -207,9 +244,9 @@ void cg_labels_set(cg_scene *scene)
     free(twins);
 
     twins = find_twins(scene);
-    bool shows_files = spans_several_files(scene->view);
+    const char *usual = usual_file(scene->view);
     for (cg_id node = 0; node < scene->node_count; node++)
-        add_position(scene, node, twin_of(scene, twins, node), shows_files);
+        add_position(scene, node, twin_of(scene, twins, node), usual);
     free(twins);
 
     twins = find_twins(scene);

@@ -105,7 +105,8 @@ static void add_totals(cg_buffer *out, const cg_graph *graph, int precision)
     cg_amount total = cg_amount_readable(graph->total, graph->scale, graph->unit);
     cg_span metric = cg_font_head(SUMMARY_FONT, cg_span_of(graph->metric_name), 160);
     bool has_unit = strchr(total.text, ' ') != NULL;
-    if (has_unit && !cg_span_is(metric, graph->unit) && !cg_span_ends(cg_span_of(total.text), graph->metric_name))
+    if (has_unit && !cg_span_is(metric, graph->unit) &&
+        !cg_span_ends(cg_span_of(total.text), graph->metric_name))
         cg_buffer_format(out, "%.*s: ", CG_SHOW(metric));
     if (base)
         cg_buffer_format(out, "%s" CG_ARROW,

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "cg/memory.h"
+
 static const double UNWRAPPED_WIDTH_PT = 118;
 static const double WORD_BREAK_SAVING_PT = 56; /* what a break inside a word must gain */
 enum { LONGEST_WRAPPED_BYTES = 400 };
@@ -53,7 +55,8 @@ static size_t bracketed_length(cg_span text)
 
 static bool take_noise(cg_span *rest, bool starts_word)
 {
-    static const char *const prefixes[] = {"(anonymous namespace)::", "_res_", "__GI_", "__cxx11::", "__1::", "__detail::"};
+    static const char *const prefixes[] = {
+        "(anonymous namespace)::", "_res_", "__GI_", "__cxx11::", "__1::", "__detail::"};
     for (size_t i = 0; starts_word && i < CG_COUNT(prefixes); i++) {
         if (cg_span_take(rest, prefixes[i]))
             return true;

@@ -95,12 +95,20 @@ static void number_parts(cg_scene *scene)
         leader[head] = representative(leader, scene->edges.items[i].tail);
     }
     scene->part_count = 0;
-    for (size_t i = 0; i < scene->node_count; i++) {
-        cg_id node = scene->order.nodes.items[i], first = representative(leader, node);
+    /* Lone nodes come last, to fill the space that the others leave. */
+    bool *has_edges = CG_NEW(bool, scene->node_count);
+    for (size_t i = 0; i < scene->edges.count; i++)
+        has_edges[representative(leader, scene->edges.items[i].tail)] = true;
+    for (size_t i = 0; i < 2 * scene->node_count; i++) {
+        cg_id node = scene->order.nodes.items[i % scene->node_count],
+              first = representative(leader, node);
+        if (has_edges[first] != (i < scene->node_count))
+            continue;
         if (part[first] == CG_NONE)
             part[first] = (cg_id)scene->part_count++;
         scene->nodes[node].part = part[first];
     }
+    free(has_edges);
     free(leader);
     free(part);
 }

@@ -1,17 +1,27 @@
 /* formats/pstats.c: what Python's cProfile and profile modules dump.
  *
  *     {(file, line, name): (primitive calls, calls, self, cumulative, callers)}
- *     callers: {(file, line, name): (calls, primitive calls, self, cumulative), or calls alone} */
+ *     callers: {(file, line, name): (calls, primitive calls, self, cumulative), or calls alone}
+ *
+ * Python's sampling profiler borrows the layout: its two counts are of samples in the function and
+ * under it, a caller's count is of samples too, and a line is the one that was running. */
 #include <inttypes.h>
 #include <math.h>
 
 #include "formats/marshal.h"
 
-enum { SECONDS = 0 }; /* the only metric */
+enum { SECONDS, SAMPLES }; /* the metrics; the second only in a sampled profile */
+
+/* A sampled profile ends with the entry ("__sampled__",): True, whose text has four bytes before
+ * it, and then the end of the dict. */
+#define SAMPLED_ENDING "__sampled__T0"
+enum { SAMPLED_ENTRY_BYTES = 4 + sizeof SAMPLED_ENDING - 1 };
 
 typedef struct {
     cg_reading *reading;
     cg_buffer stem;
+    bool sampled;
+    cg_cost interval; /* if so, the time that a sample stands for */
 } pstats;
 
 static cg_metric *seconds_of(const pstats *reader)
@@ -65,7 +75,7 @@ static cg_id add_function(pstats *reader, cg_span file, int64_t line, cg_span na
     cg_function function = {.name = name,
                             .file = built_in ? (cg_span){0} : file,
                             .stem = without_address(reader, name),
-                            .variant = (uint64_t)line,
+                            .variant = reader->sampled ? 0 : (uint64_t)line,
                             .line = line > 0 && line <= UINT32_MAX ? (uint32_t)line : 0,
                             .library = built_in || cg_span_starts(file, "<frozen ")};
     if (function.stem.length && !reader->reading->options->raw_names) {
@@ -91,6 +101,17 @@ static bool take_function(pstats *reader, cg_marshal_cursor *cursor, cg_id *copy
     return true;
 }
 
+static bool count_arc(pstats *reader, cg_id arc, uint64_t count)
+{
+    cg_reading *reading = reader->reading;
+    cg_cost cost;
+    if (!reader->sampled)
+        return cg_reading_add(reading, &reading->profile->arc_calls, arc, count);
+    return (!__builtin_mul_overflow(count, reader->interval, &cost) &&
+            cg_column_add(&seconds_of(reader)->arc, arc, cost)) ||
+           cg_reading_fail(reading, CG_COST_OVERFLOW);
+}
+
 static bool read_caller(pstats *reader, cg_marshal_cursor *cursor, cg_id callee)
 {
     cg_reading *reading = reader->reading;
@@ -100,8 +121,7 @@ static bool read_caller(pstats *reader, cg_marshal_cursor *cursor, cg_id callee)
         return false;
     cg_id arc = cg_profile_arc(reading->profile, caller, callee, CG_EDGE_CALL);
     if (!cg_marshal_at_tuple(cursor))
-        return take_count(reader, cursor, "a call count", &calls) &&
-               cg_reading_add(reading, &reading->profile->arc_calls, arc, calls);
+        return take_count(reader, cursor, "a call count", &calls) && count_arc(reader, arc, calls);
 
     cg_marshal_cursor figures;
     cg_cost self, cumulative;
@@ -128,6 +148,25 @@ static bool read_callers(pstats *reader, cg_marshal_cursor *cursor, cg_id callee
     return true;
 }
 
+static bool count_samples(pstats *reader, cg_id copy, uint64_t inside, uint64_t under)
+{
+    cg_reading *reading = reader->reading;
+    cg_column *stack = &reading->profile->metrics.items[SAMPLES].stack;
+    /* A recursive function can be at two of its lines in one sample, which then counts twice. */
+    if (cg_column_value(stack, copy))
+        cg_column_mark(&seconds_of(reader)->stack, copy, CG_MARK_ESTIMATE);
+    return cg_reading_charge(reading, SAMPLES, copy, inside) &&
+           cg_reading_add(reading, stack, copy, under);
+}
+
+static bool count_calls(pstats *reader, cg_id copy, uint64_t primitive_calls, uint64_t calls)
+{
+    cg_profile *profile = reader->reading->profile;
+    if (primitive_calls < calls)
+        profile->copies.items[copy].nested = 1;
+    return cg_reading_add(reader->reading, &profile->copy_calls, copy, calls);
+}
+
 static bool read_entry(pstats *reader, cg_marshal_cursor *cursor)
 {
     cg_reading *reading = reader->reading;
@@ -139,15 +178,15 @@ static bool read_entry(pstats *reader, cg_marshal_cursor *cursor)
         !cg_marshal_tuple(cursor, "a function's 4 figures and its callers", 5, &figures) ||
         !take_count(reader, &figures, "a call count", &primitive_calls) ||
         !take_count(reader, &figures, "a call count", &calls) ||
-        !take_time(reader, &figures, &self) || !take_time(reader, &figures, &cumulative) ||
-        !read_callers(reader, &figures, copy))
+        !take_time(reader, &figures, &self) || !take_time(reader, &figures, &cumulative))
+        return false;
+    reader->interval = calls ? cumulative / calls : 0;
+    if (!read_callers(reader, &figures, copy))
         return false;
     cg_marshal_close(cursor, &figures);
-    if (primitive_calls < calls)
-        reading->profile->copies.items[copy].nested = 1;
     return cg_reading_charge(reading, SECONDS, copy, self) &&
            cg_reading_add(reading, &seconds_of(reader)->stack, copy, cumulative) &&
-           cg_reading_add(reading, &reading->profile->copy_calls, copy, calls);
+           (reader->sampled ? count_samples : count_calls)(reader, copy, primitive_calls, calls);
 }
 
 /* A caller that was running when profiling began has no figures of its own. */
@@ -184,12 +223,24 @@ static void find_title(pstats *reader)
     profile->title = script ? cg_profile_text(profile, cg_span_base_name(path)) : NULL;
 }
 
+static void add_samples_metric(cg_profile *profile)
+{
+    cg_profile_metric(profile, cg_span_of("samples"), cg_span_of("count"));
+    profile->metrics.items[SAMPLES].hidden = true;
+    profile->metrics.items[SAMPLES].samples = profile->metrics.items[SECONDS].samples = SAMPLES;
+}
+
 static bool read_entries(pstats *reader, cg_marshal *file)
 {
     cg_marshal_cursor start = {file, 0, false}, entries;
+    reader->sampled = cg_span_ends(file->bytes, SAMPLED_ENDING);
+    if (reader->sampled)
+        add_samples_metric(reader->reading->profile);
     if (!cg_marshal_dict(&start, "a marshalled dict of functions", &entries))
         return false;
     while (!cg_marshal_dict_ends(&entries)) {
+        if (reader->sampled && file->bytes.length - entries.at == SAMPLED_ENTRY_BYTES)
+            return true;
         if (!read_entry(reader, &entries))
             return false;
     }

@@ -91,7 +91,7 @@ static cg_span path_of_url(cg_span url, cg_buffer *path)
 
 /* A graph may have dozens of anonymous functions; only their places tell a reader which is which.
  */
-static void name_anonymous(v8 *reader, cg_function *function)
+static void name_anonymous(v8 *reader, cg_function *function, uint32_t column)
 {
     function->name = cg_span_of("(anonymous)");
     if (reader->reading->options->raw_names || !function->file.length || !function->line)
@@ -99,7 +99,10 @@ static void name_anonymous(v8 *reader, cg_function *function)
     cg_span base = cg_span_base_name(function->file), query;
     cg_span_cut(base, "?", &base, &query);
     cg_buffer_truncate(&reader->name, 0);
-    cg_buffer_format(&reader->name, "(anonymous %.*s:%" PRIu32 ")", CG_SHOW(base), function->line);
+    cg_buffer_format(&reader->name, "(anonymous %.*s:%" PRIu32, CG_SHOW(base), function->line);
+    if (column)
+        cg_buffer_format(&reader->name, ":%" PRIu32, column);
+    cg_buffer_add_char(&reader->name, ')');
     function->stem = function->name;
     function->name = cg_buffer_span(&reader->name);
 }
@@ -116,7 +119,7 @@ static cg_id add_master(v8 *reader, const cg_v8_function *stated)
     if (!reader->reading->options->raw_names)
         function.file = path_of_url(function.file, &reader->path);
     if (!function.name.length || cg_span_is(function.name, "(anonymous function)"))
-        name_anonymous(reader, &function);
+        name_anonymous(reader, &function, stated->column);
     return cg_reading_master(reader->reading, function);
 }
 

@@ -50,7 +50,7 @@ class Cpuprofile(Case):
             compact({"profile": profile(extra=[{"nodes": [True, None]}])}),
             compact(with_parents),
         ]:
-            anonymous = {"(anonymous a.js:9)": (1, 1), "(anonymous a.js:10)": (1, 1)}
+            anonymous = {"(anonymous a.js:9:1)": (1, 1), "(anonymous a.js:10:1)": (1, 1)}
             expected = {"main": (1, 4), "walk": (1, 2), "(idle)": (1, 1), **anonymous}
             self.assertEqual(self.costs(text), expected)
 

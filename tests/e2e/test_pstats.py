@@ -64,6 +64,20 @@ class Pstats(Case):
         self.assertEqual((edge["calls"], edge["weight"]), (2**40, None))
         self.assertIsNone(nodes_by_name(view)["<module>"]["stack"])
 
+    def test_a_sampled_profile_has_lines_and_samples_instead_of_calls(self):
+        stats = {
+            MAIN: (0, 30, 0.0, 0.3, {}),
+            WALK: (10, 10, 0.1, 0.1, {MAIN: 10}),
+            ("app.py", 8, "walk"): (20, 20, 0.2, 0.2, {MAIN: 20}),
+            ("__sampled__",): True,
+        }
+        view = self.view(self.dump(stats))
+        walk = nodes_by_name(view)["walk"]
+        figures = [walk[key] for key in ("self", "stack", "exact", "calls", "line")]
+        self.assertEqual(figures, [0.3, 0.3, False, None, 7])
+        edge = edges_by_ends(view)["<module>", "walk"]
+        self.assertEqual((edge["weight"], edge["calls"]), (0.3, None))
+
     def test_a_negative_time_counts_as_zero(self):
         done = self.run_program(self.dump({WALK: (1, 1, -0.5, 1.0, {})}))
         self.assertIn("negative costs count as 0", done.stderr)

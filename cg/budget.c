@@ -207,14 +207,20 @@ static chain_role role_of(const merit *m)
     return m->branches > 1 ? ROLE_FORK : ROLE_LINK;
 }
 
+/* A link in a library's chain tells the user nothing. */
+static bool is_plumbing(const ranker *r, cg_id node)
+{
+    return role_of(&r->merits[node]) == ROLE_LINK && r->selection->graph->nodes.items[node].library;
+}
+
 static void enqueue_role(const ranker *r, const cg_id_list *heaviest, chain_role role, queue *q)
 {
     const cg_graph *graph = r->selection->graph;
     for (size_t i = 0; i < heaviest->count && i < MOST_CALLERS; i++) {
         cg_id node = heaviest->items[i];
         const merit *m = &r->merits[node];
-        bool is_plumbing = role == ROLE_LINK && graph->nodes.items[node].library;
-        if (!is_sizeable(r, m->stack) || role_of(m) != role || is_plumbing)
+
+        if (!is_sizeable(r, m->stack) || role_of(m) != role || is_plumbing(r, node))
             continue;
         CG_PUSH(q->nodes, node);
         /* A container alone says nothing of what is wrong in it. */
@@ -272,8 +278,9 @@ static void take_changes(ranker *r)
     queue changed = queue_of(r, by_self_change), sorted = queue_of(r, by_stack_change);
     queue callers = {0};
     for (size_t i = 0; i < sorted.nodes.count; i++) {
-        if (is_sizeable(r, r->merits[sorted.nodes.items[i]].stack_change))
-            CG_PUSH(callers.nodes, sorted.nodes.items[i]);
+        cg_id node = sorted.nodes.items[i];
+        if (is_sizeable(r, r->merits[node].stack_change) && !is_plumbing(r, node))
+            CG_PUSH(callers.nodes, node);
     }
     take_turns(r, &changed, has_changed, &callers);
     free(changed.nodes.items);

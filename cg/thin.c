@@ -191,9 +191,10 @@ void cg_edge_order_free(cg_edge_order *order)
 void cg_edge_order_thin(cg_edge_order *order, const cg_view *view, bool by_cost)
 {
     size_t count = view->nodes.count, kept = order->forest_count;
-    size_t most = kept + count / 4 + 2;
-    if (order->edges.count <= most)
+    if (order->edges.count <= kept + count / 4 + 2)
         return;
+    /* A compiler's edges only may have been taken, so fewer of them earn their place. */
+    size_t most = kept + count / (view->graph->profile->family == CG_FAMILY_STATIC ? 8 : 4) + 2;
     if (count > MOST_THINNED_NODES) {
         order->edges.count = kept;
         return;

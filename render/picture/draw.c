@@ -9,7 +9,7 @@
 #include "render/picture/legend.h"
 
 static const double CORNER_RADIUS_PT = 6;
-static const double LEAST_LEGEND_WIDTH_PT = 520;
+static const double LEAST_LEGEND_WIDTH_PT = 560;
 
 typedef struct {
     const cg_scene *scene;
@@ -145,6 +145,14 @@ static cg_stroke outline_of(const painter *p, cg_id node)
                        is_removed ? CG_DASHED : CG_SOLID};
 }
 
+static cg_rgb fill_of(const painter *p, cg_id node)
+{
+    const cg_scene *scene = p->scene;
+    if (scene->style->numbers && node == scene->culprit.position && scene->culprit.is_stack)
+        return cg_palette_shade_change(p->palette, scene->culprit.percent, 0);
+    return cg_node_fill(scene->view->graph, scene->view->nodes.items[node], scene->style);
+}
+
 static void draw_node(painter *p, cg_id position)
 {
     const cg_view *view = p->scene->view;
@@ -155,9 +163,7 @@ static void draw_node(painter *p, cg_id position)
     cg_figures_describe_node(&p->text, p->scene, position);
     open_titled(p, "<g>");
     cg_box box = cg_scene_box(node);
-    cg_shape_box(p->svg, box, CORNER_RADIUS_PT,
-                 cg_node_fill(view->graph, view->nodes.items[position], p->scene->style),
-                 outline_of(p, position));
+    cg_shape_box(p->svg, box, CORNER_RADIUS_PT, fill_of(p, position), outline_of(p, position));
     double bottom = box.top + CG_LABEL_PADDING_PT;
     for (size_t i = 0; i < node->lines.count; i++) {
         const cg_label_line *line = &node->lines.items[i];

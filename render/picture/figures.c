@@ -18,6 +18,8 @@ double cg_figures_emphasis(const cg_scene *scene, cg_id node)
     const cg_change *change = change_of(scene, node);
     if (!scene->style->numbers)
         return 0;
+    if (node == scene->culprit.position && scene->culprit.is_stack)
+        return fabs(scene->culprit.percent) >= CG_HOT_CHANGE_PERCENT ? scene->culprit.percent : 0;
     if (change)
         return change->significant_self && fabs(change->self_percent) >= CG_HOT_CHANGE_PERCENT
                    ? change->self_percent
@@ -124,11 +126,14 @@ static void add_changes(cg_scene *scene, cg_id node)
     bool shows_self = change->significant_self && !rounds_to_zero(self);
     bool shows_stack = has_stack && change->significant_stack && !rounds_to_zero(stack) &&
                        !(shows_self && strcmp(self.text, stack.text) == 0);
+    bool is_hot = cg_figures_emphasis(scene, node) != 0;
+    bool is_hot_stack = is_hot && node == scene->culprit.position && scene->culprit.is_stack;
     if (shows_stack)
-        cg_buffer_format(&plain, "%s%s%s", direction_mark(change->stack_percent), stack.text,
+        cg_buffer_format(is_hot_stack ? &bold : &plain, "%s%s%s",
+                         direction_mark(change->stack_percent), stack.text,
                          shows_self ? CG_SEPARATOR : "");
     if (shows_self)
-        cg_buffer_format(cg_figures_emphasis(scene, node) != 0 ? &bold : &plain, "%sself %s",
+        cg_buffer_format(is_hot ? &bold : &plain, "%sself %s",
                          shows_stack ? "" : direction_mark(change->self_percent), self.text);
     if (!shows_self && !shows_stack && !rounds_to_zero(has_stack ? stack : self))
         cg_buffer_format(&plain, "%s, noise", has_stack ? stack.text : self.text);

@@ -7,7 +7,8 @@
 #define CG_HOT_PERCENT 5.0
 #define CG_HOT_CHANGE_PERCENT 1.0
 
-/* The self cost, or its change, if that is large enough for a heavy outline; else 0. */
+/* The self cost, or the change that the node is blamed for, if that is large enough for a heavy
+ * outline; else 0. */
 double cg_figures_emphasis(const cg_scene *scene, cg_id node);
 
 /* Appends the lines of figures to a node's label. */

@@ -21,7 +21,7 @@ enum {
     PATIENT_SECONDS = 20
 };
 
-static const double TALLEST = 1.2; /* a picture's height, in widths, before it sheds nodes */
+static const double TALLEST = 1.35; /* a picture's height, in widths, before it sheds nodes */
 
 typedef struct {
     const cg_writing *writing;

@@ -128,25 +128,17 @@ static void add_totals(cg_buffer *out, const cg_graph *graph, int precision)
 /* Names the culprit, so that nobody has to look for it. */
 static void put_verdict(band *b)
 {
-    const cg_view *view = b->scene->view;
-    const cg_node *culprit = NULL;
-    double largest = 0;
-    for (size_t i = 0; i < view->nodes.count; i++) {
-        const cg_change *change = &b->graph->comparison->changes[view->nodes.items[i]];
-        if (change->significant_self && fabs(change->self_percent) > fabs(largest)) {
-            largest = change->self_percent;
-            culprit = cg_view_node(view, i);
-        }
-    }
+    cg_culprit culprit = b->scene->culprit;
     cg_buffer text = {0}, name = {0};
-    if (culprit) {
-        cg_name_abridge(&name, cg_span_of(culprit->name), false);
+    if (culprit.position != CG_NONE) {
+        cg_name_abridge(&name, cg_span_of(cg_view_node(b->scene->view, culprit.position)->name),
+                        false);
         cg_buffer_add_text(&text, "Largest change: ");
         cg_font_add_fitted(&text, SUMMARY_FONT, cg_buffer_span(&name), 220);
-        cg_buffer_format(&text, ", self %s of the base total",
-                         cg_amount_change(largest, b->scene->style->precision).text);
+        cg_buffer_format(&text, ", %s %s of the base total", culprit.is_stack ? "stack" : "self",
+                         cg_amount_change(culprit.percent, b->scene->style->precision).text);
     } else {
-        cg_buffer_add_text(&text, "No significant change in self cost");
+        cg_buffer_add_text(&text, "No significant change");
     }
     put_paragraph(b, (cg_font){SUMMARY_FONT.size_pt, true}, cg_buffer_span(&text));
     cg_buffer_free(&text);
@@ -218,7 +210,7 @@ static void put_change_key(band *b)
     static const int percents[] = {-25, -5, 0, 5, 25};
     const char *none = b->graph->comparison->tested ? "noise" : "same";
     cg_box ramp =
-        put_entry(b, SWATCH_WIDTH_PT * (double)(size_t)CG_COUNT(percents), "change in self cost");
+        put_entry(b, SWATCH_WIDTH_PT * (double)(size_t)CG_COUNT(percents), "where it arose");
     for (size_t i = 0; i < CG_COUNT(percents); i++)
         put_swatch(b, ramp, i, cg_palette_shade_change(b->palette, percents[i], 0),
                    percents[i] ? cg_amount_change(percents[i], 0).text : none);
@@ -226,7 +218,7 @@ static void put_change_key(band *b)
     if (b->graph->has_stack)
         put_box_entry(b, cg_palette_shade_change(b->palette, 0, 100),
                       (cg_stroke){b->palette->line, 0.6, CG_SOLID},
-                      contains ? "pale: in its contents" : "pale: in its callees");
+                      contains ? "in its contents" : "via callees");
     put_entry(b, 0, CG_UP " grew, " CG_DOWN " shrank");
 }
 

@@ -131,9 +131,17 @@ void cg_pack_parts(cg_scene *scene, double width)
     }
     skyline taken = {0};
     cg_point corner = {0, 0};
+    double line_bottom = 0; /* of the lone nodes on the current line */
     scene->width = scene->height = 0;
     for (part *p = parts; p < parts + scene->part_count; p++) {
-        corner = find_room(scene, p, &taken, strip_at(corner.y), width);
+        bool is_lone = !p->edges.count, is_first_lone = is_lone && line_bottom == 0;
+        double line_top = is_first_lone ? 0 : corner.y;
+        corner = find_room(scene, p, &taken, strip_at(line_top), width);
+        if (corner.y > line_top && corner.y < line_bottom)
+            corner = find_room(scene, p, &taken, strip_at(line_bottom), width);
+        if (is_lone)
+            line_bottom = fmax(line_bottom, corner.y + p->bounds.bottom + PART_GAP_PT -
+                                                p->bounds.top + STRIP_PT);
         shift_part(scene, p, (cg_point){corner.x - p->bounds.left, corner.y - p->bounds.top});
         cover(scene, p, occupy, &taken);
         scene->width = fmax(scene->width, corner.x + p->bounds.right - p->bounds.left);

@@ -16,6 +16,7 @@ cg_scene *cg_scene_new(const cg_view *view, const cg_style *style)
     scene->node_count = view->nodes.count;
     scene->nodes = CG_NEW(cg_scene_node, scene->node_count);
     scene->order = cg_edge_order_of(view, style->numbers);
+    scene->culprit = cg_culprit_of(view);
     cg_labels_set(scene);
     for (size_t i = 0; i < view->edges.count; i++) {
         const cg_edge *edge = &view->edges.items[i];

@@ -10,6 +10,7 @@
 
 #include "cg/thin.h"
 #include "render/picture.h"
+#include "render/picture/culprit.h"
 #include "render/picture/font.h"
 
 #define CG_NODE_GAP_PT 12.0
@@ -61,6 +62,7 @@ typedef struct {
     cg_edge_order order;           /* `edges` stands for the first of these */
     bool is_thinned;               /* the order holds only the edges that tell most */
     double width, height;          /* once packed */
+    cg_culprit culprit;
     cg_pool texts;
 } cg_scene;
 

@@ -69,8 +69,7 @@ static cg_cost least_inclusive(const exporter *job, size_t column, cg_id copy)
 static cg_cost most_inclusive(const exporter *job, size_t column, cg_id copy)
 {
     cg_cost least = least_inclusive(job, column, copy);
-    bool is_recorded = job->profile->stack_rule == CG_STACK_RECORDED;
-    return is_recorded ? least : CG_MAX(least, event(job, column)->total);
+    return CG_MAX(least, cg_column_value(&job->file.flat.ceilings[job->file.events[column]], copy));
 }
 
 static void show_call(exporter *job, cg_id site, cg_id callee)

@@ -1,5 +1,6 @@
 #include "render/callgrind/flat.h"
 
+#include "cg/links.h"
 #include "cg/text.h"
 
 /* A link is one copy's calls of another: an arc, or in a tree the way to a copy from its parent,
@@ -289,6 +290,33 @@ static void copy_recorded_stack(flattener *work, const cg_metric *source, cg_met
     free(master_done);
 }
 
+/* No function costs more than its cycle, with all that the cycle calls. */
+static void find_ceilings(flattener *work, cg_id id)
+{
+    const cg_metric *source = &work->source->metrics.items[id];
+    const cg_metric *flat = &work->flat.profile->metrics.items[id];
+    size_t count = work->flat.profile->copies.count;
+    cg_links calls = cg_links_of_classes(work->source, work->function_of, count, CG_TO_CALLEES);
+    cg_components cycles = cg_components_of(&calls);
+    cg_column costs = {0};
+    for (cg_id function = 0; function < count; function++) {
+        cg_id cycle = cycles.of[function];
+        add_cell(&costs, cycle, cg_column_value(&flat->self, function), 0);
+        for (cg_id at = calls.first[function]; at < calls.first[function + 1]; at++) {
+            if (cycles.of[calls.target[at]] != cycle)
+                add_cell(&costs, cycle, cg_column_value(&source->arc, calls.arc[at]), 0);
+        }
+    }
+    for (cg_id function = 0; function < count; function++) {
+        cg_id cycle = cycles.of[function];
+        cg_cost most = cycles.is_cycle[cycle] ? cg_column_value(&costs, cycle) : UINT64_MAX;
+        add_cell(&work->flat.ceilings[id], function, CG_MIN(most, source->total), 0);
+    }
+    cg_column_free(&costs);
+    cg_components_free(&cycles);
+    cg_links_free(&calls);
+}
+
 static void add_metric(flattener *work, cg_id id)
 {
     const cg_metric *source = &work->source->metrics.items[id];
@@ -304,7 +332,9 @@ static void add_metric(flattener *work, cg_id id)
     spread_self(work, source, flat);
     bool is_tree = cg_profile_is_tree(work->source);
     cg_column subtrees = is_tree ? sum_subtrees(work, source, flat) : (cg_column){0};
-    if (!is_tree && profile->stack_rule == CG_STACK_RECORDED)
+    if (profile->stack_rule != CG_STACK_RECORDED)
+        find_ceilings(work, id);
+    else if (!is_tree)
         copy_recorded_stack(work, source, flat);
     spread_links(work, (link_figure){is_tree ? &subtrees : &source->arc, &source->site, &flat->site,
                                      &work->flat.fresh[id]});
@@ -319,6 +349,7 @@ cg_flat cg_flat_new(const cg_profile *source)
     flattener work = {.source = source,
                       .flat = {.profile = profile,
                                .fresh = CG_NEW(cg_column, source->metrics.count),
+                               .ceilings = CG_NEW(cg_column, source->metrics.count),
                                .has_calls = calls->values}};
     profile->title = clean_text(&work, source->title);
     profile->runs = source->runs;
@@ -342,8 +373,11 @@ cg_flat cg_flat_new(const cg_profile *source)
 
 void cg_flat_free(cg_flat *flat)
 {
-    for (size_t i = 0; i < flat->profile->metrics.count; i++)
+    for (size_t i = 0; i < flat->profile->metrics.count; i++) {
         cg_column_free(&flat->fresh[i]);
+        cg_column_free(&flat->ceilings[i]);
+    }
+    free(flat->ceilings);
     free(flat->fresh);
     free(flat->kinds.items);
     cg_profile_free(flat->profile);

@@ -13,6 +13,8 @@ typedef struct {
     /* By metric, then site: the part of a call's cost that no enclosing call of the same function
      * holds already, as far as the source tells. */
     cg_column *fresh;
+    /* By metric, then copy: the most that it can have cost. 0 where `stack` says how much. */
+    cg_column *ceilings;
     bool has_calls;
 } cg_flat;
 

@@ -125,5 +125,13 @@ class Annotate(ExportCase):
             for name, node in nodes_by_name(self.view(profile)).items():
                 self.assertEqual(costs[name], node["stack"], name)
 
+    def test_no_function_costs_more_than_its_cycle(self):
+        text = (
+            "events: A\nfn=main\n1 90\ncfn=a\ncalls=1 1\n1 10\nfn=a\n1 6\ncfn=b\ncalls=2 1\n1 9\n"
+            "fn=b\n1 4\ncfn=a\ncalls=1 1\n1 5\n"
+        )
+        costs = self.annotate(self.write("run", text), "--inclusive=yes")
+        self.assertEqual((costs["main"], costs["a"], costs["b"]), (100, 10, 9))
+
     def test_fractions(self):
         self.assertEqual(self.annotate(GPROF)["checksum"], 1_130_000_000)

@@ -1,4 +1,5 @@
 /* What is known of a callgrind profile only when all of it is read. */
+#include "cg/links.h"
 #include "formats/callgrind/callgrind.h"
 
 /* The file counts calls by arc alone, so those of a function that no arc reaches are unknown. */
@@ -22,32 +23,16 @@ static bool count_calls(cg_reading *reading)
     return ok || cg_fail(reading->err, reading->input->name, 0, CG_COST_OVERFLOW);
 }
 
-/* Takes away copies that nothing calls, until only cycles, and what they reach, can be left. */
 static bool has_cycle(const cg_profile *profile)
 {
-    size_t copies = profile->copies.count, freed = 0;
-    cg_id *first_arc = cg_ids_new(copies), *next_arc = cg_ids_new(profile->arcs.count);
-    cg_id *callers = CG_NEW(cg_id, copies), *queue = CG_NEW(cg_id, copies);
-    for (cg_id arc = 0; arc < profile->arcs.count; arc++) {
-        next_arc[arc] = first_arc[profile->arcs.items[arc].from];
-        first_arc[profile->arcs.items[arc].from] = arc;
-        callers[profile->arcs.items[arc].to]++;
-    }
-    for (cg_id copy = 0; copy < copies; copy++) {
-        if (!callers[copy])
-            queue[freed++] = copy;
-    }
-    for (size_t done = 0; done < freed; done++) {
-        for (cg_id arc = first_arc[queue[done]]; arc != CG_NONE; arc = next_arc[arc]) {
-            if (!--callers[profile->arcs.items[arc].to])
-                queue[freed++] = profile->arcs.items[arc].to;
-        }
-    }
-    free(first_arc);
-    free(next_arc);
-    free(callers);
-    free(queue);
-    return freed < copies;
+    cg_links calls = cg_links_of_copies(profile, CG_TO_CALLEES);
+    cg_components components = cg_components_of(&calls);
+    bool found = false;
+    for (size_t i = 0; i < components.count; i++)
+        found = found || components.is_cycle[i];
+    cg_components_free(&components);
+    cg_links_free(&calls);
+    return found;
 }
 
 static cg_stack_rule stack_rule_of(const cg_callgrind *reader)

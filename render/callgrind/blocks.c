@@ -12,7 +12,7 @@
 typedef struct {
     cg_callgrind_file file;
     const cg_profile *profile;
-    cg_column *shown; /* by event, then copy: the sum of the calls to it so far */
+    cg_column *shown; /* by event, then copy: the sum of the calls to it */
     bool *is_called;  /* by copy */
     const char *line_file;
     cg_figure *figures; /* by event: of the line being written... */
@@ -72,16 +72,32 @@ static cg_cost most_inclusive(const exporter *job, size_t column, cg_id copy)
     return CG_MAX(least, cg_column_value(&job->file.flat.ceilings[job->file.events[column]], copy));
 }
 
-static void show_call(exporter *job, cg_id site, cg_id callee)
+/* Lowers a call's fresh cost to what the earlier calls left of the callee's inclusive cost. */
+static void fit_call(exporter *job, cg_id site, cg_id callee)
 {
     for (size_t column = 0; column < event_count(job); column++) {
-        cg_cost fresh = cg_column_value(&job->file.flat.fresh[job->file.events[column]], site);
+        cg_column *fresh = &job->file.flat.fresh[job->file.events[column]];
         cg_cost room =
             most_inclusive(job, column, callee) - cg_column_value(&job->shown[column], callee);
-        job->costs[column] = CG_MIN(fresh, room);
-        cg_column_add(&job->shown[column], callee, job->costs[column]);
+        if (cg_column_value(fresh, site) > room)
+            fresh->values[site] = room;
+        cg_column_add(&job->shown[column], callee, cg_column_value(fresh, site));
     }
     job->is_called[callee] = true;
+}
+
+/* Calls into a cycle go first: it is those inside it that overlap. */
+static void fit_calls(exporter *job, const cg_id *order)
+{
+    const cg_id *cycle_of = job->file.flat.cycles.of;
+    for (int inside = 0; inside <= 1; inside++) {
+        for (size_t i = 0; i < job->profile->sites.count; i++) {
+            const cg_site *site = &job->profile->sites.items[order[i]];
+            if (site->callee != CG_NONE &&
+                (cycle_of[site->copy] == cycle_of[site->callee]) == inside)
+                fit_call(job, order[i], site->callee);
+        }
+    }
 }
 
 static void write_callee(exporter *job, const char *module, cg_id callee)
@@ -101,7 +117,8 @@ static void write_call(exporter *job, cg_id id)
     cg_callgrind_file *file = &job->file;
     const cg_site *site = &job->profile->sites.items[id];
     cg_figure calls = cg_column_figure(&job->profile->site_calls, id);
-    show_call(job, id, site->callee);
+    for (size_t column = 0; column < event_count(job); column++)
+        job->costs[column] = cg_column_value(&file->flat.fresh[file->events[column]], id);
     remark_on_costs(job);
     if (file->flat.has_calls && (!calls.exact || !calls.value))
         write_figures(file->out, "calls", &calls, 1);
@@ -197,6 +214,7 @@ static void write_blocks(exporter *job)
     for (cg_id id = 0; id < count; id++)
         order[id] = id;
     cg_ids_sort(order, count, by_position, job);
+    fit_calls(job, order);
     for (size_t start = 0, end = 0; start < count; start = end) {
         while (end < count && sites[order[end]].copy == sites[order[start]].copy)
             end++;

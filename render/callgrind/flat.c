@@ -1,6 +1,5 @@
 #include "render/callgrind/flat.h"
 
-#include "cg/links.h"
 #include "cg/text.h"
 
 /* A link is one copy's calls of another: an arc, or in a tree the way to a copy from its parent,
@@ -19,6 +18,7 @@ typedef struct {
     CG_ARRAY(call_link) links;
     cg_id *line_of_site, *link_of_site; /* by site of the source; CG_NONE if there is none */
     bool *link_has_site;
+    cg_links calls; /* between the functions of the file */
     cg_buffer clean[4];
 } flattener;
 
@@ -296,8 +296,8 @@ static void find_ceilings(flattener *work, cg_id id)
     const cg_metric *source = &work->source->metrics.items[id];
     const cg_metric *flat = &work->flat.profile->metrics.items[id];
     size_t count = work->flat.profile->copies.count;
-    cg_links calls = cg_links_of_classes(work->source, work->function_of, count, CG_TO_CALLEES);
-    cg_components cycles = cg_components_of(&calls);
+    const cg_links calls = work->calls;
+    const cg_components cycles = work->flat.cycles;
     cg_column costs = {0};
     for (cg_id function = 0; function < count; function++) {
         cg_id cycle = cycles.of[function];
@@ -313,8 +313,6 @@ static void find_ceilings(flattener *work, cg_id id)
         add_cell(&work->flat.ceilings[id], function, CG_MIN(most, source->total), 0);
     }
     cg_column_free(&costs);
-    cg_components_free(&cycles);
-    cg_links_free(&calls);
 }
 
 static void add_metric(flattener *work, cg_id id)
@@ -357,12 +355,16 @@ cg_flat cg_flat_new(const cg_profile *source)
     add_functions(&work);
     add_links(&work);
     add_sites(&work);
+    work.calls =
+        cg_links_of_classes(source, work.function_of, profile->copies.count, CG_TO_CALLEES);
+    work.flat.cycles = cg_components_of(&work.calls);
     for (cg_id metric = 0; metric < source->metrics.count; metric++)
         add_metric(&work, metric);
     spread_links(&work, (link_figure){calls, &source->site_calls, &profile->site_calls, NULL});
 
     for (size_t i = 0; i < CG_COUNT(work.clean); i++)
         cg_buffer_free(&work.clean[i]);
+    cg_links_free(&work.calls);
     free(work.function_of);
     free(work.links.items);
     free(work.line_of_site);
@@ -378,6 +380,7 @@ void cg_flat_free(cg_flat *flat)
         cg_column_free(&flat->ceilings[i]);
     }
     free(flat->ceilings);
+    cg_components_free(&flat->cycles);
     free(flat->fresh);
     free(flat->kinds.items);
     cg_profile_free(flat->profile);

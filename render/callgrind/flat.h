@@ -2,7 +2,7 @@
 #ifndef CG_CALLGRIND_FLAT_H
 #define CG_CALLGRIND_FLAT_H
 
-#include "cg/profile.h"
+#include "cg/links.h"
 
 typedef struct {
     /* Of the arcs family, with clean texts and the source's metric ids. Each copy is one function
@@ -15,6 +15,7 @@ typedef struct {
     cg_column *fresh;
     /* By metric, then copy: the most that it can have cost. 0 where `stack` says how much. */
     cg_column *ceilings;
+    cg_components cycles; /* of copies */
     bool has_calls;
 } cg_flat;
 

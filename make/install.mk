@@ -8,7 +8,6 @@ MANDIR ?= $(PREFIX)/share/man
 DOCDIR ?= $(PREFIX)/share/doc/cgraph-prof
 BASH_COMPLETION_DIR ?= $(PREFIX)/share/bash-completion/completions
 ZSH_COMPLETION_DIR ?= $(PREFIX)/share/zsh/site-functions
-INSTALL ?= install
 
 # These lie in $(BUILD) itself and are replaced, not rewritten, so that those which
 # `sudo make install` leaves behind are not in the user's way.
@@ -30,7 +29,7 @@ manual: all ## generate the manual page and the completions in build/
 
 # $(call install_file,MODE,FILE,FOLDER,NAME). `install -d` would reset an existing folder's mode.
 install_file = (umask 022 && mkdir -p "$(DESTDIR)$(3)") && \
-	$(INSTALL) -m $(1) $(2) "$(DESTDIR)$(3)/$(4)"
+	install -m $(1) $(2) "$(DESTDIR)$(3)/$(4)"
 
 install: manual ## install under PREFIX (default /usr/local); DESTDIR stages it
 	$(QUIET)$(call install_file,755,$(PROGRAM),$(BINDIR),cgraph-prof)

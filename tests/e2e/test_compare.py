@@ -1,0 +1,99 @@
+"""-base, the significance test and -fail-if."""
+
+from support import EXAMPLES, Case, nodes_by_name
+
+PAIRS = {
+    "perf/calc-{}.perf": "checksum",
+    "callgrind/calc-{}.callgrind": "checksum",
+    "pprof/svc-cpu-{}.pb.gz": "main.index",
+}
+
+
+class Comparing(Case):
+    def setUp(self):
+        super().setUp()
+        self.write("old", "main;load;hash 200\nmain;draw 700\nmain;gone 98\nmain;rare 2\n")
+        self.write("new", "main;load;hash 600\nmain;draw 720\nmain;fresh 80\nmain;odd 3\n")
+
+    def kept(self, expression, *options):
+        view = self.view("-base", "old", "-keep", expression, *options, "new")
+        return " ".join(nodes_by_name(view))
+
+    def test_real_regressions_name_their_cause_first(self):
+        for pattern, culprit in PAIRS.items():
+            before, after = (EXAMPLES / pattern.format(side) for side in ("before", "after"))
+            with self.subTest(pattern):
+                gate = ("-fail-if", "(grew-stack 5)")
+                done = self.run_program(*gate, "-base", before, after, "-o", "d.json", status=3)
+                self.assertTrue(done.stderr.splitlines()[1].startswith(f"  {culprit}: stack +"))
+                self.assertIn("base_total", self.read("d.json"))
+                self.run_program(
+                    "-fail-if", "(or (shrank 0) (shrank-stack 0))", "-base", before, after
+                )
+                for same in (before, after):
+                    self.run_program("-fail-if", "(or (grew 0) (added))", "-base", same, same)
+
+    def test_changes_must_be_large_enough_and_more_than_noise(self):
+        for expression, names in {
+            "(grew 1)": "fresh hash",
+            "(grew 40)": "hash",
+            "(grew 40.1)": "",
+            "(grew-stack 10)": "hash load main",
+            "(shrank 0)": "gone",
+            "(shrank-stack 10)": "",
+            "(added)": "fresh",
+            "(removed)": "gone",
+        }.items():
+            self.assertEqual(self.kept(expression), names, expression)
+        self.assertEqual(self.kept("(grew 0)", "-noise", "none"), "draw fresh hash odd")
+        self.assertEqual(self.kept("(removed)", "-noise", "none"), "gone rare")
+
+    def test_the_table_leads_with_significant_changes(self):
+        lines = self.output("-base", "old", "new").splitlines()
+        self.assertEqual(lines[0], "samples: 1,000 before, 1,403 after: +40.3%")
+        self.assertIn("Smallest detectable growth: 0.8% of the base total", lines[1])
+        self.assertEqual(lines[5].split(), "hash 200 600 +40.0% 200 600 +40.0%".split())
+        self.assertEqual(lines[6].split()[:5], "gone (removed) 98 0 -9.8%".split())
+        self.assertEqual(lines[10].split()[:4], "draw 700 720 (+2.0%)".split())
+
+    def test_each_side_is_the_mean_of_its_runs(self):
+        view = self.view("-base", "old", "-base", "old", "-base", "new", "new", "new")
+        self.assertEqual((view["base_total"], view["total"]), (1134.333, 1403))
+        self.assertEqual(nodes_by_name(view)["hash"]["base_stack"], 333.333)
+        self.run_program("-fail-if", "(or (grew 0) (shrank 0))", "-base", "old", *["old"] * 3)
+
+    def test_normalizing_forgives_a_longer_run(self):
+        self.write("new", self.read("old").replace("\n", "0\n"))
+        self.assertIn("draw", self.kept("(grew 5)"))
+        self.assertEqual(self.kept("(or (grew 0) (shrank 0))", "-normalize", "-noise", "none"), "")
+
+    def test_shaping_and_grouping_apply_to_both_sides(self):
+        node = nodes_by_name(self.view("-base", "old", "-fold", "hash", "new"))["load"]
+        self.assertEqual(
+            (node["base_self"], node["self"], node["significant_self"]), (200, 600, True)
+        )
+        self.assertEqual(self.kept("all", "-focus", "(added)"), "fresh main")
+        self.assertEqual(self.kept("(grew 5)", "-group", "file"), "(unknown)")
+
+    def test_a_gate_that_passes_says_what_it_could_have_seen(self):
+        done = self.run_program("-fail-if", "(grew-stack 5)", "-base", "old", "old")
+        self.assertIn("Smallest detectable growth", done.stderr)
+
+    def test_a_gate_needs_no_base(self):
+        done = self.run_program("-fail-if", "(thresh 40)", "new", status=3)
+        self.assertIn("  draw: stack 51.3%, self 51.3%\n  hash:", done.stderr)
+
+    def test_sides_that_cannot_be_compared_never_pass(self):
+        perf = EXAMPLES / "perf/calc-before.perf"
+        self.write("zero", "main 0\n")
+        for arguments, message in (
+            (["-base", "zero", "new"], "it is empty"),
+            (["-base", "old", "zero"], "the new profile is empty"),
+            (["-base", perf, "new"], "expected the metric samples (count), found cpu-clock (ns)"),
+            (["-base", EXAMPLES / "pstats/docs.pstats", "new"], "expected whole stacks"),
+            (["-base", "old", "-metric", "cpu-clock", perf], "unknown metric 'cpu-clock'"),
+        ):
+            self.assertIn(message, self.refusal("-fail-if", "(grew-stack 5)", *arguments))
+        log = EXAMPLES / "spesh/primes.log.gz"
+        message = self.refusal("-fail-if", "(grew-stack 5)", "-base", log, log, status=2)
+        self.assertIn("use (grew X)", message)

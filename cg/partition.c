@@ -29,7 +29,9 @@ static cg_id add_node(partitioning *work, cg_id master_id)
 static cg_id add_split_node(partitioning *work, const cg_copy *copy, const char *context)
 {
     cg_graph *graph = work->graph;
-    uint64_t hash = cg_hash_bytes(cg_span_of(cg_pool_text(&graph->profile->texts, copy->context)));
+    /* A frame's node stands for all the frames under one caller, whatever else tells them apart. */
+    uint64_t hash =
+        cg_hash_bytes(cg_span_of(graph->profile->family == CG_FAMILY_STACKS ? NULL : context));
     if (copy->parent != CG_NONE) {
         const char *caller_id = graph->nodes.items[graph->node_of[copy->parent]].id;
         hash = cg_hash_mix(hash, cg_hash_bytes(cg_span_of(caller_id)));

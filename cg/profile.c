@@ -131,21 +131,34 @@ cg_id cg_profile_master(cg_profile *profile, const cg_function *function)
     return (cg_id)profile->masters.count - 1;
 }
 
+static inline bool revisit(cg_copy *copy, cg_id parent, cg_id master, cg_id context,
+                           cg_edge_kind kind)
+{
+    if (copy->parent != parent || copy->master != master || copy->context != context)
+        return false;
+    if (kind < copy->kind)
+        copy->kind = kind & 3;
+    return true;
+}
+
+/* A child that directly follows its parent, as most do, is found there and kept out of the index.
+ */
 static inline cg_id find_or_add_copy(cg_profile *profile, cg_id parent, cg_id master, cg_id context,
                                      cg_edge_kind kind)
 {
-    cg_probe probe =
-        cg_index_probe(&profile->copy_index, cg_hash_mix(cg_pair(parent, master), context));
-    for (cg_id id; (id = cg_probe_next(&probe)) != CG_NONE;) {
-        cg_copy *copy = &profile->copies.items[id];
-        if (copy->parent != parent || copy->master != master || copy->context != context)
-            continue;
-        if (kind < copy->kind)
-            copy->kind = kind & 3;
-        return id;
+    cg_id next = parent + 1; /* 0 for CG_NONE */
+    if (next < profile->copies.count) {
+        if (revisit(&profile->copies.items[next], parent, master, context, kind))
+            return next;
+        cg_probe probe =
+            cg_index_probe(&profile->copy_index, cg_hash_mix(cg_pair(parent, master), context));
+        for (cg_id id; (id = cg_probe_next(&probe)) != CG_NONE;) {
+            if (revisit(&profile->copies.items[id], parent, master, context, kind))
+                return id;
+        }
+        cg_probe_insert(&probe, (cg_id)profile->copies.count);
     }
     unsigned depth = parent == CG_NONE ? 1 : profile->copies.items[parent].depth + 1U;
-    cg_probe_insert(&probe, (cg_id)profile->copies.count);
     CG_PUSH(profile->copies, (cg_copy){master, parent, context, depth & 0xfffffff, kind & 3, 0});
     return (cg_id)profile->copies.count - 1;
 }

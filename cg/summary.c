@@ -72,21 +72,18 @@ bool cg_summary_merge(cg_summary *summary, const cg_summary *other)
 static int compare_rows(const void *context, cg_id a, cg_id b)
 {
     const cg_summary *summary = context;
+    size_t column = summary->layout->sort_column;
+    if (summary->layout->order == CG_ROWS_AS_ADDED)
+        return 0;
     cg_span first = summary->keys.strings.items[a], second = summary->keys.strings.items[b];
     int order = summary->layout->order == CG_ROWS_BY_KEY
                     ? CG_COMPARE(first.length, second.length)
-                    : CG_COMPARE(cg_summary_cell(summary, b, 0).value,
-                                 cg_summary_cell(summary, a, 0).value);
+                    : CG_COMPARE(cg_summary_cell(summary, b, column).value,
+                                 cg_summary_cell(summary, a, column).value);
     return order ? order : strcmp(first.data, second.data);
 }
 
 cg_id *cg_summary_ordered_rows(const cg_summary *summary)
 {
-    size_t count = summary->keys.strings.count;
-    cg_id *rows = CG_NEW(cg_id, count);
-    for (cg_id row = 0; row < count; row++)
-        rows[row] = row;
-    if (summary->layout->order != CG_ROWS_AS_ADDED)
-        cg_ids_sort(rows, count, compare_rows, summary);
-    return rows;
+    return cg_ids_in_order(summary->keys.strings.count, compare_rows, summary);
 }

@@ -19,7 +19,7 @@ typedef struct {
 } cg_summary_column;
 
 typedef enum {
-    CG_ROWS_BY_VALUE, /* falling column 0, then by key */
+    CG_ROWS_BY_VALUE, /* falling value, then by key */
     CG_ROWS_BY_KEY,   /* shorter keys first, so that numbers sort as numbers */
     CG_ROWS_AS_ADDED  /* for a fixed list of rows, which the reader always adds in full */
 } cg_row_order;
@@ -32,6 +32,7 @@ typedef struct {
     const char *title; /* "Expression JIT bails by op" */
     const char *key;   /* the heading of the keys, "op" */
     cg_row_order order;
+    size_t sort_column;                                /* for CG_ROWS_BY_VALUE */
     bool headline;                                     /* the default report opens with it */
     cg_summary_column columns[CG_MAX_SUMMARY_COLUMNS]; /* up to the first without a name */
 } cg_summary_layout;

@@ -7,7 +7,8 @@ enum { TIME, TREE_TIME };
 /* Column 0 weights the means of merged reports, and so is the count. */
 #define TABLE(table_name, table_title, table_key)                                                  \
     {                                                                                              \
-        .name = (table_name), .title = (table_title), .key = (table_key), .columns = {             \
+        .name = (table_name), .title = (table_title), .key = (table_key), .sort_column = 1,        \
+        .columns = {                                                                               \
             {.name = "evaluations"},                                                               \
             {.name = "time", .unit = "ms"},                                                        \
             {.name = "mean", .unit = "ns", .rule = CG_CELL_MEAN}                                   \

@@ -136,7 +136,7 @@ class Table(CommandLineCase):
         self.assertEqual(lines[3].split()[:4], ["checksum", "52.9%", "52.9%", "72"])
         self.assertTrue(self.output("-sort", "stack", "run").splitlines()[3].startswith("main"))
         view = self.view("-max-nodes", "2", "run")
-        self.assertEqual((len(view["nodes"]), view["omitted"]), (2, {"nodes": 1, "edges": 1}))
+        self.assertEqual((len(view["nodes"]), view["omitted"]), (2, {"nodes": 1, "edges": 2}))
 
     def test_info(self):
         self.assertRegex(self.output("-info", PERF), r"(?s)format: perf.*cpu-clock +136,409,224 ns")

@@ -20,7 +20,7 @@ class Dot(Case):
                 r'  "b" [label="b\n20% · self 20%", fillcolor="#dbdbdb"];',
                 r'  "c" [label="c\n80% · self 80%", fillcolor="#acacac"];',
                 r'  "main" [label="main\n100% · self 0%", fillcolor="#a0a0a0"];',
-                '  "c" -> "c" [style=dashed, xlabel="50%", penwidth=2.4];',
+                '  "c" -> "c" [style=dashed, xlabel="50%", penwidth=2.3];',
                 '  "main" -> "b" [xlabel="20%", penwidth=1.4];',
                 '  "main" -> "c" [xlabel="80%", penwidth=3.3];',
                 "}",

@@ -65,7 +65,7 @@ const cg_palette *cg_palette_of(const cg_style *style)
     return style->gray ? &gray : &light;
 }
 
-static cg_rgb blend(cg_rgb from, cg_rgb to, double part)
+cg_rgb cg_rgb_blend(cg_rgb from, cg_rgb to, double part)
 {
     cg_rgb blended = 0;
     for (unsigned shift = 0; shift < 24; shift += 8) {
@@ -80,7 +80,7 @@ cg_rgb cg_palette_shade(const cg_palette *palette, double percent)
 {
     double place = sqrt(fmin(fmax(percent, 0), 100) / 100) * (CG_RAMP_STOPS - 1);
     size_t stop = CG_MIN((size_t)place, CG_RAMP_STOPS - 2);
-    return blend(palette->stops[stop], palette->stops[stop + 1], place - (double)stop);
+    return cg_rgb_blend(palette->stops[stop], palette->stops[stop + 1], place - (double)stop);
 }
 
 static double strength_of_change(double percent)
@@ -93,7 +93,8 @@ cg_rgb cg_palette_shade_change(const cg_palette *palette, double self_percent, d
     double own = strength_of_change(self_percent);
     double below = CALLEE_CHANGE_STRENGTH * strength_of_change(stack_percent);
     bool grew = (own >= below ? self_percent : stack_percent) > 0;
-    return blend(palette->unchanged, grew ? palette->grown : palette->shrunk, fmax(own, below));
+    return cg_rgb_blend(palette->unchanged, grew ? palette->grown : palette->shrunk,
+                        fmax(own, below));
 }
 
 cg_rgb cg_node_fill(const cg_graph *graph, cg_id node, const cg_style *style)

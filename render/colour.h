@@ -6,6 +6,9 @@
 
 typedef uint32_t cg_rgb; /* 0xrrggbb */
 
+/* `part` is 0 for `from`, and 1 for `to`. */
+cg_rgb cg_rgb_blend(cg_rgb from, cg_rgb to, double part);
+
 enum { CG_RAMP_STOPS = 5 };
 
 typedef struct {

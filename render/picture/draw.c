@@ -7,6 +7,7 @@
 #include "render/picture/figures.h"
 #include "render/picture/labels.h"
 #include "render/picture/legend.h"
+#include "render/picture/strokes.h"
 
 static const double CORNER_RADIUS_PT = 6;
 static const double LEAST_LEGEND_WIDTH_PT = 560;
@@ -46,19 +47,9 @@ static void open_edge(painter *p, const cg_edge *edge)
     open_titled(p, "<g>");
 }
 
-static cg_rgb colour_of_change(const painter *p, double change)
-{
-    return change > 0   ? p->palette->hot_line
-           : change < 0 ? p->palette->shrunk_line
-                        : p->palette->line;
-}
-
 static void draw_edge(painter *p, const cg_scene_edge *edge)
 {
-    cg_stroke stroke = {colour_of_change(p, cg_figures_edge_change(p->scene, edge->edge)),
-                        edge->pen, cg_legend_dashes(p->scene, edge->edge)};
-    if (stroke.dashes == CG_DOTTED)
-        stroke.width = 1.3;
+    cg_stroke stroke = cg_strokes_edge(p->scene, edge);
     open_edge(p, edge->edge);
     cg_shape_curve(p->svg, edge->path.items, edge->path.count, stroke);
     cg_shape_arrowhead(p->svg, edge->path.items[edge->path.count - 1], edge->tip, stroke.colour,
@@ -134,17 +125,6 @@ static bool open_link(painter *p, const cg_node *node)
     return true;
 }
 
-static cg_stroke outline_of(const painter *p, cg_id node)
-{
-    const cg_view *view = p->scene->view;
-    const cg_comparison *comparison = view->graph->comparison;
-    double emphasis = cg_figures_emphasis(p->scene, node);
-    bool is_removed = comparison && comparison->changes[view->nodes.items[node]].removed;
-    return (cg_stroke){colour_of_change(p, emphasis),
-                       emphasis != 0 ? 1.4 + fmin(fabs(emphasis), 30) / 20 : 0.6,
-                       is_removed ? CG_DASHED : CG_SOLID};
-}
-
 static cg_rgb fill_of(const painter *p, cg_id node)
 {
     const cg_scene *scene = p->scene;
@@ -163,7 +143,8 @@ static void draw_node(painter *p, cg_id position)
     cg_figures_describe_node(&p->text, p->scene, position);
     open_titled(p, "<g>");
     cg_box box = cg_scene_box(node);
-    cg_shape_box(p->svg, box, CORNER_RADIUS_PT, fill_of(p, position), outline_of(p, position));
+    cg_shape_box(p->svg, box, CORNER_RADIUS_PT, fill_of(p, position),
+                 cg_strokes_outline(p->scene, position));
     double bottom = box.top + CG_LABEL_PADDING_PT;
     for (size_t i = 0; i < node->lines.count; i++) {
         const cg_label_line *line = &node->lines.items[i];

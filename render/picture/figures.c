@@ -44,6 +44,34 @@ static bool rounds_to_zero(cg_amount amount)
     return !strpbrk(amount.text, "123456789");
 }
 
+/* In three digits at most: "12.3k". */
+static void add_rounded_count(cg_buffer *out, long double count)
+{
+    static const char *const prefixes[] = {"", "k", "M", "G", "T", "P", "E"};
+    size_t step = 0;
+    for (; count >= 999.5L && step + 1 < CG_COUNT(prefixes); step++)
+        count /= 1000;
+    cg_buffer_format(out, "%.3Lg%s", count, prefixes[step]);
+}
+
+/* Of a hot function the next question is whether it is slow or only busy. */
+static void add_calls(cg_scene *scene, cg_id node)
+{
+    cg_figure calls = cg_view_node(scene->view, node)->calls;
+    bool is_call = scene->view->graph->profile->family != CG_FAMILY_CONTAINMENT;
+    if (!is_call || !calls.value || (cg_figures_emphasis(scene, node) == 0 && !scene->style->raw))
+        return;
+    cg_buffer text = {0};
+    cg_buffer_add_text(&text, calls.exact ? "" : "~");
+    if (scene->style->raw || calls.value < 10000)
+        cg_buffer_add_text(&text, cg_amount_grouped(calls.value, CG_SCALE_WHOLE).text);
+    else
+        add_rounded_count(&text, (long double)calls.value);
+    cg_buffer_add_text(&text, calls.value == 1 ? " call" : " calls");
+    cg_label_add(scene, node, CG_LINE_FIGURES, cg_buffer_text(&text), "");
+    cg_buffer_free(&text);
+}
+
 /* "STACK · self SELF", where either may be NULL. */
 static void add_pair(cg_scene *scene, cg_id node, const char *stack, const char *self, bool is_hot)
 {
@@ -64,7 +92,7 @@ static void add_costs(cg_scene *scene, cg_id node)
     bool is_leaf =
         !has_stack || about->stack.value <= about->self.value || strcmp(stack.text, self.text) == 0;
     bool shows_self = about->self.value && (is_leaf || !rounds_to_zero(self) || scene->style->raw);
-    bool shows_stack = has_stack && !(is_leaf && shows_self);
+    bool shows_stack = has_stack && about->stack.value && !(is_leaf && shows_self);
     add_pair(scene, node, shows_stack ? stack.text : NULL, shows_self ? self.text : NULL,
              cg_figures_emphasis(scene, node) != 0);
     if (!scene->style->raw)
@@ -78,21 +106,16 @@ static void add_costs(cg_scene *scene, cg_id node)
 /* Three digits at most, so that two amounts fit a line; the legend gives a count's unit. */
 static void add_brief(cg_buffer *out, const cg_scene *scene, cg_figure figure, cg_scale scale)
 {
-    static const char *const prefixes[] = {"", "k", "M", "G", "T", "P", "E"};
     cg_amount grouped = cg_amount_grouped(figure.value, scale);
     cg_amount readable = cg_amount_readable(figure.value, scale, scene->view->graph->unit);
     bool is_count = cg_span_starts(cg_span_of(readable.text), grouped.text);
-    long double value = cg_amount_value(figure.value, scale);
-    size_t step = 0;
-    for (; value >= 999.5L && step + 1 < CG_COUNT(prefixes); step++)
-        value /= 1000;
     cg_buffer_add_text(out, figure.known && !figure.exact ? "~" : "");
     if (!figure.value)
         cg_buffer_add_text(out, figure.known ? "0" : "-");
     else if (scene->style->raw)
         cg_buffer_add_text(out, grouped.text);
     else if (is_count)
-        cg_buffer_format(out, "%.3Lg%s", value, prefixes[step]);
+        add_rounded_count(out, cg_amount_value(figure.value, scale));
     else
         cg_buffer_add_text(out, readable.text);
 }
@@ -149,10 +172,12 @@ void cg_figures_add(cg_scene *scene, cg_id node)
         cg_label_add(scene, node, CG_LINE_FIGURES, "", change->added ? "added" : "removed");
     if (!scene->style->numbers)
         return;
-    if (change)
+    if (change) {
         add_changes(scene, node);
-    else if (scene->view->graph->total)
+    } else if (scene->view->graph->total) {
         add_costs(scene, node);
+        add_calls(scene, node);
+    }
 }
 
 double cg_figures_edge_change(const cg_scene *scene, const cg_edge *edge)

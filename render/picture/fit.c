@@ -10,6 +10,7 @@
 enum {
     USUAL_NODES = 30, /* at the usual width */
     USUAL_WIDTH_PT = 800,
+    FEWEST_NODES = 3,
     MOST_FITTED_NODES = 250,
     ALWAYS_DRAWN_NODES = 12,    /* a profile this small is drawn with even its idle functions */
     WHOLE_SELECTION_NODES = 60, /* a -keep selection this small is drawn whole */
@@ -109,19 +110,30 @@ static bool lay_out_freely(fitter *f)
     return true;
 }
 
-/* Tries ever shorter rows. On failure the geometry is not to be used. */
-static bool squeeze(fitter *f)
+static bool lay_out_in_rows(fitter *f, double row_width)
 {
-    static const double row_fills[] = {0.94, 0.8, 0.66};
-    for (size_t i = 0; i < CG_COUNT(row_fills); i++) {
-        if (f->scene->node_count > MOST_FITTED_NODES ||
-            cg_rows_assign(f->scene, row_fills[i] * f->width) > SQUEEZED_SPAN ||
-            !lay_out(f, (cg_layout_options){f->width - 4, false, QUICK_SECONDS}))
-            return false;
+    return !f->is_troubled && f->scene->node_count <= MOST_FITTED_NODES &&
+           cg_rows_assign(f->scene, row_width) <= SQUEEZED_SPAN &&
+           lay_out(f, (cg_layout_options){f->width - 4, false, QUICK_SECONDS});
+}
+
+/* Tries ever shorter rows until the scene fits. If it never does, the narrowest try is kept when
+ * `settle`. On failure the geometry is not to be used. */
+static bool squeeze(fitter *f, bool settle)
+{
+    static const double row_fills[] = {0.94, 0.8, 0.66, 0.5};
+    double narrowest = INFINITY, best_fill = 0;
+    for (size_t i = 0; i < CG_COUNT(row_fills) && lay_out_in_rows(f, row_fills[i] * f->width);
+         i++) {
         if (f->scene->width <= f->width)
             return true;
+        /* Shorter rows make longer edges, so they must earn their place. */
+        if (f->scene->width < 0.95 * narrowest) {
+            narrowest = f->scene->width;
+            best_fill = row_fills[i];
+        }
     }
-    return false;
+    return settle && best_fill > 0 && lay_out_in_rows(f, best_fill * f->width);
 }
 
 static size_t room_for(unsigned width_pt)
@@ -143,11 +155,11 @@ static bool fit_to_width(fitter *f)
     size_t count = CG_MIN(shows_idle ? ranking.order.count : ranking.worthwhile, room);
     bool ok;
     while ((ok = set_scene(f, cg_budget_take(selection, &ranking, count), true, QUICK_SPAN))) {
-        if (squeeze(f)) {
-            if (f->scene->height <= TALLEST * fmax(f->width, USUAL_WIDTH_PT) ||
-                5 * count <= 3 * room || shows_idle)
+        if (squeeze(f, count <= FEWEST_NODES)) {
+            bool is_tall = f->scene->height > TALLEST * fmax(f->width, USUAL_WIDTH_PT);
+            if (!is_tall || shows_idle || count <= CG_MAX(room * 3 / 5, FEWEST_NODES))
                 break;
-        } else if (count <= 3 || f->is_troubled) {
+        } else if (count <= FEWEST_NODES || f->is_troubled) {
             ok = lay_out_freely(f);
             break;
         }
@@ -163,7 +175,8 @@ static bool draw_every_node(fitter *f, bool with_every_edge)
     cg_view *view = cg_view_new(selection->graph, selection->kept);
     view->omitted_nodes = selection->omitted_nodes;
     size_t most_span = f->writing->style->max_nodes ? QUICK_SPAN : PATIENT_SPAN;
-    return set_scene(f, view, !with_every_edge, most_span) && (squeeze(f) || lay_out_freely(f));
+    return set_scene(f, view, !with_every_edge, most_span) &&
+           (squeeze(f, true) || lay_out_freely(f));
 }
 
 static bool arrange(fitter *f)

@@ -178,7 +178,8 @@ static void add_position(cg_scene *scene, cg_id node, const cg_node *twin, const
         cg_buffer_add(&place, file);
         if (wants_line && about->line)
             cg_buffer_format(&place, ": %" PRIu32, about->line);
-    } else if (about->module && (twin || scene->style->show_line || about->name[0] == '[')) {
+    } else if (about->module && ((twin && cg_text_compare(twin->module, about->module) != 0) ||
+                                 scene->style->show_line || about->name[0] == '[')) {
         cg_span module = cg_span_base_name(cg_span_of(about->module));
         if (!cg_span_find(cg_span_of(about->name), module.data))
             cg_buffer_add(&place, module);

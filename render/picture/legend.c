@@ -5,6 +5,7 @@
 #include "cg/text.h"
 #include "render/picture/figures.h"
 #include "render/picture/names.h"
+#include "render/picture/strokes.h"
 
 static const cg_font TITLE_FONT = {15, true}, SUMMARY_FONT = {11, false};
 static const double KEY_HEIGHT_PT = 14, KEY_GAP_PT = 14, SWATCH_WIDTH_PT = 34, SAMPLE_WIDTH_PT = 22;
@@ -28,15 +29,6 @@ const char *cg_legend_title(const cg_scene *scene)
     if (graph->comparison)
         return "Change from the base";
     return graph->profile->family == CG_FAMILY_CONTAINMENT ? "Profile" : "Call graph";
-}
-
-cg_dashes cg_legend_dashes(const cg_scene *scene, const cg_edge *edge)
-{
-    /* In a selection that is drawn whole, dashes must tell exactly which edges are indirect. */
-    bool may_dot = scene->style->numbers && scene->is_thinned;
-    if (may_dot && cg_edge_is_unseen(scene->view->graph, edge))
-        return CG_DOTTED;
-    return edge->direct ? CG_SOLID : CG_DASHED;
 }
 
 static void add_plural(cg_buffer *out, const char *noun)
@@ -101,6 +93,10 @@ static void put_paragraph(band *b, cg_font font, cg_span text)
 
 static void add_totals(cg_buffer *out, const cg_graph *graph, int precision)
 {
+    if (!graph->total && !graph->comparison) {
+        cg_buffer_add_text(out, "No cost was recorded" CG_SEPARATOR);
+        return;
+    }
     const cg_comparison *base = graph->comparison;
     cg_amount total = cg_amount_readable(graph->total, graph->scale, graph->unit);
     cg_span metric = cg_font_head(SUMMARY_FONT, cg_span_of(graph->metric_name), 160);
@@ -224,8 +220,8 @@ static void put_change_key(band *b)
 
 /* What the drawing holds that needs explaining. */
 typedef struct {
-    bool dashes[CG_DOTTED + 1], kinds[CG_EDGE_CONTAINS + 1];
-    bool hot, recursion, estimate;
+    bool kinds[CG_EDGE_CONTAINS + 1];
+    bool dashed, unseen, hot, recursion, estimate;
 } inventory;
 
 static inventory take_inventory(const cg_scene *scene)
@@ -233,7 +229,8 @@ static inventory take_inventory(const cg_scene *scene)
     inventory found = {0};
     for (size_t i = 0; i < scene->edges.count; i++) {
         const cg_scene_edge *edge = &scene->edges.items[i];
-        found.dashes[cg_legend_dashes(scene, edge->edge)] = true;
+        found.dashed |= cg_strokes_edge(scene, edge).dashes == CG_DASHED;
+        found.unseen |= cg_strokes_is_unseen(scene, edge->edge);
         found.kinds[edge->edge->kind] = true;
         found.estimate |= edge->figure.text[0] == '~';
     }
@@ -245,32 +242,32 @@ static inventory take_inventory(const cg_scene *scene)
     return found;
 }
 
-static void put_line_entry(band *b, cg_dashes dashes, cg_rgb head_fill, const char *meaning)
+static void put_line_entry(band *b, cg_stroke stroke, bool is_hollow, const char *meaning)
 {
     cg_box box = put_entry(b, SAMPLE_WIDTH_PT + 3, meaning);
     double y = (box.top + box.bottom) / 2;
     cg_point start = {box.left, y}, end = {box.right - 6, y};
-    cg_shape_curve(b->svg, (cg_point[]){start, start, end, end}, 4,
-                   (cg_stroke){b->palette->line, dashes == CG_DOTTED ? 1.3 : 1, dashes});
-    cg_shape_arrowhead(b->svg, end, (cg_point){box.right, y}, b->palette->line, head_fill);
+    cg_shape_curve(b->svg, (cg_point[]){start, start, end, end}, 4, stroke);
+    cg_shape_arrowhead(b->svg, end, (cg_point){box.right, y}, stroke.colour,
+                       is_hollow ? b->palette->page : stroke.colour);
 }
 
 static void put_edge_key(band *b, const inventory *found)
 {
-    cg_rgb line = b->palette->line;
+    cg_stroke solid = {b->palette->line, 1, CG_SOLID}, dashed = {b->palette->line, 1, CG_DASHED};
     if (found->kinds[CG_EDGE_CONTAINS])
-        put_line_entry(b, CG_SOLID, line, "contains");
+        put_line_entry(b, solid, false, "contains");
     if (found->kinds[CG_EDGE_INLINE])
-        put_line_entry(b, CG_SOLID, b->palette->page, "inlines");
-    if (found->dashes[CG_DASHED]) {
+        put_line_entry(b, solid, true, "inlines");
+    if (found->dashed) {
         cg_buffer meaning = {0};
         cg_buffer_add_text(&meaning, "via hidden ");
         add_plural(&meaning, b->graph->noun);
-        put_line_entry(b, CG_DASHED, line, cg_buffer_text(&meaning));
+        put_line_entry(b, dashed, false, cg_buffer_text(&meaning));
         cg_buffer_free(&meaning);
     }
-    if (found->dashes[CG_DOTTED])
-        put_line_entry(b, CG_DOTTED, line, "possible, no cost seen");
+    if (found->unseen)
+        put_line_entry(b, cg_strokes_unseen(b->scene, true), false, "possible, no cost seen");
     if (found->recursion) {
         cg_family family = b->graph->profile->family;
         cg_box box = put_entry(b, SAMPLE_WIDTH_PT,
@@ -278,10 +275,8 @@ static void put_edge_key(band *b, const inventory *found)
                                : family == CG_FAMILY_STATIC    ? "can recurse"
                                                                : "recursive");
         cg_box node = {box.left, box.top + 6, box.right - 6, box.bottom + 1};
-        cg_stroke stroke = {line, 1, CG_SOLID};
-        cg_shape_loop(b->svg, (cg_point){node.right, node.top}, (cg_point){1, -1}, stroke);
-        stroke.width = 0.6;
-        cg_shape_box(b->svg, node, 3, b->palette->page, stroke);
+        cg_shape_loop(b->svg, (cg_point){node.right, node.top}, (cg_point){1, -1}, solid);
+        cg_shape_box(b->svg, node, 3, b->palette->page, (cg_stroke){solid.colour, 0.6, CG_SOLID});
     }
 }
 

@@ -13,7 +13,4 @@ void cg_legend_add_coverage(cg_buffer *out, const cg_scene *scene, const char *s
  * corner. Under -legend false it holds only a title that the user gave. */
 cg_point cg_legend_draw(const cg_scene *scene, double width, cg_buffer *svg);
 
-/* How the drawing and its key both show an edge. */
-cg_dashes cg_legend_dashes(const cg_scene *scene, const cg_edge *edge);
-
 #endif

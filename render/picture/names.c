@@ -8,9 +8,19 @@ static const double UNWRAPPED_WIDTH_PT = 118;
 static const double WORD_BREAK_SAVING_PT = 56; /* what a break inside a word must gain */
 enum { LONGEST_WRAPPED_BYTES = 400 };
 
+static bool is_small(char c)
+{
+    return c >= 'a' && c <= 'z';
+}
+
+static bool is_capital(char c)
+{
+    return c >= 'A' && c <= 'Z';
+}
+
 static bool is_word(char c)
 {
-    return cg_is_digit(c) || c == '_' || (c & 0x80) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+    return is_small(c) || is_capital(c) || cg_is_digit(c) || c == '_' || (c & 0x80);
 }
 
 static bool is_one_of(char c, const char *set)
@@ -127,12 +137,12 @@ static cg_span without_packages(cg_span name)
 {
     cg_span rest = name, package, after;
     size_t packages = 0;
-    while (rest.length && rest.data[0] >= 'a' && rest.data[0] <= 'z' &&
-           cg_span_cut(rest, ".", &package, &after) && !cg_span_find(package, " ")) {
+    while (rest.length && is_small(rest.data[0]) && cg_span_cut(rest, ".", &package, &after) &&
+           !cg_span_find(package, " ")) {
         rest = after;
         packages++;
     }
-    bool is_class = rest.length && rest.data[0] >= 'A' && rest.data[0] <= 'Z';
+    bool is_class = rest.length && is_capital(rest.data[0]);
     return packages > 1 && is_class ? rest : name;
 }
 
@@ -180,7 +190,8 @@ static break_kind break_before(cg_span name, size_t at)
                       cg_span_ends((cg_span){name.data, at}, ">>");
     if (ends_scope && at > 1 && !is_one_of(next, "./>: "))
         return BREAK_AT_SCOPE;
-    bool is_hump = last >= 'a' && last <= 'z' && next >= 'A' && next <= 'Z';
+    bool starts_word = is_capital(last) && at + 1 < name.length && is_small(name.data[at + 1]);
+    bool is_hump = is_capital(next) && (is_small(last) || starts_word);
     bool ends_word = is_one_of(last, "_-$:,") && is_word(next) && next != '_';
     return is_hump || ends_word || next == '<' ? BREAK_IN_WORD : BREAK_NONE;
 }

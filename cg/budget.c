@@ -24,6 +24,8 @@ typedef struct {
     cg_id hottest_callee;             /* by self cost; CG_NONE if there is none in the selection */
     size_t callers, callees;          /* links between copies, not distinct nodes */
     size_t branches, reach;           /* edges to other candidates: sizeable ones, and all */
+    cg_id best_caller; /* the candidate with the strongest direct edge to it, or CG_NONE */
+    cg_cost best_strength;
     bool is_link, has_link, is_taken; /* in a chain, it has a link before it; one after it */
 } merit;
 
@@ -76,7 +78,7 @@ static void weigh(ranker *r, size_t room)
     for (size_t i = 0; i < r->selection->nodes.count; i++) {
         cg_id node = r->selection->nodes.items[i];
         merit *m = &r->merits[node];
-        m->hottest_callee = CG_NONE;
+        m->hottest_callee = m->best_caller = CG_NONE;
         m->self = cg_percent(graph->nodes.items[node].self.value, graph->total);
         m->stack = cg_graph_heat(graph, &graph->nodes.items[node]);
         if (graph->comparison) {
@@ -154,6 +156,13 @@ static void study_edge(ranker *r, const cg_edge *edge)
     merit *caller = &r->merits[edge->from], *callee = &r->merits[edge->to];
     double flow = fmin(cg_percent(edge->strength, graph->total), callee->stack);
     caller->reach++;
+    int order =
+        callee->best_caller == CG_NONE ? 1 : CG_COMPARE(edge->strength, callee->best_strength);
+    if (edge->direct &&
+        (order > 0 || (!order && caller->self > r->merits[callee->best_caller].self))) {
+        callee->best_caller = edge->from;
+        callee->best_strength = edge->strength;
+    }
     caller->branches += flow >= BRANCH_SHARE * caller->stack;
     /* Where a runtime's chain reaches the user's code, there is a name that the user knows. */
     bool enters_program =
@@ -230,6 +239,16 @@ static void enqueue_role(const ranker *r, const cg_id_list *heaviest, chain_role
     }
 }
 
+/* Without stack costs, one caller for each hot node is all that can be justified. */
+static void enqueue_best_callers(const ranker *r, const cg_id_list *hottest, queue *q)
+{
+    for (size_t i = 0; i < hottest->count; i++) {
+        const merit *m = &r->merits[hottest->items[i]];
+        if (is_sizeable(r, m->self) && m->best_caller != CG_NONE)
+            CG_PUSH(q->nodes, m->best_caller);
+    }
+}
+
 static void take(ranker *r, cg_id node)
 {
     if (node == CG_NONE || r->merits[node].is_taken)
@@ -248,7 +267,8 @@ static void take_all(ranker *r, const queue *q)
 static bool is_hot(const ranker *r, cg_id node)
 {
     double self = r->merits[node].self;
-    return is_sizeable(r, self) || (self > 0 && r->self_taken < ENOUGH_SHOWN * r->self_sum);
+    bool needs_more = r->order->count < HOTTEST || r->self_taken < ENOUGH_SHOWN * r->self_sum;
+    return is_sizeable(r, self) || (self > 0 && needs_more);
 }
 
 static bool has_changed(const ranker *r, cg_id node)
@@ -294,17 +314,16 @@ static size_t take_costs(ranker *r, const cg_id_list *heaviest)
     queue hot = queue_of(r, by_self), callers = {0}, links = {0};
     if (r->entry != CG_NONE)
         CG_PUSH(callers.nodes, r->entry);
-    enqueue_role(r, heaviest, ROLE_END, &callers);
-    enqueue_role(r, heaviest, ROLE_FORK, &callers);
-    enqueue_role(r, heaviest, ROLE_LINK, &links);
+    if (r->selection->graph->has_stack) {
+        enqueue_role(r, heaviest, ROLE_END, &callers);
+        enqueue_role(r, heaviest, ROLE_FORK, &callers);
+        enqueue_role(r, heaviest, ROLE_LINK, &links);
+    } else {
+        enqueue_best_callers(r, &hot.nodes, &callers);
+    }
     take_turns(r, &hot, is_hot, &callers);
     take_all(r, &links);
     size_t worthwhile = r->order->count;
-    for (size_t i = 0; i < HOTTEST && i < hot.nodes.count; i++) {
-        if (r->merits[hot.nodes.items[i]].self > 0)
-            take(r, hot.nodes.items[i]);
-        worthwhile = r->order->count;
-    }
     take_all(r, &hot);
     free(hot.nodes.items);
     free(callers.nodes.items);

@@ -117,19 +117,19 @@ static bool lay_out_in_rows(fitter *f, double row_width)
            lay_out(f, (cg_layout_options){f->width - 4, false, QUICK_SECONDS});
 }
 
-/* Tries ever shorter rows until the scene fits. If it never does, the narrowest try is kept when
- * `settle`. On failure the geometry is not to be used. */
+/* Tries ever shorter rows until the scene fits. If it never does, the try that is nearest to a page
+ * in shape is kept when `settle`. On failure the geometry is not to be used. */
 static bool squeeze(fitter *f, bool settle)
 {
     static const double row_fills[] = {0.94, 0.8, 0.66, 0.5};
-    double narrowest = INFINITY, best_fill = 0;
+    double least_excess = INFINITY, best_fill = 0;
     for (size_t i = 0; i < CG_COUNT(row_fills) && lay_out_in_rows(f, row_fills[i] * f->width);
          i++) {
         if (f->scene->width <= f->width)
             return true;
-        /* Shorter rows make longer edges, so they must earn their place. */
-        if (f->scene->width < 0.95 * narrowest) {
-            narrowest = f->scene->width;
+        double excess = fmax(f->scene->width, f->scene->height / TALLEST);
+        if (excess < least_excess) {
+            least_excess = excess;
             best_fill = row_fills[i];
         }
     }
@@ -174,7 +174,8 @@ static bool draw_every_node(fitter *f, bool with_every_edge)
     const cg_view *selection = f->writing->view;
     cg_view *view = cg_view_new(selection->graph, selection->kept);
     view->omitted_nodes = selection->omitted_nodes;
-    size_t most_span = f->writing->style->max_nodes ? QUICK_SPAN : PATIENT_SPAN;
+    bool is_patient = f->writing->style->max_nodes == 0 && view->nodes.count <= QUICK_SPAN;
+    size_t most_span = is_patient ? PATIENT_SPAN : QUICK_SPAN;
     return set_scene(f, view, !with_every_edge, most_span) &&
            (squeeze(f, true) || lay_out_freely(f));
 }

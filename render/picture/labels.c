@@ -60,6 +60,16 @@ static cg_span embedded_position(const cg_node *node)
     return numbers > 1 && start > name.data ? cg_span_between(start, end + numbers) : (cg_span){0};
 }
 
+/* A group may be a file or a folder, of which the last two parts will do. */
+static cg_span end_of_path(cg_span name)
+{
+    cg_span folder, base, above;
+    if (!cg_span_cut_last(name, "/", &folder, &base) ||
+        !cg_span_cut_last(folder, "/", &above, &folder) || !above.length)
+        return name;
+    return cg_span_between(folder.data, cg_span_end(name));
+}
+
 /* Empties the label, and starts it with the name. */
 static void set_name(cg_scene *scene, cg_id node, bool in_detail)
 {
@@ -71,7 +81,7 @@ static void set_name(cg_scene *scene, cg_id node, bool in_detail)
     cg_span name = cg_span_of(about->name), position = embedded_position(about);
     cg_buffer abridged = {0}, first = {0}, second = {0};
     if (scene->view->graph->grouped) {
-        cg_buffer_add(&abridged, name);
+        cg_buffer_add(&abridged, in_detail ? name : end_of_path(name));
     } else if (position.length) {
         cg_buffer_add(&abridged, cg_span_between(name.data, position.data));
         cg_buffer_add_text(&abridged, cg_span_end(position));

@@ -188,7 +188,8 @@ static break_kind break_before(cg_span name, size_t at)
     bool ends_scope = is_one_of(last, "./\\ ") || cg_span_ends((cg_span){name.data, at}, "::") ||
                       cg_span_ends((cg_span){name.data, at}, "->") ||
                       cg_span_ends((cg_span){name.data, at}, ">>");
-    if (ends_scope && at > 1 && !is_one_of(next, "./>: "))
+    bool is_in_number = last == '.' && cg_is_digit(next);
+    if (ends_scope && !is_in_number && at > 1 && !is_one_of(next, "./>: "))
         return BREAK_AT_SCOPE;
     bool starts_word = is_capital(last) && at + 1 < name.length && is_small(name.data[at + 1]);
     bool is_hump = is_capital(next) && (is_small(last) || starts_word);

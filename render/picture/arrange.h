@@ -22,6 +22,9 @@ bool cg_layout_run(cg_scene *scene, cg_layout_options options, const cg_host *ho
  * scene's size; its top left corner is then the origin. */
 void cg_pack_parts(cg_scene *scene, double width);
 
+/* Of a packed scene: more for long, level or crossing edges, and for height. O(E * E). */
+double cg_tangle_of(const cg_scene *scene);
+
 /* Finds free corners for self-loops, and free places for the figures of the edges that need one. */
 void cg_marks_place(cg_scene *scene);
 

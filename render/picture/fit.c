@@ -22,6 +22,7 @@ enum {
     PATIENT_SECONDS = 20
 };
 
+static const double UNFIT = 1e12;
 static const double TALLEST = 1.35; /* a picture's height, in widths, before it sheds nodes */
 
 typedef struct {
@@ -112,28 +113,46 @@ static bool lay_out_freely(fitter *f)
 
 static bool lay_out_in_rows(fitter *f, double row_width)
 {
-    return !f->is_troubled && f->scene->node_count <= MOST_FITTED_NODES &&
-           cg_rows_assign(f->scene, row_width) <= SQUEEZED_SPAN &&
-           lay_out(f, (cg_layout_options){f->width - 4, false, QUICK_SECONDS});
+    cg_rows_assign(f->scene, row_width);
+    return lay_out(f, (cg_layout_options){f->width - 4, false, QUICK_SECONDS});
 }
 
-/* Tries ever shorter rows until the scene fits. If it never does, the try that is nearest to a page
- * in shape is kept when `settle`. On failure the geometry is not to be used. */
+/* Less is better. Any scene that fits beats all that do not; of those, the nearest to a page. */
+static double demerit(const fitter *f)
+{
+    const cg_scene *scene = f->scene;
+    if (scene->width > f->width)
+        return UNFIT + fmax(scene->width, scene->height / TALLEST);
+    return cg_tangle_of(scene);
+}
+
+/* Tries ever shorter rows, and keeps the clearest layout that fits; if `settle`, even one that does
+ * not. On failure the geometry is not to be used. */
 static bool squeeze(fitter *f, bool settle)
 {
-    static const double row_fills[] = {0.94, 0.8, 0.66, 0.5};
-    double least_excess = INFINITY, best_fill = 0;
-    for (size_t i = 0; i < CG_COUNT(row_fills) && lay_out_in_rows(f, row_fills[i] * f->width);
-         i++) {
-        if (f->scene->width <= f->width)
-            return true;
-        double excess = fmax(f->scene->width, f->scene->height / TALLEST);
-        if (excess < least_excess) {
-            least_excess = excess;
-            best_fill = row_fills[i];
+    static const double row_fills[] = {0.96, 0.88, 0.8, 0.72, 0.62, 0.5};
+    if (f->scene->node_count > MOST_FITTED_NODES)
+        return false;
+    double least = INFINITY, best_row = 0, last_row = 0;
+    size_t last_span = SIZE_MAX, spent = 0;
+    for (size_t i = 0; i < CG_COUNT(row_fills) && (least >= UNFIT || spent < SQUEEZED_SPAN); i++) {
+        double row = row_fills[i] * f->width;
+        size_t span = cg_rows_assign(f->scene, row);
+        if (span == last_span)
+            continue;
+        if (span > SQUEEZED_SPAN || !lay_out_in_rows(f, row))
+            break;
+        spent += last_span = span;
+        last_row = row;
+        double found = demerit(f);
+        if (found < least) {
+            least = found;
+            best_row = row;
         }
     }
-    return settle && best_fill > 0 && lay_out_in_rows(f, best_fill * f->width);
+    if (f->is_troubled || best_row == 0 || (least >= UNFIT && !settle))
+        return false;
+    return best_row == last_row || lay_out_in_rows(f, best_row);
 }
 
 static size_t room_for(unsigned width_pt)

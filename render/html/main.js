@@ -9,7 +9,7 @@ function navigate(node) {
 }
 
 const table = new Table(profile, navigate);
-const picture = new Picture(profile, navigate);
+const picture = new Picture(profile, table.rows[0], navigate);
 
 const focusDetails = () => details.querySelector("h2").focus();
 

@@ -10,7 +10,9 @@ const CLICK_SLOP_PIXELS = 4;
 const titleOf = (group) => group.querySelector("title")?.textContent ?? "";
 
 class Picture {
-  constructor(profile, onSelect) {
+  /** `leader` is the node that the first view must not miss. */
+  constructor(profile, leader, onSelect) {
+    this.leader = leader;
     this.viewport = byId("viewport");
     this.canvas = byId("canvas");
     this.svg = this.canvas.querySelector("svg");
@@ -34,7 +36,7 @@ class Picture {
     this.viewport.classList.add("live");
     this.pointers = new Map();
     this.listen();
-    this.showTop();
+    this.showFirstView();
   }
 
   listen() {
@@ -78,13 +80,20 @@ class Picture {
     this.onResize = this.fit;
   }
 
-  /** The first view: all of the drawing if that can be read, else its top at full width. */
-  showTop() {
-    const { clientWidth } = this.viewport;
+  /** All of the drawing if that can be read; else its full width, at the top or the leader. */
+  showFirstView() {
+    const { clientWidth, clientHeight } = this.viewport;
     const zoom = Math.min(clientWidth / this.width, READABLE_ZOOM);
-    if (this.fittingZoom >= Math.min(zoom, LEGIBLE_ZOOM)) this.fit();
-    else this.place((clientWidth - this.width * zoom) / 2, 0, zoom);
-    this.onResize = this.showTop;
+    if (this.fittingZoom >= Math.min(zoom, LEGIBLE_ZOOM)) {
+      this.fit();
+    } else {
+      this.place((clientWidth - this.width * zoom) / 2, 0, zoom);
+      const bottom = this.groups.get(this.leader)?.getBoundingClientRect().bottom ?? 0;
+      const depth = bottom - this.viewport.getBoundingClientRect().top;
+      const hidden = this.height * zoom - clientHeight;
+      if (depth > clientHeight) this.panBy(0, -Math.min(depth - clientHeight * 0.6, hidden));
+    }
+    this.onResize = this.showFirstView;
   }
 
   panBy(right, down) {

@@ -8,12 +8,15 @@ bool cg_pprof_frames_open(cg_pprof_frames *frames, cg_pprof_file *file)
 {
     frames->file = file;
     frames->chains = CG_NEW(cg_pprof_chain, file->locations.messages.count);
+    frames->last_symbols = cg_ids_new(file->functions.messages.count);
+    CG_RESERVE(frames->frames, file->locations.messages.count);
     return cg_pprof_filter_open(file, &frames->filter);
 }
 
 void cg_pprof_frames_free(cg_pprof_frames *frames)
 {
     free(frames->chains);
+    free(frames->last_symbols);
     free(frames->frames.items);
     free(frames->symbols.items);
     cg_numbering_free(&frames->symbol_keys);
@@ -62,7 +65,10 @@ static bool add_line(cg_pprof_frames *frames, cg_span line, cg_id mapping)
     if (!cg_pprof_find(file, &file->functions, record.field[CG_PPROF_LINE_FUNCTION], line.data,
                        &function))
         return false;
-    cg_id id = cg_numbering_add(&frames->symbol_keys, cg_pair(function, mapping));
+    cg_id id = frames->last_symbols[function];
+    if (id == CG_NONE || frames->symbol_keys.keys.items[id] != cg_pair(function, mapping))
+        id = cg_numbering_add(&frames->symbol_keys, cg_pair(function, mapping));
+    frames->last_symbols[function] = id;
     if (id == frames->symbols.count) {
         cg_pprof_symbol symbol = {.master = CG_NONE};
         if (!describe_module(file, mapping, &symbol) ||

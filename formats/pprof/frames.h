@@ -32,6 +32,7 @@ typedef struct {
     CG_ARRAY(cg_pprof_frame) frames;
     CG_ARRAY(cg_pprof_symbol) symbols;
     cg_numbering symbol_keys;
+    cg_id *last_symbols; /* by function, which is nearly always in one mapping only */
     cg_pprof_filter *filter;
     cg_buffer scratch;
     bool has_unnamed;

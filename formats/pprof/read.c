@@ -5,6 +5,7 @@
 
 /* Where a stack has got to after some of its locations, from the outermost. */
 typedef struct {
+    cg_id location; /* the last of them */
     cg_id copy;
     bool has_kept; /* as in pprof, nothing is dropped above the first frame that is kept */
     bool ended;    /* a frame was dropped, and the rest goes with it */
@@ -14,8 +15,9 @@ typedef struct {
     cg_pprof_file file;
     cg_pprof_frames frames;
     cg_pprof_labels labels;
-    CG_ARRAY(uint64_t) locations; /* of this sample, leaf first */
+    CG_ARRAY(uint64_t) locations; /* of this sample, leaf first: ids, and later places */
     CG_ARRAY(uint64_t) values;
+    CG_ARRAY(step) path; /* of the previous sample, whose outer part this one probably shares */
     const char *context; /* its labels, or NULL */
 } pprof;
 
@@ -106,14 +108,12 @@ static bool enter_frame(pprof *reader, cg_pprof_frame *frame, cg_edge_kind kind,
     return at->copy != CG_NONE;
 }
 
-static bool enter_location(pprof *reader, const char *sample, uint64_t id, step *at)
+static bool enter_location(pprof *reader, step *at)
 {
     cg_pprof_frames *frames = &reader->frames;
-    cg_id location;
-    if (!cg_pprof_find(&reader->file, &reader->file.locations, id, sample, &location) ||
-        (!frames->chains[location].count && !cg_pprof_resolve(frames, location)))
+    if (!frames->chains[at->location].count && !cg_pprof_resolve(frames, at->location))
         return false;
-    cg_pprof_chain chain = frames->chains[location];
+    cg_pprof_chain chain = frames->chains[at->location];
     for (uint32_t i = chain.count; i && !at->ended; i--) {
         cg_edge_kind kind = i == chain.count ? CG_EDGE_CALL : CG_EDGE_INLINE;
         cg_pprof_frame *frame = &frames->frames.items[chain.first + i - 1];
@@ -127,13 +127,38 @@ static bool enter_location(pprof *reader, const char *sample, uint64_t id, step 
     return true;
 }
 
-static bool follow_stack(pprof *reader, const char *sample, cg_id *leaf)
+/* A pass of its own, in which the processor can wait for many cache misses at once. */
+static bool place_locations(pprof *reader, const char *sample)
 {
-    step at = {.copy = CG_NONE};
-    for (size_t left = reader->locations.count; left && !at.ended; left--) {
-        if (!enter_location(reader, sample, reader->locations.items[left - 1], &at))
+    const cg_pprof_frames *frames = &reader->frames;
+    uint64_t *locations = reader->locations.items;
+    for (size_t i = 0; i < reader->locations.count; i++) {
+        cg_id place;
+        if (!cg_pprof_find(&reader->file, &reader->file.locations, locations[i], sample, &place))
             return false;
+        locations[i] = place;
+        __builtin_prefetch(&frames->frames.items[frames->chains[place].first]);
     }
+    return true;
+}
+
+static bool follow_stack(pprof *reader, cg_id *leaf)
+{
+    const uint64_t *locations = reader->locations.items;
+    size_t count = reader->locations.count, depth = 0;
+    CG_RESERVE(reader->path, count);
+    step *path = reader->path.items;
+    while (depth < CG_MIN(count, reader->path.count) &&
+           path[depth].location == locations[count - 1 - depth])
+        depth++;
+    step at = depth ? path[depth - 1] : (step){.copy = CG_NONE};
+    for (; depth < count && !at.ended; depth++) {
+        at.location = (cg_id)locations[count - 1 - depth];
+        if (!enter_location(reader, &at))
+            return false;
+        path[depth] = at;
+    }
+    reader->path.count = depth;
     *leaf = at.copy;
     return true;
 }
@@ -154,13 +179,17 @@ static bool add_sample(pprof *reader, cg_span message)
         return false;
     if (!has_cost(reader))
         return true;
-    reader->context =
+    const char *context =
         reader->labels.count
             ? cg_profile_text(profile, cg_pprof_labels_context(&reader->labels, profile))
             : NULL;
+    if (context != reader->context)
+        reader->path.count = 0;
+    reader->context = context;
+
     size_t old_copies = profile->copies.count;
     cg_id leaf;
-    if (!follow_stack(reader, message.data, &leaf))
+    if (!place_locations(reader, message.data) || !follow_stack(reader, &leaf))
         return false;
     cg_pprof_labels_apply(&reader->labels, profile, old_copies);
     for (cg_id type = 0; type < reader->values.count; type++) {
@@ -211,6 +240,7 @@ static bool read_pprof(cg_reading *reading)
     cg_buffer_free(&reader.labels.context);
     free(reader.locations.items);
     free(reader.values.items);
+    free(reader.path.items);
     return ok;
 }
 

@@ -3,6 +3,8 @@
 .PHONY: manual install uninstall lint-completion
 
 PREFIX ?= /usr/local
+# Not every shell expands PREFIX=~/.local.
+override PREFIX := $(patsubst ~/%,$(HOME)/%,$(PREFIX))
 BINDIR ?= $(PREFIX)/bin
 MANDIR ?= $(PREFIX)/share/man
 DOCDIR ?= $(PREFIX)/share/doc/cgraph-prof

@@ -1,0 +1,33 @@
+"""The benchmark's generators write what they claim. Nothing here is timed."""
+
+import sys
+
+from support import PROGRAM, ROOT, Case
+
+sys.path.insert(0, str(ROOT / "tools"))
+
+from bench import inputs, stacks  # noqa: E402
+
+
+class Generators(Case):
+    def test_each_format_is_detected_and_has_the_claimed_total(self):
+        for name, write in inputs.GENERATORS.items():
+            with self.subTest(name):
+                made = write(self.folder / name, 0.003)
+                done = self.run_program("-info", *made.files)
+                self.assertEqual(done.stderr, "")
+                view = self.view("-metric", made.metric, *made.files)
+                self.assertEqual((view["format"], view["total"]), (name, made.total))
+                self.assertGreater(len(view["edges"]), 3)
+
+    def test_a_list_of_profiles_has_the_claimed_total(self):
+        fleet = inputs.generated(self.folder, "a.list", lambda path: stacks.write_fleet(path, 3))
+        self.assertEqual(self.view(*fleet.arguments)["total"], fleet.metrics["samples"]["total"])
+
+    def test_wrong_figures_are_reported(self):
+        files = [self.folder / self.write("a.folded", "main;f 2\nmain 1\n")]
+        facts = {"samples": {"total": 4, "self": {"f": 2}, "stack": {"main": 1}}}
+        self.assertEqual(
+            inputs.wrong_figures(PROGRAM, inputs.Input("a", files, facts)),
+            ["total samples: expected 4, found 3", "stack samples of main: expected 1, found 3"],
+        )

@@ -1,0 +1,88 @@
+"""Timing commands, and printing tables."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+Command = Sequence[str]
+
+# A command is not run again once it has used this much CPU time in all.
+ENOUGH_SECONDS = 5
+
+
+class BenchError(Exception):
+    pass
+
+
+@dataclass
+class Cost:
+    seconds: float
+    megabytes: float
+    failure: str | None  # the last line of stderr, if the command failed
+
+
+def progress(text: str) -> None:
+    if sys.stderr.isatty():
+        print(f"{text}...", file=sys.stderr)
+
+
+def run(command: Command) -> tuple[float, str | None]:
+    """User and system time, and the failure if any."""
+    with tempfile.TemporaryFile() as errors:
+        child = subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=errors
+        )
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+        errors.seek(0)
+        lines = errors.read().decode(errors="replace").splitlines()
+    failure = (lines or [f"status {child.returncode}"])[-1] if child.returncode else None
+    return usage.ru_utime + usage.ru_stime, failure
+
+
+def first_run(command: Command) -> Cost:
+    """A child's peak memory starts from its parent's size, so the small GNU time is the parent."""
+    with tempfile.NamedTemporaryFile("r") as report:
+        seconds, failure = run(["time", "-f", "%M", "-o", report.name, *command])
+        return Cost(seconds, int(report.read().split()[-1]) / 1024, failure)
+
+
+def measure(commands: Sequence[Command], runs: int) -> list[Cost]:
+    """The best of each. They take turns, so that a busy moment slows them all alike."""
+    costs = [first_run(command) for command in commands]
+    spent = [cost.seconds for cost in costs]
+    for _ in range(runs - 1):
+        for index, (command, cost) in enumerate(zip(commands, costs, strict=True)):
+            if spent[index] < ENOUGH_SECONDS and not cost.failure:
+                seconds, cost.failure = run(command)
+                cost.seconds = min(cost.seconds, seconds)
+                spent[index] += seconds
+    return costs
+
+
+def milliseconds(cost: Cost) -> str:
+    return f"{cost.seconds * 1000:,.{0 if cost.seconds >= 0.1 else 1}f}"
+
+
+def verdict(checks: Sequence[bool | None]) -> str:
+    """None stands for a check that could not be made."""
+    if False in checks:
+        return "**no**"
+    return "-" if not checks else "?" if None in checks else "yes"
+
+
+def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """Markdown. A heading that ends in a colon is that of a column of numbers."""
+    table = [[heading.rstrip(":") for heading in headings], *rows]
+    columns = []
+    for heading, cells in zip(headings, zip(*table, strict=True), strict=True):
+        width = max(3, *map(len, cells))
+        is_number = heading.endswith(":")
+        padded = [cell.rjust(width) if is_number else cell.ljust(width) for cell in cells]
+        columns.append([padded[0], "-" * (width - 1) + (":" if is_number else "-"), *padded[1:]])
+    for line in zip(*columns, strict=True):
+        print(f"| {' | '.join(line)} |")
+    print(flush=True)

@@ -97,7 +97,7 @@ def wrong_figures(program: str, profile: Input) -> list[str]:
         command = [program, "-metric", metric, *options, *profile.arguments]
         done = subprocess.run(command, capture_output=True, text=True)
         if done.returncode:
-            raise BenchError(done.stderr.strip())
+            raise BenchError(f"{profile.label}: {done.stderr.strip()}")
         view = json.loads(done.stdout)
         if view["total"] != expected["total"]:
             wrong.append(f"total {metric}: expected {expected['total']}, found {view['total']}")

@@ -48,7 +48,7 @@ TARGETS = {
 
 DRAW = ["-keep", "(thresh-stack 0.5)", "-T", "dot"]
 # Spesh has no stack cost. MLton's target is for mlprof's table.
-OPTIONS = {"spesh": ["-keep", "(thresh 0.5)", "-T", "dot"], "mlton": []}
+OPTIONS: dict[str, list[str]] = {"spesh": ["-keep", "(thresh 0.5)", "-T", "dot"], "mlton": []}
 
 
 def peer_cells(name: str, theirs: Cost, ours: Cost) -> list[str]:
@@ -67,17 +67,24 @@ def rows(
 ) -> list[list[str]]:
     """One row, and another for each further peer."""
     rivals = {p.name: p.commands[format_name] for p in peers if format_name in p.commands}
-    commands = [[program, *OPTIONS.get(format_name, DRAW)], ["wc", "-l"], *rivals.values()]
+    options = OPTIONS.get(format_name, DRAW)
+    commands = [[program, *options], ["wc", "-l"], *rivals.values()]
     ours, wc, *others = measure([command + profile.arguments for command in commands], runs)
     if ours.failure:
         raise BenchError(ours.failure)
     theirs = dict(zip(rivals, others, strict=True))
     checks = TARGETS.get(format_name, Target()).checks(ours, wc, theirs)
     size = sum(file.stat().st_size for file in profile.files)
-    first, *further = [peer_cells(*each, ours) for each in theirs.items()] or [["-"] * 4]
+    compared = [peer_cells(name, cost, ours) for name, cost in theirs.items()] or [["-"] * 4]
     figures = [f"{size / 1e6:.1f}", milliseconds(ours), f"{ours.megabytes:.0f}"]
     figures.append(f"{ours.seconds / wc.seconds:.1f}")
     return [
-        [profile.label, *figures, *first, ", ".join(checks) or "-", verdict([*checks.values()])],
-        *([""] * 5 + cells + [""] * 2 for cells in further),
+        [
+            profile.label,
+            *figures,
+            *compared[0],
+            ", ".join(checks) or "-",
+            verdict([*checks.values()]),
+        ],
+        *([""] * 5 + cells + [""] * 2 for cells in compared[1:]),
     ]

@@ -244,6 +244,16 @@ static cg_span without_outer_scope(cg_span name)
 /* For a name with no break that helps. */
 static void wrap_by_force(cg_span name, cg_buffer *first, cg_buffer *second)
 {
+    /* The innermost name matters most, so it stays whole if it can. */
+    cg_span tail = cg_font_tail(CG_NAME_FONT, name, CG_LINE_WIDTH_PT);
+    for (size_t at = name.length - tail.length; at && at < name.length; at++) {
+        if (break_before(name, at) == BREAK_AT_SCOPE) {
+            cg_font_add_fitted(first, CG_NAME_FONT, cg_span_trim((cg_span){name.data, at}),
+                               CG_LINE_WIDTH_PT);
+            cg_buffer_add(second, cg_span_from(name, at));
+            return;
+        }
+    }
     cg_span head = cg_font_head(CG_NAME_FONT, name, fmin(CG_LINE_WIDTH_PT, width_of(name) * 0.55));
     for (size_t at = head.length; at > head.length / 2; at--) {
         if (break_before(name, at) != BREAK_NONE) {

@@ -1,0 +1,307 @@
+"""SVG, PNG and PDF. Positions vary with Graphviz's version, so these tests check properties."""
+
+import itertools
+import random
+import re
+import shutil
+import struct
+import unittest
+import xml.etree.ElementTree as ET
+
+from support import CORPUS, EXAMPLES, Case, needs_corpus
+
+SVG = "{http://www.w3.org/2000/svg}"
+HREF = "{http://www.w3.org/1999/xlink}href"
+MLTON = (EXAMPLES / "mlton/sources.txt", EXAMPLES / "mlton/mlmon.out")
+PSTATS = EXAMPLES / "pstats/docs.pstats"
+SMALL = "main;parse;lex 30\nmain;parse 10\nmain;walk;walk;emit 57\nmain;emit 3\n"
+
+
+def lines_of(element):
+    return ["".join(text.itertext()) for text in element.iter(SVG + "text")]
+
+
+def fill_of(node):
+    return node.find(f".//{SVG}rect").get("fill")
+
+
+def outline_of(node):
+    return float(node.find(f".//{SVG}rect").get("stroke-width"))
+
+
+def is_dashed(edge):
+    return edge.find(f".//{SVG}path").get("stroke-dasharray") is not None
+
+
+def box_of(node):
+    rect = node.find(f".//{SVG}rect")
+    x, y, width, height = (float(rect.get(key)) for key in ("x", "y", "width", "height"))
+    return x, y, x + width, y + height
+
+
+def random_stacks(functions, stacks, depth):
+    dice = random.Random(1)
+    return "".join(
+        "main;" + ";".join(f"f{dice.randrange(functions)}" for _ in range(depth)) + f" {i + 1}\n"
+        for i in range(stacks)
+    )
+
+
+class Picture:
+    def __init__(self, done):
+        self.source, self.notes = done.stdout, done.stderr
+        self.root = ET.fromstring(self.source)
+        self.width = float(self.root.get("width").removesuffix("pt"))
+        self.nodes, self.edges = self.groups("node"), self.groups("edge")
+        self.legend = " ".join(
+            line for group in self.root.iterfind("*[@class='legend']") for line in lines_of(group)
+        )
+
+    def groups(self, kind):
+        found = self.root.iterfind(f".//*[@class='{kind}']")
+        return {group.findtext(SVG + "title"): group for group in found}
+
+
+class PictureCase(Case):
+    def draw(self, *arguments, stacks=""):
+        inputs = [self.write("in.folded", stacks)] if stacks else []
+        return Picture(self.run_program("-T", "svg", *arguments, *inputs))
+
+    def assert_legible(self, *arguments, width=800):
+        picture = self.draw(*arguments)
+        self.assertLessEqual(picture.width, width)
+        for text in picture.root.iter(SVG + "text"):
+            self.assertGreaterEqual(float(text.get("font-size")), 10)
+        for a, b in itertools.combinations(map(box_of, picture.nodes.values()), 2):
+            self.assertFalse(a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3])
+        labels = [tuple(lines_of(node)) for node in picture.nodes.values()]
+        self.assertEqual(len(set(labels)), len(labels))
+        costs = {node["id"]: node["self"] or 0 for node in self.view(*arguments)["nodes"]}
+        hottest = [cost for cost in sorted(costs.values(), reverse=True)[:3] if cost]
+        shown = sorted((costs[name] for name in picture.nodes), reverse=True)
+        self.assertEqual(shown[: len(hottest)], hottest)
+        return picture
+
+
+class Drawing(PictureCase):
+    def test_labels_outlines_and_edges(self):
+        picture = self.draw(stacks=SMALL)
+        self.assertEqual(
+            {name: lines_of(node) for name, node in picture.nodes.items()},
+            {
+                "main": ["main", "100.0%"],
+                "parse": ["parse", "40.0% · self 10.0%"],
+                "lex": ["lex", "self 30.0%"],
+                "walk": ["walk", "57.0%"],
+                "emit": ["emit", "self 60.0%"],
+            },
+        )
+        self.assertGreater(outline_of(picture.nodes["lex"]), 2 * outline_of(picture.nodes["main"]))
+        self.assertEqual(
+            set(picture.edges),
+            {"main->parse", "parse->lex", "main->walk", "walk->walk", "walk->emit", "main->emit"},
+        )
+        self.assertLess(box_of(picture.nodes["walk"])[3], box_of(picture.nodes["emit"])[1])
+        self.assertIn("5 functions, holding 100% of self cost · 6 edges", picture.legend)
+        self.assertIn("recursive", picture.legend)
+        self.assertEqual(picture.notes, "")
+
+    def test_a_selection_has_dashes_and_whole_run_figures(self):
+        picture = self.draw("-keep", "(or main lex)", stacks=SMALL)
+        self.assertTrue(is_dashed(picture.edges["main->lex"]))
+        self.assertIn("via hidden functions", picture.legend)
+        self.assertIn("Figures cover the whole run", picture.legend)
+
+    def test_an_empty_selection_says_so(self):
+        picture = self.draw("-keep", "(not all)", stacks=SMALL)
+        self.assertEqual(picture.nodes, {})
+        self.assertIn("0 functions selected", picture.legend)
+
+    def test_a_flat_profile_wraps(self):
+        name = self.write("flat.folded", "".join(f"function_{i} {i + 50}\n" for i in range(25)))
+        self.assertGreater(len(self.assert_legible(name).nodes), 20)
+
+    def test_namesakes_are_told_apart(self):
+        names = ["G<int>::run(int)", "G<long>::run(int)", "H::put(int)", "H::put(char)"]
+        picture = self.draw("-names", "raw", stacks="".join(f"main;{n} 1\n" for n in names))
+        self.assertEqual(
+            [lines_of(picture.nodes[name])[:-1] for name in names],
+            [["G<int>::run"], ["G<long>::run"], ["H::put", "(int)"], ["H::put", "(char)"]],
+        )
+
+    def test_a_split_node_says_which_it_is(self):
+        picture = self.draw("-split", "emit", stacks=SMALL)
+        labels = [lines_of(node) for node in picture.nodes.values()]
+        self.assertIn(["emit", "from walk", "self 57.0%"], labels)
+
+    def test_containment_is_never_a_call(self):
+        picture = self.draw(EXAMPLES / "cog/cogEvents.csv")
+        self.assertIn("contains", picture.legend)
+        self.assertNotRegex(picture.source, r"Call graph|callees| calls ")
+        self.assertGreater(sum(">>" in name for name in picture.nodes), len(picture.nodes) / 2)
+
+    def test_estimates_and_caveats_are_shown(self):
+        picture = self.draw(EXAMPLES / "gprof/calc.gprof")
+        self.assertRegex(lines_of(picture.nodes["main"])[-1], r"^~")
+        self.assertRegex(picture.legend, r"~ estimate.*gprof shares")
+
+    def test_awkward_names_stay_text(self):
+        names = ["<script>alert(1)</script>", "a&amp b", "\"q'", "C:\\new\\N", "]]>", "漢字" * 90]
+        stacks = "".join(f"main;{name} 1\n" for name in names).encode() + b"main;x\x01\xff 1\n"
+        picture = self.draw("-names", "raw", "-graph-title", "</title><b>", stacks=stacks)
+        tooltips = [n.findtext(f"{SVG}g/{SVG}title").split("\n")[0] for n in picture.nodes.values()]
+        self.assertCountEqual(tooltips, [*names, "main", "x\ufffd\ufffd"])
+        self.assertEqual(picture.root.findtext(SVG + "title"), "</title><b>")
+        tags = {element.tag.removeprefix(SVG) for element in picture.root.iter()}
+        self.assertEqual(tags, {"svg", "title", "g", "rect", "path", "polygon", "text", "tspan"})
+
+
+class Budget(PictureCase):
+    def test_every_example_is_legible(self):
+        patterns = "*.pstats *.perf *.gz *.callgrind *.gprof *.pprof *.folded *.csv *.json"
+        paths = [path for p in patterns.split() for path in sorted(EXAMPLES.glob("*/" + p))]
+        self.assertGreater(len(paths), 12)
+        for inputs in [MLTON, *([path] for path in paths)]:
+            with self.subTest(inputs[0].name):
+                self.assert_legible(*inputs)
+
+    def test_what_is_left_out_is_said_twice(self):
+        picture = self.draw(PSTATS)
+        said = re.search(r"\d+ of 454 functions, holding \d+% of self cost", picture.legend)
+        self.assertIn(said.group(), picture.notes)
+        self.assertEqual(self.draw(PSTATS, "-quiet").notes, "")
+
+    def test_width_decides_how_many_nodes(self):
+        counts = [
+            len(self.assert_legible(PSTATS, "-width", width, width=width).nodes)
+            for width in (300, 800, 1600)
+        ]
+        self.assertEqual(counts, sorted(set(counts)))
+
+    def test_max_nodes_is_exact(self):
+        self.assertEqual(len(self.draw(PSTATS, "-max-nodes", 70).nodes), 70)
+
+    def test_a_small_selection_is_drawn_whole(self):
+        for arguments in (("-keep", '(from "main")', *MLTON), ("-max-nodes", 0, *MLTON)):
+            view, picture = self.view(*arguments), self.draw(*arguments)
+            self.assertEqual(set(picture.nodes), {node["id"] for node in view["nodes"]})
+            self.assertEqual(
+                {name: is_dashed(edge) for name, edge in picture.edges.items()},
+                {f"{edge['from']}->{edge['to']}": not edge["direct"] for edge in view["edges"]},
+            )
+
+    def test_a_dense_selection_is_thinned_with_a_note(self):
+        picture = self.draw("-keep", "all", stacks=random_stacks(55, 300, 12))
+        self.assertEqual(len(picture.nodes), 56)
+        self.assertIn("more edges would take too long", picture.notes)
+
+    @needs_corpus
+    def test_shares_shown_of_known_profiles(self):
+        hamlet = CORPUS / "mlton/hamlet-time-stack"
+        for least, *inputs in (
+            (98, CORPUS / "perf/calc-before.perf"),
+            (86, CORPUS / "pstats/docs-py311.pstats"),
+            (91, hamlet / "sources.txt", hamlet / "mlmon.out"),
+            (52, CORPUS / "pprof/svc-cpu-before.pb.gz"),
+        ):
+            share = re.search(r"holding (\d+)%", self.assert_legible(*inputs).legend)
+            self.assertGreaterEqual(int(share.group(1)), least)
+
+
+class Options(PictureCase):
+    def test_gray_has_no_colour(self):
+        for theme in ("light", "dark"):
+            picture = self.draw("-gray", "-theme", theme, stacks=SMALL)
+            for colour in re.findall(r'"#(\w{6})"', picture.source):
+                self.assertEqual(colour, colour[:2] * 3)
+            self.assertLess(fill_of(picture.nodes["main"]), fill_of(picture.nodes["lex"]))
+
+    def test_the_page_is_opaque_in_each_theme(self):
+        pages = [self.draw("-theme", t, stacks=SMALL).root for t in ("light", "dark")]
+        self.assertEqual([fill_of(page) for page in pages], ["#ffffff", "#0d1117"])
+
+    def test_legend_and_title(self):
+        self.assertNotIn("in.folded", self.draw(stacks=SMALL).source)
+        self.assertEqual(self.draw("-legend", "false", stacks=SMALL).legend, "")
+        titled = self.draw("-legend", "false", "-graph-title", "Run 2", stacks=SMALL)
+        self.assertEqual(titled.legend, "Run 2")
+
+    def test_raw_precision_and_lines(self):
+        picture = self.draw("-raw", "-precision", 0, stacks=SMALL)
+        self.assertEqual(lines_of(picture.nodes["parse"])[1:], ["40% · self 10%", "40 · self 10"])
+        picture = self.draw("-show-line", PSTATS)
+        self.assertRegex(lines_of(picture.nodes["deepcopy"])[1], r"^copy\.py: \d+$")
+
+    def test_without_numbers_costs_change_nothing(self):
+        other = re.sub(r"\d+", lambda number: str(100 - int(number.group())), SMALL)
+        first, second = (self.draw("-numbers", "false", stacks=s) for s in (SMALL, other))
+        self.assertEqual(first.source, second.source)
+        self.assertNotIn("%", first.source)
+
+    def test_links_are_percent_encoded(self):
+        picture = self.draw("-link", "src{file}?a=1&f={name}#L{line}", PSTATS)
+        links = {name: node.find(SVG + "a") for name, node in picture.nodes.items()}
+        self.assertRegex(links["größe"].get(HREF), r"docs\.py\?a=1&f=gr%C3%B6%C3%9Fe#L\d+$")
+        self.assertIsNone(links["<built-in method builtins.compile>"])
+
+
+class Embedding(PictureCase):
+    def test_two_pictures_share_no_id(self):
+        pictures = [self.draw("-theme", theme, stacks=SMALL) for theme in ("light", "dark")]
+        first, second = (set(re.findall(r' id="([^"]*)"', p.source)) for p in pictures)
+        self.assertTrue(first)
+        self.assertFalse(first & second)
+        self.assertNotRegex(pictures[0].source, r"<style|url\(|\n\n|\n ")
+
+    def test_the_order_of_samples_changes_no_byte(self):
+        lines = random_stacks(80, 200, 4).splitlines(keepends=True)
+        first, second = (self.draw(stacks="".join(order)) for order in (lines, lines[::-1]))
+        self.assertEqual(first.source, second.source)
+
+    @unittest.skipUnless(shutil.which("rsvg-convert"), "rsvg-convert is not installed")
+    def test_png_and_pdf(self):
+        width = self.draw(stacks=SMALL).width
+        self.run_program("in.folded", "-o", "g.png", "-o", "g.pdf")
+        png = (self.folder / "g.png").read_bytes()
+        self.assertEqual(png[1:4], b"PNG")
+        self.assertAlmostEqual(struct.unpack(">I", png[16:20])[0], 2 * width, delta=1)
+        self.assertEqual((self.folder / "g.pdf").read_bytes()[:5], b"%PDF-")
+
+    def test_without_the_converter_the_message_says_what_to_install(self):
+        name = self.write("in.folded", SMALL)
+        message = self.refusal(name, "-o", "g.png", env={"PATH": str(self.folder)})
+        self.assertIn("librsvg2-bin", message)
+        self.assertFalse((self.folder / "g.png").exists())
+
+
+class Comparison(PictureCase):
+    def compare(self, *arguments):
+        base = "main;load;parse 1000\nmain;save 1000\nmain;old 400\nmain;same 1600\n"
+        new = "main;load;parse 2000\nmain;save 600\nmain;new 200\nmain;same 1640\n"
+        return self.draw("-base", self.write("base.folded", base), *arguments, stacks=new)
+
+    def test_labels(self):
+        picture = self.compare()
+        labels = {name: lines_of(node)[1:] for name, node in picture.nodes.items()}
+        self.assertEqual(labels["parse"], ["1k → 2k", "▲ self +25.0%"])
+        self.assertEqual(labels["load"], ["1k → 2k", "▲ +25.0%"])
+        self.assertEqual(labels["old"], ["removed", "400 → 0", "▼ self -10.0%"])
+        self.assertEqual(labels["new"], ["added", "0 → 200", "▲ self +5.0%"])
+        self.assertEqual(labels["same"], ["1.6k → 1.64k", "+1.0%, noise"])
+        self.assertIn("Largest change: parse, self +25.0%", picture.legend)
+
+    def test_the_culprit_is_darkest_and_noise_is_plain(self):
+        fills = {name: fill_of(node) for name, node in self.compare("-gray").nodes.items()}
+        self.assertEqual(min(fills, key=fills.get), "parse")
+        self.assertEqual(fills["same"], "#ffffff")
+
+    def test_a_growth_spread_over_callees_has_a_culprit_too(self):
+        before, after = (EXAMPLES / f"pprof/svc-cpu-{side}.pb.gz" for side in ("before", "after"))
+        picture = self.draw("-base", before, after)
+        self.assertEqual(
+            max(picture.nodes, key=lambda n: outline_of(picture.nodes[n])), "main.index"
+        )
+        self.assertIn("Largest change: main.index, stack", picture.legend)
+
+    def test_a_run_against_itself(self):
+        self.assertIn("No significant change", self.draw("-base", PSTATS, PSTATS).legend)

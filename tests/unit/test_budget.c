@@ -1,0 +1,98 @@
+/* Which nodes and edges a picture gets, and what happens when its layout fails. */
+#include "cg/budget.h"
+#include "cg/thin.h"
+#include "render/picture.h"
+#include "tests/unit/test.h"
+
+typedef struct {
+    cg_profile *profile;
+    cg_graph *graph;
+    cg_view *view;
+} sample;
+
+static sample sample_of(const char *folded)
+{
+    cg_error err;
+    sample s = {.profile = test_stacks(folded)};
+    s.graph = cg_graph_new(s.profile, &(cg_graph_options){0}, &err);
+    REQUIRE(s.graph);
+    s.view = cg_view_new(s.graph, NULL);
+    REQUIRE(cg_view_project(s.view, &err));
+    return s;
+}
+
+static void sample_free(sample s)
+{
+    cg_view_free(s.view);
+    cg_graph_free(s.graph);
+    cg_profile_free(s.profile);
+}
+
+static void assert_chosen(const sample *s, size_t count, const char *expected)
+{
+    cg_error err;
+    cg_buffer names = {0};
+    cg_view *view = cg_budget_choose(s->view, count, &err);
+    REQUIRE(view);
+    for (size_t i = 0; i < view->nodes.count; i++)
+        cg_buffer_format(&names, "%s%s", i ? " " : "", cg_view_node(view, i)->name);
+    ASSERT_TEXT(cg_buffer_text(&names), expected);
+    ASSERT_NUMBER(view->nodes.count + view->omitted_nodes, s->view->nodes.count);
+    cg_buffer_free(&names);
+    cg_view_free(view);
+}
+
+TEST(the_hottest_come_first_then_the_entry_then_the_heads_of_chains)
+{
+    sample s = sample_of("main;load;l1;l2;x 50\nmain;save;s1;s2;y 30\nmain;z 20\n");
+    assert_chosen(&s, 1, "x");
+    assert_chosen(&s, 3, "x y z");
+    assert_chosen(&s, 4, "main x y z");
+    assert_chosen(&s, 6, "load main save x y z");
+    assert_chosen(&s, 99, "l1 l2 load main s1 s2 save x y z");
+    sample_free(s);
+}
+
+TEST(the_forest_gives_each_node_its_heaviest_path)
+{
+    sample s = sample_of("main;a;b;a;leaf 90\nmain;b 5\nmain;leaf 5\n");
+    cg_edge_order order = cg_edge_order_of(s.view, true);
+    cg_buffer forest = {0};
+    for (size_t i = 0; i < order.forest_count; i++) {
+        const cg_edge *edge = &s.view->edges.items[order.edges.items[i]];
+        cg_buffer_format(&forest, "%s>%s ", s.graph->nodes.items[edge->from].name,
+                         s.graph->nodes.items[edge->to].name);
+    }
+    ASSERT_TEXT(cg_buffer_text(&forest), "main>a a>b a>leaf ");
+    ASSERT_NUMBER(order.edges.count, 6);
+    cg_buffer_free(&forest);
+    cg_edge_order_free(&order);
+    sample_free(s);
+}
+
+static cg_child *refuse(const cg_job *job, cg_error *err)
+{
+    CU_ASSERT(job->cpu_seconds > 0);
+    cg_error_set(err, NULL, 0, "%s ran out of time", job->name);
+    return NULL;
+}
+
+static void ignore_progress(const char *activity, uint64_t done, uint64_t whole)
+{
+    (void)activity, (void)done, (void)whole;
+}
+
+TEST(a_layout_that_always_fails_ends_in_advice)
+{
+    sample s = sample_of("main;a;b 2\nmain;b 1\n");
+    cg_host host = {.start = refuse, .progress = ignore_progress};
+    cg_style style = {.numbers = true, .width_pt = 800, .max_nodes = CG_MAX_NODES_UNSET};
+    cg_notes notes = {0};
+    cg_error err;
+    cg_buffer svg = {0};
+    CU_ASSERT_FALSE(cg_picture_draw(&(cg_writing){s.view, &style, &host, &notes, &err}, &svg));
+    ASSERT_TEXT(err.message, "cannot draw this graph (try a smaller -max-nodes, or -T dot, which "
+                             "needs no layout): the layout ran out of time");
+    ASSERT_NUMBER(svg.length, 0);
+    sample_free(s);
+}

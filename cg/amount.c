@@ -1,6 +1,6 @@
 #include "cg/amount.h"
 
-#include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 
 #include "cg/text.h"
@@ -8,6 +8,49 @@
 long double cg_amount_value(cg_cost cost, cg_scale scale)
 {
     return (long double)cost * scale.factor / (scale.fractional ? CG_BILLION : 1);
+}
+
+/* The digits of a number, with a point before the last `decimals` of them. */
+static cg_amount spell_digits(uint64_t number, int decimals)
+{
+    cg_amount amount;
+    char *end = amount.text + sizeof amount.text, *start = end;
+    *--start = '\0';
+    for (int place = 0; number || place <= decimals; place++, number /= 10) {
+        if (place && place == decimals)
+            *--start = '.';
+        *--start = (char)('0' + number % 10);
+    }
+    memmove(amount.text, start, (size_t)(end - start));
+    return amount;
+}
+
+static const double powers_of_ten[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
+
+/* False near a tie, where only printf's exact arithmetic can tell which way to round. */
+static bool scale_and_round(double value, int decimals, double *rounded)
+{
+    double scaled = value * powers_of_ten[decimals];
+    *rounded = floor(scaled + 0.5);
+    return scaled >= 0 && scaled < 1e12 && fabs(scaled - *rounded) < 0.499;
+}
+
+cg_amount cg_amount_fixed(double value, int decimals)
+{
+    double rounded;
+    if (scale_and_round(value, decimals, &rounded))
+        return spell_digits((uint64_t)rounded, decimals);
+    cg_amount amount;
+    snprintf(amount.text, sizeof amount.text, "%.*f", decimals, value);
+    return amount;
+}
+
+double cg_round_fixed(double value, int decimals)
+{
+    double rounded;
+    return scale_and_round(value, decimals, &rounded)
+               ? rounded / powers_of_ten[decimals]
+               : strtod(cg_amount_fixed(value, decimals).text, NULL);
 }
 
 static void trim_fraction(char *text)
@@ -20,14 +63,11 @@ static void trim_fraction(char *text)
 
 cg_amount cg_amount_exact(cg_cost cost, cg_scale scale)
 {
+    if (cg_scale_is_whole(scale))
+        return spell_digits(cost, 0);
     cg_amount amount;
-    if (cg_scale_is_whole(scale)) {
-        snprintf(amount.text, sizeof amount.text, "%" PRIu64, cost);
-        return amount;
-    }
     if (scale.factor == 1)
-        snprintf(amount.text, sizeof amount.text, "%" PRIu64 ".%09" PRIu64, cost / CG_BILLION,
-                 cost % CG_BILLION);
+        amount = spell_digits(cost, 9);
     else
         snprintf(amount.text, sizeof amount.text, "%.*Lf", scale.fractional ? 9 : 3,
                  cg_amount_value(cost, scale));
@@ -75,6 +115,8 @@ static cg_amount with_prefix(long double value, const char *const *ladder)
 
 cg_amount cg_amount_readable(cg_cost cost, cg_scale scale, const char *unit)
 {
+    if (!cost)
+        return (cg_amount){"0"};
     for (size_t i = 0; i < CG_COUNT(convertible); i++) {
         if (strcmp(unit, convertible[i].unit) == 0)
             return with_prefix(cg_amount_value(cost, scale) * convertible[i].size,
@@ -96,10 +138,12 @@ double cg_percent(cg_cost cost, cg_cost total)
 
 cg_amount cg_amount_percent(cg_figure figure, cg_cost total, int decimals)
 {
-    cg_amount amount = {"-"};
-    if (figure.known)
-        snprintf(amount.text, sizeof amount.text, "%s%.*f%%", figure.exact ? "" : "~", decimals,
-                 cg_percent(figure.value, total));
+    if (!figure.known)
+        return (cg_amount){"-"};
+    cg_amount digits = cg_amount_fixed(cg_percent(figure.value, total), decimals), amount = {"~"};
+    size_t start = !figure.exact, length = CG_MIN(strlen(digits.text), sizeof amount.text - 3);
+    memcpy(amount.text + start, digits.text, length);
+    amount.text[start + length] = '%';
     return amount;
 }
 

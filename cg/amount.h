@@ -34,6 +34,10 @@ cg_amount cg_amount_grouped(cg_cost cost, cg_scale scale);
  * clean. */
 cg_amount cg_amount_readable(cg_cost cost, cg_scale scale, const char *unit);
 
+/* The value as "%.*f" would round it, and print it, only sooner. At most 9 decimals. */
+double cg_round_fixed(double value, int decimals);
+cg_amount cg_amount_fixed(double value, int decimals);
+
 /* 100 * cost / total, computed as mlprof does; 0 if the total is. */
 double cg_percent(cg_cost cost, cg_cost total);
 

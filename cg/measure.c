@@ -35,16 +35,15 @@ static cg_column sum_by_node(const cg_graph *graph, const cg_column *by_copy,
 static cg_column stacks_from_tree(const cg_graph *graph, const cg_metric *metric)
 {
     const cg_tree *tree = graph->tree;
-    cg_column subtrees = cg_tree_sum(graph->profile, &metric->self);
+    const cg_column *subtrees = cg_tree_sum(graph->tree, graph->profile, &metric->self);
     cg_column sums = new_sums(graph->nodes.count);
     cg_id *open_end = CG_NEW(cg_id, graph->nodes.count);
     for (cg_id position = 0; position < tree->count; position++) {
         cg_id copy = tree->copy[position], node = graph->node_of[copy];
         if (cg_tree_enter(tree, position, &open_end[node]))
-            add_cell(&sums, node, &subtrees, copy);
+            add_cell(&sums, node, subtrees, copy);
     }
     free(open_end);
-    cg_column_free(&subtrees);
     return sums;
 }
 

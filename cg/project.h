@@ -17,6 +17,7 @@ typedef struct {
     const cg_metric *metric;
     cg_numbering pairs;          /* an edge's id is its place in view->edges */
     CG_ARRAY(cg_edge_sums) sums; /* beside view->edges */
+    cg_id *last_into;            /* by node: the edge last joined to it, which the next mostly is */
     bool too_many;               /* CG_MAX_VIEW_EDGES was passed: the method may stop */
 } cg_projection;
 

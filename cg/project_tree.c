@@ -17,7 +17,7 @@ void cg_project_tree(cg_projection *projection)
     const cg_graph *graph = view->graph;
     const cg_profile *profile = graph->profile;
     const cg_tree *tree = graph->tree;
-    cg_column subtrees = cg_tree_sum(profile, &projection->metric->self);
+    const cg_column *subtrees = cg_tree_sum(graph->tree, profile, &projection->metric->self);
     /* In depth-first order a copy's parent is the last one seen a level up. */
     CG_ARRAY(anchor) by_depth = {0};
     CG_PUSH(by_depth, (anchor){CG_NONE, CG_EDGE_CONTAINS, false});
@@ -40,13 +40,12 @@ void cg_project_tree(cg_projection *projection)
             continue;
         sums->has_weight = true;
         if (cg_tree_enter(tree, position, &sums->open_end)) {
-            sums->weight = cg_cost_saturating_add(sums->weight, subtrees.values[id]);
-            sums->weight_marks |= cg_column_marks(&subtrees, id);
+            sums->weight = cg_cost_saturating_add(sums->weight, subtrees->values[id]);
+            sums->weight_marks |= cg_column_marks(subtrees, id);
         }
         if (above.is_kept)
             sums->calls =
                 cg_cost_saturating_add(sums->calls, cg_column_value(&profile->copy_calls, id));
     }
     free(by_depth.items);
-    cg_column_free(&subtrees);
 }

@@ -5,7 +5,11 @@ cg_tree *cg_tree_new(const cg_profile *profile)
     const cg_copy *copies = profile->copies.items;
     size_t count = profile->copies.count;
     cg_tree *tree = CG_NEW(cg_tree, 1);
-    *tree = (cg_tree){count, CG_NEW(cg_id, count), CG_NEW(cg_id, count)};
+    *tree = (cg_tree){count,
+                      cg_resize(NULL, count, sizeof(cg_id)),
+                      cg_resize(NULL, count, sizeof(cg_id)),
+                      NULL,
+                      {0}};
 
     /* Parents have smaller ids, so one pass up counts descendants and one pass down places them.
      * In the second, a copy's count gives way to the position of its next child. */
@@ -32,27 +36,32 @@ void cg_tree_free(cg_tree *tree)
         return;
     free(tree->copy);
     free(tree->end);
+    cg_column_free(&tree->sums);
     free(tree);
 }
 
-cg_column cg_tree_sum(const cg_profile *profile, const cg_column *self)
+const cg_column *cg_tree_sum(cg_tree *tree, const cg_profile *profile, const cg_column *self)
 {
-    size_t count = profile->copies.count;
-    cg_column sum = {.values = CG_NEW(cg_cost, count), .value_count = count};
-    if (self->marks) {
-        sum.marks = CG_NEW(uint8_t, count);
-        sum.mark_count = count;
-    }
-    for (cg_id copy = (cg_id)count; copy-- > 0;) {
-        cg_id parent = profile->copies.items[copy].parent;
-        sum.values[copy] = cg_cost_saturating_add(sum.values[copy], cg_column_value(self, copy));
+    if (tree->summed == self)
+        return &tree->sums;
+    const cg_copy *copies = profile->copies.items;
+    size_t count = tree->count;
+    cg_cost *values = CG_NEW(cg_cost, count);
+    uint8_t *marks = self->marks ? CG_NEW(uint8_t, count) : NULL;
+    if (self->values)
+        memcpy(values, self->values, CG_MIN(count, self->value_count) * sizeof *values);
+    for (size_t copy = count; copy-- > 0;) {
+        cg_id parent = copies[copy].parent;
         if (parent != CG_NONE)
-            sum.values[parent] = cg_cost_saturating_add(sum.values[parent], sum.values[copy]);
-        if (!sum.marks)
-            continue;
-        sum.marks[copy] |= cg_column_marks(self, copy);
-        if (parent != CG_NONE)
-            sum.marks[parent] |= sum.marks[copy];
+            values[parent] = cg_cost_saturating_add(values[parent], values[copy]);
     }
-    return sum;
+    for (cg_id copy = (cg_id)count; marks && copy-- > 0;) {
+        marks[copy] |= cg_column_marks(self, copy);
+        if (copies[copy].parent != CG_NONE)
+            marks[copies[copy].parent] |= marks[copy];
+    }
+    cg_column_free(&tree->sums);
+    tree->summed = self;
+    tree->sums = (cg_column){values, marks, count, marks ? count : 0};
+    return &tree->sums;
 }

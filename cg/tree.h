@@ -10,7 +10,9 @@
 
 typedef struct cg_tree {
     size_t count;
-    cg_id *copy, *end; /* by position */
+    cg_id *copy, *end;       /* by position */
+    const cg_column *summed; /* the column that `sums` is for, or NULL */
+    cg_column sums;
 } cg_tree;
 
 /* O(copies). */
@@ -27,7 +29,8 @@ static inline bool cg_tree_enter(const cg_tree *tree, cg_id position, cg_id *ope
     return true;
 }
 
-/* By copy: the sum of `self` over its subtree, with the marks or-ed. */
-cg_column cg_tree_sum(const cg_profile *profile, const cg_column *self);
+/* By copy: the sum of `self` over its subtree, with the marks or-ed. The result lasts, and is
+ * reused, until another column is asked for. */
+const cg_column *cg_tree_sum(cg_tree *tree, const cg_profile *profile, const cg_column *self);
 
 #endif

@@ -50,7 +50,9 @@ cg_edge_sums *cg_projection_join(cg_projection *projection, cg_id from, cg_id to
     cg_view *view = projection->view;
     if (projection->too_many || (from == to && view->graph->grouped))
         return NULL;
-    cg_id id = cg_numbering_add(&projection->pairs, cg_pair(from, to));
+    cg_id id = projection->last_into[to];
+    if (id == CG_NONE || view->edges.items[id].from != from)
+        id = projection->last_into[to] = cg_numbering_add(&projection->pairs, cg_pair(from, to));
     if (id == CG_MAX_VIEW_EDGES) {
         projection->too_many = true;
         return NULL;
@@ -127,7 +129,7 @@ bool cg_view_project(cg_view *view, cg_error *err)
     if (view->projected)
         return true;
     const cg_comparison *comparison = view->graph->comparison;
-    cg_projection projection = {.view = view};
+    cg_projection projection = {.view = view, .last_into = cg_ids_new(view->graph->nodes.count)};
     add_up(&projection, view->graph->metric);
     if (!projection.too_many)
         set_figures(&projection);
@@ -137,6 +139,7 @@ bool cg_view_project(cg_view *view, cg_error *err)
     }
     cg_numbering_free(&projection.pairs);
     free(projection.sums.items);
+    free(projection.last_into);
     if (projection.too_many) {
         view->edges.count = 0;
         return cg_fail(err, NULL, 0,

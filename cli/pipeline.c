@@ -6,6 +6,7 @@
 #include "cg/shape.h"
 #include "cli/child.h"
 #include "cli/cleanup.h"
+#include "cli/heap.h"
 
 typedef struct {
     cg_request *request;
@@ -204,6 +205,7 @@ static bool shorten_names(pipeline *run)
 bool cg_pipeline_run(cg_request *request, cg_buffer *verdict, cg_notes *notes, cg_error *err)
 {
     pipeline run = {.request = request, .options = request->options, .notes = notes, .err = err};
+    cg_heap_prepare();
     bool ok = load(&run) && add_base(&run) && shorten_names(&run) && shape(&run) &&
               split_or_group(&run) && select_nodes(&run) && apply_budget(&run) && project(&run) &&
               judge(&run, verdict) && write_outputs(&run);

@@ -8,9 +8,7 @@
 
 static double as_printed(double percent, const cg_style *style)
 {
-    char text[64];
-    snprintf(text, sizeof text, "%.*f", style->precision, fmin(percent, 100));
-    return strtod(text, NULL);
+    return cg_round_fixed(fmin(percent, 100), style->precision);
 }
 
 static void add_figure(cg_buffer *line, const char *prefix, cg_figure figure,
@@ -121,9 +119,9 @@ static void add_edge(cg_buffer *line, const cg_writing *writing, const cg_edge *
         double percent = as_printed(cg_percent(edge->weight.value, graph->total), writing->style);
         start_attribute(line, &attributes);
         cg_buffer_format(
-            line, "xlabel=\"%s\", penwidth=%.1f",
+            line, "xlabel=\"%s\", penwidth=%s",
             cg_amount_percent(edge->weight, graph->total, writing->style->precision).text,
-            0.7 + 3.3 * percent / 100);
+            cg_amount_fixed(0.7 + 3.3 * percent / 100, 1).text);
     }
     cg_buffer_add_text(line, attributes ? "];\n" : ";\n");
 }

@@ -9,11 +9,14 @@ enum { MAX_DOT_TEXT_BYTES = 1000 };
 static void add_replacing(cg_buffer *out, cg_span text, const char *special,
                           const char *const *replacements)
 {
+    bool is_special[UINT8_MAX + 1] = {0};
+    for (const char *c = special; *c; c++)
+        is_special[(unsigned char)*c] = true;
     size_t start = 0;
     for (size_t at = 0; at < text.length; at++) {
-        const char *found = text.data[at] ? strchr(special, text.data[at]) : NULL;
-        if (!found)
+        if (!is_special[(unsigned char)text.data[at]])
             continue;
+        const char *found = strchr(special, text.data[at]);
         cg_buffer_add(out, (cg_span){text.data + start, at - start});
         cg_buffer_add_text(out, replacements[found - special]);
         start = at + 1;

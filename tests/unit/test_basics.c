@@ -55,6 +55,18 @@ TEST(amounts_are_written_for_people)
     ASSERT_TEXT(cg_amount_change(2.5, 1).text, "+2.5%");
 }
 
+TEST(quick_rounding_agrees_with_printf)
+{
+    uint64_t random = 1;
+    for (int i = 0; i < 20000; i++) {
+        double value = cg_percent(test_random(&random, 4000), i % 2 ? 4000 : 3999);
+        char expected[32];
+        snprintf(expected, sizeof expected, "%.*f", i % 10, value);
+        ASSERT_TEXT(cg_amount_fixed(value, i % 10).text, expected);
+        CU_ASSERT(cg_round_fixed(value, i % 10) == strtod(expected, NULL));
+    }
+}
+
 TEST(shares_do_not_overflow)
 {
     ASSERT_NUMBER(cg_cost_share(UINT64_MAX, 2, 3), UINT64_MAX / 3 * 2);

@@ -1,9 +1,8 @@
 #include "formats/registry.h"
 
-extern __attribute__((weak)) const cg_format cg_mlton_format, cg_pstats_format,
-    cg_speedscope_format, cg_cpuprofile_format, cg_spesh_format, cg_parrot_format, cg_cog_format,
-    cg_callgrind_format, cg_gprof_format, cg_sjsonnet_format, cg_perf_format, cg_pprof_format,
-    cg_folded_format;
+extern const cg_format cg_mlton_format, cg_pstats_format, cg_speedscope_format,
+    cg_cpuprofile_format, cg_spesh_format, cg_parrot_format, cg_cog_format, cg_callgrind_format,
+    cg_gprof_format, cg_sjsonnet_format, cg_perf_format, cg_pprof_format, cg_folded_format;
 
 /* The first match wins. Folded stacks have no signature, so they come last. */
 static const cg_format *const formats[] = {
@@ -15,11 +14,7 @@ static const cg_format *const formats[] = {
 
 const cg_format *cg_format_at(size_t index)
 {
-    for (size_t i = 0; i < CG_COUNT(formats); i++) {
-        if (formats[i] && !index--)
-            return formats[i];
-    }
-    return NULL;
+    return index < CG_COUNT(formats) ? formats[index] : NULL;
 }
 
 const cg_format *cg_format_named(const char *name)

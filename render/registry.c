@@ -2,9 +2,8 @@
 
 #include <strings.h>
 
-extern __attribute__((weak)) const cg_writer cg_table_writer, cg_dot_writer, cg_svg_writer,
-    cg_png_writer, cg_pdf_writer, cg_html_writer, cg_graphml_writer, cg_json_writer,
-    cg_folded_writer, cg_callgrind_writer;
+extern const cg_writer cg_table_writer, cg_dot_writer, cg_svg_writer, cg_png_writer, cg_pdf_writer,
+    cg_html_writer, cg_graphml_writer, cg_json_writer, cg_folded_writer, cg_callgrind_writer;
 
 static const cg_writer *const writers[] = {
     &cg_table_writer, &cg_dot_writer,     &cg_svg_writer,  &cg_png_writer,    &cg_pdf_writer,
@@ -13,11 +12,7 @@ static const cg_writer *const writers[] = {
 
 const cg_writer *cg_writer_at(size_t index)
 {
-    for (size_t i = 0; i < CG_COUNT(writers); i++) {
-        if (writers[i] && !index--)
-            return writers[i];
-    }
-    return NULL;
+    return index < CG_COUNT(writers) ? writers[index] : NULL;
 }
 
 const cg_writer *cg_writer_named(const char *name)

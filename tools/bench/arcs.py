@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 from pathlib import Path
 
-from .model import Generated, Program, scaled
+from .model import Generated, LayeredProgram, Program, scaled
 
 
 class Graph:
@@ -49,7 +49,7 @@ def instructions(chance: random.Random) -> tuple[str, int]:
 
 def callgrind(path: Path, scale: float) -> Generated:
     """As with --separate-callers=1 --dump-instr=yes."""
-    program = Program(scaled(14_000, scale))
+    program = LayeredProgram(scaled(14_000, scale))
     graph = Graph(program, scaled(40_000, scale))
     blocks = [instructions(program.random) for _ in range(1000)]
     objects, files, names = CallgrindNames(), CallgrindNames(), CallgrindNames()
@@ -90,7 +90,7 @@ def callgrind(path: Path, scale: float) -> Generated:
 
 def gprof(path: Path, scale: float) -> Generated:
     """`gprof -b`. A sample is one second, so that the total is a whole number."""
-    program = Program(scaled(30_000, scale))
+    program = LayeredProgram(scaled(30_000, scale))
     graph = Graph(program, scaled(60_000, scale))
     total = graph.own.total()
     rank = {index: n for n, (index, _) in enumerate(graph.stack.most_common(), 1)}
@@ -129,7 +129,7 @@ def gprof(path: Path, scale: float) -> Generated:
 
 
 def pstats(path: Path, scale: float) -> Generated:
-    program = Program(scaled(30_000, scale))
+    program = LayeredProgram(scaled(30_000, scale))
     graph = Graph(program, scaled(60_000, scale))
     keys = [(f.file("py"), f.line, f.name) for f in program.functions]
 
@@ -147,23 +147,35 @@ def pstats(path: Path, scale: float) -> Generated:
     return Generated([path], "seconds", graph.own.total() / 1000)
 
 
+def mlton_successors(chance: random.Random, library: range) -> list[set[int]]:
+    successors: list[set[int]] = [set() for _ in range(library.stop)]
+    for copy in range(3, library.stop):
+        if copy < library.start:
+            caller = chance.randrange(2, copy)
+            successors[caller].add(copy)
+            if caller > 2 and chance.random() < 0.05:
+                successors[copy].add(caller)
+        if chance.random() < (0.7 if copy in library else 0.3):
+            successors[copy].update(chance.choices(library, k=2))
+    return successors
+
+
 def write_mlton(path: Path, copies: int) -> Generated:
     """A stack profile at `path`, and its program's table beside it.
 
-    As in real programs, a master has five copies on average, most of them inlined into one
-    caller, and a few copies are called from everywhere.
+    As in real programs, a master has five copies on average. Most are inlined into one caller,
+    some loop back to it, and the last tenth are a tangled library that is called from everywhere.
     """
     program = Program(max(copies // 5, 10))
     chance = program.random
+    library = range(copies - copies // 10, copies)
     masters = ["<unknown>", "<gc>", "<main>"]
     masters += [f"{f.owner}.{f.name}\t{f.package}.sml: {f.line}" for f in program.functions]
     master_of = list(range(len(masters)))
-    master_of += [3 + index for index in program.popular(copies - len(masters))]
-    successors: list[set[int]] = [set() for _ in master_of]
-    for copy in range(3, len(master_of)):
-        successors[chance.randrange(2, copy)].add(copy)
-        if chance.random() < 0.4:
-            successors[copy].update(3 + index for index in program.popular(2))
+    master_of += [3 + index for index in program.popular(library.start - len(masters))]
+    master_of += [len(masters) + number // 5 for number in range(len(library))]
+    masters += [f"List.loop\t$(SML_LIB)/basis/list/list.sml: {line}" for line in library[::5]]
+    successors = mlton_successors(chance, library)
     own = [int(chance.paretovariate(1.2)) * (chance.random() < 0.3) for _ in master_of]
     own[1] = 0
     total = sum(own)
@@ -191,4 +203,4 @@ def write_mlton(path: Path, copies: int) -> Generated:
 
 
 def mlton(path: Path, scale: float) -> Generated:
-    return write_mlton(path, scaled(7000, scale))
+    return write_mlton(path, max(scaled(7000, scale), 50))

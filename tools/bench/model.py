@@ -69,7 +69,7 @@ class Program:
         self.random = random.Random(size)
         self.functions = [self._function(name, i) for i, name in enumerate(self._names(size))]
         self._popularity = list(accumulate(1 / rank for rank in range(1, size)))
-        self.callees = [self._callees() for _ in range(size)]
+        self.callees = [self._callees(caller) for caller in range(size)]
 
     def _names(self, size: int) -> list[str]:
         names = {"main": None}
@@ -84,7 +84,7 @@ class Program:
         line = self.random.randint(1, 3000)
         return Function(choose(PACKAGES), owner, name, line, 0x7F3A00400000 + 0x400 * index)
 
-    def _callees(self) -> list[int]:
+    def _callees(self, caller: int) -> list[int]:
         count = 1 + min(int(self.random.expovariate(0.3)), 30)
         anywhere = [self.random.randrange(1, len(self.functions)) for _ in range(count)]
         return list(dict.fromkeys(self.popular(1 + count // 2) + anywhere))
@@ -114,3 +114,27 @@ class Program:
         for _ in range(1 + int(self.random.expovariate(1 / 9))):
             stack.append(self.callee(stack[-1]))
         return tuple(stack[:DEEPEST])
+
+
+class LayeredProgram(Program):
+    """Calls go down towards the popular helpers, and seldom back up.
+
+    Formats without stacks need this. Were every function on one cycle, each pair of kept nodes
+    would have a dashed edge, and writing those would be all that is timed.
+    """
+
+    def _callees(self, caller: int) -> list[int]:
+        size = len(self.functions)
+        count = 1 + min(int(self.random.expovariate(0.3)), 30)
+        below = [max(1, int(caller * self.random.uniform(0.6, 1))) for _ in range(count)]
+        helpers = [index for index in self.popular(count // 3) if index < caller]
+        above = [min(caller + caller // 4, size - 1)] if self.random.random() < 0.02 else []
+        return list(dict.fromkeys(below + helpers + above))
+
+    def samples(self, count: int) -> Iterator[Stack]:
+        """The entry calls a task, chosen by Zipf's law from the top down."""
+        for rank in self.popular(count):
+            stack = [0, len(self.functions) - rank]
+            for _ in range(int(self.random.expovariate(1 / 10))):
+                stack.append(self.callee(stack[-1]))
+            yield tuple(stack)

@@ -11,6 +11,8 @@ Command = Sequence[str]
 
 # A command is not run again once it has used this much CPU time in all.
 ENOUGH_SECONDS = 5
+# One run is stopped, and has failed, after this much.
+LIMIT_SECONDS = 60
 
 
 class BenchError(Exception):
@@ -45,8 +47,9 @@ def run(command: Command) -> tuple[float, str | None]:
 
 def first_run(command: Command) -> Cost:
     """A child's peak memory starts from its parent's size, so the small GNU time is the parent."""
+    limited = ["sh", "-c", f'ulimit -t {LIMIT_SECONDS} && exec "$@"', "sh"]
     with tempfile.NamedTemporaryFile("r") as report:
-        seconds, failure = run(["time", "-f", "%M", "-o", report.name, *command])
+        seconds, failure = run([*limited, "time", "-f", "%M", "-o", report.name, *command])
         return Cost(seconds, int(report.read().split()[-1]) / 1024, failure)
 
 

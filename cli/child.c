@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <poll.h>
 #include <signal.h>
 #include <sys/resource.h>
@@ -24,7 +23,7 @@ struct cg_child {
     pid_t id;
     int pipes[PIPES]; /* our ends; -1 once closed */
     cg_span input;    /* what it has yet to be given */
-    unsigned wall_seconds;
+    unsigned wall_seconds, cpu_seconds;
     double deadline;
     bool timed_out;
     uint64_t bytes_read;
@@ -61,7 +60,8 @@ static _Noreturn void become_child(const cg_job *job, const cg_child *child, con
 {
     if (prepare_child(job, child, ends)) {
         if (job->argv) {
-            execvp(job->argv[0], (char *const *)job->argv);
+            /* execvp hands a file that the kernel cannot run to the shell, as a script. */
+            (strchr(job->argv[0], '/') ? execv : execvp)(job->argv[0], (char *const *)job->argv);
         } else {
             close(ends[LAUNCH]);
             bool ok = job->work(job->context, stdout);
@@ -87,19 +87,16 @@ static bool open_pipes(cg_child *child, int child_ends[PIPES])
     return fcntl(child->pipes[INPUT], F_SETFL, O_NONBLOCK) == 0;
 }
 
-static bool make_folder(cg_child *child)
+static bool make_folder(cg_child *child, cg_error *err)
 {
     const char *parent = getenv("TMPDIR");
-    cg_buffer_format(&child->folder, "%s/cgraph-prof-XXXXXX", parent && *parent ? parent : "/tmp");
-    cg_cleanup_hold_signals(); /* until the folder is gone again */
-    return mkdtemp(child->folder.data) != NULL;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status, (void)kind, (void)place;
-    remove(path);
-    return 0;
+    parent = parent && *parent ? parent : "/tmp";
+    cg_buffer_format(&child->folder, "%s/cgraph-prof-XXXXXX", parent);
+    if (cg_cleanup_create_folder(child->folder.data))
+        return true;
+    cg_error_set(err, NULL, 0, "cannot make a temporary folder in %s: %s", parent, strerror(errno));
+    cg_buffer_free(&child->folder);
+    return false;
 }
 
 /* Ends its whole group, and returns its wait status. */
@@ -114,10 +111,8 @@ static int release(cg_child *child)
     }
     for (int which = 0; which < PIPES; which++)
         close_end(&child->pipes[which]);
-    if (child->folder.length) {
-        nftw(child->folder.data, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
-        cg_cleanup_resume_signals();
-    }
+    if (child->folder.length)
+        cg_cleanup_remove_folder();
     cg_buffer_free(&child->folder);
     cg_buffer_free(&child->complaints);
     free(child);
@@ -130,8 +125,7 @@ static int launch(cg_child *child, const cg_job *job)
     int ends[PIPES] = {-1, -1, -1, -1}, cause = 0;
     fflush(NULL); /* or the child would hold a second copy of what is buffered */
     cg_cleanup_hold_signals();
-    if ((job->in_empty_folder && !make_folder(child)) || !open_pipes(child, ends) ||
-        (child->id = fork()) < 0) {
+    if (!open_pipes(child, ends) || (child->id = fork()) < 0) {
         cause = errno;
     } else if (child->id == 0) {
         become_child(job, child, ends);
@@ -154,7 +148,12 @@ static cg_child *start_child(const cg_job *job, cg_error *err)
                         .pipes = {-1, -1, -1, -1},
                         .input = job->input,
                         .wall_seconds = job->wall_seconds,
+                        .cpu_seconds = job->cpu_seconds,
                         .deadline = cg_seconds_now() + job->wall_seconds};
+    if (job->in_empty_folder && !make_folder(child, err)) {
+        release(child);
+        return NULL;
+    }
     int cause = launch(child, job);
     if (!cause)
         return child;
@@ -209,11 +208,22 @@ static bool may_go_on(cg_child *child)
     return !child->timed_out && !cg_cleanup_is_interrupted();
 }
 
+/* Leaves it unreaped, so that its id still names its group. */
+static bool has_exited(const cg_child *child)
+{
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)child->id, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
+}
+
 static size_t read_child(cg_child *child, char *into, size_t size)
 {
     while (child->pipes[OUTPUT] >= 0 && may_go_on(child)) {
-        if (!attend(child, POLL_MILLISECONDS))
+        if (!attend(child, POLL_MILLISECONDS)) {
+            /* A process that it left behind may hold the pipe open for ever. */
+            if (has_exited(child) && !attend(child, 0))
+                close_end(&child->pipes[OUTPUT]);
             continue;
+        }
         ssize_t got = read(child->pipes[OUTPUT], into, size);
         if (got > 0) {
             child->bytes_read += (uint64_t)got;
@@ -223,13 +233,6 @@ static size_t read_child(cg_child *child, char *into, size_t size)
             close_end(&child->pipes[OUTPUT]);
     }
     return 0;
-}
-
-/* Leaves it unreaped, so that its id still names its group. */
-static bool has_exited(const cg_child *child)
-{
-    siginfo_t info = {0};
-    return waitid(P_PID, (id_t)child->id, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
 }
 
 static bool finish_child(cg_child *child, cg_error *err)
@@ -245,6 +248,9 @@ static bool finish_child(cg_child *child, cg_error *err)
     if (ended.timed_out)
         cg_error_set(err, NULL, 0, "%s did not finish within the limit of %u seconds", ended.name,
                      ended.wall_seconds);
+    else if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU && ended.cpu_seconds)
+        cg_error_set(err, NULL, 0, "%s did not finish within the limit of %u seconds of CPU time",
+                     ended.name, ended.cpu_seconds);
     else if (WIFSIGNALED(status))
         cg_error_set(err, NULL, 0, "%s was ended by a signal (%s)%s%.*s", ended.name,
                      strsignal(WTERMSIG(status)), said.length ? ": " : "", (int)said.length,

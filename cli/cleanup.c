@@ -1,21 +1,28 @@
 #include "cli/cleanup.h"
 
+#include <errno.h>
+#include <ftw.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "cg/memory.h"
+#include "cli/messages.h"
 
-static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU};
+static const int fatal_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
+                                    SIGXCPU, SIGALRM, SIGUSR1, SIGUSR2};
 static const int ignored_signals[] = {SIGPIPE, SIGXFSZ};
 
 /* The list of files changes only while signals are held, so a handler never sees half a change. */
 static CG_ARRAY(const char *) files;
+static const char *folder;
 static volatile sig_atomic_t child_id, holds, held_signal;
 
 static void clean_up(void)
 {
+    cg_messages_clear();
     for (size_t i = 0; i < files.count; i++)
         unlink(files.items[i]);
     if (child_id) {
@@ -27,9 +34,11 @@ static void clean_up(void)
 static void on_fatal_signal(int number)
 {
     if (holds) {
+        int interrupted_errno = errno;
         held_signal = number;
         if (child_id)
             kill(-child_id, SIGKILL);
+        errno = interrupted_errno;
         return;
     }
     clean_up();
@@ -37,10 +46,26 @@ static void on_fatal_signal(int number)
     raise(number);
 }
 
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)kind, (void)place;
+    remove(path);
+    return 0;
+}
+
+static void remove_folder(void)
+{
+    /* rmdir first, since it needs no memory. */
+    if (folder && rmdir(folder) != 0)
+        nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+    folder = NULL;
+}
+
 static void on_exhaustion(void)
 {
     static const char message[] = "cgraph-prof: out of memory\n";
     clean_up();
+    remove_folder();
     (void)!write(STDERR_FILENO, message, strlen(message));
     _exit(1);
 }
@@ -62,7 +87,8 @@ void cg_cleanup_install(void)
 void cg_cleanup_forget(void)
 {
     files.count = 0;
-    child_id = holds = 0;
+    folder = NULL;
+    child_id = holds = held_signal = 0;
     for (size_t i = 0; i < CG_COUNT(fatal_signals); i++)
         signal(fatal_signals[i], SIG_DFL);
     for (size_t i = 0; i < CG_COUNT(ignored_signals); i++)
@@ -87,6 +113,21 @@ void cg_cleanup_release_file(const char *path)
         if (files.items[i] == path)
             files.items[i] = files.items[--files.count];
     }
+    cg_cleanup_resume_signals();
+}
+
+bool cg_cleanup_create_folder(char *path)
+{
+    cg_cleanup_hold_signals();
+    folder = mkdtemp(path);
+    if (!folder)
+        cg_cleanup_resume_signals();
+    return folder != NULL;
+}
+
+void cg_cleanup_remove_folder(void)
+{
+    remove_folder();
     cg_cleanup_resume_signals();
 }
 

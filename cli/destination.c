@@ -29,33 +29,39 @@ static size_t folder_length(const cg_buffer *path)
     return slash ? (size_t)(slash - path->data) + 1 : 0;
 }
 
+/* The descriptor of ours that a path such as /dev/stdout stands for, or -1. Renaming over its file
+ * would cut the shell off from it; opening it anew would lose its position, and fails on a socket.
+ */
+static int named_descriptor(cg_span path)
+{
+    if (cg_span_is(path, "/dev/stdout"))
+        return STDOUT_FILENO;
+    if (cg_span_is(path, "/dev/stderr"))
+        return STDERR_FILENO;
+    uint64_t number;
+    bool is_numbered = (cg_span_take(&path, "/dev/fd/") || cg_span_take(&path, "/proc/self/fd/")) &&
+                       cg_span_to_u64(path, &number) && number <= INT_MAX;
+    return is_numbered ? (int)number : -1;
+}
+
 /* By hand, since realpath fails on a link to a file that is yet to be made. */
 static void follow_links(cg_buffer *path)
 {
     char link[PATH_MAX];
-    ssize_t length;
-    for (int i = 0; i < MAX_LINKS && (length = readlink(path->data, link, sizeof link)) > 0; i++) {
+    for (int i = 0; i < MAX_LINKS && named_descriptor(cg_buffer_span(path)) < 0; i++) {
+        ssize_t length = readlink(path->data, link, sizeof link);
+        if (length <= 0)
+            return;
         cg_buffer_truncate(path, link[0] == '/' ? 0 : folder_length(path));
         cg_buffer_add(path, (cg_span){link, (size_t)length});
     }
 }
 
-/* Renaming over one of these would cut the file off from the descriptor that the shell opened. */
-static bool names_descriptor(const char *path)
-{
-    static const char *const prefixes[] = {"/dev/std", "/dev/fd/", "/proc/self/fd/"};
-    for (size_t i = 0; i < CG_COUNT(prefixes); i++) {
-        if (cg_span_starts(cg_span_of(path), prefixes[i]))
-            return true;
-    }
-    return false;
-}
-
-static bool can_create_beside(const cg_buffer *target)
+static bool can_create_beside(const cg_buffer *target, struct stat *folder_status)
 {
     cg_buffer folder = {0};
     cg_buffer_format(&folder, "%.*s.", (int)folder_length(target), target->data);
-    bool can = access(folder.data, W_OK | X_OK) == 0;
+    bool can = access(folder.data, W_OK | X_OK) == 0 && stat(folder.data, folder_status) == 0;
     cg_buffer_free(&folder);
     return can;
 }
@@ -71,14 +77,14 @@ bool cg_destination_inspect(cg_destination *destination, cg_error *err)
         return fail_to_write(destination, errno, err);
     if (destination->exists && S_ISDIR(destination->status.st_mode))
         return fail_to_write(destination, EISDIR, err);
-    destination->is_stream =
-        destination->exists && (!S_ISREG(destination->status.st_mode) || names_descriptor(path));
-    if (destination->is_stream)
-        return true;
     cg_buffer_add_text(&destination->target, path);
     follow_links(&destination->target);
+    destination->is_stream = named_descriptor(cg_buffer_span(&destination->target)) >= 0 ||
+                             (destination->exists && !S_ISREG(destination->status.st_mode));
+    if (destination->is_stream)
+        return destination->exists || fail_to_write(destination, EBADF, err);
     if ((destination->exists && access(path, W_OK) != 0) ||
-        !can_create_beside(&destination->target))
+        !can_create_beside(&destination->target, &destination->folder_status))
         return fail_to_write(destination, errno, err);
     return true;
 }
@@ -95,8 +101,9 @@ bool cg_destinations_clash(const cg_destination *a, const cg_destination *b)
 {
     if (a->is_stream || b->is_stream || a->writer == b->writer)
         return false;
-    return a->exists && b->exists ? is_same_file(&a->status, &b->status)
-                                  : strcmp(a->target.data, b->target.data) == 0;
+    return is_same_file(&a->folder_status, &b->folder_status) &&
+           strcmp(a->target.data + folder_length(&a->target),
+                  b->target.data + folder_length(&b->target)) == 0;
 }
 
 static FILE *open_temporary(cg_destination *destination)
@@ -118,10 +125,18 @@ static FILE *open_temporary(cg_destination *destination)
     return fdopen(descriptor, "w");
 }
 
+static FILE *open_stream(const cg_destination *destination)
+{
+    int named = named_descriptor(cg_buffer_span(&destination->target));
+    int descriptor = named >= 0 ? fcntl(named, F_DUPFD_CLOEXEC, 0)
+                                : open(destination->path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
+    return descriptor < 0 ? NULL : fdopen(descriptor, "w");
+}
+
 bool cg_destination_write(cg_destination *destination, const cg_writing *writing)
 {
     FILE *out = !destination->path       ? stdout
-                : destination->is_stream ? fopen(destination->path, "a")
+                : destination->is_stream ? open_stream(destination)
                                          : open_temporary(destination);
     if (!out)
         return fail_to_write(destination, errno, writing->err);

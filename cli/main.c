@@ -18,14 +18,16 @@ static void reserve_standard_streams(void)
     }
 }
 
-static bool describe_program(const cg_options *options, cg_error *err)
+static bool describe_program(const cg_options *options, bool *is_broken_pipe, cg_error *err)
 {
     if (options->help)
         cg_help_write(stdout);
     else
         puts("cgraph-prof " CG_VERSION);
-    return (fflush(stdout) == 0 && !ferror(stdout)) ||
-           cg_fail(err, "standard output", 0, "cannot write: %s", strerror(errno));
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return true;
+    *is_broken_pipe = errno == EPIPE;
+    return cg_fail(err, "standard output", 0, "cannot write: %s", strerror(errno));
 }
 
 static bool has_broken_pipe(const cg_request *request)
@@ -47,19 +49,22 @@ int main(int argc, char **argv)
     reserve_standard_streams();
     cg_cleanup_install();
 
+    bool is_broken_pipe = false;
     bool ok = cg_options_parse(&options, argc, argv, &notes, &err);
     cg_messages_start(options.quiet);
     if (ok && (options.help || options.version))
-        ok = describe_program(&options, &err);
+        ok = describe_program(&options, &is_broken_pipe, &err);
     else if (ok)
         ok = cg_request_prepare(&request, &options, &notes, &err) &&
              cg_pipeline_run(&request, &verdict, &notes, &err);
 
+    /* A reader such as `head` that has seen enough is no news, but the verdict still is. */
+    is_broken_pipe |= has_broken_pipe(&request);
     cg_messages_clear();
     cg_messages_print_notes(&notes, options.quiet || !ok);
-    if (ok)
+    if (ok || is_broken_pipe)
         fputs(cg_buffer_text(&verdict), stderr);
-    else if (!has_broken_pipe(&request))
+    else
         cg_messages_print_error(&err);
     exit_status status = !ok              ? (err.usage ? EXIT_BAD_USAGE : EXIT_BAD_INPUT)
                          : verdict.length ? EXIT_MATCHED

@@ -1,5 +1,6 @@
 #include "cli/messages.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>
@@ -8,7 +9,8 @@
 #include "cg/text.h"
 
 static struct {
-    bool enabled, is_showing;
+    bool enabled;
+    volatile sig_atomic_t is_showing;
     double due;
 } progress;
 
@@ -21,8 +23,15 @@ double cg_seconds_now(void)
 
 void cg_messages_start(bool quiet)
 {
-    progress.enabled = !quiet && isatty(STDERR_FILENO);
+    const char *terminal = getenv("TERM");
+    progress.enabled = !quiet && isatty(STDERR_FILENO) && cg_text_compare(terminal, "dumb") != 0;
     progress.due = cg_seconds_now() + 1;
+}
+
+static bool is_in_background(void)
+{
+    pid_t foreground = tcgetpgrp(STDERR_FILENO);
+    return foreground > 0 && foreground != getpgrp();
 }
 
 void cg_messages_progress(const char *activity, uint64_t done, uint64_t whole)
@@ -30,6 +39,8 @@ void cg_messages_progress(const char *activity, uint64_t done, uint64_t whole)
     if (!progress.enabled || cg_seconds_now() < progress.due)
         return;
     progress.due = cg_seconds_now() + 0.1;
+    if (is_in_background())
+        return;
     progress.is_showing = true;
     cg_buffer text = {0};
     cg_text_add_clean(&text, cg_text_head(cg_span_of(activity), 50));
@@ -43,8 +54,9 @@ void cg_messages_progress(const char *activity, uint64_t done, uint64_t whole)
 
 void cg_messages_clear(void)
 {
+    static const char erase[] = "\r\033[K";
     if (progress.is_showing)
-        fputs("\r\033[K", stderr);
+        (void)!write(STDERR_FILENO, erase, sizeof erase - 1);
     progress.is_showing = false;
 }
 

@@ -5,13 +5,14 @@
 
 #include "cg/error.h"
 
-/* Starts the clock for progress, which shows only on a terminal and without -quiet. */
+/* Starts the clock for progress, which shows only in the foreground of a terminal, and without
+ * -quiet. */
 void cg_messages_start(bool quiet);
 
 /* cg_host's `progress`. */
 void cg_messages_progress(const char *activity, uint64_t done, uint64_t whole);
 
-/* Erases the line of progress, if there is one. */
+/* Erases the line of progress, if there is one. Safe in a signal handler. */
 void cg_messages_clear(void);
 
 void cg_messages_print_line(const char *prefix, const char *text);

@@ -5,6 +5,7 @@
 #include <iconv.h>
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 enum { BLOCK_BYTES = 65536 };
 
@@ -122,6 +123,18 @@ cg_source *cg_source_gunzip(cg_source *inner)
     return &self->source;
 }
 
+static void fail_zstd(decoder *self, size_t status)
+{
+    if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation)
+        cg_memory_exhausted();
+    /* The window is allocated at the size that the header claims, so the library's limit stays. */
+    if (ZSTD_getErrorCode(status) == ZSTD_error_frameParameter_windowTooLarge)
+        cg_source_fail(&self->source, false,
+                       "the zstd window is larger than the limit of 128 MiB; pipe the file through "
+                       "'zstd -dc --long=31'");
+    fail_damaged(self, ZSTD_getErrorName(status));
+}
+
 static size_t step_zstd(decoder *self, char *into, size_t size)
 {
     ZSTD_inBuffer in = {self->pending.data, self->pending.length, 0};
@@ -129,7 +142,7 @@ static size_t step_zstd(decoder *self, char *into, size_t size)
     size_t status = ZSTD_decompressStream(self->state.zstd, &out, &in);
     self->pending = cg_span_from(self->pending, in.pos);
     if (ZSTD_isError(status))
-        fail_damaged(self, ZSTD_getErrorName(status));
+        fail_zstd(self, status);
     else if (in.pos || out.pos)
         self->unfinished = status != 0;
     return out.pos;

@@ -109,7 +109,7 @@ static cg_input *new_input(const char *name)
 
 cg_input *cg_input_open(const char *path, const cg_host *host, cg_error *err)
 {
-    bool is_stdin = strcmp(path, "-") == 0;
+    bool is_stdin = strcmp(path, "-") == 0 || strcmp(path, "/dev/stdin") == 0;
     int descriptor =
         is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3) : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) {

@@ -188,9 +188,12 @@ static bool add_all(loading *work, const char *const *paths, size_t count)
         cg_input *input = ahead ? ahead : cg_input_open(paths[i], host, work->err);
         bool is_program = i == 0 && input && is_executable(cg_input_head(input));
         ahead = is_program && count > 1 ? cg_input_open(paths[1], host, work->err) : NULL;
-        bool ok = !is_program                                      ? input && add_input(work, input)
-                  : ahead || count == 1 || work->options->tolerant ? add_program(work, input, ahead)
-                                                                   : false;
+        bool ok;
+        if (is_program)
+            ok =
+                (ahead || count == 1 || work->options->tolerant) && add_program(work, input, ahead);
+        else
+            ok = input && add_input(work, input);
         cg_input_close(input);
         if (!ok && (is_program || !tolerate(work, &skipped))) {
             cg_input_close(ahead);

@@ -1,6 +1,7 @@
 #include "formats/source.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -25,13 +26,21 @@ typedef struct {
     uint64_t done, size;
 } file_source;
 
+/* Standard input may be a pipe that the program which started us has made non-blocking. */
+static bool may_retry(int descriptor)
+{
+    if (errno != EAGAIN)
+        return errno == EINTR;
+    return poll(&(struct pollfd){descriptor, POLLIN, 0}, 1, -1) > 0 || errno == EINTR;
+}
+
 static size_t read_file(cg_source *source, char *into, size_t size)
 {
     file_source *file = (file_source *)source;
     ssize_t got;
     do
         got = read(file->descriptor, into, size);
-    while (got < 0 && errno == EINTR);
+    while (got < 0 && may_retry(file->descriptor));
     if (got < 0) {
         cg_source_fail(source, false, "cannot read: %s", strerror(errno));
         return 0;

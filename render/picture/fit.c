@@ -145,7 +145,8 @@ static bool squeeze(fitter *f, bool settle)
         spent += last_span = span;
         last_row = row;
         double found = demerit(f);
-        if (found < least) {
+        /* A node out of its natural row is a surprise, which a small gain does not make up for. */
+        if (found < (found < UNFIT ? 0.95 * least : least)) {
             least = found;
             best_row = row;
         }

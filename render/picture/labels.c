@@ -43,7 +43,7 @@ static void add_place(cg_scene *scene, cg_id node, cg_span text)
     cg_buffer_free(&fitted);
 }
 
-/* Some names hold their position, as in "(anonymous app.js:12)" or "Apply lib/a.jsonnet:3:7". That
+/* Some names hold their position, as in "(anonymous app.js:12)" or "fib (lib/a.jsonnet)". That
  * part of the name, with its folders and the blank before it; else empty. */
 static cg_span embedded_position(const cg_node *node)
 {
@@ -57,7 +57,11 @@ static cg_span embedded_position(const cg_node *node)
     start = whole ? whole : start;
     while (start > name.data && *start != ' ')
         start--;
-    return numbers > 1 && start > name.data ? cg_span_between(start, end + numbers) : (cg_span){0};
+    if (start == name.data)
+        return (cg_span){0};
+    if (start[1] == '(' && strcmp(end, ")") == 0)
+        return cg_span_between(start, end + 1);
+    return numbers > 1 ? cg_span_between(start, end + numbers) : (cg_span){0};
 }
 
 /* A group may be a file or a folder, of which the last two parts will do. */
@@ -143,6 +147,12 @@ static bool is_anonymous(const cg_node *node)
     return node->name[0] == '<' || node->name[0] == '(';
 }
 
+/* An address, or perf's [unknown]: the module is all there is to know. */
+static bool is_unresolved(const cg_node *node)
+{
+    return node->name[0] == '[' || cg_span_starts(cg_span_of(node->name), "0x");
+}
+
 /* Scripts have plain names, which mean little without their file. Compiled code has a module. */
 static bool is_named_by_file(const cg_node *node)
 {
@@ -183,13 +193,15 @@ static void add_position(cg_scene *scene, cg_id node, const cg_node *twin, const
     cg_span embedded = scene->view->graph->grouped ? (cg_span){0} : embedded_position(about);
     cg_buffer place = {0};
     if (embedded.length) {
+        if (cg_span_take(&embedded, " ("))
+            cg_span_take_suffix(&embedded, ")");
         cg_buffer_add(&place, cg_span_base_name(cg_span_trim(embedded)));
     } else if (file.length && wants_file && !cg_span_find(cg_span_of(about->name), about->file)) {
         cg_buffer_add(&place, file);
         if (wants_line && about->line)
             cg_buffer_format(&place, ": %" PRIu32, about->line);
     } else if (about->module && ((twin && cg_text_compare(twin->module, about->module) != 0) ||
-                                 scene->style->show_line || about->name[0] == '[')) {
+                                 scene->style->show_line || is_unresolved(about))) {
         cg_span module = cg_span_base_name(cg_span_of(about->module));
         if (!cg_span_find(cg_span_of(about->name), module.data))
             cg_buffer_add(&place, module);

@@ -100,15 +100,16 @@ static void add_totals(cg_buffer *out, const cg_graph *graph, int precision)
     const cg_comparison *base = graph->comparison;
     cg_amount total = cg_amount_readable(graph->total, graph->scale, graph->unit);
     cg_span metric = cg_font_head(SUMMARY_FONT, cg_span_of(graph->metric_name), 160);
-    bool has_unit = strchr(total.text, ' ') != NULL;
-    if (has_unit && !cg_span_is(metric, graph->unit) &&
+    /* "cpu: 970 ms", but "285 samples". */
+    bool metric_is_unit = !strchr(total.text, ' ') && !cg_span_is(metric, "count");
+    if (!metric_is_unit && !cg_span_is(metric, graph->unit) &&
         !cg_span_ends(cg_span_of(total.text), graph->metric_name))
         cg_buffer_format(out, "%.*s: ", CG_SHOW(metric));
     if (base)
         cg_buffer_format(out, "%s" CG_ARROW,
                          cg_amount_readable(base->base_total, base->scale, graph->unit).text);
     cg_buffer_add_text(out, total.text);
-    if (!has_unit)
+    if (metric_is_unit)
         cg_buffer_format(out, " %.*s", CG_SHOW(metric));
     if (base && base->normalized) {
         cg_buffer_add_text(out, " (base scaled to match)");
@@ -157,11 +158,16 @@ static void put_summary(band *b)
 static cg_box put_entry(band *b, double sample_width, const char *meaning)
 {
     double gap = sample_width > 0 ? 5 : 0;
-    double width = sample_width + gap + cg_font_width(CG_SMALL_FONT, cg_span_of(meaning));
+    double text_width = cg_font_width(CG_SMALL_FONT, cg_span_of(meaning));
+    double width = sample_width + gap + text_width;
     if (b->at.x > CG_MARGIN_PT && b->at.x + width > b->limit)
         b->at = (cg_point){CG_MARGIN_PT, b->at.y + KEY_HEIGHT_PT + 4};
     cg_box sample = {b->at.x, b->at.y, b->at.x + sample_width, b->at.y + KEY_HEIGHT_PT};
-    put_text(b, (cg_point){sample.right + gap, sample.bottom - 3.5},
+    if (b->at.x + width > b->limit) { /* too narrow for the two side by side */
+        b->at.y += KEY_HEIGHT_PT + 2;
+        width -= sample_width + gap;
+    }
+    put_text(b, (cg_point){b->at.x + width - text_width, b->at.y + KEY_HEIGHT_PT - 3.5},
              (cg_type){.font = CG_SMALL_FONT, .colour = b->palette->page_text},
              cg_span_of(meaning));
     b->at.x += width + KEY_GAP_PT;

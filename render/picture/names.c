@@ -94,6 +94,9 @@ static bool add_without_arguments(cg_buffer *out, cg_span rest, bool in_detail)
         cg_span before = cg_buffer_span(out);
         if (take_noise(&rest, !before.length || !is_word(before.data[before.length - 1])))
             continue;
+        /* Rust spells a function's type arguments f::<T>. */
+        if (!in_detail && is_balanced && cg_span_starts(rest, "::<") && before.length)
+            rest = cg_span_from(rest, 2);
         size_t skipped = 0;
         if (is_balanced && opens_arguments(before, rest.data[0], in_detail)) {
             skipped = bracketed_length(rest);
@@ -146,13 +149,13 @@ static cg_span without_packages(cg_span name)
     return packages > 1 && is_class ? rest : name;
 }
 
-/* Rust's <Type as Trait>::method is Type::method. */
+/* Rust's <Type as Trait>::method and <Type>::method are Type::method. */
 static void add_without_trait(cg_buffer *out, cg_span name)
 {
     size_t length = cg_span_starts(name, "<") ? bracketed_length(name) : 0;
-    cg_span type, trait;
-    if (length && cg_span_starts(cg_span_from(name, length), "::") &&
-        cg_span_cut((cg_span){name.data + 1, length - 2}, " as ", &type, &trait)) {
+    if (length && cg_span_starts(cg_span_from(name, length), "::")) {
+        cg_span type = {name.data + 1, length - 2}, trait;
+        cg_span_cut(type, " as ", &type, &trait);
         cg_buffer_add(out, type);
         name = cg_span_from(name, length);
     }

@@ -129,6 +129,14 @@ class Drawing(PictureCase):
             [["G<int>::run"], ["G<long>::run"], ["H::put", "(int)"], ["H::put", "(char)"]],
         )
 
+    def test_a_position_in_a_name_gets_its_own_line(self):
+        for example, label in (
+            ("fleet.folded", ["fib", "util.libsonnet"]),
+            ("fleet.report.txt", ["Comp", "util.libsonnet:3:37"]),
+        ):
+            picture = self.draw(EXAMPLES / "sjsonnet" / example)
+            self.assertIn(label, [lines_of(node)[:2] for node in picture.nodes.values()])
+
     def test_a_split_node_says_which_it_is(self):
         picture = self.draw("-split", "emit", stacks=SMALL)
         labels = [lines_of(node) for node in picture.nodes.values()]
@@ -174,7 +182,7 @@ class Budget(PictureCase):
     def test_width_decides_how_many_nodes(self):
         counts = [
             len(self.assert_legible(PSTATS, "-width", width, width=width).nodes)
-            for width in (300, 800, 1600)
+            for width in (200, 800, 1600)
         ]
         self.assertEqual(counts, sorted(set(counts)))
 

@@ -34,6 +34,8 @@ TEST(each_language_loses_what_its_users_skip)
         {"java/util/HashMap.get", "HashMap.get"},
         {"void std::__detail::walk<int, std::less<int> >(int*) const", "std::walk"},
         {"(anonymous namespace)::Parser::operator()(int)", "Parser::operator()"},
+        {"std::rt::lang_start::<()>", "std::rt::lang_start"},
+        {"<usize>::add", "usize::add"},
         {"operator new(unsigned long)", "operator new"},
         {"<alloc::Vec<T> as core::Drop>::drop", "alloc::Vec::drop"},
     };

@@ -89,8 +89,8 @@ def callgrind(path: Path, scale: float) -> Generated:
 
 
 def gprof(path: Path, scale: float) -> Generated:
-    """`gprof -b`. A sample is one second, so that the total is a whole number."""
-    program = LayeredProgram(scaled(30_000, scale))
+    """`gprof -b`, without cycles. A sample is one second, so that the total is a whole number."""
+    program = LayeredProgram(scaled(30_000, scale), upward_share=0)
     graph = Graph(program, scaled(60_000, scale))
     total = graph.own.total()
     rank = {index: n for n, (index, _) in enumerate(graph.stack.most_common(), 1)}

@@ -123,12 +123,17 @@ class LayeredProgram(Program):
     would have a dashed edge, and writing those would be all that is timed.
     """
 
+    def __init__(self, size: int, upward_share: float = 0.02) -> None:
+        self._upward_share = upward_share
+        super().__init__(size)
+
     def _callees(self, caller: int) -> list[int]:
         size = len(self.functions)
         count = 1 + min(int(self.random.expovariate(0.3)), 30)
         below = [max(1, int(caller * self.random.uniform(0.6, 1))) for _ in range(count)]
         helpers = [index for index in self.popular(count // 3) if index < caller]
-        above = [min(caller + caller // 4, size - 1)] if self.random.random() < 0.02 else []
+        calls_up = self.random.random() < self._upward_share
+        above = [min(caller + caller // 4, size - 1)] if calls_up else []
         return list(dict.fromkeys(below + helpers + above))
 
     def samples(self, count: int) -> Iterator[Stack]:

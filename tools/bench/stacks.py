@@ -175,9 +175,9 @@ def pprof(path: Path, scale: float) -> Generated:
 
     counts = Counter(program.samples(scaled(60_000, scale)))
     for stack, count in counts.items():
-        inner = stack[-24:]  # Go's stacks are shallower than the model's
-        ids = [location(caller, callee % 64) for caller, callee in pairwise(inner)]
-        ids.append(location(inner[-1], program.random.randrange(4)))
+        frames = stack[::3]  # Go's stacks are shallower than the model's
+        ids = [location(caller, callee % 16) for caller, callee in pairwise(frames)]
+        ids.append(location(frames[-1], program.random.randrange(4)))
         values = varint(count) + varint(count * 10_000_000)
         parts.append(message((2, message((1, b"".join(reversed(ids))), (2, values)))))
     for number, (index, offset) in enumerate(locations, 1):

@@ -20,7 +20,7 @@ all: $(AFTER_DEPS) ## build build/cgraph-prof
 	+@$(SUBMAKE) $(PROGRAM)
 
 deps: ## install the packages for building and testing (Debian, Ubuntu)
-	@tools/install-deps build $(if $(filter-out deps demo all install,$(MAKECMDGOALS)),test)
+	@tools/install-deps build $(if $(filter-out deps demo all install manual dist deb,$(MAKECMDGOALS)),test)
 
 demo: all ## draw an example profile as build/g.svg
 	$(PROGRAM) -keep '(from "main")' -gray examples/mlton/sources.txt examples/mlton/mlmon.out -o $(BUILD)/g.svg

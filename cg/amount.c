@@ -93,13 +93,13 @@ static const char *const sizes[] = {"bytes", "kB", "MB", "GB", "TB", NULL};
 /* Units that are better shown with a prefix: their size in the first step of their ladder. */
 static const struct {
     const char *unit;
-    long double size;
+    double size;
     const char *const *ladder;
 } convertible[] = {
-    {"ns", 1, times},    {"nanoseconds", 1, times},     {"10ns", 10, times},
-    {"us", 1e3L, times}, {"microseconds", 1e3L, times}, {"ms", 1e6L, times},
-    {"s", 1e9L, times},  {"milliseconds", 1e6L, times}, {"seconds", 1e9L, times},
-    {"bytes", 1, sizes}, {"ticks", 1e7L, times},
+    {"ns", 1, times},    {"nanoseconds", 1, times},    {"10ns", 10, times},
+    {"us", 1e3, times},  {"microseconds", 1e3, times}, {"ms", 1e6, times},
+    {"s", 1e9, times},   {"milliseconds", 1e6, times}, {"seconds", 1e9, times},
+    {"bytes", 1, sizes}, {"ticks", 1e7, times},
 };
 
 static cg_amount with_prefix(long double value, const char *const *ladder)

@@ -67,7 +67,7 @@ void cg_column_extend(cg_column *column, cg_id at);
 
 static inline cg_cost cg_column_value(const cg_column *column, cg_id at)
 {
-    return at < column->value_count ? column->values[at] : 0;
+    return column->values && at < column->value_count ? column->values[at] : 0;
 }
 
 static inline uint8_t cg_column_marks(const cg_column *column, cg_id at)

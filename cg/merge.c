@@ -19,8 +19,10 @@ bool cg_profiles_agree(const cg_profile *first, const cg_profile *second, cg_err
         return cg_fail(err, NULL, 0, "expected %s (%s), found %s (%s)", family_name(first),
                        first->format, family_name(second), second->format);
     if (strcmp(ours->name, theirs->name) != 0 || strcmp(ours->unit, theirs->unit) != 0)
-        return cg_fail(err, NULL, 0, "expected the metric %.80s (%.40s), found %.80s (%.40s)",
-                       ours->name, ours->unit, theirs->name, theirs->unit);
+        return cg_fail(
+            err, NULL, 0,
+            "expected the metric %.80s (%.40s), found %.80s (%.40s); -metric can choose another",
+            ours->name, ours->unit, theirs->name, theirs->unit);
     if ((first->stack_rule == CG_STACK_NONE) != (second->stack_rule == CG_STACK_NONE))
         return cg_fail(err, NULL, 0, "one profile has stack costs and the other has none");
     return true;

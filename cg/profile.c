@@ -68,7 +68,8 @@ const char *cg_profile_text(cg_profile *profile, cg_span text)
 
 static const char *text_or_empty(cg_profile *profile, cg_span text)
 {
-    return text.length ? cg_profile_text(profile, text) : "";
+    const char *copy = cg_profile_text(profile, text);
+    return copy ? copy : "";
 }
 
 cg_id cg_profile_find_metric(const cg_profile *profile, const char *name)

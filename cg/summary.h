@@ -32,7 +32,7 @@ typedef struct {
     const char *title; /* "Expression JIT bails by op" */
     const char *key;   /* the heading of the keys, "op" */
     cg_row_order order;
-    size_t sort_column;                                /* for CG_ROWS_BY_VALUE */
+    unsigned sort_column;                              /* for CG_ROWS_BY_VALUE */
     bool headline;                                     /* the default report opens with it */
     cg_summary_column columns[CG_MAX_SUMMARY_COLUMNS]; /* up to the first without a name */
 } cg_summary_layout;

@@ -1,5 +1,6 @@
 #include "cli/heap.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -11,10 +12,11 @@
 
 enum { MEGABYTE = 1 << 20, HUGE_PAGE = 2 * MEGABYTE, RESERVED = 256 * MEGABYTE };
 
-static int is_unlimited(int resource)
+static bool is_memory_unlimited(void)
 {
-    struct rlimit limit;
-    return getrlimit(resource, &limit) == 0 && limit.rlim_cur == RLIM_INFINITY;
+    struct rlimit space, data;
+    return getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur == RLIM_INFINITY &&
+           getrlimit(RLIMIT_DATA, &data) == 0 && data.rlim_cur == RLIM_INFINITY;
 }
 
 /* Page faults and TLB misses are a quarter of the time on a large profile. So arrays come from one
@@ -22,7 +24,7 @@ static int is_unlimited(int resource)
  * touches one. The address space that this reserves costs nothing unless it is limited. */
 void cg_heap_prepare(void)
 {
-    if (!is_unlimited(RLIMIT_AS) || !is_unlimited(RLIMIT_DATA))
+    if (!is_memory_unlimited())
         return;
     mallopt(M_MMAP_THRESHOLD, 16 * MEGABYTE);
     mallopt(M_TRIM_THRESHOLD, 2 * RESERVED);

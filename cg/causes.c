@@ -70,9 +70,9 @@ static double own_part(const cg_graph *graph, cg_id node, double explained)
     if (size < 0)
         return -size;
     /* On a cycle each member seems to explain the others, but its own growth is its own. */
-    double own = fmax(size - explained, fmin(change->self_percent, size));
+    double in_itself = change->significant_self ? fmax(fmin(change->self_percent, size), 0) : 0;
     /* What is left of a caller's growth, when most of it is explained, is mostly noise. */
-    return own < size / 3 && !change->significant_self ? 0 : own;
+    return size - explained < size / 3 ? in_itself : fmax(size - explained, in_itself);
 }
 
 static double *find_unexplained(const cg_view *suspects)

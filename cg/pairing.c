@@ -39,10 +39,29 @@ static void join(pairing *work, cg_id old, cg_id new)
     work->is_taken[work->partner[old]] = true;
 }
 
+/* Profilers name a function that has no symbol by its address. */
+static bool is_address(const char *name)
+{
+    return name[0] == '0' && name[1] == 'x' &&
+           !name[2 + strspn(name + 2, "0123456789abcdefABCDEF")];
+}
+
+static const char *lasting_name(const cg_master *master)
+{
+    return master->stem ? master->stem : is_address(master->name) ? "0x" : master->name;
+}
+
+static int compare_places(const cg_master *a, const cg_master *b)
+{
+    int order = CG_COMPARE(a->line, b->line);
+    order = order ? order : CG_COMPARE(a->variant, b->variant);
+    return order || !is_address(a->name) ? order : strcmp(a->name, b->name);
+}
+
 static int compare_keys(const pairing *work, cg_id first, cg_id second)
 {
     const cg_master *a = master_of(work, first), *b = master_of(work, second);
-    int order = strcmp(a->stem ? a->stem : a->name, b->stem ? b->stem : b->name);
+    int order = strcmp(lasting_name(a), lasting_name(b));
     if (!order && work->level <= SAME_FILE)
         order = cg_name_compare(cg_name_of_path(a->file), cg_name_of_path(b->file));
     if (!order && work->level <= SAME_MODULE)
@@ -64,9 +83,7 @@ static size_t match_places(pairing *work, const cg_id *old, size_t old_count, co
 {
     size_t matches = 0;
     for (size_t i = 0, j = 0; i < old_count && j < new_count;) {
-        const cg_master *a = master_of(work, old[i]), *b = master_of(work, new[j]);
-        int order =
-            a->line != b->line ? CG_COMPARE(a->line, b->line) : CG_COMPARE(a->variant, b->variant);
+        int order = compare_places(master_of(work, old[i]), master_of(work, new[j]));
         if (!order && apply)
             join(work, old[i], new[j]);
         matches += !order;

@@ -65,7 +65,7 @@ static void add_name(cg_buffer *name, const cg_writing *writing, cg_id id)
     const cg_graph *graph = writing->view->graph;
     const cg_node *node = &graph->nodes.items[id];
     bool shows_position = writing->style->show_line && node->file && !graph->grouped;
-    if (follows_mlprof(graph) || shows_position)
+    if ((follows_mlprof(graph) && !graph->comparison) || shows_position)
         cg_buffer_add_text(name, node->name);
     else
         cg_caption_add_name(name, graph, node);
@@ -73,7 +73,7 @@ static void add_name(cg_buffer *name, const cg_writing *writing, cg_id id)
         cg_buffer_add_text(name, "  ");
         cg_position_add(name, node->file, node->line);
     }
-    if (node->context && !follows_mlprof(graph))
+    if (node->context && (!follows_mlprof(graph) || graph->comparison))
         cg_buffer_format(name, " [%s]", node->context);
     const cg_change *change = graph->comparison ? &graph->comparison->changes[id] : NULL;
     if (change && (change->added || change->removed))

@@ -77,6 +77,16 @@ TEST(functions_pair_although_lines_folders_and_programs_moved)
     assert_pairs(old, CG_COUNT(old), new, CG_COUNT(new), (cg_id[]){1, 0, CG_NONE, 2, 4, 6, 5});
 }
 
+TEST(functions_named_by_address_pair_within_their_module)
+{
+    static const place old[] = {
+        {"0x10", NULL, "app", 0}, {"0x20", NULL, "app", 0}, {"0x10", NULL, "ld.so", 0}};
+    static const place new[] = {
+        {"0x18", NULL, "ld.so", 0}, {"0x20", NULL, "app", 0}, {"0x30", NULL, "app", 0}};
+    assert_pairs(old, 3, new, 3, (cg_id[]){1, 2, 0});
+    assert_pairs(old, 2, new, 2, (cg_id[]){CG_NONE, 1});
+}
+
 TEST(anonymous_functions_that_a_run_missed_do_not_shift_the_others)
 {
     static const place old[] = {

@@ -10,8 +10,9 @@ typedef enum { SAME_MODULE, SAME_FILE, SAME_NAME } likeness;
 typedef struct {
     const cg_profile *profile, *base;
     likeness level;
-    cg_id *partner; /* by the base's master */
-    bool *is_taken; /* by the profile's master */
+    cg_id *partner;     /* by the base's master */
+    cg_pool modules[2]; /* the base names that each side has: new, then base */
+    bool *is_taken;     /* by the profile's master */
 } pairing;
 
 /* Candidates are numbered through both profiles: first the base's masters, then the new ones. */
@@ -124,14 +125,20 @@ static void pair_group(pairing *work, const cg_id *group, size_t count)
         pair_alike(work, group, old_count, group + old_count, count - old_count);
 }
 
+/* A function crosses to another module only if its own is gone, as a renamed program's is. */
+static bool takes_part(pairing *work, cg_id candidate)
+{
+    cg_span module = cg_name_of_path(master_of(work, candidate)->module);
+    bool module_lasts = module.length && cg_pool_find(&work->modules[!is_of_base(work, candidate)],
+                                                      module) != CG_NONE;
+    return work->level == SAME_NAME || module_lasts == (work->level == SAME_MODULE);
+}
+
 static void pair_at_level(pairing *work, cg_id *candidates, size_t total)
 {
     size_t count = 0;
     for (cg_id candidate = 0; candidate < total; candidate++) {
-        bool has_module = master_of(work, candidate)->module != NULL;
-        /* Without a module the first level would only repeat the second. */
-        if (work->level == SAME_NAME ||
-            (!is_paired(work, candidate) && (has_module || work->level != SAME_MODULE)))
+        if (takes_part(work, candidate))
             candidates[count++] = candidate;
     }
     cg_ids_sort(candidates, count, compare_candidates, work);
@@ -145,12 +152,20 @@ static void pair_at_level(pairing *work, cg_id *candidates, size_t total)
 cg_id *cg_compare_pair_masters(const cg_profile *profile, const cg_profile *base)
 {
     size_t total = base->masters.count + profile->masters.count;
-    pairing work = {profile, base, SAME_MODULE, cg_ids_new(base->masters.count),
-                    CG_NEW(bool, profile->masters.count)};
+    pairing work = {.profile = profile,
+                    .base = base,
+                    .level = SAME_MODULE,
+                    .partner = cg_ids_new(base->masters.count),
+                    .is_taken = CG_NEW(bool, profile->masters.count)};
+    for (cg_id candidate = 0; candidate < total; candidate++)
+        cg_pool_add(&work.modules[is_of_base(&work, candidate)],
+                    cg_name_of_path(master_of(&work, candidate)->module));
     cg_id *candidates = CG_NEW(cg_id, total);
     for (; work.level <= SAME_NAME; work.level++)
         pair_at_level(&work, candidates, total);
     free(candidates);
     free(work.is_taken);
+    cg_pool_free(&work.modules[0]);
+    cg_pool_free(&work.modules[1]);
     return work.partner;
 }

@@ -175,16 +175,24 @@ static bool judge(pipeline *run, cg_buffer *verdict)
     return ok;
 }
 
-/* Files first, since they can be taken back; then streams; and only then do the files appear. */
+enum { FILES, STREAMS, STANDARD_OUTPUT, TURNS };
+
+static int turn_of(const cg_destination *destination)
+{
+    return !destination->path ? STANDARD_OUTPUT : destination->is_stream ? STREAMS : FILES;
+}
+
+/* Files first, since they can be taken back; standard output last, so that it stays empty after a
+ * failure; and only then do the files appear. */
 static bool write_outputs(pipeline *run)
 {
     cg_request *request = run->request;
     cg_writing writing = {run->budgeted ? run->budgeted : run->selection, &request->style,
                           &cg_real_host, run->notes, run->err};
     bool ok = true;
-    for (int streams = 0; streams <= 1; streams++) {
+    for (int turn = 0; turn < TURNS; turn++) {
         for (size_t i = 0; ok && i < request->destinations.count; i++) {
-            if (request->destinations.items[i].is_stream == streams)
+            if (turn_of(&request->destinations.items[i]) == turn)
                 ok = cg_destination_write(&request->destinations.items[i], &writing);
         }
     }

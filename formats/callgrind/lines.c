@@ -135,6 +135,8 @@ static bool read_lines(cg_callgrind *reader)
             input->line++;
             if (!read_line(reader, cg_span_take_line(&lines)))
                 return false;
+            if (input->fault.failed) /* too many huge names */
+                return cg_input_check(input, reader->reading->err);
         }
     }
     return true;

@@ -35,9 +35,13 @@ bool cg_pprof_sniff(cg_span head)
     enum { ENOUGH = 3 };
     int signs = 0;
     bool seen_string = false;
+    bool is_partial = head.length == CG_INPUT_HEAD_BYTES;
     while (head.length && signs < ENOUGH) {
         cg_protobuf_field field;
-        if (cg_protobuf_take_field(&head, &field) || !has_expected_wire(&field))
+        if (cg_protobuf_take_field(&head, &field)) /* a deep sample can outrun the head */
+            return is_partial && signs && field.number == CG_PPROF_SAMPLE &&
+                   field.wire == CG_WIRE_BYTES;
+        if (!has_expected_wire(&field))
             return false;
         if (field.number == CG_PPROF_STRING) {
             if (!seen_string && field.bytes.length)

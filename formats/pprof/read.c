@@ -96,6 +96,8 @@ static bool enter_frame(pprof *reader, cg_pprof_frame *frame, cg_edge_kind kind,
         return true;
     if (symbol->master == CG_NONE)
         cg_pprof_intern(&reader->frames, symbol);
+    if (reading->input->fault.failed) /* too many huge names */
+        return cg_input_check(reading->input, reading->err);
     if (!symbol->line)
         note_line(&profile->masters.items[symbol->master], frame->line);
     if (!symbol->dropped && !symbol->is_piece)

@@ -100,7 +100,10 @@ static cg_spesh_scanned refill(cg_spesh_scanner *scanner)
         if (zeros)
             return CG_SPESH_HOLE;
         take_text(scanner);
-        if (scanner->partial.length > CG_MAX_LINE_BYTES + strlen("\r\n")) {
+        cg_span content = cg_buffer_span(&scanner->partial);
+        cg_span_take_suffix(&content, "\n");
+        cg_span_take_suffix(&content, "\r");
+        if (content.length > CG_MAX_LINE_BYTES) {
             scanner->input->line++;
             return CG_SPESH_TOO_LONG;
         }

@@ -18,11 +18,13 @@ bool cg_profiles_agree(const cg_profile *first, const cg_profile *second, cg_err
     if (first->family != second->family)
         return cg_fail(err, NULL, 0, "expected %s (%s), found %s (%s)", family_name(first),
                        first->format, family_name(second), second->format);
-    if (strcmp(ours->name, theirs->name) != 0 || strcmp(ours->unit, theirs->unit) != 0)
-        return cg_fail(
-            err, NULL, 0,
-            "expected the metric %.80s (%.40s), found %.80s (%.40s); -metric can choose another",
-            ours->name, ours->unit, theirs->name, theirs->unit);
+    cg_id shared = cg_profile_find_metric(second, ours->name);
+    if (shared != second->default_metric || strcmp(ours->unit, theirs->unit) != 0)
+        return cg_fail(err, NULL, 0, "expected the metric %.80s (%.40s), found %.80s (%.40s)%s",
+                       ours->name, ours->unit, theirs->name, theirs->unit,
+                       shared != CG_NONE && shared != second->default_metric
+                           ? "; choose one with -metric"
+                           : "");
     if ((first->stack_rule == CG_STACK_NONE) != (second->stack_rule == CG_STACK_NONE))
         return cg_fail(err, NULL, 0, "one profile has stack costs and the other has none");
     return true;

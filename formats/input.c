@@ -7,6 +7,8 @@
 
 #include "cg/limits.h"
 
+#define UTF8_BOM "\xef\xbb\xbf"
+
 enum { MAGIC_BYTES = 4, MAX_LAYERS = 4, SMALLEST_READ = 4096 };
 
 /* Small enough to stay in the processor's cache between being read and being parsed. */
@@ -54,7 +56,7 @@ static cg_span peek(cg_input *input, size_t wanted)
     return (cg_span){input->next, CG_MIN(unread(input), wanted)};
 }
 
-static void abandon(cg_input *input, const char *cause)
+void cg_input_abandon(cg_input *input, const char *cause)
 {
     cg_source_fail(input->source, false, "%s", cause);
     input->next = input->end;
@@ -85,7 +87,7 @@ static void add_decoders(cg_input *input)
     decoder_maker *make;
     for (int layers = 0; (make = decoder_for(peek(input, MAGIC_BYTES))); layers++) {
         if (layers == MAX_LAYERS) {
-            abandon(input, "more than the limit of 4 layers of compression and encoding");
+            cg_input_abandon(input, "more than the limit of 4 layers of compression and encoding");
             return;
         }
         input->source = make(cg_source_of_bytes(cg_span_between(input->next, input->end),
@@ -93,8 +95,8 @@ static void add_decoders(cg_input *input)
         input->end = input->next;
         input->drained = input->is_plain_file = false;
     }
-    if (cg_span_starts(peek(input, MAGIC_BYTES), "\xef\xbb\xbf"))
-        input->next += 3;
+    if (cg_span_starts(peek(input, MAGIC_BYTES), UTF8_BOM))
+        input->next += strlen(UTF8_BOM);
 }
 
 static cg_input *new_input(const char *name)
@@ -177,11 +179,17 @@ char *cg_input_await_line(cg_input *input)
     }
     if (scanned > CG_MAX_LINE_BYTES &&
         scanned - (input->next[scanned - 1] == '\r') > CG_MAX_LINE_BYTES) {
-        abandon(input, "a line is longer than the limit of 64 MiB");
+        cg_input_abandon(input, "a line is longer than the limit of 64 MiB");
         return NULL;
     }
     if (newline || !scanned)
         return newline;
+    /* A whole file taken for one line can pass for a profile of one sample. */
+    if (cg_input_offset(input) <= strlen(UTF8_BOM) && memchr(input->next, '\r', scanned - 1)) {
+        cg_input_abandon(input, "expected lines that end in LF or CRLF, found CR alone; convert "
+                                "them with tr '\\r' '\\n'");
+        return NULL;
+    }
     input->unterminated = true;
     *input->end = '\n';
     return input->end++;
@@ -212,8 +220,8 @@ bool cg_input_whole(cg_input *input, cg_span *bytes)
 {
     *bytes = peek(input, CG_MAX_WHOLE_FILE_BYTES + 1);
     if (bytes->length > CG_MAX_WHOLE_FILE_BYTES)
-        abandon(input,
-                "the file is larger than the limit of 1 GiB for a format that is read whole");
+        cg_input_abandon(
+            input, "the file is larger than the limit of 1 GiB for a format that is read whole");
     input->next = input->end;
     return !input->fault.failed;
 }

@@ -37,6 +37,9 @@ cg_input *cg_input_open_bytes(const char *name, cg_span bytes);
 /* Accepts NULL. */
 void cg_input_close(cg_input *input);
 
+/* Ends the input with a fault. Spans stay valid. */
+void cg_input_abandon(cg_input *input, const char *cause);
+
 /* False, with a message, if the input ended by a fault. */
 bool cg_input_check(const cg_input *input, cg_error *err);
 

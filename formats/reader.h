@@ -23,6 +23,7 @@ typedef struct {
     cg_notes *notes;
     cg_error *err;
     bool warned_negative;
+    uint64_t long_name_bytes;
 } cg_reading;
 
 typedef struct {
@@ -61,7 +62,8 @@ void cg_reading_warn_negative(cg_reading *reading);
 cg_id cg_reading_metric(cg_reading *reading, cg_span name, cg_span unit);
 
 /* cg_profile_master that also applies the rules of formats/library.h, and then, unless names are
- * raw, cuts the module to its base name. Call it once for each spelling, not for each sample. */
+ * raw, cuts the module to its base name. Call it once for each spelling, not for each sample. It
+ * never fails: a flood of huge names becomes a fault of the input. */
 cg_id cg_reading_master(cg_reading *reading, cg_function function);
 
 /* cg_profile_frame that fails, with CG_NONE, past CG_MAX_STACK_DEPTH. */

@@ -201,10 +201,13 @@ class FullDisk(FaultCase):
 
     def test_every_type_in_a_file(self):
         self.write("many", many_functions(300))
+        cap = limit(resource.RLIMIT_FSIZE, 1000)
+        # The limit would also cut short the counters of `make coverage`.
+        aside = {"GCOV_PREFIX": str(self.tools), "GCOV_ERROR_FILE": os.devnull}
         for kind in TYPES:
             with self.subTest(kind):
                 name = self.write(f"out.{kind}", "old")
-                err = self.fails("many", "-o", name, preexec_fn=limit(resource.RLIMIT_FSIZE, 1000))
+                err = self.fails("many", "-o", name, preexec_fn=cap, env=aside)
                 self.assertEqual(err, f"cgraph-prof: {name}: cannot write: File too large\n")
 
     def test_one_failure_takes_back_the_other_outputs(self):
@@ -508,6 +511,10 @@ class MltonProgram(FaultCase):
         cap = limit(resource.RLIMIT_DATA, 32 << 20)
         err = self.fails(*self.inputs, env={"BEHAVIOUR": "litter fork flood"}, preexec_fn=cap)
         self.assertEqual(err, OUT_OF_MEMORY)
+
+    def test_it_is_not_run_under_another_format(self):
+        self.fails("-format", "folded", *self.inputs, env={"BEHAVIOUR": ""})
+        self.assertFalse(self.started.exists())
 
     def test_no_temporary_folder(self):
         err = self.fails(*self.inputs, env={"TMPDIR": "nowhere"})

@@ -31,9 +31,20 @@ static bool is_showable(uint32_t c)
     return c >= 0x20 && !(c >= 0x7f && c < 0xa0) && c != 0xfffe && c != 0xffff;
 }
 
+/* Whether all eight bytes are from 0x20 to 0x7e: one outside sets a top bit in one of the terms. */
+static bool is_plain_ascii_word(const char *bytes)
+{
+    const uint64_t ones = UINT64_MAX / 0xff;
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return !((word | (word + ones) | (word - 0x20 * ones)) & 0x80 * ones);
+}
+
 static size_t clean_prefix(cg_span bytes)
 {
     size_t at = 0;
+    while (bytes.length - at >= sizeof(uint64_t) && is_plain_ascii_word(bytes.data + at))
+        at += sizeof(uint64_t);
     while (at < bytes.length) {
         uint32_t c = (unsigned char)bytes.data[at];
         size_t length = c < 0x80 ? 1 : cg_text_decode(cg_span_from(bytes, at), &c);

@@ -82,6 +82,17 @@ TEST(unclean_bytes_become_replacement_characters)
     cg_buffer_free(&clean);
 }
 
+TEST(every_byte_is_judged_at_every_place_in_a_word)
+{
+    for (unsigned byte = 0; byte < 256; byte++) {
+        for (size_t place = 0; place < 9; place++) {
+            char text[] = " ~ ~ ~ ~ ";
+            text[place] = (char)byte;
+            CU_ASSERT(cg_text_is_clean((cg_span){text, 9}) == (byte >= 0x20 && byte < 0x7f));
+        }
+    }
+}
+
 static const char *nearest_option(const char *word)
 {
     static const char *const options[] = {"keep", "gray", "split", "precision"};

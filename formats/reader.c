@@ -41,25 +41,24 @@ cg_id cg_reading_metric(cg_reading *reading, cg_span name, cg_span unit)
     return CG_NONE;
 }
 
-/* Where a format shares its strings, a few bytes can name a huge one again and again, and each use
- * costs its length. Text of any ordinary length is free, and so is text that the file spells out.
- */
-static bool can_afford(cg_reading *reading, const cg_function *function)
+bool cg_reading_afford_text(cg_reading *reading, size_t bytes)
 {
     enum { FREE_BYTES = 4096, ALLOWED_BYTES = 64 << 20, USES_OF_EACH_BYTE = 4 };
-    size_t bytes = function->name.length + function->file.length + function->module.length;
     reading->long_name_bytes += bytes - CG_MIN(bytes, FREE_BYTES);
-    return reading->long_name_bytes <=
-           ALLOWED_BYTES + USES_OF_EACH_BYTE * cg_input_offset(reading->input);
+    if (reading->long_name_bytes >
+        ALLOWED_BYTES + USES_OF_EACH_BYTE * cg_input_offset(reading->input)) {
+        cg_input_abandon(reading->input,
+                         "very long names are repeated past the limit of 64 MiB in all");
+        return cg_input_check(reading->input, reading->err);
+    }
+    return true;
 }
 
 cg_id cg_reading_master(cg_reading *reading, cg_function function)
 {
-    if (!can_afford(reading, &function)) {
-        cg_input_abandon(reading->input,
-                         "very long names are repeated past the limit of 64 MiB in all");
+    if (!cg_reading_afford_text(reading, function.name.length + function.file.length +
+                                             function.module.length))
         function = (cg_function){.name = cg_span_of("?"), .variant = function.variant};
-    }
     function.library = function.library || cg_function_is_library(&function);
     if (!reading->options->raw_names)
         function.module = cg_span_base_name(function.module);

@@ -61,6 +61,11 @@ void cg_reading_warn_negative(cg_reading *reading);
 /* cg_profile_metric that fails, with CG_NONE, past CG_MAX_METRICS. */
 cg_id cg_reading_metric(cg_reading *reading, cg_span name, cg_span unit);
 
+/* Where a format shares its strings, a few bytes can name a huge one again and again, and each use
+ * costs its length. Counts one use; past the limit it fails, and ends the input with a fault. Text
+ * of any ordinary length is free, and so is text that the file spells out each time. */
+bool cg_reading_afford_text(cg_reading *reading, size_t bytes);
+
 /* cg_profile_master that also applies the rules of formats/library.h, and then, unless names are
  * raw, cuts the module to its base name. Call it once for each spelling, not for each sample. It
  * never fails: a flood of huge names becomes a fault of the input. */

@@ -215,6 +215,10 @@ class FullDisk(FaultCase):
         with open("/dev/full", "wb") as full:
             self.fails("in", "-o", "old.txt", "-o", "new.json", "-o", "-", stdout=full)
 
+    def test_standard_output_waits_for_the_other_streams(self):
+        with open("/dev/full", "wb") as full:
+            self.fails("in", "-T", "txt", "-o", "-", "-o", "/dev/stderr", stderr=full)
+
     def test_messages_that_cannot_be_written_change_nothing(self):
         with open("/dev/full", "wb") as full:
             self.assertIn("eval", self.succeeds("in", "-max-nodes", "2", stderr=full))

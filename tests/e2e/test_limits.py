@@ -1,6 +1,7 @@
 """Both sides of every limit in docs/limits.md, under a cap on memory and CPU time."""
 
 import gzip
+import marshal
 import resource
 import struct
 import subprocess
@@ -86,6 +87,7 @@ class Lines(Capped):
         samples = {
             "callgrind/calc-before.callgrind": (b"#", b"x"),
             "perf/calc-before.perf": (b"#", b"x"),
+            "spesh/primes.log.gz": (b"", b"x"),
             "cog/cogEvents.csv": (b"", b" "),
             "gprof/calc.gprof": (b"", b" "),
             "parrot/recursion.pprof": (b"CLI: ", b"x"),
@@ -116,7 +118,7 @@ class Lines(Capped):
 
 class Depth(Capped):
     def test_every_reader(self):
-        for make in set(synthetic.WITH_STACKS) - {synthetic.pprof}:
+        for make in synthetic.WITH_STACKS:
             with self.subTest(make.__name__):
                 self.assertEqual(self.total(make(names(DEPTH), 5)), 5)
                 self.assert_refused(make(names(DEPTH + 1)), "deeper than the limit of 100,000")
@@ -328,6 +330,23 @@ class Claims(Capped):
                 self.assertEqual(
                     self.total(report.replace(b"[2]", b"[%d]" % huge)), self.total(report)
                 )
+
+    def test_a_huge_name_that_is_used_again_and_again(self):
+        def profiles(uses):
+            name = b"x" * MIB
+            figures = 1, 1, 0.0, 0.0, {}
+            yield marshal.dumps({(name, i, b"f"): figures for i in uses})
+            yield b"events: Ir\nfl=(1) %s\n" % name + b"".join(b"fn=f%d\n1 0\n" % i for i in uses)
+            yield synthetic.pprof([name], 0) + b"".join(
+                field(2, field(1, i) + field(2, 1))
+                + field(4, field(1, i) + field(4, field(1, i)))
+                + field(5, field(1, i) + field(2, 1) + field(4, 3) + field(5, i))
+                for i in uses
+            )
+
+        self.assertEqual([self.total(profile) for profile in profiles(range(2, 12))], [0, 0, 10])
+        for profile in profiles(range(2, 20_000)):
+            self.assert_refused(profile, "names are repeated past the limit of 64 MiB")
 
     def test_the_size_in_a_compressed_header(self):
         self.assert_refused(gzip.compress(b"f 1\n")[:-4] + b"\xff" * 4, "damaged gzip data")

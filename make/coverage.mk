@@ -1,4 +1,5 @@
-# Which lines the tests run, by gcov and gcovr. It needs gcc.
+# Which lines the tests run, by gcov and gcovr. It needs gcc. A process that ends by a signal or by
+# _exit records nothing, so the layout child and the emergency exits show as untested.
 
 .PHONY: coverage coverage-deps coverage-report
 

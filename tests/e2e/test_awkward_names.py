@@ -144,7 +144,7 @@ class Outputs(NameCase):
         self.assertLessEqual({*map(shown, PRINTABLE), "a&lt;b"}, set(self.drawn_lines(graph)))
 
     def test_call_graph(self):
-        self.written("txt", "-call-graph", "calls.dot")
+        self.written("txt", "-show-line", "-call-graph", "calls.dot")
         graph = self.dot(self.read("calls.dot"))
         self.assertEqual(len(graph["objects"]), len(EVERY_NAME))
         for name in *PRINTABLE, b"a&lt;b":

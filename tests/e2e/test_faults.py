@@ -54,6 +54,8 @@ class FaultCase(Case):
         self.addCleanup(aside.cleanup)
         self.tools = Path(aside.name)
         self.started = self.tools / "started"
+        # For faults that would also damage the counters of `make coverage`.
+        self.counters_aside = {"GCOV_PREFIX": os.devnull, "GCOV_ERROR_FILE": os.devnull}
         (self.folder / "tmp").mkdir()
         self.write("in", STACKS)
 
@@ -72,7 +74,6 @@ class FaultCase(Case):
             preexec_fn()
 
         watched, held = os.pipe()
-        self.addCleanup(os.close, watched)
         self.started.unlink(missing_ok=True)
         before = self.files()
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
@@ -102,7 +103,8 @@ class FaultCase(Case):
         out, err = (text or b"" for text in run.communicate(stdin, timeout=PATIENCE_SECONDS))
         if status is not None:
             self.assertEqual(run.returncode, status, err)
-        self.assertTrue(select.select([run.watched], [], [], 10)[0], "a process was left behind")
+        with open(run.watched, "rb") as watched:
+            self.assertTrue(select.select([watched], [], [], 10)[0], "a process was left behind")
         self.assertEqual(list(self.folder.rglob("*cgraph-prof-*")), [])
         if run.returncode not in (0, 3):
             self.assertEqual(out, b"")
@@ -202,12 +204,10 @@ class FullDisk(FaultCase):
     def test_every_type_in_a_file(self):
         self.write("many", many_functions(300))
         cap = limit(resource.RLIMIT_FSIZE, 1000)
-        # The limit would also cut short the counters of `make coverage`.
-        aside = {"GCOV_PREFIX": str(self.tools), "GCOV_ERROR_FILE": os.devnull}
         for kind in TYPES:
             with self.subTest(kind):
                 name = self.write(f"out.{kind}", "old")
-                err = self.fails("many", "-o", name, preexec_fn=cap, env=aside)
+                err = self.fails("many", "-o", name, preexec_fn=cap, env=self.counters_aside)
                 self.assertEqual(err, f"cgraph-prof: {name}: cannot write: File too large\n")
 
     def test_one_failure_takes_back_the_other_outputs(self):
@@ -357,6 +357,12 @@ class Destinations(FaultCase):
         with open(master, "rb", 0) as screen, open(terminal, "wb"):
             self.assertEqual(self.succeeds("in", "-T", "folded", "-o", os.ttyname(terminal)), "")
             self.assertIn(b"main;eval 5", screen.read(1000))
+
+    def test_a_terminal_gets_no_binary(self):
+        master, terminal = pty.openpty()
+        with open(master, "rb"), open(terminal, "wb") as screen:
+            err = self.fails("in", "-T", "png", stdout=screen, status=2)
+        self.assertEqual(err, "cgraph-prof: png is not for a terminal; use -o FILE.png\n")
 
     def test_dev_stdout_is_the_shells_own_descriptor(self):
         (self.folder / "link").symlink_to("/dev/stdout")
@@ -570,3 +576,12 @@ class Progress(FaultCase):
             line = r"\rcgraph-prof: reading <stdin> [\w., ]+\033\[K"
             self.assertRegex(self.screen(run), rf"^({line})+\r\033\[K$")
         self.assertEqual([self.screen(run) for run in hidden], ["", ""])
+
+    def test_it_is_erased_before_a_message(self):
+        os.mkfifo(self.folder / "slow")
+        run = self.start_on_terminal("slow", "in", "missing")
+        with open(self.folder / "slow", "w") as slow:
+            time.sleep(1.1)
+            slow.write(STACKS)
+        self.finish(run, 1)
+        self.assertRegex(self.screen(run), r"\033\[K\r\033\[Kcgraph-prof: missing: cannot open")

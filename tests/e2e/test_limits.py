@@ -3,8 +3,10 @@
 import gzip
 import marshal
 import resource
+import shutil
 import struct
 import subprocess
+import unittest
 
 import synthetic
 from support import EXAMPLES, SANITIZED, Case
@@ -276,6 +278,16 @@ class Edges(Capped):
         self.assert_refused(table, "more than the limit of 10 million edges")
 
 
+class Pictures(Capped):
+    @unittest.skipUnless(shutil.which("rsvg-convert"), "needs rsvg-convert")
+    def test_one_that_is_too_wide_for_png(self):
+        wide = b"".join(synthetic.folded([b"main", name]) for name in names(600))
+        whole = "-max-nodes", "0", "-o"
+        self.assert_refused(wide, "32767", *whole, "g.png", mib=4000)
+        self.run_program("in", *whole, "g.pdf", mib=4000)
+        self.assertEqual(sorted(path.name for path in self.folder.iterdir()), ["g.pdf", "in"])
+
+
 class Metrics(Capped):
     def test_the_most_metrics_and_one_more(self):
         def callgrind(count):
@@ -380,6 +392,15 @@ class Sums(Capped):
         self.assert_refused(tree, OVERFLOW)
         self.assert_refused(synthetic.pstats([b"f"], 10**11), OVERFLOW)
         self.assert_refused(b"f 20000000000\ng 0.5\n", OVERFLOW)
+
+    def test_a_change_of_unit(self):
+        fraction = self.write("fraction", "f 0.5\n")
+        self.assertEqual(self.total(b"f 18000000000\n", fraction), 18000000000.5)
+        self.assert_refused(b"f 20000000000\n", OVERFLOW, fraction)
+        profile = b'"type":"sampled","samples":[[0]],"weights":[%d]'
+        units = b'},{"unit":"seconds",'.join([profile % 1, profile % 10**11])
+        mixed = synthetic.speedscope_file([b"f"], units).replace(b'"none"', b'"nanoseconds"')
+        self.assert_refused(mixed, OVERFLOW)
 
     def test_mlton(self):
         table = self.write("table", synthetic.mlton_table([b"f"]))

@@ -61,6 +61,20 @@ uint64_t cg_json_offset(const cg_json *json);
 bool cg_json_count(cg_json *json, cg_span text, uint64_t *count);
 bool cg_json_decimal(cg_json *json, cg_span text, cg_decimal *number);
 
+/* For shortcuts: removes the digits of a whole number, if JSON allows them and they surely fit. */
+static inline bool cg_json_take_count(cg_span *rest, uint64_t *count)
+{
+    enum { MOST_DIGITS = 18 };
+    size_t length = 0, most = CG_MIN(rest->length, MOST_DIGITS);
+    uint64_t value = 0;
+    for (; length < most && cg_is_digit(rest->data[length]); length++)
+        value = value * 10 + (uint64_t)(rest->data[length] - '0');
+    bool valid = length == 1 || (length && rest->data[0] != '0');
+    *rest = cg_span_from(*rest, length);
+    *count = value;
+    return valid;
+}
+
 /* For sniffers: whether `head` starts an object that has this key at its top level. */
 bool cg_json_has_member(cg_span head, const char *key);
 

@@ -30,9 +30,10 @@ static const char file_starts[] =
 static const char dependency_folders[] =
     "|site-packages|dist-packages|node_modules|vendor|gems|.cargo|.rustup|sysdeps|";
 
-static const char path_parts[] =
-    "|/lib/python2.|/lib/python3.|/lib64/python|/lib/pypy|/lib/ruby/|/pkg/mod/|/include/c++/"
-    "|/go/src/runtime/|/go/src/internal/|/runtime/parrot/|/lib/parrot/|";
+/* These may follow any slash. */
+static const char library_paths[] =
+    "|lib/python2.|lib/python3.|lib64/python|lib/pypy|lib/ruby/|pkg/mod/|include/c++/"
+    "|go/src/runtime/|go/src/internal/|runtime/parrot/|lib/parrot/|";
 
 /* py-spy and others name files relative to sys.path. Names that users often give to their own
  * scripts (test, code, parser, types) are left out. */
@@ -114,30 +115,36 @@ static bool lists_start_of(const char *table, cg_span text)
         return false;
     const char opening[] = {'|', text.data[0], '\0'};
     for (const char *entry = table; (entry = strstr(entry, opening));) {
-        size_t length = strcspn(++entry, "|");
-        if (length <= text.length && memcmp(entry, text.data, length) == 0)
+        entry++;
+        size_t length = 1;
+        while (length < text.length && entry[length] != '|' && entry[length] == text.data[length])
+            length++;
+        if (entry[length] == '|')
             return true;
     }
     return false;
 }
 
-static bool lists_part_of(const char *table, cg_span text)
+static size_t length_before(cg_span text, const char *stops)
 {
-    for (const char *entry = table + 1; *entry;) {
-        size_t length = strcspn(entry, "|");
-        if (memmem(text.data, text.length, entry, length))
-            return true;
-        entry += length + 1;
+    for (; *stops && text.length; stops++) {
+        const char *stop = memchr(text.data, *stops, text.length);
+        if (stop)
+            text = cg_span_between(text.data, stop);
     }
-    return false;
+    return text.length;
 }
 
-/* Removes and returns all that precedes the first of these characters. */
+/* Removes and returns all that precedes the first of these characters. It looks through a window
+ * at a time, so that taking a long text word by word is not quadratic. */
 static cg_span take_until(cg_span *text, const char *stops)
 {
+    enum { WINDOW = 128 };
     size_t length = 0;
-    while (length < text->length && !strchr(stops, text->data[length]))
-        length++;
+    for (size_t passed = WINDOW; passed == WINDOW; length += passed) {
+        cg_span rest = cg_span_from(*text, length);
+        passed = length_before((cg_span){rest.data, CG_MIN(rest.length, WINDOW)}, stops);
+    }
     cg_span taken = {text->data, length};
     *text = cg_span_from(*text, length);
     return taken;
@@ -171,6 +178,15 @@ static bool is_in_dependency_folder(cg_span path)
     return false;
 }
 
+static bool has_library_path(cg_span path)
+{
+    for (take_until(&path, "/"); cg_span_take(&path, "/"); take_until(&path, "/")) {
+        if (lists_start_of(library_paths, path))
+            return true;
+    }
+    return false;
+}
+
 static bool is_library_file(cg_span file)
 {
     cg_span rest = file;
@@ -179,7 +195,7 @@ static bool is_library_file(cg_span file)
         return true;
     return cg_span_is(file, "~") || lists_start_of(file_starts, file) ||
            (cg_span_starts(file, "internal/") && cg_span_ends(file, ".js")) ||
-           is_in_dependency_folder(file) || lists_part_of(path_parts, file);
+           is_in_dependency_folder(file) || has_library_path(file);
 }
 
 static bool is_in_library_namespace(cg_span name)
@@ -238,7 +254,8 @@ static bool is_bare_std_name(cg_span name)
     if (cg_span_is(first, "operator()")) /* libstdc++'s comparison wrappers */
         return cg_span_find(name, "__gnu_cxx::__normal_iterator<");
     return lists(bare_std_templates, first) && cg_span_ends(name, ">") &&
-           lists_part_of("|std::|__gnu_cxx::|<lambda|(anonymous namespace)|", name);
+           (cg_span_find(name, "std::") || cg_span_find(name, "__gnu_cxx::") ||
+            cg_span_find(name, "<lambda") || cg_span_find(name, "(anonymous namespace)"));
 }
 
 static bool is_native_file(cg_span file)

@@ -7,7 +7,8 @@
 
 typedef struct {
     const cg_profile *profile;
-    const cg_column *self;
+    cg_profile *stacks; /* only a tree: one copy for each stack, with the masters of `profile` */
+    cg_column self;     /* by copy of `stacks` */
     cg_scale scale;
     cg_pool texts;
     /* A copy has two places in the order, since "f 1" < "f2 1" < "f;g 1": key 2 * master is its
@@ -127,9 +128,24 @@ static void rank_keys(folding *fold)
     free(order);
 }
 
+/* Copies that differ only in their context, such as pprof's labels, are one stack here. */
+static void gather_stacks(folding *fold, const cg_metric *metric)
+{
+    const cg_profile *profile = fold->profile;
+    cg_id *stack_of = cg_ids_new(profile->copies.count);
+    fold->stacks = cg_profile_new(profile->format, CG_FAMILY_STACKS);
+    for (cg_id id = 0; id < profile->copies.count; id++) {
+        const cg_copy *copy = &profile->copies.items[id];
+        cg_id caller = copy->parent == CG_NONE ? CG_NONE : stack_of[copy->parent];
+        stack_of[id] = cg_profile_frame(fold->stacks, caller, copy->master, CG_EDGE_CALL);
+        cg_column_add(&fold->self, stack_of[id], cg_column_value(&metric->self, id));
+    }
+    free(stack_of);
+}
+
 static cg_id key_of(const folding *fold, cg_id entry)
 {
-    return 2 * fold->profile->copies.items[entry / 2].master + entry % 2;
+    return 2 * fold->stacks->copies.items[entry / 2].master + entry % 2;
 }
 
 static int compare_entries(const void *context, cg_id a, cg_id b)
@@ -145,8 +161,8 @@ static size_t slot_of(cg_id parent)
 
 static void sort_entries(folding *fold)
 {
-    const cg_copy *copies = fold->profile->copies.items;
-    size_t count = fold->profile->copies.count;
+    const cg_copy *copies = fold->stacks->copies.items;
+    size_t count = fold->stacks->copies.count;
     cg_id *first = fold->first_entry = CG_NEW(cg_id, count + 2);
     for (size_t copy = 0; copy < count; copy++)
         first[slot_of(copies[copy].parent)] += 2;
@@ -190,7 +206,7 @@ static bool write_stacks(const folding *fold, FILE *out)
             continue;
         }
         cg_id entry = fold->entries[top->next++], copy = entry / 2;
-        cg_cost cost = cg_column_value(fold->self, copy);
+        cg_cost cost = cg_column_value(&fold->self, copy);
         if (entry % 2 == 0 && !cost)
             continue;
         const char *key = fold->keys[key_of(fold, entry)];
@@ -229,15 +245,18 @@ static bool write_folded(const cg_writing *writing, FILE *out)
                              "not record; -T callgrind exports what it has",
                              profile->format);
     const cg_metric *metric = &profile->metrics.items[graph->metric];
-    folding fold = {.profile = profile, .self = &metric->self, .scale = graph->scale};
+    folding fold = {.profile = profile, .scale = graph->scale};
     make_keys(&fold);
     rank_keys(&fold);
+    gather_stacks(&fold, metric);
     sort_entries(&fold);
     cg_cost empty = cost_of_empty_stacks(profile, metric);
     if (empty)
         fprintf(out, " %s\n", cg_amount_exact(empty, fold.scale).text);
     if (!write_stacks(&fold, out) && !empty)
         fputs(" 0\n", out); /* so that the file is neither empty nor taken for a differential one */
+    cg_profile_free(fold.stacks);
+    cg_column_free(&fold.self);
     cg_pool_free(&fold.texts);
     free(fold.keys);
     free(fold.key_rank);

@@ -72,17 +72,20 @@ static void describe_class(cg_profile *profile, cg_id master, cg_span class_name
 static void add_method(cg_cog_cache *cache, cg_span name, cg_span class_name)
 {
     cg_profile *profile = cache->reading->profile;
-    /* The variant keeps a class with an odd name apart from a method. */
+    size_t old_masters = profile->masters.count;
+    /* The variant keeps a class with an odd name apart from a method. No rule for libraries is
+     * about Smalltalk, so none is applied. */
     cg_id class_master =
-        cg_reading_master(cache->reading, (cg_function){.name = class_name, .variant = 1});
-    cg_cog_method method = {
-        .master = cg_reading_master(cache->reading, (cg_function){.name = name}),
-        .class_copy = cg_profile_copy(profile, CG_NONE, class_master, (cg_span){0}),
-        .shared_copy = CG_NONE,
-        .oldest = CG_NONE,
-        .block = cg_span_is(class_name, "(nil)"),
-        .first_us = cache->now_us};
-    describe_class(profile, class_master, class_name);
+        cg_profile_master(profile, &(cg_function){.name = class_name, .variant = 1});
+    cg_cog_method method = {.master = cg_profile_master(profile, &(cg_function){.name = name}),
+                            .class_copy =
+                                cg_profile_copy(profile, CG_NONE, class_master, (cg_span){0}),
+                            .shared_copy = CG_NONE,
+                            .oldest = CG_NONE,
+                            .block = cg_span_is(class_name, "(nil)"),
+                            .first_us = cache->now_us};
+    if (class_master >= old_masters)
+        describe_class(profile, class_master, class_name);
     describe_class(profile, method.master, class_name);
     cg_profile_set_master_attribute(profile, SELECTOR, method.master,
                                     cg_span_from(name, class_name.length + strlen(">>")));

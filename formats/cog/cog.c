@@ -4,6 +4,8 @@
 #include "formats/cog/cache.h"
 #include "formats/cog/row.h"
 
+enum { BATCH_LINES = 32 };
+
 static const cg_summary_layout events = {
     .name = "events", .title = "Rows by event", .key = "event", .columns = {{.name = "rows"}}};
 
@@ -28,6 +30,12 @@ typedef struct {
     odd_rows too_long, broken;
     bool in_selector; /* a line feed in a selector split the last row */
 } reader;
+
+typedef struct {
+    cg_span text;
+    bool is_row;
+    cg_cog_row row;
+} parsed_line;
 
 static bool sniff(cg_span head)
 {
@@ -168,24 +176,25 @@ static bool read_counters(reader *log, const cg_cog_row *row)
     return true;
 }
 
-static bool read_line(reader *log, cg_span line)
+static bool read_line(reader *log, const parsed_line *parsed)
 {
     static const char expected[] = "a row such as \"methodJitted\",TIME,\"class\",\"selector\"";
-    cg_cog_row row;
-    if (!cg_cog_row_parse(line, &row)) {
+    cg_span line = parsed->text;
+    const cg_cog_row *row = &parsed->row;
+    if (!parsed->is_row) {
         bool ignored = log->in_selector || !cg_span_trim(line).length;
         log->in_selector = log->in_selector && !cg_span_find(line, "\"");
         return ignored || malformed(log, expected, line);
     }
     log->in_selector = false;
-    if (row.event == COG_JITTED || row.event == COG_COLLECTED || row.event == COG_DEMANDED)
-        return read_method_row(log, &row, line);
-    if (row.event == COG_COUNTERS)
-        return read_counters(log, &row);
-    if (log->reading->input->unterminated && row.time_us < log->cache.now_us / 2)
+    if (row->event == COG_JITTED || row->event == COG_COLLECTED || row->event == COG_DEMANDED)
+        return read_method_row(log, row, line);
+    if (row->event == COG_COUNTERS)
+        return read_counters(log, row);
+    if (log->reading->input->unterminated && row->time_us < log->cache.now_us / 2)
         return malformed(log, expected, line); /* the time has lost digits */
-    accept_row(log, &row);
-    log->cache.compactions += row.event == COG_COMPACTED;
+    accept_row(log, row);
+    log->cache.compactions += row->event == COG_COMPACTED;
     return true;
 }
 
@@ -196,10 +205,59 @@ static void warn_of(reader *log, odd_rows rows, const char *fault)
                         rows.count, rows.count == 1 ? "row" : "rows");
 }
 
+/* Each row of a thrashing log names another method, and finding one is a chain of cache misses.
+ * Following the chains of many rows a link at a time lets those misses overlap. */
+static void prefetch_methods(reader *log, const parsed_line *lines, size_t count)
+{
+    cg_probe probes[BATCH_LINES];
+    cg_id ids[BATCH_LINES];
+    size_t probed = 0, found = 0;
+    if (!log->spellings.index.room) /* it is about to grow */
+        return;
+    for (size_t i = 0; i < count; i++) {
+        cg_span spelling, tail;
+        if (!lines[i].is_row || !cg_cog_split_fields(lines[i].row.rest, &spelling, &tail))
+            continue;
+        probes[probed] = cg_index_probe(&log->spellings.index, cg_hash_bytes(spelling));
+        __builtin_prefetch(&log->spellings.index.slots[probes[probed++].at]);
+    }
+    for (size_t i = 0; i < probed; i++) {
+        if ((ids[found] = cg_probe_next(&probes[i])) == CG_NONE)
+            continue;
+        __builtin_prefetch(&log->spellings.strings.items[ids[found]]);
+        __builtin_prefetch(&log->methods.items[ids[found++]]);
+    }
+    for (size_t i = 0; i < found; i++) {
+        __builtin_prefetch(log->spellings.strings.items[ids[i]].data);
+        __builtin_prefetch(cg_span_end(log->spellings.strings.items[ids[i]]));
+        __builtin_prefetch(&log->cache.methods.items[log->methods.items[ids[i]]]);
+    }
+}
+
+static bool read_batch(reader *log, cg_span *rest)
+{
+    parsed_line lines[BATCH_LINES];
+    size_t count = 0;
+    for (; count < BATCH_LINES && rest->length; count++) {
+        parsed_line *line = &lines[count];
+        line->text = cg_span_between(rest->data, memchr(rest->data, '\n', rest->length));
+        *rest = cg_span_from(*rest, line->text.length + 1);
+        cg_span_take_suffix(&line->text, "\r");
+        line->is_row = cg_cog_row_parse(line->text, &line->row);
+    }
+    prefetch_methods(log, lines, count);
+    for (size_t i = 0; i < count; i++) {
+        log->reading->input->line++;
+        if (!read_line(log, &lines[i]))
+            return false;
+    }
+    return true;
+}
+
 static bool read_rows(reader *log)
 {
-    for (cg_span line; cg_input_line(log->reading->input, &line);) {
-        if (!read_line(log, line))
+    for (cg_span rest = {0}; rest.length || cg_input_lines(log->reading->input, &rest);) {
+        if (!read_batch(log, &rest))
             return false;
     }
     if (!log->has_rows)

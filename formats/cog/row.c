@@ -88,6 +88,11 @@ bool cg_cog_split_spelling(cg_span spelling, cg_span *class_name, cg_span *selec
 
 void cg_cog_name_add(cg_buffer *out, cg_span name)
 {
+    size_t ascii = 0;
+    while (ascii < name.length && (unsigned char)name.data[ascii] < 0x80)
+        ascii++;
+    cg_buffer_add(out, (cg_span){name.data, ascii});
+    name = cg_span_from(name, ascii);
     while (name.length) {
         uint32_t code_point;
         size_t length = cg_text_decode(name, &code_point);

@@ -1,6 +1,8 @@
 #include "formats/cpuprofile/skim.h"
 
-enum { LONGEST_FRAME = 4096, MOST_DIGITS = 18 };
+#include "formats/json.h"
+
+enum { LONGEST_FRAME = 4096 };
 
 void cg_v8_skimmer_free(cg_v8_skimmer *skimmer)
 {
@@ -16,18 +18,6 @@ static inline __attribute__((always_inline)) bool take(cg_span *rest, const char
         return false;
     *rest = (cg_span){rest->data + length, rest->length - length};
     return true;
-}
-
-static inline bool take_number(cg_span *rest, uint64_t *number)
-{
-    size_t length = 0, most = CG_MIN(rest->length, MOST_DIGITS);
-    uint64_t value = 0;
-    for (; length < most && cg_is_digit(rest->data[length]); length++)
-        value = value * 10 + (uint64_t)(rest->data[length] - '0');
-    bool valid = length == 1 || (length && rest->data[0] != '0');
-    *rest = cg_span_from(*rest, length);
-    *number = value;
-    return valid;
 }
 
 static bool take_frame(cg_span *rest, cg_span *frame)
@@ -46,7 +36,7 @@ static bool take_children(cg_span *rest, cg_v8_file *file)
     if (take(rest, "]"))
         return true;
     do {
-        if (!take_number(rest, &link.id))
+        if (!cg_json_take_count(rest, &link.id))
             return false;
         CG_PUSH(file->links, link);
     } while (take(rest, ","));
@@ -57,8 +47,8 @@ static bool skip_ticks(cg_span *rest)
 {
     uint64_t number;
     do {
-        if (!take(rest, "{\"line\":") || !take_number(rest, &number) ||
-            !take(rest, ",\"ticks\":") || !take_number(rest, &number) || !take(rest, "}"))
+        if (!take(rest, "{\"line\":") || !cg_json_take_count(rest, &number) ||
+            !take(rest, ",\"ticks\":") || !cg_json_take_count(rest, &number) || !take(rest, "}"))
             return false;
     } while (take(rest, ","));
     return take(rest, "]");
@@ -66,9 +56,9 @@ static bool skip_ticks(cg_span *rest)
 
 static bool take_node(cg_span *rest, cg_v8_file *file, cg_v8_node *node, cg_span *frame)
 {
-    return take(rest, "{\"id\":") && take_number(rest, &node->id) &&
+    return take(rest, "{\"id\":") && cg_json_take_count(rest, &node->id) &&
            take(rest, ",\"callFrame\":{") && take_frame(rest, frame) &&
-           take(rest, ",\"hitCount\":") && take_number(rest, &node->hits) &&
+           take(rest, ",\"hitCount\":") && cg_json_take_count(rest, &node->hits) &&
            (!take(rest, ",\"children\":[") || take_children(rest, file)) &&
            (!take(rest, ",\"positionTicks\":[") || skip_ticks(rest)) && take(rest, "},");
 }

@@ -93,8 +93,7 @@ typedef struct {
     cg_id_list leaves;   /* by sample */
     size_t weight_count;
     CG_ARRAY(cg_decimal) early_weights; /* those that came before their samples */
-    CG_ARRAY(cg_scope_tally) tallies;   /* by stack */
-    cg_id_list tallied;                 /* the stacks whose tally is in use */
+    cg_scope_tallies tallies;
     event event;
     size_t event_count;
     cg_decimal now;
@@ -105,6 +104,21 @@ const char *cg_scope_unit_name(cg_scope_unit unit)
     static const char *const names[CG_SCOPE_UNITS] = {"nanoseconds", "microseconds", "milliseconds",
                                                       "seconds",     "bytes",        "none"};
     return names[unit];
+}
+
+static cg_scope_tally *tally_of(cg_scope_tallies *tallies, cg_id stack)
+{
+    cg_id at = cg_numbering_add(&tallies->stacks, stack);
+    if (at == tallies->each.count)
+        CG_PUSH(tallies->each, (cg_scope_tally){0});
+    return &tallies->each.items[at];
+}
+
+static void free_tallies(cg_scope_tallies *tallies)
+{
+    cg_numbering_free(&tallies->stacks);
+    free(tallies->each.items);
+    *tallies = (cg_scope_tallies){0};
 }
 
 static bool add_tally(parsing *state, cg_scope_tally *sum, cg_scope_tally more)
@@ -124,11 +138,7 @@ static bool charge(parsing *state, cg_id stack, cg_decimal weight)
         cg_reading_warn_negative(state->json.reading);
         weight = (cg_decimal){0};
     }
-    while (state->tallies.count <= stack)
-        CG_PUSH(state->tallies, (cg_scope_tally){0});
-    if (!state->tallies.items[stack].samples)
-        CG_PUSH(state->tallied, stack);
-    return add_tally(state, &state->tallies.items[stack], (cg_scope_tally){weight, 1});
+    return add_tally(state, tally_of(&state->tallies, stack), (cg_scope_tally){weight, 1});
 }
 
 static bool take_index(parsing *state, cg_span text, cg_id *frame)
@@ -156,21 +166,52 @@ static bool push_frame(parsing *state, cg_id frame)
     if (state->path.count == CG_MAX_STACK_DEPTH)
         return cg_json_fail(&state->json, "a stack is deeper than the limit of 100,000 frames");
     cg_id below = stack_at(state, state->path.count);
-    cg_id stack = cg_numbering_add(&state->file->stacks, cg_pair(below, frame));
+    cg_id stack = cg_profile_frame(state->file->stacks, below, frame, CG_EDGE_CALL);
     CG_PUSH(state->path, (step){stack, frame, state->event.offset});
     return true;
 }
 
-static bool take_sample_frame(parsing *state, cg_span text)
+static inline bool add_sample_frame(parsing *state, cg_id frame)
 {
-    cg_id frame;
-    if (!take_index(state, text, &frame))
-        return false;
     size_t depth = state->depth++;
     if (depth < state->path.count && state->path.items[depth].frame == frame)
         return true;
     state->path.count = depth;
     return push_frame(state, frame);
+}
+
+static bool take_sample_frame(parsing *state, cg_span text)
+{
+    cg_id frame;
+    return take_index(state, text, &frame) && add_sample_frame(state, frame);
+}
+
+/* Takes "[0,4,2],". Anything else is left to the parser, which knows places for messages. */
+static bool skim_sample(parsing *state, cg_span *rest)
+{
+    state->depth = 0;
+    if (!cg_span_take(rest, "["))
+        return false;
+    do {
+        uint64_t index;
+        if (!cg_json_take_count(rest, &index) || !rest->length || index >= state->frames_needed ||
+            state->depth == CG_MAX_STACK_DEPTH)
+            return false;
+        add_sample_frame(state, (cg_id)index);
+    } while (cg_span_take(rest, ","));
+    if (!cg_span_take(rest, "],"))
+        return false;
+    CG_PUSH(state->leaves, stack_at(state, state->depth));
+    return true;
+}
+
+static size_t skim_samples(cg_json *json, cg_span samples, uint64_t offset)
+{
+    (void)offset;
+    size_t length = 0;
+    for (cg_span rest = samples; skim_sample(json->context, &rest);)
+        length = samples.length - rest.length;
+    return length;
 }
 
 static bool take_weight(parsing *state, cg_span text)
@@ -299,14 +340,12 @@ static bool end_profile(parsing *state)
     sums->has_events |= state->event_count > 0;
     if (state->profiles == 1)
         state->file->first_unit = state->unit;
-    while (state->tallied.count) {
-        cg_id stack = state->tallied.items[--state->tallied.count];
-        while (sums->by_stack.count <= stack)
-            CG_PUSH(sums->by_stack, (cg_scope_tally){0});
-        if (!add_tally(state, &sums->by_stack.items[stack], state->tallies.items[stack]))
+    for (size_t i = 0; i < state->tallies.each.count; i++) {
+        cg_id stack = (cg_id)state->tallies.stacks.keys.items[i];
+        if (!add_tally(state, tally_of(&sums->tallies, stack), state->tallies.each.items[i]))
             return false;
-        state->tallies.items[stack] = (cg_scope_tally){0};
     }
+    free_tallies(&state->tallies);
     return true;
 }
 
@@ -385,14 +424,17 @@ static bool check_file(const parsing *state)
 
 bool cg_scope_file_read(cg_scope_file *file, cg_reading *reading)
 {
-    parsing state = {.file = file, .json = {.reading = reading, .context = &state, .visit = visit}};
-    cg_numbering_add(&file->stacks, cg_pair(CG_NONE, CG_NONE));
+    static const cg_json_shortcut shortcut = {&sample_shape, ",[", skim_samples};
+    parsing state = {
+        .file = file,
+        .json = {.reading = reading, .context = &state, .visit = visit, .shortcut = &shortcut}};
+    file->stacks = cg_profile_new("speedscope", CG_FAMILY_STACKS);
+    cg_profile_frame(file->stacks, CG_NONE, CG_NONE, CG_EDGE_CALL);
     bool ok = cg_json_read(&state.json, &document) && check_file(&state);
     free(state.path.items);
     free(state.leaves.items);
     free(state.early_weights.items);
-    free(state.tallies.items);
-    free(state.tallied.items);
+    free_tallies(&state.tallies);
     return ok;
 }
 
@@ -400,7 +442,7 @@ void cg_scope_file_free(cg_scope_file *file)
 {
     cg_pool_free(&file->texts);
     free(file->frames.items);
-    cg_numbering_free(&file->stacks);
+    cg_profile_free(file->stacks);
     for (size_t unit = 0; unit < CG_SCOPE_UNITS; unit++)
-        free(file->sums[unit].by_stack.items);
+        free_tallies(&file->sums[unit].tallies);
 }

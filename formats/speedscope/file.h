@@ -30,17 +30,24 @@ typedef struct {
     uint64_t samples;
 } cg_scope_tally;
 
+/* Only for the stacks that were charged, which are few of all. */
+typedef struct {
+    cg_numbering stacks;
+    CG_ARRAY(cg_scope_tally) each; /* by id in `stacks` */
+} cg_scope_tallies;
+
 /* What all profiles in one unit add up to. */
 typedef struct {
-    CG_ARRAY(cg_scope_tally) by_stack; /* may stop short */
+    cg_scope_tallies tallies;
     bool used, has_events;
 } cg_scope_sums;
 
 typedef struct {
     cg_pool texts;
     CG_ARRAY(cg_scope_frame) frames;
-    /* Stack 0 is empty. Any other is cg_pair(a stack with a smaller id, the frame on top of it). */
-    cg_numbering stacks;
+    /* A tree whose copies are the stacks, with frame indices for masters. Stack 0 is empty, and
+     * the root of all others. */
+    cg_profile *stacks;
     cg_scope_sums sums[CG_SCOPE_UNITS];
     cg_scope_unit first_unit;
 } cg_scope_file;

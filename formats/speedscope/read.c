@@ -46,10 +46,10 @@ static void build_tree(speedscope *reader)
 {
     const cg_scope_file *file = &reader->file;
     reader->masters = cg_ids_new(file->frames.count);
-    reader->copies = cg_ids_new(file->stacks.keys.count);
-    for (size_t stack = 1; stack < file->stacks.keys.count; stack++) {
-        cg_id below = (cg_id)(file->stacks.keys.items[stack] >> 32);
-        cg_id frame = (cg_id)file->stacks.keys.items[stack];
+    reader->copies = cg_ids_new(file->stacks->copies.count);
+    for (size_t stack = 1; stack < file->stacks->copies.count; stack++) {
+        cg_id below = file->stacks->copies.items[stack].parent;
+        cg_id frame = file->stacks->copies.items[stack].master;
         if (reader->masters[frame] == CG_NONE)
             reader->masters[frame] = add_master(reader, &file->frames.items[frame]);
         reader->copies[stack] = cg_profile_frame(reader->reading->profile, reader->copies[below],
@@ -77,14 +77,15 @@ static bool convert(cg_decimal *amount, cg_scope_unit from, cg_scope_unit to)
 
 static bool charge_weights(speedscope *reader, cg_id metric, cg_scope_unit from, cg_scope_unit to)
 {
-    const cg_scope_sums *sums = &reader->file.sums[from];
-    for (size_t stack = 0; stack < sums->by_stack.count; stack++) {
-        cg_decimal weight = sums->by_stack.items[stack].weight;
+    const cg_scope_tallies *tallies = &reader->file.sums[from].tallies;
+    for (size_t i = 0; i < tallies->each.count; i++) {
+        cg_id copy = reader->copies[tallies->stacks.keys.items[i]];
+        cg_decimal weight = tallies->each.items[i].weight;
         cg_cost cost;
         if (!convert(&weight, from, to))
             return cg_reading_fail(reader->reading, CG_COST_OVERFLOW);
         if (!cg_reading_cost(reader->reading, metric, weight, &cost) ||
-            !cg_reading_charge(reader->reading, metric, reader->copies[stack], cost))
+            !cg_reading_charge(reader->reading, metric, copy, cost))
             return false;
     }
     return true;
@@ -102,10 +103,10 @@ static void count_samples(speedscope *reader, cg_id metric, const dimension *mea
     profile->metrics.items[metric].samples = profile->metrics.items[samples].samples = samples;
     profile->metrics.items[samples].hidden = true;
     for (cg_scope_unit unit = measured->finest; unit <= measured->coarsest; unit++) {
-        const cg_scope_sums *sums = &reader->file.sums[unit];
-        for (size_t stack = 0; stack < sums->by_stack.count; stack++)
-            cg_profile_charge(profile, samples, reader->copies[stack],
-                              sums->by_stack.items[stack].samples);
+        const cg_scope_tallies *tallies = &reader->file.sums[unit].tallies;
+        for (size_t i = 0; i < tallies->each.count; i++)
+            cg_profile_charge(profile, samples, reader->copies[tallies->stacks.keys.items[i]],
+                              tallies->each.items[i].samples);
     }
 }
 

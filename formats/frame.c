@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "formats/hex.h"
 #include "formats/symbol.h"
 
 void cg_frame_namer_free(cg_frame_namer *namer)
@@ -31,8 +32,7 @@ bool cg_frame_cut_parentheses(cg_span text, cg_span *before, cg_span *inside)
 static size_t length_before_hex_digits(cg_span text)
 {
     size_t length = text.length;
-    while (length && (cg_is_digit(text.data[length - 1]) ||
-                      (text.data[length - 1] >= 'a' && text.data[length - 1] <= 'f')))
+    while (length && cg_is_lower_hex(text.data[length - 1]))
         length--;
     return length;
 }
@@ -46,8 +46,7 @@ bool cg_frame_take_offset(cg_span *symbol)
     return true;
 }
 
-/* Removes a final separator and number. */
-static bool take_last_number(cg_span *text, const char *separator, uint32_t *number)
+bool cg_frame_take_number(cg_span *text, const char *separator, uint32_t *number)
 {
     cg_span rest = *text;
     while (rest.length && cg_is_digit(rest.data[rest.length - 1]))
@@ -61,45 +60,49 @@ static bool take_last_number(cg_span *text, const char *separator, uint32_t *num
     return true;
 }
 
-/* Both the name ("get size") and the path may hold spaces. */
-static void split_script_position(cg_span text, cg_function *function)
+/* Both the name ("get size") and the path may hold spaces. Returns the column, or 0. */
+static uint32_t split_script_position(cg_span text, cg_function *function)
 {
     const char *space = cg_span_find(text, " /");
     if (!space && !(space = cg_span_find(text, " file://")))
         space = cg_span_find_last(text, " ");
     function->name = text;
     if (!space)
-        return;
+        return 0;
     cg_span file = cg_span_between(space + 1, cg_span_end(text));
     uint32_t line = 0, column = 0;
-    if (file.length && !take_last_number(&file, ":", &line))
-        return;
+    if (file.length && !cg_frame_take_number(&file, ":", &line))
+        return 0;
     uint32_t last = line;
-    if (take_last_number(&file, ":", &line))
+    if (cg_frame_take_number(&file, ":", &line))
         column = last;
     cg_span_take(&file, "file://");
     function->name = cg_span_between(text.data, space);
     function->file = file;
     function->line = line;
     function->variant = cg_pair(line, column);
+    return column;
 }
 
-/* A graph may have dozens of anonymous functions; only their places tell a reader which is which.
- */
-static void name_anonymous(cg_function *function, cg_buffer *name)
+void cg_frame_name_anonymous(const cg_reading *reading, cg_function *function, uint32_t column,
+                             cg_buffer *name)
 {
     function->name = cg_span_of("(anonymous)");
-    if (!function->line)
+    if (reading->options->raw_names || !function->file.length || !function->line)
         return;
-    cg_span file = cg_span_base_name(function->file);
+    cg_span base = cg_span_base_name(function->file), query;
+    cg_span_cut(base, "?", &base, &query);
     cg_buffer_truncate(name, 0);
-    cg_buffer_format(name, "(anonymous %.*s:%" PRIu32 ")", CG_SHOW(file), function->line);
+    cg_buffer_format(name, "(anonymous %.*s:%" PRIu32, CG_SHOW(base), function->line);
+    if (column)
+        cg_buffer_format(name, ":%" PRIu32, column);
+    cg_buffer_add_char(name, ')');
     function->stem = function->name;
     function->name = cg_buffer_span(name);
 }
 
 /* "JS:*name /app/a.js:12:5", where the mark before the name is the compiler's tier. */
-static bool parse_v8(cg_function *function, cg_buffer *name)
+static bool parse_v8(cg_frame_namer *namer, cg_function *function)
 {
     static const char *const tags[] = {
         "JS:", "LazyCompile:", "Function:", "Script:", "InterpretedFunction:", "Eval:"};
@@ -111,9 +114,9 @@ static bool parse_v8(cg_function *function, cg_buffer *name)
         return false;
     while (text.length && text.data[0] && strchr("~^+*'", text.data[0]))
         text = cg_span_from(text, 1);
-    split_script_position(text, function);
+    uint32_t column = split_script_position(text, function);
     if (!function->name.length)
-        name_anonymous(function, name);
+        cg_frame_name_anonymous(namer->reading, function, column, &namer->name);
     return true;
 }
 
@@ -181,7 +184,7 @@ static cg_frame_extent tidy(cg_frame_namer *namer, cg_function *function)
         }
         return CG_FRAME_UNKNOWN;
     }
-    if (parse_v8(function, &namer->name) || parse_python_trampoline(function))
+    if (parse_v8(namer, function) || parse_python_trampoline(function))
         return CG_FRAME_WHOLE;
     if (parse_java(function, &namer->name) || cg_span_find(function->name, "$$Lambda")) {
         function->name = without_lambda_address(function->name, &namer->symbol);
@@ -199,92 +202,4 @@ cg_frame cg_frame_of_symbol(cg_frame_namer *namer, cg_function function)
     cg_frame_extent extent =
         namer->reading->options->raw_names ? CG_FRAME_WHOLE : tidy(namer, &function);
     return (cg_frame){cg_reading_master(namer->reading, function), CG_EDGE_CALL, (uint8_t)extent};
-}
-
-/* Removes _[k] and its like, and returns the letter; 0 if there is none. */
-static char take_annotation(cg_span *text)
-{
-    if (text->length <= 4)
-        return 0;
-    const char *mark = cg_span_end(*text) - 4;
-    if (memcmp(mark, "_[", 2) != 0 || mark[3] != ']' || !mark[2] || !strchr("kjiw01", mark[2]))
-        return 0;
-    text->length -= 4;
-    return mark[2];
-}
-
-static bool is_python_file(cg_span file)
-{
-    return cg_span_ends(file, ".py") || cg_span_ends(file, ".pyx") ||
-           (cg_span_starts(file, "<") && cg_span_ends(file, ">"));
-}
-
-/* py-spy: "name (file:12)", "name (file.py)" or "name (libc.so.6)". The line is the one being run,
- * unless " #1" follows, with which our export tells apart the namesakes of one file. */
-static bool parse_py_spy(cg_function *function)
-{
-    cg_span text = function->name, name, place;
-    uint32_t rank = 0, line = 0;
-    take_last_number(&text, " #", &rank);
-    if (!cg_frame_cut_parentheses(text, &name, &place) || !name.length)
-        return false;
-    if (take_last_number(&place, ":", &line) || is_python_file(place))
-        function->file = place;
-    else if (cg_span_ends(place, ".so") || cg_span_find(place, ".so."))
-        function->module = place;
-    else
-        return false;
-    function->name = name;
-    function->line = line;
-    function->variant = rank ? cg_pair(line, rank) : 0;
-    return true;
-}
-
-/* Austin: "file.py:name:12". rbspy: "name - file.rb:12". */
-static bool parse_austin_or_rbspy(cg_function *function)
-{
-    cg_span text = function->name, name, file;
-    uint32_t line;
-    if (!take_last_number(&text, ":", &line))
-        return false;
-    if (!(cg_span_cut_last(text, ":", &file, &name) && is_python_file(file)) &&
-        !(cg_span_cut(text, " - ", &name, &file) && cg_span_ends(file, ".rb")))
-        return false;
-    function->name = name;
-    function->file = file;
-    function->line = line;
-    return true;
-}
-
-/* DTrace: "libc.so.1`malloc+0x1f", or an address for want of a name. */
-static void parse_dtrace(cg_function *function)
-{
-    cg_span module, name;
-    if (!cg_span_cut(function->name, "`", &module, &name) || !module.length || !name.length ||
-        cg_span_find(module, " ") || cg_span_find(module, ":"))
-        return;
-    cg_frame_take_offset(&name);
-    bool is_address = cg_span_is((cg_span){name.data, length_before_hex_digits(name)}, "0x");
-    function->module = module;
-    function->name = is_address ? cg_span_of(CG_UNKNOWN_SYMBOL) : name;
-}
-
-cg_frame cg_frame_of_folded(cg_frame_namer *namer, cg_span text)
-{
-    cg_function function = {.name = text};
-    char annotation = take_annotation(&function.name);
-    function.library = annotation == 'k';
-    if (namer->reading->options->raw_names) {
-        function.name = text;
-    } else {
-        if (annotation == 'k')
-            function.module = cg_span_of("[kernel]");
-        parse_dtrace(&function);
-        if (!parse_py_spy(&function))
-            parse_austin_or_rbspy(&function);
-    }
-    cg_frame frame = cg_frame_of_symbol(namer, function);
-    if (annotation == 'i')
-        frame.kind = CG_EDGE_INLINE;
-    return frame;
 }

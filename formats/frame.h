@@ -30,12 +30,17 @@ void cg_frame_namer_free(cg_frame_namer *namer);
 /* The frame of a native or JIT symbol, given as `function.name`, with whatever else is known. */
 cg_frame cg_frame_of_symbol(cg_frame_namer *namer, cg_function function);
 
-/* The frame of one text between the semicolons of a folded stack. */
-cg_frame cg_frame_of_folded(cg_frame_namer *namer, cg_span text);
+/* Names a JavaScript function after its place, since a graph may have dozens of anonymous ones.
+ * The name is borrowed from `name`. A column of 0 is unknown. */
+void cg_frame_name_anonymous(const cg_reading *reading, cg_function *function, uint32_t column,
+                             cg_buffer *name);
 
 /* Splits "before (inside)" at the last balanced parentheses, which a space must precede unless they
  * start the text. False, and nothing set, if it has another form. */
 bool cg_frame_cut_parentheses(cg_span text, cg_span *before, cg_span *inside);
+
+/* Removes a final separator and number, and says whether there was one. */
+bool cg_frame_take_number(cg_span *text, const char *separator, uint32_t *number);
 
 /* Removes a final +0x1f, and says whether there was one. */
 bool cg_frame_take_offset(cg_span *symbol);

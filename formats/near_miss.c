@@ -104,7 +104,7 @@ static const near_miss near_misses[] = {
      "this is a report printed by callgrind_annotate" OWN_OUTPUT},
     {BYTES, SIGN("desc:"), "\ntime_unit:",
      "this is a Massif profile; for a graph of allocations record with 'valgrind --tool=massif "
-     "--xtree-memory=full' and give the xtmemory.kcg file"},
+     "--xtree-memory=full' and give the xtmemory.kcg file, with -metric totB"},
     {BYTES, SIGN("FLR\0"), NULL,
      "this is a Java Flight Recorder file; convert it with async-profiler's 'jfrconv -o "
      "collapsed'"},

@@ -3,6 +3,7 @@
  * They are nearly all of a large file. Each ends in LF, which stops every scan here, so the
  * scanners move a bare pointer. They return NULL after a failure. */
 #include "formats/callgrind/callgrind.h"
+#include "formats/hex.h"
 
 enum { DIGITS_THAT_FIT = 19, HEX_DIGITS_THAT_FIT = 16, MOST_PLAIN_EVENTS = 16 };
 
@@ -44,12 +45,8 @@ static const char *refuse(cg_callgrind *reader, const char *expected, const char
 static const char *scan_hex(const char *start, uint64_t *value)
 {
     const char *at = start;
-    for (*value = 0;; at++) {
-        unsigned letter = (unsigned)(*at | 0x20) - 'a';
-        if (!cg_is_digit(*at) && letter >= 6)
-            break;
-        *value = *value << 4 | (letter < 6 ? letter + 10 : (unsigned)(*at - '0'));
-    }
+    for (*value = 0; cg_is_hex(*at); at++)
+        *value = *value << 4 | cg_hex_value(*at);
     return at > start && at - start <= HEX_DIGITS_THAT_FIT && ends_word(*at) ? at : NULL;
 }
 

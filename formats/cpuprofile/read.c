@@ -2,6 +2,8 @@
 #include <inttypes.h>
 
 #include "formats/cpuprofile/file.h"
+#include "formats/frame.h"
+#include "formats/hex.h"
 #include "formats/id_table.h"
 #include "formats/json.h"
 
@@ -64,13 +66,6 @@ static bool link_nodes(v8 *reader)
     return true;
 }
 
-static int hex_digit(char c)
-{
-    if (cg_is_digit(c))
-        return c - '0';
-    return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : -1;
-}
-
 /* file:///srv/my%20app/a.js is /srv/my app/a.js, and file:///C:/a.js is C:/a.js. */
 static cg_span path_of_url(cg_span url, cg_buffer *path)
 {
@@ -81,30 +76,15 @@ static cg_span path_of_url(cg_span url, cg_buffer *path)
         url = cg_span_from(url, 1);
     cg_buffer_truncate(path, 0);
     for (size_t i = 0; i < url.length; i++) {
-        int high = url.data[i] == '%' && i + 2 < url.length ? hex_digit(url.data[i + 1]) : -1;
-        int low = high < 0 ? -1 : hex_digit(url.data[i + 2]);
-        cg_buffer_add_char(path, (char)(low < 0 ? url.data[i] : high * 16 + low));
-        i += low < 0 ? 0 : 2;
+        char c = url.data[i];
+        if (c == '%' && i + 2 < url.length && cg_is_hex(url.data[i + 1]) &&
+            cg_is_hex(url.data[i + 2])) {
+            c = (char)(cg_hex_value(url.data[i + 1]) * 16 + cg_hex_value(url.data[i + 2]));
+            i += 2;
+        }
+        cg_buffer_add_char(path, c);
     }
     return cg_buffer_span(path);
-}
-
-/* A graph may have dozens of anonymous functions; only their places tell a reader which is which.
- */
-static void name_anonymous(v8 *reader, cg_function *function, uint32_t column)
-{
-    function->name = cg_span_of("(anonymous)");
-    if (reader->reading->options->raw_names || !function->file.length || !function->line)
-        return;
-    cg_span base = cg_span_base_name(function->file), query;
-    cg_span_cut(base, "?", &base, &query);
-    cg_buffer_truncate(&reader->name, 0);
-    cg_buffer_format(&reader->name, "(anonymous %.*s:%" PRIu32, CG_SHOW(base), function->line);
-    if (column)
-        cg_buffer_format(&reader->name, ":%" PRIu32, column);
-    cg_buffer_add_char(&reader->name, ')');
-    function->stem = function->name;
-    function->name = cg_buffer_span(&reader->name);
 }
 
 static cg_id add_master(v8 *reader, const cg_v8_function *stated)
@@ -119,7 +99,7 @@ static cg_id add_master(v8 *reader, const cg_v8_function *stated)
     if (!reader->reading->options->raw_names)
         function.file = path_of_url(function.file, &reader->path);
     if (!function.name.length || cg_span_is(function.name, "(anonymous function)"))
-        name_anonymous(reader, &function, stated->column);
+        cg_frame_name_anonymous(reader->reading, &function, stated->column, &reader->name);
     return cg_reading_master(reader->reading, function);
 }
 

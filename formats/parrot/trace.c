@@ -333,18 +333,18 @@ static bool is_unfinished(const trace *reader, cg_span line)
 
 static bool read_lines(trace *reader)
 {
+    bool is_cut = false;
     for (cg_span line; cg_input_line(reader->reading->input, &line);) {
         op_record op;
-        bool ok = parse_usual_op(line, &op)
-                      ? run_op(reader, &op)
-                      : is_unfinished(reader, line) || read_line(reader, line);
-        if (!ok)
+        bool is_usual = parse_usual_op(line, &op);
+        is_cut = !is_usual && is_unfinished(reader, line);
+        if (!is_cut && !(is_usual ? run_op(reader, &op) : read_line(reader, line)))
             return false;
     }
     if (!reader->stack.frames.count && !reader->stack.ended)
         return cg_reading_fail(reader->reading,
                                "expected a sub's CS: line, found the end of the trace");
-    if (!reader->stack.ended)
+    if (is_cut || !reader->stack.ended)
         cg_reading_warn(reader->reading, reader->reading->input->line,
                         "the trace is cut short; the figures cover the ops up to here");
     return true;

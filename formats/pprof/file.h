@@ -6,7 +6,7 @@
 #define CG_PPROF_FILE_H
 
 #include "formats/id_table.h"
-#include "formats/protobuf.h"
+#include "formats/pprof/protobuf.h"
 #include "formats/reader.h"
 
 /* The numbers of the fields that matter here, message by message. */

@@ -43,6 +43,7 @@ typedef struct {
     CG_ARRAY(branch) path;
     cg_cost total_ms;
     cg_buffer plain;
+    size_t kind_rows;
 } report;
 
 /* The line without colour codes and sbt's prefix. */
@@ -185,6 +186,7 @@ static bool read_table_row(report *driver, cg_span line)
     }
     if (driver->section == KINDS && __builtin_add_overflow(driver->total_ms, ms, &driver->total_ms))
         return cg_reading_fail(reading, CG_COST_OVERFLOW);
+    driver->kind_rows += driver->section == KINDS;
     cg_cost values[] = {count, ms, mean_ns};
     return cg_sjsonnet_add_row(reading, &tables[driver->section - BINARY], cg_span_trim(row),
                                values, CG_COUNT(values));
@@ -245,6 +247,14 @@ static bool charge_top(report *driver)
     return ok;
 }
 
+/* Nothing marks the end of the last table, but it must cover the trees. Each row is rounded down.
+ */
+static bool kinds_are_missing(const report *driver)
+{
+    cg_cost in_trees = driver->reading->profile->metrics.items[TREE_TIME].total;
+    return cg_cost_saturating_add(driver->total_ms, driver->kind_rows) < in_trees;
+}
+
 static bool finish(report *driver)
 {
     cg_reading *reading = driver->reading;
@@ -261,6 +271,10 @@ static bool finish(report *driver)
         cg_reading_warn(reading, reading->input->line,
                         "the report is cut off before 'Expr types:', so the total time is only "
                         "that of the listed expressions");
+    else if (kinds_are_missing(driver))
+        cg_reading_warn(reading, reading->input->line,
+                        "'Expr types:' adds up to less than the trees, so the report is probably "
+                        "cut off, and the total time too low");
     return cg_reading_charge(reading, TIME, CG_NONE, unlisted) &&
            cg_sjsonnet_add_row(reading, &coverage, cg_span_of("listed"), &listed, 1) &&
            cg_sjsonnet_add_row(reading, &coverage, cg_span_of("unlisted"), &unlisted,

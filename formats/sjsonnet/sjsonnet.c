@@ -1,7 +1,7 @@
 /* sjsonnet's profiles: telling its three layouts apart, and the one that is folded stacks. */
 #include "formats/sjsonnet/sjsonnet.h"
 
-#include "formats/folded.h"
+#include "formats/folded/read.h"
 
 /* "std.range", but not Zig's or D's "std.mem.copy". */
 static bool is_builtin(cg_span frame)

@@ -1,4 +1,5 @@
 /* formats/speedscope/read.c: speedscope's profiles, added up into one tree of calling contexts. */
+#include "formats/frame.h"
 #include "formats/json.h"
 #include "formats/speedscope/file.h"
 
@@ -7,6 +8,7 @@ typedef struct {
     cg_scope_file file;
     cg_id *masters; /* by frame */
     cg_id *copies;  /* by stack */
+    cg_buffer name;
 } speedscope;
 
 /* Units that can be converted into one another make one metric. */
@@ -35,10 +37,11 @@ static cg_id add_master(speedscope *reader, const cg_scope_frame *frame)
     cg_function function = {.name = text_of(reader, frame->name),
                             .file = text_of(reader, frame->file),
                             .line = frame->line};
-    if (!function.name.length)
-        function.name = cg_span_of("(anonymous)");
-    if (cg_span_is(function.name, "(anonymous)") || cg_span_is(function.name, "<anonymous>"))
+    bool is_nameless = !function.name.length || cg_span_is(function.name, "(anonymous)");
+    if (is_nameless || cg_span_is(function.name, "<anonymous>"))
         function.variant = cg_pair(frame->line, frame->column);
+    if (is_nameless)
+        cg_frame_name_anonymous(reader->reading, &function, frame->column, &reader->name);
     return cg_reading_master(reader->reading, function);
 }
 
@@ -146,6 +149,7 @@ static bool read_speedscope(cg_reading *reading)
     cg_scope_file_free(&reader.file);
     free(reader.masters);
     free(reader.copies);
+    cg_buffer_free(&reader.name);
     return ok;
 }
 

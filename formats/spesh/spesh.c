@@ -258,6 +258,9 @@ static bool read_lines(cg_spesh_log *log, cg_spesh_scanner *scanner)
 
 static bool finish(cg_spesh_log *log)
 {
+    if (log->record == SPESH_IN_NOTHING && log->specializations_begun < log->plans.count)
+        cg_reading_warn(log->reading, log->reading->input->line,
+                        "the log is cut off before the last round's plans were carried out");
     abandon_record(log);
     if (!log->round && !log->profile->copies.count)
         return cg_reading_fail(log->reading,

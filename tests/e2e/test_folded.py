@@ -67,7 +67,7 @@ class Dialects(FoldedCase):
             (
                 "JS:^ file:///a.js:4:2",
                 "LazyCompile:* /a.js:4:2",
-                ("(anonymous a.js:4)", "/a.js", 4, None),
+                ("(anonymous a.js:4:2)", "/a.js", 4, None),
             ),
             ("a/B:.f_[j]", "La/B:.f_[i]", ("a.B.f", None, None, None)),
             ("A$$Lambda$9+0x1.2.f", "A$$Lambda$9/7.f", ("A$$Lambda$9.f", None, None, None)),
@@ -125,6 +125,10 @@ class Export(FoldedCase):
     def test_semicolons_and_control_bytes(self):
         text = b"a 1 1.0: 1 cycles:\n\t1 <[u8; 4]>::f\x1b (/x)\n"
         self.assertEqual(self.export(text), "<[u8: 4]>::f\ufffd 1\n")
+
+    def test_stacks_that_differ_only_in_labels_are_one_line(self):
+        export = self.output("-T", "folded", *sorted(EXAMPLES.glob("pprof/svc-cpu*")))
+        self.assertEqual(self.export(export), export)
 
     def test_needs_stacks(self):
         name = self.write("run.callgrind", "events: Ir\nfn=main\n1 5\n")

@@ -140,6 +140,10 @@ class Damage(ParrotCase):
                 self.assertEqual(done.stdout, "a 1\n")
                 self.assertIn("the trace is cut short", done.stderr)
 
+    def test_a_cut_line_after_an_end_marker_is_noticed(self):
+        trace = self.trace(enter("a"), op(), "END_OF_RUNLOOP:1\n", enter("b")[:20])
+        self.assertIn("the trace is cut short", self.run_program(trace).stderr)
+
     def test_line_ends_and_the_order_of_fields_change_nothing(self):
         text = RECURSION.read_text()
         for changed in text.replace("\n", "\r\n"), text.rstrip(), "# x\n" + text + "\n\n":

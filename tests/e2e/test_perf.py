@@ -82,6 +82,22 @@ class Samples(PerfCase):
         text = "              dd      55b3637e0193 init (/dd)\n" * 2
         self.assertEqual(costs(self.view_of(text)), {"init": (2, 2)})
 
+    def test_without_call_chains_each_line_is_a_sample(self):
+        for before, after in [
+            ("", ""),
+            ("", " (/dd)"),
+            ("     my worker 1 ", ""),
+            ("dd 7 1.5: cycles: ", "+0x2e (/dd) insn: 48 01 d0"),
+            ("dd 7 1.5: cycles: ", "+0x2e (/dd) ilen: 3 insn: 48 01 d0"),
+            ("dd 7 1.5: cycles: ", " (/dd) ABI:2    SP:0x7fffe00af488 "),
+        ]:
+            with self.subTest(before + after):
+                text = "".join(f"{before}     55b3637e0193 {name}{after}\n" for name in "fgf")
+                self.assertEqual(costs(self.view_of(text)), {"f": (2, 2), "g": (1, 1)})
+
+    def test_folded_stacks_with_addresses_are_not_taken_for_perf(self):
+        self.assertEqual(self.view_of("at 000055b3637e0193 f 2\n" * 2)["format"], "folded")
+
     def test_the_same_figures_however_it_was_saved(self):
         clean = self.view_of(TWO_SAMPLES)
         for text in [
@@ -221,6 +237,8 @@ class Faults(PerfCase):
             self.assertIn("run.perf:8: the file ends in the middle of a sample", done.stderr)
         cut = self.write("run.perf", TWO_SAMPLES[: TWO_SAMPLES.index("main") + 2])
         self.assertEqual(self.output("-T", "folded", cut), "leaf 1000\n")
+        in_blanks = self.write("run.perf", TWO_SAMPLES.rstrip() + "\n\t  ")
+        self.assertIn("ends in the middle of a sample", self.run_program(in_blanks).stderr)
 
 
 class Recordings(PerfCase):

@@ -101,6 +101,8 @@ class DriverReport(Report):
         self.assertEqual(self.figures(cut)[0], 70)
         self.assertIn("cut off before 'Expr types:'", self.run_program("p.txt").stderr)
         self.assertIn("last row is cut off", self.run_program(self.write("q", DRIVER[:-9])).stderr)
+        no_kinds = self.write("q", DRIVER[: DRIVER.index("- 70ms")])
+        self.assertIn("the total time too low", self.run_program(no_kinds).stderr)
 
     def test_damage_names_its_line(self):
         self.assert_refused(

@@ -42,8 +42,17 @@ class Speedscope(Case):
 
     def test_anonymous_functions_stay_apart(self):
         view = self.view(self.save(sampled("none", [[3], [4]], [1, 2])))
-        self.assertEqual([node["name"] for node in view["nodes"]], ["(anonymous)"] * 2)
+        self.assertEqual(set(nodes_by_name(view)), {"(anonymous a.js:1)", "(anonymous a.js:2)"})
         self.assertEqual((view["metric"], view["unit"]), ("none", "count"))
+
+    def test_compact_json_reads_like_any_other(self):
+        samples = [[0, 1], [0, 1], [], [0], [0, 2, 1], [0, 1], [0, 4], [0, 3]] * 9000
+        spaced = self.save(sampled("none", samples, [1] * len(samples)))
+        text = self.read(spaced).replace(" ", "")
+        exports = [self.output("-T", "folded", f) for f in (spaced, self.write("c.json", text))]
+        self.assertEqual(exports[0], exports[1])
+        for damage in "[0,01]", "[0,5]", "[0,]":
+            self.assertIn("byte", self.refusal(self.write("c.json", text.replace("[0,3]", damage))))
 
     def test_time_between_events_belongs_to_the_open_stack(self):
         file = self.save(evented("O0@-1.5 O1@0.75 C1@2.25 C0@3 O1@10 C1@11"))

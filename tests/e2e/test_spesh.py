@@ -214,6 +214,11 @@ class Damage(Log):
         log = self.log(snapshot(5), snapshot(5)[:30])
         self.assertIn("s.log:17: the log is cut off in this line", self.run_program(log).stderr)
 
+    def test_a_plan_that_was_not_carried_out_is_a_warning(self):
+        plan = f"Certain specialization of {frame('f')}\n==========\n"
+        done = self.run_program(self.log(snapshot(5), plan))
+        self.assertIn("cut off before the last round's plans were carried out", done.stderr)
+
     def test_a_record_without_its_heading_is_a_warning(self):
         log = self.log(snapshot(5), snapshot(900)[3:])
         self.assertIn("s.log:19: the start of this record is missing", self.run_program(log).stderr)

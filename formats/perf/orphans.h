@@ -1,4 +1,4 @@
-/* formats/perf_orphans.h: what perf leaves out of inlined frames: the object, the namespace.
+/* formats/perf/orphans.h: what perf leaves out of inlined frames: the object, the namespace.
  *
  * perf prints "(inlined)" in place of the object even for a real frame, if its symbol differs from
  * its name in the debugging information, as for f.constprop.0. Elsewhere in the file the same

@@ -1,4 +1,4 @@
-/* formats/protobuf.h: the wire format of protocol buffers. Nothing is copied or allocated. */
+/* formats/pprof/protobuf.h: the wire format of protocol buffers. Nothing is copied or allocated. */
 #ifndef CG_PROTOBUF_H
 #define CG_PROTOBUF_H
 

@@ -2,9 +2,9 @@
  *
  * A line mostly starts as the one before did, so only the rest of it is looked at. There, a frame
  * is mostly followed by the same one as last time, which one comparison confirms. */
-#include "formats/folded.h"
+#include "formats/folded/read.h"
 
-#include "formats/frame.h"
+#include "formats/folded/dialect.h"
 
 typedef struct {
     cg_frame frame;
@@ -84,7 +84,7 @@ static cg_id spelling_of(folded_reader *reader, cg_span text)
     if (id == reader->spellings.count) {
         cg_frame frame = reader->master_of
                              ? (cg_frame){.master = reader->master_of(reader->reading, text)}
-                             : cg_frame_of_folded(&reader->namer, text);
+                             : cg_folded_frame(&reader->namer, text);
         CG_PUSH(reader->spellings, (spelling){frame, CG_NONE});
     }
     return reader->spellings.items[id].frame.master == CG_NONE ? CG_NONE : id;

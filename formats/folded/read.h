@@ -1,6 +1,6 @@
-/* formats/folded.h: the reader of folded stacks, for formats that are written as such. */
-#ifndef CG_FOLDED_H
-#define CG_FOLDED_H
+/* formats/folded/read.h: the reader of folded stacks, for formats that are written as such. */
+#ifndef CG_FOLDED_READ_H
+#define CG_FOLDED_READ_H
 
 #include "formats/reader.h"
 

@@ -1,9 +1,9 @@
-/* formats/perf_stack.h: from the frames that perf prints for a sample to a node of the tree. */
+/* formats/perf/stack.h: from the frames that perf prints for a sample to a node of the tree. */
 #ifndef CG_PERF_STACK_H
 #define CG_PERF_STACK_H
 
 #include "formats/frame.h"
-#include "formats/perf_line.h"
+#include "formats/perf/line.h"
 
 /* A frame as printed: a symbol of an object, at an address. */
 typedef struct {

@@ -1,4 +1,4 @@
-/* formats/pstats.c: what Python's cProfile and profile modules dump.
+/* formats/pstats/read.c: what Python's cProfile and profile modules dump.
  *
  *     {(file, line, name): (primitive calls, calls, self, cumulative, callers)}
  *     callers: {(file, line, name): (calls, primitive calls, self, cumulative), or calls alone}
@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "formats/marshal.h"
+#include "formats/pstats/marshal.h"
 
 enum { SECONDS, SAMPLES }; /* the metrics; the second only in a sampled profile */
 

@@ -1,4 +1,4 @@
-/* formats/marshal.h: Python's marshal format, as far as pstats files use it.
+/* formats/pstats/marshal.h: Python's marshal format, as far as pstats files use it.
  *
  * The caller says what it expects next, so no tree is built and nothing nests deeper than it asks.
  * Every function that returns false has left a message with the byte offset. */

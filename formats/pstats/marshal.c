@@ -1,4 +1,4 @@
-#include "formats/marshal.h"
+#include "formats/pstats/marshal.h"
 
 #include <inttypes.h>
 

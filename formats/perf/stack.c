@@ -1,4 +1,4 @@
-#include "formats/perf_stack.h"
+#include "formats/perf/stack.h"
 
 #define GLIBC "libc.so.6"
 
@@ -64,7 +64,7 @@ static void name_symbol(cg_perf_stack *stack, cg_perf_symbol *symbol)
     }
 }
 
-/* The object of a real frame. perf may name none (formats/perf_orphans.h), notably in much of
+/* The object of a real frame. perf may name none (formats/perf/orphans.h), notably in much of
  * glibc, which is then known by the frame's name, or by a caller in glibc close by. */
 static cg_id object_of_host(cg_perf_stack *stack, const cg_perf_entry *host,
                             const cg_perf_entry *caller, cg_id callers_object)

@@ -1,4 +1,4 @@
-#include "formats/perf_orphans.h"
+#include "formats/perf/orphans.h"
 
 /* Debugging information names "(anonymous namespace)::A::f" just "f". */
 static cg_span name_when_inlined(const cg_master *master)

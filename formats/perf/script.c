@@ -1,13 +1,13 @@
-/* The output of `perf script`, and recordings by way of it. A sample is a header line, its frames
- * from the innermost, and a blank line.
+/* A sample is a header line, its frames from the innermost, and a blank line.
  *
  * Nearly all lines are frames seen before, and mostly after the same line as last time. So each
  * distinct frame line is parsed once, and remembers its successor, which one comparison confirms.
  */
-#include "formats/perf_orphans.h"
-#include "formats/perf_stack.h"
+#include "formats/perf/script.h"
 
-#define RECORDING_MAGIC "PERFILE2"
+#include "formats/perf/orphans.h"
+#include "formats/perf/stack.h"
+#include "formats/perf/tally.h"
 
 enum {
     USUAL_MOST_FRAMES = 127,         /* kernel.perf_event_max_stack */
@@ -19,10 +19,6 @@ typedef struct {
     cg_perf_entry entry;
     cg_id next; /* the frame line that last followed this one, or CG_NONE */
 } frame_line;
-
-typedef struct {
-    cg_id cost, samples; /* metrics; CG_NONE for samples that have neither event nor period */
-} event_metrics;
 
 typedef struct {
     cg_id event;
@@ -41,48 +37,13 @@ typedef struct {
     size_t remembered_bytes;
     cg_id last_line;
 
-    cg_pool event_names, commands;
-    CG_ARRAY(event_metrics) events; /* by id in `event_names` */
-    cg_column command_samples;
-    cg_id all_samples; /* a metric */
+    cg_perf_tally tally;
 
     bool in_sample;
     open_sample sample;
     /* What the file has shown so far, since -F may have dropped any of these. */
     bool seen_time, seen_event, seen_object, seen_bare_header, seen_deepest_stack;
 } perf_reader;
-
-static bool is_clock(cg_span event)
-{
-    return cg_span_starts(event, "cpu-clock") || cg_span_starts(event, "task-clock");
-}
-
-static bool add_event_metrics(perf_reader *reader, cg_span name, bool has_period)
-{
-    cg_reading *reading = reader->reading;
-    cg_span count = cg_span_of("count");
-    event_metrics event = {CG_NONE, CG_NONE};
-    if (name.length && !cg_span_is(name, "samples")) {
-        event.cost = cg_reading_metric(reading, name,
-                                       has_period && is_clock(name) ? cg_span_of("ns") : count);
-        cg_buffer samples = {0};
-        cg_buffer_add(&samples, name);
-        cg_buffer_add_text(&samples, " samples");
-        event.samples = cg_reading_metric(reading, cg_buffer_span(&samples), count);
-        cg_buffer_free(&samples);
-        if (event.cost == CG_NONE || event.samples == CG_NONE)
-            return false;
-        cg_metric *metrics = reading->profile->metrics.items;
-        metrics[event.cost].samples = metrics[event.samples].samples = event.samples;
-        metrics[event.samples].hidden = true;
-    }
-    CG_PUSH(reader->events, event);
-    reader->all_samples = cg_reading_metric(reading, cg_span_of("samples"), count);
-    if (reader->all_samples == CG_NONE)
-        return false;
-    reading->profile->metrics.items[reader->all_samples].samples = reader->all_samples;
-    return true;
-}
 
 static bool finish_sample(perf_reader *reader)
 {
@@ -98,13 +59,9 @@ static bool finish_sample(perf_reader *reader)
         return cg_reading_fail(reading, "expected a frame, since the line before has neither a "
                                         "time stamp nor an event");
     reader->seen_deepest_stack |= reader->stack.entries.count == USUAL_MOST_FRAMES;
-    event_metrics event = reader->events.items[sample->event];
     cg_id leaf;
     return cg_perf_stack_finish(&reader->stack, &leaf) &&
-           cg_reading_charge(reading, reader->all_samples, leaf, 1) &&
-           (event.cost == CG_NONE ||
-            (cg_reading_charge(reading, event.cost, leaf, sample->period) &&
-             cg_reading_charge(reading, event.samples, leaf, 1)));
+           cg_perf_tally_charge(&reader->tally, sample->event, leaf, sample->period);
 }
 
 static bool start_sample(perf_reader *reader, const cg_perf_header *header)
@@ -113,11 +70,7 @@ static bool start_sample(perf_reader *reader, const cg_perf_header *header)
     if (header->period.length && !cg_span_to_u64(header->period, &sample.period))
         return cg_reading_fail(reader->reading, "expected a period below 2^64, found '%.*s'",
                                CG_SHOW(header->period));
-    cg_span event =
-        !header->event.length && header->period.length ? cg_span_of("period") : header->event;
-    sample.event = cg_pool_add(&reader->event_names, event);
-    if (sample.event == reader->events.count &&
-        !add_event_metrics(reader, event, header->period.length))
+    if ((sample.event = cg_perf_tally_header(&reader->tally, header)) == CG_NONE)
         return false;
     cg_perf_frame frame;
     sample.has_own_frame = cg_perf_frame_parse_payload(header->payload, &frame);
@@ -126,7 +79,6 @@ static bool start_sample(perf_reader *reader, const cg_perf_header *header)
         reader->seen_object |= frame.object.length > 0;
     }
     sample.needs_frames = !header->has_time && !header->event.length;
-    cg_column_add(&reader->command_samples, cg_pool_add(&reader->commands, header->command), 1);
     reader->seen_time |= header->has_time;
     reader->seen_event |= header->event.length > 0;
     reader->seen_bare_header |= sample.needs_frames;
@@ -145,7 +97,7 @@ static bool drop_cut_line(perf_reader *reader)
 
 static bool fail_on_line(perf_reader *reader, const char *expected, cg_span line)
 {
-    if (reader->reading->input->unterminated && reader->events.count)
+    if (reader->reading->input->unterminated && reader->tally.events.count)
         return drop_cut_line(reader);
     return cg_reading_fail(reader->reading, "expected %s, found '%.*s'", expected,
                            CG_SHOW(cg_span_trim(line)));
@@ -216,13 +168,6 @@ static const char *read_expected_frames(perf_reader *reader, const char *at, con
     return at;
 }
 
-/* With --show-mmap-events and its like, these come between the samples. */
-static bool is_side_band(const cg_perf_header *header)
-{
-    return cg_span_starts(header->event, "PERF_RECORD_") ||
-           (!header->event.length && cg_span_starts(cg_span_trim(header->payload), "PERF_RECORD_"));
-}
-
 static bool is_cut_header(const perf_reader *reader, const cg_perf_header *header)
 {
     if (!reader->reading->input->unterminated)
@@ -241,17 +186,20 @@ static bool read_header(perf_reader *reader, const cg_perf_header *header)
                        "start of the file");
     if (!finish_sample(reader))
         return false;
-    if (is_side_band(header))
+    if (cg_perf_header_is_side_band(header))
         return true;
     return is_cut_header(reader, header) ? drop_cut_line(reader) : start_sample(reader, header);
 }
 
-/* Any line that does not start with a tab; it has its line end. */
+/* Any line that is blank or does not start with a tab; it has its line end. */
 static bool read_other_line(perf_reader *reader, cg_span line)
 {
     cg_span text = cg_span_trim(line);
-    if (!text.length)
+    if (!text.length) {
+        if (reader->in_sample && line.data[0] == '\t' && reader->reading->input->unterminated)
+            drop_cut_line(reader);
         return finish_sample(reader);
+    }
     cg_perf_header header;
     cg_perf_frame frame;
     bool is_indented = line.data[0] == ' ';
@@ -291,29 +239,6 @@ static bool read_lines(perf_reader *reader, cg_span lines)
     return true;
 }
 
-/* Threads rename themselves, so a command counts only if an object has its name, or it is alone. */
-static void choose_title(perf_reader *reader)
-{
-    enum { LONGEST_COMMAND = 15 };
-    cg_profile *profile = reader->reading->profile;
-    const cg_span *commands = reader->commands.strings.items;
-    cg_id best = reader->commands.strings.count == 1 ? 0 : CG_NONE;
-    for (size_t i = 0; i < profile->masters.count; i++) {
-        cg_span object = cg_span_base_name(cg_span_of(profile->masters.items[i].module));
-        object.length = CG_MIN(object.length, LONGEST_COMMAND);
-        cg_id id = object.length ? cg_pool_find(&reader->commands, object) : CG_NONE;
-        if (id == CG_NONE)
-            continue;
-        int order = CG_COMPARE(cg_column_value(&reader->command_samples, id),
-                               cg_column_value(&reader->command_samples, best));
-        if (best == CG_NONE || order > 0 ||
-            (!order && strcmp(commands[id].data, commands[best].data) < 0))
-            best = id;
-    }
-    if (best != CG_NONE)
-        profile->title = cg_profile_text(profile, commands[best]);
-}
-
 static bool read_samples(perf_reader *reader)
 {
     cg_reading *reading = reader->reading;
@@ -323,102 +248,30 @@ static bool read_samples(perf_reader *reader)
     }
     if (!finish_sample(reader))
         return false;
-    if (!reader->events.count)
+    if (!reader->tally.events.count)
         return cg_fail(reading->err, reading->input->name, 0,
                        "this perf profile has no samples; record for longer or more often, as in "
                        "'perf record -g -F 999 PROGRAM'");
     if (!reading->options->raw_names)
         cg_perf_adopt_orphans(reading->profile);
     cg_perf_mark_bare_library_members(reading->profile);
-    choose_title(reader);
+    cg_perf_tally_choose_title(&reader->tally);
     if (reader->seen_deepest_stack)
         cg_profile_caveat(reading->profile, "perf cut some stacks at 127 frames, so the stack "
                                             "costs of outer functions are too low.");
     return true;
 }
 
-static bool read_script(cg_reading *reading)
+bool cg_perf_read_script(cg_reading *reading)
 {
-    perf_reader reader = {.reading = reading, .stack.namer.reading = reading, .last_line = CG_NONE};
+    perf_reader reader = {.reading = reading,
+                          .stack.namer.reading = reading,
+                          .tally.reading = reading,
+                          .last_line = CG_NONE};
     bool ok = read_samples(&reader);
     cg_perf_stack_free(&reader.stack);
     cg_pool_free(&reader.line_texts);
-    cg_pool_free(&reader.event_names);
-    cg_pool_free(&reader.commands);
-    cg_column_free(&reader.command_samples);
+    cg_perf_tally_free(&reader.tally);
     free(reader.lines.items);
-    free(reader.events.items);
     return ok;
 }
-
-static bool read_recording(cg_reading *reading)
-{
-    if (!reading->input->is_plain_file)
-        return cg_fail(reading->err, reading->input->name, 0,
-                       "this is a perf recording, which perf can read only as a plain file; save "
-                       "it uncompressed, or pass the output of 'perf script'");
-    cg_buffer path = {0};
-    cg_path_add_as_operand(&path, reading->input->name);
-    const char *const argv[] = {"perf", "script", "-i", cg_buffer_text(&path), NULL};
-    cg_job job = {.name = "perf script",
-                  .argv = argv,
-                  .if_missing = "this is a perf recording; install perf, or run 'perf script > "
-                                "run.perf' where it was made and pass run.perf"};
-    bool ok = cg_reading_through_job(reading, &job, read_script);
-    cg_buffer_free(&path);
-    return ok;
-}
-
-static bool read_perf(cg_reading *reading)
-{
-    return cg_span_starts(cg_input_head(reading->input), RECORDING_MAGIC) ? read_recording(reading)
-                                                                          : read_script(reading);
-}
-
-static bool is_frame_line(cg_span line)
-{
-    cg_perf_frame frame;
-    cg_span rest = line;
-    return line.length && cg_is_space(line.data[0]) && cg_perf_frame_parse(line, &frame) &&
-           (frame.object.length || cg_span_end(cg_span_take_word(&rest)) - line.data > 16);
-}
-
-/* Looks at the first few lines only, since logs of other kinds hold addresses too. */
-static bool sniff(cg_span head)
-{
-    if (cg_span_starts(head, RECORDING_MAGIC))
-        return true;
-    bool has_banner = cg_span_starts(head, "# ========") && cg_span_find(head, "\n# captured on");
-    bool after_header = false;
-    size_t others = 0;
-    for (size_t headers = 0; head.length && others < 2 && headers < 1000;) {
-        cg_span line = cg_span_take_line(&head);
-        cg_perf_header header;
-        cg_perf_frame frame;
-        if (!cg_span_trim(line).length || line.data[0] == '#')
-            continue;
-        if (cg_perf_header_parse(line, &header)) {
-            if (cg_perf_frame_parse_payload(header.payload, &frame) ||
-                (header.has_time && header.command.length && header.event.length) ||
-                is_side_band(&header))
-                return true;
-            after_header = true;
-            headers++;
-        } else if ((is_frame_line(line) && (after_header || line.data[0] == '\t')) ||
-                   (cg_perf_frame_parse_payload(header.payload, &frame) &&
-                    (cg_span_starts(frame.object, "/") || cg_span_starts(frame.object, "[")))) {
-            return true;
-        } else {
-            others++;
-        }
-    }
-    return has_banner && !others;
-}
-
-const cg_format cg_perf_format = {
-    .name = "perf",
-    .description = "Linux perf: the output of perf script, or perf.data",
-    .family = CG_FAMILY_STACKS,
-    .sniff = sniff,
-    .read = read_perf,
-};

@@ -1,4 +1,4 @@
-/* formats/perf_line.h: the lines of `perf script`, of which -F can drop any field.
+/* formats/perf/line.h: the lines of `perf script`, of which -F can drop any field.
  *
  *     COMM PID/TID [CPU] SECONDS: PERIOD EVENT: payload, or the only frame
  *         ADDRESS SYMBOL+0xOFFSET (OBJECT)
@@ -24,6 +24,9 @@ typedef struct {
 /* A header is known by its time stamp or its event. Without either the result is false, and
  * *header holds the other fields, should the line be a header all the same. */
 bool cg_perf_header_parse(cg_span line, cg_perf_header *header);
+
+/* With --show-mmap-events and its like, these come between the samples. */
+bool cg_perf_header_is_side_band(const cg_perf_header *header);
 
 bool cg_perf_frame_parse(cg_span line, cg_perf_frame *frame);
 

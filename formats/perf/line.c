@@ -1,6 +1,7 @@
-#include "formats/perf_line.h"
+#include "formats/perf/line.h"
 
 #include "formats/frame.h"
+#include "formats/hex.h"
 
 /* perf pads a period to 10 columns and an address to 16, but an id to 7 at most. Where fields were
  * dropped, only that tells these numbers apart. */
@@ -64,10 +65,9 @@ static bool parse_address(cg_span text, uint64_t *address)
 {
     *address = 0;
     for (size_t i = 0; i < text.length; i++) {
-        char c = text.data[i];
-        if (!cg_is_digit(c) && (c < 'a' || c > 'f'))
+        if (!cg_is_lower_hex(text.data[i]))
             return false;
-        *address = *address << 4 | (uint64_t)(cg_is_digit(c) ? c - '0' : c - 'a' + 10);
+        *address = *address << 4 | cg_hex_value(text.data[i]);
     }
     return text.length && text.length <= ADDRESS_WIDTH;
 }
@@ -134,14 +134,14 @@ static size_t find_event(const word *words, size_t count)
     return count;
 }
 
-/* The first word does not count: with an address there, the line is a frame. */
+/* An address that comes first is mostly a frame of a call chain, which is indented further. */
 static size_t find_last_address(const word *words, size_t count)
 {
     for (size_t i = count; i > 1; i--) {
         if (is_padded_address(words[i - 1]))
             return i - 1;
     }
-    return count;
+    return count && words[0].width == ADDRESS_WIDTH + 1 && is_padded_address(words[0]) ? 0 : count;
 }
 
 bool cg_perf_header_parse(cg_span line, cg_perf_header *header)
@@ -165,8 +165,8 @@ bool cg_perf_header_parse(cg_span line, cg_perf_header *header)
         size_t address = find_last_address(words, count);
         parse_untimed_words(words, address, header);
         if (address < count)
-            header->payload =
-                cg_span_between(cg_span_end(words[address - 1].text), cg_span_end(line));
+            header->payload = cg_span_between(
+                cg_span_end(words[address].text) - words[address].width, cg_span_end(line));
         return false;
     }
     parse_untimed_words(words, event, header);
@@ -200,9 +200,20 @@ bool cg_perf_frame_parse(cg_span line, cg_perf_frame *frame)
     return true;
 }
 
+/* -F can add instruction bytes and registers after the frame. */
+static cg_span without_later_fields(cg_span payload)
+{
+    static const char *const labels[] = {" ilen: ", " insn: ", " ABI:"};
+    cg_span fields;
+    for (size_t i = 0; i < CG_COUNT(labels) && !cg_span_ends(payload, ")"); i++)
+        cg_span_cut(payload, labels[i], &payload, &fields);
+    return payload;
+}
+
 /* A tracepoint's text or a data address may come first, so the last padded address counts. */
 bool cg_perf_frame_parse_payload(cg_span payload, cg_perf_frame *frame)
 {
+    payload = without_later_fields(payload);
     cg_span start = {0};
     bool is_first = true, start_is_first = false, start_is_padded = false;
     for (cg_span rest = payload; rest.length; is_first = false) {
@@ -219,4 +230,10 @@ bool cg_perf_frame_parse_payload(cg_span payload, cg_perf_frame *frame)
         return false;
     return (start_is_first && start_is_padded) || cg_span_starts(frame->object, "/") ||
            cg_span_starts(frame->object, "[");
+}
+
+bool cg_perf_header_is_side_band(const cg_perf_header *header)
+{
+    return cg_span_starts(header->event, "PERF_RECORD_") ||
+           (!header->event.length && cg_span_starts(cg_span_trim(header->payload), "PERF_RECORD_"));
 }

@@ -1,4 +1,4 @@
-#include "formats/protobuf.h"
+#include "formats/pprof/protobuf.h"
 
 bool cg_protobuf_take_long_varint(cg_span *bytes, uint64_t *value)
 {

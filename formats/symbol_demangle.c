@@ -2,6 +2,8 @@
  * libraries set no bound on that; this file does. */
 #include "formats/symbol_demangle.h"
 
+#include <errno.h>
+
 #include "cg/memory.h"
 
 /* The C++ demangler's stack grows with the square of the length; c++filt stops here too. */
@@ -177,5 +179,10 @@ bool cg_symbol_demangle(cg_span symbol, cg_buffer *out)
     memcpy(terminated, symbol.data, symbol.length);
     terminated[symbol.length] = '\0';
     cg_buffer_truncate(out, 0);
-    return demangle(terminated, symbol.length, out) && out->length;
+    errno = 0;
+    if (demangle(terminated, symbol.length, out))
+        return out->length > 0;
+    if (errno == ENOMEM) /* the libraries report it as they do a name that is not mangled */
+        cg_memory_exhausted();
+    return false;
 }

@@ -362,10 +362,28 @@ static void write_document(const document *d, const cg_disc *discs)
     check(xmlTextWriterEndDocument(d->xml));
 }
 
+/* libxml2 goes on after some failed allocations, and leaves text out. With these none fails. */
+static void *allocate(size_t size)
+{
+    return cg_resize(NULL, size, 1);
+}
+
+static void *resize(void *old, size_t size)
+{
+    return cg_resize(old, size, 1);
+}
+
+static char *duplicate(const char *text)
+{
+    size_t size = strlen(text) + 1;
+    return memcpy(allocate(size), text, size);
+}
+
 static bool write_graphml(const cg_writing *writing, FILE *out)
 {
     const cg_graph *graph = writing->view->graph;
     cg_disc *discs = cg_graphml_layout(writing);
+    xmlMemSetup(free, allocate, resize, duplicate);
     xmlOutputBufferPtr sink = xmlOutputBufferCreateIO(send_bytes, NULL, out, NULL);
     document d = {
         .xml = sink ? xmlNewTextWriter(sink) : NULL,

@@ -16,6 +16,8 @@ bool cg_pprof_labels_add(cg_pprof_labels *labels, cg_pprof_file *file, cg_span m
         return false;
     if (!key_bytes.length || !text.length)
         return true;
+    if (!cg_reading_afford_text(file->reading, key_bytes.length + text.length))
+        return false;
     const char *key = cg_profile_text(profile, key_bytes);
     if (profile->attributes.count >= CG_PPROF_MAX_LABEL_KEYS &&
         cg_profile_find_attribute(profile, key) == CG_NONE) {

@@ -2,7 +2,10 @@
 
 import contextlib
 import errno
+import gzip
+import itertools
 import os
+import platform
 import pty
 import resource
 import select
@@ -16,6 +19,7 @@ import time
 import unittest
 from pathlib import Path
 
+import synthetic
 from support import EXAMPLES, FIXTURES, PROGRAM, SANITIZED, Case
 
 STACKS = "main;parse 3\nmain;eval 5\n"
@@ -190,6 +194,30 @@ class Memory(FaultCase):
         self.assertEqual(self.view(large_window)["total"], 1)
         cap = limit(resource.RLIMIT_AS, self.floor + (8 << 20))
         self.assertEqual(self.fails(large_window, preexec_fn=cap), OUT_OF_MEMORY)
+
+
+@needs_memory_cap
+@unittest.skipUnless(platform.libc_ver()[0] == "glibc", "wraps glibc's allocator")
+class SmallAllocations(FaultCase):
+    """A cap seldom refuses a small request, which is the kind that a library may pass over."""
+
+    def test_no_refusal_changes_the_output_in_silence(self):
+        library = compile_fixture(type(self), "allocator", "-shared", "-fPIC")
+        self.write("in", gzip.compress(synthetic.speedscope([b"main", b"f"])))
+        self.write("more", synthetic.folded([b"_ZN1a1bEv"]))
+        for arguments in ["in", "-keep", "m"], ["more", "-T", "graphml"]:
+            whole = self.output(*arguments)
+            for number in itertools.count():
+                env = {"LD_PRELOAD": str(library), "REFUSED": str(number)}
+                run = self.start(*arguments, env=env | self.counters_aside)
+                out, err = self.finish(run)
+                if not self.started.exists():
+                    break
+                if run.returncode:
+                    self.assertEqual((run.returncode, err), (1, OUT_OF_MEMORY), number)
+                else:
+                    self.assertEqual(out, whole, number)
+            self.assertGreater(number, 20)
 
 
 class FullDisk(FaultCase):

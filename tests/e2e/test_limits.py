@@ -360,6 +360,12 @@ class Claims(Capped):
         for profile in profiles(range(2, 20_000)):
             self.assert_refused(profile, "names are repeated past the limit of 64 MiB")
 
+    def test_a_huge_label_that_is_used_again_and_again(self):
+        sample = field(2, field(1, 1) + field(2, 1) + field(3, field(1, 1) + field(2, 4)))
+        start = synthetic.pprof([b"f"], 0) + field(6, b"x" * MIB)
+        self.assertEqual(self.total(start + sample * 10), 10)
+        self.assert_refused(start + sample * 50_000, "repeated past the limit of 64 MiB")
+
     def test_the_size_in_a_compressed_header(self):
         self.assert_refused(gzip.compress(b"f 1\n")[:-4] + b"\xff" * 4, "damaged gzip data")
         frame = b"\x28\xb5\x2f\xfd\xc0\x38" + struct.pack("<Q", 1 << 60) + b"\x21\0\0f 1\n"

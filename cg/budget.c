@@ -5,11 +5,12 @@
 #include <math.h>
 
 enum {
-    HOTTEST = 3,        /* these come before anything else */
-    MOST_CALLERS = 256, /* candidates for explaining; they are projected */
-    MOST_UNCALLED = 16, /* candidates for the entry */
-    LEAST_CONTEXT = 12, /* nodes of a comparison, if so many are worthwhile */
-    ORDINARY_ROOM = 30  /* up to this much room, a node is worthwhile from 1% */
+    HOTTEST = 3,         /* these come before anything else */
+    MOST_CALLERS = 256,  /* candidates for explaining; they are projected */
+    MOST_UNCALLED = 16,  /* candidates for the entry */
+    FEWEST_GATHERED = 2, /* nodes under a heading */
+    LEAST_CONTEXT = 12,  /* nodes of a comparison, if so many are worthwhile */
+    ORDINARY_ROOM = 30   /* up to this much room, a node is worthwhile from 1% */
 };
 static const double CHAIN_SHARE = 0.9;   /* of its caller's cost, makes a node a mere link */
 static const double ENOUGH_SHOWN = 0.9;  /* of the self cost; short of it, small nodes count too */
@@ -23,9 +24,11 @@ typedef struct {
     double self_change, stack_change; /* magnitudes; 0 unless significant */
     cg_id hottest_callee;             /* by self cost; CG_NONE if there is none in the selection */
     size_t callers, callees;          /* links between copies, not distinct nodes */
-    size_t branches, reach;           /* edges to other candidates: sizeable ones, and all */
-    cg_id best_caller; /* the candidate with the strongest direct edge to it, or CG_NONE */
+    size_t branches, reach; /* edges to other candidates: sizeable ones, and all that count */
+    cg_id best_caller;      /* the candidate with the strongest direct edge to it, or CG_NONE */
     cg_cost best_strength;
+    cg_id awaited;                    /* it tells nothing until that node is taken; or CG_NONE */
+    cg_id heading;                    /* see is_heading; or CG_NONE */
     bool is_link, has_link, is_taken; /* in a chain, it has a link before it; one after it */
 } merit;
 
@@ -34,6 +37,8 @@ typedef struct {
     merit *merits; /* by node of the graph */
     double floor;  /* the least cost that is worthwhile by itself */
     double self_sum, self_taken;
+    double surely_hot; /* with this much self cost, a node is sure to be drawn */
+    size_t room;
     cg_id entry;
     cg_id_list *order;
 } ranker;
@@ -42,6 +47,14 @@ typedef struct {
     cg_id_list nodes;
     size_t next;
 } queue;
+
+/* A container with no cost of its own whose name starts that of its content, as a class's does. */
+static bool is_heading(const cg_graph *graph, cg_id container, cg_id content)
+{
+    const cg_node *outer = &graph->nodes.items[container], *inner = &graph->nodes.items[content];
+    return graph->profile->family == CG_FAMILY_CONTAINMENT && !outer->self.value &&
+           cg_span_starts(cg_span_of(inner->name), outer->name);
+}
 
 static void count_link(ranker *r, cg_id from_copy, cg_id to_copy)
 {
@@ -55,6 +68,8 @@ static void count_link(ranker *r, cg_id from_copy, cg_id to_copy)
     const cg_id *position = r->selection->position;
     if (position[to] == CG_NONE || position[from] == CG_NONE)
         return;
+    if (is_heading(graph, from, to))
+        r->merits[to].heading = from;
     int order = *best == CG_NONE ? 1 : CG_COMPARE(r->merits[to].self, r->merits[*best].self);
     if (order > 0 || (order == 0 && position[to] < position[*best]))
         *best = to;
@@ -71,14 +86,14 @@ static void count_links(ranker *r)
     }
 }
 
-static void weigh(ranker *r, size_t room)
+static void weigh(ranker *r)
 {
     const cg_graph *graph = r->selection->graph;
     double largest = 0;
     for (size_t i = 0; i < r->selection->nodes.count; i++) {
         cg_id node = r->selection->nodes.items[i];
         merit *m = &r->merits[node];
-        m->hottest_callee = m->best_caller = CG_NONE;
+        m->hottest_callee = m->best_caller = m->awaited = m->heading = CG_NONE;
         m->self = cg_percent(graph->nodes.items[node].self.value, graph->total);
         m->stack = cg_graph_heat(graph, &graph->nodes.items[node]);
         if (graph->comparison) {
@@ -97,7 +112,7 @@ static void weigh(ranker *r, size_t room)
             m->stack = fmax(m->stack, r->merits[m->hottest_callee].self);
     }
     r->floor =
-        fmax(r->self_sum, largest) / 100 * ORDINARY_ROOM / (double)CG_MAX(room, ORDINARY_ROOM);
+        fmax(r->self_sum, largest) / 100 * ORDINARY_ROOM / (double)CG_MAX(r->room, ORDINARY_ROOM);
 }
 
 static int by_stack(const void *merits, cg_id a, cg_id b)
@@ -155,7 +170,8 @@ static void study_edge(ranker *r, const cg_edge *edge)
     const cg_graph *graph = r->selection->graph;
     merit *caller = &r->merits[edge->from], *callee = &r->merits[edge->to];
     double flow = fmin(cg_percent(edge->strength, graph->total), callee->stack);
-    caller->reach++;
+    bool is_sure = edge->direct || graph->profile->family == CG_FAMILY_STATIC;
+    caller->reach += graph->has_stack || (is_sure && callee->self >= r->surely_hot);
     int order =
         callee->best_caller == CG_NONE ? 1 : CG_COMPARE(edge->strength, callee->best_strength);
     if (edge->direct &&
@@ -231,22 +247,55 @@ static void enqueue_role(const ranker *r, const cg_id_list *heaviest, chain_role
 
         if (!is_sizeable(r, m->stack) || role_of(m) != role || is_plumbing(r, node))
             continue;
-        CG_PUSH(q->nodes, node);
         /* A container alone says nothing of what is wrong in it. */
         if (graph->profile->family == CG_FAMILY_CONTAINMENT && m->hottest_callee != CG_NONE &&
             r->merits[m->hottest_callee].self > 0)
             CG_PUSH(q->nodes, m->hottest_callee);
+        CG_PUSH(q->nodes, node);
     }
 }
 
+static void enqueue_for(ranker *r, cg_id node, cg_id awaited, queue *q)
+{
+    if (r->merits[node].awaited != CG_NONE)
+        return;
+    r->merits[node].awaited = awaited;
+    CG_PUSH(q->nodes, node);
+}
+
 /* Without stack costs, one caller for each hot node is all that can be justified. */
-static void enqueue_best_callers(const ranker *r, const cg_id_list *hottest, queue *q)
+static void enqueue_best_callers(ranker *r, const cg_id_list *hottest, queue *q)
 {
     for (size_t i = 0; i < hottest->count; i++) {
         const merit *m = &r->merits[hottest->items[i]];
-        if (is_sizeable(r, m->self) && m->best_caller != CG_NONE)
-            CG_PUSH(q->nodes, m->best_caller);
+        if (is_sizeable(r, m->self) && m->best_caller != CG_NONE && m->best_caller != r->entry)
+            enqueue_for(r, m->best_caller, hottest->items[i], q);
     }
+}
+
+/* A heading earns its box by gathering several nodes. One whose contents would fill the picture has
+ * the later ones put back, behind those of the others. Returns whether there is any heading. */
+static bool enqueue_headings(ranker *r, cg_id_list *hottest, queue *q)
+{
+    size_t *gathered = CG_NEW(size_t, r->selection->graph->nodes.count), kept = 0;
+    cg_id_list late = {0};
+    bool found = false;
+    for (size_t i = 0; i < hottest->count && r->merits[hottest->items[i]].self > 0; i++) {
+        cg_id node = hottest->items[i], heading = r->merits[node].heading;
+        size_t place = heading == CG_NONE ? 0 : ++gathered[heading];
+        found |= place > 0;
+        if (place == FEWEST_GATHERED)
+            enqueue_for(r, heading, node, q);
+        if (place > CG_MAX(r->room / 5, HOTTEST))
+            CG_PUSH(late, node);
+        else
+            hottest->items[kept++] = node;
+    }
+    for (size_t i = 0; i < late.count; i++)
+        hottest->items[kept++] = late.items[i];
+    free(late.items);
+    free(gathered);
+    return found;
 }
 
 static void take(ranker *r, cg_id node)
@@ -284,10 +333,13 @@ static void take_turns(ranker *r, queue *hot, bool (*qualifies)(const ranker *, 
     for (size_t hot_taken = 0, taken = 0;; taken++) {
         cg_id next_hot = queue_peek(r, hot), next_caller = queue_peek(r, callers);
         bool has_hot = next_hot != CG_NONE && qualifies(r, next_hot);
-        if (!has_hot && next_caller == CG_NONE)
+        cg_id awaited = next_caller == CG_NONE ? CG_NONE : r->merits[next_caller].awaited;
+        bool has_caller =
+            next_caller != CG_NONE && (awaited == CG_NONE || r->merits[awaited].is_taken);
+        if (!has_hot && !has_caller)
             return;
         bool hot_turn =
-            has_hot && (next_caller == CG_NONE || hot_taken < HOTTEST || 5 * hot_taken < 3 * taken);
+            has_hot && (!has_caller || hot_taken < HOTTEST || 5 * hot_taken < 3 * taken);
         take(r, hot_turn ? next_hot : next_caller);
         hot_taken += hot_turn;
     }
@@ -308,24 +360,31 @@ static void take_changes(ranker *r)
     free(callers.nodes.items);
 }
 
-/* Returns how many are worthwhile. */
-static size_t take_costs(ranker *r, const cg_id_list *heaviest)
+static void enqueue_callers(ranker *r, const cg_id_list *heaviest, queue *hot, queue *callers,
+                            queue *links)
 {
-    queue hot = queue_of(r, by_self), callers = {0}, links = {0};
+    if (enqueue_headings(r, &hot->nodes, callers))
+        return;
     if (r->entry != CG_NONE)
-        CG_PUSH(callers.nodes, r->entry);
+        CG_PUSH(callers->nodes, r->entry);
     if (r->selection->graph->has_stack) {
-        enqueue_role(r, heaviest, ROLE_END, &callers);
-        enqueue_role(r, heaviest, ROLE_FORK, &callers);
-        enqueue_role(r, heaviest, ROLE_LINK, &links);
+        enqueue_role(r, heaviest, ROLE_END, callers);
+        enqueue_role(r, heaviest, ROLE_FORK, callers);
+        enqueue_role(r, heaviest, ROLE_LINK, links);
     } else {
-        enqueue_best_callers(r, &hot.nodes, &callers);
+        enqueue_best_callers(r, &hot->nodes, callers);
     }
-    take_turns(r, &hot, is_hot, &callers);
+}
+
+/* Returns how many are worthwhile. */
+static size_t take_costs(ranker *r, const cg_id_list *heaviest, queue *hot)
+{
+    queue callers = {0}, links = {0};
+    enqueue_callers(r, heaviest, hot, &callers, &links);
+    take_turns(r, hot, is_hot, &callers);
     take_all(r, &links);
     size_t worthwhile = r->order->count;
-    take_all(r, &hot);
-    free(hot.nodes.items);
+    take_all(r, hot);
     free(callers.nodes.items);
     free(links.nodes.items);
     return r->floor > 0 ? worthwhile : r->order->count;
@@ -336,22 +395,26 @@ bool cg_budget_rank(const cg_view *selection, size_t room, cg_ranking *ranking, 
     *ranking = (cg_ranking){0};
     ranker r = {.selection = selection,
                 .merits = CG_NEW(merit, selection->graph->nodes.count),
+                .room = room,
                 .entry = CG_NONE,
                 .order = &ranking->order};
-    weigh(&r, room);
-    queue heaviest = queue_of(&r, by_stack);
+    weigh(&r);
+    queue heaviest = queue_of(&r, by_stack), hot = queue_of(&r, by_self);
+    if (room / 2 < hot.nodes.count)
+        r.surely_hot = r.merits[hot.nodes.items[room / 2]].self;
     bool ok = study_callers(&r, &heaviest.nodes, err);
     if (ok) {
         if (selection->graph->comparison)
             take_changes(&r);
         size_t changes = ranking->order.count;
-        ranking->worthwhile = take_costs(&r, &heaviest.nodes);
+        ranking->worthwhile = take_costs(&r, &heaviest.nodes, &hot);
         /* What did not change is only context, and must not crowd out what did. */
         size_t with_context = CG_MAX(changes + room / 5, LEAST_CONTEXT);
         if (changes)
             ranking->worthwhile = CG_MIN(ranking->worthwhile, with_context);
     }
     free(heaviest.nodes.items);
+    free(hot.nodes.items);
     free(r.merits);
     return ok;
 }

@@ -4,8 +4,9 @@
 
 #include "cg/closure.h"
 
-enum { MOST_THINNED_NODES = 4096 };
+enum { MOST_THINNED_NODES = 4096, MOST_ADOPTING_NODES = 512 };
 static const double LEAST_EXTRA_SHARE = 0.02;
+static const double EXPLAINING_SHARE = 0.9; /* of a callee's cost */
 
 static bool strength_is_cost(const cg_graph *graph)
 {
@@ -39,6 +40,13 @@ static double cost_gap(const cg_graph *graph, const cg_edge *edge)
                 cg_graph_heat(graph, &graph->nodes.items[edge->to]));
 }
 
+/* A caller that costs much less than its callee cannot account for it. */
+static bool can_explain(const cg_graph *graph, const cg_edge *edge)
+{
+    return cg_graph_heat(graph, &graph->nodes.items[edge->from]) >=
+           EXPLAINING_SHARE * cg_graph_heat(graph, &graph->nodes.items[edge->to]);
+}
+
 static int heaviest_first(const void *context, cg_id a, cg_id b)
 {
     const judge *j = context;
@@ -49,6 +57,7 @@ static int heaviest_first(const void *context, cg_id a, cg_id b)
         return by_directness;
     int order = CG_COMPARE(cg_edge_share(graph, y), cg_edge_share(graph, x));
     order = order ? order : CG_COMPARE(y->strength, x->strength);
+    order = order ? order : CG_COMPARE(can_explain(graph, y), can_explain(graph, x));
     order = order ? order : by_directness;
     return order ? order : CG_COMPARE(cost_gap(graph, x), cost_gap(graph, y));
 }
@@ -82,7 +91,8 @@ typedef struct {
     const cg_view *view;
     cg_id_list sorted, frontier;
     cg_id *first_out, *next_out; /* lists of ranks: by node, by rank */
-    bool *reached, *in_forest;   /* by node, by rank */
+    cg_id *rank_in;              /* by node: of the edge from its parent, or CG_NONE */
+    bool *reached;               /* by node */
     cg_edge_order order;
 } grower;
 
@@ -101,8 +111,7 @@ static void grow(grower *g)
         cg_id head = g->view->position[g->view->edges.items[edge].to];
         if (g->reached[head])
             continue;
-        g->in_forest[rank] = true;
-        CG_PUSH(g->order.edges, edge);
+        g->rank_in[head] = rank;
         reach(g, head);
     }
 }
@@ -149,13 +158,51 @@ static void grow_from_entries(grower *g, bool by_cost)
     free(nodes);
 }
 
+static const cg_edge *edge_ranked(const grower *g, cg_id rank)
+{
+    return &g->view->edges.items[g->sorted.items[rank]];
+}
+
+static bool is_below(const grower *g, cg_id node, cg_id ancestor)
+{
+    while (node != ancestor && g->rank_in[node] != CG_NONE)
+        node = g->view->position[edge_ranked(g, g->rank_in[node])->from];
+    return node == ancestor;
+}
+
+/* Growth can reach a node before its heaviest caller, if the way to that one has a light edge. */
+static void adopt_by_heaviest(grower *g)
+{
+    for (cg_id rank = 0; rank < g->sorted.count; rank++) {
+        const cg_edge *edge = edge_ranked(g, rank);
+        cg_id head = g->view->position[edge->to];
+        if (g->rank_in[head] != CG_NONE && rank < g->rank_in[head] &&
+            !is_below(g, g->view->position[edge->from], head))
+            g->rank_in[head] = rank;
+    }
+}
+
+static void list_edges(grower *g)
+{
+    for (size_t i = 0; i < g->order.nodes.count; i++) {
+        cg_id rank = g->rank_in[g->order.nodes.items[i]];
+        if (rank != CG_NONE)
+            CG_PUSH(g->order.edges, g->sorted.items[rank]);
+    }
+    g->order.forest_count = g->order.edges.count;
+    for (cg_id rank = 0; rank < g->sorted.count; rank++) {
+        if (g->rank_in[g->view->position[edge_ranked(g, rank)->to]] != rank)
+            CG_PUSH(g->order.edges, g->sorted.items[rank]);
+    }
+}
+
 cg_edge_order cg_edge_order_of(const cg_view *view, bool by_cost)
 {
     grower g = {.view = view,
                 .first_out = cg_ids_new(view->nodes.count),
                 .next_out = cg_ids_new(view->edges.count),
                 .reached = CG_NEW(bool, view->nodes.count),
-                .in_forest = CG_NEW(bool, view->edges.count)};
+                .rank_in = cg_ids_new(view->nodes.count)};
     for (cg_id edge = 0; edge < view->edges.count; edge++) {
         if (view->edges.items[edge].from != view->edges.items[edge].to)
             CG_PUSH(g.sorted, edge);
@@ -167,17 +214,15 @@ cg_edge_order cg_edge_order_of(const cg_view *view, bool by_cost)
         g.first_out[tail] = rank;
     }
     grow_from_entries(&g, by_cost);
-    g.order.forest_count = g.order.edges.count;
-    for (size_t rank = 0; rank < g.sorted.count; rank++) {
-        if (!g.in_forest[rank])
-            CG_PUSH(g.order.edges, g.sorted.items[rank]);
-    }
+    if (by_cost && view->nodes.count <= MOST_ADOPTING_NODES)
+        adopt_by_heaviest(&g);
+    list_edges(&g);
     free(g.sorted.items);
     free(g.frontier.items);
     free(g.first_out);
     free(g.next_out);
     free(g.reached);
-    free(g.in_forest);
+    free(g.rank_in);
     return g.order;
 }
 
@@ -186,6 +231,25 @@ void cg_edge_order_free(cg_edge_order *order)
     free(order->edges.items);
     free(order->nodes.items);
     *order = (cg_edge_order){0};
+}
+
+/* A guess at a path says nothing new if a path is drawn already. A call that the compiler saw does,
+ * while the edges drawn, which bring `brought` of the total, leave much of the callee's cost open.
+ */
+static bool is_mere_guess(const cg_graph *graph, const cg_edge *edge, double brought)
+{
+    if (!edge->direct)
+        return !edge->weight.exact;
+    double cost = cg_graph_heat(graph, &graph->nodes.items[edge->to]) / 100;
+    return graph->profile->family == CG_FAMILY_STATIC && (brought < 0 || brought >= cost / 2);
+}
+
+/* A compiler's edge has only a bound on its cost. If the callee sets that bound, and is accounted
+ * for already, nothing speaks for this caller. */
+static bool is_unfounded(const cg_graph *graph, const cg_edge *edge, double brought)
+{
+    double most = EXPLAINING_SHARE * cg_graph_heat(graph, &graph->nodes.items[edge->to]) / 100;
+    return strength_is_cost(graph) && brought >= most && cg_edge_share(graph, edge) >= most;
 }
 
 void cg_edge_order_thin(cg_edge_order *order, const cg_view *view, bool by_cost)
@@ -200,21 +264,24 @@ void cg_edge_order_thin(cg_edge_order *order, const cg_view *view, bool by_cost)
         return;
     }
     cg_closure *paths = cg_closure_new(count);
+    double *brought = CG_NEW(double, count);
     for (size_t i = 0; i < order->edges.count && kept < most; i++) {
         const cg_edge *edge = &view->edges.items[order->edges.items[i]];
         cg_id tail = view->position[edge->from], head = view->position[edge->to];
+        double share = by_cost ? cg_edge_share(view->graph, edge) : -1;
         if (i >= order->forest_count) {
-            double share = by_cost ? cg_edge_share(view->graph, edge) : -1;
-            bool is_guess = edge->direct ? view->graph->profile->family == CG_FAMILY_STATIC
-                                         : !edge->weight.exact;
-            /* A guess at a path says nothing new if a path is drawn already. */
-            bool is_implied = is_guess && cg_closure_leads(paths, tail, head);
+            bool is_implied = is_mere_guess(view->graph, edge, brought[head]) &&
+                              cg_closure_leads(paths, tail, head);
+            is_implied |= is_unfounded(view->graph, edge, brought[head]) &&
+                          !cg_closure_leads(paths, head, tail);
             if ((share >= 0 && share < LEAST_EXTRA_SHARE) || is_implied)
                 continue;
             order->edges.items[kept++] = order->edges.items[i];
         }
         cg_closure_add(paths, tail, head);
+        brought[head] += share;
     }
     order->edges.count = kept;
     cg_closure_free(paths);
+    free(brought);
 }

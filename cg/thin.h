@@ -6,11 +6,11 @@
 
 /* Edges are indexes into the view's; nodes are positions in it. Self-loops are in no list. */
 typedef struct {
-    /* First a forest, which gives each node the caller on its heaviest path from an entry, in the
-     * order of its growth; then every other edge, heaviest first. */
+    /* First a forest, which gives each node its heaviest caller that is not below it; then every
+     * other edge, heaviest first. */
     cg_id_list edges;
     size_t forest_count;
-    cg_id_list nodes; /* in the order that the forest reached them, so a parent comes first */
+    cg_id_list nodes; /* in the order that the heaviest paths from the entries reach them */
 } cg_edge_order;
 
 /* The view must be projected. Unless `by_cost`, only structure and ids count. O(E log E). */

@@ -12,6 +12,7 @@ size_t cg_rows_assign(cg_scene *scene, double width);
 typedef struct {
     double width;     /* to squeeze each part into, if its rows allow; or INFINITY */
     bool hasty;       /* straight lines and little care, for graphs that are otherwise too slow */
+    unsigned shuffle; /* each number gives dot the edges in another order; 0 keeps theirs */
     unsigned seconds; /* of CPU time */
 } cg_layout_options;
 
@@ -22,8 +23,21 @@ bool cg_layout_run(cg_scene *scene, cg_layout_options options, const cg_host *ho
  * scene's size; its top left corner is then the origin. */
 void cg_pack_parts(cg_scene *scene, double width);
 
-/* Of a packed scene: more for long, level or crossing edges, and for height. O(E * E). */
-double cg_tangle_of(const cg_scene *scene);
+typedef struct {
+    double total;  /* more for long, level or crossing edges, and for height */
+    bool is_plain; /* no edge crosses another or wanders */
+} cg_tangle;
+
+/* Of a packed scene. O(E * E). */
+cg_tangle cg_tangle_of(const cg_scene *scene);
+
+#define CG_TALLEST 1.35 /* the height of a page, in widths */
+
+typedef enum { CG_SQUEEZED, CG_TOO_WIDE, CG_LAYOUT_FAILED } cg_squeeze_result;
+
+/* Assigns rows, lays out and packs in several ways, and keeps the clearest that fits `width`; if
+ * `settle`, even one that does not. After any other result the geometry is not to be used. */
+cg_squeeze_result cg_squeeze(cg_scene *scene, const cg_writing *writing, double width, bool settle);
 
 /* Finds free corners for self-loops, and free places for the figures of the edges that need one. */
 void cg_marks_place(cg_scene *scene);

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "render/escape.h"
+#include "render/link.h"
 #include "render/picture/figures.h"
 #include "render/picture/labels.h"
 #include "render/picture/legend.h"
@@ -72,50 +73,16 @@ static void draw_loop(painter *p, const cg_scene_node *node)
         open_titled(p, "<g class=\"recursion\"><g>");
     }
     bool is_direct = node->loop && node->loop->direct;
-    cg_shape_loop(p->svg, corner, node->loop_corner,
-                  (cg_stroke){p->palette->line, 1, is_direct ? CG_SOLID : CG_FINELY_DASHED});
+    cg_stroke stroke = {p->palette->line, 1, is_direct ? CG_SOLID : CG_FINELY_DASHED};
+    if (node->loop && !p->scene->is_thinned && cg_strokes_is_unseen(p->scene, node->loop))
+        stroke.colour = cg_strokes_unseen(p->scene, is_direct).colour;
+    cg_shape_loop(p->svg, corner, node->loop_corner, stroke);
     cg_buffer_add_text(p->svg, "</g></g>\n");
-}
-
-/* A file keeps its slashes, so that it can follow a repository's address. */
-static void add_percent_encoded(cg_buffer *out, const char *text, const char *also_kept)
-{
-    for (; *text; text++) {
-        bool is_letter = (*text | 0x20) >= 'a' && (*text | 0x20) <= 'z';
-        if (is_letter || cg_is_digit(*text) || strchr("-._~", *text) || strchr(also_kept, *text))
-            cg_buffer_add_char(out, *text);
-        else
-            cg_buffer_format(out, "%%%02X", (unsigned char)*text);
-    }
-}
-
-/* False if the template needs a file and the node has none. */
-static bool add_link(cg_buffer *out, const char *template, const cg_node *node)
-{
-    for (cg_span rest = cg_span_of(template); rest.length;) {
-        if (cg_span_take(&rest, "{name}")) {
-            add_percent_encoded(out, node->name, "");
-        } else if (cg_span_take(&rest, "{line}")) {
-            cg_buffer_format(out, "%" PRIu32, CG_MAX(node->line, 1));
-        } else if (cg_span_take(&rest, "{file}")) {
-            if (!node->file)
-                return false;
-            /* Two leading slashes would let a profile name the host. */
-            const char *file = node->file;
-            while (file[0] == '/' && (file[1] == '/' || cg_span_is(cg_buffer_span(out), "/")))
-                file++;
-            add_percent_encoded(out, file, "/");
-        } else {
-            cg_buffer_add_char(out, rest.data[0]);
-            rest = cg_span_from(rest, 1);
-        }
-    }
-    return true;
 }
 
 static bool open_link(painter *p, const cg_node *node)
 {
-    if (!p->scene->style->link || !add_link(&p->text, p->scene->style->link, node)) {
+    if (!p->scene->style->link || !cg_link_expand(&p->text, p->scene->style->link, node)) {
         cg_buffer_truncate(&p->text, 0);
         return false;
     }

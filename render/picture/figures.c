@@ -84,14 +84,47 @@ static void add_pair(cg_scene *scene, cg_id node, const char *stack, const char 
     cg_buffer_free(&bold);
 }
 
+/* "0.0%" would say that nothing was seen. */
+static cg_amount visible_share(const cg_scene *scene, cg_figure figure)
+{
+    cg_amount amount = share(scene, figure);
+    if (figure.value && rounds_to_zero(amount))
+        snprintf(amount.text, sizeof amount.text, "<%.*f%%", scene->style->precision,
+                 pow(10, -scene->style->precision));
+    return amount;
+}
+
+/* Where events are counted by the thing that they befell, their number says more than a share. */
+static bool add_tally(cg_scene *scene, cg_id node)
+{
+    const cg_graph *graph = scene->view->graph;
+    const cg_node *about = cg_view_node(scene->view, node);
+    bool is_mixed = about->self.value && about->stack.value > about->self.value;
+    cg_figure count = about->self.value ? about->self : about->stack;
+    cg_span events = cg_span_of(graph->metric_name);
+    if (graph->profile->family != CG_FAMILY_CONTAINMENT || strcmp(graph->unit, "count") != 0 ||
+        is_mixed || !count.value || scene->style->raw)
+        return false;
+    cg_amount number = raw_amount(scene, count);
+    if (strcmp(number.text, "1") == 0)
+        cg_span_take_suffix(&events, "s");
+    cg_buffer text = {0};
+    cg_buffer_format(&text, "%s%s %.*s", count.exact ? "" : "~", number.text, CG_SHOW(events));
+    bool is_hot = cg_figures_emphasis(scene, node) != 0;
+    cg_label_add(scene, node, CG_LINE_FIGURES, is_hot ? "" : cg_buffer_text(&text),
+                 is_hot ? cg_buffer_text(&text) : "");
+    cg_buffer_free(&text);
+    return true;
+}
+
 static void add_costs(cg_scene *scene, cg_id node)
 {
     const cg_node *about = cg_view_node(scene->view, node);
-    cg_amount stack = share(scene, about->stack), self = share(scene, about->self);
+    cg_amount stack = visible_share(scene, about->stack), self = visible_share(scene, about->self);
     bool has_stack = scene->view->graph->has_stack && about->stack.known;
     bool is_leaf =
         !has_stack || about->stack.value <= about->self.value || strcmp(stack.text, self.text) == 0;
-    bool shows_self = about->self.value && (is_leaf || !rounds_to_zero(self) || scene->style->raw);
+    bool shows_self = about->self.value && (is_leaf || self.text[0] != '<' || scene->style->raw);
     bool shows_stack = has_stack && about->stack.value && !(is_leaf && shows_self);
     add_pair(scene, node, shows_stack ? stack.text : NULL, shows_self ? self.text : NULL,
              cg_figures_emphasis(scene, node) != 0);
@@ -174,7 +207,7 @@ void cg_figures_add(cg_scene *scene, cg_id node)
         return;
     if (change) {
         add_changes(scene, node);
-    } else if (scene->view->graph->total) {
+    } else if (scene->view->graph->total && !add_tally(scene, node)) {
         add_costs(scene, node);
         add_calls(scene, node);
     }

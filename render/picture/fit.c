@@ -15,15 +15,11 @@ enum {
     ALWAYS_DRAWN_NODES = 12,    /* a profile this small is drawn with even its idle functions */
     WHOLE_SELECTION_NODES = 60, /* a -keep selection this small is drawn whole */
     MOST_PLACED_NODES = 600,
-    SQUEEZED_SPAN = 900, /* see cg_rows_assign: about a tenth of a second */
-    QUICK_SPAN = 2500,   /* about a second */
+    QUICK_SPAN = 2500,   /* see cg_rows_assign: about a second */
     PATIENT_SPAN = 5000, /* a few seconds */
     QUICK_SECONDS = 5,
     PATIENT_SECONDS = 20
 };
-
-static const double UNFIT = 1e12;
-static const double TALLEST = 1.35; /* a picture's height, in widths, before it sheds nodes */
 
 typedef struct {
     const cg_writing *writing;
@@ -94,7 +90,8 @@ static bool lay_out_freely(fitter *f)
 {
     cg_scene *scene = f->scene;
     bool is_quick = cg_rows_assign(scene, INFINITY) <= QUICK_SPAN;
-    cg_layout_options options = {INFINITY, false, is_quick ? QUICK_SECONDS : PATIENT_SECONDS};
+    cg_layout_options options = {.width = INFINITY,
+                                 .seconds = is_quick ? QUICK_SECONDS : PATIENT_SECONDS};
     options.hasty =
         scene->edges.count > QUICK_SPAN && scene->edges.count == scene->order.forest_count;
     while (!lay_out(f, options)) {
@@ -111,49 +108,13 @@ static bool lay_out_freely(fitter *f)
     return true;
 }
 
-static bool lay_out_in_rows(fitter *f, double row_width)
-{
-    cg_rows_assign(f->scene, row_width);
-    return lay_out(f, (cg_layout_options){f->width - 4, false, QUICK_SECONDS});
-}
-
-/* Less is better. Any scene that fits beats all that do not; of those, the nearest to a page. */
-static double demerit(const fitter *f)
-{
-    const cg_scene *scene = f->scene;
-    if (scene->width > f->width)
-        return UNFIT + fmax(scene->width, scene->height / TALLEST);
-    return cg_tangle_of(scene);
-}
-
-/* Tries ever shorter rows, and keeps the clearest layout that fits; if `settle`, even one that does
- * not. On failure the geometry is not to be used. */
 static bool squeeze(fitter *f, bool settle)
 {
-    static const double row_fills[] = {0.96, 0.88, 0.8, 0.72, 0.62, 0.5};
     if (f->scene->node_count > MOST_FITTED_NODES)
         return false;
-    double least = INFINITY, best_row = 0, last_row = 0;
-    size_t last_span = SIZE_MAX, spent = 0;
-    for (size_t i = 0; i < CG_COUNT(row_fills) && (least >= UNFIT || spent < SQUEEZED_SPAN); i++) {
-        double row = row_fills[i] * f->width;
-        size_t span = cg_rows_assign(f->scene, row);
-        if (span == last_span)
-            continue;
-        if (span > SQUEEZED_SPAN || !lay_out_in_rows(f, row))
-            break;
-        spent += last_span = span;
-        last_row = row;
-        double found = demerit(f);
-        /* A node out of its natural row is a surprise, which a small gain does not make up for. */
-        if (found < (found < UNFIT ? 0.95 * least : least)) {
-            least = found;
-            best_row = row;
-        }
-    }
-    if (f->is_troubled || best_row == 0 || (least >= UNFIT && !settle))
-        return false;
-    return best_row == last_row || lay_out_in_rows(f, best_row);
+    cg_squeeze_result result = cg_squeeze(f->scene, f->writing, f->width, settle);
+    f->is_troubled |= result == CG_LAYOUT_FAILED;
+    return result == CG_SQUEEZED;
 }
 
 static size_t room_for(unsigned width_pt)
@@ -176,7 +137,7 @@ static bool fit_to_width(fitter *f)
     bool ok;
     while ((ok = set_scene(f, cg_budget_take(selection, &ranking, count), true, QUICK_SPAN))) {
         if (squeeze(f, count <= FEWEST_NODES)) {
-            bool is_tall = f->scene->height > TALLEST * fmax(f->width, USUAL_WIDTH_PT);
+            bool is_tall = f->scene->height > CG_TALLEST * fmax(f->width, USUAL_WIDTH_PT);
             if (!is_tall || shows_idle || count <= CG_MAX(room * 3 / 5, FEWEST_NODES))
                 break;
         } else if (count <= FEWEST_NODES || f->is_troubled) {
@@ -246,7 +207,7 @@ bool cg_picture_place(const cg_writing *writing, cg_point *centres)
     cg_edge_order_thin(&f.scene->order, writing->view, writing->style->numbers);
     set_edges_within(&f, QUICK_SPAN / 2);
     cg_rows_assign(f.scene, INFINITY);
-    bool ok = lay_out(&f, (cg_layout_options){INFINITY, false, QUICK_SECONDS});
+    bool ok = lay_out(&f, (cg_layout_options){.width = INFINITY, .seconds = QUICK_SECONDS});
     for (size_t i = 0; ok && i < f.scene->node_count; i++)
         centres[i] = f.scene->nodes[i].centre;
     release(&f);

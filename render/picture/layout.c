@@ -4,9 +4,13 @@
 #include <math.h>
 
 #include "render/picture/arrange.h"
+#include "render/picture/strokes.h"
 
 static const double INCH_PT = 72;
 static const double DOT_ARROW_PT = 10;
+/* dot keeps passing edges as far apart as nodes. So it is told of a small gap, and wider boxes. */
+static const double PADDING_PT = (CG_NODE_GAP_PT - CG_EDGE_GAP_PT) / 2;
+enum { FOREST_WEIGHT = 4, OTHER_WEIGHT = 2, WHOLE_RUN_WEIGHT = 40, TRUNK_WEIGHT = 500 };
 
 #ifdef CG_LINKED_DOT_PLUGIN
 extern gvplugin_library_t gvplugin_dot_layout_LTX_library;
@@ -39,7 +43,7 @@ static Agraph_t *open_graph(cg_layout_options options)
     agattr(graph, AGNODE, (char *)"label", (char *)"");
     agattr(graph, AGNODE, (char *)"shape", (char *)"box");
     agattr(graph, AGNODE, (char *)"fixedsize", (char *)"true");
-    set_number(graph, "nodesep", CG_NODE_GAP_PT / INCH_PT);
+    set_number(graph, "nodesep", CG_EDGE_GAP_PT / INCH_PT);
     set_number(graph, "ranksep", CG_ROW_GAP_PT / INCH_PT);
     if (isfinite(options.width)) {
         char size[48];
@@ -55,19 +59,32 @@ static Agraph_t *open_graph(cg_layout_options options)
     return graph;
 }
 
-static void add_node(layout *l, cg_id node)
+static void add_node(layout *l, size_t turn)
 {
+    cg_id node = l->scene->order.nodes.items[turn];
     const cg_scene_node *box = &l->scene->nodes[node];
     if (!l->graphs[box->part])
         return;
     char name[16];
     snprintf(name, sizeof name, "n%lu", (unsigned long)node);
     l->nodes[node] = agnode(l->graphs[box->part], name, 1);
-    set_number(l->nodes[node], "width", box->width / INCH_PT);
+    set_number(l->nodes[node], "width", (box->width + 2 * PADDING_PT) / INCH_PT);
     set_number(l->nodes[node], "height", box->height / INCH_PT);
 }
 
 /* A heavy edge is kept short and upright, which makes the hot path a straight line. */
+static double weight_of(const cg_scene *scene, size_t index)
+{
+    const cg_scene_edge *edge = &scene->edges.items[index];
+    if (scene->nodes[edge->tail].is_shelf)
+        return TRUNK_WEIGHT;
+    if (cg_strokes_is_unseen(scene, edge->edge) && !scene->is_thinned)
+        return 1;
+    double share = scene->style->numbers ? cg_edge_share(scene->view->graph, edge->edge) : 0;
+    return (index < scene->order.forest_count ? FOREST_WEIGHT : OTHER_WEIGHT) +
+           floor(WHOLE_RUN_WEIGHT * fmax(share, 0));
+}
+
 static void add_edge(layout *l, size_t index)
 {
     const cg_scene *scene = l->scene;
@@ -75,13 +92,36 @@ static void add_edge(layout *l, size_t index)
     Agnode_t *tail = l->nodes[edge->tail], *head = l->nodes[edge->head];
     Agedge_t *made = agedge(l->graphs[scene->nodes[edge->tail].part], edge->upward ? head : tail,
                             edge->upward ? tail : head, NULL, 1);
-    double share = scene->style->numbers ? cg_edge_share(scene->view->graph, edge->edge) : 0;
-    set_number(made, "weight",
-               (index < scene->order.forest_count ? 2 : 1) + floor(20 * fmax(share, 0)));
+    set_number(made, "weight", weight_of(scene, index));
     set_number(made, "minlen", edge->least_rows);
     set_number(made, "arrowsize", cg_arrow_length(edge) / DOT_ARROW_PT);
     set(made, "dir", edge->upward ? "back" : "forward");
+    if (scene->nodes[edge->tail].is_shelf)
+        set(made, "tailport", "s");
+    if (scene->nodes[edge->head].is_shelf) {
+        set(made, "headport", "n");
+        set(made, "dir", "none");
+    }
     l->edges[index] = made;
+}
+
+static int by_lot(const void *shuffle, cg_id a, cg_id b)
+{
+    uint64_t seed = *(const unsigned *)shuffle;
+    return CG_COMPARE(cg_hash_mix(seed, a), cg_hash_mix(seed, b));
+}
+
+/* dot's first guess at the order in each row follows the order in which things were made. */
+static void add_in_order(layout *l, size_t count, void (*add)(layout *, size_t))
+{
+    cg_id *turns = cg_ids_new(count);
+    for (cg_id i = 0; i < count; i++)
+        turns[i] = i;
+    if (l->options.shuffle)
+        cg_ids_sort(turns, count, by_lot, &l->options.shuffle);
+    for (size_t i = 0; i < count; i++)
+        add(l, turns[i]);
+    free(turns);
 }
 
 static void send_point(FILE *out, pointf point)
@@ -116,10 +156,8 @@ static bool lay_out_and_send(layout *l, GVC_t *context, FILE *out)
         if (!l->graphs[part])
             l->graphs[part] = open_graph(l->options);
     }
-    for (size_t i = 0; i < scene->node_count; i++)
-        add_node(l, scene->order.nodes.items[i]);
-    for (size_t i = 0; i < scene->edges.count; i++)
-        add_edge(l, i);
+    add_in_order(l, scene->node_count, add_node);
+    add_in_order(l, scene->edges.count, add_edge);
     for (size_t part = 0; part < scene->part_count; part++) {
         if (l->graphs[part] && gvLayout(context, l->graphs[part], "dot") != 0)
             return false;
@@ -176,12 +214,54 @@ static bool receive_edge(cg_span *bytes, cg_scene_edge *edge)
     if (!receive(bytes, &count, sizeof count) || count < 4 || count % 3 != 1)
         return false;
     edge->path.count = 0;
+    edge->is_branch = false;
     for (cg_point point; edge->path.count < count;) {
         if (!receive_point(bytes, &point))
             return false;
         CG_PUSH(edge->path, point);
     }
     return receive_point(bytes, &edge->tip);
+}
+
+/* How far a point on the padded outline must move to lie on the box's own. */
+static double padding_at(const cg_scene_node *node, cg_point point)
+{
+    cg_box box = cg_scene_box(node);
+    return fmin(fmax(point.x, box.left), box.right) - point.x;
+}
+
+static void reach_boxes(const cg_scene *scene, cg_scene_edge *edge)
+{
+    cg_point *path = edge->path.items;
+    path[0].x += padding_at(&scene->nodes[edge->tail], path[0]);
+    double shift = padding_at(&scene->nodes[edge->head], edge->tip);
+    edge->tip.x += shift;
+    path[edge->path.count - 1].x += shift;
+    path[edge->path.count - 2].x += shift;
+}
+
+static void shift_edge(cg_scene_edge *edge, double by)
+{
+    for (size_t i = 0; i < edge->path.count; i++)
+        edge->path.items[i].x += by;
+    edge->tip.x += by;
+}
+
+/* With the small gap, the two edges between functions that call each other would touch. */
+static void part_opposites(cg_scene *scene)
+{
+    cg_scene_edge *first = scene->edges.items, *end = first + scene->edges.count;
+    for (cg_scene_edge *up = first; up < end; up++) {
+        for (cg_scene_edge *down = first; up->upward && down < end; down++) {
+            if (down->tail != up->head || down->head != up->tail)
+                continue;
+            double apart = cg_scene_point_on(up, 0.5).x - cg_scene_point_on(down, 0.5).x;
+            cg_point from = down->path.items[0], to = down->tip;
+            double slant = hypot(to.x - from.x, to.y - from.y) / fmax(to.y - from.y, 1);
+            shift_edge(up, copysign(PADDING_PT * fmin(slant, 3), apart));
+            shift_edge(down, -copysign(PADDING_PT * fmin(slant, 3), apart));
+        }
+    }
 }
 
 static bool receive_geometry(cg_scene *scene, cg_span bytes)
@@ -194,6 +274,9 @@ static bool receive_geometry(cg_scene *scene, cg_span bytes)
         if (!receive_edge(&bytes, &scene->edges.items[i]))
             return false;
     }
+    part_opposites(scene);
+    for (size_t i = 0; i < scene->edges.count; i++)
+        reach_boxes(scene, &scene->edges.items[i]);
     return true;
 }
 

@@ -50,10 +50,25 @@ static void add_count(cg_buffer *out, size_t shown, size_t all, const char *noun
         add_plural(out, noun);
 }
 
+/* What only gathers others, as a class does methods, is not one of them. */
+static const char *noun_of(const cg_graph *graph)
+{
+    const cg_profile *profile = graph->profile;
+    if (profile->family != CG_FAMILY_CONTAINMENT || graph->grouped)
+        return graph->noun;
+    for (cg_id copy = 0; copy < profile->copies.count; copy++) {
+        const cg_node *node = &graph->nodes.items[graph->node_of[copy]];
+        if (profile->copies.items[copy].parent == CG_NONE && !node->file)
+            return "node";
+    }
+    return graph->noun;
+}
+
 void cg_legend_add_coverage(cg_buffer *out, const cg_scene *scene, const char *separator)
 {
     const cg_view *view = scene->view;
-    add_count(out, view->nodes.count, view->nodes.count + view->omitted_nodes, view->graph->noun);
+    add_count(out, view->nodes.count, view->nodes.count + view->omitted_nodes,
+              noun_of(view->graph));
     cg_buffer_add_text(out, scene->style->selected ? " selected" : "");
     cg_cost shown = cg_view_self_cost(view), total = view->graph->total;
     if (scene->style->numbers && total && view->nodes.count) {
@@ -191,14 +206,23 @@ static void put_box_entry(band *b, cg_rgb fill, cg_stroke stroke, const char *me
                  stroke);
 }
 
+static bool has_more_than_self(const cg_view *view)
+{
+    for (size_t i = 0; i < view->nodes.count; i++) {
+        if (cg_view_node(view, i)->stack.value > cg_view_node(view, i)->self.value)
+            return true;
+    }
+    return false;
+}
+
 static void put_cost_key(band *b, bool has_hot)
 {
     static const int percents[] = {1, 10, 25, 50, 100};
     bool contains = b->graph->profile->family == CG_FAMILY_CONTAINMENT;
     cg_box ramp = put_entry(b, SWATCH_WIDTH_PT * (double)(size_t)CG_COUNT(percents),
-                            !b->graph->has_stack ? "self cost"
-                            : contains           ? "with contents"
-                                                 : "with callees");
+                            !has_more_than_self(b->scene->view) ? "self cost"
+                            : contains                          ? "with contents"
+                                                                : "with callees");
     for (size_t i = 0; i < CG_COUNT(percents); i++)
         put_swatch(b, ramp, i, cg_palette_shade(b->palette, percents[i]),
                    cg_amount_percent(cg_exact((cg_cost)percents[i]), 100, 0).text);

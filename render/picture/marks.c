@@ -110,7 +110,7 @@ static void place_figure(surface *s, cg_scene_edge *edge)
 static void word_figure(const cg_scene *scene, cg_scene_edge *edge)
 {
     const cg_graph *graph = scene->view->graph;
-    if (!scene->style->numbers || !edge->edge->weight.known || edge->upward)
+    if (!scene->style->numbers || !edge->edge->weight.known || edge->upward || edge->is_branch)
         return;
     if (graph->comparison) {
         double change = cg_figures_edge_change(scene, edge->edge);

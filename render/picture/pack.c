@@ -1,5 +1,5 @@
 /* dot would set unconnected parts side by side, however many there are. We set them like words on
- * lines, where a line may also start in the free space to the right of a larger part. */
+ * lines, where a line also flows through the free space beside the larger parts. */
 #include <math.h>
 
 #include "render/picture/arrange.h"
@@ -13,8 +13,13 @@ typedef struct {
     cg_id_list nodes, edges;
 } part;
 
-/* By horizontal strip of the page, where the free space starts. */
-typedef CG_ARRAY(double) skyline;
+typedef struct {
+    double left, right;
+} stretch;
+
+/* What is taken of a horizontal strip of the page, from left to right, without overlaps. */
+typedef CG_ARRAY(stretch) strip;
+typedef CG_ARRAY(strip) page;
 
 typedef void box_visitor(void *context, cg_box box);
 
@@ -53,49 +58,87 @@ static size_t strip_at(double y)
     return (size_t)(fmax(y, 0) / STRIP_PT);
 }
 
-static void occupy(void *context, cg_box box)
-{
-    skyline *taken = context;
-    size_t last = strip_at(box.bottom + PART_GAP_PT);
-    while (taken->count <= last)
-        CG_PUSH(*taken, 0);
-    for (size_t strip = strip_at(box.top - PART_GAP_PT); strip <= last; strip++)
-        taken->items[strip] = fmax(taken->items[strip], box.right + PART_GAP_PT);
-}
-
-/* By strip of a part, how far its left side lies inside its bounds. */
+/* By strip of a part, what it takes; measured from the top left corner of its bounds. */
 typedef struct {
     cg_box bounds;
-    double *insets;
+    stretch *strips;
     size_t count;
 } contour;
 
-static void indent(void *context, cg_box box)
+static void trace(void *context, cg_box box)
 {
-    contour *side = context;
-    size_t last = CG_MIN(strip_at(box.bottom - side->bounds.top), side->count - 1);
-    for (size_t strip = strip_at(box.top - side->bounds.top); strip <= last; strip++)
-        side->insets[strip] = fmin(side->insets[strip], box.left - side->bounds.left);
+    contour *shape = context;
+    size_t last = CG_MIN(strip_at(box.bottom - shape->bounds.top), shape->count - 1);
+    for (size_t i = strip_at(box.top - shape->bounds.top); i <= last; i++) {
+        shape->strips[i].left = fmin(shape->strips[i].left, box.left - shape->bounds.left);
+        shape->strips[i].right = fmax(shape->strips[i].right, box.right - shape->bounds.left);
+    }
+}
+
+static contour contour_of(const cg_scene *scene, const part *p)
+{
+    contour shape = {p->bounds, NULL, strip_at(p->bounds.bottom - p->bounds.top) + 1};
+    shape.strips = CG_NEW(stretch, shape.count);
+    for (size_t i = 0; i < shape.count; i++)
+        shape.strips[i] = (stretch){INFINITY, -INFINITY};
+    cover(scene, p, trace, &shape);
+    return shape;
+}
+
+static void take_stretch(strip *s, stretch added)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < s->count; i++) {
+        stretch old = s->items[i];
+        if (old.left <= added.right && added.left <= old.right)
+            added = (stretch){fmin(old.left, added.left), fmax(old.right, added.right)};
+        else
+            s->items[kept++] = old;
+    }
+    s->count = kept;
+    CG_PUSH(*s, added);
+    for (; kept && s->items[kept - 1].left > added.left; kept--)
+        s->items[kept] = s->items[kept - 1];
+    s->items[kept] = added;
+}
+
+/* The first part is read first, so nothing goes to its left. */
+static void occupy(page *taken, const contour *shape, cg_point corner, bool is_first)
+{
+    size_t top = strip_at(corner.y), gap = strip_at(PART_GAP_PT);
+    while (taken->count < top + shape->count + gap)
+        CG_PUSH(*taken, (strip){0});
+    for (size_t i = 0; i < shape->count; i++) {
+        stretch own = shape->strips[i];
+        stretch wider = {is_first ? 0 : corner.x + own.left - PART_GAP_PT,
+                         corner.x + own.right + PART_GAP_PT};
+        for (size_t at = CG_MAX(top + i, gap) - gap; own.left <= own.right && at <= top + i + gap;
+             at++)
+            take_stretch(&taken->items[at], wider);
+    }
+}
+
+/* Moves right from `left` past what is in the way; what it returns may meet something else. */
+static double step_aside(const page *taken, const contour *shape, size_t top, double left)
+{
+    for (size_t i = 0; i < shape->count && top + i < taken->count; i++) {
+        const strip *s = &taken->items[top + i];
+        for (size_t used = 0; used < s->count; used++) {
+            if (s->items[used].left < left + shape->strips[i].right)
+                left = fmax(left, s->items[used].right - shape->strips[i].left);
+        }
+    }
+    return left;
 }
 
 /* The first place with room, no higher than the strip `top`. */
-static cg_point find_room(const cg_scene *scene, const part *p, const skyline *taken, size_t top,
-                          double width)
+static cg_point find_room(const page *taken, const contour *shape, size_t top, double width)
 {
-    contour side = {p->bounds, NULL, strip_at(p->bounds.bottom - p->bounds.top) + 1};
-    side.insets = CG_NEW(double, side.count);
-    for (size_t strip = 0; strip < side.count; strip++)
-        side.insets[strip] = INFINITY;
-    cover(scene, p, indent, &side);
-    double left, furthest = fmax(width - (p->bounds.right - p->bounds.left), 0);
-    for (;; top++) {
-        left = 0;
-        for (size_t i = 0; i < side.count && top + i < taken->count && left <= furthest; i++)
-            left = fmax(left, taken->items[top + i] - side.insets[i]);
-        if (left <= furthest)
-            break;
+    double left = 0, furthest = fmax(width - (shape->bounds.right - shape->bounds.left), 0);
+    for (double next; (next = step_aside(taken, shape, top, left)) > left;) {
+        left = next > furthest ? 0 : next;
+        top += next > furthest;
     }
-    free(side.insets);
     return (cg_point){left, (double)top * STRIP_PT};
 }
 
@@ -129,26 +172,30 @@ void cg_pack_parts(cg_scene *scene, double width)
         cover(scene, p, widen, &p->bounds);
         width = fmax(width, p->bounds.right - p->bounds.left);
     }
-    skyline taken = {0};
+    page taken = {0};
     cg_point corner = {0, 0};
     double line_bottom = 0; /* of the lone nodes on the current line */
     scene->width = scene->height = 0;
     for (part *p = parts; p < parts + scene->part_count; p++) {
         bool is_lone = !p->edges.count, is_first_lone = is_lone && line_bottom == 0;
         double line_top = is_first_lone ? 0 : corner.y;
-        corner = find_room(scene, p, &taken, strip_at(line_top), width);
+        contour shape = contour_of(scene, p);
+        corner = find_room(&taken, &shape, strip_at(line_top), width);
         if (corner.y > line_top && corner.y < line_bottom)
-            corner = find_room(scene, p, &taken, strip_at(line_bottom), width);
+            corner = find_room(&taken, &shape, strip_at(line_bottom), width);
         if (is_lone)
             line_bottom = fmax(line_bottom, corner.y + p->bounds.bottom + PART_GAP_PT -
                                                 p->bounds.top + STRIP_PT);
         shift_part(scene, p, (cg_point){corner.x - p->bounds.left, corner.y - p->bounds.top});
-        cover(scene, p, occupy, &taken);
+        occupy(&taken, &shape, corner, p == parts);
+        free(shape.strips);
         scene->width = fmax(scene->width, corner.x + p->bounds.right - p->bounds.left);
         scene->height = fmax(scene->height, corner.y + p->bounds.bottom - p->bounds.top);
         free(p->nodes.items);
         free(p->edges.items);
     }
+    for (size_t i = 0; i < taken.count; i++)
+        free(taken.items[i].items);
     free(taken.items);
     free(parts);
 }

@@ -3,14 +3,16 @@
 #include <math.h>
 
 #include "render/picture/arrange.h"
+#include "render/picture/strokes.h"
 
-static const double PASSING_EDGE_PT = CG_NODE_GAP_PT + 2;
+static const double PASSING_EDGE_PT = CG_EDGE_GAP_PT + 3;
 
 typedef struct {
     cg_id first_edge;       /* of those that lead down from it */
     cg_id last_edge;        /* the one from its lowest caller */
     size_t above, unplaced; /* edges from above: all, and those whose upper end has no row yet */
     size_t depth_below, row, turn;
+    bool is_idle; /* no cost was seen on any edge that leads to it */
 } row_node;
 
 typedef struct {
@@ -36,11 +38,12 @@ static cg_id lower_end(const cg_scene_edge *edge)
     return edge->upward ? edge->tail : edge->head;
 }
 
-/* Leaves are the ones to wait, since nothing waits for them. */
+/* Idle nodes are the ones to wait; then leaves, since nothing waits for them. */
 static int most_urgent_first(const void *context, cg_id a, cg_id b)
 {
     const row_node *nodes = context;
-    int order = CG_COMPARE(nodes[b].depth_below, nodes[a].depth_below);
+    int order = CG_COMPARE(nodes[a].is_idle, nodes[b].is_idle);
+    order = order ? order : CG_COMPARE(nodes[b].depth_below, nodes[a].depth_below);
     return order ? order : CG_COMPARE(nodes[a].turn, nodes[b].turn);
 }
 
@@ -120,12 +123,14 @@ size_t cg_rows_assign(cg_scene *scene, double width)
                  .next_edge = cg_ids_new(scene->edges.count)};
     for (size_t turn = 0; turn < scene->node_count; turn++)
         p.nodes[scene->order.nodes.items[turn]] =
-            (row_node){.first_edge = CG_NONE, .last_edge = CG_NONE, .turn = turn};
+            (row_node){.first_edge = CG_NONE, .last_edge = CG_NONE, .turn = turn, .is_idle = true};
     for (cg_id i = 0; i < scene->edges.count; i++) {
         row_node *upper = &p.nodes[upper_end(&scene->edges.items[i])];
         p.next_edge[i] = upper->first_edge;
         upper->first_edge = i;
-        p.nodes[lower_end(&scene->edges.items[i])].above++;
+        row_node *lower = &p.nodes[lower_end(&scene->edges.items[i])];
+        lower->above++;
+        lower->is_idle &= cg_strokes_is_unseen(scene, scene->edges.items[i].edge);
     }
     fill_rows(&p, INFINITY);
     if (isfinite(width)) {

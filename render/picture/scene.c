@@ -47,16 +47,24 @@ void cg_scene_free(cg_scene *scene)
     free(scene);
 }
 
+/* Without a weight, a share is only the most that can have passed, which a width must not claim. */
+static double pen_of(const cg_scene *scene, const cg_edge *edge)
+{
+    double share = scene->style->numbers ? cg_edge_share(scene->view->graph, edge) : -1;
+    if (share < 0)
+        return 1;
+    if (edge->weight.known)
+        return 0.8 + 2.6 * share;
+    return share < 0.01 ? 0.6 : 1.2;
+}
+
 static void add_edge(cg_scene *scene, const cg_edge *edge)
 {
-    const cg_view *view = scene->view;
-    bool is_weighed = scene->style->numbers && edge->weight.known;
-    CG_PUSH(scene->edges,
-            (cg_scene_edge){.edge = edge,
-                            .tail = view->position[edge->from],
-                            .head = view->position[edge->to],
-                            .least_rows = 1,
-                            .pen = is_weighed ? 0.8 + 2.6 * cg_edge_share(view->graph, edge) : 1});
+    CG_PUSH(scene->edges, (cg_scene_edge){.edge = edge,
+                                          .tail = scene->view->position[edge->from],
+                                          .head = scene->view->position[edge->to],
+                                          .least_rows = 1,
+                                          .pen = pen_of(scene, edge)});
 }
 
 /* Of the edges of a cycle, the last to come, which is the lightest, points up. */

@@ -2,8 +2,9 @@
  *
  * The steps, each in a file of its own: labels.c and figures.c size the boxes; rows.c puts callers
  * above callees; layout.c asks Graphviz for positions; pack.c arranges the unconnected parts;
- * marks.c finds room for self-loops and edge figures; draw.c and legend.c write SVG. fit.c repeats
- * the first of these until the result is narrow enough. Lengths are in points; y grows downwards.
+ * marks.c finds room for self-loops and edge figures; draw.c and legend.c write SVG. squeeze.c
+ * repeats the middle three for the clearest result, and fit.c drops nodes until that is narrow
+ * enough. Lengths are in points; y grows downwards.
  */
 #ifndef CG_PICTURE_SCENE_H
 #define CG_PICTURE_SCENE_H
@@ -14,6 +15,7 @@
 #include "render/picture/font.h"
 
 #define CG_NODE_GAP_PT 12.0
+#define CG_EDGE_GAP_PT 5.0 /* between edges that pass through a row */
 #define CG_ROW_GAP_PT 26.0
 #define CG_MARGIN_PT 10.0
 #define CG_LOOP_RADIUS_PT 6.0
@@ -38,6 +40,7 @@ typedef struct {
     cg_id part;           /* nodes that edges join share one; the weightiest is 0 */
     const cg_edge *loop;  /* or NULL */
     bool shows_recursion; /* by its loop, or for a cycle that is not drawn */
+    bool is_shelf;        /* only in a stand-in; see shelves.h */
     cg_point loop_corner; /* each of x and y is -1 or 1 */
 } cg_scene_node;
 
@@ -45,6 +48,7 @@ typedef struct {
     const cg_edge *edge;
     cg_id tail, head;        /* scene nodes */
     bool upward;             /* it closes a cycle, so its head lies above its tail */
+    bool is_branch;          /* it shares most of its path with others; see shelves.h */
     unsigned least_rows;     /* that it must span */
     double pen;              /* its line's width */
     CG_ARRAY(cg_point) path; /* cubic curves from the tail: a point, then three for each */

@@ -2,9 +2,13 @@
 #include <math.h>
 
 #include "render/picture/arrange.h"
+#include "render/picture/strokes.h"
 
 enum { SEGMENTS = 8 }; /* that stand for an edge */
 static const double CROSSING_PT = 120, HEIGHT_WEIGHT = 3;
+static const double FAINT_WEIGHT = 0.3;  /* of an edge along which no cost was seen */
+static const double BRANCH_WEIGHT = 0.3; /* of an edge that shares its trunk */
+static const double WANDERING_PT = 120;
 
 static double turn(cg_point a, cg_point b, cg_point c)
 {
@@ -23,21 +27,37 @@ static bool cross(const cg_point *a, const cg_point *b)
     return false;
 }
 
-double cg_tangle_of(const cg_scene *scene)
+static double weight_of(const cg_scene *scene, const cg_scene_edge *edge)
 {
-    double tangle = HEIGHT_WEIGHT * scene->height;
+    return (cg_strokes_is_unseen(scene, edge->edge) ? FAINT_WEIGHT : 1) *
+           (edge->is_branch ? BRANCH_WEIGHT : 1);
+}
+
+cg_tangle cg_tangle_of(const cg_scene *scene)
+{
+    cg_tangle tangle = {HEIGHT_WEIGHT * scene->height, true};
+    const cg_scene_edge *edges = scene->edges.items;
     cg_point *lines = CG_NEW(cg_point, (SEGMENTS + 1) * scene->edges.count);
     for (size_t edge = 0; edge < scene->edges.count; edge++) {
         cg_point *line = &lines[(SEGMENTS + 1) * edge];
         for (size_t i = 0; i <= SEGMENTS; i++)
-            line[i] = cg_scene_point_on(&scene->edges.items[edge], (double)i / SEGMENTS);
+            line[i] = cg_scene_point_on(&edges[edge], (double)i / SEGMENTS);
         /* The eye follows a steep line easily, and loses one that runs between two rows. */
+        double length = 0, level = 0, crossings = 0;
         for (size_t i = 0; i < SEGMENTS; i++) {
             double across = fabs(line[i + 1].x - line[i].x), down = fabs(line[i + 1].y - line[i].y);
-            tangle += hypot(across, down) / 2 + fmax(across - 3 * down, 0);
+            length += hypot(across, down);
+            level += fmax(across - 3 * down, 0);
         }
-        for (size_t other = 0; other < edge; other++)
-            tangle += cross(line, &lines[(SEGMENTS + 1) * other]) ? CROSSING_PT : 0;
+        for (size_t other = 0; other < edge; other++) {
+            bool share_trunk = edges[edge].is_branch && edges[other].is_branch &&
+                               edges[edge].tail == edges[other].tail;
+            if (!share_trunk && cross(line, &lines[(SEGMENTS + 1) * other]))
+                crossings += weight_of(scene, &edges[other]);
+        }
+        tangle.total +=
+            weight_of(scene, &edges[edge]) * (length / 2 + level + CROSSING_PT * crossings);
+        tangle.is_plain &= crossings == 0 && level < WANDERING_PT;
     }
     free(lines);
     return tangle;

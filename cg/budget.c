@@ -13,6 +13,7 @@ enum {
     ORDINARY_ROOM = 30   /* up to this much room, a node is worthwhile from 1% */
 };
 static const double CHAIN_SHARE = 0.9;   /* of its caller's cost, makes a node a mere link */
+static const double ALL_SHARE = 0.9999;  /* is all, but for rounding */
 static const double ENOUGH_SHOWN = 0.9;  /* of the self cost; short of it, small nodes count too */
 static const double BRANCH_SHARE = 0.05; /* of a node's cost, makes a callee a branch */
 
@@ -30,6 +31,8 @@ typedef struct {
     cg_id awaited;                    /* it tells nothing until that node is taken; or CG_NONE */
     cg_id heading;                    /* see is_heading; or CG_NONE */
     bool is_link, has_link, is_taken; /* in a chain, it has a link before it; one after it */
+    bool hands_over;                  /* the link after it is in a library, and it is not */
+    bool passes_all;                  /* one callee has all its cost */
 } merit;
 
 typedef struct {
@@ -184,8 +187,12 @@ static void study_edge(ranker *r, const cg_edge *edge)
     bool enters_program =
         graph->nodes.items[edge->from].library && !graph->nodes.items[edge->to].library;
     if (graph->has_stack && !enters_program && flow >= CHAIN_SHARE * caller->stack &&
-        flow >= callee->stack / 2)
+        flow >= callee->stack / 2) {
         callee->is_link = caller->has_link = true;
+        caller->hands_over |=
+            !graph->nodes.items[edge->from].library && graph->nodes.items[edge->to].library;
+        caller->passes_all |= flow >= caller->stack;
+    }
 }
 
 static bool is_better_entry(const ranker *r, cg_id node)
@@ -223,11 +230,13 @@ static bool study_callers(ranker *r, const cg_id_list *heaviest, cg_error *err)
     return ok;
 }
 
-/* A chain's first link has the name that the user knows, and its last shows where the cost parts.
- */
-static chain_role role_of(const merit *m)
+/* A chain's first link has the name that the user knows, as have the last in the user's code and
+ * the last that holds all the cost (main, or what -focus named). Its very last shows where the cost
+ * parts. */
+static chain_role role_of(const ranker *r, const merit *m)
 {
-    if (!m->is_link || (m->branches > 1 && !m->has_link))
+    bool is_last_with_all = m->stack >= ALL_SHARE * r->self_sum && !m->passes_all;
+    if (!m->is_link || m->hands_over || is_last_with_all || (m->branches > 1 && !m->has_link))
         return ROLE_END;
     return m->branches > 1 ? ROLE_FORK : ROLE_LINK;
 }
@@ -235,7 +244,8 @@ static chain_role role_of(const merit *m)
 /* A link in a library's chain tells the user nothing. */
 static bool is_plumbing(const ranker *r, cg_id node)
 {
-    return role_of(&r->merits[node]) == ROLE_LINK && r->selection->graph->nodes.items[node].library;
+    return role_of(r, &r->merits[node]) == ROLE_LINK &&
+           r->selection->graph->nodes.items[node].library;
 }
 
 static void enqueue_role(const ranker *r, const cg_id_list *heaviest, chain_role role, queue *q)
@@ -245,7 +255,7 @@ static void enqueue_role(const ranker *r, const cg_id_list *heaviest, chain_role
         cg_id node = heaviest->items[i];
         const merit *m = &r->merits[node];
 
-        if (!is_sizeable(r, m->stack) || role_of(m) != role || is_plumbing(r, node))
+        if (!is_sizeable(r, m->stack) || role_of(r, m) != role || is_plumbing(r, node))
             continue;
         /* A container alone says nothing of what is wrong in it. */
         if (graph->profile->family == CG_FAMILY_CONTAINMENT && m->hottest_callee != CG_NONE &&

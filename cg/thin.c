@@ -116,11 +116,25 @@ static void grow(grower *g)
     }
 }
 
-static int hottest_first(const void *context, cg_id a, cg_id b)
+static int largest_first(const void *values, cg_id a, cg_id b)
 {
-    const cg_view *view = context;
-    return CG_COMPARE(cg_graph_heat(view->graph, cg_view_node(view, b)),
-                      cg_graph_heat(view->graph, cg_view_node(view, a)));
+    return CG_COMPARE(((const double *)values)[b], ((const double *)values)[a]);
+}
+
+/* By position, the cost that starts at a node: its stack cost; without those, its self cost and
+ * what more it sends than it is brought. The caller frees the array. */
+static double *entry_claims(const cg_view *view)
+{
+    double *claims = CG_NEW(double, view->nodes.count);
+    for (size_t i = 0; i < view->nodes.count; i++)
+        claims[i] = cg_graph_heat(view->graph, cg_view_node(view, i));
+    for (size_t i = 0; !view->graph->has_stack && i < view->edges.count; i++) {
+        const cg_edge *edge = &view->edges.items[i];
+        double percent = edge->direct ? cg_percent(edge->weight.value, view->graph->total) : 0;
+        claims[view->position[edge->from]] += percent;
+        claims[view->position[edge->to]] -= percent;
+    }
+    return claims;
 }
 
 /* Starts from the nodes that nothing calls, and from those whose callers bring less than half of
@@ -140,8 +154,10 @@ static void grow_from_entries(grower *g, bool by_cost)
     cg_id *nodes = cg_ids_new(count);
     for (cg_id node = 0; node < count; node++)
         nodes[node] = node;
+    double *claims = entry_claims(view);
     if (by_cost)
-        cg_ids_sort(nodes, count, hottest_first, view);
+        cg_ids_sort(nodes, count, largest_first, claims);
+    free(claims);
     for (size_t i = 0; i < count; i++) {
         double heat = cg_graph_heat(view->graph, cg_view_node(view, nodes[i]));
         if (!called[nodes[i]] || (i == 0 && brought[nodes[i]] < heat / 2))
@@ -170,14 +186,14 @@ static bool is_below(const grower *g, cg_id node, cg_id ancestor)
     return node == ancestor;
 }
 
-/* Growth can reach a node before its heaviest caller, if the way to that one has a light edge. */
+/* Growth can reach a node before its heaviest caller, if the way to that one has a light edge; and
+ * it can start below a cycle that nothing enters. */
 static void adopt_by_heaviest(grower *g)
 {
     for (cg_id rank = 0; rank < g->sorted.count; rank++) {
         const cg_edge *edge = edge_ranked(g, rank);
         cg_id head = g->view->position[edge->to];
-        if (g->rank_in[head] != CG_NONE && rank < g->rank_in[head] &&
-            !is_below(g, g->view->position[edge->from], head))
+        if (rank < g->rank_in[head] && !is_below(g, g->view->position[edge->from], head))
             g->rank_in[head] = rank;
     }
 }
@@ -214,7 +230,7 @@ cg_edge_order cg_edge_order_of(const cg_view *view, bool by_cost)
         g.first_out[tail] = rank;
     }
     grow_from_entries(&g, by_cost);
-    if (by_cost && view->nodes.count <= MOST_ADOPTING_NODES)
+    if (view->nodes.count <= MOST_ADOPTING_NODES)
         adopt_by_heaviest(&g);
     list_edges(&g);
     free(g.sorted.items);
@@ -252,6 +268,39 @@ static bool is_unfounded(const cg_graph *graph, const cg_edge *edge, double brou
     return strength_is_cost(graph) && brought >= most && cg_edge_share(graph, edge) >= most;
 }
 
+/* What is drawn so far; by position. */
+typedef struct {
+    const cg_view *view;
+    bool by_cost;
+    cg_closure *paths;
+    double *brought;
+    bool *is_attached;
+} drawing;
+
+static double share_in(const drawing *d, const cg_edge *edge)
+{
+    return d->by_cost ? cg_edge_share(d->view->graph, edge) : -1;
+}
+
+static bool is_telling(const drawing *d, const cg_edge *edge)
+{
+    cg_id tail = d->view->position[edge->from], head = d->view->position[edge->to];
+    double share = share_in(d, edge), brought = d->brought[head];
+    if (share >= 0 && share < LEAST_EXTRA_SHARE)
+        return false;
+    if (is_mere_guess(d->view->graph, edge, brought) && cg_closure_leads(d->paths, tail, head))
+        return false;
+    return !is_unfounded(d->view->graph, edge, brought) || cg_closure_leads(d->paths, head, tail);
+}
+
+static void draw(drawing *d, const cg_edge *edge)
+{
+    cg_id tail = d->view->position[edge->from], head = d->view->position[edge->to];
+    cg_closure_add(d->paths, tail, head);
+    d->brought[head] += share_in(d, edge);
+    d->is_attached[tail] = d->is_attached[head] = true;
+}
+
 void cg_edge_order_thin(cg_edge_order *order, const cg_view *view, bool by_cost)
 {
     size_t count = view->nodes.count, kept = order->forest_count;
@@ -263,25 +312,21 @@ void cg_edge_order_thin(cg_edge_order *order, const cg_view *view, bool by_cost)
         order->edges.count = kept;
         return;
     }
-    cg_closure *paths = cg_closure_new(count);
-    double *brought = CG_NEW(double, count);
-    for (size_t i = 0; i < order->edges.count && kept < most; i++) {
+    drawing d = {view, by_cost, cg_closure_new(count), CG_NEW(double, count), CG_NEW(bool, count)};
+    for (size_t i = 0; i < order->edges.count; i++) {
         const cg_edge *edge = &view->edges.items[order->edges.items[i]];
-        cg_id tail = view->position[edge->from], head = view->position[edge->to];
-        double share = by_cost ? cg_edge_share(view->graph, edge) : -1;
         if (i >= order->forest_count) {
-            bool is_implied = is_mere_guess(view->graph, edge, brought[head]) &&
-                              cg_closure_leads(paths, tail, head);
-            is_implied |= is_unfounded(view->graph, edge, brought[head]) &&
-                          !cg_closure_leads(paths, head, tail);
-            if ((share >= 0 && share < LEAST_EXTRA_SHARE) || is_implied)
+            /* A caller that is left alone would seem to call nothing. */
+            bool attaches = !d.is_attached[view->position[edge->from]] &&
+                            !(by_cost && cg_edge_is_unseen(view->graph, edge));
+            if (!attaches && !(kept < most && is_telling(&d, edge)))
                 continue;
             order->edges.items[kept++] = order->edges.items[i];
         }
-        cg_closure_add(paths, tail, head);
-        brought[head] += share;
+        draw(&d, edge);
     }
     order->edges.count = kept;
-    cg_closure_free(paths);
-    free(brought);
+    cg_closure_free(d.paths);
+    free(d.brought);
+    free(d.is_attached);
 }

@@ -11,13 +11,15 @@ size_t cg_rows_assign(cg_scene *scene, double width);
 
 typedef struct {
     double width;     /* to squeeze each part into, if its rows allow; or INFINITY */
-    bool hasty;       /* straight lines and little care, for graphs that are otherwise too slow */
     unsigned shuffle; /* each number gives dot the edges in another order; 0 keeps theirs */
     unsigned seconds; /* of CPU time */
 } cg_layout_options;
 
 /* Lays out each part around an origin of its own, in a child process. */
 bool cg_layout_run(cg_scene *scene, cg_layout_options options, const cg_host *host, cg_error *err);
+
+/* The same without Graphviz, for a scene that has only its forest. O(N log N). */
+void cg_blocks_lay_out(cg_scene *scene);
 
 /* Moves the parts next to and below one another, within `width` or that of the widest. Sets the
  * scene's size; its top left corner is then the origin. */

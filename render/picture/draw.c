@@ -11,7 +11,7 @@
 #include "render/picture/strokes.h"
 
 static const double CORNER_RADIUS_PT = 6;
-static const double LEAST_LEGEND_WIDTH_PT = 560;
+static const double LEAST_LEGEND_WIDTH_PT = 660;
 
 typedef struct {
     const cg_scene *scene;

@@ -15,8 +15,9 @@ enum {
     ALWAYS_DRAWN_NODES = 12,    /* a profile this small is drawn with even its idle functions */
     WHOLE_SELECTION_NODES = 60, /* a -keep selection this small is drawn whole */
     MOST_PLACED_NODES = 600,
-    QUICK_SPAN = 2500,   /* see cg_rows_assign: about a second */
-    PATIENT_SPAN = 5000, /* a few seconds */
+    LARGEST_DOT_FOREST = 1000, /* in edges */
+    QUICK_SPAN = 2500,         /* see cg_rows_assign: about a second */
+    PATIENT_SPAN = 5000,       /* a few seconds */
     QUICK_SECONDS = 5,
     PATIENT_SECONDS = 20
 };
@@ -38,18 +39,20 @@ static void release(fitter *f)
     f->view = NULL;
 }
 
-/* Takes as many edges as stay within the span. */
+/* Takes every edge if they stay within the span. Only that is worth a long wait, so otherwise it
+ * takes as many as are quick. */
 static void set_edges_within(fitter *f, size_t most_span)
 {
     cg_scene *scene = f->scene;
-    size_t fitting = scene->order.forest_count, too_many = scene->order.edges.count;
-    cg_scene_set_edges(scene, too_many);
+    size_t fitting = scene->order.forest_count;
+    cg_scene_set_edges(scene, scene->order.edges.count);
     if (cg_rows_assign(scene, INFINITY) > most_span) {
-        too_many = scene->edges.count;
+        size_t too_many = fitting > LARGEST_DOT_FOREST ? fitting : scene->edges.count;
         while (fitting + 1 < too_many) {
             size_t middle = fitting + (too_many - fitting) / 2;
             cg_scene_set_edges(scene, middle);
-            *(cg_rows_assign(scene, INFINITY) > most_span ? &too_many : &fitting) = middle;
+            bool fits = cg_rows_assign(scene, INFINITY) <= CG_MIN(most_span, QUICK_SPAN);
+            *(fits ? &fitting : &too_many) = middle;
         }
         cg_scene_set_edges(scene, fitting);
     }
@@ -71,39 +74,44 @@ static bool set_scene(fitter *f, cg_view *view, bool thin, size_t most_span)
     return true;
 }
 
-static bool lay_out(fitter *f, cg_layout_options options)
+/* Very many small parts make a square rather than a ribbon. */
+static void pack(fitter *f)
 {
-    f->writing->host->progress("laying out the picture", 0, 0);
-    if (!cg_layout_run(f->scene, options, f->writing->host, f->writing->err)) {
-        f->is_troubled = true;
-        return false;
-    }
-    /* Very many small parts make a square rather than a ribbon. */
     size_t count = f->scene->node_count;
     cg_pack_parts(f->scene,
                   fmax(f->width, count > MOST_FITTED_NODES ? 100 * sqrt((double)count) : 0));
+}
+
+static bool lay_out(fitter *f)
+{
+    f->writing->host->progress("laying out the picture", 0, 0);
+    bool is_quick = cg_rows_assign(f->scene, INFINITY) <= QUICK_SPAN;
+    cg_layout_options options = {.width = INFINITY,
+                                 .seconds = is_quick ? QUICK_SECONDS : PATIENT_SECONDS};
+    if (!cg_layout_run(f->scene, options, f->writing->host, f->writing->err))
+        return false;
+    pack(f);
     return true;
 }
 
-/* As dot sees fit; failing that, only the heaviest caller of each node; then the same in haste. */
+/* As dot sees fit; failing that, only the heaviest caller of each node. */
 static bool lay_out_freely(fitter *f)
 {
     cg_scene *scene = f->scene;
-    bool is_quick = cg_rows_assign(scene, INFINITY) <= QUICK_SPAN;
-    cg_layout_options options = {.width = INFINITY,
-                                 .seconds = is_quick ? QUICK_SECONDS : PATIENT_SECONDS};
-    options.hasty =
-        scene->edges.count > QUICK_SPAN && scene->edges.count == scene->order.forest_count;
-    while (!lay_out(f, options)) {
-        if (options.hasty) {
-            cg_error_prefix(f->writing->err, "cannot draw this graph (try a smaller -max-nodes, or "
-                                             "-T dot, which needs no layout)");
-            return false;
-        }
-        options.hasty = scene->edges.count == scene->order.forest_count;
-        f->was_slow |= !options.hasty;
-        cg_scene_set_edges(scene, scene->order.forest_count);
-        cg_rows_assign(scene, INFINITY);
+    size_t forest = scene->order.forest_count;
+    if (scene->edges.count > forest) {
+        if (lay_out(f))
+            return true;
+        f->was_slow = true;
+        cg_scene_set_edges(scene, forest);
+    }
+    if (forest > LARGEST_DOT_FOREST) {
+        cg_blocks_lay_out(scene);
+        pack(f);
+    } else if (!lay_out(f)) {
+        cg_error_prefix(f->writing->err, "cannot draw this graph (try a smaller -max-nodes, or "
+                                         "-T dot, which needs no layout)");
+        return false;
     }
     return true;
 }
@@ -206,8 +214,7 @@ bool cg_picture_place(const cg_writing *writing, cg_point *centres)
     f.width = 160 * sqrt((double)f.scene->node_count);
     cg_edge_order_thin(&f.scene->order, writing->view, writing->style->numbers);
     set_edges_within(&f, QUICK_SPAN / 2);
-    cg_rows_assign(f.scene, INFINITY);
-    bool ok = lay_out(&f, (cg_layout_options){.width = INFINITY, .seconds = QUICK_SECONDS});
+    bool ok = lay_out(&f);
     for (size_t i = 0; ok && i < f.scene->node_count; i++)
         centres[i] = f.scene->nodes[i].centre;
     release(&f);

@@ -8,8 +8,6 @@
 
 static const double INCH_PT = 72;
 static const double DOT_ARROW_PT = 10;
-/* dot keeps passing edges as far apart as nodes. So it is told of a small gap, and wider boxes. */
-static const double PADDING_PT = (CG_NODE_GAP_PT - CG_EDGE_GAP_PT) / 2;
 enum { FOREST_WEIGHT = 4, OTHER_WEIGHT = 2, WHOLE_RUN_WEIGHT = 40, TRUNK_WEIGHT = 500 };
 
 #ifdef CG_LINKED_DOT_PLUGIN
@@ -37,24 +35,19 @@ static void set_number(void *object, const char *name, double value)
     set(object, name, text);
 }
 
-static Agraph_t *open_graph(cg_layout_options options)
+static Agraph_t *open_graph(const cg_scene *scene, cg_layout_options options)
 {
     Agraph_t *graph = agopen((char *)"g", Agdirected, NULL);
     agattr(graph, AGNODE, (char *)"label", (char *)"");
     agattr(graph, AGNODE, (char *)"shape", (char *)"box");
     agattr(graph, AGNODE, (char *)"fixedsize", (char *)"true");
-    set_number(graph, "nodesep", CG_EDGE_GAP_PT / INCH_PT);
+    set_number(graph, "nodesep", scene->edge_gap / INCH_PT);
     set_number(graph, "ranksep", CG_ROW_GAP_PT / INCH_PT);
     if (isfinite(options.width)) {
         char size[48];
         snprintf(size, sizeof size, "%.3f,10000", options.width / INCH_PT);
         set(graph, "size", size);
         set(graph, "ratio", "compress");
-    }
-    if (options.hasty) {
-        set(graph, "nslimit", "1");
-        set(graph, "mclimit", "0.3");
-        set(graph, "splines", "line");
     }
     return graph;
 }
@@ -68,7 +61,9 @@ static void add_node(layout *l, size_t turn)
     char name[16];
     snprintf(name, sizeof name, "n%lu", (unsigned long)node);
     l->nodes[node] = agnode(l->graphs[box->part], name, 1);
-    set_number(l->nodes[node], "width", (box->width + 2 * PADDING_PT) / INCH_PT);
+    /* dot has one gap for nodes and edges, so what nodes need beyond it is padding. */
+    set_number(l->nodes[node], "width",
+               (box->width + CG_NODE_GAP_PT - l->scene->edge_gap) / INCH_PT);
     set_number(l->nodes[node], "height", box->height / INCH_PT);
 }
 
@@ -154,7 +149,7 @@ static bool lay_out_and_send(layout *l, GVC_t *context, FILE *out)
     for (size_t i = 0; i < scene->edges.count; i++) {
         cg_id part = scene->nodes[scene->edges.items[i].tail].part;
         if (!l->graphs[part])
-            l->graphs[part] = open_graph(l->options);
+            l->graphs[part] = open_graph(scene, l->options);
     }
     add_in_order(l, scene->node_count, add_node);
     add_in_order(l, scene->edges.count, add_edge);
@@ -247,7 +242,7 @@ static void shift_edge(cg_scene_edge *edge, double by)
     edge->tip.x += by;
 }
 
-/* With the small gap, the two edges between functions that call each other would touch. */
+/* With a small gap, the two edges between functions that call each other would touch. */
 static void part_opposites(cg_scene *scene)
 {
     cg_scene_edge *first = scene->edges.items, *end = first + scene->edges.count;
@@ -255,11 +250,15 @@ static void part_opposites(cg_scene *scene)
         for (cg_scene_edge *down = first; up->upward && down < end; down++) {
             if (down->tail != up->head || down->head != up->tail)
                 continue;
+            /* A longer or slanted pair has no room to move. */
+            cg_point from = down->path.items[0];
+            double drop = down->tip.y - from.y;
+            if (drop > 2 * CG_ROW_GAP_PT || fabs(down->tip.x - from.x) > drop / 2)
+                continue;
             double apart = cg_scene_point_on(up, 0.5).x - cg_scene_point_on(down, 0.5).x;
-            cg_point from = down->path.items[0], to = down->tip;
-            double slant = hypot(to.x - from.x, to.y - from.y) / fmax(to.y - from.y, 1);
-            shift_edge(up, copysign(PADDING_PT * fmin(slant, 3), apart));
-            shift_edge(down, -copysign(PADDING_PT * fmin(slant, 3), apart));
+            double by = copysign((CG_NODE_GAP_PT - scene->edge_gap) / 2, apart);
+            shift_edge(up, by);
+            shift_edge(down, -by);
         }
     }
 }

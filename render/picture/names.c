@@ -162,10 +162,22 @@ static void add_without_trait(cg_buffer *out, cg_span name)
     cg_buffer_add(out, name);
 }
 
+/* 0x000000000001ab70 is 0x1ab70. */
+static bool add_address(cg_buffer *out, cg_span name)
+{
+    if (!cg_span_take(&name, "0x0"))
+        return false;
+    while (cg_span_take(&name, "0"))
+        continue;
+    cg_buffer_add_text(out, name.length && is_word(name.data[0]) ? "0x" : "0x0");
+    cg_buffer_add(out, name);
+    return true;
+}
+
 void cg_name_abridge(cg_buffer *out, cg_span name, bool in_detail)
 {
     size_t start = out->length;
-    if (!add_python_builtin(out, name)) {
+    if (!add_python_builtin(out, name) && !add_address(out, name)) {
         cg_buffer bare = {0};
         bool dropped = add_without_arguments(&bare, name, in_detail);
         cg_span rest = cg_buffer_span(&bare);

@@ -5,13 +5,12 @@
 #include "render/picture/arrange.h"
 #include "render/picture/strokes.h"
 
-static const double PASSING_EDGE_PT = CG_EDGE_GAP_PT + 3;
-
 typedef struct {
     cg_id first_edge;       /* of those that lead down from it */
     cg_id last_edge;        /* the one from its lowest caller */
     size_t above, unplaced; /* edges from above: all, and those whose upper end has no row yet */
     size_t depth_below, row, turn;
+    bool is_lower_shelf;
     bool is_idle; /* no cost was seen on any edge that leads to it */
 } row_node;
 
@@ -38,11 +37,12 @@ static cg_id lower_end(const cg_scene_edge *edge)
     return edge->upward ? edge->tail : edge->head;
 }
 
-/* Idle nodes are the ones to wait; then leaves, since nothing waits for them. */
+/* Shelves stay together. Idle nodes are the ones to wait; then leaves, which hold up nothing. */
 static int most_urgent_first(const void *context, cg_id a, cg_id b)
 {
     const row_node *nodes = context;
-    int order = CG_COMPARE(nodes[a].is_idle, nodes[b].is_idle);
+    int order = CG_COMPARE(nodes[b].is_lower_shelf, nodes[a].is_lower_shelf);
+    order = order ? order : CG_COMPARE(nodes[a].is_idle, nodes[b].is_idle);
     order = order ? order : CG_COMPARE(nodes[b].depth_below, nodes[a].depth_below);
     return order ? order : CG_COMPARE(nodes[a].turn, nodes[b].turn);
 }
@@ -51,12 +51,13 @@ static bool claim_room(planner *p, cg_id node, size_t row, double width)
 {
     const cg_scene_node *box = &p->scene->nodes[node];
     row_part *part = &p->parts[box->part];
+    double passing = p->scene->edge_gap + 2; /* the width that an edge takes */
     bool is_first = part->row_plus_one != row + 1;
     if (is_first)
-        part->used = PASSING_EDGE_PT * (double)part->open_edges - CG_NODE_GAP_PT;
-    double needed = box->width + CG_NODE_GAP_PT - PASSING_EDGE_PT * (double)p->nodes[node].above;
+        part->used = passing * (double)part->open_edges - CG_NODE_GAP_PT;
+    double needed = box->width + CG_NODE_GAP_PT - passing * (double)p->nodes[node].above;
     /* When passing edges alone take most of a row, moving nodes down only adds more of them. */
-    double room = CG_MAX(width, PASSING_EDGE_PT * (double)part->open_edges + width / 2);
+    double room = CG_MAX(width, passing * (double)part->open_edges + width / 2);
     if (!is_first && part->used + needed > room)
         return false;
     part->row_plus_one = row + 1;
@@ -130,6 +131,7 @@ size_t cg_rows_assign(cg_scene *scene, double width)
         upper->first_edge = i;
         row_node *lower = &p.nodes[lower_end(&scene->edges.items[i])];
         lower->above++;
+        lower->is_lower_shelf = scene->nodes[scene->edges.items[i].tail].is_shelf;
         lower->is_idle &= cg_strokes_is_unseen(scene, scene->edges.items[i].edge);
     }
     fill_rows(&p, INFINITY);

@@ -7,6 +7,7 @@
 
 /* A forest is acyclic; to add other edges we must know the paths, which takes quadratic room. */
 enum { MOST_NODES_WITH_CYCLES = 4096, MOST_EXTRA_EDGES = 5000 };
+static const double SMALL_EDGE_GAP_PT = 5;
 
 cg_scene *cg_scene_new(const cg_view *view, const cg_style *style)
 {
@@ -122,6 +123,17 @@ static void number_parts(cg_scene *scene)
     free(part);
 }
 
+/* A small gap saves width. But dot also leaves it between two functions' calls to each other, where
+ * it is cramped, so there it takes a crowd of edges to justify it. */
+static double edge_gap_of(const cg_scene *scene)
+{
+    bool has_cycle = false;
+    for (size_t i = 0; i < scene->edges.count; i++)
+        has_cycle |= scene->edges.items[i].upward;
+    return has_cycle && 2 * scene->edges.count <= 3 * scene->node_count ? CG_NODE_GAP_PT
+                                                                        : SMALL_EDGE_GAP_PT;
+}
+
 void cg_scene_set_edges(cg_scene *scene, size_t count)
 {
     const cg_edge_order *order = &scene->order;
@@ -138,6 +150,7 @@ void cg_scene_set_edges(cg_scene *scene, size_t count)
             scene->nodes[i].loop || (is_tree && cg_view_node(scene->view, i)->recursive);
     if (is_small)
         break_cycles(scene);
+    scene->edge_gap = edge_gap_of(scene);
     number_parts(scene);
 }
 
@@ -147,6 +160,14 @@ size_t cg_scene_drawn_edges(const cg_scene *scene)
     for (size_t i = 0; i < scene->node_count; i++)
         count += scene->nodes[i].loop != NULL;
     return count;
+}
+
+void cg_scene_add_line(cg_scene_edge *edge, cg_point to)
+{
+    cg_point from = edge->path.items[edge->path.count - 1];
+    for (int third = 1; third <= 3; third++)
+        CG_PUSH(edge->path, (cg_point){from.x + (to.x - from.x) * third / 3,
+                                       from.y + (to.y - from.y) * third / 3});
 }
 
 cg_point cg_scene_point_on(const cg_scene_edge *edge, double t)

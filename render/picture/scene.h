@@ -15,7 +15,6 @@
 #include "render/picture/font.h"
 
 #define CG_NODE_GAP_PT 12.0
-#define CG_EDGE_GAP_PT 5.0 /* between edges that pass through a row */
 #define CG_ROW_GAP_PT 26.0
 #define CG_MARGIN_PT 10.0
 #define CG_LOOP_RADIUS_PT 6.0
@@ -66,6 +65,7 @@ typedef struct {
     cg_edge_order order;           /* `edges` stands for the first of these */
     bool is_thinned;               /* the order holds only the edges that tell most */
     double width, height;          /* once packed */
+    double edge_gap; /* between edges that pass through a row; at most CG_NODE_GAP_PT */
     cg_culprit culprit;
     cg_pool texts;
 } cg_scene;
@@ -91,6 +91,9 @@ static inline double cg_arrow_length(const cg_scene_edge *edge)
 {
     return 6 + edge->pen;
 }
+
+/* Extends a path, which must have its first point. */
+void cg_scene_add_line(cg_scene_edge *edge, cg_point to);
 
 /* The point at `t` of the edge's path, from 0 at its tail to 1. */
 cg_point cg_scene_point_on(const cg_scene_edge *edge, double t);

@@ -95,7 +95,8 @@ static void build_stand_in(cg_shelves *shelves)
                            .node_count = scene->node_count,
                            .part_count = scene->part_count,
                            .order.nodes = scene->order.nodes,
-                           .is_thinned = scene->is_thinned};
+                           .is_thinned = scene->is_thinned,
+                           .edge_gap = scene->edge_gap};
     memcpy(stand_in->nodes, scene->nodes, scene->node_count * sizeof *scene->nodes);
     shelves->stand_in_edge = CG_NEW(cg_id, scene->edges.count);
     for (shelf *s = shelves->all.items; s < shelves->all.items + shelves->all.count; s++) {
@@ -145,18 +146,10 @@ cg_scene *cg_shelves_stand_in(cg_shelves *shelves)
     return &shelves->stand_in;
 }
 
-static void add_line(cg_scene_edge *edge, cg_point to)
-{
-    cg_point from = edge->path.items[edge->path.count - 1];
-    for (int third = 1; third <= 3; third++)
-        CG_PUSH(edge->path, (cg_point){from.x + (to.x - from.x) * third / 3,
-                                       from.y + (to.y - from.y) * third / 3});
-}
-
 static void add_path(cg_scene_edge *edge, const cg_scene_edge *source)
 {
     if (edge->path.count)
-        add_line(edge, source->path.items[0]);
+        cg_scene_add_line(edge, source->path.items[0]);
     for (size_t i = edge->path.count ? 1 : 0; i < source->path.count; i++)
         CG_PUSH(edge->path, source->path.items[i]);
 }
@@ -171,11 +164,12 @@ static void draw_branch(const cg_shelves *shelves, const shelf *top, const shelf
     for (const shelf *s = top; s <= own; s++)
         add_path(edge, &trunks[s->trunk]);
     cg_point fork = shelves->stand_in.nodes[trunks[own->trunk].head].centre;
-    add_line(edge, (cg_point){fork.x, fork.y - BEND_PT});
+    cg_scene_add_line(edge, (cg_point){fork.x, fork.y - BEND_PT});
     CG_PUSH(edge->path, (cg_point){fork.x, fork.y - BEND_PT / 2});
     CG_PUSH(edge->path, (cg_point){fork.x + side * BEND_PT / 2, fork.y});
     CG_PUSH(edge->path, (cg_point){fork.x + side * BEND_PT, fork.y});
-    add_line(edge, (cg_point){fork.x + side * (BRANCH_PT - cg_arrow_length(edge)), fork.y});
+    cg_scene_add_line(edge,
+                      (cg_point){fork.x + side * (BRANCH_PT - cg_arrow_length(edge)), fork.y});
     edge->tip = (cg_point){fork.x + side * BRANCH_PT, fork.y};
     cg_scene_node *leaf = &shelves->scene->nodes[edge->head];
     leaf->centre = (cg_point){edge->tip.x + side * leaf->width / 2, fork.y};

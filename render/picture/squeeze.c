@@ -10,8 +10,8 @@ enum {
     MOST_SPAN = 900,    /* of one layout; see cg_rows_assign: about a tenth of a second */
     ROWS_EFFORT = 900,  /* spent on shorter rows once a layout fits */
     ORDER_EFFORT = 900, /* spent on other orders */
-    WHOLE_ORDER_EFFORT = 6000,
-    MOST_ORDERS = 24,
+    WHOLE_ORDER_EFFORT = 5000,
+    START_EFFORT = 80, /* of starting any layout */
     SECONDS = 5
 };
 
@@ -93,10 +93,10 @@ static void try_orders(search *s, size_t effort)
     static const double nudges[] = {1, 0.92, 1.04};
     plan first = s->best;
     size_t spent = 0;
-    for (unsigned i = 0; i < MOST_ORDERS && !s->best_is_plain && !s->failed; i++) {
+    for (unsigned i = 0; !s->best_is_plain && !s->failed; i++) {
         plan p = {first.row_width * nudges[i % CG_COUNT(nudges)], first.is_shelved, i + 1};
         size_t span = cg_rows_assign(subject_of(s, p), p.row_width);
-        spent += span + s->scene->node_count;
+        spent += span + START_EFFORT;
         if (span > MOST_SPAN || spent > effort)
             return;
         try_plan(s, p);

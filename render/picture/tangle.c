@@ -8,7 +8,8 @@ enum { SEGMENTS = 8 }; /* that stand for an edge */
 static const double CROSSING_PT = 120, HEIGHT_WEIGHT = 3;
 static const double FAINT_WEIGHT = 0.3;  /* of an edge along which no cost was seen */
 static const double BRANCH_WEIGHT = 0.3; /* of an edge that shares its trunk */
-static const double WANDERING_PT = 120;
+static const double BRANCH_PT = 30;      /* a plain fan is easier, if there is room for it */
+static const double WANDERING_PT = 120, LONG_PT = 300;
 
 static double turn(cg_point a, cg_point b, cg_point c)
 {
@@ -57,7 +58,9 @@ cg_tangle cg_tangle_of(const cg_scene *scene)
         }
         tangle.total +=
             weight_of(scene, &edges[edge]) * (length / 2 + level + CROSSING_PT * crossings);
-        tangle.is_plain &= crossings == 0 && level < WANDERING_PT;
+        tangle.total += edges[edge].is_branch ? BRANCH_PT : 0;
+        tangle.is_plain &=
+            crossings == 0 && level < WANDERING_PT && (length < LONG_PT || edges[edge].is_branch);
     }
     free(lines);
     return tangle;

@@ -12,6 +12,7 @@ try:
     from selenium import webdriver
     from selenium.webdriver import ActionChains, Keys
     from selenium.webdriver.chrome.service import Service
+    from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
     from selenium.webdriver.common.by import By
     from selenium.webdriver.support.wait import WebDriverWait
 except ImportError:
@@ -242,6 +243,38 @@ class InBrowser(Case):
         self.assertEqual(box(), fitted)
         ActionChains(self.browser).click(node).perform()
         self.assert_selected("eval")
+
+    def test_the_wheel_zooms_about_the_pointer(self):
+        self.open_stacks()
+        node = self.drawn("lex")
+
+        def box():
+            return self.browser.execute_script("return arguments[0].getBoundingClientRect()", node)
+
+        for turn, factor in ((-100, 1.3), (100, 1 / 1.3)):
+            before = box()
+            origin = ScrollOrigin.from_element(node)
+            ActionChains(self.browser).scroll_from_origin(origin, 0, turn).perform()
+            WebDriverWait(self.browser, 30, poll_frequency=0.02).until(
+                lambda _, b=before: box() != b
+            )
+            after = box()
+            self.assertAlmostEqual(after["width"], before["width"] * factor, delta=1)
+            for low, high in (("left", "right"), ("top", "bottom")):
+                self.assertAlmostEqual(
+                    after[low] + after[high], before[low] + before[high], delta=3
+                )
+
+    def test_a_drag_ends_with_the_button_and_cannot_lose_the_picture(self):
+        self.open_stacks()
+        viewport, canvas = self.find("#viewport"), self.find("#canvas")
+        for _ in range(6):
+            ActionChains(self.browser).drag_and_drop_by_offset(viewport, 200, 0).perform()
+        placed = canvas.get_dom_attribute("style")
+        ActionChains(self.browser).move_by_offset(-100, 30).perform()
+        self.assertEqual(canvas.get_dom_attribute("style"), placed)
+        shift = float(re.search(r"translate\(([\d.]+)px", placed)[1])
+        self.assertAlmostEqual(shift, viewport.get_property("clientWidth") * 3 / 4, delta=1)
 
     def test_names_like_markup_stay_text(self):
         self.open_stacks("".join(f"main;{name} 1\n" for name in MARKUP_NAMES), "-names", "raw")

@@ -39,6 +39,21 @@ def box_of(node):
     return x, y, x + width, y + height
 
 
+def points_of(edge):
+    """The ends of its curves, then the tip of its arrow."""
+
+    def pairs(tag, key):
+        numbers = re.findall(r"-?[\d.]+", edge.find(f".//{SVG}{tag}").get(key))
+        return list(zip(map(float, numbers[::2]), map(float, numbers[1::2]), strict=True))
+
+    return [*pairs("path", "d")[::3], pairs("polygon", "points")[1]]
+
+
+def depth_in(box, point):
+    """Negative outside."""
+    return min(point[0] - box[0], box[2] - point[0], point[1] - box[1], box[3] - point[1])
+
+
 def random_stacks(functions, stacks, depth):
     dice = random.Random(1)
     return "".join(
@@ -66,6 +81,15 @@ class PictureCase(Case):
     def draw(self, *arguments, stacks=""):
         inputs = [self.write("in.folded", stacks)] if stacks else []
         return Picture(self.run_program("-T", "svg", *arguments, *inputs))
+
+    def assert_edges_join_boxes(self, picture):
+        boxes = {name: box_of(node) for name, node in picture.nodes.items()}
+        for tail, head in itertools.permutations(boxes, 2):
+            if f"{tail}->{head}" in picture.edges:
+                points = points_of(picture.edges[f"{tail}->{head}"])
+                self.assertAlmostEqual(depth_in(boxes[tail], points[0]), 0, delta=3)
+                self.assertAlmostEqual(depth_in(boxes[head], points[-1]), 0, delta=3)
+                self.assertLess(max(depth_in(b, p) for b in boxes.values() for p in points), 3)
 
     def assert_legible(self, *arguments, width=800):
         picture = self.draw(*arguments)
@@ -121,6 +145,23 @@ class Drawing(PictureCase):
         name = self.write("flat.folded", "".join(f"function_{i} {i + 50}\n" for i in range(25)))
         self.assertGreater(len(self.assert_legible(name).nodes), 20)
 
+    def test_many_leaves_share_a_trunk(self):
+        name = self.write("fan.folded", "".join(f"main;function_{i} {50 - i}\n" for i in range(21)))
+        picture = self.assert_legible(name)
+        self.assertEqual(len(picture.edges), 21)
+        self.assertEqual(len({points_of(edge)[0] for edge in picture.edges.values()}), 1)
+        self.assert_edges_join_boxes(picture)
+        tops = [box_of(picture.nodes[f"function_{i}"])[1] for i in range(21)]
+        self.assertEqual(tops, sorted(tops))
+
+    def test_a_cost_too_small_to_show_is_not_zero(self):
+        picture = self.draw(stacks="main;big 99999\nmain;tiny 1\n")
+        self.assertEqual(lines_of(picture.nodes["tiny"]), ["tiny", "self <0.1%"])
+
+    def test_an_address_loses_its_zeros(self):
+        picture = self.draw("-names", "raw", stacks="0x000000000001ab70;0x0000 1\n")
+        self.assertEqual([lines_of(n)[0] for n in picture.nodes.values()], ["0x0", "0x1ab70"])
+
     def test_namesakes_are_told_apart(self):
         names = ["G<int>::run(int)", "G<long>::run(int)", "H::put(int)", "H::put(char)"]
         picture = self.draw("-names", "raw", stacks="".join(f"main;{n} 1\n" for n in names))
@@ -148,6 +189,20 @@ class Drawing(PictureCase):
         self.assertNotRegex(picture.source, r"Call graph|callees| calls ")
         self.assertGreater(sum(">>" in name for name in picture.nodes), len(picture.nodes) / 2)
 
+    def test_a_class_is_drawn_only_to_gather_methods(self):
+        picture = self.draw(EXAMPLES / "cog/cogEvents.csv")
+        tails = [edge.split("->")[0] for edge in picture.edges]
+        for name in picture.nodes:
+            self.assertIn(tails.count(name), [0] if ">>" in name else range(2, 7), name)
+        worst = picture.nodes["HashedCollection class>>new"]
+        self.assertEqual(lines_of(worst)[-1], "6 compilations")
+        self.assertIn("of 311 nodes", picture.legend)
+
+    def test_without_stack_costs_the_group_that_starts_the_run_is_on_top(self):
+        picture = self.draw("-group", "file", PSTATS)
+        top = {name.split("/")[-1]: box_of(node)[1] for name, node in picture.nodes.items()}
+        self.assertLess(top["docs.py"], top["encoder.py"])
+
     def test_estimates_and_caveats_are_shown(self):
         picture = self.draw(EXAMPLES / "gprof/calc.gprof")
         self.assertRegex(lines_of(picture.nodes["main"])[-1], r"^~")
@@ -171,7 +226,7 @@ class Budget(PictureCase):
         self.assertGreater(len(paths), 12)
         for inputs in [MLTON, *([path] for path in paths)]:
             with self.subTest(inputs[0].name):
-                self.assert_legible(*inputs)
+                self.assert_edges_join_boxes(self.assert_legible(*inputs))
 
     def test_what_is_left_out_is_said_twice(self):
         picture = self.draw(PSTATS)
@@ -198,10 +253,45 @@ class Budget(PictureCase):
                 {f"{edge['from']}->{edge['to']}": not edge["direct"] for edge in view["edges"]},
             )
 
+    def test_the_whole_mlton_example_fits_the_page(self):
+        self.assert_edges_join_boxes(self.assert_legible("-keep", '(from "main")', "-gray", *MLTON))
+
+    def test_what_focus_names_is_drawn(self):
+        picture = self.draw("-focus", "main.index", EXAMPLES / "pprof/svc-cpu-before.pb.gz")
+        self.assertIn("main.index", picture.nodes)
+
+    @needs_corpus
+    def test_a_hot_mlton_function_hangs_under_the_caller_of_its_hottest_copy(self):
+        hamlet = CORPUS / "mlton/hamlet-time-stack"
+        picture = self.draw(hamlet / "sources.txt", hamlet / "mlmon.out")
+        hottest = max(picture.nodes, key=lambda name: outline_of(picture.nodes[name]))
+        callers = [edge for edge in picture.edges if edge.endswith("->" + hottest)]
+        self.assertTrue(any("unionWith.ins" in edge for edge in callers), callers)
+
+    @needs_corpus
+    def test_no_cold_frame_stands_alone(self):
+        picture = self.draw(CORPUS / "spesh/nqp-nojit.log.gz")
+        for name, node in picture.nodes.items():
+            if lines_of(node)[-1] == "self <0.1%":
+                self.assertTrue(any(edge.startswith(name + "->") for edge in picture.edges), name)
+
     def test_a_dense_selection_is_thinned_with_a_note(self):
         picture = self.draw("-keep", "all", stacks=random_stacks(55, 300, 12))
         self.assertEqual(len(picture.nodes), 56)
         self.assertIn("more edges would take too long", picture.notes)
+
+    def test_thousands_of_nodes_make_a_square(self):
+        stacks = "".join(f"main;a{i % 7};b{i % 91};c{i} {i + 1}\n" for i in range(3000))
+        picture = self.draw("-max-nodes", 0, stacks=stacks)
+        self.assertEqual((len(picture.nodes), len(picture.edges)), (3099, 3098))
+        self.assertLess(picture.width, 15_000)
+        some = [box_of(node) for node in list(picture.nodes.values())[:400]]
+        for a, b in itertools.combinations(some, 2):
+            self.assertFalse(a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3])
+        for name, edge in picture.edges.items():
+            tail, head = (box_of(picture.nodes[end]) for end in name.split("->"))
+            self.assertAlmostEqual(depth_in(tail, points_of(edge)[0]), 0, delta=1)
+            self.assertAlmostEqual(depth_in(head, points_of(edge)[-1]), 0, delta=1)
 
     @needs_corpus
     def test_shares_shown_of_known_profiles(self):

@@ -1,7 +1,10 @@
 /* Which nodes and edges a picture gets, and what happens when its layout fails. */
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include "cg/budget.h"
 #include "cg/thin.h"
-#include "render/picture.h"
+#include "render/picture/scene.h"
 #include "tests/unit/test.h"
 
 typedef struct {
@@ -53,20 +56,39 @@ TEST(the_hottest_come_first_then_the_entry_then_the_heads_of_chains)
     sample_free(s);
 }
 
-TEST(the_forest_gives_each_node_its_heaviest_path)
+TEST(the_last_node_that_holds_all_the_cost_is_no_mere_link)
 {
-    sample s = sample_of("main;a;b;a;leaf 90\nmain;b 5\nmain;leaf 5\n");
-    cg_edge_order order = cg_edge_order_of(s.view, true);
+    sample s = sample_of("start;w1;w2;work;a;x 95\nstart;w1;w2;work;y 3\nstart;w1;w2;work;z 2\n");
+    assert_chosen(&s, 5, "start work x y z");
+    sample_free(s);
+}
+
+static void assert_forest(const sample *s, const char *expected, size_t edge_count)
+{
+    cg_edge_order order = cg_edge_order_of(s->view, true);
     cg_buffer forest = {0};
     for (size_t i = 0; i < order.forest_count; i++) {
-        const cg_edge *edge = &s.view->edges.items[order.edges.items[i]];
-        cg_buffer_format(&forest, "%s>%s ", s.graph->nodes.items[edge->from].name,
-                         s.graph->nodes.items[edge->to].name);
+        const cg_edge *edge = &s->view->edges.items[order.edges.items[i]];
+        cg_buffer_format(&forest, "%s>%s ", s->graph->nodes.items[edge->from].name,
+                         s->graph->nodes.items[edge->to].name);
     }
-    ASSERT_TEXT(cg_buffer_text(&forest), "main>a a>b a>leaf ");
-    ASSERT_NUMBER(order.edges.count, 6);
+    ASSERT_TEXT(cg_buffer_text(&forest), expected);
+    ASSERT_NUMBER(order.edges.count, edge_count);
     cg_buffer_free(&forest);
     cg_edge_order_free(&order);
+}
+
+TEST(the_forest_gives_each_node_its_heaviest_caller_that_is_not_below_it)
+{
+    sample s = sample_of("main;a;b;a;leaf 90\nmain;b 5\nmain;leaf 5\n");
+    assert_forest(&s, "main>a a>b a>leaf ", 6);
+    sample_free(s);
+}
+
+TEST(a_heavy_caller_wins_even_if_every_way_to_it_is_light)
+{
+    sample s = sample_of("main;leaf 30\nmain;a;hub;leaf 20\nmain;b;hub;leaf 19\n");
+    assert_forest(&s, "hub>leaf main>a a>hub main>b ", 6);
     sample_free(s);
 }
 
@@ -94,5 +116,60 @@ TEST(a_layout_that_always_fails_ends_in_advice)
     ASSERT_TEXT(err.message, "cannot draw this graph (try a smaller -max-nodes, or -T dot, which "
                              "needs no layout): the layout ran out of time");
     ASSERT_NUMBER(svg.length, 0);
+    sample_free(s);
+}
+
+/* A host on which every layout fails that is given more edges than the forest has. */
+struct cg_child {
+    FILE *output;
+    int status;
+};
+
+static cg_child *start_fussy(const cg_job *job, cg_error *err)
+{
+    (void)err;
+    cg_child *child = CG_NEW(cg_child, 1);
+    child->output = tmpfile();
+    REQUIRE(child->output);
+    const cg_scene *scene = *(cg_scene **)job->context; /* the job's first member */
+    pid_t pid = fork();
+    if (pid == 0)
+        _exit(scene->edges.count > scene->order.forest_count ||
+              !job->work(job->context, child->output) || fflush(child->output) != 0);
+    REQUIRE(waitpid(pid, &child->status, 0) == pid);
+    REQUIRE(fseek(child->output, 0, SEEK_SET) == 0);
+    return child;
+}
+
+static size_t read_child(cg_child *child, char *into, size_t size)
+{
+    return fread(into, 1, size, child->output);
+}
+
+static bool finish_child(cg_child *child, cg_error *err)
+{
+    bool ok = child->status == 0 || cg_fail(err, NULL, 0, "the layout crashed");
+    fclose(child->output);
+    free(child);
+    return ok;
+}
+
+TEST(a_layout_that_fails_is_tried_again_with_one_caller_for_each_node)
+{
+    sample s = sample_of("main;a;b 2\nmain;b 1\n");
+    cg_host host = {start_fussy, read_child, finish_child, ignore_progress};
+    cg_style style = {.numbers = true, .width_pt = 800, .max_nodes = CG_MAX_NODES_UNSET};
+    cg_notes notes = {0};
+    cg_error err;
+    cg_buffer svg = {0};
+    CU_ASSERT(cg_picture_draw(&(cg_writing){s.view, &style, &host, &notes, &err}, &svg));
+    CU_ASSERT_PTR_NOT_NULL(strstr(cg_buffer_text(&svg), "<title>a-&gt;b</title>"));
+    CU_ASSERT_PTR_NULL(strstr(cg_buffer_text(&svg), "<title>main-&gt;b</title>"));
+    REQUIRE(notes.count == 1);
+    ASSERT_TEXT(notes.items[0].text,
+                "the picture shows 3 functions, holding 100% of self cost, and 2 of 3 edges; more "
+                "edges would take too long to lay out (-T dot has them all)");
+    cg_notes_free(&notes);
+    cg_buffer_free(&svg);
     sample_free(s);
 }

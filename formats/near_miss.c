@@ -79,8 +79,7 @@ static const near_miss near_misses[] = {
     {BYTES, SIGN("--- mutex"), NULL, legacy_text},
     {BYTES, SIGN("--- heapz"), NULL, legacy_text},
     {BYTES, SIGN("--- threadz"), NULL, legacy_text},
-    {BYTES, SIGN("goroutine profile:"), NULL, legacy_text},
-    {BYTES, SIGN("threadcreate profile:"), NULL, legacy_text},
+    {TEXT, SIGN(""), " profile: total ", legacy_text},
     {BYTES, SIGN("goroutine "),
      "]:", "this is a dump of goroutine stacks; fetch /debug/pprof/goroutine without debug"},
     {BYTES, SIGN("heap_v2/"), NULL,
@@ -116,6 +115,8 @@ static const near_miss near_misses[] = {
     {BYTES, SIGN("memray\0"), NULL,
      "this is a Memray capture, which only Memray reads; for time, record with 'python -m cProfile "
      "-o FILE'"},
+    {BYTES, SIGN("# austin:"), "# mode: full",
+     "this is Austin's output with three metrics; record without --full"},
     {BYTES, SIGN("MOJ"), NULL, "this is Austin's binary output; convert it with 'mojo2austin'"},
 
     {TEXT, SIGN("<"), "<graphml", "this is a GraphML graph, not a profile" OWN_OUTPUT},

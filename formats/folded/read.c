@@ -64,6 +64,9 @@ static bool sniff(cg_span head)
 {
     bool is_cut = head.length >= CG_INPUT_HEAD_BYTES;
     size_t stacks = 0, others = 0;
+    cg_span rest = head;
+    if (cg_span_find(cg_span_take_line(&rest), " profile: total ")) /* Go's text form */
+        return false;
     while (head.length) {
         cg_span line = cg_span_take_line(&head), stack;
         cg_decimal weight;

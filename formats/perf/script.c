@@ -255,7 +255,7 @@ static bool read_samples(perf_reader *reader)
     if (!reading->options->raw_names)
         cg_perf_adopt_orphans(reading->profile);
     cg_perf_mark_bare_library_members(reading->profile);
-    cg_perf_tally_choose_title(&reader->tally);
+    cg_perf_tally_finish(&reader->tally);
     if (reader->seen_deepest_stack)
         cg_profile_caveat(reading->profile, "perf cut some stacks at 127 frames, so the stack "
                                             "costs of outer functions are too low.");

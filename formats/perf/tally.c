@@ -60,8 +60,17 @@ bool cg_perf_tally_charge(cg_perf_tally *tally, cg_id event, cg_id leaf, cg_cost
                                         cg_reading_charge(reading, metrics.samples, leaf, 1)));
 }
 
+static bool has_event_of(const cg_perf_tally *tally, const char *unit)
+{
+    for (size_t i = 0; i < tally->event_names.strings.count; i++) {
+        if (cg_span_starts(tally->event_names.strings.items[i], unit))
+            return true;
+    }
+    return false;
+}
+
 /* Threads rename themselves, so a command counts only if an object has its name, or it is alone. */
-void cg_perf_tally_choose_title(cg_perf_tally *tally)
+static void choose_title(cg_perf_tally *tally)
 {
     enum { LONGEST_COMMAND = 15 };
     cg_profile *profile = tally->reading->profile;
@@ -81,4 +90,14 @@ void cg_perf_tally_choose_title(cg_perf_tally *tally)
     }
     if (best != CG_NONE)
         profile->title = cg_profile_text(profile, commands[best]);
+}
+
+void cg_perf_tally_finish(cg_perf_tally *tally)
+{
+    choose_title(tally);
+    /* On Intel's hybrid processors a plain `perf record` gives two events. */
+    if (has_event_of(tally, "cpu_core/") && has_event_of(tally, "cpu_atom/"))
+        cg_profile_caveat(
+            tally->reading->profile,
+            "A cpu_core or cpu_atom event covers one kind of core; -metric samples covers both.");
 }

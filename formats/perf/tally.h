@@ -27,7 +27,7 @@ cg_id cg_perf_tally_header(cg_perf_tally *tally, const cg_perf_header *header);
 
 bool cg_perf_tally_charge(cg_perf_tally *tally, cg_id event, cg_id leaf, cg_cost period);
 
-/* Call it once the profile has all its functions. */
-void cg_perf_tally_choose_title(cg_perf_tally *tally);
+/* Sets the title and caveats. Call it once the profile has all its functions. */
+void cg_perf_tally_finish(cg_perf_tally *tally);
 
 #endif

@@ -38,6 +38,14 @@ class Samples(PerfCase):
         self.assertEqual(costs(view), {"leaf": (1000, 1000), "main": (30, 1030)})
         self.assertEqual(nodes_by_name(view)["leaf"]["module"], "app")
 
+    def test_two_kinds_of_core_get_a_caveat(self):
+        core, atom = (
+            sample("1 a (/x)", header=f"x 1 1.0: 7 cpu_{kind}/cycles/P:")
+            for kind in ("core", "atom")
+        )
+        self.assertIn("-metric samples covers both", self.output(self.write("run", core + atom)))
+        self.assertNotIn("covers both", self.output(self.write("run", core)))
+
     def test_events_stay_apart(self):
         text = (
             sample("1 a (/x)", header="x 1 1.0: 7 page-faults:")

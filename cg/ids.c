@@ -105,23 +105,6 @@ static cg_id_list find_suspects(const master_naming *naming, size_t count)
     return suspects;
 }
 
-const char **cg_ids_of_masters(cg_graph *graph)
-{
-    size_t count = graph->profile->masters.count;
-    master_naming naming = {graph, CG_NEW(const char *, count), {0}};
-    for (cg_id master = 0; master < count; master++) {
-        const char *name = master_at(&naming, master)->name;
-        naming.ids[master] = *name ? cg_graph_clean(graph, name) : "(unnamed)";
-    }
-    cg_id_list repeats = find_suspects(&naming, count);
-    qualify_repeats(&naming, &repeats, add_files);
-    qualify_repeats(&naming, &repeats, add_modules);
-    qualify_repeats(&naming, &repeats, add_ordinals);
-    free(repeats.items);
-    cg_buffer_free(&naming.scratch);
-    return naming.ids;
-}
-
 /* The longest id before the suffixes that a cut and a clash add. */
 enum { MAX_STEM_BYTES = CG_MAX_ID_BYTES - 40 };
 
@@ -157,10 +140,29 @@ static const char *fit_id(cg_graph *graph, const char *id)
     return id;
 }
 
+const char **cg_ids_of_masters(cg_graph *graph)
+{
+    size_t count = graph->profile->masters.count;
+    master_naming naming = {graph, CG_NEW(const char *, count), {0}};
+    for (cg_id master = 0; master < count; master++) {
+        const char *name = master_at(&naming, master)->name;
+        naming.ids[master] = *name ? cg_graph_clean(graph, name) : "(unnamed)";
+    }
+    cg_id_list repeats = find_suspects(&naming, count);
+    qualify_repeats(&naming, &repeats, add_files);
+    qualify_repeats(&naming, &repeats, add_modules);
+    qualify_repeats(&naming, &repeats, add_ordinals);
+    for (cg_id master = 0; master < count; master++)
+        naming.ids[master] = fit_id(graph, naming.ids[master]);
+    free(repeats.items);
+    cg_buffer_free(&naming.scratch);
+    return naming.ids;
+}
+
 const char *cg_id_of_split(cg_graph *graph, const char *master_id, uint64_t context_hash)
 {
     cg_buffer text = {0};
-    cg_buffer_format(&text, "%s@%08" PRIx32, fit_id(graph, master_id), (uint32_t)context_hash);
+    cg_buffer_format(&text, "%s@%08" PRIx32, master_id, (uint32_t)context_hash);
     const char *id = cg_pool_intern(&graph->texts, cg_buffer_span(&text));
     cg_buffer_free(&text);
     return id;
@@ -220,7 +222,7 @@ void cg_ids_settle(cg_graph *graph)
     for (cg_id i = 0; i < graph->nodes.count; i++) {
         cg_node *node = &graph->nodes.items[i];
         order[i] = i;
-        if (!cg_node_is_split(graph, node))
+        if (graph->grouped)
             node->id = fit_id(graph, node->id);
     }
     do

@@ -1,12 +1,14 @@
 #include "cg/partition.h"
 
 #include "cg/ids.h"
+#include "cg/text.h"
 #include "cg/tree.h"
 
 typedef struct {
     cg_graph *graph;
     const char **master_ids;
     cg_id *node_of_master; /* for a split master in a stack: the node of its outermost frame */
+    cg_id *first_node;     /* by master */
     cg_id *open_end;       /* by master; see cg/tree.h */
     cg_numbering contexts; /* pairs of a caller's node and a split master */
     cg_id_list node_of_context;
@@ -16,13 +18,20 @@ static cg_id add_node(partitioning *work, cg_id master_id)
 {
     cg_graph *graph = work->graph;
     const cg_master *master = &graph->profile->masters.items[master_id];
-    CG_PUSH(graph->nodes, (cg_node){.id = work->master_ids[master_id],
-                                    .name = cg_graph_clean(graph, master->name),
-                                    .file = cg_graph_clean(graph, master->file),
-                                    .module = cg_graph_clean(graph, master->module),
-                                    .line = master->line,
-                                    .master = master_id,
-                                    .library = master->library});
+    cg_id *first = &work->first_node[master_id];
+    /* A name may be long and have many nodes, so it is looked through only once. */
+    if (*first != CG_NONE) {
+        CG_PUSH(graph->nodes, graph->nodes.items[*first]);
+    } else {
+        *first = (cg_id)graph->nodes.count;
+        CG_PUSH(graph->nodes, (cg_node){.name = cg_graph_clean(graph, master->name),
+                                        .file = cg_graph_clean(graph, master->file),
+                                        .module = cg_graph_clean(graph, master->module),
+                                        .line = master->line,
+                                        .master = master_id,
+                                        .library = master->library});
+    }
+    graph->nodes.items[graph->nodes.count - 1].id = work->master_ids[master_id];
     return (cg_id)graph->nodes.count - 1;
 }
 
@@ -48,7 +57,11 @@ static const char *describe_caller(cg_graph *graph, cg_id caller)
     if (caller == CG_NONE)
         return "outermost";
     cg_buffer text = {0};
-    cg_buffer_format(&text, "from %s", graph->nodes.items[caller].name);
+    const char *name = graph->nodes.items[caller].name;
+    cg_span start = {name, strnlen(name, CG_MAX_ID_BYTES + 1)};
+    cg_buffer_add_text(&text, "from ");
+    cg_buffer_add(&text, cg_text_head(start, CG_MAX_ID_BYTES));
+    cg_buffer_add_text(&text, start.length > CG_MAX_ID_BYTES ? "\xe2\x80\xa6" : "");
     const char *description = cg_pool_intern(&graph->texts, cg_buffer_span(&text));
     cg_buffer_free(&text);
     return description;
@@ -74,6 +87,7 @@ void cg_partition_by_master(cg_graph *graph)
     partitioning work = {.graph = graph,
                          .master_ids = cg_ids_of_masters(graph),
                          .node_of_master = cg_ids_new(profile->masters.count),
+                         .first_node = cg_ids_new(profile->masters.count),
                          .open_end = CG_NEW(cg_id, profile->masters.count)};
     bool splits_by_caller = graph->is_split && profile->family == CG_FAMILY_STACKS;
     for (cg_id position = 0; position < profile->copies.count; position++) {
@@ -91,6 +105,7 @@ void cg_partition_by_master(cg_graph *graph)
     }
     free(work.master_ids);
     free(work.node_of_master);
+    free(work.first_node);
     free(work.open_end);
     free(work.node_of_context.items);
     cg_numbering_free(&work.contexts);

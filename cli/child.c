@@ -60,6 +60,7 @@ static _Noreturn void become_child(const cg_job *job, const cg_child *child, con
 {
     if (prepare_child(job, child, ends)) {
         if (job->argv) {
+            setenv("LC_ALL", "C", 1); /* we parse what it prints, and gprof has translations */
             /* execvp hands a file that the kernel cannot run to the shell, as a script. */
             (strchr(job->argv[0], '/') ? execv : execvp)(job->argv[0], (char *const *)job->argv);
         } else {

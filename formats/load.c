@@ -40,8 +40,7 @@ static void explain_unknown(cg_input *input, cg_span head, cg_error *err)
 {
     const char *known = !cg_span_trim(head).length ? "the input is empty"
                         : is_executable(head)      ? "this is a program, which can only come first"
-                        : cg_near_miss             ? cg_near_miss(head)
-                                                   : NULL;
+                                                   : cg_near_miss(head);
     cg_buffer names = {0};
     for (size_t i = 0; cg_format_at(i); i++)
         cg_buffer_format(&names, "%s%s", i ? ", " : "", cg_format_at(i)->name);
@@ -80,25 +79,20 @@ static bool conclude(cg_reading *reading, const cg_format *format, bool was_read
     return cg_input_check(input, reading->err) && was_read;
 }
 
-cg_id cg_load_find_metric(const cg_profile *profile, const char *name, cg_error *err)
+static bool choose_metric(const loading *work, cg_profile *profile)
 {
-    cg_id found = cg_profile_find_metric(profile, name);
-    if (found != CG_NONE && !profile->metrics.items[found].hidden)
-        return found;
+    const char *name = work->options->metric;
+    cg_id found = name ? cg_profile_find_metric(profile, name) : profile->default_metric;
+    if (found != CG_NONE && !profile->metrics.items[found].hidden) {
+        profile->default_metric = found;
+        return true;
+    }
     cg_choices choices = {.nearest.word = cg_span_of(name)};
     for (size_t i = 0; i < profile->metrics.count; i++) {
         if (!profile->metrics.items[i].hidden)
             cg_choices_offer(&choices, profile->metrics.items[i].name);
     }
-    cg_error_set_usage(err, "%s", cg_choices_explain(&choices, "metric").text);
-    return CG_NONE;
-}
-
-static bool choose_metric(const loading *work, cg_profile *profile)
-{
-    if (work->options->metric)
-        profile->default_metric = cg_load_find_metric(profile, work->options->metric, work->err);
-    return profile->default_metric != CG_NONE;
+    return cg_fail_usage(work->err, "%s", cg_choices_explain(&choices, "metric").text);
 }
 
 static bool add_to_sum(loading *work, cg_profile *run, const char *name)
@@ -116,6 +110,18 @@ static bool add_to_sum(loading *work, cg_profile *run, const char *name)
     return ok;
 }
 
+static bool read_as(cg_reading *reading, const cg_format *format, bool was_detected)
+{
+    /* What has no signature can be mistaken for something else, which then explains a failure. */
+    const char *lookalike = was_detected && cg_format_is_last_resort(format)
+                                ? cg_near_miss(cg_input_head(reading->input))
+                                : NULL;
+    bool was_read = format->read(reading);
+    if (!was_read && lookalike)
+        cg_error_set(reading->err, reading->input->name, 0, "%s", lookalike);
+    return conclude(reading, format, was_read);
+}
+
 static bool read_profile(loading *work, cg_input *input)
 {
     const cg_format *format = choose_format(work, input);
@@ -123,15 +129,13 @@ static bool read_profile(loading *work, cg_input *input)
         return false;
     cg_profile *run = cg_profile_new(format->name, format->family);
     cg_reading reading = start_reading(work, input, run);
-    bool ok = conclude(&reading, format, format->read(&reading));
-    if (ok && work->profile) {
-        ok = add_to_sum(work, run, input->name);
-    } else if (ok && (format->read_run || choose_metric(work, run))) {
+    bool ok = read_as(&reading, format, !work->options->format);
+    /* Where runs are inputs of their own, the metric is known only after the first of them. */
+    if (ok && !work->profile && (ok = format->read_run || choose_metric(work, run))) {
         work->profile = run;
         return true;
-    } else {
-        ok = false;
     }
+    ok = ok && add_to_sum(work, run, input->name);
     cg_profile_free(run);
     return ok;
 }
@@ -165,6 +169,11 @@ static bool add_program(loading *work, cg_input *program, cg_input *next)
         work->program = program->name;
         return next || cg_fail(work->err, program->name, 0, "this is a program, not a profile");
     }
+    const cg_format *other = next && !forced ? cg_format_detect(cg_input_head(next)) : NULL;
+    if (other && !cg_format_is_last_resort(other))
+        return cg_fail(work->err, program->name, 0,
+                       "this is a program, and a %s profile needs none; give %.200s alone",
+                       other->name, next->name);
     work->profile = cg_profile_new(cg_mlton_format.name, cg_mlton_format.family);
     cg_reading reading = start_reading(work, program, work->profile);
     return cg_mlton_read_program(&reading);

@@ -22,7 +22,4 @@ cg_profile *cg_load(const char *const *paths, size_t count, const cg_load_option
 bool cg_load_input(cg_profile **profile, cg_input *input, const cg_load_options *options,
                    cg_notes *notes, cg_error *err);
 
-/* The visible metric of that name; CG_NONE, with a usage error, if there is none. */
-cg_id cg_load_find_metric(const cg_profile *profile, const char *name, cg_error *err);
-
 #endif

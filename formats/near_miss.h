@@ -5,6 +5,6 @@
 #include "cg/span.h"
 
 /* A sentence that says what the file is and what to do; NULL if it is none that we know. */
-__attribute__((weak)) const char *cg_near_miss(cg_span head);
+const char *cg_near_miss(cg_span head);
 
 #endif

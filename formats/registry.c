@@ -32,3 +32,8 @@ const cg_format *cg_format_detect(cg_span head)
         continue;
     return format;
 }
+
+bool cg_format_is_last_resort(const cg_format *format)
+{
+    return format == formats[CG_COUNT(formats) - 1];
+}

@@ -1,6 +1,7 @@
 """Options, messages, exit statuses, merging, and the table."""
 
 import json
+import shutil
 
 from support import EXAMPLES, Case
 
@@ -83,6 +84,9 @@ class Options(CommandLineCase):
 
     def test_an_unknown_file_gets_the_list_of_formats(self):
         self.assertRegex(self.refusal(self.write("notes", "hello\n")), r"notes: .*mlton.*folded")
+        goroutines = "goroutine profile: total 2\n1 @ 0x43a 0x46b\n#\t0x43a\tmain.main\n"
+        self.assertIn("pprof -proto", self.refusal(self.write("dump", goroutines)))
+        self.assertIn("a perf profile needs none", self.refusal(shutil.which("ls"), PERF))
         self.assertIn("is empty", self.refusal(self.write("empty", "")))
 
 

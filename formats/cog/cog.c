@@ -33,8 +33,9 @@ typedef struct {
 
 typedef struct {
     cg_span text;
-    bool is_row;
     cg_cog_row row;
+    cg_id likely_spelling; /* one with the same hash, or CG_NONE */
+    bool is_row;
 } parsed_line;
 
 static bool sniff(cg_span head)
@@ -79,9 +80,11 @@ static inline void accept_row(reader *log, const cg_cog_row *row)
 }
 
 /* Accepts the row and finds its method; CG_NONE, with nothing done, if the spelling is none. */
-static cg_id accept_method(reader *log, const cg_cog_row *row, cg_span spelling)
+static cg_id accept_method(reader *log, const cg_cog_row *row, cg_span spelling, cg_id likely)
 {
-    cg_id known = cg_pool_find(&log->spellings, spelling);
+    bool is_likely =
+        likely != CG_NONE && cg_span_equal(log->spellings.strings.items[likely], spelling);
+    cg_id known = is_likely ? likely : cg_pool_find(&log->spellings, spelling);
     if (known < log->methods.count) {
         accept_row(log, row);
         return log->methods.items[known];
@@ -126,7 +129,7 @@ static bool read_unclosed_row(reader *log, const cg_cog_row *row, cg_span line)
     bool full = line.length >= COG_LONGEST_ROW_BYTES;
     cg_id method = CG_NONE;
     if ((full || !log->reading->input->unterminated) && cg_span_take(&spelling, ",\""))
-        method = accept_method(log, row, spelling);
+        method = accept_method(log, row, spelling, CG_NONE);
     if (method == CG_NONE)
         return malformed(log, "a class and a selector in quotes after the time", row->rest);
     notice(log, full ? &log->too_long : &log->broken);
@@ -134,9 +137,10 @@ static bool read_unclosed_row(reader *log, const cg_cog_row *row, cg_span line)
     return replay(log, row->event, method, (cg_figure){0});
 }
 
-static bool read_method_row(reader *log, const cg_cog_row *row, cg_span line)
+static bool read_method_row(reader *log, const parsed_line *parsed)
 {
-    cg_span spelling, tail;
+    const cg_cog_row *row = &parsed->row;
+    cg_span line = parsed->text, spelling, tail;
     if (!cg_cog_split_fields(row->rest, &spelling, &tail) || (tail.length && tail.data[0] != ','))
         return read_unclosed_row(log, row, line);
     bool suspect = line.length >= COG_SUSPECT_ROW_BYTES;
@@ -149,7 +153,7 @@ static bool read_method_row(reader *log, const cg_cog_row *row, cg_span line)
                        : read_unclosed_row(log, row, line);
         calls = cg_exact(calls.value);
     }
-    cg_id method = accept_method(log, row, spelling);
+    cg_id method = accept_method(log, row, spelling, parsed->likely_spelling);
     if (method == CG_NONE)
         return read_unclosed_row(log, row, line);
     if (suspect)
@@ -188,7 +192,7 @@ static bool read_line(reader *log, const parsed_line *parsed)
     }
     log->in_selector = false;
     if (row->event == COG_JITTED || row->event == COG_COLLECTED || row->event == COG_DEMANDED)
-        return read_method_row(log, row, line);
+        return read_method_row(log, parsed);
     if (row->event == COG_COUNTERS)
         return read_counters(log, row);
     if (log->reading->input->unterminated && row->time_us < log->cache.now_us / 2)
@@ -207,30 +211,30 @@ static void warn_of(reader *log, odd_rows rows, const char *fault)
 
 /* Each row of a thrashing log names another method, and finding one is a chain of cache misses.
  * Following the chains of many rows a link at a time lets those misses overlap. */
-static void prefetch_methods(reader *log, const parsed_line *lines, size_t count)
+static void guess_spellings(reader *log, parsed_line *lines, size_t count)
 {
-    cg_probe probes[BATCH_LINES];
-    cg_id ids[BATCH_LINES];
-    size_t probed = 0, found = 0;
-    if (!log->spellings.index.room) /* it is about to grow */
-        return;
+    cg_probe probes[BATCH_LINES] = {0};
     for (size_t i = 0; i < count; i++) {
         cg_span spelling, tail;
         if (!lines[i].is_row || !cg_cog_split_fields(lines[i].row.rest, &spelling, &tail))
             continue;
-        probes[probed] = cg_index_probe(&log->spellings.index, cg_hash_bytes(spelling));
-        __builtin_prefetch(&log->spellings.index.slots[probes[probed++].at]);
+        probes[i] = cg_index_probe(&log->spellings.index, cg_hash_bytes(spelling));
+        __builtin_prefetch(&log->spellings.index.slots[probes[i].at]);
     }
-    for (size_t i = 0; i < probed; i++) {
-        if ((ids[found] = cg_probe_next(&probes[i])) == CG_NONE)
+    for (size_t i = 0; i < count; i++) {
+        cg_id id = lines[i].likely_spelling = probes[i].index ? cg_probe_next(&probes[i]) : CG_NONE;
+        if (id == CG_NONE)
             continue;
-        __builtin_prefetch(&log->spellings.strings.items[ids[found]]);
-        __builtin_prefetch(&log->methods.items[ids[found++]]);
+        __builtin_prefetch(&log->spellings.strings.items[id]);
+        __builtin_prefetch(&log->methods.items[id]);
     }
-    for (size_t i = 0; i < found; i++) {
-        __builtin_prefetch(log->spellings.strings.items[ids[i]].data);
-        __builtin_prefetch(cg_span_end(log->spellings.strings.items[ids[i]]));
-        __builtin_prefetch(&log->cache.methods.items[log->methods.items[ids[i]]]);
+    for (size_t i = 0; i < count; i++) {
+        cg_id id = lines[i].likely_spelling;
+        if (id == CG_NONE)
+            continue;
+        __builtin_prefetch(log->spellings.strings.items[id].data);
+        __builtin_prefetch(cg_span_end(log->spellings.strings.items[id]));
+        __builtin_prefetch(&log->cache.methods.items[log->methods.items[id]]);
     }
 }
 
@@ -245,7 +249,7 @@ static bool read_batch(reader *log, cg_span *rest)
         cg_span_take_suffix(&line->text, "\r");
         line->is_row = cg_cog_row_parse(line->text, &line->row);
     }
-    prefetch_methods(log, lines, count);
+    guess_spellings(log, lines, count);
     for (size_t i = 0; i < count; i++) {
         log->reading->input->line++;
         if (!read_line(log, &lines[i]))

@@ -48,30 +48,37 @@ static cg_column stacks_from_tree(const cg_graph *graph, const cg_metric *metric
 }
 
 /* Self plus outgoing calls. On a cycle that counts some cost several times, so it is capped at what
- * the whole cycle costs. */
+ * the whole cycle costs. gprof, in turn, gives the calls within a cycle no cost at all, so a member
+ * has at least what enters the cycle through it. */
 static cg_column stacks_from_arcs(const cg_graph *graph, const cg_metric *metric,
                                   const cg_column *self)
 {
     size_t count = graph->nodes.count;
     cg_links links = cg_links_of_classes(graph->profile, graph->node_of, count, CG_TO_CALLEES);
     cg_components cycles = cg_components_of(&links);
-    cg_column sums = new_sums(count), cycle_sums = new_sums(cycles.count);
+    cg_column sums = new_sums(count), cycle_sums = new_sums(cycles.count),
+              entering = new_sums(count);
     for (cg_id node = 0; node < count; node++) {
         add_cell(&sums, node, self, node);
         add_cell(&cycle_sums, cycles.of[node], self, node);
         for (cg_id link = links.first[node]; link < links.first[node + 1]; link++) {
             if (links.target[link] != node)
                 add_cell(&sums, node, &metric->arc, links.arc[link]);
-            if (cycles.of[links.target[link]] != cycles.of[node])
-                add_cell(&cycle_sums, cycles.of[node], &metric->arc, links.arc[link]);
+            if (cycles.of[links.target[link]] == cycles.of[node])
+                continue;
+            add_cell(&cycle_sums, cycles.of[node], &metric->arc, links.arc[link]);
+            if (cycles.is_cycle[cycles.of[links.target[link]]])
+                add_cell(&entering, links.target[link], &metric->arc, links.arc[link]);
         }
     }
     for (cg_id node = 0; node < count; node++) {
+        sums.values[node] = CG_MAX(sums.values[node], entering.values[node]);
         sums.values[node] = CG_MIN(sums.values[node], cycle_sums.values[cycles.of[node]]);
         if (sums.marks[node] || cycles.is_cycle[cycles.of[node]] ||
             graph->profile->stack_rule == CG_STACK_GUESSED)
             sums.marks[node] = CG_MARK_ESTIMATE;
     }
+    cg_column_free(&entering);
     cg_column_free(&cycle_sums);
     cg_components_free(&cycles);
     cg_links_free(&links);

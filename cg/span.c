@@ -2,7 +2,18 @@
 
 const char *cg_span_find(cg_span span, const char *text)
 {
-    return span.length ? memmem(span.data, span.length, text, strlen(text)) : NULL;
+    enum { SHORT = 256 }; /* below this, setting memmem up costs more than the search */
+    size_t length = strlen(text);
+    if (span.length < length || !span.length)
+        return NULL;
+    if (span.length > SHORT || !length)
+        return memmem(span.data, span.length, text, length);
+    const char *end = cg_span_end(span) - length + 1;
+    for (const char *at = span.data; (at = memchr(at, text[0], (size_t)(end - at))); at++) {
+        if (memcmp(at, text, length) == 0)
+            return at;
+    }
+    return NULL;
 }
 
 const char *cg_span_find_last(cg_span span, const char *text)

@@ -19,10 +19,24 @@ typedef struct {
     cg_view *selection, *budgeted; /* the second only if -max-nodes cut the first */
 } pipeline;
 
+static void explain_zero_total(const cg_profile *profile, cg_notes *notes)
+{
+    const cg_metric *metrics = profile->metrics.items;
+    if (metrics[profile->default_metric].total || !profile->runs)
+        return;
+    const char *other = NULL;
+    for (size_t i = profile->metrics.count; i-- > 0;)
+        other = metrics[i].total && !metrics[i].hidden ? metrics[i].name : other;
+    cg_note(notes, "the total of %.80s is 0%s%.80s", metrics[profile->default_metric].name,
+            other ? "; try -metric " : "", other ? other : "");
+}
+
 static bool load(pipeline *run)
 {
     const cg_words *inputs = &run->request->inputs;
     run->profile = cg_load(inputs->items, inputs->count, &run->request->load, run->notes, run->err);
+    if (run->profile)
+        explain_zero_total(run->profile, run->notes);
     return run->profile != NULL;
 }
 
@@ -103,6 +117,10 @@ static bool split_or_group(pipeline *run)
     }
     run->graph = ok ? make_graph(run, split, run->options->group) : NULL;
     free(split);
+    if (run->graph && run->options->group && run->graph->nodes.count == 1 &&
+        strcmp(run->graph->nodes.items[0].name, "(unknown)") == 0)
+        cg_note(run->notes, "nothing in this profile has a %s; -info lists its attributes",
+                run->options->group);
     return run->graph != NULL;
 }
 

@@ -1,6 +1,7 @@
 #include "cli/request.h"
 
 #include "cg/text.h"
+#include "render/registry.h"
 
 static bool parse_expression(const cg_request *request, const char *option, const char *text,
                              cg_predicate **predicate, cg_error *err)
@@ -50,6 +51,26 @@ static void warn_of_negation(const cg_predicate *predicate, const char *option, 
                 "%s '(not E)' applies to every sample with any frame outside E, which is nearly "
                 "all; you may mean %s 'E'",
                 option, other);
+}
+
+static void warn_of_unused_options(const cg_request *request, cg_notes *notes)
+{
+    const cg_options *options = request->options;
+    bool has_view = options->keep || options->group || options->splits.count ||
+                    options->bases.count || options->max_nodes != CG_MAX_NODES_UNSET;
+    bool has_table = false;
+    for (size_t i = 0; i < request->destinations.count; i++) {
+        const cg_writer *writer = request->destinations.items[i].writer;
+        has_table |= writer == cg_writer_named("txt");
+        if (writer->is_export && has_view)
+            cg_note(
+                notes,
+                "the %s export holds the whole profile: -focus, -ignore and -fold shape it, but "
+                "-keep, -split, -group, -max-nodes and -base do not",
+                writer->name);
+    }
+    if (options->columns && !has_table)
+        cg_note(notes, "-columns applies only to the table");
 }
 
 static bool check_combinations(const cg_options *options, cg_error *err)
@@ -104,6 +125,7 @@ bool cg_request_prepare(cg_request *request, const cg_options *options, cg_notes
         return false;
     warn_of_negation(request->focus, "-focus", "-ignore", notes);
     warn_of_negation(request->ignore, "-ignore", "-focus", notes);
+    warn_of_unused_options(request, notes);
     set_style(request);
     return true;
 }

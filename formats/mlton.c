@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 
+#include "formats/hex.h"
+
 bool cg_mlton_take_line(cg_reading *reading, const char *expected, cg_span *line)
 {
     return cg_input_line(reading->input, line) ||
@@ -11,14 +13,12 @@ bool cg_mlton_take_line(cg_reading *reading, const char *expected, cg_span *line
 
 static bool parse_magic(cg_span text, uint32_t *magic)
 {
-    static const char digits[] = "0123456789abcdef";
     cg_span_take(&text, "0x");
     *magic = 0;
     for (size_t i = 0; i < text.length; i++) {
-        const char *digit = text.data[i] > ' ' ? strchr(digits, text.data[i] | 0x20) : NULL;
-        if (!digit)
+        if (!cg_is_hex(text.data[i]))
             return false;
-        *magic = *magic << 4 | (uint32_t)(digit - digits);
+        *magic = *magic << 4 | cg_hex_value(text.data[i]);
     }
     return text.length >= 1 && text.length <= 8;
 }

@@ -268,5 +268,6 @@ static bool write_folded(const cg_writing *writing, FILE *out)
 const cg_writer cg_folded_writer = {
     .name = "folded",
     .description = "folded stacks, for flame graphs and for merging in parts",
+    .is_export = true,
     .write = write_folded,
 };

@@ -47,6 +47,7 @@ typedef struct {
     const char *description; /* for -help */
     bool needs_edges; /* the view is projected first. Pictures project their own, smaller one */
     bool needs_sites; /* readers are asked for costs by source line */
+    bool is_export;   /* it writes the profile, not the view */
     bool is_binary;   /* not for a terminal */
     /* On failure fills *err. Errors of `out` are the caller's to find. Nothing should be written
      * before all that can fail has been done, since `out` may be standard output. */

@@ -30,8 +30,8 @@ typedef struct {
 typedef struct {
     cg_id base; /* in `names` */
     bool nested, library;
-    const char *context; /* the profile's text, or NULL */
-    const char *stem;    /* likewise */
+    cg_id context;    /* in the profile's texts, or CG_NONE */
+    const char *stem; /* likewise */
     uint64_t variant;
     /* Most names occur in one place alone, which is kept here and not in `known`. */
     bool is_placed;

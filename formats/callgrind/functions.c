@@ -122,7 +122,9 @@ static cg_callgrind_function add_copy(cg_callgrind *reader, cg_callgrind_name na
             CG_PUSH(reader->base_functions, add_master(reader, name));
         function = reader->base_functions.items[base];
     }
-    function.copy = cg_profile_copy(profile, CG_NONE, function.copy, cg_span_of(spelling->context));
+    function.copy = cg_profile_copy_like(
+        profile,
+        &(cg_copy){.master = function.copy, .parent = CG_NONE, .context = spelling->context});
     profile->copies.items[function.copy].nested = spelling->nested;
     return function;
 }

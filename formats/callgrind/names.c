@@ -124,7 +124,7 @@ static void describe_context(cg_callgrind *reader, cg_span suffix, cg_callgrind_
         spelling->nested |= is_level;
     }
     reader->separates_recursion |= spelling->nested;
-    spelling->context = cg_profile_text(reader->reading->profile, cg_buffer_span(words));
+    spelling->context = cg_profile_text_id(reader->reading->profile, cg_buffer_span(words));
 }
 
 /* Contexts can be most of a file, so they go straight to the profile and are kept only there. */

@@ -304,5 +304,6 @@ const cg_writer cg_callgrind_writer = {
     .name = "callgrind",
     .description = "the merged profile, for KCachegrind and callgrind_annotate",
     .needs_sites = true,
+    .is_export = true,
     .write = write_callgrind,
 };

@@ -63,6 +63,16 @@ class Options(CommandLineCase):
         self.assertIn("-thresh replaces the earlier -keep", done.stderr)
         self.assertEqual(done.stdout, self.output("-keep", "f", "run"))
 
+    def test_what_has_no_effect_is_pointed_out(self):
+        self.write("two", "f 3 0\n")
+        for arguments, note in {
+            "run -T folded -keep f": "the folded export holds the whole profile",
+            "run -T dot -columns file": "only to the table",
+            "run -group file": "nothing in this profile has a file",
+            "two": "the total of samples is 0; try -metric before",
+        }.items():
+            self.assertIn(note, self.run_program(*arguments.split()).stderr)
+
     def test_quiet_hides_notes(self):
         self.assertEqual(self.run_program("-quiet", "-thresh", "99", "run").stderr, "")
 

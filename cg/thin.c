@@ -274,7 +274,7 @@ typedef struct {
     bool by_cost;
     cg_closure *paths;
     double *brought;
-    bool *is_attached;
+    bool *is_called, *calls;
 } drawing;
 
 static double share_in(const drawing *d, const cg_edge *edge)
@@ -290,7 +290,8 @@ static bool is_telling(const drawing *d, const cg_edge *edge)
         return false;
     if (is_mere_guess(d->view->graph, edge, brought) && cg_closure_leads(d->paths, tail, head))
         return false;
-    return !is_unfounded(d->view->graph, edge, brought) || cg_closure_leads(d->paths, head, tail);
+    return !d->calls[tail] || !is_unfounded(d->view->graph, edge, brought) ||
+           cg_closure_leads(d->paths, head, tail);
 }
 
 static void draw(drawing *d, const cg_edge *edge)
@@ -298,7 +299,7 @@ static void draw(drawing *d, const cg_edge *edge)
     cg_id tail = d->view->position[edge->from], head = d->view->position[edge->to];
     cg_closure_add(d->paths, tail, head);
     d->brought[head] += share_in(d, edge);
-    d->is_attached[tail] = d->is_attached[head] = true;
+    d->calls[tail] = d->is_called[head] = true;
 }
 
 void cg_edge_order_thin(cg_edge_order *order, const cg_view *view, bool by_cost)
@@ -312,12 +313,18 @@ void cg_edge_order_thin(cg_edge_order *order, const cg_view *view, bool by_cost)
         order->edges.count = kept;
         return;
     }
-    drawing d = {view, by_cost, cg_closure_new(count), CG_NEW(double, count), CG_NEW(bool, count)};
+    drawing d = {view,
+                 by_cost,
+                 cg_closure_new(count),
+                 CG_NEW(double, count),
+                 CG_NEW(bool, count),
+                 CG_NEW(bool, count)};
     for (size_t i = 0; i < order->edges.count; i++) {
         const cg_edge *edge = &view->edges.items[order->edges.items[i]];
         if (i >= order->forest_count) {
             /* A caller that is left alone would seem to call nothing. */
-            bool attaches = !d.is_attached[view->position[edge->from]] &&
+            cg_id tail = view->position[edge->from];
+            bool attaches = !d.calls[tail] && !d.is_called[tail] &&
                             !(by_cost && cg_edge_is_unseen(view->graph, edge));
             if (!attaches && !(kept < most && is_telling(&d, edge)))
                 continue;
@@ -328,5 +335,6 @@ void cg_edge_order_thin(cg_edge_order *order, const cg_view *view, bool by_cost)
     order->edges.count = kept;
     cg_closure_free(d.paths);
     free(d.brought);
-    free(d.is_attached);
+    free(d.is_called);
+    free(d.calls);
 }

@@ -87,7 +87,7 @@ function summary() {
     : total.readable;
   const size = counted(graphNodes, noun);
   return [
-    total.known && `${profile.metric}: ${cost}`,
+    total.known && (profile.metric === "seconds" ? cost : `${profile.metric}: ${cost}`),
     nodes.length < graphNodes ? `${withCommas(nodes.length)} of ${size}` : size,
   ]
     .filter(Boolean)

@@ -2,12 +2,22 @@
 #ifndef CG_PICTURE_ARRANGE_H
 #define CG_PICTURE_ARRANGE_H
 
+#include <math.h>
+
 #include "render/picture/scene.h"
 
-/* Sets each edge's least_rows so that no row is much wider than `width`, which may be INFINITY:
- * what does not fit moves down. Returns the sum of the rows that the edges span, which predicts
- * Graphviz's time far better than their number does. */
-size_t cg_rows_assign(cg_scene *scene, double width);
+typedef struct {
+    double width;     /* or INFINITY */
+    bool heavy_first; /* light nodes wait, rather than those with little below them */
+    bool is_binding;  /* otherwise dot may move a caller down to its callees */
+} cg_row_options;
+
+#define CG_NATURAL_ROWS ((cg_row_options){.width = INFINITY})
+
+/* Sets each edge's least_rows so that no row is much wider than the width: what does not fit moves
+ * down. Returns the sum of the rows that the edges span, which predicts Graphviz's time far better
+ * than their number does. */
+size_t cg_rows_assign(cg_scene *scene, cg_row_options options);
 
 typedef struct {
     double width;     /* to squeeze each part into, if its rows allow; or INFINITY */
@@ -33,12 +43,11 @@ typedef struct {
 /* Of a packed scene. O(E * E). */
 cg_tangle cg_tangle_of(const cg_scene *scene);
 
-#define CG_TALLEST 1.35 /* the height of a page, in widths */
-
 typedef enum { CG_SQUEEZED, CG_TOO_WIDE, CG_LAYOUT_FAILED } cg_squeeze_result;
 
 /* Assigns rows, lays out and packs in several ways, and keeps the clearest that fits `width`; if
- * `settle`, even one that does not. After any other result the geometry is not to be used. */
+ * `settle`, a wider one if none fits, or if that is much clearer. After any other result the
+ * geometry is not to be used. */
 cg_squeeze_result cg_squeeze(cg_scene *scene, const cg_writing *writing, double width, bool settle);
 
 /* Finds free corners for self-loops, and free places for the figures of the edges that need one. */

@@ -1,6 +1,6 @@
 /* For a tree of thousands of nodes dot takes minutes, and makes a ribbon. Here each subtree is a
- * block: its root at the top left, and below that its children's blocks, wrapped like words into a
- * rough square. An edge runs down the block's left side and along the top of its child's line. */
+ * block: its root at the top left, and below that its children's blocks, wrapped like words on
+ * lines. An edge runs down the block's left side and along the top of its child's line. */
 #include <math.h>
 
 #include "render/picture/arrange.h"
@@ -32,7 +32,7 @@ static void fill_block(block *blocks, cg_id node, const cg_scene_node *box)
         widest = fmax(widest, child->width);
     }
     double start = own->children.count > 1 ? INDENT_PT + CG_NODE_GAP_PT : 0;
-    double end = start + fmax(widest, 2 * sqrt(own->area));
+    double end = start + fmax(widest, 4 * sqrt(own->area));
     own->width = box->width;
     own->height = box->height;
     cg_point at = {INFINITY, 0};

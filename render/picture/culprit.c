@@ -15,6 +15,12 @@ static cg_culprit largest_self_change(const cg_view *view)
     return largest;
 }
 
+/* To say that the whole run changed is to name nobody. */
+static bool holds_the_run(const cg_graph *graph, cg_id node)
+{
+    return cg_graph_heat(graph, &graph->nodes.items[node]) >= 95;
+}
+
 cg_culprit cg_culprit_of(const cg_view *view)
 {
     const cg_graph *graph = view->graph;
@@ -28,7 +34,8 @@ cg_culprit cg_culprit_of(const cg_view *view)
     cg_view *suspects = cg_view_new(graph, kept);
     cg_error ignored; /* the picture is right without a culprit too */
     cg_id *causes = suspects->nodes.count ? cg_compare_rank_causes(suspects, &ignored) : NULL;
-    if (causes && fabs(changes[causes[0]].stack_percent) > 2 * fabs(culprit.percent))
+    if (causes && fabs(changes[causes[0]].stack_percent) > 2 * fabs(culprit.percent) &&
+        (culprit.position == CG_NONE || !holds_the_run(graph, causes[0])))
         culprit = (cg_culprit){view->position[causes[0]], changes[causes[0]].stack_percent, true};
     free(causes);
     cg_view_free(suspects);

@@ -11,7 +11,7 @@ typedef struct {
 } cg_culprit;
 
 /* The largest significant change of self cost; or, if that is less than half of what happened, the
- * node that -fail-if would blame. */
+ * node that -fail-if would blame, unless that holds the whole run. */
 cg_culprit cg_culprit_of(const cg_view *view);
 
 #endif

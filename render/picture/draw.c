@@ -74,7 +74,7 @@ static void draw_loop(painter *p, const cg_scene_node *node)
     }
     bool is_direct = node->loop && node->loop->direct;
     cg_stroke stroke = {p->palette->line, 1, is_direct ? CG_SOLID : CG_FINELY_DASHED};
-    if (node->loop && !p->scene->is_thinned && cg_strokes_is_unseen(p->scene, node->loop))
+    if (node->loop && cg_strokes_is_faint(p->scene, node->loop))
         stroke.colour = cg_strokes_unseen(p->scene, is_direct).colour;
     cg_shape_loop(p->svg, corner, node->loop_corner, stroke);
     cg_buffer_add_text(p->svg, "</g></g>\n");

@@ -22,6 +22,8 @@ enum {
     PATIENT_SECONDS = 20
 };
 
+static const double TALLEST = 1.35; /* a picture's height, in widths, before it sheds nodes */
+
 typedef struct {
     const cg_writing *writing;
     double width;  /* inside the margins */
@@ -46,12 +48,12 @@ static void set_edges_within(fitter *f, size_t most_span)
     cg_scene *scene = f->scene;
     size_t fitting = scene->order.forest_count;
     cg_scene_set_edges(scene, scene->order.edges.count);
-    if (cg_rows_assign(scene, INFINITY) > most_span) {
+    if (cg_rows_assign(scene, CG_NATURAL_ROWS) > most_span) {
         size_t too_many = fitting > LARGEST_DOT_FOREST ? fitting : scene->edges.count;
         while (fitting + 1 < too_many) {
             size_t middle = fitting + (too_many - fitting) / 2;
             cg_scene_set_edges(scene, middle);
-            bool fits = cg_rows_assign(scene, INFINITY) <= CG_MIN(most_span, QUICK_SPAN);
+            bool fits = cg_rows_assign(scene, CG_NATURAL_ROWS) <= CG_MIN(most_span, QUICK_SPAN);
             *(fits ? &fitting : &too_many) = middle;
         }
         cg_scene_set_edges(scene, fitting);
@@ -85,7 +87,7 @@ static void pack(fitter *f)
 static bool lay_out(fitter *f)
 {
     f->writing->host->progress("laying out the picture", 0, 0);
-    bool is_quick = cg_rows_assign(f->scene, INFINITY) <= QUICK_SPAN;
+    bool is_quick = cg_rows_assign(f->scene, CG_NATURAL_ROWS) <= QUICK_SPAN;
     cg_layout_options options = {.width = INFINITY,
                                  .seconds = is_quick ? QUICK_SECONDS : PATIENT_SECONDS};
     if (!cg_layout_run(f->scene, options, f->writing->host, f->writing->err))
@@ -145,7 +147,7 @@ static bool fit_to_width(fitter *f)
     bool ok;
     while ((ok = set_scene(f, cg_budget_take(selection, &ranking, count), true, QUICK_SPAN))) {
         if (squeeze(f, count <= FEWEST_NODES)) {
-            bool is_tall = f->scene->height > CG_TALLEST * fmax(f->width, USUAL_WIDTH_PT);
+            bool is_tall = f->scene->height > TALLEST * fmax(f->width, USUAL_WIDTH_PT);
             if (!is_tall || shows_idle || count <= CG_MAX(room * 3 / 5, FEWEST_NODES))
                 break;
         } else if (count <= FEWEST_NODES || f->is_troubled) {

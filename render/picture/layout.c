@@ -73,7 +73,7 @@ static double weight_of(const cg_scene *scene, size_t index)
     const cg_scene_edge *edge = &scene->edges.items[index];
     if (scene->nodes[edge->tail].is_shelf)
         return TRUNK_WEIGHT;
-    if (cg_strokes_is_unseen(scene, edge->edge) && !scene->is_thinned)
+    if (cg_strokes_is_faint(scene, edge->edge))
         return 1;
     double share = scene->style->numbers ? cg_edge_share(scene->view->graph, edge->edge) : 0;
     return (index < scene->order.forest_count ? FOREST_WEIGHT : OTHER_WEIGHT) +

@@ -116,9 +116,13 @@ static void add_totals(cg_buffer *out, const cg_graph *graph, int precision)
     cg_amount total = cg_amount_readable(graph->total, graph->scale, graph->unit);
     cg_span metric = cg_font_head(SUMMARY_FONT, cg_span_of(graph->metric_name), 160);
     /* "cpu: 970 ms", but "285 samples". */
-    bool metric_is_unit = !strchr(total.text, ' ') && !cg_span_is(metric, "count");
-    if (!metric_is_unit && !cg_span_is(metric, graph->unit) &&
-        !cg_span_ends(cg_span_of(total.text), graph->metric_name))
+    bool is_bare = !strchr(total.text, ' ');
+    bool is_nameless = cg_span_is(metric, "count") || cg_span_is(metric, "none");
+    bool metric_is_unit = is_bare && !is_nameless;
+    if (is_bare && is_nameless)
+        cg_buffer_add_text(out, "count: ");
+    else if (!is_bare && !cg_span_is(metric, graph->unit) &&
+             !cg_span_ends(cg_span_of(total.text), graph->metric_name))
         cg_buffer_format(out, "%.*s: ", CG_SHOW(metric));
     if (base)
         cg_buffer_format(out, "%s" CG_ARROW,
@@ -242,9 +246,10 @@ static void put_change_key(band *b)
                    percents[i] ? cg_amount_change(percents[i], 0).text : none);
     bool contains = b->graph->profile->family == CG_FAMILY_CONTAINMENT;
     if (b->graph->has_stack)
-        put_box_entry(b, cg_palette_shade_change(b->palette, 0, 100),
-                      (cg_stroke){b->palette->line, 0.6, CG_SOLID},
-                      contains ? "in its contents" : "via callees");
+        put_box_entry(
+            b, cg_palette_shade_change(b->palette, 0, b->scene->culprit.percent < 0 ? -100 : 100),
+            (cg_stroke){b->palette->line, 0.6, CG_SOLID},
+            contains ? "in its contents" : "via callees");
     put_entry(b, 0, CG_UP " grew, " CG_DOWN " shrank");
 }
 

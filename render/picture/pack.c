@@ -173,6 +173,7 @@ void cg_pack_parts(cg_scene *scene, double width)
         width = fmax(width, p->bounds.right - p->bounds.left);
     }
     page taken = {0};
+    CG_PUSH(taken, (strip){0});
     cg_point corner = {0, 0};
     double line_bottom = 0; /* of the lone nodes on the current line */
     scene->width = scene->height = 0;

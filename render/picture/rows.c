@@ -11,7 +11,7 @@ typedef struct {
     size_t above, unplaced; /* edges from above: all, and those whose upper end has no row yet */
     size_t depth_below, row, turn;
     bool is_lower_shelf;
-    bool is_idle; /* no cost was seen on any edge that leads to it */
+    bool is_idle; /* only faint edges lead to it */
 } row_node;
 
 typedef struct {
@@ -116,7 +116,7 @@ static void measure_depths(planner *p)
     }
 }
 
-size_t cg_rows_assign(cg_scene *scene, double width)
+size_t cg_rows_assign(cg_scene *scene, cg_row_options options)
 {
     planner p = {.scene = scene,
                  .nodes = CG_NEW(row_node, scene->node_count),
@@ -132,19 +132,20 @@ size_t cg_rows_assign(cg_scene *scene, double width)
         row_node *lower = &p.nodes[lower_end(&scene->edges.items[i])];
         lower->above++;
         lower->is_lower_shelf = scene->nodes[scene->edges.items[i].tail].is_shelf;
-        lower->is_idle &= cg_strokes_is_unseen(scene, scene->edges.items[i].edge);
+        lower->is_idle &= cg_strokes_is_faint(scene, scene->edges.items[i].edge);
     }
     fill_rows(&p, INFINITY);
-    if (isfinite(width)) {
-        measure_depths(&p);
-        fill_rows(&p, width);
+    if (isfinite(options.width)) {
+        if (!options.heavy_first)
+            measure_depths(&p);
+        fill_rows(&p, options.width);
     }
     size_t span = 0;
     for (cg_id i = 0; i < scene->edges.count; i++) {
         cg_scene_edge *edge = &scene->edges.items[i];
         const row_node *lower = &p.nodes[lower_end(edge)];
         size_t rows = lower->row - p.nodes[upper_end(edge)].row;
-        edge->least_rows = lower->last_edge == i ? (unsigned)rows : 1;
+        edge->least_rows = options.is_binding || lower->last_edge == i ? (unsigned)rows : 1;
         span += rows;
     }
     free(p.nodes);

@@ -55,7 +55,7 @@ static double pen_of(const cg_scene *scene, const cg_edge *edge)
     if (share < 0)
         return 1;
     if (edge->weight.known)
-        return 0.8 + 2.6 * share;
+        return share < 0.002 && !scene->is_thinned ? 0.5 : 0.8 + 2.6 * share;
     return share < 0.01 ? 0.6 : 1.2;
 }
 

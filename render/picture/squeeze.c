@@ -1,5 +1,5 @@
 /* A small layout takes dot milliseconds, and its quality is largely luck. So we try several: with
- * ever shorter rows, with and without shelves, and then with the edges in other orders. The effort
+ * ever shorter rows, with and without shelves, and then variations of the best. The effort
  * is counted in rows spanned, never in time, so that the result is the same on every machine. */
 #include <math.h>
 
@@ -7,19 +7,22 @@
 #include "render/picture/shelves.h"
 
 enum {
-    MOST_SPAN = 900,    /* of one layout; see cg_rows_assign: about a tenth of a second */
-    ROWS_EFFORT = 900,  /* spent on shorter rows once a layout fits */
-    ORDER_EFFORT = 900, /* spent on other orders */
-    WHOLE_ORDER_EFFORT = 5000,
-    START_EFFORT = 80, /* of starting any layout */
+    MOST_SPAN = 900,   /* of one layout; see cg_rows_assign: about a tenth of a second */
+    ROWS_EFFORT = 900, /* spent on shorter rows once a layout fits */
+    VARIATIONS_EFFORT = 900,
+    SELECTION_VARIATIONS_EFFORT = 3500, /* what a user chose is worth more than a first look */
+    WHOLE_VARIATIONS_EFFORT = 7000,
+    ALWAYS_FITTED_NODES = 20, /* so few are clear enough in any layout that fits */
+    START_EFFORT = 80,        /* of starting any layout */
     SECONDS = 5
 };
 
 static const double UNFIT = 1e12;
-static const double HOPELESS_WIDTH = 1.15; /* in widths: another order will not make it fit */
+static const double OVERFLOW_COST = 1.3;   /* what exceeding the width at all must gain */
+static const double HOPELESS_WIDTH = 1.15; /* in widths: no variation will make it fit */
 
 typedef struct {
-    double row_width;
+    cg_row_options rows;
     bool is_shelved;
     unsigned shuffle;
 } plan;
@@ -29,6 +32,7 @@ typedef struct {
     cg_shelves *shelves; /* or NULL */
     const cg_writing *writing;
     double width;
+    bool may_overflow;
     plan best;
     double least; /* its demerit */
     bool best_is_last, best_is_plain, failed;
@@ -42,8 +46,9 @@ static cg_scene *subject_of(const search *s, plan p)
 static bool carry_out(search *s, plan p)
 {
     s->writing->host->progress("laying out the picture", 0, 0);
-    cg_rows_assign(subject_of(s, p), p.row_width);
-    cg_layout_options options = {.width = s->width - 4, .shuffle = p.shuffle, .seconds = SECONDS};
+    cg_rows_assign(subject_of(s, p), p.rows);
+    cg_layout_options options = {
+        .width = fmax(s->width - 4, p.rows.width), .shuffle = p.shuffle, .seconds = SECONDS};
     s->failed = !cg_layout_run(subject_of(s, p), options, s->writing->host, s->writing->err);
     if (s->failed)
         return false;
@@ -53,7 +58,15 @@ static bool carry_out(search *s, plan p)
     return true;
 }
 
-/* Any scene that fits beats all that do not; of those, the nearest to a page. */
+/* Less is better. Unless it may overflow, any scene that fits beats all that do not. */
+static double demerit_of(const search *s, cg_tangle tangle)
+{
+    double excess = s->scene->width / s->width;
+    if (excess <= 1)
+        return tangle.total;
+    return s->may_overflow ? OVERFLOW_COST * excess * tangle.total : UNFIT + s->scene->width;
+}
+
 static void try_plan(search *s, plan p)
 {
     if (!carry_out(s, p))
@@ -61,9 +74,9 @@ static void try_plan(search *s, plan p)
     const cg_scene *scene = s->scene;
     cg_tangle tangle = cg_tangle_of(scene);
     bool fits = scene->width <= s->width;
-    double demerit = fits ? tangle.total : UNFIT + fmax(scene->width, scene->height / CG_TALLEST);
+    double demerit = demerit_of(s, tangle);
     /* A node out of its natural place is a surprise, which a small gain does not make up for. */
-    s->best_is_last = demerit < (fits ? 0.97 * s->least : s->least);
+    s->best_is_last = demerit < (demerit < UNFIT && !p.shuffle ? 0.95 * s->least : s->least);
     if (s->best_is_last) {
         s->least = demerit;
         s->best = p;
@@ -76,30 +89,51 @@ static void try_rows(search *s, bool is_shelved)
     static const double fills[] = {0.96, 0.88, 0.8, 0.72, 0.62, 0.5};
     size_t last_span = SIZE_MAX, spent = 0;
     for (size_t i = 0; i < CG_COUNT(fills) && !s->failed; i++) {
-        plan p = {fills[i] * s->width, is_shelved, 0};
-        size_t span = cg_rows_assign(subject_of(s, p), p.row_width);
+        plan p = {.rows.width = fills[i] * s->width, .is_shelved = is_shelved};
+        size_t span = cg_rows_assign(subject_of(s, p), p.rows);
         if (span > MOST_SPAN || (s->least < UNFIT && spent >= ROWS_EFFORT))
             return;
         if (span == last_span)
             continue;
         spent += last_span = span;
         try_plan(s, p);
+        if (s->best_is_last && s->best_is_plain)
+            return;
     }
 }
 
-/* The row width of the best plan so far, and its neighbours by turns. */
-static void try_orders(search *s, size_t effort)
+static void try_wider_rows(search *s)
 {
-    static const double nudges[] = {1, 0.92, 1.04};
-    plan first = s->best;
+    static const double fills[] = {1.1, 1.3, 1.6, 2};
+    for (size_t i = 0; i < CG_COUNT(fills) && !s->best_is_plain && !s->failed; i++) {
+        plan p = {.rows.width = fills[i] * s->width, .is_shelved = s->best.is_shelved};
+        if (cg_rows_assign(subject_of(s, p), p.rows) <= MOST_SPAN)
+            try_plan(s, p);
+    }
+}
+
+/* Each has another order, and most differ in one more way. */
+static plan variation_of(plan p, unsigned number)
+{
+    enum { URGENCY, ORDER_ONLY, BINDING, NARROWER, WIDER, KINDS };
+    p.shuffle = number + 1;
+    p.rows.heavy_first ^= number % KINDS == URGENCY;
+    p.rows.is_binding ^= number % KINDS == BINDING;
+    p.rows.width *= number % KINDS == NARROWER ? 0.92 : number % KINDS == WIDER ? 1.04 : 1;
+    return p;
+}
+
+static void try_variations(search *s, size_t effort)
+{
     size_t spent = 0;
     for (unsigned i = 0; !s->best_is_plain && !s->failed; i++) {
-        plan p = {first.row_width * nudges[i % CG_COUNT(nudges)], first.is_shelved, i + 1};
-        size_t span = cg_rows_assign(subject_of(s, p), p.row_width);
+        plan p = variation_of(s->best, i);
+        size_t span = cg_rows_assign(subject_of(s, p), p.rows);
         spent += span + START_EFFORT;
-        if (span > MOST_SPAN || spent > effort)
+        if (spent > effort)
             return;
-        try_plan(s, p);
+        if (span <= MOST_SPAN)
+            try_plan(s, p);
     }
 }
 
@@ -109,12 +143,17 @@ cg_squeeze_result cg_squeeze(cg_scene *scene, const cg_writing *writing, double 
                 .shelves = cg_shelves_new(scene),
                 .writing = writing,
                 .width = width,
+                .may_overflow = settle && scene->node_count > ALWAYS_FITTED_NODES,
                 .least = INFINITY};
     try_rows(&s, false);
     if (s.shelves)
         try_rows(&s, true);
+    if (s.may_overflow)
+        try_wider_rows(&s);
     if (isfinite(s.least) && (settle || s.least < UNFIT + HOPELESS_WIDTH * width))
-        try_orders(&s, settle ? WHOLE_ORDER_EFFORT : ORDER_EFFORT);
+        try_variations(&s, settle                     ? WHOLE_VARIATIONS_EFFORT
+                           : writing->style->selected ? SELECTION_VARIATIONS_EFFORT
+                                                      : VARIATIONS_EFFORT);
     bool is_done = !s.failed && (settle ? isfinite(s.least) : s.least < UNFIT) &&
                    (s.best_is_last || carry_out(&s, s.best));
     cg_shelves_free(s.shelves);

@@ -15,6 +15,11 @@ bool cg_strokes_is_unseen(const cg_scene *scene, const cg_edge *edge)
     return scene->style->numbers && cg_edge_is_unseen(scene->view->graph, edge);
 }
 
+bool cg_strokes_is_faint(const cg_scene *scene, const cg_edge *edge)
+{
+    return !scene->is_thinned && cg_strokes_is_unseen(scene, edge);
+}
+
 cg_stroke cg_strokes_unseen(const cg_scene *scene, bool direct)
 {
     const cg_palette *palette = cg_palette_of(scene->style);

@@ -6,6 +6,8 @@
 
 /* The compiler's edge, along which the run shows no cost. */
 bool cg_strokes_is_unseen(const cg_scene *scene, const cg_edge *edge);
+/* Unseen, and drawn only because every edge is. */
+bool cg_strokes_is_faint(const cg_scene *scene, const cg_edge *edge);
 
 /* Dotted; but faint instead where every edge is drawn, since there a dash must mean one thing. */
 cg_stroke cg_strokes_unseen(const cg_scene *scene, bool direct);

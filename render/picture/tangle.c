@@ -30,7 +30,8 @@ static bool cross(const cg_point *a, const cg_point *b)
 
 static double weight_of(const cg_scene *scene, const cg_scene_edge *edge)
 {
-    return (cg_strokes_is_unseen(scene, edge->edge) ? FAINT_WEIGHT : 1) *
+    double share = scene->style->numbers ? cg_edge_share(scene->view->graph, edge->edge) : 0;
+    return (cg_strokes_is_faint(scene, edge->edge) ? FAINT_WEIGHT : 1 + sqrt(fmax(share, 0))) *
            (edge->is_branch ? BRANCH_WEIGHT : 1);
 }
 

@@ -280,11 +280,11 @@ class Budget(PictureCase):
         self.assertEqual(len(picture.nodes), 56)
         self.assertIn("more edges would take too long", picture.notes)
 
-    def test_thousands_of_nodes_make_a_square(self):
+    def test_thousands_of_nodes_are_wrapped(self):
         stacks = "".join(f"main;a{i % 7};b{i % 91};c{i} {i + 1}\n" for i in range(3000))
         picture = self.draw("-max-nodes", 0, stacks=stacks)
         self.assertEqual((len(picture.nodes), len(picture.edges)), (3099, 3098))
-        self.assertLess(picture.width, 15_000)
+        self.assertLess(picture.width, 25_000)
         some = [box_of(node) for node in list(picture.nodes.values())[:400]]
         for a, b in itertools.combinations(some, 2):
             self.assertFalse(a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3])
@@ -400,6 +400,11 @@ class Comparison(PictureCase):
             max(picture.nodes, key=lambda n: outline_of(picture.nodes[n])), "main.index"
         )
         self.assertIn("Largest change: main.index, stack", picture.legend)
+
+    def test_a_change_of_the_whole_run_is_not_laid_on_its_entry(self):
+        base = self.write("b.folded", "".join(f"main;f{i} {1000 + i * 100}\n" for i in range(9)))
+        new = "".join(f"main;f{i} {2000 + i * 200}\n" for i in range(9))
+        self.assertIn("Largest change: f8, self", self.draw("-base", base, stacks=new).legend)
 
     def test_a_run_against_itself(self):
         self.assertIn("No significant change", self.draw("-base", PSTATS, PSTATS).legend)

@@ -24,6 +24,7 @@ deps: ## install the packages for building and testing (Debian, Ubuntu)
 
 demo: all ## draw an example profile as build/g.svg
 	$(PROGRAM) -keep '(from "main")' -gray examples/mlton/sources.txt examples/mlton/mlmon.out -o $(BUILD)/g.svg
+	@echo "Open $(BUILD)/g.svg in a browser."
 
 help: ## list these targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' $(MAKEFILE_LIST) | sort | awk -F'|' '{ printf "  %-12s %s\n", $$1, $$2 }'

@@ -14,7 +14,7 @@ typedef struct {
 static double size_of_change(const cg_graph *graph, cg_id node)
 {
     const cg_change *change = &graph->comparison->changes[node];
-    return graph->has_stack ? change->stack_percent : change->self_percent;
+    return cg_graph_change_goes_by_self(graph, node) ? change->self_percent : change->stack_percent;
 }
 
 /* How much of the tail's growth the head accounts for. */

@@ -4,6 +4,7 @@
 
 #include "cg/measure.h"
 #include "cg/merge.h"
+#include "cg/pairing.h"
 #include "cg/significance.h"
 
 /* The chance of any false alarm in one comparison. */
@@ -11,21 +12,12 @@
 
 static cg_id *unite_masters(cg_profile *profile, const cg_profile *base)
 {
-    cg_id *masters = cg_compare_pair_masters(profile, base);
+    cg_id *masters = cg_pair_masters(profile, base);
     for (size_t i = 0; i < profile->masters.count; i++)
         profile->masters.items[i].sides = CG_SIDE_NEW;
-    for (size_t i = 0; i < base->masters.count; i++) {
-        cg_function function = cg_master_as_function(&base->masters.items[i]);
-        /* A function that was left over may stand where the partner of another now does. */
-        for (size_t known = profile->masters.count; masters[i] == CG_NONE; function.variant++) {
-            function.line = 0;
-            if (cg_profile_master(profile, &function) >= known) {
-                masters[i] = (cg_id)known;
-                profile->masters.items[known].line = base->masters.items[i].line;
-            }
-        }
+    cg_pair_add_leftovers(profile, base, masters);
+    for (size_t i = 0; i < base->masters.count; i++)
         profile->masters.items[masters[i]].sides |= CG_SIDE_BASE;
-    }
     return masters;
 }
 
@@ -134,6 +126,17 @@ static double detectable_percent(cg_noise_test test, double before, cg_cost base
     return 100 * (as_if_base - before) / (double)base_samples;
 }
 
+/* The new side's share of a function's samples if it costs the same on both: that of the runs, if
+ * the two were sampled at the same rate. */
+static double expected_new_share(const cg_graph *graph)
+{
+    const cg_comparison *comparison = graph->comparison;
+    long double ours = comparison->new_samples / cg_amount_value(graph->total, graph->scale);
+    long double theirs =
+        comparison->base_samples / cg_amount_value(comparison->base_total, comparison->scale);
+    return fmax(fmin((double)(ours / (ours + theirs)), 1 - 1e-12), 1e-12);
+}
+
 static void prepare_test(cg_graph *graph, evidence *seen)
 {
     cg_comparison *comparison = graph->comparison;
@@ -152,11 +155,8 @@ static void prepare_test(cg_graph *graph, evidence *seen)
     for (size_t i = 0; i < graph->nodes.count; i++)
         compared += has_cost(seen->new_samples[i].self, seen->new_samples[i].stack) ||
                     has_cost(seen->base_samples[i].self, seen->base_samples[i].stack);
-    double ours = (double)(comparison->normalized ? comparison->new_samples : comparison->new_runs);
-    double theirs =
-        (double)(comparison->normalized ? comparison->base_samples : comparison->base_runs);
-    seen->test = (cg_noise_test){fmin(ours / (ours + theirs), 1 - 1e-12),
-                                 FALSE_ALARM_RATE / (double)CG_MAX(compared, 1)};
+    seen->test =
+        (cg_noise_test){expected_new_share(graph), FALSE_ALARM_RATE / (double)CG_MAX(compared, 1)};
     comparison->detectable_percent = detectable_percent(seen->test, 0, comparison->base_samples);
     comparison->detectable_at_tenth_percent = detectable_percent(
         seen->test, round((double)comparison->base_samples / 10), comparison->base_samples);
@@ -185,6 +185,8 @@ void cg_compare_measure(cg_graph *graph, const cg_sides *sides, bool normalize, 
         prepare_test(graph, &seen);
     for (cg_id node = 0; node < graph->nodes.count; node++)
         comparison->changes[node] = measure_change(graph, &seen, node);
+    for (size_t i = 0; graph->has_calls && i < graph->nodes.count; i++)
+        graph->nodes.items[i].calls = cg_graph_calls_per_run(graph, graph->nodes.items[i].calls);
     free(seen.base);
     free(seen.base_samples);
     free(seen.new_samples);

@@ -21,8 +21,4 @@ void cg_compare_measure(cg_graph *graph, const cg_sides *sides, bool normalize, 
  * does. The caller frees the array. NULL on failure. */
 cg_id *cg_compare_rank_causes(const cg_view *view, cg_error *err);
 
-/* cg/pairing.c: by the base's master, the profile's that is the same function, or CG_NONE. The
- * caller frees the array. */
-cg_id *cg_compare_pair_masters(const cg_profile *profile, const cg_profile *base);
-
 #endif

@@ -92,6 +92,23 @@ static inline bool cg_node_is_split(const cg_graph *graph, const cg_node *node)
     return graph->is_split && node->master != CG_NONE && graph->is_split[node->master];
 }
 
+/* In a comparison calls are, like costs, the mean of the runs; but rounded. */
+static inline cg_figure cg_graph_calls_per_run(const cg_graph *graph, cg_figure calls)
+{
+    size_t runs = graph->comparison ? graph->comparison->new_runs : 1;
+    calls.value = calls.value / runs + (calls.value % runs >= (runs + 1) / 2);
+    return calls;
+}
+
+/* MLton leaves the collector out of every stack cost, even its own. Its self cost then stands in.
+ */
+static inline bool cg_graph_change_goes_by_self(const cg_graph *graph, cg_id node)
+{
+    const cg_node *now = &graph->nodes.items[node];
+    return !graph->has_stack || (graph->has_gc && !now->stack.value &&
+                                 !graph->comparison->changes[node].base_stack.value);
+}
+
 /* No figure of the node is an estimate. */
 static inline bool cg_node_is_exact(const cg_node *node)
 {

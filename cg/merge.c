@@ -1,5 +1,6 @@
 #include "cg/merge.h"
 
+#include "cg/pairing.h"
 #include "cg/text.h"
 
 static const char *family_name(const cg_profile *profile)
@@ -171,15 +172,26 @@ static cg_id *match_metrics(cg_profile *profile, const cg_profile *other)
     return match;
 }
 
-bool cg_profile_merge(cg_profile *profile, cg_profile *other, cg_error *err)
+static cg_id *match_masters(cg_profile *profile, const cg_profile *other, cg_merge_mode mode)
 {
-    if (!cg_profiles_agree(profile, other, err))
-        return false;
-    cg_id *metrics = match_metrics(profile, other), *masters = CG_NEW(cg_id, other->masters.count);
+    cg_id *masters = mode == CG_MERGE_EXACT ? CG_NEW(cg_id, other->masters.count)
+                                            : cg_pair_masters(profile, other);
+    if (mode == CG_MERGE_ACROSS_BUILDS && cg_pairs_have_moved(profile, other, masters)) {
+        cg_pair_add_leftovers(profile, other, masters);
+        return masters;
+    }
     for (cg_id id = 0; id < other->masters.count; id++) {
         cg_function function = cg_master_as_function(&other->masters.items[id]);
         masters[id] = cg_profile_master(profile, &function);
     }
+    return masters;
+}
+
+bool cg_profile_merge(cg_profile *profile, cg_profile *other, cg_merge_mode mode, cg_error *err)
+{
+    if (!cg_profiles_agree(profile, other, err))
+        return false;
+    cg_id *metrics = match_metrics(profile, other), *masters = match_masters(profile, other, mode);
     bool ok = cg_profile_absorb(profile, other, &(cg_merge_plan){masters, metrics, false});
     for (size_t i = 0; ok && i < other->summaries.count; i++) {
         const cg_summary *summary = other->summaries.items[i];

@@ -9,9 +9,14 @@
  * metric. */
 bool cg_profiles_agree(const cg_profile *first, const cg_profile *second, cg_error *err);
 
+typedef enum {
+    CG_MERGE_EXACT,        /* functions are the same only at the very same place */
+    CG_MERGE_ACROSS_BUILDS /* if they have moved, they are paired as in cg/pairing.h */
+} cg_merge_mode;
+
 /* Adds a further run. Metrics that only one of the two has are hidden. `other` may be rescaled. If
  * the two do not agree nothing changes; after an overflow `profile` is fit only to be freed. */
-bool cg_profile_merge(cg_profile *profile, cg_profile *other, cg_error *err);
+bool cg_profile_merge(cg_profile *profile, cg_profile *other, cg_merge_mode mode, cg_error *err);
 
 /* Where the parts of one profile go in another. */
 typedef struct {

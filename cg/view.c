@@ -103,7 +103,8 @@ static void set_figures(const cg_projection *projection)
                                  graph->nodes.items[edge->to].stack, graph->total);
         edge->strength = edge->weight.known ? edge->weight.value : sums->strength;
         if (has_calls && edge->direct && edge->kind == CG_EDGE_CALL)
-            edge->calls = cg_figure_of_sum(sums->calls, sums->calls_marks);
+            edge->calls =
+                cg_graph_calls_per_run(graph, cg_figure_of_sum(sums->calls, sums->calls_marks));
     }
 }
 

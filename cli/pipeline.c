@@ -48,6 +48,8 @@ static bool add_base(pipeline *run)
     cg_profile *base =
         cg_load(bases->items, bases->count, &run->request->load, run->notes, run->err);
     bool ok = base && cg_compare_unite(run->profile, base, &run->sides, run->err);
+    if (!base && run->profile->family == CG_FAMILY_STATIC && bases->count == 1)
+        cg_warn(run->notes, "an MLton base needs its program too: -base a.out -base mlmon.out");
     if (base && !ok)
         cg_error_prefix(run->err, "cannot compare with the base");
     run->err->usage &= ok; /* a base without the metric is bad input */
@@ -150,7 +152,10 @@ static bool select_nodes(pipeline *run)
 static bool apply_budget(pipeline *run)
 {
     size_t most = run->options->max_nodes, selected = run->selection->nodes.count;
-    if (!most || most >= selected)
+    bool has_view = false;
+    for (size_t i = 0; i < run->request->destinations.count; i++)
+        has_view |= !run->request->destinations.items[i].writer->is_export;
+    if (!most || most >= selected || !has_view)
         return true;
     run->budgeted = cg_budget_choose(run->selection, most, run->err);
     if (!run->budgeted)
@@ -223,7 +228,8 @@ static bool write_outputs(pipeline *run)
 
 static bool shorten_names(pipeline *run)
 {
-    if (!run->options->long_name)
+    const char *group = run->options->group;
+    if (!run->options->long_name && !(group && strcmp(group, "namespace") == 0))
         cg_profile_shorten_names(run->profile);
     return true;
 }

@@ -69,6 +69,8 @@ static void warn_of_unused_options(const cg_request *request, cg_notes *notes)
                 "-keep, -split, -group, -max-nodes and -base do not",
                 writer->name);
     }
+    if (options->call_graph && options->bases.count)
+        cg_note(notes, "-call-graph has only the new figures; -o FILE.dot has both sides");
     if (options->columns && !has_table)
         cg_note(notes, "-columns applies only to the table");
 }

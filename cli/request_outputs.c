@@ -33,8 +33,8 @@ static const cg_writer *choose_writer(const cg_options *options, const char *pat
     if (!writer && (options->type || !path))
         writer = options->type ? cg_writer_named(options->type) : cg_writer_at(0);
     if (!writer) {
-        cg_error_set_usage(err, "-o %.200s: name a type by its extension, or with -T: %s", path,
-                           explain_unknown_type(dot ? dot + 1 : "").text);
+        cg_error_set_usage(err, "-o %.200s: name a type by its extension, or with -T%s%s", path,
+                           dot ? ": " : "", dot ? explain_unknown_type(dot + 1).text : "");
         return NULL;
     }
     if (!path && writer->is_binary && isatty(STDOUT_FILENO)) {

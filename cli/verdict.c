@@ -1,6 +1,8 @@
 /* The report of -fail-if. */
 #include "cli/pipeline.h"
 
+#include <math.h>
+
 #include "cg/compare.h"
 #include "render/caption.h"
 #include "render/heading.h"
@@ -33,13 +35,14 @@ static void add_figures(cg_buffer *line, const cg_graph *graph, cg_id id, int de
     }
     const cg_change *change = &graph->comparison->changes[id];
     cg_buffer_add_text(line, change->added ? "added, " : change->removed ? "removed, " : "");
-    if (graph->has_stack)
+    bool shows_stack = !cg_graph_change_goes_by_self(graph, id);
+    cg_amount of_self = cg_amount_change(change->self_percent, decimals);
+    if (shows_stack)
         add_change(line, graph, "stack", change->base_stack, node->stack,
                    cg_amount_change(change->stack_percent, decimals));
-    if (graph->has_stack && !change->significant_self)
-        return;
-    add_change(line, graph, graph->has_stack ? ", self" : "self", change->base_self, node->self,
-               cg_amount_change(change->self_percent, decimals));
+    if (!shows_stack || (change->significant_self && of_self.text[0] != '0'))
+        add_change(line, graph, shows_stack ? ", self" : "self", change->base_self, node->self,
+                   of_self);
 }
 
 static cg_id *order_nodes(const cg_view *selected, cg_error *err)
@@ -52,13 +55,23 @@ static cg_id *order_nodes(const cg_view *selected, cg_error *err)
     return nodes;
 }
 
-static void note_pass(const cg_graph *graph, cg_notes *notes)
+/* A growth that is spread over many roots shows in no function, so the total is reported too. */
+static void note_pass(const cg_graph *graph, int decimals, cg_notes *notes)
 {
+    const double alarming_percent = 20;
+    const cg_comparison *comparison = graph->comparison;
+    if (!comparison)
+        return;
     cg_buffer rule = {0};
-    if (graph->comparison)
-        cg_heading_add_noise_rule(&rule, graph);
-    if (rule.length)
-        cg_note(notes, "-fail-if selects nothing. %s", rule.data);
+    cg_heading_add_noise_rule(&rule, graph);
+    cg_amount change = cg_amount_change(comparison->total_percent, decimals);
+    if (comparison->total_percent >=
+        fmax(alarming_percent, 4 * comparison->detectable_at_tenth_percent))
+        cg_warn(notes, "-fail-if selects nothing, although the total changed by %s. %s",
+                change.text, rule.data);
+    else
+        cg_note(notes, "-fail-if selects nothing; the total changed by %s. %s", change.text,
+                rule.data);
     cg_buffer_free(&rule);
 }
 
@@ -68,7 +81,7 @@ bool cg_verdict_add(cg_buffer *verdict, const cg_request *request, const cg_view
     const cg_graph *graph = selected->graph;
     size_t count = selected->nodes.count;
     if (!count) {
-        note_pass(graph, notes);
+        note_pass(graph, request->style.precision, notes);
         return true;
     }
     cg_id *nodes = order_nodes(selected, err);

@@ -1,6 +1,5 @@
 #include "formats/load.h"
 
-#include "cg/merge.h"
 #include "cg/text.h"
 #include "formats/mlton.h"
 #include "formats/near_miss.h"
@@ -98,7 +97,7 @@ static bool choose_metric(const loading *work, cg_profile *profile)
 static bool add_to_sum(loading *work, cg_profile *run, const char *name)
 {
     bool ok = choose_metric(work, run) && cg_profiles_agree(work->profile, run, work->err);
-    if (ok && !cg_profile_merge(work->profile, run, work->err)) {
+    if (ok && !cg_profile_merge(work->profile, run, work->options->merge, work->err)) {
         ok = false;
         work->is_spoilt = true;
     }

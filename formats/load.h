@@ -2,13 +2,15 @@
 #ifndef CG_LOAD_H
 #define CG_LOAD_H
 
+#include "cg/merge.h"
 #include "formats/reader.h"
 
 typedef struct {
     cg_read_options read;
     const cg_format *format; /* NULL: detect each input's */
     const char *metric;      /* NULL: the inputs' own default */
-    bool tolerant;           /* skip, with a warning, an input that cannot be read or merged */
+    cg_merge_mode merge;
+    bool tolerant; /* skip, with a warning, an input that cannot be read or merged */
 } cg_load_options;
 
 /* Reads and adds up one or more inputs, one at a time. The first may be a program: MLton's, before

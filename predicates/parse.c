@@ -124,6 +124,10 @@ static const cg_operator *find_operator(parser *parse)
         if (cg_span_is(name, op->name))
             return op;
     }
+    if (cg_span_is(name, "all")) {
+        fail_expecting(parse, "an operator (write all without parentheses)");
+        return NULL;
+    }
     cg_choices choices = {.nearest.word = name};
     for (size_t i = 0; (op = cg_operator_at(i)); i++)
         cg_choices_offer(&choices, op->name);

@@ -21,15 +21,21 @@ static void add_figure(cg_buffer *line, const char *prefix, cg_figure figure,
         cg_buffer_format(line, " (%s)", cg_amount_grouped(figure.value, graph->scale).text);
 }
 
+static void add_before_and_after(cg_buffer *line, const cg_graph *graph, cg_figure before,
+                                 cg_figure after)
+{
+    cg_escape_dot_label(line,
+                        cg_caption_amount(before, graph->comparison->scale, graph->unit).text);
+    cg_buffer_add_text(line, " \xe2\x86\x92 ");
+    cg_escape_dot_label(line, cg_caption_amount(after, graph->scale, graph->unit).text);
+}
+
 static void add_change(cg_buffer *line, const char *what, cg_figure before, cg_figure after,
                        double percent, bool significant, const cg_writing *writing)
 {
     const cg_graph *graph = writing->view->graph;
     cg_buffer_format(line, "\\n%s ", what);
-    cg_escape_dot_label(line,
-                        cg_caption_amount(before, graph->comparison->scale, graph->unit).text);
-    cg_buffer_add_text(line, " \xe2\x86\x92 ");
-    cg_escape_dot_label(line, cg_caption_amount(after, graph->scale, graph->unit).text);
+    add_before_and_after(line, graph, before, after);
     if (before.known && after.known)
         cg_buffer_format(line, " %s",
                          cg_caption_change(percent, significant, writing->style->precision).text);
@@ -97,6 +103,21 @@ static void start_attribute(cg_buffer *line, size_t *count)
     cg_buffer_add_text(line, (*count)++ ? ", " : " [");
 }
 
+/* As an xlabel, since a plain label would make dot double the number of ranks. */
+static void add_weight(cg_buffer *line, const cg_writing *writing, const cg_edge *edge)
+{
+    const cg_graph *graph = writing->view->graph;
+    double percent = as_printed(cg_percent(edge->weight.value, graph->total), writing->style);
+    cg_buffer_add_text(line, "xlabel=\"");
+    if (graph->comparison)
+        add_before_and_after(line, graph, edge->base_weight, edge->weight);
+    else
+        cg_buffer_add_text(
+            line, cg_amount_percent(edge->weight, graph->total, writing->style->precision).text);
+    cg_buffer_add_text(line, "\", penwidth=");
+    cg_buffer_add_text(line, cg_amount_fixed(0.7 + 3.3 * percent / 100, 1).text);
+}
+
 static void add_edge(cg_buffer *line, const cg_writing *writing, const cg_edge *edge)
 {
     const cg_graph *graph = writing->view->graph;
@@ -114,14 +135,9 @@ static void add_edge(cg_buffer *line, const cg_writing *writing, const cg_edge *
         cg_buffer_format(line, "class=%s, arrowhead=%s", cg_edge_kind_name(edge->kind),
                          edge->kind == CG_EDGE_INLINE ? "empty" : "odot");
     }
-    /* A plain label would make dot double the number of ranks. */
     if (writing->style->numbers && edge->weight.known) {
-        double percent = as_printed(cg_percent(edge->weight.value, graph->total), writing->style);
         start_attribute(line, &attributes);
-        cg_buffer_format(
-            line, "xlabel=\"%s\", penwidth=%s",
-            cg_amount_percent(edge->weight, graph->total, writing->style->precision).text,
-            cg_amount_fixed(0.7 + 3.3 * percent / 100, 1).text);
+        add_weight(line, writing, edge);
     }
     cg_buffer_add_text(line, attributes ? "];\n" : ";\n");
 }

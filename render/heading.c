@@ -128,7 +128,8 @@ void cg_heading_write(const cg_graph *graph, const cg_style *style, FILE *out)
     else
         write_total(graph, style, out);
     bool has_more = profile->caveats.count > 0;
-    for (size_t i = 0; i < profile->summaries.count; i++) {
+    /* In a comparison they would be sums over one side, beside means of both. */
+    for (size_t i = 0; !graph->comparison && i < profile->summaries.count; i++) {
         if (profile->summaries.items[i]->layout->headline) {
             cg_summary_write(profile->summaries.items[i], SIZE_MAX, out);
             has_more = true;

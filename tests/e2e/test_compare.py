@@ -79,6 +79,39 @@ class Comparing(Case):
         done = self.run_program("-fail-if", "(grew-stack 5)", "-base", "old", "old")
         self.assertIn("Smallest detectable growth", done.stderr)
 
+    def test_the_runs_of_one_side_may_be_of_different_builds(self):
+        runs = [self.write(n, f"main (/{n}/app.py:1);work (/{n}/app.py:9) 1000\n") for n in "abc"]
+        view = self.view("-base", runs[0], "-base", runs[1], runs[2])
+        self.assertEqual([(n["base_stack"], n["stack"]) for n in view["nodes"]], [(1000, 1000)] * 2)
+
+    def test_the_sides_may_be_sampled_at_different_rates(self):
+        def perf(name, period, **samples):
+            record = "app 1 1.0: {} cpu-clock: \n\t 10 {} (/app)\n\n"
+            return self.write(
+                name, "".join(record.format(period, f) * n for f, n in samples.items())
+            )
+
+        gate = ("-fail-if", "(grew-stack 5)", "-base")
+        tripled = perf("a", 250, f=2000, g=2000), perf("b", 1000, f=1500, g=500)
+        self.assertIn("f: stack +100.0%", self.run_program(*gate, *tripled, status=3).stderr)
+        self.run_program(*gate, perf("c", 1000, f=50, g=50), perf("d", 250, f=225, g=180))
+
+    def test_a_total_that_grew_in_no_one_function_draws_a_warning(self):
+        flat = [self.write(f"f{k}", "".join(f"f{i} {k}000\n" for i in range(30))) for k in (1, 2)]
+        done = self.run_program("-quiet", "-fail-if", "(grew-stack 5)", "-base", *flat)
+        self.assertIn("although the total changed by +100.0%", done.stderr)
+
+    def test_calls_are_means_too(self):
+        run = EXAMPLES / "callgrind/calc-before.callgrind"
+        view = self.view("-base", run, run, run, "-keep", "(or checksum verify_block)")
+        self.assertEqual(nodes_by_name(view)["checksum"]["calls"], 40100)
+        self.assertEqual(view["edges"][0]["calls"], 100)
+
+    def test_dot_has_both_sides(self):
+        dot = self.output("-base", "old", "new", "-T", "dot")
+        self.assertIn(r'label="gone\nremoved\nstack 98 → 0 -9.8%', dot)
+        self.assertIn('"load" -> "hash" [xlabel="200 → 600"', dot)
+
     def test_a_gate_needs_no_base(self):
         done = self.run_program("-fail-if", "(thresh 40)", "new", status=3)
         self.assertIn("  draw: stack 51.3%, self 51.3%\n  hash:", done.stderr)

@@ -123,6 +123,13 @@ class Reports(MltonCase):
         done = self.run_program(*gate, "b.out", "slower.out", status=3)
         self.assertRegex(done.stderr, r"selects 1 function.*\n  Main.step: stack \+300.0%")
 
+    def test_the_gate_sees_the_collector(self):
+        self.write("gc.out", mlmon(totals="80 400").replace("20 0 20", "400 0 400"))
+        gate = ["-base", "a.out", "-base", "mlmon.out", "-fail-if", "(grew-stack 5)"]
+        self.assertIn(
+            "<gc>: self +380.0%", self.run_program(*gate, "a.out", "gc.out", status=3).stderr
+        )
+
 
 class BadInput(MltonCase):
     def test_bad_counters_are_named_with_their_line(self):

@@ -122,6 +122,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     cg_load_options options = {.read.host = &fuzz_host,
                                .format = format ? cg_format_named(format) : NULL};
     options.read.raw_names = choose(&choices, 4) == 0;
+    options.merge = choose(&choices, 2) ? CG_MERGE_EXACT : CG_MERGE_ACROSS_BUILDS;
     options.read.want_sites = choose(&choices, 2);
 
     cg_profile *profile = NULL;

@@ -1,0 +1,174 @@
+"""Child processes that are missing, fail, hang or are interrupted."""
+
+import os
+import resource
+import shutil
+import signal
+
+from fault_case import (
+    MLMON,
+    OUT_OF_MEMORY,
+    SAMPLE,
+    FaultCase,
+    compile_fixture,
+    limit,
+    needs_memory_cap,
+)
+from support import EXAMPLES
+
+
+class Converters(FaultCase):
+    def setUp(self):
+        super().setUp()
+        for name, content in ("data", "PERFILE2"), ("prog", "\177ELF"), ("gmon", "gmon\1\0\0\0"):
+            self.write(name, content + "\0" * 16)
+            self.write("-" + name, content + "\0" * 16)
+        self.uses = {
+            "perf": ["data", "-o", self.write("g.txt", "old")],
+            "gprof": ["prog", "gmon", "-o", "g.txt"],
+            "rsvg-convert": ["in", "-o", "g.txt", "-o", self.write("g.png", "old")],
+        }
+
+    def test_a_missing_one_says_what_to_install(self):
+        for tool, arguments in self.uses.items():
+            err = self.fails(*arguments, env={"PATH": str(self.tools)})
+            self.assertRegex(err, f"{tool} was not found: .*install")
+
+    def test_a_failure_is_quoted_on_one_line(self):
+        for tool, arguments in self.uses.items():
+            self.fake(tool, r"printf 'no\n\033[2Jgood\n' >&2; exit 7")
+            self.assertRegex(self.fails(*arguments), f"{tool}.* status 7: no \ufffd\\[2Jgood\n$")
+
+    def test_output_before_a_failure_is_not_taken_for_the_whole(self):
+        self.write("perf.out", SAMPLE)
+        self.write("gprof.out", (EXAMPLES / "gprof/calc.gprof").read_bytes())
+        self.write("rsvg-convert.out", b"\x89PNG")
+        for tool, arguments in self.uses.items():
+            self.fake(tool, f"cat {tool}.out; kill -KILL $$")
+            self.assertRegex(self.fails(*arguments), f"{tool}.* was ended by a signal .Killed.")
+
+    def test_one_that_prints_nonsense_is_not_awaited(self):
+        self.fake("perf", "yes nonsense")
+        self.assertIn("data:2: expected a frame", self.fails("data"))
+
+    def test_one_that_prints_nothing(self):
+        for tool in "perf", "gprof":
+            self.fake(tool, "")
+            self.fails(*self.uses[tool])
+
+    def test_an_interrupt_ends_it_and_its_children(self):
+        for tool, arguments in self.uses.items():
+            self.fake(tool, """trap '' INT TERM; sleep 100 & : > "$STARTED"; wait""")
+            self.interrupt_child(*arguments)
+
+    def test_it_does_not_outlive_a_kill(self):
+        self.fake("perf", ': > "$STARTED"; exec sleep 100')
+        run = self.start("data")
+        self.wait_until(self.started.exists)
+        self.interrupt(run, signal.SIGKILL)
+
+    def test_its_status_is_known_even_if_sigchld_was_ignored(self):
+        self.fake("perf", f"printf '{SAMPLE}'; exit 7")
+        err = self.fails("data", preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN))
+        self.assertIn("status 7", err)
+
+    def test_too_few_descriptors(self):
+        err = self.fails("data", preexec_fn=limit(resource.RLIMIT_NOFILE, 8))
+        self.assertIn("cannot start perf script: Too many open files", err)
+
+    def test_a_file_name_is_never_an_option_or_a_command(self):
+        for tool in "perf", "gprof":
+            self.fake(tool, """printf '<%s>' "$@" >&2; exit 1""")
+        self.assertIn("<script><-i><./-data>", self.fails("--", "-data"))
+        self.assertIn("<./-prog><./-gmon>", self.fails("--", "-prog", "-gmon"))
+        for name in "@options", "a b; touch $(c)":
+            shutil.copy(self.folder / "gmon", self.folder / name)
+            self.assertIn(f"<./prog><./{name}>", self.fails("prog", name))
+
+    def test_a_recording_on_standard_input_is_not_passed_on_by_name(self):
+        with open(self.folder / "data") as redirected:
+            self.assertIn("only as a plain file", self.fails("/dev/stdin", stdin=redirected))
+
+
+class Layout(FaultCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.library = compile_fixture(cls, "layout", "-shared", "-fPIC")
+
+    def layout(self, behaviour):
+        asan = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
+        return {"LD_PRELOAD": str(self.library), "BEHAVIOUR": behaviour, "ASAN_OPTIONS": asan}
+
+    def test_a_failure_is_explained(self):
+        causes = {
+            "crash": r"the layout was ended by a signal \(Aborted\)",
+            "spin": r"the layout did not finish within the limit of \d+ seconds of CPU time",
+            "fail": "the layout failed with status 1",
+            "quit": "the layout gave no usable positions",
+        }
+        outputs = "-o", "g.txt", "-o", self.write("g.svg", "old")
+        for behaviour, cause in causes.items():
+            err = self.fails("in", *outputs, env=self.layout(behaviour))
+            self.assertRegex(err, f"cannot draw this graph .*-max-nodes.*: {cause}")
+
+    def test_an_interrupt(self):
+        self.interrupt_child("in", "-o", "g.svg", env=self.layout("hang"))
+
+
+class MltonProgram(FaultCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.program = compile_fixture(cls, "program")
+
+    def setUp(self):
+        super().setUp()
+        self.inputs = self.program, self.write("mlmon.out", MLMON)
+
+    def test_its_files_and_processes_go_with_it(self):
+        before = self.files()
+        table = self.succeeds(*self.inputs, env={"BEHAVIOUR": "litter fork chatter"})
+        self.assertRegex(table, r"\nf +100.0%")
+        self.assertEqual(self.files(), before)
+
+    def test_a_failure_is_explained_briefly(self):
+        causes = {
+            "crash": "was ended by a signal (Segmentation fault)",
+            "chatter fail": "failed with status 1: \ufffd[2Jchatter",
+            "flood": "printed more than the limit of 64 MiB",
+        }
+        for behaviour, cause in causes.items():
+            err = self.fails(*self.inputs, env={"BEHAVIOUR": "litter fork " + behaviour})
+            self.assertIn(f"program: its run with @MLton show-sources {cause}", err)
+            self.assertLess(len(err), 700)
+
+    def test_a_hang_is_cut_short_even_after_its_output_is_closed(self):
+        def start(behaviour):
+            return self.start(*self.inputs, env={"BEHAVIOUR": behaviour, "TMPDIR": str(self.tools)})
+
+        for run in [start("litter fork hang"), start("close hang")]:
+            self.assertIn("did not finish within the limit of 10 seconds", self.finish(run, 1)[1])
+        self.assertEqual(list(self.tools.glob("cgraph-prof-*")), [])
+
+    def test_an_interrupt(self):
+        self.interrupt_child(*self.inputs, env={"BEHAVIOUR": "litter fork hang"})
+
+    @needs_memory_cap
+    def test_the_end_of_memory(self):
+        cap = limit(resource.RLIMIT_DATA, 32 << 20)
+        err = self.fails(*self.inputs, env={"BEHAVIOUR": "litter fork flood"}, preexec_fn=cap)
+        self.assertEqual(err, OUT_OF_MEMORY)
+
+    def test_it_is_not_run_under_another_format(self):
+        self.fails("-format", "folded", *self.inputs, env={"BEHAVIOUR": ""})
+        self.assertFalse(self.started.exists())
+
+    def test_no_temporary_folder(self):
+        err = self.fails(*self.inputs, env={"TMPDIR": "nowhere"})
+        self.assertIn("cannot make a temporary folder in nowhere: No such file", err)
+
+    def test_what_the_kernel_cannot_run_is_not_given_to_the_shell(self):
+        path = self.folder / self.write("a.out", b'MZ\x90\n: > "$STARTED" # @MLton\n')
+        self.assertIn("lacks the permission to execute", self.fails("a.out", "mlmon.out"))
+        path.chmod(0o755)
+        self.assertIn("Exec format error", self.fails("a.out", "mlmon.out"))
+        self.assertFalse(self.started.exists())

@@ -13,15 +13,6 @@ cg_cost cg_cost_share(cg_cost cost, cg_cost part, cg_cost whole)
 #endif
 }
 
-static cg_span take_digits(cg_span *text)
-{
-    cg_span digits = {text->data, 0};
-    while (digits.length < text->length && cg_is_digit(text->data[digits.length]))
-        digits.length++;
-    *text = cg_span_from(*text, digits.length);
-    return digits;
-}
-
 static bool take_minus(cg_span *text)
 {
     return !cg_span_take(text, "+") && cg_span_take(text, "-");
@@ -53,9 +44,9 @@ static unsigned digit_at(cg_span before, cg_span after, int64_t place)
 bool cg_decimal_parse(cg_span text, cg_decimal *number)
 {
     bool negative = take_minus(&text);
-    cg_span before = take_digits(&text), after = {0};
+    cg_span before = cg_span_take_digits(&text), after = {0};
     if (cg_span_take(&text, "."))
-        after = take_digits(&text);
+        after = cg_span_take_digits(&text);
     int64_t exponent, digits = (int64_t)(before.length + after.length);
     if (!digits || !take_exponent(&text, &exponent) || text.length)
         return false;

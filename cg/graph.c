@@ -8,14 +8,7 @@
 
 const char *cg_graph_clean(cg_graph *graph, const char *text)
 {
-    cg_span bytes = cg_span_of(text);
-    if (cg_text_is_clean(bytes))
-        return text;
-    cg_buffer clean = {0};
-    cg_text_add_clean(&clean, bytes);
-    text = cg_pool_intern(&graph->texts, cg_buffer_span(&clean));
-    cg_buffer_free(&clean);
-    return text;
+    return cg_text_clean(&graph->texts, text);
 }
 
 static cg_graph *new_empty_graph(const cg_profile *profile, const cg_graph_options *options)

@@ -88,6 +88,16 @@ static inline bool cg_is_space(char c)
     return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
+/* Removes and returns the leading decimal digits, if any. */
+static inline cg_span cg_span_take_digits(cg_span *text)
+{
+    cg_span digits = {text->data, 0};
+    while (digits.length < text->length && cg_is_digit(text->data[digits.length]))
+        digits.length++;
+    *text = cg_span_from(*text, digits.length);
+    return digits;
+}
+
 /* The first, or last, occurrence of `text`; NULL if there is none. */
 const char *cg_span_find(cg_span span, const char *text);
 const char *cg_span_find_last(cg_span span, const char *text);

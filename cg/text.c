@@ -75,6 +75,18 @@ void cg_text_add_clean(cg_buffer *out, cg_span bytes)
     }
 }
 
+const char *cg_text_clean(cg_pool *pool, const char *text)
+{
+    cg_span bytes = cg_span_of(text);
+    if (cg_text_is_clean(bytes))
+        return text;
+    cg_buffer clean = {0};
+    cg_text_add_clean(&clean, bytes);
+    text = cg_pool_intern(pool, cg_buffer_span(&clean));
+    cg_buffer_free(&clean);
+    return text;
+}
+
 static bool continues_character(char c)
 {
     return ((unsigned char)c & 0xc0) == 0x80;

@@ -3,6 +3,7 @@
 #define CG_TEXT_H
 
 #include "cg/buffer.h"
+#include "cg/pool.h"
 
 /* The length of the valid UTF-8 character that starts `bytes`, with its code point; 0 if none. */
 size_t cg_text_decode(cg_span bytes, uint32_t *code_point);
@@ -13,6 +14,9 @@ bool cg_text_is_clean(cg_span bytes);
 
 /* Appends the bytes, with U+FFFD for whatever is not clean. */
 void cg_text_add_clean(cg_buffer *out, cg_span bytes);
+
+/* The text itself if it is clean, else a clean copy in the pool; NULL for NULL. */
+const char *cg_text_clean(cg_pool *pool, const char *text);
 
 /* The number of characters in valid UTF-8. */
 size_t cg_text_length(cg_span text);

@@ -86,25 +86,14 @@ static bool check_combinations(const cg_options *options, cg_error *err)
     return true;
 }
 
-static const char *clean_text(cg_request *request, const char *text)
-{
-    if (!text)
-        return NULL;
-    cg_buffer clean = {0};
-    cg_text_add_clean(&clean, cg_span_of(text));
-    text = cg_pool_intern(&request->texts, cg_buffer_span(&clean));
-    cg_buffer_free(&clean);
-    return text;
-}
-
 static void set_style(cg_request *request)
 {
     const cg_options *options = request->options;
-    request->style = (cg_style){.title = clean_text(request, options->title),
-                                .program = clean_text(request, request->inputs.items[0]),
-                                .link = clean_text(request, options->link),
-                                .columns = clean_text(request, options->columns),
-                                .summary = clean_text(request, options->summary),
+    request->style = (cg_style){.title = cg_text_clean(&request->texts, options->title),
+                                .program = cg_text_clean(&request->texts, request->inputs.items[0]),
+                                .link = cg_text_clean(&request->texts, options->link),
+                                .columns = cg_text_clean(&request->texts, options->columns),
+                                .summary = cg_text_clean(&request->texts, options->summary),
                                 .theme = options->theme ? CG_THEME_DARK : CG_THEME_LIGHT,
                                 .sort = options->sort ? CG_SORT_STACK : CG_SORT_SELF,
                                 .gray = options->gray,

@@ -18,19 +18,15 @@ cg_attribute_table cg_attribute_table_of(const cg_view *view)
     size_t count = profile->attributes.count;
     cg_id *order = cg_attributes_in_order(profile);
     cg_attribute_table table = {0};
-    cg_buffer key = {0};
     for (size_t i = 0; i < count; i++) {
         const char **values = cg_graph_attribute_values(view->graph, order[i], &table.texts);
         if (!is_used(view, values)) {
             free(values);
             continue;
         }
-        cg_buffer_truncate(&key, 0);
-        cg_text_add_clean(&key, cg_span_of(profile->attributes.items[order[i]].key));
-        const char *kept_key = cg_pool_intern(&table.texts, cg_buffer_span(&key));
-        CG_PUSH(table.columns, (cg_attribute_column){kept_key, values});
+        const char *key = cg_text_clean(&table.texts, profile->attributes.items[order[i]].key);
+        CG_PUSH(table.columns, (cg_attribute_column){key, values});
     }
-    cg_buffer_free(&key);
     free(order);
     return table;
 }

@@ -118,10 +118,7 @@ static int compare_keys(const void *context, cg_id a, cg_id b)
 static void rank_keys(folding *fold)
 {
     size_t count = 2 * fold->profile->masters.count;
-    cg_id *order = cg_ids_new(count);
-    for (cg_id key = 0; key < count; key++)
-        order[key] = key;
-    cg_ids_sort(order, count, compare_keys, fold);
+    cg_id *order = cg_ids_in_order(count, compare_keys, fold);
     fold->key_rank = cg_ids_new(count);
     for (cg_id rank = 0; rank < count; rank++)
         fold->key_rank[order[rank]] = rank;

@@ -1,5 +1,6 @@
 /* The view as JSON, for scripts: one line for each node and edge. docs/outputs.md has the members.
  */
+#include "render/attribute_table.h"
 #include "render/json_text.h"
 #include "render/writer.h"
 
@@ -8,9 +9,7 @@ typedef struct {
     const cg_graph *graph;
     bool numbers;
     cg_buffer line;
-    cg_id *attributes;    /* in order of key */
-    const char ***values; /* by attribute, then by node */
-    cg_pool texts;
+    cg_attribute_table attributes;
 } json_writer;
 
 static void add_figure(json_writer *json, const char *key, cg_figure figure, cg_scale scale)
@@ -64,14 +63,12 @@ static void add_header(json_writer *json)
 
 static void add_attributes(json_writer *json, cg_id node)
 {
-    const cg_profile *profile = json->graph->profile;
     cg_json_add_key(&json->line, "attributes");
     cg_buffer_add_char(&json->line, '{');
-    for (size_t i = 0; i < profile->attributes.count; i++) {
-        cg_id attribute = json->attributes[i];
-        if (json->values[attribute][node])
-            cg_json_add_text(&json->line, profile->attributes.items[attribute].key,
-                             json->values[attribute][node]);
+    for (size_t i = 0; i < json->attributes.columns.count; i++) {
+        const cg_attribute_column *column = &json->attributes.columns.items[i];
+        if (column->values[node])
+            cg_json_add_text(&json->line, column->key, column->values[node]);
     }
     cg_buffer_add_char(&json->line, '}');
 }
@@ -149,21 +146,12 @@ static void write_members(json_writer *json, FILE *out)
 
 static bool write_json(const cg_writing *writing, FILE *out)
 {
-    const cg_graph *graph = writing->view->graph;
-    size_t attribute_count = graph->profile->attributes.count;
     json_writer json = {.view = writing->view,
-                        .graph = graph,
+                        .graph = writing->view->graph,
                         .numbers = writing->style->numbers,
-                        .attributes = cg_attributes_in_order(graph->profile),
-                        .values = CG_NEW(const char **, attribute_count)};
-    for (cg_id i = 0; i < attribute_count; i++)
-        json.values[i] = cg_graph_attribute_values(graph, i, &json.texts);
+                        .attributes = cg_attribute_table_of(writing->view)};
     write_members(&json, out);
-    for (size_t i = 0; i < attribute_count; i++)
-        free(json.values[i]);
-    free(json.values);
-    free(json.attributes);
-    cg_pool_free(&json.texts);
+    cg_attribute_table_free(&json.attributes);
     cg_buffer_free(&json.line);
     return true;
 }

@@ -38,10 +38,7 @@ static void number_namesakes(builder *build)
 {
     const cg_gprof_function *functions = build->report->functions.items;
     size_t count = build->report->functions.count;
-    cg_id *order = CG_NEW(cg_id, count);
-    for (cg_id id = 0; id < count; id++)
-        order[id] = id;
-    cg_ids_sort(order, count, by_name_then_calls, functions);
+    cg_id *order = cg_ids_in_order(count, by_name_then_calls, functions);
     for (size_t i = 1; i < count; i++) {
         const cg_gprof_function *previous = &functions[order[i - 1]], *next = &functions[order[i]];
         if (previous->name == next->name && previous->file == next->file)

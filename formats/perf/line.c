@@ -19,30 +19,21 @@ static word take_word(cg_span *line)
     return (word){text, before - line->length};
 }
 
-static bool take_digits(cg_span *text)
-{
-    size_t count = 0;
-    while (count < text->length && cg_is_digit(text->data[count]))
-        count++;
-    *text = cg_span_from(*text, count);
-    return count;
-}
-
 static bool is_number(cg_span text)
 {
-    return take_digits(&text) && !text.length;
+    return cg_span_take_digits(&text).length && !text.length;
 }
 
 static bool is_time(cg_span text)
 {
-    return take_digits(&text) && cg_span_take(&text, ".") && take_digits(&text) &&
-           cg_span_is(text, ":");
+    return cg_span_take_digits(&text).length && cg_span_take(&text, ".") &&
+           cg_span_take_digits(&text).length && cg_span_is(text, ":");
 }
 
 static bool is_cpu(cg_span text)
 {
-    return (cg_span_take(&text, "[-") || cg_span_take(&text, "[")) && take_digits(&text) &&
-           cg_span_is(text, "]");
+    return (cg_span_take(&text, "[-") || cg_span_take(&text, "[")) &&
+           cg_span_take_digits(&text).length && cg_span_is(text, "]");
 }
 
 /* 12, -1 or 12/13 */
@@ -50,7 +41,7 @@ static bool is_id(cg_span text)
 {
     do {
         cg_span_take(&text, "-");
-        if (!take_digits(&text))
+        if (!cg_span_take_digits(&text).length)
             return false;
     } while (cg_span_take(&text, "/"));
     return !text.length;

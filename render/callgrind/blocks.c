@@ -210,10 +210,7 @@ static void write_blocks(exporter *job)
 {
     const cg_site *sites = job->profile->sites.items;
     size_t count = job->profile->sites.count;
-    cg_id *order = CG_NEW(cg_id, count);
-    for (cg_id id = 0; id < count; id++)
-        order[id] = id;
-    cg_ids_sort(order, count, by_position, job);
+    cg_id *order = cg_ids_in_order(count, by_position, job);
     fit_calls(job, order);
     for (size_t start = 0, end = 0; start < count; start = end) {
         while (end < count && sites[order[end]].copy == sites[order[start]].copy)

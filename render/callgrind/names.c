@@ -23,13 +23,10 @@ void cg_callgrind_order_functions(cg_callgrind_file *file)
 {
     const cg_profile *profile = file->flat.profile;
     size_t count = profile->copies.count;
-    file->functions = CG_NEW(cg_id, count);
+    file->functions = cg_ids_in_order(count, by_identity, profile);
     file->place = CG_NEW(cg_id, count);
     file->is_named = CG_NEW(bool, count);
     file->namesakes = CG_NEW(cg_id, profile->masters.count);
-    for (cg_id copy = 0; copy < count; copy++)
-        file->functions[copy] = copy;
-    cg_ids_sort(file->functions, count, by_identity, profile);
     const cg_master *masters = profile->masters.items;
     for (cg_id place = 0, previous = CG_NONE; place < count; place++) {
         cg_id master = profile->copies.items[file->functions[place]].master;

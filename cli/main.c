@@ -2,8 +2,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "cli/cleanup.h"
 #include "cli/messages.h"
+#include "cli/os/cleanup.h"
 #include "cli/pipeline.h"
 
 typedef enum { EXIT_DONE, EXIT_BAD_INPUT, EXIT_BAD_USAGE, EXIT_MATCHED } exit_status;

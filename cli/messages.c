@@ -5,8 +5,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "cg/amount.h"
-#include "cg/text.h"
+#include "cg/base/amount.h"
+#include "cg/base/text.h"
 
 static struct {
     bool enabled;

@@ -3,7 +3,7 @@
 #ifndef CG_MESSAGES_H
 #define CG_MESSAGES_H
 
-#include "cg/error.h"
+#include "cg/base/error.h"
 
 /* Starts the clock for progress, which shows only in the foreground of a terminal, and without
  * -quiet. */

@@ -1,6 +1,6 @@
 #include "cli/options.h"
 
-#include "cg/text.h"
+#include "cg/base/text.h"
 #include "predicates/predicate.h"
 
 typedef struct {

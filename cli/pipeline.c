@@ -1,12 +1,12 @@
 #include "cli/pipeline.h"
 
-#include "cg/budget.h"
-#include "cg/compare.h"
-#include "cg/name.h"
-#include "cg/shape.h"
-#include "cli/child.h"
-#include "cli/cleanup.h"
-#include "cli/heap.h"
+#include "cg/compare/compare.h"
+#include "cg/profile/master.h"
+#include "cg/profile/shape.h"
+#include "cg/view/budget.h"
+#include "cli/os/child.h"
+#include "cli/os/cleanup.h"
+#include "cli/os/huge_pages.h"
 
 typedef struct {
     cg_request *request;
@@ -237,7 +237,7 @@ static bool shorten_names(pipeline *run)
 bool cg_pipeline_run(cg_request *request, cg_buffer *verdict, cg_notes *notes, cg_error *err)
 {
     pipeline run = {.request = request, .options = request->options, .notes = notes, .err = err};
-    cg_heap_prepare();
+    cg_huge_pages_prepare();
     bool ok = load(&run) && add_base(&run) && shorten_names(&run) && shape(&run) &&
               split_or_group(&run) && select_nodes(&run) && apply_budget(&run) && project(&run) &&
               judge(&run, verdict) && write_outputs(&run);

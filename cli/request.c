@@ -1,6 +1,6 @@
 #include "cli/request.h"
 
-#include "cg/text.h"
+#include "cg/base/text.h"
 #include "render/registry.h"
 
 static bool parse_expression(const cg_request *request, const char *option, const char *text,

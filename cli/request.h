@@ -3,8 +3,8 @@
 #ifndef CG_REQUEST_H
 #define CG_REQUEST_H
 
-#include "cli/destination.h"
 #include "cli/options.h"
+#include "cli/os/destination.h"
 #include "formats/load.h"
 #include "predicates/pattern.h"
 #include "predicates/predicate.h"

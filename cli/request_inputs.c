@@ -3,8 +3,8 @@
 
 #include <unistd.h>
 
-#include "cg/text.h"
-#include "cli/child.h"
+#include "cg/base/text.h"
+#include "cli/os/child.h"
 #include "formats/registry.h"
 
 static const char *add_path(cg_request *request, cg_span path)

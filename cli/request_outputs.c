@@ -3,7 +3,7 @@
 
 #include <unistd.h>
 
-#include "cg/text.h"
+#include "cg/base/text.h"
 #include "render/registry.h"
 
 static cg_explanation explain_unknown_type(const char *name)

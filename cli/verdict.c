@@ -3,9 +3,9 @@
 
 #include <math.h>
 
-#include "cg/compare.h"
-#include "render/caption.h"
-#include "render/heading.h"
+#include "cg/compare/compare.h"
+#include "render/text/caption.h"
+#include "render/text/heading.h"
 
 static int compare_heat(const void *context, cg_id a, cg_id b)
 {

@@ -1,7 +1,7 @@
 #include "formats/load.h"
 
-#include "cg/text.h"
-#include "formats/mlton.h"
+#include "cg/base/text.h"
+#include "formats/mlton/mlton.h"
 #include "formats/near_miss.h"
 #include "formats/registry.h"
 
@@ -127,6 +127,7 @@ static bool read_profile(loading *work, cg_input *input)
     if (!format)
         return false;
     cg_profile *run = cg_profile_new(format->name, format->family);
+    run->traits = format->traits;
     cg_reading reading = start_reading(work, input, run);
     bool ok = read_as(&reading, format, !work->options->format);
     /* Where runs are inputs of their own, the metric is known only after the first of them. */
@@ -174,6 +175,7 @@ static bool add_program(loading *work, cg_input *program, cg_input *next)
                        "this is a program, and a %s profile needs none; give %.200s alone",
                        other->name, next->name);
     work->profile = cg_profile_new(cg_mlton_format.name, cg_mlton_format.family);
+    work->profile->traits = cg_mlton_format.traits;
     cg_reading reading = start_reading(work, program, work->profile);
     return cg_mlton_read_program(&reading);
 }

@@ -2,7 +2,7 @@
 #ifndef CG_LOAD_H
 #define CG_LOAD_H
 
-#include "cg/merge.h"
+#include "cg/profile/merge.h"
 #include "formats/reader.h"
 
 typedef struct {

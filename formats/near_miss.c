@@ -1,6 +1,6 @@
 #include "formats/near_miss.h"
 
-#include "formats/json.h"
+#include "formats/input/json.h"
 
 typedef enum {
     BYTES,  /* the file starts with these bytes */

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "formats/library.h"
+#include "formats/names/library.h"
 
 void cg_reading_set_error_at_byte(cg_reading *reading, uint64_t offset, const char *format, ...)
 {

@@ -4,9 +4,9 @@
 #ifndef CG_READER_H
 #define CG_READER_H
 
-#include "cg/limits.h"
-#include "cg/profile.h"
-#include "formats/input.h"
+#include "cg/base/limits.h"
+#include "cg/profile/profile.h"
+#include "formats/input/input.h"
 
 typedef struct {
     const cg_host *host;
@@ -30,6 +30,7 @@ typedef struct {
     const char *name;        /* as given to -format */
     const char *description; /* for -help: what writes it, in a few words */
     cg_family family;        /* the reader may change the profile's before it adds anything */
+    cg_traits traits;
     bool is_log; /* compressed data that is cut short gives a warning instead of an error */
     /* Judges by the first decoded bytes alone: all of a short file, else CG_INPUT_HEAD_BYTES of
      * them, which may stop mid-line. */
@@ -66,9 +67,9 @@ cg_id cg_reading_metric(cg_reading *reading, cg_span name, cg_span unit);
  * of any ordinary length is free, and so is text that the file spells out each time. */
 bool cg_reading_afford_text(cg_reading *reading, size_t bytes);
 
-/* cg_profile_master that also applies the rules of formats/library.h, and then, unless names are
- * raw, cuts the module to its base name. Call it once for each spelling, not for each sample. It
- * never fails: a flood of huge names becomes a fault of the input. */
+/* cg_profile_master that also applies the rules of formats/names/library.h, and then, unless names
+ * are raw, cuts the module to its base name. Call it once for each spelling, not for each sample.
+ * It never fails: a flood of huge names becomes a fault of the input. */
 cg_id cg_reading_master(cg_reading *reading, cg_function function);
 
 /* cg_profile_frame that fails, with CG_NONE, past CG_MAX_STACK_DEPTH. */

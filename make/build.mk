@@ -17,7 +17,7 @@ PROJECT_CFLAGS = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DCG_VERSION='"$(
 PROJECT_LIBS = $(FEATURE_LIBS) $(PACKAGE_LIBS) -lm
 
 SOURCE_FOLDERS := cg formats predicates render cli
-SOURCES := $(sort $(wildcard $(SOURCE_FOLDERS:%=%/*.c) $(SOURCE_FOLDERS:%=%/*/*.c)))
+SOURCES := $(sort $(shell find $(SOURCE_FOLDERS) -name "*.c"))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 LIBRARY_OBJECTS := $(filter-out $(BUILD)/cli/main.o,$(OBJECTS))
 

@@ -10,6 +10,6 @@ FEATURE_CFLAGS += $(if $(filter libiberty,$(DEMANGLER)),-DCG_HAVE_LIBIBERTY)
 FEATURE_LIBS += $(DEMANGLER:lib%=-l%)
 
 # Choosing another demangler recompiles the code that calls it.
-$(BUILD)/formats/symbol_demangle.o: $(BUILD)/demangler-$(DEMANGLER)
+$(BUILD)/formats/names/demangle.o: $(BUILD)/demangler-$(DEMANGLER)
 $(BUILD)/demangler-$(DEMANGLER):
 	@mkdir -p $(@D) && rm -f $(BUILD)/demangler-* && touch $@

@@ -14,7 +14,7 @@ $(PAGE_ASSETS): tools/embed render/html/page.html render/html/page.css $(PAGE_SC
 		tools/embed page_style render/html/page.css && \
 		tools/embed page_script $(PAGE_SCRIPTS); } > $@
 
-$(BUILD)/render/html.o: $(PAGE_ASSETS)
+$(BUILD)/render/html/html.o: $(PAGE_ASSETS)
 
 # Debian has no linter that reads today's JavaScript and CSS, so Biome comes from npm.
 BIOME_VERSION := 2.2.4

@@ -26,7 +26,7 @@ static cg_figure tested_figure(const cg_graph *graph, cg_id id, const cg_step *s
     if (step->op->figure == CG_OF_SELF)
         return node->self;
     /* mlprof has zeros where a profile was made without stacks. */
-    if (graph->profile->family == CG_FAMILY_STATIC && graph->profile->stack_rule == CG_STACK_NONE)
+    if (graph->profile->traits.follows_mlprof && graph->profile->stack_rule == CG_STACK_NONE)
         return cg_exact(0);
     return step->op->figure == CG_OF_STACK ? node->stack : node->gc;
 }
@@ -38,12 +38,11 @@ static void explain_missing_figure(cg_evaluation *evaluation, const cg_step *ste
     if (step->op->figure == CG_OF_SELF || (is_stack ? graph->has_stack : graph->has_gc))
         return;
     bool is_lost = is_stack ? graph->profile->stack_rule != CG_STACK_NONE : graph->profile->has_gc;
-    bool is_static = graph->profile->family == CG_FAMILY_STATIC;
-    cg_warn(evaluation->notes, "(%s) tests %s costs, and %s", step->op->name,
+    const char *advice = is_lost ? NULL : graph->profile->traits.stack_advice;
+    cg_warn(evaluation->notes, "(%s) tests %s costs, and %s%s%s", step->op->name,
             is_stack ? "stack" : "GC",
-            is_lost     ? "those of groups are unknown in this profile"
-            : is_static ? "this profile has none: compile with -profile-stack true"
-                        : "this profile has none");
+            is_lost ? "those of groups are unknown in this profile" : "this profile has none",
+            advice ? ": " : "", advice ? advice : "");
 }
 
 static bool reaches_threshold(const cg_graph *graph, cg_id node, const cg_step *step)

@@ -2,7 +2,7 @@
 #ifndef CG_LEXER_H
 #define CG_LEXER_H
 
-#include "cg/buffer.h"
+#include "cg/base/buffer.h"
 
 typedef enum {
     CG_TOKEN_END,

@@ -2,7 +2,7 @@
  * value, once. */
 #include "predicates/program.h"
 
-#include "cg/text.h"
+#include "cg/base/text.h"
 
 static void push_masters(cg_evaluation *evaluation, const bool *masters)
 {

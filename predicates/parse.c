@@ -4,8 +4,8 @@
 
 #include <stdio.h>
 
-#include "cg/limits.h"
-#include "cg/text.h"
+#include "cg/base/limits.h"
+#include "cg/base/text.h"
 #include "predicates/lexer.h"
 
 typedef struct {

@@ -2,8 +2,8 @@
 #ifndef CG_PATTERN_H
 #define CG_PATTERN_H
 
-#include "cg/error.h"
-#include "cg/profile.h"
+#include "cg/base/error.h"
+#include "cg/profile/profile.h"
 
 typedef struct cg_pattern cg_pattern;
 

@@ -2,7 +2,7 @@
 #ifndef CG_PREDICATE_H
 #define CG_PREDICATE_H
 
-#include "cg/graph.h"
+#include "cg/graph/graph.h"
 
 typedef struct cg_predicate cg_predicate;
 

@@ -1,8 +1,8 @@
 /* What a pattern that matches nothing may have been meant to be. */
 #include "predicates/pattern.h"
 
-#include "cg/name.h"
-#include "cg/text.h"
+#include "cg/base/name.h"
+#include "cg/base/text.h"
 
 /* The shortest name with a match, as the plainest example; NULL if there is none. */
 static const char *find_name(const cg_profile *profile, const char *text, unsigned flags)

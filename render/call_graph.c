@@ -1,9 +1,9 @@
 /* -call-graph: mlprof's DOT, for the scripts of its users. */
 #include <math.h>
 
-#include "render/caption.h"
-#include "render/escape.h"
 #include "render/registry.h"
+#include "render/text/caption.h"
+#include "render/text/escape.h"
 
 static void add_label_line(cg_buffer *line, const char *text)
 {
@@ -21,7 +21,7 @@ static void add_label(cg_buffer *line, const cg_writing *writing, const cg_node 
         add_label_line(line, position.data);
         cg_buffer_free(&position);
     }
-    if (node->context && graph->profile->family != CG_FAMILY_STATIC)
+    if (node->context && !graph->profile->traits.follows_mlprof)
         add_label_line(line, node->context);
     cg_cells cells = cg_caption_cells(graph, node, writing->style);
     for (size_t i = 0; cg_caption_has_cost(node) && i < cells.count; i++)

@@ -2,9 +2,9 @@
  * a figure printed on it does, so shades and widths follow the rounded figures. */
 #include <math.h>
 
-#include "render/caption.h"
-#include "render/colour.h"
-#include "render/escape.h"
+#include "render/text/caption.h"
+#include "render/text/colour.h"
+#include "render/text/escape.h"
 
 static double as_printed(double percent, const cg_style *style)
 {

@@ -2,7 +2,7 @@
  * order. Lines are written during one walk of the tree. */
 #include <inttypes.h>
 
-#include "cg/text.h"
+#include "cg/base/text.h"
 #include "render/writer.h"
 
 typedef struct {

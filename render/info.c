@@ -1,10 +1,10 @@
 /* -info and -summary: what an input holds, as text or as JSON. */
-#include "cg/text.h"
-#include "render/escape.h"
-#include "render/grid.h"
-#include "render/heading.h"
-#include "render/json_text.h"
+#include "cg/base/text.h"
 #include "render/registry.h"
+#include "render/text/escape.h"
+#include "render/text/grid.h"
+#include "render/text/heading.h"
+#include "render/text/json_text.h"
 
 enum { ROWS_IN_OVERVIEW = 25 };
 

@@ -1,7 +1,7 @@
 /* The view as JSON, for scripts: one line for each node and edge. docs/outputs.md has the members.
  */
-#include "render/attribute_table.h"
-#include "render/json_text.h"
+#include "render/text/attribute_table.h"
+#include "render/text/json_text.h"
 #include "render/writer.h"
 
 typedef struct {

@@ -1,16 +1,16 @@
 /* The table: mlprof's for an MLton profile, to the byte, and the same layout for all others. */
 #include <math.h>
 
-#include "render/caption.h"
-#include "render/columns.h"
-#include "render/heading.h"
+#include "render/text/caption.h"
+#include "render/text/columns.h"
+#include "render/text/heading.h"
 
 /* One C++ template would otherwise push every row's figures off the screen. */
 enum { WIDEST_NAME = 72 };
 
 static bool follows_mlprof(const cg_graph *graph)
 {
-    return graph->profile->family == CG_FAMILY_STATIC;
+    return graph->profile->traits.follows_mlprof;
 }
 
 static bool has_row(const cg_writing *writing, cg_id id)

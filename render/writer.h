@@ -6,8 +6,8 @@
 
 #include <stdio.h>
 
-#include "cg/host.h"
-#include "cg/view.h"
+#include "cg/base/host.h"
+#include "cg/view/view.h"
 
 typedef enum { CG_THEME_LIGHT, CG_THEME_DARK } cg_theme;
 typedef enum { CG_SORT_SELF, CG_SORT_STACK } cg_sort_key;

@@ -3,7 +3,7 @@
  * They are nearly all of a large file. Each ends in LF, which stops every scan here, so the
  * scanners move a bare pointer. They return NULL after a failure. */
 #include "formats/callgrind/callgrind.h"
-#include "formats/hex.h"
+#include "formats/input/hex.h"
 
 enum { DIGITS_THAT_FIT = 19, HEX_DIGITS_THAT_FIT = 16, MOST_PLAIN_EVENTS = 16 };
 

@@ -1,5 +1,5 @@
 /* What is known of a callgrind profile only when all of it is read. */
-#include "cg/links.h"
+#include "cg/profile/links.h"
 #include "formats/callgrind/callgrind.h"
 
 /* The file counts calls by arc alone, so those of a function that no arc reaches are unknown. */

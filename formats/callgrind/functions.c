@@ -1,6 +1,6 @@
 /* From the name, file and object that lines give to a master and a copy. */
 #include "formats/callgrind/callgrind.h"
-#include "formats/symbol.h"
+#include "formats/names/symbol.h"
 
 static cg_span text_of(const cg_callgrind *reader, cg_id name)
 {

@@ -1,6 +1,6 @@
 #include "formats/cog/row.h"
 
-#include "cg/text.h"
+#include "cg/base/text.h"
 
 const char *const cg_cog_event_names[COG_UNKNOWN_EVENT] = {
     [COG_JITTED] = "methodJitted",           [COG_COLLECTED] = "methodCollected",

@@ -2,7 +2,7 @@
 #ifndef CG_COG_ROW_H
 #define CG_COG_ROW_H
 
-#include "cg/buffer.h"
+#include "cg/base/buffer.h"
 
 typedef enum {
     COG_JITTED,

@@ -1,7 +1,7 @@
 #include "formats/cpuprofile/file.h"
 
 #include "formats/cpuprofile/skim.h"
-#include "formats/json.h"
+#include "formats/input/json.h"
 
 enum {
     NESTED_NODE_OPENED = 1,

@@ -2,10 +2,10 @@
 #include <inttypes.h>
 
 #include "formats/cpuprofile/file.h"
-#include "formats/frame.h"
-#include "formats/hex.h"
-#include "formats/id_table.h"
-#include "formats/json.h"
+#include "formats/input/hex.h"
+#include "formats/input/id_table.h"
+#include "formats/input/json.h"
+#include "formats/names/frame.h"
 
 enum { SAMPLES, TIME }; /* the metrics */
 

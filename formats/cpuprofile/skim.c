@@ -1,6 +1,6 @@
 #include "formats/cpuprofile/skim.h"
 
-#include "formats/json.h"
+#include "formats/input/json.h"
 
 enum { LONGEST_FRAME = 4096 };
 

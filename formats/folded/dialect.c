@@ -1,6 +1,6 @@
 #include "formats/folded/dialect.h"
 
-#include "formats/hex.h"
+#include "formats/input/hex.h"
 
 /* Removes _[k] and its like, and returns the letter; 0 if there is none. */
 static char take_annotation(cg_span *text)

@@ -1,6 +1,6 @@
 /* From the printed call graph to masters, arcs and metrics. */
 #include "formats/gprof/report.h"
-#include "formats/symbol.h"
+#include "formats/names/symbol.h"
 
 /* What became of one of the report's functions. */
 typedef struct {

@@ -2,7 +2,7 @@
  */
 #include <inttypes.h>
 
-#include "cg/amount.h"
+#include "cg/base/amount.h"
 #include "formats/parrot/tally.h"
 
 enum { LINES_TO_SNIFF = 16, DIGITS_THAT_FIT = 19, SHORT_NAME = 16, RECENT_OPS = 512 };

@@ -1,7 +1,7 @@
 #include "formats/perf/line.h"
 
-#include "formats/frame.h"
-#include "formats/hex.h"
+#include "formats/input/hex.h"
+#include "formats/names/frame.h"
 
 /* perf pads a period to 10 columns and an address to 16, but an id to 7 at most. Where fields were
  * dropped, only that tells these numbers apart. */

@@ -7,7 +7,7 @@
 #ifndef CG_PERF_LINE_H
 #define CG_PERF_LINE_H
 
-#include "cg/span.h"
+#include "cg/base/span.h"
 
 typedef struct {
     cg_span command, event, payload; /* each may be empty */

@@ -6,7 +6,7 @@
 #ifndef CG_PERF_ORPHANS_H
 #define CG_PERF_ORPHANS_H
 
-#include "cg/profile.h"
+#include "cg/profile/profile.h"
 
 /* Makes one function of each that has no module and its only namesake that has one. The profile
  * must hold only masters, frames and self costs so far; its ids and texts may all change. */

@@ -2,7 +2,7 @@
 #ifndef CG_PERF_STACK_H
 #define CG_PERF_STACK_H
 
-#include "formats/frame.h"
+#include "formats/names/frame.h"
 #include "formats/perf/line.h"
 
 /* A frame as printed: a symbol of an object, at an address. */

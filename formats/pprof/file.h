@@ -5,8 +5,8 @@
 #ifndef CG_PPROF_FILE_H
 #define CG_PPROF_FILE_H
 
-#include "formats/id_table.h"
-#include "formats/pprof/protobuf.h"
+#include "formats/input/id_table.h"
+#include "formats/input/protobuf.h"
 #include "formats/reader.h"
 
 /* The numbers of the fields that matter here, message by message. */

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "formats/symbol.h"
+#include "formats/names/symbol.h"
 
 bool cg_pprof_frames_open(cg_pprof_frames *frames, cg_pprof_file *file)
 {

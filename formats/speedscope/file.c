@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "formats/json.h"
+#include "formats/input/json.h"
 
 enum {
     FRAME_OPENED = 1,

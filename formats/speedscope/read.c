@@ -1,6 +1,6 @@
 /* formats/speedscope/read.c: speedscope's profiles, added up into one tree of calling contexts. */
-#include "formats/frame.h"
-#include "formats/json.h"
+#include "formats/input/json.h"
+#include "formats/names/frame.h"
 #include "formats/speedscope/file.h"
 
 typedef struct {

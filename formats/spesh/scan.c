@@ -1,6 +1,6 @@
 #include "formats/spesh/scan.h"
 
-#include "cg/limits.h"
+#include "cg/base/limits.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>

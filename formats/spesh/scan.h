@@ -5,8 +5,8 @@
 #ifndef CG_SPESH_SCAN_H
 #define CG_SPESH_SCAN_H
 
-#include "cg/buffer.h"
-#include "formats/input.h"
+#include "cg/base/buffer.h"
+#include "formats/input/input.h"
 
 /* Start from {.input = ...}; release `partial` with cg_buffer_free. */
 typedef struct {

@@ -5,7 +5,7 @@
  * a function costs without being called comes from one made-up caller, "(entry)". */
 #include <inttypes.h>
 
-#include "cg/text.h"
+#include "cg/base/text.h"
 #include "render/callgrind/file.h"
 #include "render/writer.h"
 

@@ -1,6 +1,6 @@
 #include "render/callgrind/flat.h"
 
-#include "cg/text.h"
+#include "cg/base/text.h"
 
 /* A link is one copy's calls of another: an arc, or in a tree the way to a copy from its parent,
  * which then has the copy's id. */

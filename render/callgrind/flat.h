@@ -2,7 +2,7 @@
 #ifndef CG_CALLGRIND_FLAT_H
 #define CG_CALLGRIND_FLAT_H
 
-#include "cg/links.h"
+#include "cg/profile/links.h"
 
 typedef struct {
     /* Of the arcs family, with clean texts and the source's metric ids. Each copy is one function

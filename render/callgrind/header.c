@@ -1,7 +1,7 @@
 /* The header of a callgrind export: its events, and what they measure. */
 #include <inttypes.h>
 
-#include "cg/text.h"
+#include "cg/base/text.h"
 #include "render/callgrind/file.h"
 
 static int by_name(const void *context, cg_id a, cg_id b)

@@ -1,7 +1,7 @@
 /* The order and the compressed names of an export's functions. */
 #include <inttypes.h>
 
-#include "cg/text.h"
+#include "cg/base/text.h"
 #include "render/callgrind/file.h"
 
 static int by_identity(const void *context, cg_id a, cg_id b)

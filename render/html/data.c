@@ -4,12 +4,12 @@
 
 #include <inttypes.h>
 
-#include "render/attribute_table.h"
-#include "render/caption.h"
-#include "render/colour.h"
-#include "render/escape.h"
-#include "render/heading.h"
-#include "render/link.h"
+#include "render/text/attribute_table.h"
+#include "render/text/caption.h"
+#include "render/text/colour.h"
+#include "render/text/escape.h"
+#include "render/text/heading.h"
+#include "render/text/link.h"
 
 /* What a figure is measured against. */
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "cg/compare.h"
+#include "cg/compare/compare.h"
 
 static cg_culprit largest_self_change(const cg_view *view)
 {

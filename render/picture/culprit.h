@@ -2,7 +2,7 @@
 #ifndef CG_PICTURE_CULPRIT_H
 #define CG_PICTURE_CULPRIT_H
 
-#include "cg/view.h"
+#include "cg/view/view.h"
 
 typedef struct {
     cg_id position; /* in the view; CG_NONE if nothing changed significantly */

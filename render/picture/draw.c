@@ -3,12 +3,12 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "render/escape.h"
-#include "render/link.h"
 #include "render/picture/figures.h"
 #include "render/picture/labels.h"
 #include "render/picture/legend.h"
 #include "render/picture/strokes.h"
+#include "render/text/escape.h"
+#include "render/text/link.h"
 
 static const double CORNER_RADIUS_PT = 6;
 static const double LEAST_LEGEND_WIDTH_PT = 660;

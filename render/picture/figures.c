@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "cg/text.h"
+#include "cg/base/text.h"
 #include "render/picture/labels.h"
 
 enum { LONGEST_TOOLTIP_NAME = 2000 };
@@ -286,7 +286,7 @@ void cg_figures_describe_edge(cg_buffer *out, const cg_scene *scene, const cg_ed
     static const char *const verbs[] = {
         [CG_EDGE_CALL] = "calls", [CG_EDGE_INLINE] = "inlines", [CG_EDGE_CONTAINS] = "contains"};
     const cg_graph *graph = scene->view->graph;
-    bool is_possible = graph->profile->family == CG_FAMILY_STATIC;
+    bool is_possible = graph->profile->traits.edges_are_possible;
     add_long_text(out, graph->nodes.items[edge->from].name);
     cg_buffer_format(out, " %s ", is_possible ? "can call" : verbs[edge->kind]);
     add_long_text(out, graph->nodes.items[edge->to].name);

@@ -2,7 +2,7 @@
  * for, with as many of their edges as Graphviz can lay out in good time. */
 #include <math.h>
 
-#include "cg/budget.h"
+#include "cg/view/budget.h"
 #include "render/picture/arrange.h"
 #include "render/picture/draw.h"
 #include "render/picture/legend.h"

@@ -1,7 +1,7 @@
 #include "render/picture/font.h"
 
-#include "cg/memory.h"
-#include "cg/text.h"
+#include "cg/base/memory.h"
+#include "cg/base/text.h"
 
 /* Thousandths of the size, for the printable ASCII characters. */
 static const uint16_t regular_widths[] = {

@@ -2,7 +2,7 @@
 #ifndef CG_PICTURE_FONT_H
 #define CG_PICTURE_FONT_H
 
-#include "cg/buffer.h"
+#include "cg/base/buffer.h"
 
 /* All but the last have the same widths. */
 #define CG_FONT_FAMILY "Arial,'Liberation Sans',Arimo,Helvetica,sans-serif"

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "cg/text.h"
+#include "cg/base/text.h"
 #include "render/picture/figures.h"
 #include "render/picture/names.h"
 
@@ -186,7 +186,7 @@ static void add_position(cg_scene *scene, cg_id node, const cg_node *twin, const
     cg_span file = short_path(about->file);
     bool shares_file = twin && cg_span_equal(file, short_path(twin->file));
     bool wants_line = scene->style->show_line || shares_file || is_anonymous(about);
-    bool is_compiled = scene->view->graph->profile->family == CG_FAMILY_STATIC;
+    bool is_compiled = scene->view->graph->profile->traits.follows_mlprof;
     bool wants_file =
         wants_line || twin ||
         (is_named_by_file(about) && !is_compiled && cg_text_compare(about->file, usual) != 0);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "cg/text.h"
+#include "cg/base/text.h"
 #include "render/picture/figures.h"
 #include "render/picture/names.h"
 #include "render/picture/strokes.h"
@@ -306,9 +306,9 @@ static void put_edge_key(band *b, const inventory *found)
     if (found->recursion) {
         cg_family family = b->graph->profile->family;
         cg_box box = put_entry(b, SAMPLE_WIDTH_PT,
-                               family == CG_FAMILY_CONTAINMENT ? "nested in itself"
-                               : family == CG_FAMILY_STATIC    ? "can recurse"
-                                                               : "recursive");
+                               family == CG_FAMILY_CONTAINMENT                ? "nested in itself"
+                               : b->graph->profile->traits.edges_are_possible ? "can recurse"
+                                                                              : "recursive");
         cg_box node = {box.left, box.top + 6, box.right - 6, box.bottom + 1};
         cg_shape_loop(b->svg, (cg_point){node.right, node.top}, (cg_point){1, -1}, solid);
         cg_shape_box(b->svg, node, 3, b->palette->page, (cg_stroke){solid.colour, 0.6, CG_SOLID});

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "cg/memory.h"
+#include "cg/base/memory.h"
 
 static const double UNWRAPPED_WIDTH_PT = 118;
 static const double WORD_BREAK_SAVING_PT = 56; /* what a break inside a word must gain */

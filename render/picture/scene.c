@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "cg/closure.h"
+#include "cg/view/closure.h"
 #include "render/picture/labels.h"
 
 /* A forest is acyclic; to add other edges we must know the paths, which takes quadratic room. */

@@ -9,10 +9,10 @@
 #ifndef CG_PICTURE_SCENE_H
 #define CG_PICTURE_SCENE_H
 
-#include "cg/thin.h"
-#include "render/picture.h"
+#include "cg/view/thin.h"
 #include "render/picture/culprit.h"
 #include "render/picture/font.h"
+#include "render/picture/picture.h"
 
 #define CG_NODE_GAP_PT 12.0
 #define CG_ROW_GAP_PT 26.0

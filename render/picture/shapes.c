@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "render/escape.h"
+#include "render/text/escape.h"
 
 /* To a tenth of a point, and never "-0". */
 static double rounded(double length)

@@ -4,8 +4,8 @@
 #ifndef CG_PICTURE_SHAPES_H
 #define CG_PICTURE_SHAPES_H
 
-#include "render/colour.h"
 #include "render/picture/scene.h"
+#include "render/text/colour.h"
 
 typedef enum { CG_SOLID, CG_DASHED, CG_DOTTED, CG_FINELY_DASHED } cg_dashes;
 

@@ -1,6 +1,6 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "cli/child.h"
+#include "cli/os/child.h"
 
 static cg_child *refuse_job(const cg_job *job, cg_error *err)
 {

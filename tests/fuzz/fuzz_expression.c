@@ -1,7 +1,7 @@
 /* From any text, through the parser of expressions, to a selection from a small comparison. */
 #include "tests/fuzz/fuzz.h"
 
-#include "cg/compare.h"
+#include "cg/compare/compare.h"
 #include "predicates/predicate.h"
 
 static const cg_graph *fixed_graph(void)

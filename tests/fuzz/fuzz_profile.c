@@ -3,10 +3,10 @@
  * valid seed and any finding repeats. */
 #include "tests/fuzz/fuzz.h"
 
-#include "cg/budget.h"
-#include "cg/compare.h"
-#include "cg/name.h"
-#include "cg/shape.h"
+#include "cg/base/name.h"
+#include "cg/compare/compare.h"
+#include "cg/profile/shape.h"
+#include "cg/view/budget.h"
 #include "formats/registry.h"
 #include "render/registry.h"
 

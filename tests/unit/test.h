@@ -4,7 +4,7 @@
 
 #include <CUnit/CUnit.h>
 
-#include "cg/profile.h"
+#include "cg/profile/profile.h"
 #include "formats/reader.h"
 
 void test_register(const char *file, const char *name, void (*run)(void));

@@ -1,9 +1,9 @@
 /* The small parts of cg/: spans, numbers, text, names, tables. */
 #include "tests/unit/test.h"
 
-#include "cg/amount.h"
-#include "cg/name.h"
-#include "cg/text.h"
+#include "cg/base/amount.h"
+#include "cg/base/name.h"
+#include "cg/base/text.h"
 
 static cg_amount parsed(const char *text)
 {

@@ -2,8 +2,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cg/budget.h"
-#include "cg/thin.h"
+#include "cg/view/budget.h"
+#include "cg/view/thin.h"
 #include "render/picture/scene.h"
 #include "tests/unit/test.h"
 

@@ -1,7 +1,7 @@
 /* Every ramp keeps its text readable, by the WCAG's measure of contrast. */
 #include <math.h>
 
-#include "render/colour.h"
+#include "render/text/colour.h"
 #include "tests/unit/test.h"
 
 static const cg_style styles[] = {{.theme = CG_THEME_LIGHT},

@@ -1,8 +1,8 @@
 /* Selection, dashed edges and folding on random cyclic graphs, against adjacency matrices. */
 #include "tests/unit/test.h"
 
-#include "cg/shape.h"
-#include "cg/view.h"
+#include "cg/profile/shape.h"
+#include "cg/view/view.h"
 #include "predicates/predicate.h"
 
 /* Enough for a view to need more than one batch of searches. */

@@ -1,9 +1,9 @@
 /* Ids, and the pairing of functions between builds. */
 #include "tests/unit/test.h"
 
-#include "cg/alignment.h"
-#include "cg/graph.h"
-#include "cg/pairing.h"
+#include "cg/graph/graph.h"
+#include "cg/profile/alignment.h"
+#include "cg/profile/pairing.h"
 
 typedef struct {
     const char *name, *file, *module;

@@ -1,4 +1,4 @@
-#include "formats/library.h"
+#include "formats/names/library.h"
 #include "tests/unit/test.h"
 
 typedef struct {

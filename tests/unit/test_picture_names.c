@@ -1,5 +1,5 @@
 /* Names as a picture shortens and wraps them. */
-#include "cg/text.h"
+#include "cg/base/text.h"
 #include "render/picture/names.h"
 #include "tests/unit/test.h"
 

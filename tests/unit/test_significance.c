@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "cg/compare.h"
-#include "cg/significance.h"
+#include "cg/compare/compare.h"
+#include "cg/compare/noise.h"
 #include "predicates/predicate.h"
 
 TEST(the_binomial_tail_matches_sums_worked_out_exactly)

@@ -2,8 +2,8 @@
  * count that goes through the samples one by one. */
 #include "tests/unit/test.h"
 
-#include "cg/shape.h"
-#include "cg/view.h"
+#include "cg/profile/shape.h"
+#include "cg/view/view.h"
 
 enum { ROUNDS = 1500, SAMPLES = 14, DEPTH = 7, FUNCTIONS = 6, MOST_NODES = SAMPLES * DEPTH };
 

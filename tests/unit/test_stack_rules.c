@@ -1,7 +1,7 @@
 /* Stack costs where only arcs are known. */
 #include "tests/unit/test.h"
 
-#include "cg/graph.h"
+#include "cg/graph/graph.h"
 
 /* main (1) -> even (10) <-> odd (20) -> leaf (30). The arcs in the cycle count every level. */
 static cg_profile *mutual_recursion(cg_stack_rule rule)

@@ -1,7 +1,7 @@
 /* The parts under the readers of protobuf and JSON. */
-#include "formats/id_table.h"
-#include "formats/json.h"
-#include "formats/pprof/protobuf.h"
+#include "formats/input/id_table.h"
+#include "formats/input/json.h"
+#include "formats/input/protobuf.h"
 #include "tests/unit/test.h"
 
 TEST(varints_of_every_length_are_read_and_refused_when_cut)

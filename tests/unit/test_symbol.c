@@ -1,5 +1,5 @@
-#include "formats/symbol.h"
-#include "formats/symbol_demangle.h"
+#include "formats/names/demangle.h"
+#include "formats/names/symbol.h"
 #include "tests/unit/test.h"
 
 #define ASSERT_TIDY(symbol, expected) assert_tidy((symbol), (expected), false, __LINE__)

@@ -1,0 +1,157 @@
+#include "cg/base/amount.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "cg/base/text.h"
+
+long double cg_amount_value(cg_cost cost, cg_scale scale)
+{
+    return (long double)cost * scale.factor / (scale.fractional ? CG_BILLION : 1);
+}
+
+/* The digits of a number, with a point before the last `decimals` of them. */
+static cg_amount spell_digits(uint64_t number, int decimals)
+{
+    cg_amount amount;
+    char *end = amount.text + sizeof amount.text, *start = end;
+    *--start = '\0';
+    for (int place = 0; number || place <= decimals; place++, number /= 10) {
+        if (place && place == decimals)
+            *--start = '.';
+        *--start = (char)('0' + number % 10);
+    }
+    memmove(amount.text, start, (size_t)(end - start));
+    return amount;
+}
+
+static const double powers_of_ten[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
+
+/* False near a tie, where only printf's exact arithmetic can tell which way to round. */
+static bool scale_and_round(double value, int decimals, double *rounded)
+{
+    double scaled = value * powers_of_ten[decimals];
+    *rounded = floor(scaled + 0.5);
+    return scaled >= 0 && scaled < 1e12 && fabs(scaled - *rounded) < 0.499;
+}
+
+cg_amount cg_amount_fixed(double value, int decimals)
+{
+    double rounded;
+    if (scale_and_round(value, decimals, &rounded))
+        return spell_digits((uint64_t)rounded, decimals);
+    cg_amount amount;
+    snprintf(amount.text, sizeof amount.text, "%.*f", decimals, value);
+    return amount;
+}
+
+double cg_round_fixed(double value, int decimals)
+{
+    double rounded;
+    return scale_and_round(value, decimals, &rounded)
+               ? rounded / powers_of_ten[decimals]
+               : strtod(cg_amount_fixed(value, decimals).text, NULL);
+}
+
+static void trim_fraction(char *text)
+{
+    char *end = text + strlen(text);
+    while (end[-1] == '0')
+        end--;
+    end[end[-1] == '.' ? -1 : 0] = '\0';
+}
+
+cg_amount cg_amount_exact(cg_cost cost, cg_scale scale)
+{
+    if (cg_scale_is_whole(scale))
+        return spell_digits(cost, 0);
+    cg_amount amount;
+    if (scale.factor == 1)
+        amount = spell_digits(cost, 9);
+    else
+        snprintf(amount.text, sizeof amount.text, "%.*Lf", scale.fractional ? 9 : 3,
+                 cg_amount_value(cost, scale));
+    trim_fraction(amount.text);
+    return amount;
+}
+
+cg_amount cg_amount_grouped(cg_cost cost, cg_scale scale)
+{
+    cg_amount plain = cg_amount_exact(cost, scale), grouped = {{0}};
+    size_t digits = strcspn(plain.text, "."), out = 0;
+    for (size_t i = 0; plain.text[i] && out + 2 < sizeof grouped.text; i++) {
+        if (i && i < digits && (digits - i) % 3 == 0)
+            grouped.text[out++] = ',';
+        grouped.text[out++] = plain.text[i];
+    }
+    return grouped;
+}
+
+static const char *const times[] = {"ns", "\xc2\xb5s", "ms", "s", NULL};
+static const char *const sizes[] = {"bytes", "kB", "MB", "GB", "TB", NULL};
+
+/* Units that are better shown with a prefix: their size in the first step of their ladder. */
+static const struct {
+    const char *unit;
+    double size;
+    const char *const *ladder;
+} convertible[] = {
+    {"ns", 1, times},    {"nanoseconds", 1, times},    {"10ns", 10, times},
+    {"us", 1e3, times},  {"microseconds", 1e3, times}, {"ms", 1e6, times},
+    {"s", 1e9, times},   {"milliseconds", 1e6, times}, {"seconds", 1e9, times},
+    {"bytes", 1, sizes}, {"ticks", 1e7, times},
+};
+
+static cg_amount with_prefix(long double value, const char *const *ladder)
+{
+    size_t step = 0;
+    for (; value >= 999.5L && ladder[step + 1]; step++)
+        value /= 1000;
+    int decimals = value >= 99.95L || !step ? 0 : value >= 9.995L ? 1 : 2;
+    cg_amount amount;
+    snprintf(amount.text, sizeof amount.text, "%.*Lf %s", decimals, value, ladder[step]);
+    return amount;
+}
+
+cg_amount cg_amount_readable(cg_cost cost, cg_scale scale, const char *unit)
+{
+    if (!cost)
+        return (cg_amount){"0"};
+    for (size_t i = 0; i < CG_COUNT(convertible); i++) {
+        if (strcmp(unit, convertible[i].unit) == 0)
+            return with_prefix(cg_amount_value(cost, scale) * convertible[i].size,
+                               convertible[i].ladder);
+    }
+    cg_amount amount = cg_amount_grouped(cost, scale);
+    if (*unit && strcmp(unit, "count") != 0 && strcmp(unit, "none") != 0) {
+        size_t used = strlen(amount.text);
+        cg_span name = cg_text_head(cg_span_of(unit), 24);
+        snprintf(amount.text + used, sizeof amount.text - used, " %.*s", CG_SHOW(name));
+    }
+    return amount;
+}
+
+double cg_percent(cg_cost cost, cg_cost total)
+{
+    return total ? (100.0 * (double)cost) / (double)total : 0;
+}
+
+cg_amount cg_amount_percent(cg_figure figure, cg_cost total, int decimals)
+{
+    if (!figure.known)
+        return (cg_amount){"-"};
+    cg_amount digits = cg_amount_fixed(cg_percent(figure.value, total), decimals), amount = {"~"};
+    size_t start = !figure.exact, length = CG_MIN(strlen(digits.text), sizeof amount.text - 3);
+    memcpy(amount.text + start, digits.text, length);
+    amount.text[start + length] = '%';
+    return amount;
+}
+
+cg_amount cg_amount_change(double percent, int decimals)
+{
+    cg_amount amount;
+    snprintf(amount.text, sizeof amount.text, "%+.*f%%", decimals, percent);
+    if (!strpbrk(amount.text, "123456789"))
+        memmove(amount.text, amount.text + 1, strlen(amount.text));
+    return amount;
+}

@@ -1,0 +1,106 @@
+/* cg/base/cost.h: exact costs, how they are read from text, and columns of them. */
+#ifndef CG_COST_H
+#define CG_COST_H
+
+#include "cg/base/memory.h"
+#include "cg/base/span.h"
+
+/* Whole units of a metric, or billionths of the unit if the metric is fractional. */
+typedef uint64_t cg_cost;
+#define CG_BILLION UINT64_C(1000000000)
+
+/* What to say when a sum does not fit. */
+#define CG_COST_OVERFLOW "the costs add up to more than the limit of 2^64 - 1"
+
+/* A cost that may be unknown (and then has the value 0), or only an estimate. */
+typedef struct {
+    cg_cost value;
+    bool known, exact;
+} cg_figure;
+
+static inline cg_figure cg_exact(cg_cost value)
+{
+    return (cg_figure){value, true, true};
+}
+
+/* For derived sums, which are capped afterwards anyway. */
+static inline cg_cost cg_cost_saturating_add(cg_cost a, cg_cost b)
+{
+    return a + b < a ? UINT64_MAX : a + b;
+}
+
+/* Lowers a figure that exceeds `ceiling`, which makes it an estimate. */
+static inline cg_figure cg_figure_cap(cg_figure figure, cg_cost ceiling)
+{
+    return figure.value > ceiling ? (cg_figure){ceiling, true, false} : figure;
+}
+
+/* cost * part / whole, rounded down, without overflow. Needs part <= whole and whole > 0. */
+cg_cost cg_cost_share(cg_cost cost, cg_cost part, cg_cost whole);
+
+/* A decimal number as a file spells it, rounded to billionths. */
+typedef struct {
+    uint64_t whole;
+    uint32_t billionths;
+    bool negative; /* never for zero */
+} cg_decimal;
+
+/* Reads all of `text` as [+-]digits[.digits][e[+-]digits]. False if it is something else, or if its
+ * whole part passes 2^64 - 1. */
+bool cg_decimal_parse(cg_span text, cg_decimal *number);
+
+/* The magnitude in billionths; false if that passes 2^64 - 1. */
+bool cg_decimal_to_billionths(cg_decimal number, cg_cost *cost);
+
+enum { CG_MARK_UNKNOWN = 1, CG_MARK_ESTIMATE = 2 };
+
+/* A cost for each copy, master or arc. Cells that were never touched are exactly 0, so a column
+ * needs no resizing. Start from all zeros. */
+typedef struct {
+    cg_cost *values; /* NULL while no cell was added to */
+    uint8_t *marks;
+    size_t value_count, mark_count;
+} cg_column;
+
+void cg_column_free(cg_column *column);
+void cg_column_extend(cg_column *column, cg_id at);
+
+static inline cg_cost cg_column_value(const cg_column *column, cg_id at)
+{
+    return column->values && at < column->value_count ? column->values[at] : 0;
+}
+
+static inline uint8_t cg_column_marks(const cg_column *column, cg_id at)
+{
+    return at < column->mark_count ? column->marks[at] : 0;
+}
+
+/* False, and the cell is spoilt, if the sum passes 2^64 - 1. */
+static inline bool cg_column_add(cg_column *column, cg_id at, cg_cost cost)
+{
+    if (at >= column->value_count)
+        cg_column_extend(column, at);
+    return !__builtin_add_overflow(column->values[at], cost, &column->values[at]);
+}
+
+void cg_column_mark(cg_column *column, cg_id at, uint8_t marks);
+
+/* Adds another column's cell, with its marks. False on overflow. */
+bool cg_column_add_cell(cg_column *column, cg_id at, const cg_column *source, cg_id source_at);
+
+/* Multiplies every cell. False on overflow. */
+bool cg_column_scale(cg_column *column, cg_cost factor);
+
+/* What a sum of cells with these marks, or-ed together, tells. With an unknown part it is a lower
+ * bound, hence an estimate, and unknown if nothing else was counted. */
+static inline cg_figure cg_figure_of_sum(cg_cost sum, uint8_t marks)
+{
+    return (cg_figure){sum, sum > 0 || !(marks & CG_MARK_UNKNOWN), !marks};
+}
+
+static inline cg_figure cg_column_figure(const cg_column *column, cg_id at)
+{
+    return cg_figure_of_sum(cg_column_value(column, at), cg_column_marks(column, at));
+}
+
+#endif

@@ -1,0 +1,55 @@
+/* cg/base/error.h: failures and remarks as values. Only cli/ prints them. */
+#ifndef CG_ERROR_H
+#define CG_ERROR_H
+
+#include <stdarg.h>
+
+#include "cg/base/memory.h"
+
+/* Messages may quote input as it is: they are made safe for the terminal when printed. */
+typedef struct {
+    bool usage;         /* the command line is to blame: exit status 2 rather than 1 */
+    char message[1024]; /* with its place, as in "run.perf:812: expected a period, found 'x'" */
+    char excerpt[160];  /* if not empty, shown below the message with a caret... */
+    size_t caret;       /* ...under this byte of it */
+} cg_error;
+
+/* `path` may be NULL, and `line` 0, when no file or no line is to blame. */
+void cg_error_set(cg_error *err, const char *path, uint64_t line, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+void cg_error_vset(cg_error *err, const char *path, uint64_t line, const char *format,
+                   va_list arguments) __attribute__((format(printf, 4, 0)));
+void cg_error_set_usage(cg_error *err, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Sets the excerpt to the line of `text` around this byte, and the caret under it. */
+void cg_error_point_at(cg_error *err, const char *text, size_t offset);
+
+/* Puts "prefix: " before the message. */
+void cg_error_prefix(cg_error *err, const char *prefix);
+
+static inline bool cg_false(void)
+{
+    return false;
+}
+
+/* These fill *err and yield false, so that a step can end with
+ *     return cg_fail(err, path, line, "expected a count, found '%s'", word);
+ * They are macros so that static analysis sees the result. */
+#define cg_fail(...) (cg_error_set(__VA_ARGS__), cg_false())
+#define cg_fail_usage(...) (cg_error_set_usage(__VA_ARGS__), cg_false())
+
+typedef struct {
+    bool warning; /* -quiet hides the others */
+    char *text;
+} cg_remark;
+
+/* What the user should hear about a run that goes on. Start from all zeros. */
+typedef CG_ARRAY(cg_remark) cg_notes;
+
+/* A text that is already there is not repeated, and a flood of warnings is cut short. */
+void cg_note(cg_notes *notes, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void cg_warn(cg_notes *notes, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void cg_notes_free(cg_notes *notes);
+
+#endif

@@ -1,0 +1,14 @@
+/* cg/base/limits.h: the sizes past which input is refused. docs/limits.md lists them for users. */
+#ifndef CG_LIMITS_H
+#define CG_LIMITS_H
+
+#include <stddef.h>
+
+#define CG_MAX_LINE_BYTES ((size_t)64 << 20)
+#define CG_MAX_WHOLE_FILE_BYTES ((size_t)1 << 30)
+#define CG_MAX_STACK_DEPTH 100000
+#define CG_MAX_NESTING 1000
+#define CG_MAX_VIEW_EDGES 10000000
+#define CG_MAX_METRICS 256
+
+#endif

@@ -1,0 +1,187 @@
+#include "cg/base/text.h"
+
+#include <stdio.h>
+
+#include "cg/base/memory.h"
+
+size_t cg_text_decode(cg_span bytes, uint32_t *code_point)
+{
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    if (!bytes.length)
+        return 0;
+    unsigned char lead = (unsigned char)bytes.data[0];
+    size_t length = lead < 0x80 ? 1 : lead < 0xc0 ? 0 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+    if (!length || length > bytes.length || lead > 0xf4)
+        return 0;
+    uint32_t value = length == 1 ? lead : lead & (0x7fU >> length);
+    for (size_t i = 1; i < length; i++) {
+        unsigned char next = (unsigned char)bytes.data[i];
+        if ((next & 0xc0) != 0x80)
+            return 0;
+        value = value << 6 | (next & 0x3fU);
+    }
+    if (value < smallest[length] || value > 0x10ffff || (value >= 0xd800 && value < 0xe000))
+        return 0;
+    *code_point = value;
+    return length;
+}
+
+static bool is_showable(uint32_t c)
+{
+    return c >= 0x20 && !(c >= 0x7f && c < 0xa0) && c != 0xfffe && c != 0xffff;
+}
+
+/* Whether all eight bytes are from 0x20 to 0x7e: one outside sets a top bit in one of the terms. */
+static bool is_plain_ascii_word(const char *bytes)
+{
+    const uint64_t ones = UINT64_MAX / 0xff;
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return !((word | (word + ones) | (word - 0x20 * ones)) & 0x80 * ones);
+}
+
+static size_t clean_prefix(cg_span bytes)
+{
+    size_t at = 0;
+    while (bytes.length - at >= sizeof(uint64_t) && is_plain_ascii_word(bytes.data + at))
+        at += sizeof(uint64_t);
+    while (at < bytes.length) {
+        uint32_t c = (unsigned char)bytes.data[at];
+        size_t length = c < 0x80 ? 1 : cg_text_decode(cg_span_from(bytes, at), &c);
+        if (!length || !is_showable(c))
+            break;
+        at += length;
+    }
+    return at;
+}
+
+bool cg_text_is_clean(cg_span bytes)
+{
+    return clean_prefix(bytes) == bytes.length;
+}
+
+void cg_text_add_clean(cg_buffer *out, cg_span bytes)
+{
+    for (;;) {
+        size_t clean = clean_prefix(bytes);
+        cg_buffer_add(out, (cg_span){bytes.data, clean});
+        bytes = cg_span_from(bytes, clean);
+        if (!bytes.length)
+            return;
+        uint32_t ignored;
+        size_t length = cg_text_decode(bytes, &ignored);
+        cg_buffer_add_text(out, "\xef\xbf\xbd");
+        bytes = cg_span_from(bytes, length ? length : 1);
+    }
+}
+
+const char *cg_text_clean(cg_pool *pool, const char *text)
+{
+    cg_span bytes = cg_span_of(text);
+    if (cg_text_is_clean(bytes))
+        return text;
+    cg_buffer clean = {0};
+    cg_text_add_clean(&clean, bytes);
+    text = cg_pool_intern(pool, cg_buffer_span(&clean));
+    cg_buffer_free(&clean);
+    return text;
+}
+
+static bool continues_character(char c)
+{
+    return ((unsigned char)c & 0xc0) == 0x80;
+}
+
+size_t cg_text_length(cg_span text)
+{
+    size_t characters = 0;
+    for (size_t i = 0; i < text.length; i++)
+        characters += !continues_character(text.data[i]);
+    return characters;
+}
+
+cg_span cg_text_head(cg_span text, size_t most_bytes)
+{
+    if (text.length <= most_bytes)
+        return text;
+    while (most_bytes && continues_character(text.data[most_bytes]))
+        most_bytes--;
+    return (cg_span){text.data, most_bytes};
+}
+
+int cg_text_compare(const char *a, const char *b)
+{
+    if (a == b)
+        return 0;
+    return !a ? -1 : !b ? 1 : strcmp(a, b);
+}
+
+enum { LONGEST_COMPARED = 64 };
+
+static bool same_letter(char a, char b)
+{
+    char folded = (char)(a | 0x20);
+    return a == b || (folded >= 'a' && folded <= 'z' && folded == (char)(b | 0x20));
+}
+
+/* Edits between two short words, ignoring case; swapping neighbours is one edit. */
+static size_t edit_distance(cg_span a, cg_span b)
+{
+    unsigned char rows[3][LONGEST_COMPARED + 1] = {{0}};
+    for (size_t j = 0; j <= b.length; j++)
+        rows[0][j] = (unsigned char)j;
+    for (size_t i = 1; i <= a.length; i++) {
+        unsigned char *row = rows[i % 3], *above = rows[(i + 2) % 3], *higher = rows[(i + 1) % 3];
+        row[0] = (unsigned char)i;
+        for (size_t j = 1; j <= b.length; j++) {
+            int best = above[j - 1] + !same_letter(a.data[i - 1], b.data[j - 1]);
+            best = CG_MIN(best, CG_MIN(above[j], row[j - 1]) + 1);
+            if (i > 1 && j > 1 && a.data[i - 1] == b.data[j - 2] && a.data[i - 2] == b.data[j - 1])
+                best = CG_MIN(best, higher[j - 2] + 1);
+            row[j] = (unsigned char)best;
+        }
+    }
+    return rows[a.length % 3][b.length];
+}
+
+void cg_nearest_offer(cg_nearest *nearest, const char *candidate)
+{
+    cg_span word = nearest->word, other = cg_span_of(candidate);
+    if (!word.length || word.length > LONGEST_COMPARED || other.length > LONGEST_COMPARED)
+        return;
+    size_t allowed = CG_MIN(word.length / 3 + (word.length > 1), 3);
+    size_t distance = edit_distance(word, other);
+    bool abbreviates = word.length >= 3 && other.length > word.length &&
+                       memcmp(word.data, other.data, word.length) == 0;
+    if (abbreviates)
+        distance = CG_MIN(distance, 1);
+    if (distance > allowed || (nearest->best && distance > nearest->distance))
+        return;
+    if (!nearest->best || distance < nearest->distance || strcmp(candidate, nearest->best) < 0) {
+        nearest->best = candidate;
+        nearest->distance = distance;
+    }
+}
+
+void cg_choices_offer(cg_choices *choices, const char *candidate)
+{
+    cg_nearest_offer(&choices->nearest, candidate);
+    cg_buffer_format(&choices->list, "%s%.80s", choices->list.length ? ", " : "", candidate);
+}
+
+cg_explanation cg_choices_explain(cg_choices *choices, const char *kind)
+{
+    cg_buffer text = {0};
+    cg_buffer_format(&text, "unknown %s '%.*s'", kind, CG_SHOW(choices->nearest.word));
+    if (choices->nearest.best)
+        cg_buffer_format(&text, "; did you mean '%s'?", choices->nearest.best);
+    if (choices->list.length)
+        cg_buffer_format(&text, " (valid: %s)", choices->list.data);
+    else
+        cg_buffer_add_text(&text, " (this input has none)");
+    cg_explanation explanation;
+    snprintf(explanation.text, sizeof explanation.text, "%s", text.data);
+    cg_buffer_free(&text);
+    cg_buffer_free(&choices->list);
+    return explanation;
+}

@@ -1,0 +1,82 @@
+#include "cg/graph/graph.h"
+
+#include "cg/base/text.h"
+#include "cg/graph/ids.h"
+#include "cg/graph/measure.h"
+#include "cg/graph/partition.h"
+#include "cg/profile/tree.h"
+
+const char *cg_graph_clean(cg_graph *graph, const char *text)
+{
+    return cg_text_clean(&graph->texts, text);
+}
+
+static cg_graph *new_empty_graph(const cg_profile *profile, const cg_graph_options *options)
+{
+    const cg_metric *metric = &profile->metrics.items[options->metric];
+    cg_graph *graph = CG_NEW(cg_graph, 1);
+    graph->profile = profile;
+    graph->metric = options->metric;
+    graph->metric_name = cg_graph_clean(graph, metric->name);
+    graph->unit = cg_graph_clean(graph, metric->unit);
+    graph->title = cg_graph_clean(graph, profile->title);
+    graph->noun = profile->noun;
+    graph->total = metric->total;
+    graph->scale = (cg_scale){metric->fractional, 1};
+    graph->node_of = CG_NEW(cg_id, profile->copies.count);
+    if (cg_profile_is_tree(profile))
+        graph->tree = cg_tree_new(profile);
+    if (options->split) {
+        graph->is_split = CG_NEW(bool, profile->masters.count);
+        memcpy(graph->is_split, options->split, profile->masters.count * sizeof(bool));
+    }
+    /* Outside a tree, nothing tells how the stack costs of a group's members overlap. */
+    graph->has_stack = graph->tree || (profile->stack_rule != CG_STACK_NONE && !options->group);
+    graph->has_gc = profile->has_gc && !options->group;
+    graph->has_calls = profile->copy_calls.values != NULL;
+    return graph;
+}
+
+static void measure(cg_graph *graph)
+{
+    cg_costs *costs = cg_measure_costs(graph, graph->metric);
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        graph->nodes.items[i].self = costs[i].self;
+        graph->nodes.items[i].stack = costs[i].stack;
+        graph->nodes.items[i].gc = costs[i].gc;
+    }
+    free(costs);
+    if (graph->has_calls)
+        cg_measure_calls(graph);
+    cg_measure_recursion(graph);
+}
+
+cg_graph *cg_graph_new(const cg_profile *profile, const cg_graph_options *options, cg_error *err)
+{
+    cg_graph *graph = new_empty_graph(profile, options);
+    if (!options->group) {
+        cg_partition_by_master(graph);
+    } else if (!cg_partition_by_group(graph, options->group, err)) {
+        cg_graph_free(graph);
+        return NULL;
+    }
+    cg_ids_settle(graph);
+    measure(graph);
+    return graph;
+}
+
+void cg_graph_free(cg_graph *graph)
+{
+    if (!graph)
+        return;
+    if (graph->comparison)
+        free(graph->comparison->changes);
+    free(graph->comparison);
+    free(graph->nodes.items);
+    free(graph->node_of);
+    free(graph->is_split);
+    free(graph->is_recursive);
+    cg_tree_free(graph->tree);
+    cg_pool_free(&graph->texts);
+    free(graph);
+}

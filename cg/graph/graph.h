@@ -1,0 +1,123 @@
+/* cg/graph/graph.h: a profile's copies gathered into nodes, with one metric's figures.
+ *
+ * Nodes and their figures cover the whole run; cg/view/view.h selects among them. Every text here
+ * is clean (cg/base/text.h), and lives as long as the graph and its profile do. */
+#ifndef CG_GRAPH_H
+#define CG_GRAPH_H
+
+#include "cg/base/amount.h"
+#include "cg/base/error.h"
+#include "cg/profile/profile.h"
+
+typedef struct {
+    const char *id; /* unique, stable between runs, and at most CG_MAX_ID_BYTES long */
+    const char *name;
+    const char *file, *module; /* NULL if unknown */
+    const char *context;       /* which copy a split node is, for its label; else NULL */
+    uint32_t line;             /* 0 if unknown */
+    cg_id master;              /* CG_NONE for a group */
+    cg_figure self, stack, gc, calls;
+    bool recursive, library;
+} cg_node;
+
+enum { CG_MAX_ID_BYTES = 240 };
+
+/* How a node differs from the base. */
+typedef struct {
+    cg_figure base_self, base_stack;    /* in the comparison's scale */
+    double self_percent, stack_percent; /* new minus base, in percent of the base total */
+    /* The change is not 0, and more than noise. */
+    bool significant_self, significant_stack;
+    bool added, removed; /* it is on one side only, and that too is more than noise */
+} cg_change;
+
+typedef struct {
+    cg_id base_metric;
+    cg_cost base_total;
+    cg_scale scale; /* of the base's costs */
+    size_t base_runs, new_runs;
+    double total_percent; /* the change of the total */
+    bool normalized;
+    bool tested;                       /* by sample counts; otherwise changes stand as they are */
+    cg_cost base_samples, new_samples; /* if tested */
+    double detectable_percent; /* if tested: the least growth that would pass, from no cost */
+    double detectable_at_tenth_percent; /* the same from a tenth of the base total */
+    cg_change *changes;                 /* by node */
+} cg_comparison;
+
+typedef struct cg_tree cg_tree;
+
+typedef struct {
+    const cg_profile *profile; /* borrowed */
+    cg_id metric;
+    const char *metric_name, *unit;
+    const char *title; /* the profile's, or NULL */
+    const char *noun;  /* what a node is, singular: "function", "file" */
+    cg_cost total;
+    cg_scale scale;
+    bool has_stack, has_gc, has_calls; /* whether any node can have these figures */
+    bool grouped;
+
+    CG_ARRAY(cg_node) nodes;   /* sorted bytewise by id, so ties can go by number */
+    cg_id *node_of;            /* by copy */
+    cg_comparison *comparison; /* NULL unless there is a base */
+
+    cg_tree *tree;      /* tree families only; see cg/profile/tree.h */
+    bool *is_split;     /* by master; NULL if none is */
+    bool *is_recursive; /* by master */
+    cg_pool texts;
+} cg_graph;
+
+typedef struct {
+    cg_id metric;
+    const bool *split; /* by master: one node for each copy. May be NULL */
+    const char *group; /* file, line, dir, module, namespace or an attribute. May be NULL */
+} cg_graph_options;
+
+/* O(copies + arcs). NULL, with a usage error, for an unknown group key. */
+cg_graph *cg_graph_new(const cg_profile *profile, const cg_graph_options *options, cg_error *err);
+void cg_graph_free(cg_graph *graph);
+
+/* The graph's own clean copy of a text, or the text itself if that is clean; NULL for NULL. */
+const char *cg_graph_clean(cg_graph *graph, const char *text);
+
+/* The percentage that a node is shaded by: its stack cost, or self cost where that is larger. */
+static inline double cg_graph_heat(const cg_graph *graph, const cg_node *node)
+{
+    return cg_percent(CG_MAX(node->self.value, node->stack.value), graph->total);
+}
+
+static inline bool cg_node_is_split(const cg_graph *graph, const cg_node *node)
+{
+    return graph->is_split && node->master != CG_NONE && graph->is_split[node->master];
+}
+
+/* In a comparison calls are, like costs, the mean of the runs; but rounded. */
+static inline cg_figure cg_graph_calls_per_run(const cg_graph *graph, cg_figure calls)
+{
+    size_t runs = graph->comparison ? graph->comparison->new_runs : 1;
+    calls.value = calls.value / runs + (calls.value % runs >= (runs + 1) / 2);
+    return calls;
+}
+
+/* MLton leaves the collector out of every stack cost, even its own. Its self cost then stands in.
+ */
+static inline bool cg_graph_change_goes_by_self(const cg_graph *graph, cg_id node)
+{
+    const cg_node *now = &graph->nodes.items[node];
+    return !graph->has_stack || (graph->has_gc && !now->stack.value &&
+                                 !graph->comparison->changes[node].base_stack.value);
+}
+
+/* No figure of the node is an estimate. */
+static inline bool cg_node_is_exact(const cg_node *node)
+{
+    return (node->self.exact || !node->self.known) && (node->stack.exact || !node->stack.known);
+}
+
+/* The nodes' values of one attribute, by node; NULL where there is none. Where a node's copies
+ * differ, the first few values are listed with commas. O(copies). The texts are clean and belong to
+ * `texts`; the caller frees the array. */
+const char **cg_graph_attribute_values(const cg_graph *graph, cg_id attribute, cg_pool *texts);
+
+#endif

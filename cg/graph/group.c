@@ -1,0 +1,131 @@
+/* -group: one node for each file, line, directory, module, namespace or attribute value. */
+#include "cg/graph/partition.h"
+
+#include <inttypes.h>
+
+#include "cg/base/name.h"
+#include "cg/base/text.h"
+
+static void add_file(cg_buffer *value, const cg_master *master)
+{
+    cg_buffer_add_text(value, master->file);
+}
+
+static void add_line(cg_buffer *value, const cg_master *master)
+{
+    if (master->file && master->line)
+        cg_buffer_format(value, "%s:%" PRIu32, master->file, master->line);
+}
+
+static void add_directory(cg_buffer *value, const cg_master *master)
+{
+    cg_span path = cg_span_of(master->file);
+    size_t length = path.length - cg_span_base_name(path).length;
+    if (length)
+        cg_buffer_add(value, (cg_span){path.data, length > 1 ? length - 1 : 1});
+    else if (path.length)
+        cg_buffer_add_char(value, '.');
+}
+
+static void add_module(cg_buffer *value, const cg_master *master)
+{
+    cg_buffer_add_text(value, master->module);
+}
+
+static void add_namespace(cg_buffer *value, const cg_master *master)
+{
+    cg_span scope, leaf;
+    if (cg_name_cut_scope(cg_span_of(master->stem ? master->stem : master->name), &scope, &leaf))
+        cg_buffer_add(value, scope);
+}
+
+typedef struct {
+    const char *key, *noun;
+    void (*add_value)(cg_buffer *value, const cg_master *master);
+} field;
+
+static const field fields[] = {
+    {"file", "file", add_file},
+    {"line", "line", add_line},
+    {"dir", "folder", add_directory},
+    {"module", "module", add_module},
+    {"namespace", "namespace", add_namespace},
+};
+
+typedef struct {
+    cg_graph *graph;
+    const field *field; /* NULL when grouping by attribute */
+    cg_id attribute;
+    cg_pool values; /* a value's id is its node */
+    cg_buffer scratch;
+} grouping;
+
+static cg_id node_of_value(grouping *work, cg_span value, const cg_master *master)
+{
+    cg_graph *graph = work->graph;
+    cg_span name = value.length ? value : cg_span_of("(unknown)");
+    cg_id id = cg_pool_add(&work->values, name);
+    if (id >= graph->nodes.count) {
+        const char *clean = cg_graph_clean(graph, cg_pool_intern(&graph->texts, name));
+        cg_node node = {.id = clean, .name = clean, .master = CG_NONE, .library = true};
+        bool by_line = work->field && work->field->add_value == add_line;
+        if (value.length && work->field && (by_line || work->field->add_value == add_file)) {
+            node.file = cg_graph_clean(graph, master->file);
+            node.line = by_line ? master->line : 0;
+        }
+        CG_PUSH(graph->nodes, node);
+    }
+    graph->nodes.items[id].library &= master->library;
+    return id;
+}
+
+static void assign_groups(grouping *work)
+{
+    const cg_profile *profile = work->graph->profile;
+    cg_id *node_of_master = cg_ids_new(profile->masters.count);
+    for (cg_id copy = 0; copy < profile->copies.count; copy++) {
+        cg_id master_id = profile->copies.items[copy].master;
+        const cg_master *master = &profile->masters.items[master_id];
+        if (!work->field) {
+            cg_id value = cg_profile_attribute_of(profile, work->attribute, copy);
+            work->graph->node_of[copy] =
+                node_of_value(work, cg_span_of(cg_pool_text(&profile->texts, value)), master);
+            continue;
+        }
+        if (node_of_master[master_id] == CG_NONE) {
+            cg_buffer_truncate(&work->scratch, 0);
+            work->field->add_value(&work->scratch, master);
+            node_of_master[master_id] = node_of_value(work, cg_buffer_span(&work->scratch), master);
+        }
+        work->graph->node_of[copy] = node_of_master[master_id];
+    }
+    free(node_of_master);
+}
+
+static bool fail_unknown_key(const cg_profile *profile, const char *key, cg_error *err)
+{
+    cg_choices choices = {.nearest.word = cg_span_of(key)};
+    for (size_t i = 0; i < CG_COUNT(fields); i++)
+        cg_choices_offer(&choices, fields[i].key);
+    for (size_t i = 0; i < profile->attributes.count; i++)
+        cg_choices_offer(&choices, profile->attributes.items[i].key);
+    return cg_fail_usage(err, "-group: %s", cg_choices_explain(&choices, "key").text);
+}
+
+bool cg_partition_by_group(cg_graph *graph, const char *key, cg_error *err)
+{
+    /* A format's own attribute knows better than our guess from a name. */
+    grouping work = {.graph = graph, .attribute = cg_profile_find_attribute(graph->profile, key)};
+    for (size_t i = 0; work.attribute == CG_NONE && i < CG_COUNT(fields); i++) {
+        if (strcmp(fields[i].key, key) == 0)
+            work.field = &fields[i];
+    }
+    if (!work.field && work.attribute == CG_NONE)
+        return fail_unknown_key(graph->profile, key, err);
+    graph->grouped = true;
+    graph->noun = work.field ? work.field->noun : "group";
+    assign_groups(&work);
+    cg_pool_free(&work.values);
+    cg_buffer_free(&work.scratch);
+    return true;
+}

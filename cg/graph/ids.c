@@ -1,0 +1,234 @@
+#include "cg/graph/ids.h"
+
+#include <inttypes.h>
+
+#include "cg/base/name.h"
+#include "cg/base/text.h"
+#include "cg/profile/master.h"
+
+typedef struct {
+    cg_graph *graph;
+    const char **ids; /* by master */
+    cg_buffer scratch;
+} master_naming;
+
+static const cg_master *master_at(const master_naming *naming, cg_id master)
+{
+    return &naming->graph->profile->masters.items[master];
+}
+
+static int compare_ids_then_position(const void *context, cg_id a, cg_id b)
+{
+    const master_naming *naming = context;
+    int order = cg_text_compare(naming->ids[a], naming->ids[b]);
+    return order ? order : cg_master_compare_position(master_at(naming, a), master_at(naming, b));
+}
+
+static void extend_id(master_naming *naming, cg_id master, const char *open, cg_span text,
+                      const char *close)
+{
+    if (!text.length)
+        return;
+    cg_buffer *id = &naming->scratch;
+    cg_buffer_truncate(id, 0);
+    cg_buffer_add_text(id, naming->ids[master]);
+    cg_buffer_add_text(id, open);
+    cg_text_add_clean(id, text);
+    cg_buffer_add_text(id, close);
+    naming->ids[master] = cg_pool_intern(&naming->graph->texts, cg_buffer_span(id));
+}
+
+typedef void qualifier(master_naming *naming, const cg_id *alike, size_t count);
+
+static void add_files(master_naming *naming, const cg_id *alike, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        extend_id(naming, alike[i], " (", cg_name_of_path(master_at(naming, alike[i])->file), ")");
+}
+
+/* Only where they differ: the program's own file name has no place in a baseline. */
+static void add_modules(master_naming *naming, const cg_id *alike, size_t count)
+{
+    cg_span first = cg_name_of_path(master_at(naming, alike[0])->module);
+    bool differ = false;
+    for (size_t i = 1; i < count; i++)
+        differ |= !cg_span_equal(first, cg_name_of_path(master_at(naming, alike[i])->module));
+    for (size_t i = 0; differ && i < count; i++)
+        extend_id(naming, alike[i], " [", cg_name_of_path(master_at(naming, alike[i])->module),
+                  "]");
+}
+
+static void add_ordinals(master_naming *naming, const cg_id *alike, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        extend_id(naming, alike[i], "#", cg_span_of(cg_amount_exact(i + 1, CG_SCALE_WHOLE).text),
+                  "");
+}
+
+/* Applies a qualifier to each run of masters with one id, and keeps only those in the list. */
+static void qualify_repeats(master_naming *naming, cg_id_list *masters, qualifier *qualify)
+{
+    cg_id *items = masters->items;
+    size_t kept = 0;
+    cg_ids_sort(items, masters->count, compare_ids_then_position, naming);
+    for (size_t start = 0, end; start < masters->count; start = end) {
+        const char *id = naming->ids[items[start]];
+        for (end = start + 1; end < masters->count; end++) {
+            if (cg_text_compare(naming->ids[items[end]], id) != 0)
+                break;
+        }
+        if (end - start == 1)
+            continue;
+        qualify(naming, items + start, end - start);
+        memmove(items + kept, items + start, (end - start) * sizeof *items);
+        kept += end - start;
+    }
+    masters->count = kept;
+}
+
+/* Hashing finds the few masters whose names may repeat, so that only those are sorted. */
+static cg_id_list find_suspects(const master_naming *naming, size_t count)
+{
+    cg_numbering hashes = {0};
+    cg_id *hash_of = CG_NEW(cg_id, count), *uses = CG_NEW(cg_id, count);
+    for (cg_id master = 0; master < count; master++) {
+        hash_of[master] = cg_numbering_add(&hashes, cg_hash_bytes(cg_span_of(naming->ids[master])));
+        uses[hash_of[master]]++;
+    }
+    cg_id_list suspects = {0};
+    for (cg_id master = 0; master < count; master++) {
+        if (uses[hash_of[master]] > 1)
+            CG_PUSH(suspects, master);
+    }
+    cg_numbering_free(&hashes);
+    free(hash_of);
+    free(uses);
+    return suspects;
+}
+
+/* The longest id before the suffixes that a cut and a clash add. */
+enum { MAX_STEM_BYTES = CG_MAX_ID_BYTES - 40 };
+
+/* Adds at most MAX_STEM_BYTES of the text, and a hash of the whole if that is not all. DOT cannot
+ * write an odd run of backslashes before a quote or at the end, so such a run gets a space. */
+static void add_fit_text(cg_buffer *id, cg_span text)
+{
+    size_t backslashes = 0, at = 0;
+    for (; at < text.length; at++) {
+        char c = text.data[at];
+        if (id->length >= MAX_STEM_BYTES && ((unsigned char)c & 0xc0) != 0x80)
+            break;
+        if (c == '"' && backslashes % 2)
+            cg_buffer_add_char(id, ' ');
+        backslashes = c == '\\' ? backslashes + 1 : 0;
+        cg_buffer_add_char(id, c);
+    }
+    if (at < text.length)
+        cg_buffer_format(id, "\xe2\x80\xa6%08" PRIx32, (uint32_t)cg_hash_bytes(text));
+    else if (backslashes % 2)
+        cg_buffer_add_char(id, ' ');
+}
+
+static const char *fit_id(cg_graph *graph, const char *id)
+{
+    cg_span text = cg_span_of(id);
+    if (text.length <= MAX_STEM_BYTES && !strchr(id, '\\'))
+        return id;
+    cg_buffer fit = {0};
+    add_fit_text(&fit, text);
+    id = cg_pool_intern(&graph->texts, cg_buffer_span(&fit));
+    cg_buffer_free(&fit);
+    return id;
+}
+
+const char **cg_ids_of_masters(cg_graph *graph)
+{
+    size_t count = graph->profile->masters.count;
+    master_naming naming = {graph, CG_NEW(const char *, count), {0}};
+    for (cg_id master = 0; master < count; master++) {
+        const char *name = master_at(&naming, master)->name;
+        naming.ids[master] = *name ? cg_graph_clean(graph, name) : "(unnamed)";
+    }
+    cg_id_list repeats = find_suspects(&naming, count);
+    qualify_repeats(&naming, &repeats, add_files);
+    qualify_repeats(&naming, &repeats, add_modules);
+    qualify_repeats(&naming, &repeats, add_ordinals);
+    for (cg_id master = 0; master < count; master++)
+        naming.ids[master] = fit_id(graph, naming.ids[master]);
+    free(repeats.items);
+    cg_buffer_free(&naming.scratch);
+    return naming.ids;
+}
+
+const char *cg_id_of_split(cg_graph *graph, const char *master_id, uint64_t context_hash)
+{
+    cg_buffer text = {0};
+    cg_buffer_format(&text, "%s@%08" PRIx32, master_id, (uint32_t)context_hash);
+    const char *id = cg_pool_intern(&graph->texts, cg_buffer_span(&text));
+    cg_buffer_free(&text);
+    return id;
+}
+
+static int compare_nodes(const void *context, cg_id a, cg_id b)
+{
+    const cg_node *nodes = context;
+    int order = strcmp(nodes[a].id, nodes[b].id);
+    order = order ? order : strcmp(nodes[a].name, nodes[b].name);
+    return order ? order : cg_text_compare(nodes[a].context, nodes[b].context);
+}
+
+/* Ids still clash where a name looks like another's qualified id, or two hashes are equal. */
+static bool part_clashes(cg_graph *graph, const cg_id *order)
+{
+    bool clashed = false;
+    const char *previous = NULL;
+    size_t repeat = 1;
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        cg_node *node = &graph->nodes.items[order[i]];
+        repeat = cg_text_compare(previous, node->id) == 0 ? repeat + 1 : 1;
+        previous = node->id;
+        if (repeat == 1)
+            continue;
+        cg_buffer id = {0};
+        cg_buffer_format(&id, "%s~%zu", node->id, repeat);
+        node->id = cg_pool_intern(&graph->texts, cg_buffer_span(&id));
+        if (id.length > CG_MAX_ID_BYTES)
+            node->id = fit_id(graph, node->id);
+        cg_buffer_free(&id);
+        clashed = true;
+    }
+    return clashed;
+}
+
+static void renumber(cg_graph *graph, const cg_id *order)
+{
+    size_t count = graph->nodes.count;
+    cg_node *sorted = CG_NEW(cg_node, count);
+    cg_id *new_number = CG_NEW(cg_id, count);
+    for (cg_id i = 0; i < count; i++) {
+        sorted[i] = graph->nodes.items[order[i]];
+        new_number[order[i]] = i;
+    }
+    for (size_t copy = 0; copy < graph->profile->copies.count; copy++)
+        graph->node_of[copy] = new_number[graph->node_of[copy]];
+    free(graph->nodes.items);
+    graph->nodes.items = sorted;
+    graph->nodes.capacity = count;
+    free(new_number);
+}
+
+void cg_ids_settle(cg_graph *graph)
+{
+    cg_id *order = CG_NEW(cg_id, graph->nodes.count);
+    for (cg_id i = 0; i < graph->nodes.count; i++) {
+        cg_node *node = &graph->nodes.items[i];
+        order[i] = i;
+        if (graph->grouped)
+            node->id = fit_id(graph, node->id);
+    }
+    do
+        cg_ids_sort(order, graph->nodes.count, compare_nodes, graph->nodes.items);
+    while (part_clashes(graph, order));
+    renumber(graph, order);
+    free(order);
+}

@@ -1,0 +1,14 @@
+/* cg/profile/master.h: ordering and renaming a profile's functions. */
+#ifndef CG_MASTER_H
+#define CG_MASTER_H
+
+#include "cg/profile/profile.h"
+
+/* -long-name false: drops the scope from every master's name. Functions that then look alike stay
+ * apart, so nothing can be merged into the profile afterwards. */
+void cg_profile_shorten_names(cg_profile *profile);
+
+/* Orders the masters of one name by where they are, down to the last byte that tells them apart. */
+int cg_master_compare_position(const cg_master *a, const cg_master *b);
+
+#endif

@@ -1,0 +1,206 @@
+/* cg/profile/profile.h: what a profiler recorded, in one shape for every format.
+ *
+ * A master is a function. A copy is one instance of it: a node of the calling-context tree, a
+ * context that the file names, a compilation. Costs belong to copies, and edges join copies: by
+ * `parent` in the two tree families, by arcs in the others.
+ *
+ * Fields are for reading anywhere; arrays change only through the functions below. All texts are
+ * interned in the profile and live as long as it does. They are bytes as the file had them, not yet
+ * clean (cg/base/text.h), except that NUL is stored as the invalid byte 0xC0. */
+#ifndef CG_PROFILE_H
+#define CG_PROFILE_H
+
+#include "cg/base/buffer.h"
+#include "cg/base/cost.h"
+#include "cg/base/pool.h"
+#include "cg/profile/summary.h"
+
+typedef enum {
+    CG_FAMILY_STACKS,      /* a tree of calling contexts */
+    CG_FAMILY_CONTAINMENT, /* a tree of things that hold one another; nothing is a call */
+    CG_FAMILY_ARCS,        /* caller and callee pairs */
+    CG_FAMILY_STATIC       /* a compiler's call graph: arcs without costs or counts */
+} cg_family;
+
+/* Where stack cost comes from outside the tree families, which add up their subtrees. */
+typedef enum {
+    CG_STACK_NONE,      /* there is none */
+    CG_STACK_RECORDED,  /* the `stack` column; for a whole master `master_stack`, if filled */
+    CG_STACK_OUTERMOST, /* self plus outgoing arcs, over the copies that are not `nested` */
+    CG_STACK_ARCS,      /* self plus outgoing arcs; on a cycle capped, and an estimate */
+    CG_STACK_GUESSED    /* the same, where the arcs' costs are themselves estimates */
+} cg_stack_rule;
+
+/* Where several apply, the first wins. */
+typedef enum { CG_EDGE_CALL, CG_EDGE_INLINE, CG_EDGE_CONTAINS } cg_edge_kind;
+
+/* What sets one profiler's data apart, for code that must not ask which format it has. */
+typedef struct {
+    /* The edges are a compiler's: each can be taken, and nothing says that it was. One copy may
+     * then call another of its master without any recursion. */
+    bool edges_are_possible;
+    /* Names, tables and figures keep mlprof's conventions, which its users' scripts rely on. */
+    bool follows_mlprof;
+    const char *stack_advice; /* how to record stack costs, should there be none; or NULL */
+} cg_traits;
+
+enum { CG_SIDE_NEW = 1, CG_SIDE_BASE = 2 };
+
+typedef struct {
+    const char *name;
+    const char *file, *module; /* NULL if unknown */
+    const char *stem;          /* see cg_function */
+    uint64_t variant;
+    uint32_t line; /* 0 if unknown */
+    bool library;  /* not the user's code */
+    uint8_t sides; /* in a comparison, the CG_SIDE_s that have it */
+} cg_master;
+
+/* A function as a reader describes it. Name, file, module and variant are its identity. */
+typedef struct {
+    cg_span name;
+    cg_span file, module; /* empty if unknown */
+    /* For a name that embeds a path, line or address: the name without it. Runs of different builds
+     * are paired by this instead. Else empty. */
+    cg_span stem;
+    /* Tells apart functions that are otherwise alike: line and column, an index. It must not depend
+     * on the order of samples, since it identifies the function across merged files. */
+    uint64_t variant;
+    uint32_t line; /* of several, the smallest is kept */
+    bool library;
+} cg_function;
+
+typedef struct {
+    cg_id master;
+    cg_id parent;  /* tree families: a smaller id, or CG_NONE for a root. Otherwise CG_NONE */
+    cg_id context; /* in `texts`: which copy this is, in a few words for its label; or CG_NONE */
+    unsigned depth : 28; /* 1 for a root */
+    unsigned kind : 2;   /* the cg_edge_kind by which the parent reaches it */
+    unsigned nested : 1; /* arcs: it runs inside another activation of its master */
+} cg_copy;
+
+typedef struct {
+    cg_id from, to; /* copies */
+    cg_edge_kind kind;
+} cg_arc;
+
+/* A source line in a copy: either its own work there, or its calls from there to one callee. */
+typedef struct {
+    cg_id copy, callee; /* the callee is a copy, or CG_NONE */
+    const char *file;   /* NULL for the master's own */
+    uint32_t line;
+} cg_site;
+
+typedef struct {
+    const char *name;
+    const char *unit; /* ns, us, ms, seconds, ticks, bytes, count, or what the file says */
+    bool fractional;  /* costs are in billionths of the unit */
+    bool hidden;      /* only there to be another metric's `samples` */
+    cg_id samples;    /* the metric that counts this one's samples, perhaps itself; or CG_NONE */
+    cg_cost total;    /* what percentages divide by; may exceed the sum of `self` */
+    cg_cost gc_total; /* the part of it spent collecting garbage, where that is kept apart */
+    cg_column self, stack, gc;                      /* by copy */
+    cg_column master_self, master_stack, master_gc; /* by master, if the file states them */
+    cg_column arc;  /* by arc: the inclusive cost of its calls. No values: arcs have no weight */
+    cg_column site; /* by site: self cost, or the inclusive cost of its calls */
+} cg_metric;
+
+typedef struct {
+    const char *key;
+    cg_id_list of_master, of_copy; /* ids in `texts`, or CG_NONE; may stop short */
+} cg_attribute;
+
+typedef struct {
+    const char *format; /* static text, as are the noun and the caveats */
+    const char *noun;   /* what a master is: "function" unless the reader says otherwise */
+    const char *title;  /* the profiled program's name, if the file has it; else NULL */
+    cg_family family;
+    cg_traits traits;
+    cg_stack_rule stack_rule;
+    bool has_gc;       /* the `gc` columns are filled */
+    bool filtered;     /* samples were dropped on request, so the total covers more than is left */
+    size_t runs;       /* how many inputs were added up */
+    uint32_t build_id; /* ties runs to the program, where those are separate inputs */
+    cg_id default_metric;
+
+    CG_ARRAY(cg_master) masters;
+    CG_ARRAY(cg_copy) copies;
+    CG_ARRAY(cg_arc) arcs;
+    CG_ARRAY(cg_site) sites;
+    CG_ARRAY(cg_metric) metrics;
+    /* Call counts. A column without values means that the format has none. In a tree, a copy's
+     * calls are also those of the edge from its parent. */
+    cg_column copy_calls, arc_calls, site_calls;
+    CG_ARRAY(cg_attribute) attributes;
+    CG_ARRAY(cg_summary *) summaries;
+    CG_ARRAY(const char *) caveats; /* what the figures do not mean; reports print them */
+
+    cg_pool texts;
+    cg_index master_index, copy_index, arc_index, site_index;
+} cg_profile;
+
+/* An empty profile of one run. Release it with cg_profile_free, which accepts NULL. */
+cg_profile *cg_profile_new(const char *format, cg_family family);
+void cg_profile_free(cg_profile *profile);
+
+static inline bool cg_profile_is_tree(const cg_profile *profile)
+{
+    return profile->family == CG_FAMILY_STACKS || profile->family == CG_FAMILY_CONTAINMENT;
+}
+
+/* The profile's own copy of a text; NULL for an empty one. */
+const char *cg_profile_text(cg_profile *profile, cg_span text);
+/* The same as an id in `texts`, or CG_NONE. */
+cg_id cg_profile_text_id(cg_profile *profile, cg_span text);
+
+/* Each of these finds what is described, adding it if it is new, in expected constant time. */
+cg_id cg_profile_metric(cg_profile *profile, cg_span name, cg_span unit);
+cg_id cg_profile_master(cg_profile *profile, const cg_function *function);
+/* A frame in the stacks family; `parent` is CG_NONE for the outermost. */
+cg_id cg_profile_frame(cg_profile *profile, cg_id parent, cg_id master, cg_edge_kind kind);
+/* A copy in any other family; `context` may be empty, and `parent` is for containment. */
+cg_id cg_profile_copy(cg_profile *profile, cg_id parent, cg_id master, cg_span context);
+/* A copy of any family, from its fields. */
+cg_id cg_profile_copy_like(cg_profile *profile, const cg_copy *copy);
+cg_id cg_profile_arc(cg_profile *profile, cg_id from, cg_id to, cg_edge_kind kind);
+cg_id cg_profile_site(cg_profile *profile, cg_site site);
+cg_id cg_profile_attribute(cg_profile *profile, const char *key);
+cg_summary *cg_profile_summary(cg_profile *profile, const cg_summary_layout *layout);
+void cg_profile_caveat(cg_profile *profile, const char *sentence);
+
+/* CG_NONE if there is none of that name. */
+cg_id cg_profile_find_metric(const cg_profile *profile, const char *name);
+cg_id cg_profile_find_attribute(const cg_profile *profile, const char *key);
+
+/* Adds self cost to a copy, and to the total; with CG_NONE, to the total alone. False if the total
+ * passes 2^64 - 1. */
+static inline bool cg_profile_charge(cg_profile *profile, cg_id metric, cg_id copy, cg_cost cost)
+{
+    cg_metric *charged = &profile->metrics.items[metric];
+    return !__builtin_add_overflow(charged->total, cost, &charged->total) &&
+           (copy == CG_NONE || cg_column_add(&charged->self, copy, cost));
+}
+
+enum { CG_METRIC_COLUMNS = 8 };
+
+/* A metric's columns, by a number below CG_METRIC_COLUMNS. */
+cg_column *cg_metric_column(cg_metric *metric, size_t which);
+
+/* Turns whole units into billionths, unless that is done. False on overflow. */
+bool cg_metric_make_fractional(cg_metric *metric);
+
+/* Setting replaces an earlier value; an empty value is none. */
+void cg_profile_set_master_attribute(cg_profile *profile, cg_id attribute, cg_id master,
+                                     cg_span value);
+void cg_profile_set_copy_attribute(cg_profile *profile, cg_id attribute, cg_id copy, cg_span value);
+
+/* For parts that become one: keeps the bytewise smaller value, so that order does not matter. */
+void cg_profile_offer_value(const cg_profile *profile, cg_id_list *values, cg_id at, cg_id value);
+
+/* The copy's own value, else its master's, as an id in `texts`; CG_NONE if neither has one. */
+cg_id cg_profile_attribute_of(const cg_profile *profile, cg_id attribute, cg_id copy);
+
+/* Appends "file: line", or the file alone; nothing without a file. */
+void cg_position_add(cg_buffer *out, const char *file, uint32_t line);
+
+#endif

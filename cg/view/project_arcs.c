@@ -1,0 +1,255 @@
+/* The edges of a view outside the tree families.
+ *
+ * An elided edge weighs what the lightest arc on its best path does. To find those paths, arcs are
+ * opened from the strongest down, and the kept nodes that can reach a dropped copy flow along the
+ * open ones as a set of bits. The strength at which a node's bit first arrives somewhere is that of
+ * its best path there. One search serves 64 nodes, and touches only what they reach. */
+#include "cg/view/project.h"
+
+#include "cg/base/heap.h"
+#include "cg/profile/links.h"
+
+typedef uint64_t source_set;
+enum { BATCH_SIZE = 64 };
+
+typedef struct {
+    cg_projection *projection;
+    const cg_graph *graph;
+    cg_links from_dropped;           /* the arcs of dropped copies that lead on to a kept one */
+    const cg_id *batch;              /* the nodes that the bits stand for */
+    cg_cost level;                   /* arcs at least this strong are open */
+    source_set *reached, *passed_on; /* by copy */
+    source_set *arrived;             /* by node */
+    bool *is_queued;                 /* by copy */
+    cg_id_list queue, touched_copies, touched_nodes;
+    cg_heap heap; /* the arcs met but not yet open, strongest on top */
+} path_search;
+
+static cg_cost strength_of(const cg_projection *projection, cg_id id)
+{
+    const cg_profile *profile = projection->view->graph->profile;
+    const cg_metric *metric = projection->metric;
+    const cg_arc *arc = &profile->arcs.items[id];
+    if (metric->arc.values)
+        return cg_column_value(&metric->arc, id);
+    if (!profile->traits.edges_are_possible)
+        return cg_column_value(&profile->arc_calls, id);
+    return CG_MIN(cg_column_value(&metric->stack, arc->from),
+                  cg_column_value(&metric->stack, arc->to));
+}
+
+static bool is_kept(const cg_view *view, cg_id copy)
+{
+    return view->kept[view->graph->node_of[copy]];
+}
+
+/* Under recursion the calls along an arc run inside one another, and their costs overlap. */
+static bool is_overcounted(const cg_graph *graph, const cg_arc *arc)
+{
+    const cg_copy *copies = graph->profile->copies.items;
+    switch (graph->profile->stack_rule) {
+    case CG_STACK_NONE:
+        return false;
+    case CG_STACK_RECORDED:
+        return graph->grouped;
+    case CG_STACK_OUTERMOST:
+        return graph->grouped || copies[arc->to].nested;
+    case CG_STACK_ARCS:
+        return graph->grouped || (graph->is_recursive[copies[arc->from].master] &&
+                                  graph->is_recursive[copies[arc->to].master]);
+    default:
+        return true;
+    }
+}
+
+static void add_direct_edges(cg_projection *projection)
+{
+    const cg_view *view = projection->view;
+    const cg_profile *profile = view->graph->profile;
+    const cg_column *costs = &projection->metric->arc;
+    for (cg_id id = 0; id < profile->arcs.count; id++) {
+        const cg_arc *arc = &profile->arcs.items[id];
+        if (!is_kept(view, arc->from) || !is_kept(view, arc->to))
+            continue;
+        cg_edge_sums *sums = cg_projection_join(projection, view->graph->node_of[arc->from],
+                                                view->graph->node_of[arc->to], arc->kind, true);
+        if (!sums)
+            continue;
+        sums->has_weight = costs->values != NULL;
+        sums->weight = cg_cost_saturating_add(sums->weight, cg_column_value(costs, id));
+        sums->weight_marks |= cg_column_marks(costs, id);
+        sums->weight_marks |= is_overcounted(view->graph, arc) ? CG_MARK_ESTIMATE : 0;
+        sums->strength = CG_MAX(sums->strength, strength_of(projection, id));
+        if (arc->kind != CG_EDGE_CALL)
+            continue;
+        sums->calls = cg_cost_saturating_add(sums->calls, cg_column_value(&profile->arc_calls, id));
+        sums->calls_marks |= cg_column_marks(&profile->arc_calls, id);
+    }
+}
+
+static void postpone(path_search *search, cg_id arc)
+{
+    cg_heap_push(&search->heap, arc, strength_of(search->projection, arc));
+}
+
+static void arrive(path_search *search, cg_id node, source_set sources, cg_edge_kind kind)
+{
+    sources &= ~search->arrived[node];
+    if (sources && !search->arrived[node])
+        CG_PUSH(search->touched_nodes, node);
+    search->arrived[node] |= sources;
+    for (; sources; sources &= sources - 1) {
+        cg_id from = search->batch[__builtin_ctzll(sources)];
+        cg_edge_sums *sums = cg_projection_join(search->projection, from, node, kind, false);
+        if (!sums)
+            continue;
+        sums->strength = CG_MAX(sums->strength, search->level);
+        sums->has_weight = search->projection->metric->arc.values != NULL;
+        sums->weight = cg_cost_saturating_add(sums->weight, search->level);
+        sums->weight_marks |= CG_MARK_ESTIMATE;
+    }
+}
+
+static void flow(path_search *search, cg_id arc_id, source_set sources)
+{
+    const cg_arc *arc = &search->graph->profile->arcs.items[arc_id];
+    cg_id copy = arc->to;
+    if (is_kept(search->projection->view, copy)) {
+        arrive(search, search->graph->node_of[copy], sources, arc->kind);
+        return;
+    }
+    if (!(sources & ~search->reached[copy]))
+        return;
+    if (!search->reached[copy])
+        CG_PUSH(search->touched_copies, copy);
+    search->reached[copy] |= sources;
+    if (!search->is_queued[copy])
+        CG_PUSH(search->queue, copy);
+    search->is_queued[copy] = true;
+}
+
+static void drain_queue(path_search *search)
+{
+    const cg_links *links = &search->from_dropped;
+    for (size_t head = 0; head < search->queue.count; head++) {
+        cg_id copy = search->queue.items[head];
+        bool is_first_visit = !search->passed_on[copy];
+        source_set news = search->reached[copy] & ~search->passed_on[copy];
+        search->passed_on[copy] |= news;
+        search->is_queued[copy] = false;
+        for (cg_id link = links->first[copy]; link < links->first[copy + 1]; link++) {
+            if (strength_of(search->projection, links->arc[link]) >= search->level)
+                flow(search, links->arc[link], news);
+            else if (is_first_visit)
+                postpone(search, links->arc[link]);
+        }
+    }
+    search->queue.count = 0;
+}
+
+/* The heap holds the arcs from the batch's nodes to dropped copies. */
+static void search_batch(path_search *search, const uint8_t *bit_of_node)
+{
+    while (search->heap.count) {
+        search->level = search->heap.items[0].priority;
+        while (search->heap.count && search->heap.items[0].priority == search->level) {
+            cg_id arc = cg_heap_pop(&search->heap);
+            cg_id from = search->graph->profile->arcs.items[arc].from;
+            flow(search, arc,
+                 is_kept(search->projection->view, from)
+                     ? (source_set)1 << bit_of_node[search->graph->node_of[from]]
+                     : search->reached[from]);
+        }
+        drain_queue(search);
+    }
+    for (size_t i = 0; i < search->touched_copies.count; i++) {
+        cg_id copy = search->touched_copies.items[i];
+        search->reached[copy] = search->passed_on[copy] = 0;
+    }
+    for (size_t i = 0; i < search->touched_nodes.count; i++)
+        search->arrived[search->touched_nodes.items[i]] = 0;
+    search->touched_copies.count = search->touched_nodes.count = 0;
+}
+
+/* By copy: itself if it is kept or leads to a kept one, else CG_NONE. Most dropped copies are dead
+ * ends, which no search need enter. */
+static cg_id *find_useful_copies(const cg_view *view)
+{
+    const cg_profile *profile = view->graph->profile;
+    bool *leads_on = CG_NEW(bool, profile->copies.count);
+    for (cg_id copy = 0; copy < profile->copies.count; copy++)
+        leads_on[copy] = is_kept(view, copy);
+    cg_links callers = cg_links_of_copies(profile, CG_TO_CALLERS);
+    cg_links_spread(&callers, leads_on, UINT64_MAX);
+    cg_links_free(&callers);
+    cg_id *useful = CG_NEW(cg_id, profile->copies.count);
+    for (cg_id copy = 0; copy < profile->copies.count; copy++)
+        useful[copy] = leads_on[copy] ? copy : CG_NONE;
+    free(leads_on);
+    return useful;
+}
+
+static void search_all(path_search *search, const cg_id *useful)
+{
+    const cg_view *view = search->projection->view;
+    const cg_graph *graph = search->graph;
+    cg_links from_nodes =
+        cg_links_of_classes(graph->profile, graph->node_of, graph->nodes.count, CG_TO_CALLEES);
+    uint8_t *bit_of_node = CG_NEW(uint8_t, graph->nodes.count), size = 0;
+    cg_id batch[BATCH_SIZE];
+    search->batch = batch;
+    for (size_t i = 0; i < view->nodes.count && !search->projection->too_many; i++) {
+        cg_id node = view->nodes.items[i];
+        size_t waiting = search->heap.count;
+        for (cg_id link = from_nodes.first[node]; link < from_nodes.first[node + 1]; link++) {
+            cg_id to = graph->profile->arcs.items[from_nodes.arc[link]].to;
+            if (!is_kept(view, to) && useful[to] != CG_NONE)
+                postpone(search, from_nodes.arc[link]);
+        }
+        if (search->heap.count > waiting) {
+            bit_of_node[node] = size;
+            batch[size++] = node;
+        }
+        if (size == BATCH_SIZE || i + 1 == view->nodes.count) {
+            search_batch(search, bit_of_node);
+            size = 0;
+        }
+    }
+    search->batch = NULL;
+    free(bit_of_node);
+    cg_links_free(&from_nodes);
+}
+
+static void add_elided_edges(cg_projection *projection)
+{
+    const cg_graph *graph = projection->view->graph;
+    size_t copies = graph->profile->copies.count;
+    cg_id *useful = find_useful_copies(projection->view);
+    path_search search = {.projection = projection,
+                          .graph = graph,
+                          .from_dropped =
+                              cg_links_of_classes(graph->profile, useful, copies, CG_TO_CALLEES),
+                          .reached = CG_NEW(source_set, copies),
+                          .passed_on = CG_NEW(source_set, copies),
+                          .arrived = CG_NEW(source_set, graph->nodes.count),
+                          .is_queued = CG_NEW(bool, copies)};
+    search_all(&search, useful);
+    cg_links_free(&search.from_dropped);
+    void *arrays[] = {useful,
+                      search.reached,
+                      search.passed_on,
+                      search.arrived,
+                      search.is_queued,
+                      search.queue.items,
+                      search.heap.items,
+                      search.touched_copies.items,
+                      search.touched_nodes.items};
+    cg_free_all(arrays, CG_COUNT(arrays));
+}
+
+void cg_project_arcs(cg_projection *projection)
+{
+    add_direct_edges(projection);
+    if (projection->view->nodes.count < projection->view->graph->nodes.count)
+        add_elided_edges(projection);
+}

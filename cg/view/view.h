@@ -1,0 +1,52 @@
+/* cg/view/view.h: the part of a graph that is written: some nodes, and the edges between them. */
+#ifndef CG_VIEW_H
+#define CG_VIEW_H
+
+#include "cg/graph/graph.h"
+
+/* At most one for each ordered pair of nodes. It is drawn dashed unless it is direct. */
+typedef struct {
+    cg_id from, to;    /* nodes of the graph; equal for a self-loop */
+    cg_edge_kind kind; /* only CG_EDGE_CALL may be called a call */
+    bool direct;       /* one node leads straight to the other */
+    bool elided;       /* a path joins them through dropped copies alone */
+    cg_figure weight;  /* the cost that passes along it, either way */
+    cg_figure base_weight;
+    double change_percent; /* of the weight, in percent of the base total; 0 if either is unknown */
+    cg_figure calls;       /* direct calls */
+    /* For ranking edges, also where the weight is unknown: then it is the smallest stack cost of a
+     * copy on the best path (static family), or else the number of calls. */
+    cg_cost strength;
+} cg_edge;
+
+typedef struct {
+    const cg_graph *graph; /* borrowed */
+    bool *kept;            /* by node of the graph */
+    cg_id_list nodes;      /* the kept ones, sorted bytewise by their id text */
+    cg_id *position;       /* by node of the graph: its place in `nodes`, or CG_NONE */
+    bool projected;
+    CG_ARRAY(cg_edge) edges; /* once projected; sorted by the position of tail, then of head */
+    /* What a budget took from the user's selection; 0 from cg_view_new. */
+    size_t omitted_nodes, omitted_edges;
+} cg_view;
+
+/* A view without edges. `kept` is copied; NULL keeps every node. */
+cg_view *cg_view_new(const cg_graph *graph, const bool *kept);
+void cg_view_free(cg_view *view);
+
+/* Finds the edges, unless that is done. One walk of a tree; elsewhere one search of the dropped
+ * copies for every 64 nodes. Fails past CG_MAX_VIEW_EDGES. */
+bool cg_view_project(cg_view *view, cg_error *err);
+
+static inline const cg_node *cg_view_node(const cg_view *view, size_t position)
+{
+    return &view->graph->nodes.items[view->nodes.items[position]];
+}
+
+/* The self cost of the kept nodes. */
+cg_cost cg_view_self_cost(const cg_view *view);
+
+/* "call", "inline" or "contains". */
+const char *cg_edge_kind_name(cg_edge_kind kind);
+
+#endif

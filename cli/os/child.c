@@ -1,0 +1,266 @@
+#include "cli/os/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+#include "cli/messages.h"
+#include "cli/os/cleanup.h"
+
+/* The first three are the child's standard streams; the last reports a failure to start. */
+enum { INPUT, OUTPUT, COMPLAINTS, LAUNCH, PIPES };
+enum { KEPT_COMPLAINT_BYTES = 400, POLL_MILLISECONDS = 100 };
+
+struct cg_child {
+    const char *name;
+    pid_t id;
+    int pipes[PIPES]; /* our ends; -1 once closed */
+    cg_span input;    /* what it has yet to be given */
+    unsigned wall_seconds, cpu_seconds;
+    double deadline;
+    bool timed_out;
+    uint64_t bytes_read;
+    cg_buffer complaints, folder;
+};
+
+static void close_end(int *descriptor)
+{
+    if (*descriptor >= 0)
+        close(*descriptor);
+    *descriptor = -1;
+}
+
+static bool prepare_child(const cg_job *job, const cg_child *child, const int ends[PIPES])
+{
+    cg_cleanup_forget();
+    setpgid(0, 0);
+#ifdef __linux__
+    prctl(PR_SET_PDEATHSIG, SIGKILL); /* for when we are killed with no chance to clean up */
+#endif
+    for (int which = 0; which < PIPES; which++)
+        close(child->pipes[which]);
+    for (int which = INPUT; which <= COMPLAINTS; which++) {
+        if (dup2(ends[which], which) < 0)
+            return false;
+    }
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    if (job->cpu_seconds)
+        setrlimit(RLIMIT_CPU, &(struct rlimit){job->cpu_seconds, job->cpu_seconds + 1});
+    return !job->in_empty_folder || chdir(cg_buffer_text(&child->folder)) == 0;
+}
+
+static _Noreturn void become_child(const cg_job *job, const cg_child *child, const int ends[PIPES])
+{
+    if (prepare_child(job, child, ends)) {
+        if (job->argv) {
+            setenv("LC_ALL", "C", 1); /* we parse what it prints, and gprof has translations */
+            /* execvp hands a file that the kernel cannot run to the shell, as a script. */
+            (strchr(job->argv[0], '/') ? execv : execvp)(job->argv[0], (char *const *)job->argv);
+        } else {
+            close(ends[LAUNCH]);
+            bool ok = job->work(job->context, stdout);
+            _exit(fflush(stdout) == 0 && ok ? 0 : 1);
+        }
+    }
+    int cause = errno;
+    (void)!write(ends[LAUNCH], &cause, sizeof cause);
+    _exit(127);
+}
+
+static bool open_pipes(cg_child *child, int child_ends[PIPES])
+{
+    for (int which = 0; which < PIPES; which++) {
+        int ends[2];
+        if (pipe(ends) != 0)
+            return false;
+        fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+        fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+        child->pipes[which] = ends[which == INPUT];
+        child_ends[which] = ends[which != INPUT];
+    }
+    return fcntl(child->pipes[INPUT], F_SETFL, O_NONBLOCK) == 0;
+}
+
+static bool make_folder(cg_child *child, cg_error *err)
+{
+    const char *parent = getenv("TMPDIR");
+    parent = parent && *parent ? parent : "/tmp";
+    cg_buffer_format(&child->folder, "%s/cgraph-prof-XXXXXX", parent);
+    if (cg_cleanup_create_folder(child->folder.data))
+        return true;
+    cg_error_set(err, NULL, 0, "cannot make a temporary folder in %s: %s", parent, strerror(errno));
+    cg_buffer_free(&child->folder);
+    return false;
+}
+
+/* Ends its whole group, and returns its wait status. */
+static int release(cg_child *child)
+{
+    int status = 0;
+    if (child->id > 0) {
+        kill(-child->id, SIGKILL);
+        cg_cleanup_set_child(0);
+        while (waitpid(child->id, &status, 0) < 0 && errno == EINTR)
+            continue;
+    }
+    for (int which = 0; which < PIPES; which++)
+        close_end(&child->pipes[which]);
+    if (child->folder.length)
+        cg_cleanup_remove_folder();
+    cg_buffer_free(&child->folder);
+    cg_buffer_free(&child->complaints);
+    free(child);
+    return status;
+}
+
+/* 0, or the errno that kept it from starting. */
+static int launch(cg_child *child, const cg_job *job)
+{
+    int ends[PIPES] = {-1, -1, -1, -1}, cause = 0;
+    fflush(NULL); /* or the child would hold a second copy of what is buffered */
+    cg_cleanup_hold_signals();
+    if (!open_pipes(child, ends) || (child->id = fork()) < 0) {
+        cause = errno;
+    } else if (child->id == 0) {
+        become_child(job, child, ends);
+    } else {
+        setpgid(child->id, child->id);
+        cg_cleanup_set_child(child->id);
+    }
+    cg_cleanup_resume_signals();
+    for (int which = 0; which < PIPES; which++)
+        close_end(&ends[which]);
+    while (child->id > 0 && read(child->pipes[LAUNCH], &cause, sizeof cause) < 0 && errno == EINTR)
+        continue;
+    return cause;
+}
+
+static cg_child *start_child(const cg_job *job, cg_error *err)
+{
+    cg_child *child = CG_NEW(cg_child, 1);
+    *child = (cg_child){.name = job->name,
+                        .pipes = {-1, -1, -1, -1},
+                        .input = job->input,
+                        .wall_seconds = job->wall_seconds,
+                        .cpu_seconds = job->cpu_seconds,
+                        .deadline = cg_seconds_now() + job->wall_seconds};
+    if (job->in_empty_folder && !make_folder(child, err)) {
+        release(child);
+        return NULL;
+    }
+    int cause = launch(child, job);
+    if (!cause)
+        return child;
+    if (cause == ENOENT && child->id > 0 && job->argv)
+        cg_error_set(err, NULL, 0, "%s was not found%s%s", job->argv[0],
+                     job->if_missing ? ": " : "", job->if_missing ? job->if_missing : "");
+    else
+        cg_error_set(err, NULL, 0, "cannot start %s: %s", job->name, strerror(cause));
+    release(child);
+    return NULL;
+}
+
+static void feed_input(cg_child *child)
+{
+    ssize_t sent = write(child->pipes[INPUT], child->input.data, child->input.length);
+    if (sent > 0)
+        child->input = cg_span_from(child->input, (size_t)sent);
+    else if (errno != EAGAIN && errno != EINTR)
+        child->input.length = 0;
+}
+
+static void take_complaints(cg_child *child)
+{
+    char block[4096];
+    ssize_t got = read(child->pipes[COMPLAINTS], block, sizeof block);
+    if (got == 0 || (got < 0 && errno != EINTR))
+        close_end(&child->pipes[COMPLAINTS]);
+    for (ssize_t i = 0; i < got && child->complaints.length < KEPT_COMPLAINT_BYTES; i++)
+        cg_buffer_add_char(&child->complaints, (char)(cg_is_space(block[i]) ? ' ' : block[i]));
+}
+
+/* Serves its input and its complaints for a while. True if its output is ready to be read. */
+static bool attend(cg_child *child, int milliseconds)
+{
+    if (!child->input.length)
+        close_end(&child->pipes[INPUT]);
+    struct pollfd watched[] = {{child->pipes[INPUT], POLLOUT, 0},
+                               {child->pipes[OUTPUT], POLLIN, 0},
+                               {child->pipes[COMPLAINTS], POLLIN, 0}};
+    poll(watched, CG_COUNT(watched), milliseconds);
+    if (watched[INPUT].revents)
+        feed_input(child);
+    if (watched[COMPLAINTS].revents)
+        take_complaints(child);
+    cg_messages_progress(child->name, child->bytes_read, 0);
+    return watched[OUTPUT].revents != 0;
+}
+
+static bool may_go_on(cg_child *child)
+{
+    child->timed_out |= child->wall_seconds && cg_seconds_now() > child->deadline;
+    return !child->timed_out && !cg_cleanup_is_interrupted();
+}
+
+/* Leaves it unreaped, so that its id still names its group. */
+static bool has_exited(const cg_child *child)
+{
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)child->id, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
+}
+
+static size_t read_child(cg_child *child, char *into, size_t size)
+{
+    while (child->pipes[OUTPUT] >= 0 && may_go_on(child)) {
+        if (!attend(child, POLL_MILLISECONDS)) {
+            /* A process that it left behind may hold the pipe open for ever. */
+            if (has_exited(child) && !attend(child, 0))
+                close_end(&child->pipes[OUTPUT]);
+            continue;
+        }
+        ssize_t got = read(child->pipes[OUTPUT], into, size);
+        if (got > 0) {
+            child->bytes_read += (uint64_t)got;
+            return (size_t)got;
+        }
+        if (got == 0 || errno != EINTR)
+            close_end(&child->pipes[OUTPUT]);
+    }
+    return 0;
+}
+
+static bool finish_child(cg_child *child, cg_error *err)
+{
+    while (child->pipes[OUTPUT] < 0 && !has_exited(child) && may_go_on(child))
+        attend(child, 1);
+    attend(child, 0);
+    cg_child ended = *child;
+    child->complaints = (cg_buffer){0};
+    int status = release(child);
+    cg_span said = cg_span_trim(cg_buffer_span(&ended.complaints));
+    bool ok = !ended.timed_out && WIFEXITED(status) && WEXITSTATUS(status) == 0;
+    if (ended.timed_out)
+        cg_error_set(err, NULL, 0, "%s did not finish within the limit of %u seconds", ended.name,
+                     ended.wall_seconds);
+    else if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU && ended.cpu_seconds)
+        cg_error_set(err, NULL, 0, "%s did not finish within the limit of %u seconds of CPU time",
+                     ended.name, ended.cpu_seconds);
+    else if (WIFSIGNALED(status))
+        cg_error_set(err, NULL, 0, "%s was ended by a signal (%s)%s%.*s", ended.name,
+                     strsignal(WTERMSIG(status)), said.length ? ": " : "", (int)said.length,
+                     said.data);
+    else if (!ok)
+        cg_error_set(err, NULL, 0, "%s failed with status %d%s%.*s", ended.name,
+                     WEXITSTATUS(status), said.length ? ": " : "", (int)said.length, said.data);
+    cg_buffer_free(&ended.complaints);
+    return ok;
+}
+
+const cg_host cg_real_host = {start_child, read_child, finish_child, cg_messages_progress};

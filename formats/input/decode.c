@@ -1,0 +1,205 @@
+/* The decoders of formats/input/source.h: gzip, zstd and UTF-16, each by its library. */
+#include "formats/input/source.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <zlib.h>
+#include <zstd.h>
+#include <zstd_errors.h>
+
+enum { BLOCK_BYTES = 65536 };
+
+typedef struct decoder decoder;
+
+struct decoder {
+    cg_source source;
+    cg_source *inner;
+    const char *name;
+    /* Decodes some of `pending`, and returns the number of bytes that it gave. */
+    size_t (*step)(decoder *self, char *into, size_t size);
+    void (*release)(decoder *self);
+    bool unfinished; /* the data may not end here */
+    bool broken;
+    cg_span pending;
+    union {
+        z_stream gzip;
+        ZSTD_DStream *zstd;
+        iconv_t utf16;
+    } state;
+    char block[BLOCK_BYTES];
+};
+
+static bool refill(decoder *self)
+{
+    size_t kept = self->pending.length;
+    memmove(self->block, self->pending.data, kept);
+    size_t got = self->inner->read(self->inner, self->block + kept, BLOCK_BYTES - kept);
+    self->pending = (cg_span){self->block, kept + got};
+    return got > 0;
+}
+
+static size_t read_decoded(cg_source *source, char *into, size_t size)
+{
+    decoder *self = (decoder *)source;
+    while (!self->broken) {
+        size_t before = self->pending.length;
+        size_t got = self->step(self, into, size);
+        if (got)
+            return got;
+        if (self->broken || self->pending.length < before || refill(self))
+            continue;
+        if (self->unfinished || self->pending.length)
+            cg_source_fail(source, true, "the %s data is cut short", self->name);
+        break;
+    }
+    return 0;
+}
+
+static void fail_damaged(decoder *self, const char *cause)
+{
+    self->broken = true;
+    cg_source_fail(&self->source, false, "damaged %s data: %s", self->name, cause);
+}
+
+static void close_decoder(cg_source *source)
+{
+    decoder *self = (decoder *)source;
+    self->release(self);
+    self->inner->close(self->inner);
+    free(self);
+}
+
+static decoder *new_decoder(cg_source *inner, const char *name,
+                            size_t (*step)(decoder *, char *, size_t), void (*release)(decoder *))
+{
+    decoder *self = CG_NEW(decoder, 1);
+    self->source = (cg_source){read_decoded, close_decoder, inner->fault};
+    self->inner = inner;
+    self->name = name;
+    self->step = step;
+    self->release = release;
+    self->pending = (cg_span){self->block, 0};
+    return self;
+}
+
+static size_t step_gzip(decoder *self, char *into, size_t size)
+{
+    z_stream *stream = &self->state.gzip;
+    if (!self->unfinished) {
+        /* Zeros may pad the file after any member. */
+        while (self->pending.length && self->pending.data[0] == '\0')
+            self->pending = cg_span_from(self->pending, 1);
+        if (!self->pending.length)
+            return 0;
+        inflateReset(stream);
+        self->unfinished = true;
+    }
+    uInt room = (uInt)CG_MIN(size, UINT32_MAX);
+    stream->next_in = (Bytef *)self->block + (self->pending.data - self->block);
+    stream->avail_in = (uInt)self->pending.length;
+    stream->next_out = (Bytef *)into;
+    stream->avail_out = room;
+    int status = inflate(stream, Z_NO_FLUSH);
+    self->pending = (cg_span){(const char *)stream->next_in, stream->avail_in};
+    if (status == Z_MEM_ERROR)
+        cg_memory_exhausted();
+    if (status == Z_STREAM_END)
+        self->unfinished = false;
+    else if (status != Z_OK && status != Z_BUF_ERROR)
+        fail_damaged(self, stream->msg ? stream->msg : "cannot inflate");
+    return room - stream->avail_out;
+}
+
+static void release_gzip(decoder *self)
+{
+    inflateEnd(&self->state.gzip);
+}
+
+cg_source *cg_source_gunzip(cg_source *inner)
+{
+    decoder *self = new_decoder(inner, "gzip", step_gzip, release_gzip);
+    if (inflateInit2(&self->state.gzip, MAX_WBITS + 16) != Z_OK)
+        cg_memory_exhausted();
+    return &self->source;
+}
+
+static void fail_zstd(decoder *self, size_t status)
+{
+    if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation)
+        cg_memory_exhausted();
+    /* The window is allocated at the size that the header claims, so the library's limit stays. */
+    if (ZSTD_getErrorCode(status) == ZSTD_error_frameParameter_windowTooLarge)
+        cg_source_fail(&self->source, false,
+                       "the zstd window is larger than the limit of 128 MiB; pipe the file through "
+                       "'zstd -dc --long=31'");
+    fail_damaged(self, ZSTD_getErrorName(status));
+}
+
+static size_t step_zstd(decoder *self, char *into, size_t size)
+{
+    ZSTD_inBuffer in = {self->pending.data, self->pending.length, 0};
+    ZSTD_outBuffer out = {into, size, 0};
+    size_t status = ZSTD_decompressStream(self->state.zstd, &out, &in);
+    self->pending = cg_span_from(self->pending, in.pos);
+    if (ZSTD_isError(status))
+        fail_zstd(self, status);
+    else if (in.pos || out.pos)
+        self->unfinished = status != 0;
+    return out.pos;
+}
+
+static void release_zstd(decoder *self)
+{
+    ZSTD_freeDStream(self->state.zstd);
+}
+
+cg_source *cg_source_unzstd(cg_source *inner)
+{
+    decoder *self = new_decoder(inner, "zstd", step_zstd, release_zstd);
+    self->state.zstd = ZSTD_createDStream();
+    if (!self->state.zstd)
+        cg_memory_exhausted();
+    return &self->source;
+}
+
+static size_t step_utf16(decoder *self, char *into, size_t size)
+{
+    char *in = self->block + (self->pending.data - self->block), *out = into;
+    size_t in_left = self->pending.length, out_left = size;
+    if (iconv(self->state.utf16, &in, &in_left, &out, &out_left) == (size_t)-1 && errno == EILSEQ)
+        fail_damaged(self, "half of a surrogate pair");
+    self->pending = (cg_span){in, in_left};
+    return size - out_left;
+}
+
+static bool is_open(iconv_t converter)
+{
+    return (intptr_t)converter != -1;
+}
+
+static void release_utf16(decoder *self)
+{
+    if (is_open(self->state.utf16))
+        iconv_close(self->state.utf16);
+}
+
+static cg_source *from_utf16(cg_source *inner, const char *encoding)
+{
+    decoder *self = new_decoder(inner, "UTF-16", step_utf16, release_utf16);
+    self->state.utf16 = iconv_open("UTF-8", encoding);
+    if (!is_open(self->state.utf16)) {
+        self->broken = true;
+        cg_source_fail(&self->source, false, "cannot convert %s: %s", encoding, strerror(errno));
+    }
+    return &self->source;
+}
+
+cg_source *cg_source_from_utf16le(cg_source *inner)
+{
+    return from_utf16(inner, "UTF-16LE");
+}
+
+cg_source *cg_source_from_utf16be(cg_source *inner)
+{
+    return from_utf16(inner, "UTF-16BE");
+}

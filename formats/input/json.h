@@ -1,0 +1,81 @@
+/* formats/input/json.h: JSON, streamed past a description of the parts that a reader wants.
+ *
+ * Members come in any order. Those that are not described are skipped, and a null one counts as
+ * absent. Strings need not be UTF-8. Memory does not follow the size of the input. */
+#ifndef CG_JSON_H
+#define CG_JSON_H
+
+#include "formats/reader.h"
+
+typedef enum {
+    CG_JSON_END, /* of a list of members */
+    CG_JSON_STRING,
+    CG_JSON_NUMBER,
+    CG_JSON_OBJECT,
+    CG_JSON_ARRAY,
+    CG_JSON_BOOLEAN,
+    CG_JSON_NULL
+} cg_json_type;
+
+/* Events are the reader's own numbers; 0 is none. */
+typedef struct cg_json_shape {
+    const char *key; /* for an array's items, what to call one in a message */
+    cg_json_type type;
+    int done;                           /* the event for a scalar, or the end of a container */
+    const struct cg_json_shape *inside; /* an object's list of members, or an array's item */
+    int opened;
+    bool recursive; /* its depth is the reader's to limit */
+} cg_json_shape;
+
+typedef struct cg_json_parser cg_json_parser;
+struct cg_json;
+
+/* A way past the general parser, for the items of a huge array as their usual writer spells them.
+ */
+typedef struct {
+    const cg_json_shape *item;
+    const char *marker; /* a comma and how such an item starts, up to the end of its first key */
+    /* `rest`, at `offset` in the input, starts with an item. Takes in any number of whole items,
+     * each with the comma after it, and returns their length. Those cause no events. */
+    size_t (*skim)(struct cg_json *json, cg_span rest, uint64_t offset);
+} cg_json_shortcut;
+
+typedef struct cg_json {
+    cg_reading *reading;
+    void *context;
+    /* `text` is a scalar's, decoded, and is borrowed for the call. False ends the reading. */
+    bool (*visit)(struct cg_json *json, int event, cg_span text);
+    const cg_json_shortcut *shortcut; /* may be NULL */
+    cg_json_parser *parser;           /* private */
+} cg_json;
+
+/* Reads all of the input. On failure the message has a byte offset. */
+bool cg_json_read(cg_json *json, const cg_json_shape *root);
+
+/* During an event: where its token starts. */
+uint64_t cg_json_offset(const cg_json *json);
+#define cg_json_fail(json, ...)                                                                    \
+    cg_reading_fail_at_byte((json)->reading, cg_json_offset(json), __VA_ARGS__)
+
+/* During an event for a number: its value, or a message about what was expected. */
+bool cg_json_count(cg_json *json, cg_span text, uint64_t *count);
+bool cg_json_decimal(cg_json *json, cg_span text, cg_decimal *number);
+
+/* For shortcuts: removes the digits of a whole number, if JSON allows them and they surely fit. */
+static inline bool cg_json_take_count(cg_span *rest, uint64_t *count)
+{
+    enum { MOST_DIGITS = 18 };
+    size_t length = 0, most = CG_MIN(rest->length, MOST_DIGITS);
+    uint64_t value = 0;
+    for (; length < most && cg_is_digit(rest->data[length]); length++)
+        value = value * 10 + (uint64_t)(rest->data[length] - '0');
+    bool valid = length == 1 || (length && rest->data[0] != '0');
+    *rest = cg_span_from(*rest, length);
+    *count = value;
+    return valid;
+}
+
+/* For sniffers: whether `head` starts an object that has this key at its top level. */
+bool cg_json_has_member(cg_span head, const char *key);
+
+#endif

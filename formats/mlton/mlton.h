@@ -1,0 +1,24 @@
+/* formats/mlton/mlton.h: MLton's profiles. The program holds the names and the static call graph,
+ * which `a.out @MLton show-sources` prints as a table; each mlmon file holds counters, by position.
+ *
+ * Masters and copies keep the table's indices as their ids. */
+#ifndef CG_MLTON_H
+#define CG_MLTON_H
+
+#include "formats/reader.h"
+
+extern const cg_format cg_mlton_format;
+
+/* The input is an executable: runs it, if that is safe, and reads the table that it prints. */
+bool cg_mlton_read_program(cg_reading *reading);
+
+/* Adds an mlmon file to a profile that holds its program's table. */
+bool cg_mlton_read_counters(cg_reading *reading);
+
+/* Each consumes a line, and says what was expected if it is missing or holds something else. */
+bool cg_mlton_take_line(cg_reading *reading, const char *expected, cg_span *line);
+bool cg_mlton_take_magic(cg_reading *reading, uint32_t *magic);
+bool cg_mlton_take_numbers(cg_reading *reading, const char *expected, uint64_t *numbers,
+                           size_t count);
+
+#endif

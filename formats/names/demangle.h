@@ -1,0 +1,14 @@
+/* formats/names/demangle.h: the demangling library, kept within bounds. */
+#ifndef CG_SYMBOL_DEMANGLE_H
+#define CG_SYMBOL_DEMANGLE_H
+
+#include "cg/base/buffer.h"
+
+/* Replaces the contents of `out` with what a C++ (_Z) or Rust (_R) symbol stands for. False for any
+ * other symbol, and for one that is too long or would expand beyond reason. */
+bool cg_symbol_demangle(cg_span symbol, cg_buffer *out);
+
+/* Whether this build's library knows Rust's _R scheme. */
+bool cg_symbol_demangles_rust(void);
+
+#endif

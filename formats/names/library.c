@@ -1,0 +1,308 @@
+/* Each table is one string of entries between bars, so that one search tests a word against it. */
+#include "formats/names/library.h"
+
+#include "formats/names/symbol.h"
+
+/* ---- Objects */
+
+static const char module_folders[] =
+    "|/lib/|/lib32/|/lib64/|/usr/lib/|/usr/lib32/|/usr/lib64/|/usr/libexec/valgrind/|/System/"
+    "|/system/|/apex/|C:\\Windows\\|";
+
+/* File names up to their first dot, dash or digit. */
+static const char runtime_objects[] =
+    "|ld|dyld|libc|libm|libdl|librt|libpthread|libgcc_s|libgomp|libstdc++|libc++|libc++abi"
+    "|libSystem|libsystem_c|libsystem_kernel|libsystem_malloc|libsystem_platform|libsystem_pthread"
+    "|libjvm|libjava|libpython|libruby|libnode|libphp|libstd|java|node|nodejs|perl|php|python|ruby"
+    "|linux|vmlinux|vmlinuz|genunix|unix|kernel|mach_kernel|ntdll|";
+
+/* perf brackets the kernel, its modules and the vDSO, but also these. */
+static const char user_regions[] = "|[jit]|[JIT]|[unknown]|[anon|[heap]|[stack|";
+
+/* ---- Source files */
+
+static const char file_starts[] =
+    "|$(SML_LIB)|$GOROOT/|<frozen |<string>|<attrs |<built-in|node:|native "
+    "|php:internal|SETTING::|NQP::|gen/moar/"
+    "|/usr/include/|/usr/lib/|/usr/lib64/|/usr/local/go/|/usr/share/go|/usr/share/php/"
+    "|/usr/share/perl|/usr/share/nodejs/|/rustc/|library/core/|library/std/|library/alloc/|";
+
+static const char dependency_folders[] =
+    "|site-packages|dist-packages|node_modules|vendor|gems|.cargo|.rustup|sysdeps|";
+
+/* These may follow any slash. */
+static const char library_paths[] =
+    "|lib/python2.|lib/python3.|lib64/python|lib/pypy|lib/ruby/|pkg/mod/|include/c++/"
+    "|go/src/runtime/|go/src/internal/|runtime/parrot/|lib/parrot/|";
+
+/* py-spy and others name files relative to sys.path. Names that users often give to their own
+ * scripts (test, code, parser, types) are left out. */
+static const char python_modules[] =
+    "|_collections_abc|_pydecimal|_strptime|_weakrefset|abc|argparse|ast|asyncio|base64|bisect|bz2"
+    "|cProfile|calendar|codecs|collections|concurrent|configparser|contextlib|copy|copyreg|csv"
+    "|ctypes|dataclasses|datetime|decimal|difflib|dis|email|encodings|enum|fnmatch|fractions"
+    "|functools|genericpath|gettext|glob|gzip|hashlib|heapq|hmac|html|http|importlib|inspect|io"
+    "|ipaddress|json|linecache|locale|logging|lzma|mimetypes|multiprocessing|ntpath|numbers"
+    "|operator|os|pathlib|pickle|pkgutil|platform|posixpath|pprint|queue|random|re|reprlib|runpy"
+    "|selectors|shlex|shutil|signal|socket|socketserver|sqlite3|sre_compile|sre_parse|ssl"
+    "|statistics|string|subprocess|tarfile|tempfile|textwrap|threading|tokenize|traceback|typing"
+    "|unittest|urllib|uuid|warnings|weakref|xml|zipfile|zipimport|";
+
+/* ---- Names */
+
+static const char name_starts[] =
+    "|<built-in |<method '|{built-in |{method '|php::|std.|Builtins_|Builtin:|BytecodeHandler:"
+    "|Stub:|RegExp:|java.|javax.|jdk.|sun.|com.sun.|scala.|kotlin.|java/|javax/|jdk/|sun/|com/sun/"
+    "|scala/|kotlin/|Ljava/|Ljavax/|Ljdk/|Lsun/"
+    "|Java_java_|Java_sun_|Java_jdk_|JVM_|_dl_|_int_|_nl_|_rjem_|_rust_"
+    "|_vfprintf|pthread_|PyEval_|PyObject_|operator new|operator delete|parrot;__PARROT_|";
+
+static const char whole_names[] =
+    "|(program)|(idle)|(garbage collector)|(below main)|Interpreter|call_stub|itable stub"
+    "|vtable stub|_start|_init|_fini|start_thread|clone3|mcount|_mcount|frame_dummy|malloc|calloc"
+    "|realloc|free|cfree|sysmalloc|malloc_consolidate|posix_memalign|aligned_alloc|memchr|memcmp"
+    "|memcpy|memmove|memset|strchr|strcmp|strcpy|strdup|strlen|strncmp|strncpy|strrchr|strstr"
+    "|strtod|strtol|qsort|printf|fprintf|sprintf|snprintf|vfprintf|fgets|fputs|fread|fwrite|mmap"
+    "|munmap|sbrk|exit|_exit|atoi|fopen|fclose|fflush|puts|setlocale|ioctl|gettimeofday|sin|cos"
+    "|monstartup|moncontrol|";
+
+static const char namespaces[] = "|std|v8|node|hashbrown|compiler_builtins|";
+
+/* C++ programs have namespaces called core and alloc too, so Rust's are known by their modules. */
+static const char rust_modules[] =
+    "|alloc|any|array|borrow|boxed|cell|char|clone|cmp|collections|convert|core_arch|default|f32"
+    "|f64|ffi|fmt|future|hash|hint|intrinsics|iter|marker|mem|num|ops|option|panic|panicking|pin"
+    "|ptr|raw_vec|rc|result|slice|str|string|sync|task|time|ub_checks|unicode|vec|";
+
+static const char rust_primitives[] =
+    "|bool|char|str|f32|f64|i8|i16|i32|i64|i128|isize|u8|u16|u32|u64|u128|usize|";
+
+static const char go_packages[] =
+    "|archive|bufio|bytes|cmp|compress|container|context|crypto|database|encoding|errors|flag|fmt"
+    "|go|hash|html|image|index|internal|io|iter|log|maps|math|mime|net|os|path|reflect|regexp"
+    "|runtime|slices|sort|strconv|strings|sync|syscall|testing|text|time|unicode|unique|vendor|";
+
+/* Debugging information gives no namespace for what is instantiated with a local type, such as a
+ * lambda. These are the members, and the templates, that are then still recognisable. */
+static const char bare_std_members[] =
+    "|push_back|pop_back|emplace_back|~basic_string|~deque|~function|~map|~optional|~pair|~set"
+    "|~shared_ptr|~tuple|~unique_ptr|~unordered_map|~unordered_set|~vector|";
+
+static const char bare_std_templates[] =
+    "|accumulate|all_of|any_of|binary_search|call_once|construct|construct_at|copy|copy_if|count_if"
+    "|destroy|emplace|emplace_back|fill|find_if|for_each|forward|function|invoke|iter_swap"
+    "|lower_bound|make_heap|make_shared|make_unique|max_element|min_element|move|none_of"
+    "|nth_element|partial_sort|pop_heap|push_heap|remove_if|sort|stable_sort|swap|thread|transform"
+    "|uninitialized_copy|upper_bound|visit|";
+
+/* ---- Searching the tables */
+
+static bool lists(const char *table, cg_span word)
+{
+    char entry[32];
+    if (!word.length || word.length + 3 > sizeof entry || memchr(word.data, '|', word.length) ||
+        memchr(word.data, '\0', word.length))
+        return false;
+    entry[0] = '|';
+    memcpy(entry + 1, word.data, word.length);
+    memcpy(entry + 1 + word.length, "|", 2);
+    return strstr(table, entry);
+}
+
+static bool lists_start_of(const char *table, cg_span text)
+{
+    if (!text.length || !text.data[0])
+        return false;
+    const char opening[] = {'|', text.data[0], '\0'};
+    for (const char *entry = table; (entry = strstr(entry, opening));) {
+        entry++;
+        size_t length = 1;
+        while (length < text.length && entry[length] != '|' && entry[length] == text.data[length])
+            length++;
+        if (entry[length] == '|')
+            return true;
+    }
+    return false;
+}
+
+static size_t length_before(cg_span text, const char *stops)
+{
+    for (; *stops && text.length; stops++) {
+        const char *stop = memchr(text.data, *stops, text.length);
+        if (stop)
+            text = cg_span_between(text.data, stop);
+    }
+    return text.length;
+}
+
+/* Removes and returns all that precedes the first of these characters. It looks through a window
+ * at a time, so that taking a long text word by word is not quadratic. */
+static cg_span take_until(cg_span *text, const char *stops)
+{
+    enum { WINDOW = 128 };
+    size_t length = 0;
+    for (size_t passed = WINDOW; passed == WINDOW; length += passed) {
+        cg_span rest = cg_span_from(*text, length);
+        passed = length_before((cg_span){rest.data, CG_MIN(rest.length, WINDOW)}, stops);
+    }
+    cg_span taken = {text->data, length};
+    *text = cg_span_from(*text, length);
+    return taken;
+}
+
+/* ---- The rules */
+
+static bool is_library_module(cg_span module)
+{
+    if (cg_span_starts(module, "["))
+        return !lists_start_of(user_regions, module);
+    cg_span rest = cg_span_base_name(module);
+    cg_span stem = take_until(&rest, ".-0123456789");
+    /* Not the user's node-bench or unix2dos. */
+    bool ends_there = !rest.length || cg_span_starts(stem, "l") || cg_span_starts(stem, "vm") ||
+                      rest.data[0] == '.' || cg_is_digit(rest.data[rest.length - 1]);
+    return lists_start_of(module_folders, module) || (ends_there && lists(runtime_objects, stem)) ||
+           cg_span_ends(module, ".ko");
+}
+
+static bool is_in_dependency_folder(cg_span path)
+{
+    while (path.length) {
+        cg_span folder = take_until(&path, "/\\");
+        if (!path.length)
+            break;
+        if (lists(dependency_folders, folder))
+            return true;
+        path = cg_span_from(path, 1);
+    }
+    return false;
+}
+
+static bool has_library_path(cg_span path)
+{
+    for (take_until(&path, "/"); cg_span_take(&path, "/"); take_until(&path, "/")) {
+        if (lists_start_of(library_paths, path))
+            return true;
+    }
+    return false;
+}
+
+static bool is_library_file(cg_span file)
+{
+    cg_span rest = file;
+    if (cg_span_ends(file, ".py") &&
+        (lists(python_modules, take_until(&rest, "./\\")) || cg_span_find(file, "\\Lib\\")))
+        return true;
+    return cg_span_is(file, "~") || lists_start_of(file_starts, file) ||
+           (cg_span_starts(file, "internal/") && cg_span_ends(file, ".js")) ||
+           is_in_dependency_folder(file) || has_library_path(file);
+}
+
+static bool is_in_library_namespace(cg_span name)
+{
+    cg_span first = take_until(&name, ":<( ");
+    if (!cg_span_take(&name, "::"))
+        return false;
+    if (cg_span_is(first, "core") || cg_span_is(first, "alloc"))
+        return lists(rust_modules, take_until(&name, ":<")) && cg_span_starts(name, "::");
+    return lists(namespaces, first);
+}
+
+/* "<Type>::f" and "<Type as Trait>::f" are the user's if either the type or the trait is. */
+static bool is_library_impl(cg_span name)
+{
+    size_t end = 1;
+    cg_span trait = {0};
+    for (size_t depth = 1; depth && end < name.length; end++) {
+        depth += name.data[end] == '<';
+        depth -= name.data[end] == '>' && name.data[end - 1] != '-';
+        if (depth == 1 && cg_span_starts(cg_span_from(name, end), " as "))
+            trait = cg_span_from(name, end + 4);
+    }
+    if (!cg_span_starts(cg_span_from(name, end), "::"))
+        return false;
+    cg_span type = cg_span_from(name, 1);
+    while (cg_span_take(&type, "&") || cg_span_take(&type, "mut ") || cg_span_take(&type, "dyn "))
+        continue;
+    cg_span rest = type;
+    cg_span first = take_until(&rest, " >");
+    bool is_built_in =
+        first.length == 1 || lists(rust_primitives, first) || lists_start_of("|[|(|*|", first);
+    return (is_built_in || is_in_library_namespace(type)) &&
+           (!trait.length || is_in_library_namespace(trait));
+}
+
+/* C and C++ keep __x and _X for the implementation. The exceptions are what Python, Cython and
+ * Fortran make of the user's names, and names that could not be demangled. */
+static bool is_reserved(cg_span name)
+{
+    if (name.length < 3 || name.data[0] != '_' ||
+        !(name.data[1] == '_' || (name.data[1] >= 'A' && name.data[1] <= 'Z')))
+        return false;
+    bool is_mangled = lists_start_of("|_Z|__Z|_RN|_RI|", name);
+    if (is_mangled)
+        return lists_start_of("|_ZSt|_ZNSt|_ZNKSt|_ZN9__gnu_cxx|_ZNK9__gnu_cxx|", name);
+    return !cg_span_ends(name, "__") && !cg_span_find(name, "_MOD_") &&
+           !lists_start_of("|__pyx_|__main__|_GLOBAL__|__static_init|", name);
+}
+
+static bool is_bare_std_name(cg_span name)
+{
+    cg_span first = take_until(&name, "<");
+    if (lists(bare_std_members, first) || cg_span_starts(first, "~_"))
+        return true;
+    if (cg_span_is(first, "operator()")) /* libstdc++'s comparison wrappers */
+        return cg_span_find(name, "__gnu_cxx::__normal_iterator<");
+    return lists(bare_std_templates, first) && cg_span_ends(name, ">") &&
+           (cg_span_find(name, "std::") || cg_span_find(name, "__gnu_cxx::") ||
+            cg_span_find(name, "<lambda") || cg_span_find(name, "(anonymous namespace)"));
+}
+
+static bool is_native_file(cg_span file)
+{
+    cg_span stem, extension;
+    return !cg_span_cut_last(cg_span_base_name(file), ".", &stem, &extension) ||
+           lists("|c|h|cc|hh|cpp|hpp|cxx|tcc|inc|C|S|s|rs|", extension);
+}
+
+static bool is_library_native_name(cg_span name)
+{
+    cg_span rest = name;
+    return is_reserved(name) || is_in_library_namespace(name) || is_bare_std_name(name) ||
+           lists(whole_names, take_until(&rest, "@")) ||
+           (cg_span_starts(name, "<") && is_library_impl(name));
+}
+
+/* "net/http.(*conn).serve", in a file of that package under GOROOT, or with -trimpath. */
+static bool is_go_standard_library(cg_span name, cg_span file)
+{
+    cg_span rest = name;
+    cg_span first = take_until(&rest, "./");
+    if (!rest.length || !lists(go_packages, first))
+        return false;
+    if (!file.length || cg_span_is(file, "<autogenerated>"))
+        return true;
+    cg_span root, package = file;
+    cg_span_cut_last(file, "/src/", &root, &package);
+    return (cg_span_ends(file, ".go") || cg_span_ends(file, ".s")) &&
+           lists(go_packages, take_until(&package, "/"));
+}
+
+bool cg_function_is_library(const cg_function *function)
+{
+    if ((function->module.length &&
+         (is_library_module(function->module) || is_in_dependency_folder(function->module))) ||
+        (function->file.length && is_library_file(function->file)) ||
+        lists_start_of(name_starts, function->name) ||
+        is_go_standard_library(function->name, function->file))
+        return true;
+    /* Code of no object, as Valgrind shows the linker's stubs. */
+    if (!function->module.length && !function->file.length && cg_span_starts(function->name, "0x"))
+        return true;
+    if (!is_native_file(function->file))
+        return false;
+    cg_buffer scratch = {0}; /* under -names raw, the name is not tidy yet */
+    bool is_library = is_library_native_name(cg_symbol_tidy(function->name, &scratch).name);
+    cg_buffer_free(&scratch);
+    return is_library;
+}

@@ -1,0 +1,410 @@
+/* GraphML that Gephi opens laid out, sized and coloured. docs/gephi.md lists the keys. */
+#include <libxml/xmlwriter.h>
+#include <math.h>
+
+#include "render/graphml/layout.h"
+#include "render/picture/names.h"
+#include "render/text/attribute_table.h"
+#include "render/text/colour.h"
+
+/* When a key is declared. */
+typedef enum { ALWAYS, WITH_NUMBERS, WITH_BASE } key_use;
+
+typedef struct {
+    const char *id;   /* unique over nodes and edges; an edge's may start with "edge_" */
+    const char *type; /* or, to be decided by the values, one of the three below */
+    key_use use;
+} graphml_key;
+
+static const char cost_type[] = "cost", base_cost_type[] = "base cost", calls_type[] = "calls";
+
+/* Gephi draws with label, x, y, size, r, g, b and weight; the other keys become its columns. */
+static const graphml_key node_keys[] = {
+    {"label", "string", ALWAYS},
+    {"name", "string", ALWAYS},
+    {"file", "string", ALWAYS},
+    {"line", "long", ALWAYS},
+    {"module", "string", ALWAYS},
+    {"self_cost", cost_type, WITH_NUMBERS},
+    {"stack_cost", cost_type, WITH_NUMBERS},
+    {"gc_cost", cost_type, WITH_NUMBERS},
+    {"self_pct", "double", WITH_NUMBERS},
+    {"stack_pct", "double", WITH_NUMBERS},
+    {"calls", calls_type, WITH_NUMBERS},
+    {"exact", "boolean", WITH_NUMBERS},
+    {"base_self_cost", base_cost_type, WITH_BASE},
+    {"base_stack_cost", base_cost_type, WITH_BASE},
+    {"self_change_pct", "double", WITH_BASE},
+    {"stack_change_pct", "double", WITH_BASE},
+    {"significant_self", "boolean", WITH_BASE},
+    {"significant_stack", "boolean", WITH_BASE},
+    {"added", "boolean", WITH_BASE},
+    {"removed", "boolean", WITH_BASE},
+    {"x", "float", ALWAYS},
+    {"y", "float", ALWAYS},
+    {"size", "float", ALWAYS},
+    {"r", "int", ALWAYS},
+    {"g", "int", ALWAYS},
+    {"b", "int", ALWAYS},
+};
+
+static const graphml_key edge_keys[] = {
+    {"weight", "double", ALWAYS},
+    {"cost", cost_type, WITH_NUMBERS},
+    {"base_cost", base_cost_type, WITH_BASE},
+    {"edge_calls", calls_type, WITH_NUMBERS},
+    {"kind", "string", ALWAYS},
+    {"dashed", "boolean", ALWAYS},
+};
+
+typedef struct {
+    xmlTextWriterPtr xml;
+    const cg_view *view;
+    const cg_graph *graph;
+    const cg_style *style;
+    const cg_comparison *comparison; /* NULL also under -numbers false */
+    cg_attribute_table attributes;
+} document;
+
+/* Errors of the stream are the caller's to find. Hiding them keeps libxml2 from printing. */
+static int send_bytes(void *out, const char *bytes, int length)
+{
+    fwrite(bytes, 1, (size_t)length, out);
+    return length;
+}
+
+/* That leaves libxml2 one way to fail. */
+static void check(int status)
+{
+    if (status < 0)
+        cg_memory_exhausted();
+}
+
+static const xmlChar *xml_text(const char *text)
+{
+    return (const xmlChar *)text;
+}
+
+static void open_element(const document *d, const char *name)
+{
+    check(xmlTextWriterStartElement(d->xml, xml_text(name)));
+}
+
+static void close_element(const document *d)
+{
+    check(xmlTextWriterEndElement(d->xml));
+}
+
+static void set(const document *d, const char *attribute, const char *value)
+{
+    check(xmlTextWriterWriteAttribute(d->xml, xml_text(attribute), xml_text(value)));
+}
+
+static void put_text(const document *d, const char *key, const char *text)
+{
+    if (!text)
+        return;
+    open_element(d, "data");
+    set(d, "key", key);
+    /* Gephi drops a blank that stands between two entities, as in C++'s "> >". */
+    if (strpbrk(text, "<>&\"") && !strstr(text, "]]>"))
+        check(xmlTextWriterWriteCDATA(d->xml, xml_text(text)));
+    else
+        check(xmlTextWriterWriteString(d->xml, xml_text(text)));
+    close_element(d);
+}
+
+static void put_flag(const document *d, const char *key, bool value)
+{
+    put_text(d, key, value ? "true" : "false");
+}
+
+static void put_number(const document *d, const char *key, double value, int decimals)
+{
+    char text[64];
+    snprintf(text, sizeof text, "%.*f", decimals, value);
+    bool is_negative_zero = text[0] == '-' && !strpbrk(text, "123456789");
+    put_text(d, key, text + is_negative_zero);
+}
+
+enum { POSITION_DECIMALS = 1, PERCENT_DECIMALS = 9, WEIGHT_DECIMALS = 4 };
+
+static void put_figure(const document *d, const char *key, cg_figure figure, cg_scale scale)
+{
+    if (figure.known)
+        put_text(d, key, cg_amount_exact(figure.value, scale).text);
+}
+
+static void put_share(const document *d, const char *key, cg_figure figure)
+{
+    if (figure.known)
+        put_number(d, key, cg_percent(figure.value, d->graph->total), PERCENT_DECIMALS);
+}
+
+/* The largest value under the keys of one type. */
+typedef struct {
+    cg_cost cost, base_cost, calls;
+} maxima;
+
+static void raise_to(cg_cost *most, cg_figure a, cg_figure b)
+{
+    *most = CG_MAX(*most, CG_MAX(a.value, b.value));
+}
+
+static maxima find_maxima(const document *d)
+{
+    maxima most = {0};
+    for (size_t i = 0; i < d->view->nodes.count; i++) {
+        const cg_node *node = cg_view_node(d->view, i);
+        raise_to(&most.cost, node->self, node->stack);
+        most.cost = CG_MAX(most.cost, node->gc.value);
+        most.calls = CG_MAX(most.calls, node->calls.value);
+        if (d->comparison) {
+            const cg_change *change = &d->comparison->changes[d->view->nodes.items[i]];
+            raise_to(&most.base_cost, change->base_self, change->base_stack);
+        }
+    }
+    for (size_t i = 0; i < d->view->edges.count; i++) {
+        const cg_edge *edge = &d->view->edges.items[i];
+        most.cost = CG_MAX(most.cost, edge->weight.value);
+        most.base_cost = CG_MAX(most.base_cost, edge->base_weight.value);
+        most.calls = CG_MAX(most.calls, edge->calls.value);
+    }
+    return most;
+}
+
+/* A long is signed, so the largest costs need a double; their text keeps every digit. */
+static const char *number_type(cg_cost most, cg_scale scale)
+{
+    return cg_scale_is_whole(scale) && most <= INT64_MAX ? "long" : "double";
+}
+
+static const char *key_type(const document *d, const graphml_key *key, const maxima *most)
+{
+    if (key->type == cost_type)
+        return number_type(most->cost, d->graph->scale);
+    if (key->type == base_cost_type && d->comparison)
+        return number_type(most->base_cost, d->comparison->scale);
+    return key->type == calls_type ? number_type(most->calls, CG_SCALE_WHOLE) : key->type;
+}
+
+static void declare_key(const document *d, const char *id, const char *domain, const char *name,
+                        const char *type)
+{
+    open_element(d, "key");
+    set(d, "id", id);
+    set(d, "for", domain);
+    set(d, "attr.name", name);
+    set(d, "attr.type", type);
+    close_element(d);
+}
+
+static void declare_keys(const document *d, const char *domain, const graphml_key *keys,
+                         size_t count, const maxima *most)
+{
+    for (const graphml_key *key = keys; key < keys + count; key++) {
+        if ((key->use == WITH_NUMBERS && !d->style->numbers) ||
+            (key->use == WITH_BASE && !d->comparison))
+            continue;
+        cg_span name = cg_span_of(key->id);
+        cg_span_take(&name, "edge_");
+        declare_key(d, key->id, domain, name.data, key_type(d, key, most));
+    }
+}
+
+static cg_amount attribute_id(size_t column)
+{
+    cg_amount id;
+    snprintf(id.text, sizeof id.text, "attr%zu", column);
+    return id;
+}
+
+/* The prefix keeps an attribute called "size" or "color" from meaning something to Gephi. */
+static void declare_attributes(const document *d)
+{
+    for (size_t i = 0; i < d->attributes.columns.count; i++) {
+        cg_buffer name = {0};
+        cg_buffer_format(&name, "attr_%s", d->attributes.columns.items[i].key);
+        declare_key(d, attribute_id(i).text, "node", cg_buffer_text(&name), "string");
+        cg_buffer_free(&name);
+    }
+}
+
+/* A comment, since Gephi warns about keys for the graph itself. */
+static void describe(const document *d)
+{
+    const cg_graph *graph = d->graph;
+    cg_buffer text = {0};
+    cg_buffer_format(&text, " cgraph-prof: metric %s, unit %s", graph->metric_name, graph->unit);
+    if (d->style->numbers)
+        cg_buffer_format(&text, ", total %s", cg_amount_exact(graph->total, graph->scale).text);
+    if (d->comparison)
+        cg_buffer_format(&text, ", base total %s",
+                         cg_amount_exact(d->comparison->base_total, d->comparison->scale).text);
+    cg_buffer_add_char(&text, ' ');
+    /* XML forbids two hyphens in a comment. */
+    for (char *at = text.data; (at = strstr(at, "--")); at++)
+        at[1] = '_';
+    check(xmlTextWriterWriteComment(d->xml, xml_text(text.data)));
+    cg_buffer_free(&text);
+}
+
+static void put_costs(const document *d, const cg_node *node)
+{
+    put_figure(d, "self_cost", node->self, d->graph->scale);
+    put_figure(d, "stack_cost", node->stack, d->graph->scale);
+    put_figure(d, "gc_cost", node->gc, d->graph->scale);
+    put_share(d, "self_pct", node->self);
+    put_share(d, "stack_pct", node->stack);
+    put_figure(d, "calls", node->calls, CG_SCALE_WHOLE);
+    put_flag(d, "exact", cg_node_is_exact(node));
+}
+
+static void put_change(const document *d, const cg_node *node, const cg_change *change)
+{
+    put_figure(d, "base_self_cost", change->base_self, d->comparison->scale);
+    put_figure(d, "base_stack_cost", change->base_stack, d->comparison->scale);
+    if (node->self.known && change->base_self.known)
+        put_number(d, "self_change_pct", change->self_percent, PERCENT_DECIMALS);
+    if (node->stack.known && change->base_stack.known)
+        put_number(d, "stack_change_pct", change->stack_percent, PERCENT_DECIMALS);
+    put_flag(d, "significant_self", change->significant_self);
+    put_flag(d, "significant_stack", change->significant_stack);
+    put_flag(d, "added", change->added);
+    put_flag(d, "removed", change->removed);
+}
+
+static void put_look(const document *d, cg_id id, cg_disc disc)
+{
+    put_number(d, "x", disc.x, POSITION_DECIMALS);
+    put_number(d, "y", disc.y, POSITION_DECIMALS);
+    put_number(d, "size", disc.radius, POSITION_DECIMALS);
+    cg_rgb fill = cg_node_fill(d->graph, id, d->style);
+    put_number(d, "r", fill >> 16 & 0xff, 0);
+    put_number(d, "g", fill >> 8 & 0xff, 0);
+    put_number(d, "b", fill & 0xff, 0);
+}
+
+/* Gephi draws a label on one line, however long. */
+enum { LONG_NAME_BYTES = 40 };
+
+static void put_label(const document *d, const cg_node *node)
+{
+    cg_buffer label = {0};
+    cg_span name = cg_span_of(node->name);
+    if (name.length > LONG_NAME_BYTES)
+        cg_name_abridge(&label, name, false);
+    else
+        cg_buffer_add(&label, name);
+    if (node->context)
+        cg_buffer_format(&label, " (%s)", node->context);
+    put_text(d, "label", cg_buffer_text(&label));
+    cg_buffer_free(&label);
+}
+
+static void write_node(const document *d, cg_id id, cg_disc disc)
+{
+    const cg_node *node = &d->graph->nodes.items[id];
+    open_element(d, "node");
+    set(d, "id", node->id);
+    put_label(d, node);
+    put_text(d, "name", node->name);
+    put_text(d, "file", node->file);
+    if (node->line)
+        put_number(d, "line", node->line, 0);
+    put_text(d, "module", node->module);
+    if (d->style->numbers)
+        put_costs(d, node);
+    if (d->comparison)
+        put_change(d, node, &d->comparison->changes[id]);
+    put_look(d, id, disc);
+    for (size_t i = 0; i < d->attributes.columns.count; i++)
+        put_text(d, attribute_id(i).text, d->attributes.columns.items[i].values[id]);
+    close_element(d);
+}
+
+static void write_edge(const document *d, const cg_edge *edge)
+{
+    open_element(d, "edge");
+    set(d, "source", d->graph->nodes.items[edge->from].id);
+    set(d, "target", d->graph->nodes.items[edge->to].id);
+    /* From 1 to 10: Gephi takes it for a thickness, and deletes an edge whose weight is 0. */
+    double percent = d->style->numbers ? cg_percent(edge->weight.value, d->graph->total) : 0;
+    put_number(d, "weight", 1 + 9 * fmin(percent, 100) / 100, WEIGHT_DECIMALS);
+    if (d->style->numbers) {
+        put_figure(d, "cost", edge->weight, d->graph->scale);
+        put_figure(d, "edge_calls", edge->calls, CG_SCALE_WHOLE);
+    }
+    if (d->comparison)
+        put_figure(d, "base_cost", edge->base_weight, d->comparison->scale);
+    put_text(d, "kind", cg_edge_kind_name(edge->kind));
+    put_flag(d, "dashed", !edge->direct);
+    close_element(d);
+}
+
+static void write_document(const document *d, const cg_disc *discs)
+{
+    check(xmlTextWriterSetIndent(d->xml, 1));
+    check(xmlTextWriterStartDocument(d->xml, NULL, "UTF-8", NULL));
+    describe(d);
+    open_element(d, "graphml");
+    set(d, "xmlns", "http://graphml.graphdrawing.org/xmlns");
+    maxima most = find_maxima(d);
+    declare_keys(d, "node", node_keys, CG_COUNT(node_keys), &most);
+    declare_attributes(d);
+    declare_keys(d, "edge", edge_keys, CG_COUNT(edge_keys), &most);
+    open_element(d, "graph");
+    set(d, "edgedefault", "directed");
+    for (size_t i = 0; i < d->view->nodes.count; i++)
+        write_node(d, d->view->nodes.items[i], discs[i]);
+    for (size_t i = 0; i < d->view->edges.count; i++)
+        write_edge(d, &d->view->edges.items[i]);
+    check(xmlTextWriterEndDocument(d->xml));
+}
+
+/* libxml2 goes on after some failed allocations, and leaves text out. With these none fails. */
+static void *allocate(size_t size)
+{
+    return cg_resize(NULL, size, 1);
+}
+
+static void *resize(void *old, size_t size)
+{
+    return cg_resize(old, size, 1);
+}
+
+static char *duplicate(const char *text)
+{
+    size_t size = strlen(text) + 1;
+    return memcpy(allocate(size), text, size);
+}
+
+static bool write_graphml(const cg_writing *writing, FILE *out)
+{
+    const cg_graph *graph = writing->view->graph;
+    cg_disc *discs = cg_graphml_layout(writing);
+    xmlMemSetup(free, allocate, resize, duplicate);
+    xmlOutputBufferPtr sink = xmlOutputBufferCreateIO(send_bytes, NULL, out, NULL);
+    document d = {
+        .xml = sink ? xmlNewTextWriter(sink) : NULL,
+        .view = writing->view,
+        .graph = graph,
+        .style = writing->style,
+        .comparison = writing->style->numbers ? graph->comparison : NULL,
+        .attributes = cg_attribute_table_of(writing->view),
+    };
+    if (!d.xml)
+        cg_memory_exhausted();
+    write_document(&d, discs);
+    xmlFreeTextWriter(d.xml);
+    cg_attribute_table_free(&d.attributes);
+    free(discs);
+    return true;
+}
+
+const cg_writer cg_graphml_writer = {
+    .name = "graphml",
+    .description = "GraphML, laid out and coloured for Gephi",
+    .needs_edges = true,
+    .write = write_graphml,
+};

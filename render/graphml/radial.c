@@ -1,0 +1,259 @@
+/* A breadth-first spanning forest gives each node a level and a direction. Each level then takes as
+ * many rings as it needs, so the area grows only in step with the number of nodes. */
+#include "render/graphml/radial.h"
+
+#include <math.h>
+
+#define FULL_TURN (2 * M_PI)
+static const double margin = 4;     /* kept free around every disc */
+static const double level_gap = 36; /* room for the edges between two levels */
+
+typedef struct {
+    size_t first_edge, end_edge; /* its outgoing edges in the view */
+    bool is_called, is_calling;  /* self-loops aside */
+    bool is_reached;
+    size_t turn; /* its place in the search */
+    cg_id parent, level;
+    cg_cost pull;       /* the strength of the edge from the parent */
+    double leaves;      /* below it in the forest, or 1: its share of the circle */
+    double free_start;  /* where in that share the next child goes */
+    double direction;   /* the angle that it would like */
+    double half_angle;  /* what it covers on its ring, to either side */
+    double early, late; /* two angles at which it fits */
+} slot;
+
+typedef struct {
+    const cg_view *view;
+    const double *radii;
+    bool by_cost;
+    slot *slots;      /* by position */
+    cg_id_list order; /* parents before their children */
+    cg_point *centres;
+    double extent; /* how far out the nodes placed so far reach */
+} layout;
+
+static void index_edges(layout *l)
+{
+    const cg_view *view = l->view;
+    for (size_t i = 0; i < view->edges.count; i++) {
+        slot *from = &l->slots[view->position[view->edges.items[i].from]];
+        slot *to = &l->slots[view->position[view->edges.items[i].to]];
+        if (!from->end_edge)
+            from->first_edge = i;
+        from->end_edge = i + 1;
+        if (from != to)
+            from->is_calling = to->is_called = true;
+    }
+}
+
+static void reach(layout *l, cg_id node, cg_id parent, cg_id level)
+{
+    l->slots[node].is_reached = true;
+    l->slots[node].turn = l->order.count;
+    l->slots[node].parent = parent;
+    l->slots[node].level = level;
+    CG_PUSH(l->order, node);
+}
+
+/* Goes on with the search from order.items[next]. */
+static void search(layout *l, size_t next)
+{
+    for (; next < l->order.count; next++) {
+        cg_id node = l->order.items[next];
+        const slot *from = &l->slots[node];
+        for (size_t i = from->first_edge; i < from->end_edge; i++) {
+            const cg_edge *edge = &l->view->edges.items[i];
+            cg_id head = l->view->position[edge->to];
+            slot *to = &l->slots[head];
+            if (!to->is_reached)
+                reach(l, head, node, from->level + 1);
+            bool is_waiting = to->turn > next && to->level == from->level + 1;
+            if (l->by_cost && is_waiting && edge->strength > to->pull) {
+                to->parent = node;
+                to->pull = edge->strength;
+            }
+        }
+    }
+}
+
+/* The node under which most of the cost lies, or CG_NONE. */
+static cg_id find_main_entry(const layout *l)
+{
+    cg_id entry = CG_NONE;
+    cg_cost most = l->view->graph->total / 2;
+    for (cg_id node = 0; l->by_cost && node < l->view->nodes.count; node++) {
+        const slot *candidate = &l->slots[node];
+        cg_cost cost = cg_view_node(l->view, node)->stack.value;
+        if (candidate->is_calling && (cost > most || (cost == most && !candidate->is_called))) {
+            entry = node;
+            most = cost;
+        }
+    }
+    return entry;
+}
+
+static void grow_forest(layout *l)
+{
+    /* Truncated stacks leave many small entries. They must not crowd out a main one. */
+    cg_id count = (cg_id)l->view->nodes.count, main_entry = find_main_entry(l), level = 0;
+    if (main_entry != CG_NONE) {
+        reach(l, main_entry, CG_NONE, 0);
+        search(l, 0);
+        level = l->slots[l->order.items[l->order.count / 2]].level + 1;
+    }
+    size_t first = l->order.count;
+    for (cg_id node = 0; node < count; node++) {
+        const slot *entry = &l->slots[node];
+        if (entry->is_calling && !entry->is_called && !entry->is_reached)
+            reach(l, node, CG_NONE, level);
+    }
+    search(l, first);
+    /* Cycles that nothing enters. */
+    for (cg_id node = 0; node < count; node++) {
+        if (l->slots[node].is_calling && !l->slots[node].is_reached) {
+            reach(l, node, CG_NONE, level);
+            search(l, l->order.count - 1);
+        }
+    }
+}
+
+/* Shares out the circle among the leaves of the forest, and points each node at its own. */
+static void choose_directions(layout *l)
+{
+    slot circle = {0};
+    for (size_t i = l->order.count; i-- > 0;) {
+        slot *node = &l->slots[l->order.items[i]];
+        node->leaves = fmax(node->leaves, 1);
+        (node->parent == CG_NONE ? &circle : &l->slots[node->parent])->leaves += node->leaves;
+    }
+    for (size_t i = 0; i < l->order.count; i++) {
+        slot *node = &l->slots[l->order.items[i]];
+        slot *parent = node->parent == CG_NONE ? &circle : &l->slots[node->parent];
+        node->free_start = parent->free_start;
+        parent->free_start += node->leaves;
+        node->direction = FULL_TURN * (node->free_start + node->leaves / 2) / circle.leaves;
+    }
+}
+
+/* Nodes without edges go evenly around a level of their own. */
+static void add_loners(layout *l)
+{
+    size_t first = l->order.count, count = l->view->nodes.count;
+    for (cg_id node = 0; node < count; node++) {
+        if (l->slots[node].is_reached)
+            continue;
+        double place = (double)(l->order.count - first) + 0.5;
+        l->slots[node].direction = FULL_TURN * place / (double)(count - first);
+        reach(l, node, CG_NONE, CG_NONE);
+    }
+}
+
+static int by_level_and_direction(const void *context, cg_id a, cg_id b)
+{
+    const slot *slots = context;
+    return slots[a].level != slots[b].level ? CG_COMPARE(slots[a].level, slots[b].level)
+                                            : CG_COMPARE(slots[a].direction, slots[b].direction);
+}
+
+/* Every `step`th of `nodes`, `count` in all. */
+typedef struct {
+    const cg_id *nodes;
+    size_t count, step;
+} ring;
+
+static cg_id ring_node(ring r, size_t index)
+{
+    return r.nodes[index * r.step];
+}
+
+/* Crowded nodes give way backwards (`early`) or forwards (`late`), as far as the circle allows.
+ * Each arrangement keeps them apart, hence so does their mean, which favours neither side. */
+static void spread(layout *l, ring r)
+{
+    double needed = 0, before = 0, limit = 0;
+    for (size_t i = 0; i < r.count; i++)
+        needed += 2 * l->slots[ring_node(r, i)].half_angle;
+    double slack = FULL_TURN - needed;
+    for (size_t i = 0; i < r.count; i++) {
+        slot *node = &l->slots[ring_node(r, i)];
+        double packed = before + node->half_angle;
+        limit = fmin(fmax(limit, node->direction - packed), slack);
+        node->late = packed + limit;
+        before += 2 * node->half_angle;
+    }
+    limit = slack;
+    for (size_t i = r.count; i-- > 0;) {
+        slot *node = &l->slots[ring_node(r, i)];
+        double packed = before - node->half_angle;
+        limit = fmax(fmin(limit, node->direction - packed), 0);
+        node->early = packed + limit;
+        before -= 2 * node->half_angle;
+    }
+}
+
+/* A disc covers at most pi * radius / distance of the circle, so discs whose radii add up to `sum`
+ * fit on a ring at this distance. */
+static double distance_to_fit(double sum)
+{
+    return sum / 2;
+}
+
+static void place_ring(layout *l, ring r)
+{
+    double sum = 0, widest = 0;
+    for (size_t i = 0; i < r.count; i++) {
+        sum += l->radii[ring_node(r, i)] + margin;
+        widest = fmax(widest, l->radii[ring_node(r, i)] + margin);
+    }
+    if (r.count == 1 && l->extent == 0) {
+        l->centres[ring_node(r, 0)] = (cg_point){0, 0};
+        l->extent = widest;
+        return;
+    }
+    double distance = fmax(l->extent + widest, distance_to_fit(sum));
+    for (size_t i = 0; i < r.count; i++) {
+        cg_id node = ring_node(r, i);
+        l->slots[node].half_angle = asin((l->radii[node] + margin) / distance);
+    }
+    spread(l, r);
+    for (size_t i = 0; i < r.count; i++) {
+        cg_id node = ring_node(r, i);
+        double angle = (l->slots[node].early + l->slots[node].late) / 2;
+        l->centres[node] = (cg_point){distance * sin(angle), -distance * cos(angle)};
+    }
+    l->extent = distance + widest;
+}
+
+/* Deals the nodes out to the rings in turn, so that neighbours stay neighbours. */
+static void place_level(layout *l, const cg_id *nodes, size_t count)
+{
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += l->radii[nodes[i]] + margin;
+    double pitch = 2 * sum / (double)count;
+    size_t rings = 1;
+    while (distance_to_fit(sum / (double)rings) > l->extent + (double)rings * pitch)
+        rings++;
+    for (size_t i = 0; i < rings; i++)
+        place_ring(l, (ring){nodes + i, (count - i + rings - 1) / rings, rings});
+    l->extent += level_gap;
+}
+
+void cg_radial_place(const cg_view *view, const double *radii, bool by_cost, cg_point *centres)
+{
+    layout l = {.view = view, .radii = radii, .by_cost = by_cost, .centres = centres};
+    l.slots = CG_NEW(slot, view->nodes.count);
+    index_edges(&l);
+    grow_forest(&l);
+    choose_directions(&l);
+    add_loners(&l);
+    cg_ids_sort(l.order.items, l.order.count, by_level_and_direction, l.slots);
+    const cg_id *order = l.order.items;
+    for (size_t start = 0, end = 0; start < l.order.count; start = end) {
+        while (end < l.order.count && l.slots[order[end]].level == l.slots[order[start]].level)
+            end++;
+        place_level(&l, order + start, end - start);
+    }
+    free(l.order.items);
+    free(l.slots);
+}

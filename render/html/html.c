@@ -1,0 +1,79 @@
+/* One page for exploring a profile, with nothing to fetch. Its parts are in render/html/. */
+#include "render/html/data.h"
+#include "render/picture/picture.h"
+#include "render/text/escape.h"
+
+/* page_markup, page_style and page_script; see make/html.mk. */
+#include "render/html/assets.inc"
+
+/* A window is wider than a column of text, and the page can zoom. */
+enum { WIDTH_FACTOR = 2 };
+
+typedef struct {
+    const char *name; /* {{name}} in the markup */
+    const char *content;
+} slot;
+
+/* Only the markup is searched for slots, never what fills them. */
+static void fill_markup(const slot *slots, size_t count, FILE *out)
+{
+    cg_span rest = cg_span_of((const char *)page_markup), before, name;
+    while (cg_span_cut(rest, "{{", &before, &name) && cg_span_cut(name, "}}", &name, &rest)) {
+        fwrite(before.data, 1, before.length, out);
+        for (size_t i = 0; i < count; i++) {
+            if (cg_span_is(name, slots[i].name))
+                fputs(slots[i].content, out);
+        }
+    }
+    fwrite(rest.data, 1, rest.length, out);
+}
+
+/* The table and the details are worth having even if the layout fails. */
+static void add_picture(cg_buffer *out, const cg_writing *writing)
+{
+    cg_style style = *writing->style;
+    style.width_pt *= WIDTH_FACTOR;
+    style.link = NULL; /* a click selects; the details have the link */
+    cg_error failure = {0};
+    cg_writing wider = {writing->view, &style, writing->host, writing->notes, &failure};
+    if (cg_picture_draw(&wider, out))
+        return;
+    cg_warn(writing->notes, "the page has no picture: %s", failure.message);
+    cg_buffer_truncate(out, 0);
+    cg_buffer_add_text(out, "<p>The picture could not be laid out.</p>");
+}
+
+static const char *theme_name(const cg_style *style)
+{
+    return style->gray ? "gray" : style->theme == CG_THEME_DARK ? "dark" : "light";
+}
+
+static bool write_html(const cg_writing *writing, FILE *out)
+{
+    const cg_style *style = writing->style;
+    const char *title = style->title ? style->title : writing->view->graph->title;
+    if (!title || !*title)
+        title = "Profile";
+
+    cg_buffer heading = {0}, picture = {0}, data = {0};
+    cg_escape_xml(&heading, cg_span_of(title));
+    add_picture(&picture, writing);
+    cg_html_add_data(&data, writing->view, style, title);
+    const slot slots[] = {
+        {"theme", theme_name(style)},        {"title", cg_buffer_text(&heading)},
+        {"style", (const char *)page_style}, {"picture", cg_buffer_text(&picture)},
+        {"data", cg_buffer_text(&data)},     {"script", (const char *)page_script},
+    };
+    fill_markup(slots, CG_COUNT(slots), out);
+    cg_buffer_free(&heading);
+    cg_buffer_free(&picture);
+    cg_buffer_free(&data);
+    return true;
+}
+
+const cg_writer cg_html_writer = {
+    .name = "html",
+    .description = "one page to explore: picture, search, table, callers and callees",
+    .needs_edges = true,
+    .write = write_html,
+};

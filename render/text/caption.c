@@ -1,0 +1,83 @@
+#include "render/text/caption.h"
+
+void cg_caption_add_name(cg_buffer *out, const cg_graph *graph, const cg_node *node)
+{
+    cg_span id = cg_span_of(node->id), hash;
+    if (cg_node_is_split(graph, node))
+        cg_span_cut_last(id, "@", &id, &hash);
+    /* An id that was cut short no longer starts with the name. */
+    cg_buffer_add(out, cg_span_starts(id, node->name) ? id : cg_span_of(node->name));
+}
+
+static cg_amount surround(const char *before, cg_amount amount, const char *after)
+{
+    cg_amount result;
+    snprintf(result.text, sizeof result.text, "%s%.80s%s", before, amount.text, after);
+    return result;
+}
+
+static cg_amount qualify(cg_figure figure, cg_amount amount)
+{
+    return !figure.known ? (cg_amount){"-"} : surround(figure.exact ? "" : "~", amount, "");
+}
+
+cg_amount cg_caption_amount(cg_figure figure, cg_scale scale, const char *unit)
+{
+    return qualify(figure, cg_amount_readable(figure.value, scale, unit));
+}
+
+cg_amount cg_caption_count(cg_figure figure, cg_scale scale)
+{
+    return qualify(figure, cg_amount_grouped(figure.value, scale));
+}
+
+cg_amount cg_caption_change(double percent, bool significant, int decimals)
+{
+    cg_amount change = cg_amount_change(percent, decimals);
+    return significant || percent == 0 ? change : surround("(", change, ")");
+}
+
+cg_amount cg_caption_seconds(cg_cost ticks)
+{
+    cg_amount amount;
+    snprintf(amount.text, sizeof amount.text, "%.2f", (double)ticks / 100.0);
+    return amount;
+}
+
+static cg_amount raw_cell(const cg_graph *graph, cg_figure figure)
+{
+    if (!figure.known)
+        return (cg_amount){"-"};
+    if (graph->profile->traits.follows_mlprof && strcmp(graph->unit, "ticks") == 0)
+        return surround("(", cg_caption_seconds(figure.value), "s)");
+    return surround("(", cg_caption_count(figure, graph->scale), ")");
+}
+
+static void add_cell(cg_cells *cells, const char *heading, cg_figure figure, const cg_graph *graph,
+                     const cg_style *style)
+{
+    cells->headings[cells->count] = heading;
+    cells->texts[cells->count++] = cg_amount_percent(figure, graph->total, style->precision);
+    if (style->raw) {
+        cells->headings[cells->count] = "raw";
+        cells->texts[cells->count++] = raw_cell(graph, figure);
+    }
+}
+
+cg_cells cg_caption_cells(const cg_graph *graph, const cg_node *node, const cg_style *style)
+{
+    cg_cells cells = {0};
+    if (!style->numbers)
+        return cells;
+    add_cell(&cells, "cur", node->self, graph, style);
+    if (graph->has_stack)
+        add_cell(&cells, "stack", node->stack, graph, style);
+    if (graph->has_gc)
+        add_cell(&cells, "GC", node->gc, graph, style);
+    return cells;
+}
+
+bool cg_caption_has_cost(const cg_node *node)
+{
+    return node->self.value || node->stack.value || node->gc.value;
+}

@@ -1,0 +1,35 @@
+/* render/text/caption.h: a node's name and figures as the plain-text outputs spell them. */
+#ifndef CG_CAPTION_H
+#define CG_CAPTION_H
+
+#include "render/writer.h"
+
+/* Appends the name, with as much of the id as tells it from others of that name. */
+void cg_caption_add_name(cg_buffer *out, const cg_graph *graph, const cg_node *node);
+
+/* mlprof's cells: cur, and stack and GC where there are any, each followed by its raw value under
+ * -raw. */
+typedef struct {
+    size_t count;
+    const char *headings[6];
+    cg_amount texts[6];
+} cg_cells;
+
+cg_cells cg_caption_cells(const cg_graph *graph, const cg_node *node, const cg_style *style);
+
+/* Whether mlprof would print figures for it. */
+bool cg_caption_has_cost(const cg_node *node);
+
+/* MLton's ticks are hundredths of a second: "1.74". */
+cg_amount cg_caption_seconds(cg_cost ticks);
+
+/* A figure with its unit, "~" before an estimate, and "-" if unknown. */
+cg_amount cg_caption_amount(cg_figure figure, cg_scale scale, const char *unit);
+
+/* The same without a unit and with every digit. */
+cg_amount cg_caption_count(cg_figure figure, cg_scale scale);
+
+/* A change in percent of the base total; in parentheses if it is within noise. */
+cg_amount cg_caption_change(double percent, bool significant, int decimals);
+
+#endif

@@ -1,0 +1,21 @@
+/* render/text/escape.h: keeping text as text in each output language. */
+#ifndef CG_ESCAPE_H
+#define CG_ESCAPE_H
+
+#include "cg/base/buffer.h"
+
+/* Appends a quoted JSON string, or null for NULL. The text need not be clean. The result
+ * is safe inside an HTML script element. */
+void cg_escape_json(cg_buffer *out, const char *text);
+
+/* Appends clean text for XML or HTML, as content or inside a quoted attribute. */
+void cg_escape_xml(cg_buffer *out, cg_span text);
+
+/* Appends clean text for the inside of a quoted DOT label, so that Graphviz draws it as it is. A
+ * long text is cut, with an ellipsis, to stay within the DOT parser's limit on a token. */
+void cg_escape_dot_label(cg_buffer *out, const char *text);
+
+/* Appends a node's id as a quoted DOT identifier. */
+void cg_escape_dot_id(cg_buffer *out, const char *id);
+
+#endif

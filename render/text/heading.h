@@ -1,0 +1,16 @@
+/* render/text/heading.h: the lines that open a text report. */
+#ifndef CG_HEADING_H
+#define CG_HEADING_H
+
+#include "render/writer.h"
+
+/* The total or the comparison, then any headline summaries and caveats. */
+void cg_heading_write(const cg_graph *graph, const cg_style *style, FILE *out);
+
+/* Appends a sentence on how changes were told from noise, and on the smallest that could be. */
+void cg_heading_add_noise_rule(cg_buffer *out, const cg_graph *graph);
+
+/* A summary table under its title, with at most `most_rows` rows. */
+void cg_summary_write(const cg_summary *summary, size_t most_rows, FILE *out);
+
+#endif

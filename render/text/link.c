@@ -1,0 +1,38 @@
+#include "render/text/link.h"
+
+#include <inttypes.h>
+
+/* A file keeps its slashes, so that it can follow a repository's address. */
+static void add_percent_encoded(cg_buffer *out, const char *text, const char *also_kept)
+{
+    for (; *text; text++) {
+        bool is_letter = (*text | 0x20) >= 'a' && (*text | 0x20) <= 'z';
+        if (is_letter || cg_is_digit(*text) || strchr("-._~", *text) || strchr(also_kept, *text))
+            cg_buffer_add_char(out, *text);
+        else
+            cg_buffer_format(out, "%%%02X", (unsigned char)*text);
+    }
+}
+
+bool cg_link_expand(cg_buffer *out, const char *template, const cg_node *node)
+{
+    for (cg_span rest = cg_span_of(template); rest.length;) {
+        if (cg_span_take(&rest, "{name}")) {
+            add_percent_encoded(out, node->name, "");
+        } else if (cg_span_take(&rest, "{line}")) {
+            cg_buffer_format(out, "%" PRIu32, CG_MAX(node->line, 1));
+        } else if (cg_span_take(&rest, "{file}")) {
+            if (!node->file)
+                return false;
+            /* Two leading slashes would let a profile name the host. */
+            const char *file = node->file;
+            while (file[0] == '/' && (file[1] == '/' || cg_span_is(cg_buffer_span(out), "/")))
+                file++;
+            add_percent_encoded(out, file, "/");
+        } else {
+            cg_buffer_add_char(out, rest.data[0]);
+            rest = cg_span_from(rest, 1);
+        }
+    }
+    return true;
+}

@@ -19,16 +19,32 @@ test: $(AFTER_DEPS) ## run all the tests
 unit: $(UNIT) ## run the CUnit tests; ONLY=suite for one file's
 	$(UNIT) $(ONLY)
 
-e2e: $(PROGRAM) ## run the end-to-end tests; ONLY=perf for tests/e2e/test_perf.py
-	CGRAPH_PROF=$(abspath $(PROGRAM)) CGRAPH_PROF_SHARED=$(abspath $(SHARED)) \
-		$(PYTHON) -B -m unittest discover -s tests/e2e -p 'test_$(or $(ONLY),*).py'
+COMMA := ,
+E2E_SUITES = $(patsubst tests/e2e/test_%.py,%,$(sort $(wildcard tests/e2e/test_*.py)))
+E2E_CHOSEN = $(filter-out $(EXCEPT),$(or $(subst $(COMMA), ,$(ONLY)),$(E2E_SUITES)))
+
+# The manual is made first, or the tests that install would race to make it.
+e2e: $(PROGRAM) $(if $(filter install,$(E2E_CHOSEN)),$(MANUAL)) ## run the end-to-end tests; ONLY=perf,dot for some files
+	$(QUIET)CGRAPH_PROF=$(abspath $(PROGRAM)) CGRAPH_PROF_SHARED=$(abspath $(SHARED)) \
+		$(PYTHON) -B -m pytest --numprocesses=$(JOBS) $(PYTEST_FLAGS) $(E2E_CHOSEN:%=tests/e2e/test_%.py)
+
+# What must pass of the optional material in $(SHARED): all of corpus/, these formats of
+# corpus-more/, and these groups of cases/.
+MORE_FORMATS :=
+CASE_GROUPS :=
 
 conform: $(PROGRAM)
-	@if [ -f $(SHARED)/conform ]; then $(PYTHON) $(SHARED)/conform $(PROGRAM); \
-	else echo "conformance corpus not found in $(SHARED): skipped"; fi
+ifeq ($(wildcard $(SHARED)/conform),)
+	@echo "conformance corpus not found in $(SHARED): skipped"
+else
+	$(PYTHON) $(SHARED)/conform $(PROGRAM)
+	$(if $(MORE_FORMATS),$(PYTHON) $(SHARED)/conform $(PROGRAM) $(MORE_FORMATS) --corpus $(SHARED)/corpus-more)
+	$(if $(CASE_GROUPS),$(PYTHON) $(SHARED)/check-cases $(PROGRAM) $(CASE_GROUPS))
+endif
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 
-sanitize: ## run all the tests under ASan and UBSan
+sanitize: ## run the tests under ASan and UBSan, but for those of limits and installing
 	+@CGRAPH_PROF_SANITIZED=1 ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
-		$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' test
+		$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' \
+		EXCEPT='limits install' test

@@ -1,5 +1,6 @@
 """What the end-to-end tests share: running the program in a folder of its own."""
 
+import contextlib
 import json
 import os
 import subprocess
@@ -34,6 +35,15 @@ class Case(unittest.TestCase):
         temporary = tempfile.TemporaryDirectory()
         self.addCleanup(temporary.cleanup)
         self.folder = Path(temporary.name)
+
+    @contextlib.contextmanager
+    def subTest(self, *labels, **named_labels):
+        """Says which case failed, which pytest would not."""
+        try:
+            yield
+        except Exception:
+            print("The failing case:", *labels, named_labels or "")
+            raise
 
     def write(self, name, content):
         """Creates a file from text or bytes, and returns its name."""

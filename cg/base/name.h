@@ -4,9 +4,31 @@
 
 #include "cg/base/span.h"
 
+/* Whether the byte can be part of an identifier. All that is not ASCII can. */
+static inline bool cg_is_name_char(char c)
+{
+    return cg_is_letter(c) || cg_is_digit(c) || c == '_' || (c & 0x80);
+}
+
+/* The text starts with one of < ( [. Returns the length up to and with the bracket that closes it,
+ * or 0 if none does. */
+size_t cg_name_bracketed_length(cg_span text);
+
 /* Cuts at the last separator outside brackets: one of :: . -> \ ; or Smalltalk's >>. Without one,
  * returns false and sets nothing. */
 bool cg_name_cut_scope(cg_span name, cg_span *scope, cg_span *leaf);
+
+typedef struct {
+    cg_span type;
+    cg_span trait; /* may be empty */
+    cg_span rest;  /* "::method" */
+} cg_rust_method;
+
+/* Cuts <Type as Trait>::method or <Type>::method. For any other name, returns false. */
+bool cg_name_cut_rust_method(cg_span name, cg_rust_method *method);
+
+/* Only a C++ template's name comes with a return type, and only in some tools. */
+cg_span cg_name_without_return_type(cg_span name);
 
 /* The base name of a path; empty for NULL. */
 cg_span cg_name_of_path(const char *path);

@@ -50,6 +50,11 @@ static inline bool cg_span_is(cg_span span, const char *text)
     return cg_span_equal(span, cg_span_of(text));
 }
 
+static inline bool cg_span_has(cg_span span, char c)
+{
+    return span.length && memchr(span.data, c, span.length);
+}
+
 static inline bool cg_span_starts(cg_span span, const char *prefix)
 {
     size_t length = strlen(prefix);
@@ -82,6 +87,27 @@ static inline bool cg_span_take_suffix(cg_span *span, const char *suffix)
 static inline bool cg_is_digit(char c)
 {
     return c >= '0' && c <= '9';
+}
+
+static inline bool cg_is_lower(char c)
+{
+    return c >= 'a' && c <= 'z';
+}
+
+static inline bool cg_is_upper(char c)
+{
+    return c >= 'A' && c <= 'Z';
+}
+
+static inline bool cg_is_letter(char c)
+{
+    return cg_is_lower(c) || cg_is_upper(c);
+}
+
+/* False for the byte 0, which strchr finds in every set. */
+static inline bool cg_is_one_of(char c, const char *set)
+{
+    return c && strchr(set, c);
 }
 
 static inline bool cg_is_space(char c)

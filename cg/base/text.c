@@ -120,8 +120,7 @@ enum { LONGEST_COMPARED = 64 };
 
 static bool same_letter(char a, char b)
 {
-    char folded = (char)(a | 0x20);
-    return a == b || (folded >= 'a' && folded <= 'z' && folded == (char)(b | 0x20));
+    return a == b || (cg_is_letter(a) && (a | 0x20) == (b | 0x20));
 }
 
 /* Edits between two short words, ignoring case; swapping neighbours is one edit. */

@@ -112,7 +112,7 @@ static bool parse_v8(cg_frame_namer *namer, cg_function *function)
         tag++;
     if (tag == CG_COUNT(tags) || cg_span_starts(text, ":"))
         return false;
-    while (text.length && text.data[0] && strchr("~^+*'", text.data[0]))
+    while (text.length && cg_is_one_of(text.data[0], "~^+*'"))
         text = cg_span_from(text, 1);
     uint32_t column = split_script_position(text, function);
     if (!function->name.length)

@@ -1,6 +1,7 @@
 /* Each table is one string of entries between bars, so that one search tests a word against it. */
 #include "formats/names/library.h"
 
+#include "cg/base/name.h"
 #include "formats/names/symbol.h"
 
 /* ---- Objects */
@@ -100,8 +101,8 @@ static const char bare_std_templates[] =
 static bool lists(const char *table, cg_span word)
 {
     char entry[32];
-    if (!word.length || word.length + 3 > sizeof entry || memchr(word.data, '|', word.length) ||
-        memchr(word.data, '\0', word.length))
+    if (!word.length || word.length + 3 > sizeof entry || cg_span_has(word, '|') ||
+        cg_span_has(word, '\0'))
         return false;
     entry[0] = '|';
     memcpy(entry + 1, word.data, word.length);
@@ -209,19 +210,12 @@ static bool is_in_library_namespace(cg_span name)
 }
 
 /* "<Type>::f" and "<Type as Trait>::f" are the user's if either the type or the trait is. */
-static bool is_library_impl(cg_span name)
+static bool is_library_rust_method(cg_span name)
 {
-    size_t end = 1;
-    cg_span trait = {0};
-    for (size_t depth = 1; depth && end < name.length; end++) {
-        depth += name.data[end] == '<';
-        depth -= name.data[end] == '>' && name.data[end - 1] != '-';
-        if (depth == 1 && cg_span_starts(cg_span_from(name, end), " as "))
-            trait = cg_span_from(name, end + 4);
-    }
-    if (!cg_span_starts(cg_span_from(name, end), "::"))
+    cg_rust_method method;
+    if (!cg_name_cut_rust_method(name, &method))
         return false;
-    cg_span type = cg_span_from(name, 1);
+    cg_span type = method.type;
     while (cg_span_take(&type, "&") || cg_span_take(&type, "mut ") || cg_span_take(&type, "dyn "))
         continue;
     cg_span rest = type;
@@ -229,7 +223,7 @@ static bool is_library_impl(cg_span name)
     bool is_built_in =
         first.length == 1 || lists(rust_primitives, first) || lists_start_of("|[|(|*|", first);
     return (is_built_in || is_in_library_namespace(type)) &&
-           (!trait.length || is_in_library_namespace(trait));
+           (!method.trait.length || is_in_library_namespace(method.trait));
 }
 
 /* C and C++ keep __x and _X for the implementation. The exceptions are what Python, Cython and
@@ -237,7 +231,7 @@ static bool is_library_impl(cg_span name)
 static bool is_reserved(cg_span name)
 {
     if (name.length < 3 || name.data[0] != '_' ||
-        !(name.data[1] == '_' || (name.data[1] >= 'A' && name.data[1] <= 'Z')))
+        !(name.data[1] == '_' || cg_is_upper(name.data[1])))
         return false;
     bool is_mangled = lists_start_of("|_Z|__Z|_RN|_RI|", name);
     if (is_mangled)
@@ -269,8 +263,7 @@ static bool is_library_native_name(cg_span name)
 {
     cg_span rest = name;
     return is_reserved(name) || is_in_library_namespace(name) || is_bare_std_name(name) ||
-           lists(whole_names, take_until(&rest, "@")) ||
-           (cg_span_starts(name, "<") && is_library_impl(name));
+           lists(whole_names, take_until(&rest, "@")) || is_library_rust_method(name);
 }
 
 /* "net/http.(*conn).serve", in a file of that package under GOROOT, or with -trimpath. */

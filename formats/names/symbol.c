@@ -1,22 +1,13 @@
 #include "formats/names/symbol.h"
 
 #include "cg/base/memory.h"
+#include "cg/base/name.h"
 #include "formats/names/demangle.h"
-
-static bool is_word_char(char c)
-{
-    return cg_is_digit(c) || c == '_' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
-}
-
-static bool has_char(cg_span span, char c)
-{
-    return span.length && memchr(span.data, c, span.length);
-}
 
 static bool is_made_of(cg_span span, const char *alphabet)
 {
     for (size_t i = 0; i < span.length; i++) {
-        if (!span.data[i] || !strchr(alphabet, span.data[i]))
+        if (!cg_is_one_of(span.data[i], alphabet))
             return false;
     }
     return span.length;
@@ -26,13 +17,13 @@ static bool is_made_of(cg_span span, const char *alphabet)
 static void drop_linker_suffix(cg_symbol *symbol)
 {
     cg_span name, version;
-    if (!has_char(symbol->name, '@') || !cg_span_cut(symbol->name, "@", &name, &version) ||
+    if (!cg_span_has(symbol->name, '@') || !cg_span_cut(symbol->name, "@", &name, &version) ||
         !name.length)
         return;
     bool is_stub = cg_span_ends(symbol->name, "@plt");
-    bool is_version =
-        cg_span_starts(version, "@") ||
-        (has_char(version, '_') && is_made_of(version, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_."));
+    bool is_version = cg_span_starts(version, "@") ||
+                      (cg_span_has(version, '_') &&
+                       is_made_of(version, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_."));
     if (is_stub || is_version)
         symbol->name = name;
     symbol->is_piece |= is_stub;
@@ -69,7 +60,7 @@ static bool take_clone_suffix(cg_symbol *symbol)
 static void drop_clone_suffixes(cg_symbol *symbol)
 {
     cg_span name, clone;
-    if (!has_char(symbol->name, '.'))
+    if (!cg_span_has(symbol->name, '.'))
         return;
     if (cg_span_ends(symbol->name, "]") && cg_span_cut(symbol->name, " [clone .", &name, &clone) &&
         name.length) {
@@ -81,7 +72,7 @@ static void drop_clone_suffixes(cg_symbol *symbol)
     while (take_clone_suffix(&bare))
         continue;
     /* In Java's app.Weather.cold the last word is a method. */
-    bool is_dotted_name = has_char(bare.name, '.') && !cg_span_starts(bare.name, "_") &&
+    bool is_dotted_name = cg_span_has(bare.name, '.') && !cg_span_starts(bare.name, "_") &&
                           !cg_span_find(bare.name, "::");
     if (bare.name.length && !is_dotted_name)
         *symbol = bare;
@@ -109,7 +100,7 @@ static const struct {
 /* A C++ demangler leaves Rust's older symbols as _$LT$T$u20$as$u20$core..Ord$GT$::cmp. */
 static cg_span unescape_rust(cg_span name, cg_buffer *scratch)
 {
-    if (!has_char(name, '$') || !(cg_span_find(name, "$LT$") || cg_span_find(name, "$u7b$")))
+    if (!cg_span_has(name, '$') || !(cg_span_find(name, "$LT$") || cg_span_find(name, "$u7b$")))
         return name;
     cg_buffer plain = {0};
     while (name.length) {
@@ -130,53 +121,6 @@ static cg_span unescape_rust(cg_span name, cg_buffer *scratch)
     return cg_buffer_span(scratch);
 }
 
-static bool is_operator_at(cg_span name, size_t at)
-{
-    cg_span rest = cg_span_from(name, at);
-    return (!at || !is_word_char(name.data[at - 1])) && cg_span_take(&rest, "operator") &&
-           rest.length && !is_word_char(rest.data[0]);
-}
-
-static bool opens_parameters(cg_span name, size_t at)
-{
-    return name.data[at] == '(' && at &&
-           (is_word_char(name.data[at - 1]) || strchr(">]", name.data[at - 1])) &&
-           !cg_span_ends((cg_span){name.data, at}, "decltype");
-}
-
-/* The qualified name: the last word outside brackets before the parameters or "operator". */
-static cg_span find_qualified_name(cg_span name)
-{
-    size_t start = 0, at = 0, depth = 0;
-    for (; at < name.length; at++) {
-        char c = name.data[at];
-        if (!depth && (opens_parameters(name, at) || (c == 'o' && is_operator_at(name, at))))
-            break;
-        if (c == '<' || c == '(' || c == '[' || c == '{')
-            depth++;
-        else if (c == ')' || c == ']' || c == '}' || (c == '>' && at && name.data[at - 1] != '-'))
-            depth -= depth > 0;
-        else if (c == ' ' && !depth)
-            start = at + 1;
-    }
-    return (cg_span){name.data + start, at - start};
-}
-
-/* Only a template's name comes with a return type, and only in some tools. */
-static cg_span drop_return_type(cg_span name)
-{
-    if (!has_char(name, '<') || !has_char(name, ' '))
-        return name;
-    cg_span qualified = find_qualified_name(name);
-    cg_span type = cg_span_between(name.data, qualified.data);
-    cg_span rest = cg_span_from(name, type.length);
-    bool is_template = cg_span_ends(qualified, ">") && !cg_span_starts(qualified, "<");
-    bool is_operator = cg_span_starts(rest, "operator") || cg_span_find(rest, "::operator");
-    /* "non-virtual thunk to", "TLS init function for" */
-    bool is_prose = cg_span_find(type, "thunk to ") || cg_span_ends(type, " for ");
-    return (is_template || is_operator) && !is_prose ? rest : name;
-}
-
 cg_symbol cg_symbol_tidy(cg_span text, cg_buffer *scratch)
 {
     cg_symbol symbol = {text, false};
@@ -187,6 +131,6 @@ cg_symbol cg_symbol_tidy(cg_span text, cg_buffer *scratch)
         drop_clone_suffixes(&symbol);
     }
     drop_rust_hash(&symbol.name);
-    symbol.name = drop_return_type(unescape_rust(symbol.name, scratch));
+    symbol.name = cg_name_without_return_type(unescape_rust(symbol.name, scratch));
     return symbol;
 }

@@ -6,8 +6,8 @@
 static void add_percent_encoded(cg_buffer *out, const char *text, const char *also_kept)
 {
     for (; *text; text++) {
-        bool is_letter = (*text | 0x20) >= 'a' && (*text | 0x20) <= 'z';
-        if (is_letter || cg_is_digit(*text) || strchr("-._~", *text) || strchr(also_kept, *text))
+        if (cg_is_letter(*text) || cg_is_digit(*text) || strchr("-._~", *text) ||
+            strchr(also_kept, *text))
             cg_buffer_add_char(out, *text);
         else
             cg_buffer_format(out, "%%%02X", (unsigned char)*text);

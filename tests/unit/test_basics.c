@@ -117,6 +117,7 @@ TEST(a_scope_ends_at_the_last_separator_outside_brackets)
                                            {"main.(*T).run", "run"},
                                            {"Shop\\Cart->total", "total"},
                                            {"Point>>->", "->"},
+                                           {"call<fn() -> io::Error>", NULL},
                                            {"parse (ast.py)", NULL},
                                            {".start", NULL}};
     for (size_t i = 0; i < CG_COUNT(cases); i++) {

@@ -36,6 +36,7 @@ TEST(each_language_loses_what_its_users_skip)
         {"(anonymous namespace)::Parser::operator()(int)", "Parser::operator()"},
         {"std::rt::lang_start::<()>", "std::rt::lang_start"},
         {"<usize>::add", "usize::add"},
+        {"<<I as Iter>::Item as Clone>::clone", "<I as Iter>::Item::clone"},
         {"operator new(unsigned long)", "operator new"},
         {"<alloc::Vec<T> as core::Drop>::drop", "alloc::Vec::drop"},
     };

@@ -1,0 +1,151 @@
+#include "cg/base/abridge.h"
+
+#include "cg/base/memory.h"
+#include "cg/base/name.h"
+
+/* <method 'get' of 'dict' objects> is dict.get; <built-in method builtins.len> is len. */
+static bool add_python_builtin(cg_buffer *out, cg_span name)
+{
+    cg_span method, type;
+    if (cg_span_take(&name, "<method '") && cg_span_take_suffix(&name, "' objects>") &&
+        cg_span_cut(name, "' of '", &method, &type)) {
+        cg_buffer_add(out, type);
+        cg_buffer_add_char(out, '.');
+        cg_buffer_add(out, method);
+        return true;
+    }
+    if (!(cg_span_take(&name, "<built-in method ") || cg_span_take(&name, "<built-in function ")) ||
+        !cg_span_take_suffix(&name, ">"))
+        return false;
+    cg_span_take(&name, "builtins.");
+    cg_span_cut(name, " of ", &name, &type);
+    cg_buffer_add(out, name);
+    return true;
+}
+
+static bool take_compiler_prefix(cg_span *rest, bool starts_word)
+{
+    static const char *const prefixes[] = {
+        "(anonymous namespace)::", "_res_", "__GI_", "__cxx11::", "__1::", "__detail::"};
+    for (size_t i = 0; starts_word && i < CG_COUNT(prefixes); i++) {
+        if (cg_span_take(rest, prefixes[i]))
+            return true;
+    }
+    return false;
+}
+
+/* Whether a bracket at this point opens arguments, rather than being part of a name: as in
+ * <lambda>, operator<, or Go's pkg.(*T).Method. */
+static bool opens_arguments(cg_span before, char bracket, bool in_detail)
+{
+    if (!before.length || cg_span_ends(before, "operator"))
+        return false;
+    char last = before.data[before.length - 1];
+    if (bracket == '(')
+        return cg_is_name_char(last) || cg_is_one_of(last, ">)]=");
+    return !in_detail && cg_is_one_of(bracket, "<[") && cg_is_name_char(last);
+}
+
+/* Returns whether any template arguments or parameters were dropped. */
+static bool add_without_arguments(cg_buffer *out, cg_span rest, bool in_detail)
+{
+    bool dropped = false, is_balanced = true;
+    while (rest.length) {
+        cg_span before = cg_buffer_span(out);
+        if (take_compiler_prefix(&rest, !before.length ||
+                                            !cg_is_name_char(before.data[before.length - 1])))
+            continue;
+        /* Rust spells a function's type arguments f::<T>. */
+        if (!in_detail && is_balanced && cg_span_starts(rest, "::<") && before.length)
+            rest = cg_span_from(rest, 2);
+        size_t skipped = 0;
+        if (is_balanced && opens_arguments(before, rest.data[0], in_detail)) {
+            skipped = cg_name_bracketed_length(rest);
+            is_balanced = skipped > 0;
+        }
+        if (!skipped)
+            cg_buffer_add_char(out, rest.data[0]);
+        rest = cg_span_from(rest, skipped ? skipped : 1);
+        if (skipped)
+            cg_span_take(&rest, " const");
+        dropped |= skipped > 0;
+    }
+    return dropped;
+}
+
+/* For a name whose arguments are gone, so that cg_name_without_return_type cannot judge it. */
+static cg_span without_return_type(cg_span name)
+{
+    const char *keyword = cg_span_find(name, "operator");
+    cg_span head = keyword ? cg_span_between(name.data, keyword) : name, type, function;
+    if (!cg_span_cut_last(head, " ", &type, &function) || cg_span_find(head, "<") ||
+        cg_span_find(head, "(") || !cg_span_find(function, "::"))
+        return name;
+    return cg_span_from(name, type.length + 1);
+}
+
+/* net/http.Get is http.Get, and java/util/Map.get is Map.get. */
+static cg_span without_import_path(cg_span name)
+{
+    size_t start = 0, at = 0;
+    for (; at < name.length &&
+           (cg_is_name_char(name.data[at]) || cg_is_one_of(name.data[at], "/.-@"));
+         at++) {
+        if (name.data[at] == '/' && at && cg_is_name_char(name.data[at - 1]))
+            start = at + 1;
+    }
+    cg_span rest = cg_span_from(name, start);
+    return cg_span_find(rest, ".") || cg_span_find(rest, "::") ? rest : name;
+}
+
+/* java.util.Map.get is Map.get. */
+static cg_span without_packages(cg_span name)
+{
+    cg_span rest = name, package, after;
+    size_t packages = 0;
+    while (rest.length && cg_is_lower(rest.data[0]) && cg_span_cut(rest, ".", &package, &after) &&
+           !cg_span_find(package, " ")) {
+        rest = after;
+        packages++;
+    }
+    bool is_class = rest.length && cg_is_upper(rest.data[0]);
+    return packages > 1 && is_class ? rest : name;
+}
+
+/* Rust's <Type as Trait>::method and <Type>::method are Type::method. */
+static void add_without_trait(cg_buffer *out, cg_span name)
+{
+    cg_rust_method method;
+    if (cg_name_cut_rust_method(name, &method)) {
+        cg_buffer_add(out, method.type);
+        name = method.rest;
+    }
+    cg_buffer_add(out, name);
+}
+
+/* 0x000000000001ab70 is 0x1ab70. */
+static bool add_address(cg_buffer *out, cg_span name)
+{
+    if (!cg_span_take(&name, "0x0"))
+        return false;
+    while (cg_span_take(&name, "0"))
+        continue;
+    cg_buffer_add_text(out, name.length && cg_is_name_char(name.data[0]) ? "0x" : "0x0");
+    cg_buffer_add(out, name);
+    return true;
+}
+
+void cg_name_abridge(cg_buffer *out, cg_span name, bool in_detail)
+{
+    size_t start = out->length;
+    if (!add_python_builtin(out, name) && !add_address(out, name)) {
+        cg_buffer bare = {0};
+        bool dropped = add_without_arguments(&bare, name, in_detail);
+        cg_span rest = cg_buffer_span(&bare);
+        rest = dropped ? without_return_type(rest) : rest;
+        add_without_trait(out, in_detail ? rest : without_packages(without_import_path(rest)));
+        cg_buffer_free(&bare);
+    }
+    if (out->length == start)
+        cg_buffer_add(out, name);
+}

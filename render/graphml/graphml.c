@@ -2,8 +2,8 @@
 #include <libxml/xmlwriter.h>
 #include <math.h>
 
+#include "cg/base/abridge.h"
 #include "render/graphml/layout.h"
-#include "render/picture/names.h"
 #include "render/text/attribute_table.h"
 #include "render/text/colour.h"
 

@@ -1,6 +1,6 @@
 # Linters and type checks. `make lint-deps` installs them.
 
-.PHONY: lint lint-deps lint-format lint-tidy lint-types lint-scripts lint-includes format
+.PHONY: lint lint-deps lint-format lint-tidy lint-types lint-scripts lint-includes lint-calls format
 
 project_files = $(sort $(shell find $(wildcard $(1)) -type f $(2) -not -path '*/fixtures/*'))
 C_FILES = $(call project_files,$(SOURCE_FOLDERS) tests tools,-name '*.[ch]')
@@ -13,7 +13,7 @@ lint-deps: ## install the linters
 	@tools/install-deps build test lint
 
 lint: $(filter lint-deps,$(MAKECMDGOALS)) $(AFTER_DEPS) ## run the linters and type checks
-	+@$(SUBMAKE) lint-format lint-includes lint-scripts $(LINT_EXTRAS) lint-types lint-tidy
+	+@$(SUBMAKE) lint-format lint-includes lint-scripts $(LINT_EXTRAS) lint-types lint-calls lint-tidy
 
 format: $(RUFF) ## reformat the C and Python files
 	clang-format -i $(C_FILES)
@@ -31,18 +31,31 @@ lint-scripts: $(RUFF)
 	@$(RUFF) format -q --no-cache --diff $(PYTHON_FILES)
 
 lint-types:
-	+@$(MAKE) --no-print-directory BUILD=$(BUILD)/strict WERROR=1 $(BUILD)/strict/cgraph-prof
-	$(if $(TYPED_PYTHON_FILES),@mypy --strict --cache-dir=$(BUILD)/mypy $(TYPED_PYTHON_FILES))
+	@mypy --strict --cache-dir=$(BUILD)/mypy $(TYPED_PYTHON_FILES)
 
-# One stamp for each file, so that files are checked in parallel, and only after a change.
-TIDY_STAMPS = $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
-lint-tidy: $(TIDY_STAMPS)
+# This is also the check for warnings. A build that is strict already serves for it.
+ifdef WERROR
+lint-calls: $(PROGRAM)
+	@cd $(BUILD) && "$(CURDIR)/tools/check-calls" $(SOURCES:.c=.o)
+else
+lint-calls:
+	+@$(MAKE) --no-print-directory BUILD=$(BUILD)/strict WERROR=1 $@
+endif
 
-$(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) $(GENERATED)
+# clang-tidy takes minutes over all files, so it gets those that TIDY_BASE does not vouch for.
+TIDY_PASSED ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/cgraph-prof/tidy
+TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+TIDY_CHANGED := $(BUILD)/changed-files
+.PHONY: $(TIDY_TARGETS) $(TIDY_CHANGED)
+
+lint-tidy: $(TIDY_TARGETS) ## run clang-tidy on what has changed; TIDY_BASE=commit, or all
+
+$(TIDY_CHANGED):
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $< -- $(PROJECT_CFLAGS) $(call system_includes,cunit) >$@.log 2>&1 || \
-		{ cat $@.log; exit 1; }
-	@touch $@
+	@$(if $(filter all,$(TIDY_BASE)),echo all,tools/changed-files $(TIDY_BASE)) >$@
+
+$(TIDY_TARGETS): tidy/%: $(TIDY_CHANGED) $(GENERATED)
+	@tools/tidy $(TIDY_CHANGED) "$(TIDY_PASSED)" $* $(PROJECT_CFLAGS) $(call system_includes,cunit)
 
 $(RUFF):
 	@tools/install-ruff $(abspath $(BUILD)/ruff)

@@ -1,6 +1,6 @@
 # Tests. docs/development.md says what each kind covers.
 
-.PHONY: test run-tests unit e2e conform sanitize
+.PHONY: test unit e2e conform sanitize
 
 UNIT := $(BUILD)/unit-tests
 UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard tests/unit/*.c)))
@@ -23,10 +23,12 @@ COMMA := ,
 E2E_SUITES = $(patsubst tests/e2e/test_%.py,%,$(sort $(wildcard tests/e2e/test_*.py)))
 E2E_CHOSEN = $(filter-out $(EXCEPT),$(or $(subst $(COMMA), ,$(ONLY)),$(E2E_SUITES)))
 
-# The manual is made first, or the tests that install would race to make it.
+# The manual is made first, or the tests that install would race to make it. There is a
+# worker more than there are cores, since some tests only wait.
 e2e: $(PROGRAM) $(if $(filter install,$(E2E_CHOSEN)),$(MANUAL)) ## run the end-to-end tests; ONLY=perf,dot for some files
 	$(QUIET)CGRAPH_PROF=$(abspath $(PROGRAM)) CGRAPH_PROF_SHARED=$(abspath $(SHARED)) \
-		$(PYTHON) -B -m pytest --numprocesses=$(JOBS) $(PYTEST_FLAGS) $(E2E_CHOSEN:%=tests/e2e/test_%.py)
+		$(PYTHON) -B -m pytest --numprocesses=$$(($(JOBS) + 1)) $(PYTEST_FLAGS) \
+		$(E2E_CHOSEN:%=tests/e2e/test_%.py)
 
 # What must pass of the optional material in $(SHARED): all of corpus/, these formats of
 # corpus-more/, and these groups of cases/.

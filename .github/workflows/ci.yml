@@ -25,8 +25,13 @@ jobs:
       - name: Install git and make
         run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git make
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run
+        env:
+          # A pull request is compared with main, and a push with what main was before.
+          TIDY_BASE: ${{ github.event_name == 'push' && github.event.before || '' }}
 
   package:
     runs-on: ubuntu-latest

@@ -69,10 +69,8 @@ static void add_label(cg_buffer *line, const cg_writing *writing, cg_id id)
     cg_buffer_truncate(&text, 0);
     if (writing->style->show_line)
         cg_position_add(&text, node->file, node->line);
-    const cg_change *change = graph->comparison ? &graph->comparison->changes[id] : NULL;
     const char *details[] = {text.length ? text.data : NULL, node->context,
-                             change && change->added ? "added" : NULL,
-                             change && change->removed ? "removed" : NULL};
+                             cg_caption_side(graph, id)};
     for (size_t i = 0; i < CG_COUNT(details); i++) {
         cg_buffer_add_text(line, details[i] ? "\\n" : "");
         cg_escape_dot_label(line, details[i]);

@@ -1,10 +1,10 @@
 /* -info and -summary: what an input holds, as text or as JSON. */
 #include "cg/base/text.h"
 #include "render/registry.h"
-#include "render/text/escape.h"
 #include "render/text/grid.h"
 #include "render/text/heading.h"
 #include "render/text/json_text.h"
+#include "render/text/order.h"
 
 enum { ROWS_IN_OVERVIEW = 25 };
 
@@ -23,12 +23,13 @@ static bool choose_summary(const cg_writing *writing, const cg_summary **chosen)
     const cg_profile *profile = writing->view->graph->profile;
     const char *name = writing->style->summary;
     *chosen = NULL;
-    for (size_t i = 0; name && i < profile->summaries.count; i++) {
-        if (strcmp(profile->summaries.items[i]->layout->name, name) == 0)
-            *chosen = profile->summaries.items[i];
-    }
-    if (!name || *chosen)
+    if (!name)
         return true;
+    for (size_t i = 0; i < profile->summaries.count; i++) {
+        *chosen = profile->summaries.items[i];
+        if (strcmp((*chosen)->layout->name, name) == 0)
+            return true;
+    }
     cg_choices choices = {.nearest.word = cg_span_of(name)};
     for (size_t i = 0; i < profile->summaries.count; i++)
         cg_choices_offer(&choices, profile->summaries.items[i]->layout->name);
@@ -93,51 +94,58 @@ static bool write_info(const cg_writing *writing, FILE *out)
     return true;
 }
 
-static void add_metrics_json(cg_buffer *json, const cg_profile *profile)
+static void add_metrics_json(cg_json_text *json, const cg_profile *profile)
 {
     cg_id_list metrics = cg_metrics_in_order(profile);
-    cg_buffer_add_text(json, ",\n \"metrics\": [");
+    cg_json_new_line(json, " ");
+    cg_json_open(json, "metrics", '[');
     for (size_t i = 0; i < metrics.count; i++) {
         const cg_metric *metric = &profile->metrics.items[metrics.items[i]];
-        cg_buffer_add_text(json, i ? ",\n  {" : "\n  {");
+        cg_json_new_line(json, "  ");
+        cg_json_open(json, NULL, '{');
         cg_json_add_text(json, "name", metric->name);
         cg_json_add_text(json, "unit", metric->unit);
         cg_json_add_figure(json, "total", cg_exact(metric->total),
                            (cg_scale){metric->fractional, 1});
-        cg_buffer_add_char(json, '}');
+        cg_json_close(json, '}');
     }
-    cg_buffer_add_char(json, ']');
+    cg_json_close(json, ']');
     free(metrics.items);
 }
 
-static void add_summary_json(cg_buffer *json, const cg_summary *summary)
+static void add_summary_json(cg_json_text *json, const cg_summary *summary)
 {
     const cg_summary_layout *layout = summary->layout;
+    cg_json_new_line(json, "  ");
+    cg_json_open(json, NULL, '{');
     cg_json_add_text(json, "name", layout->name);
     cg_json_add_text(json, "title", layout->title);
     cg_json_add_text(json, "key", layout->key);
-    cg_buffer_add_text(json, ", \"columns\": [");
+    cg_json_open(json, "columns", '[');
     for (size_t column = 0; column < summary->column_count; column++) {
-        cg_buffer_add_text(json, column ? ", {" : "{");
+        cg_json_open(json, NULL, '{');
         cg_json_add_text(json, "name", layout->columns[column].name);
         cg_json_add_text(json, "unit", layout->columns[column].unit);
-        cg_buffer_add_char(json, '}');
+        cg_json_close(json, '}');
     }
-    cg_buffer_add_text(json, "], \"rows\": [");
+    cg_json_close(json, ']');
+    cg_json_open(json, "rows", '[');
     cg_id *rows = cg_summary_ordered_rows(summary);
     for (size_t i = 0; i < summary->keys.strings.count; i++) {
-        cg_buffer_add_text(json, i ? ",\n   {" : "\n   {");
+        cg_json_new_line(json, "   ");
+        cg_json_open(json, NULL, '{');
         cg_json_add_text(json, "key", cg_pool_text(&summary->keys, rows[i]));
         for (size_t column = 0; column < summary->column_count; column++)
             cg_json_add_figure(json, layout->columns[column].name,
                                cg_summary_cell(summary, rows[i], column), CG_SCALE_WHOLE);
-        cg_buffer_add_char(json, '}');
+        cg_json_close(json, '}');
     }
-    cg_buffer_add_char(json, ']');
+    cg_json_close(json, ']');
+    cg_json_close(json, '}');
     free(rows);
 }
 
-static void add_overview_json(cg_buffer *json, const cg_graph *graph)
+static void add_overview_json(cg_json_text *json, const cg_graph *graph)
 {
     const cg_profile *profile = graph->profile;
     cg_json_add_count(json, "schema", CG_JSON_SCHEMA);
@@ -149,11 +157,10 @@ static void add_overview_json(cg_buffer *json, const cg_graph *graph)
     cg_json_add_count(json, "copies", profile->copies.count);
     cg_json_add_text(json, "metric", graph->metric_name);
     cg_id *attributes = cg_attributes_in_order(profile);
-    const char **keys = CG_NEW(const char *, profile->attributes.count);
+    cg_json_open(json, "attributes", '[');
     for (size_t i = 0; i < profile->attributes.count; i++)
-        keys[i] = profile->attributes.items[attributes[i]].key;
-    cg_json_add_texts(json, "attributes", keys, profile->attributes.count);
-    free(keys);
+        cg_json_add_text(json, NULL, profile->attributes.items[attributes[i]].key);
+    cg_json_close(json, ']');
     free(attributes);
     cg_json_add_texts(json, "caveats", profile->caveats.items, profile->caveats.count);
     add_metrics_json(json, profile);
@@ -165,20 +172,20 @@ static bool write_info_json(const cg_writing *writing, FILE *out)
     const cg_summary *chosen;
     if (!choose_summary(writing, &chosen))
         return false;
-    cg_buffer json = {0};
-    cg_buffer_add_char(&json, '{');
+    cg_buffer text = {0};
+    cg_json_text json = {.out = &text};
+    cg_json_open(&json, NULL, '{');
     add_overview_json(&json, writing->view->graph);
-    cg_buffer_add_text(&json, ",\n \"summaries\": [");
+    cg_json_new_line(&json, " ");
+    cg_json_open(&json, "summaries", '[');
     for (size_t i = 0; i < profile->summaries.count; i++) {
-        if (chosen && chosen != profile->summaries.items[i])
-            continue;
-        cg_buffer_add_text(&json, i && !chosen ? ",\n  {" : "\n  {");
-        add_summary_json(&json, profile->summaries.items[i]);
-        cg_buffer_add_char(&json, '}');
+        if (!chosen || chosen == profile->summaries.items[i])
+            add_summary_json(&json, profile->summaries.items[i]);
     }
-    cg_buffer_add_text(&json, "]}\n");
-    cg_emit(&json, out);
-    cg_buffer_free(&json);
+    cg_json_close(&json, ']');
+    cg_json_close(&json, '}');
+    fprintf(out, "%s\n", cg_buffer_text(&text));
+    cg_buffer_free(&text);
     return true;
 }
 

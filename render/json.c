@@ -2,157 +2,153 @@
  */
 #include "render/text/attribute_table.h"
 #include "render/text/json_text.h"
+#include "render/text/order.h"
 #include "render/writer.h"
 
 typedef struct {
     const cg_view *view;
     const cg_graph *graph;
     bool numbers;
-    cg_buffer line;
+    cg_json_text *json;
     cg_attribute_table attributes;
-} json_writer;
+} document;
 
-static void add_figure(json_writer *json, const char *key, cg_figure figure, cg_scale scale)
+static void add_figure(const document *d, const char *key, cg_figure figure, cg_scale scale)
 {
-    cg_json_add_figure(&json->line, key, json->numbers ? figure : (cg_figure){0}, scale);
+    cg_json_add_figure(d->json, key, d->numbers ? figure : (cg_figure){0}, scale);
 }
 
-static void add_comparison(json_writer *json)
+static void add_comparison(const document *d)
 {
-    const cg_comparison *comparison = json->graph->comparison;
-    cg_buffer *line = &json->line;
-    add_figure(json, "base_total", cg_exact(comparison->base_total), comparison->scale);
-    cg_json_add_key(line, "comparison");
-    cg_buffer_add_char(line, '{');
-    cg_json_add_count(line, "base_runs", comparison->base_runs);
-    cg_json_add_count(line, "runs", comparison->new_runs);
-    cg_json_add_flag(line, "normalized", comparison->normalized);
-    cg_json_add_flag(line, "tested", comparison->tested);
-    if (comparison->tested && json->numbers) {
-        cg_json_add_count(line, "base_samples", comparison->base_samples);
-        cg_json_add_count(line, "samples", comparison->new_samples);
-        cg_json_add_real(line, "detectable_pct", comparison->detectable_percent);
+    const cg_comparison *comparison = d->graph->comparison;
+    add_figure(d, "base_total", cg_exact(comparison->base_total), comparison->scale);
+    cg_json_open(d->json, "comparison", '{');
+    cg_json_add_count(d->json, "base_runs", comparison->base_runs);
+    cg_json_add_count(d->json, "runs", comparison->new_runs);
+    cg_json_add_flag(d->json, "normalized", comparison->normalized);
+    cg_json_add_flag(d->json, "tested", comparison->tested);
+    if (comparison->tested && d->numbers) {
+        cg_json_add_count(d->json, "base_samples", comparison->base_samples);
+        cg_json_add_count(d->json, "samples", comparison->new_samples);
+        cg_json_add_real(d->json, "detectable_pct", comparison->detectable_percent);
     }
-    cg_buffer_add_char(line, '}');
+    cg_json_close(d->json, '}');
 }
 
-static void add_header(json_writer *json)
+static void add_header(const document *d)
 {
-    const cg_graph *graph = json->graph;
+    const cg_graph *graph = d->graph;
     const cg_profile *profile = graph->profile;
-    cg_buffer *line = &json->line;
-    cg_buffer_add_char(line, '{');
-    cg_json_add_count(line, "schema", CG_JSON_SCHEMA);
-    cg_json_add_text(line, "format", profile->format);
-    cg_json_add_text(line, "metric", graph->metric_name);
-    cg_json_add_text(line, "unit", graph->unit);
-    add_figure(json, "total", cg_exact(graph->total), graph->scale);
+    cg_json_add_count(d->json, "schema", CG_JSON_SCHEMA);
+    cg_json_add_text(d->json, "format", profile->format);
+    cg_json_add_text(d->json, "metric", graph->metric_name);
+    cg_json_add_text(d->json, "unit", graph->unit);
+    add_figure(d, "total", cg_exact(graph->total), graph->scale);
     cg_id_list metrics = cg_metrics_in_order(profile);
-    const char **names = CG_NEW(const char *, metrics.count);
+    cg_json_open(d->json, "metrics", '[');
     for (size_t i = 0; i < metrics.count; i++)
-        names[i] = profile->metrics.items[metrics.items[i]].name;
-    cg_json_add_texts(line, "metrics", names, metrics.count);
-    free(names);
+        cg_json_add_text(d->json, NULL, profile->metrics.items[metrics.items[i]].name);
+    cg_json_close(d->json, ']');
     free(metrics.items);
-    cg_json_add_texts(line, "caveats", profile->caveats.items, profile->caveats.count);
+    cg_json_add_texts(d->json, "caveats", profile->caveats.items, profile->caveats.count);
     if (graph->comparison)
-        add_comparison(json);
-    cg_buffer_format(line, ",\n \"omitted\": {\"nodes\": %zu, \"edges\": %zu}",
-                     json->view->omitted_nodes, json->view->omitted_edges);
+        add_comparison(d);
+    cg_json_new_line(d->json, " ");
+    cg_json_open(d->json, "omitted", '{');
+    cg_json_add_count(d->json, "nodes", d->view->omitted_nodes);
+    cg_json_add_count(d->json, "edges", d->view->omitted_edges);
+    cg_json_close(d->json, '}');
 }
 
-static void add_attributes(json_writer *json, cg_id node)
+static void add_attributes(const document *d, cg_id node)
 {
-    cg_json_add_key(&json->line, "attributes");
-    cg_buffer_add_char(&json->line, '{');
-    for (size_t i = 0; i < json->attributes.columns.count; i++) {
-        const cg_attribute_column *column = &json->attributes.columns.items[i];
+    cg_json_open(d->json, "attributes", '{');
+    for (size_t i = 0; i < d->attributes.columns.count; i++) {
+        const cg_attribute_column *column = &d->attributes.columns.items[i];
         if (column->values[node])
-            cg_json_add_text(&json->line, column->key, column->values[node]);
+            cg_json_add_text(d->json, column->key, column->values[node]);
     }
-    cg_buffer_add_char(&json->line, '}');
+    cg_json_close(d->json, '}');
 }
 
-static void add_change(json_writer *json, const cg_change *change)
+static void add_change(const document *d, const cg_change *change)
 {
-    cg_buffer *line = &json->line;
-    add_figure(json, "base_self", change->base_self, json->graph->comparison->scale);
-    add_figure(json, "base_stack", change->base_stack, json->graph->comparison->scale);
-    cg_json_add_flag(line, "significant_self", change->significant_self && json->numbers);
-    cg_json_add_flag(line, "significant_stack", change->significant_stack && json->numbers);
-    cg_json_add_flag(line, "added", change->added);
-    cg_json_add_flag(line, "removed", change->removed);
+    add_figure(d, "base_self", change->base_self, d->graph->comparison->scale);
+    add_figure(d, "base_stack", change->base_stack, d->graph->comparison->scale);
+    cg_json_add_flag(d->json, "significant_self", change->significant_self && d->numbers);
+    cg_json_add_flag(d->json, "significant_stack", change->significant_stack && d->numbers);
+    cg_json_add_flag(d->json, "added", change->added);
+    cg_json_add_flag(d->json, "removed", change->removed);
 }
 
-static void add_node(json_writer *json, cg_id id)
+static void add_node(const document *d, size_t position)
 {
-    const cg_graph *graph = json->graph;
+    const cg_graph *graph = d->graph;
+    cg_id id = d->view->nodes.items[position];
     const cg_node *node = &graph->nodes.items[id];
-    cg_buffer *line = &json->line;
-    cg_json_add_text(line, "id", node->id);
-    cg_json_add_text(line, "name", node->name);
-    cg_json_add_text(line, "file", node->file);
-    cg_json_add_figure(line, "line", (cg_figure){node->line, node->line > 0, true}, CG_SCALE_WHOLE);
-    cg_json_add_text(line, "module", node->module);
-    cg_json_add_text(line, "context", node->context);
-    add_attributes(json, id);
-    add_figure(json, "self", node->self, graph->scale);
-    add_figure(json, "stack", node->stack, graph->scale);
-    add_figure(json, "gc", node->gc, graph->scale);
-    add_figure(json, "calls", node->calls, CG_SCALE_WHOLE);
-    cg_json_add_flag(line, "exact", cg_node_is_exact(node) || !json->numbers);
-    cg_json_add_flag(line, "recursive", node->recursive);
+    cg_json_add_text(d->json, "id", node->id);
+    cg_json_add_text(d->json, "name", node->name);
+    cg_json_add_text(d->json, "file", node->file);
+    cg_json_add_figure(d->json, "line", (cg_figure){node->line, node->line > 0, true},
+                       CG_SCALE_WHOLE);
+    cg_json_add_text(d->json, "module", node->module);
+    cg_json_add_text(d->json, "context", node->context);
+    add_attributes(d, id);
+    add_figure(d, "self", node->self, graph->scale);
+    add_figure(d, "stack", node->stack, graph->scale);
+    add_figure(d, "gc", node->gc, graph->scale);
+    add_figure(d, "calls", node->calls, CG_SCALE_WHOLE);
+    cg_json_add_flag(d->json, "exact", cg_node_is_exact(node) || !d->numbers);
+    cg_json_add_flag(d->json, "recursive", node->recursive);
     if (graph->comparison)
-        add_change(json, &graph->comparison->changes[id]);
+        add_change(d, &graph->comparison->changes[id]);
 }
 
-static void add_edge(json_writer *json, const cg_edge *edge)
+static void add_edge(const document *d, size_t position)
 {
-    const cg_graph *graph = json->graph;
-    cg_buffer *line = &json->line;
-    cg_json_add_text(line, "from", graph->nodes.items[edge->from].id);
-    cg_json_add_text(line, "to", graph->nodes.items[edge->to].id);
-    cg_json_add_text(line, "kind", cg_edge_kind_name(edge->kind));
-    cg_json_add_flag(line, "direct", edge->direct);
-    cg_json_add_flag(line, "elided", edge->elided);
-    add_figure(json, "weight", edge->weight, graph->scale);
-    add_figure(json, "calls", edge->calls, CG_SCALE_WHOLE);
-    cg_json_add_flag(line, "exact", edge->weight.exact || !edge->weight.known || !json->numbers);
+    const cg_graph *graph = d->graph;
+    const cg_edge *edge = &d->view->edges.items[position];
+    cg_json_add_text(d->json, "from", graph->nodes.items[edge->from].id);
+    cg_json_add_text(d->json, "to", graph->nodes.items[edge->to].id);
+    cg_json_add_text(d->json, "kind", cg_edge_kind_name(edge->kind));
+    cg_json_add_flag(d->json, "direct", edge->direct);
+    cg_json_add_flag(d->json, "elided", edge->elided);
+    add_figure(d, "weight", edge->weight, graph->scale);
+    add_figure(d, "calls", edge->calls, CG_SCALE_WHOLE);
+    cg_json_add_flag(d->json, "exact", edge->weight.exact || !edge->weight.known || !d->numbers);
     if (graph->comparison)
-        add_figure(json, "base_weight", edge->base_weight, graph->comparison->scale);
+        add_figure(d, "base_weight", edge->base_weight, graph->comparison->scale);
 }
 
-static void write_members(json_writer *json, FILE *out)
+static void write_list(const document *d, const char *key, size_t count,
+                       void (*add_members)(const document *, size_t), FILE *out)
 {
-    const cg_view *view = json->view;
-    add_header(json);
-    cg_buffer_add_text(&json->line, ",\n \"nodes\": [");
-    for (size_t i = 0; i < view->nodes.count; i++) {
-        cg_buffer_add_text(&json->line, i ? ",\n  {" : "\n  {");
-        add_node(json, view->nodes.items[i]);
-        cg_buffer_add_char(&json->line, '}');
-        cg_emit(&json->line, out);
+    cg_json_new_line(d->json, " ");
+    cg_json_open(d->json, key, '[');
+    for (size_t i = 0; i < count; i++) {
+        cg_json_new_line(d->json, "  ");
+        cg_json_open(d->json, NULL, '{');
+        add_members(d, i);
+        cg_json_close(d->json, '}');
+        cg_emit(d->json->out, out);
     }
-    cg_buffer_add_text(&json->line, "],\n \"edges\": [");
-    for (size_t i = 0; i < view->edges.count; i++) {
-        cg_buffer_add_text(&json->line, i ? ",\n  {" : "\n  {");
-        add_edge(json, &view->edges.items[i]);
-        cg_buffer_add_char(&json->line, '}');
-        cg_emit(&json->line, out);
-    }
-    cg_buffer_add_text(&json->line, "]}\n");
-    cg_emit(&json->line, out);
+    cg_json_close(d->json, ']');
 }
 
 static bool write_json(const cg_writing *writing, FILE *out)
 {
-    json_writer json = {.view = writing->view,
-                        .graph = writing->view->graph,
-                        .numbers = writing->style->numbers,
-                        .attributes = cg_attribute_table_of(writing->view)};
-    write_members(&json, out);
-    cg_attribute_table_free(&json.attributes);
-    cg_buffer_free(&json.line);
+    const cg_view *view = writing->view;
+    cg_buffer text = {0};
+    cg_json_text json = {.out = &text};
+    document d = {view, view->graph, writing->style->numbers, &json, cg_attribute_table_of(view)};
+    cg_json_open(&json, NULL, '{');
+    add_header(&d);
+    write_list(&d, "nodes", view->nodes.count, add_node, out);
+    write_list(&d, "edges", view->edges.count, add_edge, out);
+    cg_json_close(&json, '}');
+    fprintf(out, "%s\n", cg_buffer_text(&text));
+    cg_attribute_table_free(&d.attributes);
+    cg_buffer_free(&text);
     return true;
 }
 

@@ -27,21 +27,25 @@ static bool has_row(const cg_writing *writing, cg_id id)
     return writing->style->selected || node->calls.value || !node->self.known;
 }
 
-static int compare_changes(const cg_change *a, const cg_change *b, cg_sort_key key)
+/* The order by the figure of -sort, or if that is a tie by the other. */
+static int by_sort_key(const cg_style *style, int by_self, int by_stack)
 {
-    const cg_change *both[] = {a, b};
-    double sizes[2][4];
-    for (size_t i = 0; i < 2; i++) {
-        size_t self = key == CG_SORT_SELF ? 0 : 1, stack = 1 - self;
-        sizes[i][2 + self] = fabs(both[i]->self_percent);
-        sizes[i][2 + stack] = fabs(both[i]->stack_percent);
-        sizes[i][self] = both[i]->significant_self ? sizes[i][2 + self] : 0;
-        sizes[i][stack] = both[i]->significant_stack ? sizes[i][2 + stack] : 0;
-    }
-    int order = 0;
-    for (size_t i = 0; !order && i < 4; i++)
-        order = CG_COMPARE(sizes[1][i], sizes[0][i]);
-    return order;
+    if (style->sort == CG_SORT_SELF)
+        return by_self ? by_self : by_stack;
+    return by_stack ? by_stack : by_self;
+}
+
+/* Changes within noise only order the rows that the others leave tied. */
+static int compare_changes(const cg_style *style, const cg_change *a, const cg_change *b)
+{
+    double self_a = fabs(a->self_percent), stack_a = fabs(a->stack_percent);
+    double self_b = fabs(b->self_percent), stack_b = fabs(b->stack_percent);
+    int by_self = CG_COMPARE(b->significant_self ? self_b : 0, a->significant_self ? self_a : 0);
+    int by_stack =
+        CG_COMPARE(b->significant_stack ? stack_b : 0, a->significant_stack ? stack_a : 0);
+    if (by_self || by_stack)
+        return by_sort_key(style, by_self, by_stack);
+    return by_sort_key(style, CG_COMPARE(self_b, self_a), CG_COMPARE(stack_b, stack_a));
 }
 
 static int compare_rows(const void *context, cg_id first, cg_id second)
@@ -49,14 +53,13 @@ static int compare_rows(const void *context, cg_id first, cg_id second)
     const cg_writing *writing = context;
     const cg_graph *graph = writing->view->graph;
     const cg_node *a = &graph->nodes.items[first], *b = &graph->nodes.items[second];
-    int by_self = CG_COMPARE(b->self.value, a->self.value);
-    int by_stack = CG_COMPARE(b->stack.value, a->stack.value);
     int order = 0;
     if (graph->comparison)
-        order = compare_changes(&graph->comparison->changes[first],
-                                &graph->comparison->changes[second], writing->style->sort);
-    order = order ? order : writing->style->sort == CG_SORT_SELF ? by_self : by_stack;
-    order = order ? order : writing->style->sort == CG_SORT_SELF ? by_stack : by_self;
+        order = compare_changes(writing->style, &graph->comparison->changes[first],
+                                &graph->comparison->changes[second]);
+    if (!order)
+        order = by_sort_key(writing->style, CG_COMPARE(b->self.value, a->self.value),
+                            CG_COMPARE(b->stack.value, a->stack.value));
     return order ? order : strcmp(a->name, b->name);
 }
 
@@ -75,9 +78,8 @@ static void add_name(cg_buffer *name, const cg_writing *writing, cg_id id)
     }
     if (node->context && (!follows_mlprof(graph) || graph->comparison))
         cg_buffer_format(name, " [%s]", node->context);
-    const cg_change *change = graph->comparison ? &graph->comparison->changes[id] : NULL;
-    if (change && (change->added || change->removed))
-        cg_buffer_add_text(name, change->added ? " (added)" : " (removed)");
+    if (cg_caption_side(graph, id))
+        cg_buffer_format(name, " (%s)", cg_caption_side(graph, id));
 }
 
 static bool shows_changes(const cg_writing *writing)

@@ -1,7 +1,7 @@
 #include "render/text/attribute_table.h"
 
 #include "cg/base/text.h"
-#include "render/text/json_text.h"
+#include "render/text/order.h"
 
 static bool is_used(const cg_view *view, const char **values)
 {

@@ -16,9 +16,14 @@ static cg_amount surround(const char *before, cg_amount amount, const char *afte
     return result;
 }
 
+cg_amount cg_caption_estimate(cg_amount amount, bool is_estimate)
+{
+    return is_estimate ? surround("~", amount, "") : amount;
+}
+
 static cg_amount qualify(cg_figure figure, cg_amount amount)
 {
-    return !figure.known ? (cg_amount){"-"} : surround(figure.exact ? "" : "~", amount, "");
+    return figure.known ? cg_caption_estimate(amount, !figure.exact) : (cg_amount){"-"};
 }
 
 cg_amount cg_caption_amount(cg_figure figure, cg_scale scale, const char *unit)
@@ -29,6 +34,16 @@ cg_amount cg_caption_amount(cg_figure figure, cg_scale scale, const char *unit)
 cg_amount cg_caption_count(cg_figure figure, cg_scale scale)
 {
     return qualify(figure, cg_amount_grouped(figure.value, scale));
+}
+
+const char *cg_caption_side(const cg_graph *graph, cg_id node)
+{
+    if (!graph->comparison)
+        return NULL;
+    const cg_change *change = &graph->comparison->changes[node];
+    if (change->added)
+        return "added";
+    return change->removed ? "removed" : NULL;
 }
 
 cg_amount cg_caption_change(double percent, bool significant, int decimals)

@@ -23,11 +23,17 @@ bool cg_caption_has_cost(const cg_node *node);
 /* MLton's ticks are hundredths of a second: "1.74". */
 cg_amount cg_caption_seconds(cg_cost ticks);
 
+/* The amount, after a "~" if it is an estimate. */
+cg_amount cg_caption_estimate(cg_amount amount, bool is_estimate);
+
 /* A figure with its unit, "~" before an estimate, and "-" if unknown. */
 cg_amount cg_caption_amount(cg_figure figure, cg_scale scale, const char *unit);
 
 /* The same without a unit and with every digit. */
 cg_amount cg_caption_count(cg_figure figure, cg_scale scale);
+
+/* "added" or "removed"; NULL for a node on both sides, or without a comparison. */
+const char *cg_caption_side(const cg_graph *graph, cg_id node);
 
 /* A change in percent of the base total; in parentheses if it is within noise. */
 cg_amount cg_caption_change(double percent, bool significant, int decimals);

@@ -2,80 +2,80 @@
 
 #include "render/text/escape.h"
 
-void cg_json_add_key(cg_buffer *out, const char *key)
+static void start_value(cg_json_text *json, const char *key)
 {
-    cg_span text = cg_buffer_span(out);
-    if (!cg_span_ends(text, "{") && !cg_span_ends(text, " "))
-        cg_buffer_add_text(out, ", ");
-    cg_escape_json(out, key);
-    cg_buffer_add_text(out, ": ");
-}
-
-void cg_json_add_text(cg_buffer *out, const char *key, const char *text)
-{
-    cg_json_add_key(out, key);
-    cg_escape_json(out, text);
-}
-
-void cg_json_add_figure(cg_buffer *out, const char *key, cg_figure figure, cg_scale scale)
-{
-    cg_json_add_key(out, key);
-    cg_buffer_add_text(out, figure.known ? cg_amount_exact(figure.value, scale).text : "null");
-}
-
-void cg_json_add_count(cg_buffer *out, const char *key, uint64_t count)
-{
-    cg_json_add_figure(out, key, cg_exact(count), CG_SCALE_WHOLE);
-}
-
-void cg_json_add_real(cg_buffer *out, const char *key, double value)
-{
-    cg_json_add_key(out, key);
-    cg_buffer_format(out, "%.9g", value);
-}
-
-void cg_json_add_flag(cg_buffer *out, const char *key, bool flag)
-{
-    cg_json_add_key(out, key);
-    cg_buffer_add_text(out, flag ? "true" : "false");
-}
-
-void cg_json_add_texts(cg_buffer *out, const char *key, const char *const *texts, size_t count)
-{
-    cg_json_add_key(out, key);
-    cg_buffer_add_char(out, '[');
-    for (size_t i = 0; i < count; i++) {
-        cg_buffer_add_text(out, i ? ", " : "");
-        cg_escape_json(out, texts[i]);
+    if (json->needs_comma)
+        cg_buffer_add_text(json->out, json->compact || json->next_indent ? "," : ", ");
+    if (json->next_indent) {
+        cg_buffer_add_char(json->out, '\n');
+        cg_buffer_add_text(json->out, json->next_indent);
     }
-    cg_buffer_add_char(out, ']');
-}
-
-static int compare_metrics(const void *context, cg_id a, cg_id b)
-{
-    const cg_metric *metrics = context;
-    return strcmp(metrics[a].name, metrics[b].name);
-}
-
-cg_id_list cg_metrics_in_order(const cg_profile *profile)
-{
-    cg_id_list visible = {0};
-    for (cg_id id = 0; id < profile->metrics.count; id++) {
-        if (!profile->metrics.items[id].hidden)
-            CG_PUSH(visible, id);
+    if (key) {
+        cg_escape_json(json->out, key);
+        cg_buffer_add_text(json->out, json->compact ? ":" : ": ");
     }
-    cg_ids_sort(visible.items, visible.count, compare_metrics, profile->metrics.items);
-    return visible;
+    json->needs_comma = true;
+    json->next_indent = NULL;
 }
 
-static int compare_attributes(const void *context, cg_id a, cg_id b)
+void cg_json_open(cg_json_text *json, const char *key, char bracket)
 {
-    const cg_attribute *attributes = context;
-    return strcmp(attributes[a].key, attributes[b].key);
+    start_value(json, key);
+    cg_buffer_add_char(json->out, bracket);
+    json->needs_comma = false;
 }
 
-cg_id *cg_attributes_in_order(const cg_profile *profile)
+void cg_json_close(cg_json_text *json, char bracket)
 {
-    return cg_ids_in_order(profile->attributes.count, compare_attributes,
-                           profile->attributes.items);
+    cg_buffer_add_char(json->out, bracket);
+    json->needs_comma = true;
+}
+
+void cg_json_new_line(cg_json_text *json, const char *indent)
+{
+    json->next_indent = indent;
+}
+
+void cg_json_add_text(cg_json_text *json, const char *key, const char *text)
+{
+    if (json->compact && key && !text)
+        return;
+    start_value(json, key);
+    cg_escape_json(json->out, text);
+}
+
+void cg_json_add_figure(cg_json_text *json, const char *key, cg_figure figure, cg_scale scale)
+{
+    if (json->compact && key && !figure.known)
+        return;
+    start_value(json, key);
+    cg_buffer_add_text(json->out,
+                       figure.known ? cg_amount_exact(figure.value, scale).text : "null");
+}
+
+void cg_json_add_count(cg_json_text *json, const char *key, uint64_t count)
+{
+    cg_json_add_figure(json, key, cg_exact(count), CG_SCALE_WHOLE);
+}
+
+void cg_json_add_real(cg_json_text *json, const char *key, double value)
+{
+    start_value(json, key);
+    cg_buffer_format(json->out, "%.9g", value);
+}
+
+void cg_json_add_flag(cg_json_text *json, const char *key, bool flag)
+{
+    if (json->compact && key && !flag)
+        return;
+    start_value(json, key);
+    cg_buffer_add_text(json->out, flag ? "true" : "false");
+}
+
+void cg_json_add_texts(cg_json_text *json, const char *key, const char *const *texts, size_t count)
+{
+    cg_json_open(json, key, '[');
+    for (size_t i = 0; i < count; i++)
+        cg_json_add_text(json, NULL, texts[i]);
+    cg_json_close(json, ']');
 }

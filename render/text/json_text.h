@@ -1,29 +1,36 @@
-/* render/text/json_text.h: the members of JSON objects. Each function appends `"key": value`, after
- * a comma unless the object has just been opened. */
+/* render/text/json_text.h: writing JSON. Each value goes into the innermost open object, under its
+ * key, or with a NULL key into the innermost open list. Commas take care of themselves. */
 #ifndef CG_JSON_TEXT_H
 #define CG_JSON_TEXT_H
 
 #include "cg/base/amount.h"
-#include "cg/profile/profile.h"
+#include "cg/base/buffer.h"
 
 /* The format's version. Members may be added under it, but never changed or removed. */
 enum { CG_JSON_SCHEMA = 1 };
 
-/* The key alone; the caller appends the value. */
-void cg_json_add_key(cg_buffer *out, const char *key);
+/* Start from {.out = ...}. The buffer may be emptied between any two calls. */
+typedef struct {
+    cg_buffer *out;
+    bool compact; /* no blanks, and no members that are null or false */
+    bool needs_comma;
+    const char *next_indent;
+} cg_json_text;
 
-/* NULL, and an unknown figure, give null. */
-void cg_json_add_text(cg_buffer *out, const char *key, const char *text);
-void cg_json_add_figure(cg_buffer *out, const char *key, cg_figure figure, cg_scale scale);
-void cg_json_add_count(cg_buffer *out, const char *key, uint64_t count);
-void cg_json_add_real(cg_buffer *out, const char *key, double value);
-void cg_json_add_flag(cg_buffer *out, const char *key, bool flag);
-void cg_json_add_texts(cg_buffer *out, const char *key, const char *const *texts, size_t count);
+/* The bracket is one of { [ or of } ]. */
+void cg_json_open(cg_json_text *json, const char *key, char bracket);
+void cg_json_close(cg_json_text *json, char bracket);
 
-/* The visible metrics by name, an order that does not depend on that of the inputs. */
-cg_id_list cg_metrics_in_order(const cg_profile *profile);
+/* The next value starts a line, with this indent. */
+void cg_json_new_line(cg_json_text *json, const char *indent);
 
-/* The attributes by key. The caller frees the array. */
-cg_id *cg_attributes_in_order(const cg_profile *profile);
+/* NULL, and an unknown figure, give null. Texts need not be clean, and the result is safe inside
+ * an HTML script element. */
+void cg_json_add_text(cg_json_text *json, const char *key, const char *text);
+void cg_json_add_figure(cg_json_text *json, const char *key, cg_figure figure, cg_scale scale);
+void cg_json_add_count(cg_json_text *json, const char *key, uint64_t count);
+void cg_json_add_real(cg_json_text *json, const char *key, double value);
+void cg_json_add_flag(cg_json_text *json, const char *key, bool flag);
+void cg_json_add_texts(cg_json_text *json, const char *key, const char *const *texts, size_t count);
 
 #endif

@@ -35,7 +35,9 @@ static void add_picture(cg_buffer *out, const cg_writing *writing)
     style.width_pt *= WIDTH_FACTOR;
     style.link = NULL; /* a click selects; the details have the link */
     cg_error failure = {0};
-    cg_writing wider = {writing->view, &style, writing->host, writing->notes, &failure};
+    cg_writing wider = *writing;
+    wider.style = &style;
+    wider.err = &failure;
     if (cg_picture_draw(&wider, out))
         return;
     cg_warn(writing->notes, "the page has no picture: %s", failure.message);

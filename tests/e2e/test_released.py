@@ -1,0 +1,88 @@
+"""What users stored with a release still opens whole (docs/compatibility.md)."""
+
+import json
+import shlex
+
+from support import EXAMPLES, FIXTURES, Case
+
+RELEASES = sorted((FIXTURES / "released").iterdir())
+EXPORTS = ".folded", ".callgrind"
+
+
+def stored(*suffixes):
+    """Each stored file of these kinds, and the arguments that wrote it."""
+    for release in RELEASES:
+        for line in (release / "commands.txt").read_text().splitlines():
+            words = shlex.split(line, comments=True)
+            if words and words[0].endswith(suffixes):
+                yield release / words[0], [located(word, release) for word in words[1:]]
+
+
+def located(word, release):
+    if word.startswith("examples/"):
+        return EXAMPLES.parent / word
+    return release / word if word.endswith(EXPORTS) else word
+
+
+def losses(old, new, place=""):
+    """What `new` lacks or has changed. It may have more members, and more texts in a list."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key, value in old.items():
+            if key in new:
+                yield from losses(value, new[key], f"{place}.{key}")
+            else:
+                yield f"{place}.{key} is gone"
+    elif isinstance(old, list) and isinstance(new, list):
+        if place in (".caveats", ".attributes"):
+            yield from (f"{place} lacks {text!r}" for text in old if text not in new)
+        elif len(old) != len(new):
+            yield f"{place} has {len(new)} items, not {len(old)}"
+        else:
+            for index, pair in enumerate(zip(old, new, strict=True)):
+                yield from losses(*pair, f"{place}[{index}]")
+    elif old != new or isinstance(old, bool) != isinstance(new, bool):
+        yield f"{place} is {new!r}, not {old!r}"
+
+
+class Stored(Case):
+    def test_json_keeps_every_member_and_value(self):
+        for file, arguments in stored(".json"):
+            with self.subTest(file):
+                old = json.loads(file.read_text(encoding="utf-8"))
+                self.assertEqual(list(losses(old, self.view(*arguments))), [])
+
+    def test_an_export_opens_without_a_warning(self):
+        for file, _ in stored(*EXPORTS):
+            with self.subTest(file):
+                self.assertNotIn("warning", self.run_program(file).stderr)
+                # Its figures are compared by way of this file.
+                self.assertTrue(file.with_name(file.name + ".json").exists())
+
+    def test_a_folded_export_keeps_every_stack(self):
+        for file, _ in stored(".folded"):
+            with self.subTest(file):
+                self.assertEqual(self.output("-T", "folded", file), file.read_text("utf-8"))
+
+    def test_a_dot_baseline_is_unchanged(self):
+        for file, arguments in stored(".dot"):
+            with self.subTest(file):
+                self.assertEqual(self.output("-T", "dot", *arguments), file.read_text("utf-8"))
+
+    def test_every_stored_file_has_its_command(self):
+        listed = {file for file, _ in stored(".json", ".dot", *EXPORTS)}
+        present = {file for release in RELEASES for file in release.iterdir()}
+        self.assertEqual({file.name for file in present - listed}, {"commands.txt"})
+
+    def test_a_loss_is_noticed(self):
+        old = {"gone": None, "caveats": ["a"], "nodes": [{"self": 1}], "edges": [], "exact": True}
+        new = {"more": 1, "caveats": ["b"], "nodes": [{"self": 2}], "edges": [{}], "exact": 1}
+        self.assertEqual(
+            list(losses(old, new)),
+            [
+                ".gone is gone",
+                ".caveats lacks 'a'",
+                ".nodes[0].self is 2, not 1",
+                ".edges has 1 items, not 0",
+                ".exact is 1, not True",
+            ],
+        )

@@ -24,7 +24,7 @@ $(ZSH_COMPLETION): MANUAL_KIND := zsh
 $(MANUAL): $(PROGRAM) $(wildcard tools/manual/*) debian/changelog
 	$(QUIET)rm -f $@ && tools/manual/generate $(MANUAL_KIND) $(PROGRAM) >$@
 
-DOCUMENTS = $(wildcard README.md) LICENSE $(shell find docs -type f)
+DOCUMENTS = README.md CHANGELOG.md LICENSE $(shell find docs -type f)
 
 manual: all ## generate the manual page and the completions in build/
 	+@$(SUBMAKE) -s $(MANUAL)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from support import EXAMPLES, PROGRAM, ROOT, Case
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def commands_of(text):

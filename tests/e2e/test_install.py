@@ -79,6 +79,7 @@ class Install(Case):
             {"bin/cgraph-prof", MAN_PAGE, BASH_COMPLETION, ZSH_COMPLETION},
         )
         self.assertIn("share/doc/cgraph-prof/LICENSE", files)
+        self.assertIn("share/doc/cgraph-prof/CHANGELOG.md", files)
         self.assertIn("share/doc/cgraph-prof/docs/formats/perf.md", files)
         for path in stage.rglob("*"):
             mode = 0o755 if path.is_dir() or path.parent.name == "bin" else 0o644

@@ -1,25 +1,25 @@
 # libFuzzer targets, built with clang under ASan and UBSan.
 
-.PHONY: fuzz fuzz-replay fuzz-deps fuzz-build
+.PHONY: fuzz fuzz-replay fuzz-programs
 
 FUZZ_SECONDS ?= 300
 FUZZ_BUILD := $(BUILD)/fuzz
-FUZZ_CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 
-fuzz-deps:
-	@tools/install-deps build fuzz
-
-fuzz-build: fuzz-deps
-	+@$(SUBMAKE) BUILD=$(FUZZ_BUILD) CC=clang CFLAGS='$(FUZZ_CFLAGS)' \
-		$(FUZZ_BUILD)/fuzz_profile $(FUZZ_BUILD)/fuzz_expression
-
-fuzz: fuzz-build ## fuzz every reader, and expressions, for FUZZ_SECONDS each; ONLY=perf for one
+fuzz: sanitize-deps ## fuzz every reader, and expressions, for FUZZ_SECONDS each; ONLY=perf for one
+	+@$(SUBMAKE) BUILD=$(FUZZ_BUILD) CC=clang CFLAGS='$(SANITIZE_CFLAGS) -fsanitize=fuzzer-no-link' \
+		fuzz-programs
 	@tests/fuzz/run $(FUZZ_BUILD) $(FUZZ_SECONDS) $(ONLY)
 
-fuzz-replay: fuzz-build ## run the fuzz targets once over the examples and fixtures
-	@tests/fuzz/run $(FUZZ_BUILD) 0 detect expression
+# A replay is not guided by coverage, so the objects of `make sanitize` serve.
+fuzz-replay: sanitize-deps ## run the fuzz targets once over the examples and fixtures
+	+@$(SUBMAKE) $(SANITIZE_VARIABLES) fuzz-programs
+	@tests/fuzz/run $(SANITIZE_BUILD) 0 detect expression
+
+fuzz-programs: $(BUILD)/fuzz_profile $(BUILD)/fuzz_expression
 
 FUZZ_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/fuzz/*.c))
+# libFuzzer refuses a program in which nothing counts coverage.
+$(FUZZ_OBJECTS): PROJECT_CFLAGS += -fsanitize=fuzzer-no-link
 .SECONDARY: $(FUZZ_OBJECTS)
 -include $(FUZZ_OBJECTS:.o=.d)
 

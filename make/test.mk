@@ -1,6 +1,6 @@
 # Tests. docs/development.md says what each kind covers.
 
-.PHONY: test unit e2e conform sanitize
+.PHONY: test unit e2e conform
 
 UNIT := $(BUILD)/unit-tests
 UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard tests/unit/*.c)))
@@ -43,10 +43,3 @@ else
 	$(if $(MORE_FORMATS),$(PYTHON) $(SHARED)/conform $(PROGRAM) $(MORE_FORMATS) --corpus $(SHARED)/corpus-more)
 	$(if $(CASE_GROUPS),$(PYTHON) $(SHARED)/check-cases $(PROGRAM) $(CASE_GROUPS))
 endif
-
-SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
-
-sanitize: ## run the tests under ASan and UBSan, but for those of limits and installing
-	+@CGRAPH_PROF_SANITIZED=1 ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
-		$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' \
-		EXCEPT='limits install' test

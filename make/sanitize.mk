@@ -1,0 +1,14 @@
+# The build under ASan and UBSan. It is clang's, so that the fuzz targets can be replayed with it.
+
+.PHONY: sanitize sanitize-deps
+
+SANITIZE_BUILD := $(BUILD)/sanitize
+SANITIZE_CFLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZE_VARIABLES := BUILD=$(SANITIZE_BUILD) CC=clang CFLAGS='$(SANITIZE_CFLAGS)'
+
+sanitize-deps:
+	@tools/install-deps build sanitize
+
+sanitize: sanitize-deps ## run the tests under ASan and UBSan, but for those of limits and installing
+	+@CGRAPH_PROF_SANITIZED=1 ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
+		$(MAKE) --no-print-directory $(SANITIZE_VARIABLES) EXCEPT='limits install' test

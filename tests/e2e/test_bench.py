@@ -6,7 +6,8 @@ from support import PROGRAM, ROOT, Case
 
 sys.path.insert(0, str(ROOT / "tools"))
 
-from bench import inputs, stacks  # noqa: E402
+from bench import against, inputs, stacks  # noqa: E402
+from bench.measure import Cost  # noqa: E402
 
 
 class Generators(Case):
@@ -31,3 +32,13 @@ class Generators(Case):
             inputs.wrong_figures(PROGRAM, inputs.Input("a", files, facts)),
             ["total samples: expected 4, found 3", "stack samples of main: expected 1, found 3"],
         )
+
+
+class Against(Case):
+    def test_ratios_are_ours_over_theirs(self):
+        cells = against.cells(Cost(0.3, 10, None), Cost(0.2, 40, None))
+        self.assertEqual(cells, ["300", "200", "1.50", "10.0", "40.0", "0.25"])
+
+    def test_a_build_that_fails_gives_no_ratio(self):
+        cells = against.cells(Cost(0.3, 10, None), Cost(0.001, 1, "not a profile"))
+        self.assertEqual(cells, ["300", "fails", "-", "10.0", "fails", "-"])

@@ -8,7 +8,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from . import growth, peers, speed
+from . import against, growth, peers, speed
 from .inputs import GENERATORS, Input, inputs_for, wrong_figures
 from .measure import BenchError, print_table, progress
 
@@ -24,7 +24,10 @@ def parse_arguments() -> argparse.Namespace:
     add("--cache", type=Path, required=True, help="a folder for inflated and generated profiles")
     add("--runs", type=int, default=7, help="take the best of this many (default: %(default)s)")
     add("--quick", action="store_true", help="skip the peers that take seconds")
+    add("--against", metavar="PATH", help="compare with this other cgraph-prof, not with the peers")
     options = parser.parse_args()
+    if options.against and not shutil.which(options.against):
+        parser.error(f"--against: '{options.against}' is not a program")
     options.only = ",".join(options.only or SECTIONS).split(",")
     for name in options.only:
         if name not in SECTIONS:
@@ -64,15 +67,40 @@ def print_growth(options: argparse.Namespace) -> list[Input]:
     return used
 
 
+def print_against(options: argparse.Namespace, formats: list[str]) -> list[Input]:
+    cases = [
+        (profile.label, speed.options_for(name), profile)
+        for name in formats
+        for profile in inputs_for(name, options.inputs, options.cache)
+    ]
+    if "growth" in options.only:
+        cases += [
+            (f"{series.label}: {size:,}", list(series.options), profile)
+            for series in growth.SERIES
+            for size, profile in zip(series.sizes, series.inputs(options.cache), strict=True)
+        ]
+    rows = []
+    for label, flags, profile in cases:
+        progress(f"timing {label}")
+        arguments = flags + profile.arguments
+        rows.append(against.row(label, options.program, options.against, arguments, options.runs))
+    print_table(against.HEADINGS, rows)
+    print(f"The other is {options.against}. A ratio above 1 is a loss.")
+    return [profile for _, _, profile in cases]
+
+
 def benchmark(options: argparse.Namespace) -> None:
     for tool in "time", "zstd":
         if not shutil.which(tool):
             raise BenchError(f"{tool} is not installed: run 'make bench-deps'")
     options.cache.mkdir(parents=True, exist_ok=True)
     formats = [name for name in GENERATORS if name in options.only]
-    used = print_speed(options, formats) if formats else []
-    if "growth" in options.only:
-        used += print_growth(options)
+    if options.against:
+        used = print_against(options, formats)
+    else:
+        used = print_speed(options, formats) if formats else []
+        if "growth" in options.only:
+            used += print_growth(options)
     print(f"CPU time is user plus system, the best of up to {options.runs} runs, on {hardware()}.")
     wrong = [
         f"{each.label}: {text}" for each in used for text in wrong_figures(options.program, each)

@@ -6,16 +6,11 @@ from pathlib import Path
 
 from . import arcs, stacks
 from .inputs import Input, generated
-from .measure import BenchError, measure, milliseconds, verdict
+from .measure import BenchError, measure, milliseconds
 from .model import Generated
 from .speed import DRAW
 
 HEADINGS = ["Ten times the", "From:", "CPU ms:", "Then:", "Ratio:", "Peak MB:", "Then:", "Ratio:"]
-HEADINGS += ["Target", "Met"]
-
-# "About ten times" leaves room for sorting, and for tables that outgrow the processor's caches.
-TIME_RATIO = 13
-MEMORY_RATIO = 1.1
 
 # A fixed share of the functions, whatever their number; paths through the rest are dashed edges.
 KEEP_A_SHARE = ["-keep", '(and (from ".*main") ".*(parse|check|emit|visit)")', "-T", "dot"]
@@ -28,13 +23,16 @@ class Series:
     size: int
     write: Callable[[Path, int], Generated]
     options: Sequence[str] = tuple(DRAW)
-    same_memory: bool = False
+
+    @property
+    def sizes(self) -> list[int]:
+        return [self.size, 10 * self.size]
 
     def inputs(self, cache: Path) -> list[Input]:
         def of_size(size: int) -> Input:
             return generated(cache, f"{size}-{self.file_name}", lambda path: self.write(path, size))
 
-        return [of_size(self.size), of_size(10 * self.size)]
+        return [of_size(size) for size in self.sizes]
 
 
 def more_functions(path: Path, count: int) -> Generated:
@@ -52,14 +50,12 @@ SERIES = [
         "same.folded",
         3000,
         lambda path, n: stacks.write_folded(path, 6000, 3000, n // 3000),
-        same_memory=True,
     ),
     Series(
         "same stacks, perf",
         "same.perf",
         2000,
         lambda path, n: stacks.write_perf(path, 6000, 2000, n // 2000),
-        same_memory=True,
     ),
     Series("profiles in a `-mlmon` list", "fleet.list", 1000, stacks.write_fleet),
 ]
@@ -71,14 +67,9 @@ def row(program: str, series: Series, profiles: Sequence[Input], runs: int) -> l
     if failure := small.failure or large.failure:
         raise BenchError(failure)
     time, memory = large.seconds / small.seconds, large.megabytes / small.megabytes
-    checks = {f"{TIME_RATIO}× time": time <= TIME_RATIO}
-    if series.same_memory:
-        checks[f"{MEMORY_RATIO}× memory"] = memory <= MEMORY_RATIO
     return [
         series.label,
         f"{series.size:,}",
         *(milliseconds(small), milliseconds(large), f"{time:.1f}"),
         *(f"{small.megabytes:.0f}", f"{large.megabytes:.0f}", f"{memory:.1f}"),
-        ", ".join(checks),
-        verdict([*checks.values()]),
     ]

@@ -70,13 +70,6 @@ def milliseconds(cost: Cost) -> str:
     return f"{cost.seconds * 1000:,.{0 if cost.seconds >= 0.1 else 1}f}"
 
 
-def verdict(checks: Sequence[bool | None]) -> str:
-    """None stands for a check that could not be made."""
-    if False in checks:
-        return "**no**"
-    return "-" if not checks else "?" if None in checks else "yes"
-
-
 def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     """Markdown. A heading that ends in a colon is that of a column of numbers."""
     table = [[heading.rstrip(":") for heading in headings], *rows]

@@ -5,6 +5,7 @@
 
 #include "cg/base/name.h"
 #include "cg/compare/compare.h"
+#include "cg/profile/master.h"
 #include "cg/profile/shape.h"
 #include "cg/view/budget.h"
 #include "formats/registry.h"

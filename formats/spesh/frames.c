@@ -34,13 +34,11 @@ cg_id cg_spesh_frame_named(cg_spesh_log *log, cg_span identity)
     return id;
 }
 
-/* Rakudo's and NQP's own code: the setting, the compiler and what they install. */
+/* Of Rakudo's and NQP's own code, what formats/names/library.c does not know in every format. */
 static bool is_runtime(cg_span file)
 {
-    return cg_span_starts(file, "SETTING::") || cg_span_starts(file, "NQP::") ||
-           cg_span_starts(file, "gen/moar/") || cg_span_starts(file, "src/vm/moar/") ||
-           cg_span_find(file, "/nqp/lib/") || cg_span_find(file, "/perl6/lib/") ||
-           cg_span_find(file, "/perl6/runtime/");
+    return cg_span_starts(file, "src/vm/moar/") || cg_span_find(file, "/nqp/lib/") ||
+           cg_span_find(file, "/perl6/lib/") || cg_span_find(file, "/perl6/runtime/");
 }
 
 /* Blocks have no name, and a file has hundreds, so the tidy name says where this one is. */
@@ -104,10 +102,12 @@ bool cg_spesh_snapshot_line(cg_spesh_log *log, cg_span line)
 {
     if (cg_span_starts(line, " "))
         return read_call(log, line);
-    cg_cost *hits = cg_span_take(&line, "Total hits: ") ? &log->snapshot.hits
-                    : cg_span_take(&line, "OSR hits: ") ? &log->snapshot.osr_hits
-                                                        : NULL;
-    return !hits || cg_span_to_u64(line, hits) || cg_spesh_malformed(log, "a number of hits", line);
+    bool ok = true;
+    if (cg_span_take(&line, "Total hits: "))
+        ok = cg_span_to_u64(line, &log->snapshot.hits);
+    else if (cg_span_take(&line, "OSR hits: "))
+        ok = cg_span_to_u64(line, &log->snapshot.osr_hits);
+    return ok || cg_spesh_malformed(log, "a number of hits", line);
 }
 
 static void charge_latest_snapshot(cg_spesh_log *log, cg_id frame)
@@ -129,8 +129,9 @@ void cg_spesh_snapshot_close(cg_spesh_log *log)
 {
     cg_spesh_frame *frame = &log->frames.items[log->frame];
     cg_spesh_frame_copy(log, log->frame);
-    if (frame->snapshots++ && (log->round - frame->latest.round >= ROUNDS_TO_RESET ||
-                               log->snapshot.hits < frame->latest.hits)) {
+    bool was_reset = log->round - frame->latest.round >= ROUNDS_TO_RESET ||
+                     log->snapshot.hits < frame->latest.hits;
+    if (frame->snapshots && was_reset) {
         charge_latest_snapshot(log, log->frame);
         cg_spesh_count(log, SPESH_RESETS, 1);
     }
@@ -141,20 +142,22 @@ void cg_spesh_snapshot_close(cg_spesh_log *log)
     latest->calls.count = 0;
     for (size_t i = 0; i < log->snapshot.calls.count; i++)
         CG_PUSH(latest->calls, log->snapshot.calls.items[i]);
+    frame->snapshots++;
     cg_spesh_count(log, SPESH_SNAPSHOTS, 1);
 }
 
 /* A call names its target by name and cuid, and a cuid is unique only within a compilation unit.
- * So frames are filed under a callee twice: with their own file, and with CG_NONE for any file. */
+ * So frames are indexed under a callee twice: with their own file, and with CG_NONE for any file.
+ */
 typedef struct {
     cg_pool files;
     cg_numbering keys;
     cg_id_list copies; /* by key; CG_NONE where several frames answer to it */
-    bool
-        *called_by_user; /* by callee; a placeholder that only the runtime calls is the runtime's */
-} directory;
+    /* By callee. A placeholder that only the runtime calls is the runtime's. */
+    bool *called_by_user;
+} callee_index;
 
-static void file_under(directory *targets, cg_id callee, cg_id file, cg_id copy)
+static void index_under(callee_index *targets, cg_id callee, cg_id file, cg_id copy)
 {
     cg_id key = cg_numbering_add(&targets->keys, cg_pair(callee, file));
     if (key < targets->copies.count)
@@ -163,13 +166,13 @@ static void file_under(directory *targets, cg_id callee, cg_id file, cg_id copy)
         CG_PUSH(targets->copies, copy);
 }
 
-static cg_id look_up(directory *targets, cg_id callee, cg_id file)
+static cg_id look_up(callee_index *targets, cg_id callee, cg_id file)
 {
     cg_id key = cg_numbering_find(&targets->keys, cg_pair(callee, file));
     return key < targets->copies.count ? targets->copies.items[key] : CG_NONE;
 }
 
-static void file_frame(cg_spesh_log *log, directory *targets, const cg_spesh_frame *frame)
+static void index_frame(cg_spesh_log *log, callee_index *targets, const cg_spesh_frame *frame)
 {
     cg_buffer_truncate(&log->scratch, 0);
     cg_buffer_add(&log->scratch, frame->name);
@@ -178,11 +181,11 @@ static void file_frame(cg_spesh_log *log, directory *targets, const cg_spesh_fra
     cg_id callee = cg_pool_find(&log->callees, cg_buffer_span(&log->scratch));
     if (callee == CG_NONE)
         return;
-    file_under(targets, callee, CG_NONE, frame->interpreted);
-    file_under(targets, callee, cg_pool_add(&targets->files, frame->file), frame->interpreted);
+    index_under(targets, callee, CG_NONE, frame->interpreted);
+    index_under(targets, callee, cg_pool_add(&targets->files, frame->file), frame->interpreted);
 }
 
-static cg_id resolve(cg_spesh_log *log, directory *targets, cg_span caller_file, cg_id callee)
+static cg_id resolve(cg_spesh_log *log, callee_index *targets, cg_span caller_file, cg_id callee)
 {
     cg_id copy = look_up(targets, callee, CG_NONE);
     if (copy == CG_NONE)
@@ -206,7 +209,7 @@ static bool *callees_of_the_user(const cg_spesh_log *log)
     return called;
 }
 
-static void add_calls(cg_spesh_log *log, directory *targets)
+static void add_calls(cg_spesh_log *log, callee_index *targets)
 {
     cg_profile *profile = log->profile;
     for (cg_id pair = 0; pair < log->calls.keys.count; pair++) {
@@ -231,14 +234,14 @@ static void describe_frame(cg_spesh_log *log, const cg_spesh_frame *frame)
 
 void cg_spesh_frames_finish(cg_spesh_log *log)
 {
-    directory targets = {0};
+    callee_index targets = {0};
     for (cg_id id = 0; id < log->frames.count; id++) {
         const cg_spesh_frame *frame = &log->frames.items[id];
         if (frame->interpreted == CG_NONE)
             continue;
         charge_latest_snapshot(log, id);
         describe_frame(log, frame);
-        file_frame(log, &targets, frame);
+        index_frame(log, &targets, frame);
     }
     targets.called_by_user = callees_of_the_user(log);
     add_calls(log, &targets);

@@ -1,7 +1,9 @@
 /* formats/spesh/log.h: what the parts of the reader of MoarVM's specializer log share.
  *
  * A log is a series of rounds, each of records: snapshots of a frame's statistics, plans,
- * specializations and guard trees. A record counts only once it is whole. */
+ * specializations and guard trees. A record counts only once it is whole.
+ *
+ * spesh.c calls specialization.c, frames.c, tables.c and log.c; each calls only those after it. */
 #ifndef CG_SPESH_LOG_H
 #define CG_SPESH_LOG_H
 
@@ -160,7 +162,7 @@ typedef struct {
     uint64_t guard_nodes;
     cg_buffer callsite, types, scratch;
     bool overflowed; /* a sum did not fit, which ends the reading */
-    bool has_holes;
+    bool has_nul_bytes;
 } cg_spesh_log;
 
 static inline void cg_spesh_add(cg_spesh_log *log, cg_cost *sum, cg_cost value)
@@ -187,6 +189,8 @@ static inline bool cg_spesh_take_number(cg_span *text, uint64_t *value, const ch
 }
 
 #define SPESH_IDENTITY "a frame, as in 'name' (cuid: 1, file: a.raku:2)"
+
+void cg_spesh_log_free(cg_spesh_log *log);
 
 /* Fails over a malformed line, unless it is merely the last of a log that was cut off. */
 bool cg_spesh_malformed(cg_spesh_log *log, const char *expected, cg_span line);

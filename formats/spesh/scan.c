@@ -43,7 +43,7 @@ static bool find_in_blocks(const char **at, size_t blocks, uint64_t *line_ends)
     return found;
 }
 
-static cg_span skip_dull_lines(cg_span lines, uint64_t *line_number)
+static cg_span skip_unmarked_lines(cg_span lines, uint64_t *line_number)
 {
     const char *at = lines.data, *last = cg_span_end(lines) - 1;
     if (*at > ' ')
@@ -56,7 +56,7 @@ static cg_span skip_dull_lines(cg_span lines, uint64_t *line_number)
     return end ? cg_span_between(end + 1, last + 1) : lines;
 }
 #else
-static cg_span skip_dull_lines(cg_span lines, uint64_t *line_number)
+static cg_span skip_unmarked_lines(cg_span lines, uint64_t *line_number)
 {
     (void)line_number;
     return lines;
@@ -74,7 +74,8 @@ static void take_text(cg_spesh_scanner *scanner)
     text.length = strnlen(text.data, text.length);
     end = memrchr(text.data, '\n', text.length);
     if (end && !scanner->partial.length) {
-        text = scanner->lines = cg_span_between(text.data, end + 1);
+        text = cg_span_between(text.data, end + 1);
+        scanner->lines = text;
     } else {
         cg_buffer_add(&scanner->partial, text);
         if (end)
@@ -98,7 +99,7 @@ static cg_spesh_scanned refill(cg_spesh_scanner *scanner)
             zeros++;
         scanner->rest = cg_span_from(scanner->rest, zeros);
         if (zeros)
-            return CG_SPESH_HOLE;
+            return CG_SPESH_NUL_BYTES;
         take_text(scanner);
         cg_span content = cg_buffer_span(&scanner->partial);
         cg_span_take_suffix(&content, "\n");
@@ -116,7 +117,8 @@ cg_spesh_scanned cg_spesh_scan(cg_spesh_scanner *scanner, bool every, cg_span *l
     cg_spesh_scanned scanned = scanner->lines.length ? CG_SPESH_LINE : refill(scanner);
     if (scanned != CG_SPESH_LINE)
         return scanned;
-    cg_span lines = every ? scanner->lines : skip_dull_lines(scanner->lines, &scanner->input->line);
+    cg_span lines =
+        every ? scanner->lines : skip_unmarked_lines(scanner->lines, &scanner->input->line);
     *line = cg_span_between(lines.data, memchr(lines.data, '\n', lines.length));
     scanner->lines = cg_span_from(lines, line->length + 1);
     scanner->input->line++;

@@ -18,7 +18,7 @@ typedef struct {
 
 typedef enum {
     CG_SPESH_LINE,
-    CG_SPESH_HOLE, /* NUL bytes; the line that they cut is lost */
+    CG_SPESH_NUL_BYTES, /* the line that they cut is lost */
     CG_SPESH_TOO_LONG,
     CG_SPESH_END
 } cg_spesh_scanned;

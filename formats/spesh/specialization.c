@@ -36,12 +36,11 @@ static void read_fatal_bail(cg_spesh_log *log, cg_span comment, cg_span instruct
 {
     cg_spesh_specialization *open = &log->specialization;
     cg_span op = enclosed(comment, "<", ">");
-    if (op.length)
-        open->fatal_op_is_next = false;
-    else if (open->fatal_op != CG_NONE)
+    if (!op.length && open->fatal_op != CG_NONE)
         return;
-    else if (!(op = cg_span_take_word(&instruction)).length)
-        open->fatal_op_is_next = true;
+    if (!op.length)
+        op = cg_span_take_word(&instruction);
+    open->fatal_op_is_next = !op.length;
     if (op.length)
         open->fatal_op = cg_pool_add(&log->words, op);
 }
@@ -115,14 +114,14 @@ static void set_text(cg_spesh_log *log, cg_id key, cg_span text)
 
 static void describe_plan(cg_spesh_log *log)
 {
+    static const char *const kinds[] = {[SPESH_OBSERVED_PLANS] = "observed",
+                                        [SPESH_DERIVED_PLANS] = "derived",
+                                        [SPESH_CERTAIN_PLANS] = "certain"};
     const cg_spesh_specialization *done = &log->specialization;
     if (done->index >= log->plans.count || log->plans.items[done->index].frame != done->frame)
         return;
     const cg_spesh_plan *plan = &log->plans.items[done->index];
-    set_text(log, SPESH_KEY_PLAN,
-             cg_span_of(plan->kind == SPESH_CERTAIN_PLANS   ? "certain"
-                        : plan->kind == SPESH_DERIVED_PLANS ? "derived"
-                                                            : "observed"));
+    set_text(log, SPESH_KEY_PLAN, cg_span_of(kinds[plan->kind]));
     set_text(log, SPESH_KEY_CALLSITE, cg_span_of(plan->callsite));
     set_text(log, SPESH_KEY_ARG_TYPES, cg_span_of(plan->types));
     if (plan->has_depth)

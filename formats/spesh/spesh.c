@@ -23,16 +23,6 @@ static bool sniff(cg_span head)
             has_line_with_cuid(head, "Specialization of '"));
 }
 
-bool cg_spesh_malformed(cg_spesh_log *log, const char *expected, cg_span line)
-{
-    cg_reading *reading = log->reading;
-    if (!reading->input->unterminated)
-        return cg_reading_fail(reading, "expected %s, found '%.*s'", expected, CG_SHOW(line));
-    if (log->record == SPESH_IN_NOTHING)
-        cg_reading_warn(reading, reading->input->line, "the log is cut off in this line");
-    return true;
-}
-
 static void abandon_record(cg_spesh_log *log)
 {
     static const char *const losses[] = {
@@ -111,14 +101,15 @@ static void close_plan(cg_spesh_log *log)
 
 static void close_record(cg_spesh_log *log, cg_span rule)
 {
-    bool of_ten = cg_span_is(rule, "=========="), of_eight = cg_span_is(rule, "========");
-    if (log->record == SPESH_IN_SNAPSHOT && of_ten) {
+    bool is_long_rule = cg_span_is(rule, "==========");
+    bool is_short_rule = cg_span_is(rule, "========");
+    if (log->record == SPESH_IN_SNAPSHOT && is_long_rule) {
         cg_spesh_snapshot_close(log);
-    } else if (log->record == SPESH_IN_PLAN && of_ten) {
+    } else if (log->record == SPESH_IN_PLAN && is_long_rule) {
         close_plan(log);
-    } else if (log->record == SPESH_IN_JIT_RESULT && of_eight) {
+    } else if (log->record == SPESH_IN_JIT_RESULT && is_short_rule) {
         cg_spesh_jit_result_close(log, true);
-    } else if (log->record == SPESH_IN_GUARD_TREE && of_eight) {
+    } else if (log->record == SPESH_IN_GUARD_TREE && is_short_rule) {
         log->frames.items[log->frame].guard_nodes = log->guard_nodes;
         cg_spesh_count(log, SPESH_GUARD_TREES, 1);
     } else {
@@ -138,35 +129,38 @@ static void start_round(cg_spesh_log *log)
     log->waiting_us = 0;
 }
 
-/* The lines that say how long a phase of the round took. */
-static bool read_timing(cg_spesh_log *log, cg_span line)
+/* "3 frames had their statistics updated in 12us", and the like for plans. */
+static bool read_phase(cg_spesh_log *log, cg_span line, const char *words, cg_spesh_tally work,
+                       cg_spesh_tally time)
 {
     cg_span rest = line;
-    uint64_t count = 0, us;
-    bool waiting = cg_span_take(&rest, "Was waiting ");
-    if (!waiting && !cg_span_take_u64(&rest, &count))
-        return true;
-    bool updating = !waiting && cg_span_take(&rest, " frames had their statistics updated in ");
-    if (!waiting && !updating &&
-        !cg_span_take(&rest, " specialization(s) will be produced (planned in "))
+    uint64_t count, us;
+    if (!cg_spesh_take_number(&rest, &count, words))
         return true;
     if (!cg_spesh_take_number(&rest, &us, "us"))
         return cg_spesh_malformed(log, "a time in us", line);
-    if (waiting) {
-        cg_spesh_add(log, &log->waiting_us, us);
-    } else {
-        cg_spesh_count(log, updating ? SPESH_UPDATES : SPESH_PLANNED, count);
-        cg_spesh_count(log, updating ? SPESH_STATISTICS_US : SPESH_PLANNING_US, us);
-    }
+    cg_spesh_count(log, work, count);
+    cg_spesh_count(log, time, us);
     return true;
 }
 
-static bool read_loose_line(cg_spesh_log *log, cg_span line)
+static bool read_line_between_records(cg_spesh_log *log, cg_span line)
 {
-    if (cg_span_starts(line, "Total hits: ") || cg_span_starts(line, "Specialization took "))
+    cg_span rest = line;
+    uint64_t us;
+    if (cg_span_take(&rest, "Was waiting ")) {
+        if (!cg_spesh_take_number(&rest, &us, "us"))
+            return cg_spesh_malformed(log, "a time in us", line);
+        cg_spesh_add(log, &log->waiting_us, us);
+    } else if (cg_span_starts(line, "Total hits: ") ||
+               cg_span_starts(line, "Specialization took ")) {
         cg_reading_warn(log->reading, log->reading->input->line,
                         "the start of this record is missing, so it is left out");
-    return read_timing(log, line);
+    }
+    return read_phase(log, line, " frames had their statistics updated in ", SPESH_UPDATES,
+                      SPESH_STATISTICS_US) &&
+           read_phase(log, line, " specialization(s) will be produced (planned in ", SPESH_PLANNED,
+                      SPESH_PLANNING_US);
 }
 
 static bool read_record_line(cg_spesh_log *log, cg_span line)
@@ -186,7 +180,7 @@ static bool read_record_line(cg_spesh_log *log, cg_span line)
         log->guard_nodes += cg_spesh_take_number(&line, &node, ": ");
         return true;
     default:
-        return read_loose_line(log, line);
+        return read_line_between_records(log, line);
     }
 }
 
@@ -221,13 +215,13 @@ static bool read_line(cg_spesh_log *log, cg_span line)
     return true;
 }
 
-static void pass_hole(cg_spesh_log *log)
+static void skip_nul_bytes(cg_spesh_log *log)
 {
-    if (!log->has_holes)
+    if (!log->has_nul_bytes)
         cg_reading_warn(log->reading, log->reading->input->line + 1,
                         "NUL bytes: a child process overwrote part of the log; put %%d in "
                         "MVM_SPESH_LOG to give each process a file of its own");
-    log->has_holes = true;
+    log->has_nul_bytes = true;
     abandon_record(log);
 }
 
@@ -248,8 +242,8 @@ static bool read_lines(cg_spesh_log *log, cg_spesh_scanner *scanner)
             return true;
         if (scanned == CG_SPESH_TOO_LONG)
             return cg_reading_fail(log->reading, "a line is longer than the limit of 64 MiB");
-        if (scanned == CG_SPESH_HOLE)
-            pass_hole(log);
+        if (scanned == CG_SPESH_NUL_BYTES)
+            skip_nul_bytes(log);
         else if (!read_line(log, line))
             return false;
     }
@@ -273,26 +267,6 @@ static bool finish(cg_spesh_log *log)
     return !log->overflowed || cg_reading_fail(log->reading, CG_COST_OVERFLOW);
 }
 
-static void release(cg_spesh_log *log)
-{
-    for (size_t i = 0; i < log->frames.count; i++)
-        free(log->frames.items[i].latest.calls.items);
-    free(log->frames.items);
-    free(log->plans.items);
-    free(log->snapshot.calls.items);
-    free(log->specialization.inlined.items);
-    free(log->specialization.bails.items);
-    free(log->specialization.refusals.items);
-    cg_pool_free(&log->identities);
-    cg_pool_free(&log->callees);
-    cg_pool_free(&log->words);
-    cg_numbering_free(&log->calls);
-    cg_column_free(&log->call_counts);
-    cg_buffer_free(&log->callsite);
-    cg_buffer_free(&log->types);
-    cg_buffer_free(&log->scratch);
-}
-
 static bool read_spesh(cg_reading *reading)
 {
     cg_spesh_log log = {.reading = reading, .profile = reading->profile};
@@ -302,7 +276,7 @@ static bool read_spesh(cg_reading *reading)
     cg_spesh_tables_start(&log);
     bool ok = read_lines(&log, &scanner) && finish(&log);
     cg_buffer_free(&scanner.partial);
-    release(&log);
+    cg_spesh_log_free(&log);
     return ok;
 }
 

@@ -45,7 +45,7 @@ TEST(a_hole_takes_the_line_that_it_cuts)
     cg_buffer seen = {0};
     cg_span line;
     for (cg_spesh_scanned got; (got = cg_spesh_scan(&scanner, true, &line)) != CG_SPESH_END;) {
-        cg_buffer_add(&seen, got == CG_SPESH_HOLE ? cg_span_of("hole") : line);
+        cg_buffer_add(&seen, got == CG_SPESH_NUL_BYTES ? cg_span_of("hole") : line);
         cg_buffer_add_text(&seen, scanner.input->unterminated ? "." : " ");
     }
     ASSERT_TEXT(cg_buffer_text(&seen), "one hole ee four.");

@@ -56,8 +56,10 @@ static bool push_masters_that(cg_evaluation *evaluation, const cg_step *step, ma
 {
     const cg_profile *profile = evaluation->profile;
     bool *matched = CG_NEW(bool, profile->masters.count), any = false;
-    for (size_t i = 0; i < profile->masters.count; i++)
-        any |= matched[i] = passes(&profile->masters.items[i], step);
+    for (size_t i = 0; i < profile->masters.count; i++) {
+        matched[i] = passes(&profile->masters.items[i], step);
+        any |= matched[i];
+    }
     push_masters(evaluation, matched);
     free(matched);
     return any;
@@ -157,7 +159,8 @@ void cg_select_attribute(cg_evaluation *evaluation, const cg_step *step)
             verdicts[value] = cg_pattern_matches(step->pattern, profile->texts.strings.items[value])
                                   ? MATCHES
                                   : DIFFERS;
-        any |= set[copy] = verdicts[value] == MATCHES;
+        set[copy] = verdicts[value] == MATCHES;
+        any |= set[copy];
     }
     free(verdicts);
     if (!any)

@@ -10,7 +10,7 @@
 
 typedef struct {
     cg_step step;
-    const char *awaited; /* the rest of the operator's argument letters */
+    const char *arguments_left; /* the rest of the operator's letters */
 } open_form;
 
 typedef struct {
@@ -106,10 +106,10 @@ static void finish_expression(parser *parse)
     if (!parse->open.count)
         return;
     open_form *form = &parse->open.items[parse->open.count - 1];
-    if (*form->awaited == '*')
+    if (*form->arguments_left == '*')
         emit(parse, form->step);
     else
-        form->awaited++;
+        form->arguments_left++;
 }
 
 static const cg_operator *find_operator(parser *parse)
@@ -173,7 +173,7 @@ static bool start_expression(parser *parse, const char *expected)
 static bool continue_form(parser *parse)
 {
     open_form *form = &parse->open.items[parse->open.count - 1];
-    char letter = *form->awaited;
+    char letter = *form->arguments_left;
     if (parse->lexer.kind == CG_TOKEN_CLOSE && (!letter || letter == '*' || letter == 'n')) {
         if (letter != '*')
             emit(parse, form->step);
@@ -185,7 +185,7 @@ static bool continue_form(parser *parse)
         return fail_expecting(parse, "')'");
     if (letter == 'E' || letter == '*')
         return start_expression(parse, letter == 'E' ? "an expression" : "an expression or ')'");
-    form->awaited++;
+    form->arguments_left++;
     return parse_literal(parse, &form->step, letter);
 }
 

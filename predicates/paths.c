@@ -2,29 +2,29 @@
  * paths. */
 #include "predicates/program.h"
 
-static void spread_top(cg_evaluation *evaluation, bool to_callers, uint64_t steps)
+static void spread_top(cg_evaluation *evaluation, cg_direction direction, uint64_t steps)
 {
-    cg_links_spread(cg_evaluation_links(evaluation, to_callers ? CG_TO_CALLERS : CG_TO_CALLEES),
-                    evaluation->sets.items[evaluation->sets.count - 1], steps);
+    cg_links_spread(cg_evaluation_links(evaluation, direction), cg_evaluation_top(evaluation),
+                    steps);
 }
 
 void cg_select_reachable(cg_evaluation *evaluation, const cg_step *step)
 {
-    spread_top(evaluation, step->op->reversed, step->count);
+    spread_top(evaluation, step->op->reversed ? CG_TO_CALLERS : CG_TO_CALLEES, step->count);
 }
 
 void cg_select_neighbours(cg_evaluation *evaluation, const cg_step *step)
 {
-    spread_top(evaluation, step->op->reversed, 1);
+    spread_top(evaluation, step->op->reversed ? CG_TO_CALLERS : CG_TO_CALLEES, 1);
 }
 
 void cg_select_between(cg_evaluation *evaluation, const cg_step *step)
 {
     (void)step;
-    spread_top(evaluation, true, UINT64_MAX);
-    bool *callers = evaluation->sets.items[--evaluation->sets.count];
-    spread_top(evaluation, false, UINT64_MAX);
-    bool *callees = evaluation->sets.items[evaluation->sets.count - 1];
+    spread_top(evaluation, CG_TO_CALLERS, UINT64_MAX);
+    bool *callers = cg_evaluation_pop(evaluation);
+    spread_top(evaluation, CG_TO_CALLEES, UINT64_MAX);
+    bool *callees = cg_evaluation_top(evaluation);
     for (size_t copy = 0; copy < evaluation->profile->copies.count; copy++)
         callees[copy] &= callers[copy];
     free(callers);
@@ -36,9 +36,9 @@ static bool mark_costly(const cg_profile *profile, cg_id metric_id, bool *set)
     const cg_metric *metric = &profile->metrics.items[metric_id];
     bool any = false;
     for (cg_id copy = 0; copy < profile->copies.count; copy++) {
-        any |= set[copy] |= cg_column_value(&metric->self, copy) ||
-                            cg_column_value(&metric->stack, copy) ||
-                            cg_column_value(&metric->gc, copy);
+        set[copy] |= cg_column_value(&metric->self, copy) ||
+                     cg_column_value(&metric->stack, copy) || cg_column_value(&metric->gc, copy);
+        any |= set[copy];
     }
     return any;
 }
@@ -52,7 +52,7 @@ void cg_select_entries(cg_evaluation *evaluation)
     if (graph->comparison)
         has_cost = mark_costly(graph->profile, graph->comparison->base_metric, set);
     if (has_cost)
-        spread_top(evaluation, true, UINT64_MAX);
+        spread_top(evaluation, CG_TO_CALLERS, UINT64_MAX);
 
     const cg_links *links = cg_evaluation_links(evaluation, CG_TO_CALLEES);
     cg_components cycles = cg_components_of(links);

@@ -28,7 +28,8 @@ typedef struct {
     void (*apply)(cg_evaluation *evaluation, const cg_step *step);
     cg_tested_figure figure;
     bool compares; /* needs a base */
-    bool reversed; /* the mirror image of its function: to, pred, or, shrank, removed */
+    /* The second of two that share a function: none, or, to, pred, shrank, removed. */
+    bool reversed;
 } cg_operator;
 
 struct cg_step {
@@ -51,6 +52,10 @@ extern const cg_operator cg_operator_pattern, cg_operator_all, cg_operator_none;
 
 /* Pushes an empty set, and returns it. */
 bool *cg_evaluation_push(cg_evaluation *evaluation);
+bool *cg_evaluation_top(const cg_evaluation *evaluation);
+/* The caller frees the set. */
+bool *cg_evaluation_pop(cg_evaluation *evaluation);
+
 const cg_links *cg_evaluation_links(cg_evaluation *evaluation, cg_direction direction);
 
 /* By name and attribute: predicates/names.c. */

@@ -39,7 +39,8 @@ static const char *find_misspelt(const cg_profile *profile, const char *text)
         cg_nearest_offer(&nearest, name);
         if (cg_name_cut_scope(cg_span_of(name), &scope, &leaf))
             cg_nearest_offer(&nearest, leaf.data);
-        whole_name = nearest.best != before ? name : whole_name;
+        if (nearest.best != before)
+            whole_name = name;
     }
     return whole_name;
 }

@@ -58,7 +58,9 @@ static void trim_fraction(char *text)
     char *end = text + strlen(text);
     while (end[-1] == '0')
         end--;
-    end[end[-1] == '.' ? -1 : 0] = '\0';
+    if (end[-1] == '.')
+        end--;
+    *end = '\0';
 }
 
 cg_amount cg_amount_exact(cg_cost cost, cg_scale scale)
@@ -90,11 +92,11 @@ cg_amount cg_amount_grouped(cg_cost cost, cg_scale scale)
 static const char *const times[] = {"ns", "\xc2\xb5s", "ms", "s", NULL};
 static const char *const sizes[] = {"bytes", "kB", "MB", "GB", "TB", NULL};
 
-/* Units that are better shown with a prefix: their size in the first step of their ladder. */
+/* Units that are better shown with a prefix: their size in the first of their `unit_names`. */
 static const struct {
     const char *unit;
     double size;
-    const char *const *ladder;
+    const char *const *unit_names;
 } convertible[] = {
     {"ns", 1, times},    {"nanoseconds", 1, times},    {"10ns", 10, times},
     {"us", 1e3, times},  {"microseconds", 1e3, times}, {"ms", 1e6, times},
@@ -102,14 +104,14 @@ static const struct {
     {"bytes", 1, sizes}, {"ticks", 1e7, times},
 };
 
-static cg_amount with_prefix(long double value, const char *const *ladder)
+static cg_amount with_prefix(long double value, const char *const *unit_names)
 {
     size_t step = 0;
-    for (; value >= 999.5L && ladder[step + 1]; step++)
+    for (; value >= 999.5L && unit_names[step + 1]; step++)
         value /= 1000;
     int decimals = value >= 99.95L || !step ? 0 : value >= 9.995L ? 1 : 2;
     cg_amount amount;
-    snprintf(amount.text, sizeof amount.text, "%.*Lf %s", decimals, value, ladder[step]);
+    snprintf(amount.text, sizeof amount.text, "%.*Lf %s", decimals, value, unit_names[step]);
     return amount;
 }
 
@@ -120,7 +122,7 @@ cg_amount cg_amount_readable(cg_cost cost, cg_scale scale, const char *unit)
     for (size_t i = 0; i < CG_COUNT(convertible); i++) {
         if (strcmp(unit, convertible[i].unit) == 0)
             return with_prefix(cg_amount_value(cost, scale) * convertible[i].size,
-                               convertible[i].ladder);
+                               convertible[i].unit_names);
     }
     cg_amount amount = cg_amount_grouped(cost, scale);
     if (*unit && strcmp(unit, "count") != 0 && strcmp(unit, "none") != 0) {

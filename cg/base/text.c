@@ -113,7 +113,9 @@ int cg_text_compare(const char *a, const char *b)
 {
     if (a == b)
         return 0;
-    return !a ? -1 : !b ? 1 : strcmp(a, b);
+    if (!a || !b)
+        return a ? 1 : -1;
+    return strcmp(a, b);
 }
 
 enum { LONGEST_COMPARED = 64 };

@@ -173,7 +173,7 @@ bool cg_symbol_demangle(cg_span symbol, cg_buffer *out)
     if (cg_span_starts(symbol, "__Z") || cg_span_starts(symbol, "__R")) /* Mach-O */
         symbol = cg_span_from(symbol, 1);
     if (!(cg_span_starts(symbol, "_Z") || cg_span_starts(symbol, "_R")) ||
-        symbol.length > LONGEST_SYMBOL || memchr(symbol.data, '\0', symbol.length))
+        symbol.length > LONGEST_SYMBOL || cg_span_has(symbol, '\0'))
         return false;
     char terminated[LONGEST_SYMBOL + 1];
     memcpy(terminated, symbol.data, symbol.length);

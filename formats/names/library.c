@@ -98,7 +98,7 @@ static const char bare_std_templates[] =
 
 /* ---- Searching the tables */
 
-static bool lists(const char *table, cg_span word)
+static bool is_listed(const char *table, cg_span word)
 {
     char entry[32];
     if (!word.length || word.length + 3 > sizeof entry || cg_span_has(word, '|') ||
@@ -110,7 +110,7 @@ static bool lists(const char *table, cg_span word)
     return strstr(table, entry);
 }
 
-static bool lists_start_of(const char *table, cg_span text)
+static bool starts_with_listed(const char *table, cg_span text)
 {
     if (!text.length || !text.data[0])
         return false;
@@ -156,14 +156,14 @@ static cg_span take_until(cg_span *text, const char *stops)
 static bool is_library_module(cg_span module)
 {
     if (cg_span_starts(module, "["))
-        return !lists_start_of(user_regions, module);
+        return !starts_with_listed(user_regions, module);
     cg_span rest = cg_span_base_name(module);
     cg_span stem = take_until(&rest, ".-0123456789");
     /* Not the user's node-bench or unix2dos. */
     bool ends_there = !rest.length || cg_span_starts(stem, "l") || cg_span_starts(stem, "vm") ||
                       rest.data[0] == '.' || cg_is_digit(rest.data[rest.length - 1]);
-    return lists_start_of(module_folders, module) || (ends_there && lists(runtime_objects, stem)) ||
-           cg_span_ends(module, ".ko");
+    return starts_with_listed(module_folders, module) ||
+           (ends_there && is_listed(runtime_objects, stem)) || cg_span_ends(module, ".ko");
 }
 
 static bool is_in_dependency_folder(cg_span path)
@@ -172,7 +172,7 @@ static bool is_in_dependency_folder(cg_span path)
         cg_span folder = take_until(&path, "/\\");
         if (!path.length)
             break;
-        if (lists(dependency_folders, folder))
+        if (is_listed(dependency_folders, folder))
             return true;
         path = cg_span_from(path, 1);
     }
@@ -182,7 +182,7 @@ static bool is_in_dependency_folder(cg_span path)
 static bool has_library_path(cg_span path)
 {
     for (take_until(&path, "/"); cg_span_take(&path, "/"); take_until(&path, "/")) {
-        if (lists_start_of(library_paths, path))
+        if (starts_with_listed(library_paths, path))
             return true;
     }
     return false;
@@ -192,9 +192,9 @@ static bool is_library_file(cg_span file)
 {
     cg_span rest = file;
     if (cg_span_ends(file, ".py") &&
-        (lists(python_modules, take_until(&rest, "./\\")) || cg_span_find(file, "\\Lib\\")))
+        (is_listed(python_modules, take_until(&rest, "./\\")) || cg_span_find(file, "\\Lib\\")))
         return true;
-    return cg_span_is(file, "~") || lists_start_of(file_starts, file) ||
+    return cg_span_is(file, "~") || starts_with_listed(file_starts, file) ||
            (cg_span_starts(file, "internal/") && cg_span_ends(file, ".js")) ||
            is_in_dependency_folder(file) || has_library_path(file);
 }
@@ -205,8 +205,8 @@ static bool is_in_library_namespace(cg_span name)
     if (!cg_span_take(&name, "::"))
         return false;
     if (cg_span_is(first, "core") || cg_span_is(first, "alloc"))
-        return lists(rust_modules, take_until(&name, ":<")) && cg_span_starts(name, "::");
-    return lists(namespaces, first);
+        return is_listed(rust_modules, take_until(&name, ":<")) && cg_span_starts(name, "::");
+    return is_listed(namespaces, first);
 }
 
 /* "<Type>::f" and "<Type as Trait>::f" are the user's if either the type or the trait is. */
@@ -220,8 +220,8 @@ static bool is_library_rust_method(cg_span name)
         continue;
     cg_span rest = type;
     cg_span first = take_until(&rest, " >");
-    bool is_built_in =
-        first.length == 1 || lists(rust_primitives, first) || lists_start_of("|[|(|*|", first);
+    bool is_built_in = first.length == 1 || is_listed(rust_primitives, first) ||
+                       starts_with_listed("|[|(|*|", first);
     return (is_built_in || is_in_library_namespace(type)) &&
            (!method.trait.length || is_in_library_namespace(method.trait));
 }
@@ -233,21 +233,21 @@ static bool is_reserved(cg_span name)
     if (name.length < 3 || name.data[0] != '_' ||
         !(name.data[1] == '_' || cg_is_upper(name.data[1])))
         return false;
-    bool is_mangled = lists_start_of("|_Z|__Z|_RN|_RI|", name);
+    bool is_mangled = starts_with_listed("|_Z|__Z|_RN|_RI|", name);
     if (is_mangled)
-        return lists_start_of("|_ZSt|_ZNSt|_ZNKSt|_ZN9__gnu_cxx|_ZNK9__gnu_cxx|", name);
+        return starts_with_listed("|_ZSt|_ZNSt|_ZNKSt|_ZN9__gnu_cxx|_ZNK9__gnu_cxx|", name);
     return !cg_span_ends(name, "__") && !cg_span_find(name, "_MOD_") &&
-           !lists_start_of("|__pyx_|__main__|_GLOBAL__|__static_init|", name);
+           !starts_with_listed("|__pyx_|__main__|_GLOBAL__|__static_init|", name);
 }
 
 static bool is_bare_std_name(cg_span name)
 {
     cg_span first = take_until(&name, "<");
-    if (lists(bare_std_members, first) || cg_span_starts(first, "~_"))
+    if (is_listed(bare_std_members, first) || cg_span_starts(first, "~_"))
         return true;
     if (cg_span_is(first, "operator()")) /* libstdc++'s comparison wrappers */
         return cg_span_find(name, "__gnu_cxx::__normal_iterator<");
-    return lists(bare_std_templates, first) && cg_span_ends(name, ">") &&
+    return is_listed(bare_std_templates, first) && cg_span_ends(name, ">") &&
            (cg_span_find(name, "std::") || cg_span_find(name, "__gnu_cxx::") ||
             cg_span_find(name, "<lambda") || cg_span_find(name, "(anonymous namespace)"));
 }
@@ -256,14 +256,14 @@ static bool is_native_file(cg_span file)
 {
     cg_span stem, extension;
     return !cg_span_cut_last(cg_span_base_name(file), ".", &stem, &extension) ||
-           lists("|c|h|cc|hh|cpp|hpp|cxx|tcc|inc|C|S|s|rs|", extension);
+           is_listed("|c|h|cc|hh|cpp|hpp|cxx|tcc|inc|C|S|s|rs|", extension);
 }
 
 static bool is_library_native_name(cg_span name)
 {
     cg_span rest = name;
     return is_reserved(name) || is_in_library_namespace(name) || is_bare_std_name(name) ||
-           lists(whole_names, take_until(&rest, "@")) || is_library_rust_method(name);
+           is_listed(whole_names, take_until(&rest, "@")) || is_library_rust_method(name);
 }
 
 /* "net/http.(*conn).serve", in a file of that package under GOROOT, or with -trimpath. */
@@ -271,14 +271,14 @@ static bool is_go_standard_library(cg_span name, cg_span file)
 {
     cg_span rest = name;
     cg_span first = take_until(&rest, "./");
-    if (!rest.length || !lists(go_packages, first))
+    if (!rest.length || !is_listed(go_packages, first))
         return false;
     if (!file.length || cg_span_is(file, "<autogenerated>"))
         return true;
     cg_span root, package = file;
     cg_span_cut_last(file, "/src/", &root, &package);
     return (cg_span_ends(file, ".go") || cg_span_ends(file, ".s")) &&
-           lists(go_packages, take_until(&package, "/"));
+           is_listed(go_packages, take_until(&package, "/"));
 }
 
 bool cg_function_is_library(const cg_function *function)
@@ -286,7 +286,7 @@ bool cg_function_is_library(const cg_function *function)
     if ((function->module.length &&
          (is_library_module(function->module) || is_in_dependency_folder(function->module))) ||
         (function->file.length && is_library_file(function->file)) ||
-        lists_start_of(name_starts, function->name) ||
+        starts_with_listed(name_starts, function->name) ||
         is_go_standard_library(function->name, function->file))
         return true;
     /* Code of no object, as Valgrind shows the linker's stubs. */

@@ -12,22 +12,22 @@ typedef struct {
     size_t first_edge, end_edge; /* its outgoing edges in the view */
     bool is_called, is_calling;  /* self-loops aside */
     bool is_reached;
-    size_t turn; /* its place in the search */
+    size_t search_position;
     cg_id parent, level;
-    cg_cost pull;       /* the strength of the edge from the parent */
+    cg_cost parent_edge_strength;
     double leaves;      /* below it in the forest, or 1: its share of the circle */
     double free_start;  /* where in that share the next child goes */
     double direction;   /* the angle that it would like */
     double half_angle;  /* what it covers on its ring, to either side */
     double early, late; /* two angles at which it fits */
-} slot;
+} radial_node;
 
 typedef struct {
     const cg_view *view;
     const double *radii;
     bool by_cost;
-    slot *slots;      /* by position */
-    cg_id_list order; /* parents before their children */
+    radial_node *nodes; /* by position */
+    cg_id_list order;   /* parents before their children */
     cg_point *centres;
     double extent; /* how far out the nodes placed so far reach */
 } layout;
@@ -36,8 +36,8 @@ static void index_edges(layout *l)
 {
     const cg_view *view = l->view;
     for (size_t i = 0; i < view->edges.count; i++) {
-        slot *from = &l->slots[view->position[view->edges.items[i].from]];
-        slot *to = &l->slots[view->position[view->edges.items[i].to]];
+        radial_node *from = &l->nodes[view->position[view->edges.items[i].from]];
+        radial_node *to = &l->nodes[view->position[view->edges.items[i].to]];
         if (!from->end_edge)
             from->first_edge = i;
         from->end_edge = i + 1;
@@ -48,10 +48,10 @@ static void index_edges(layout *l)
 
 static void reach(layout *l, cg_id node, cg_id parent, cg_id level)
 {
-    l->slots[node].is_reached = true;
-    l->slots[node].turn = l->order.count;
-    l->slots[node].parent = parent;
-    l->slots[node].level = level;
+    l->nodes[node].is_reached = true;
+    l->nodes[node].search_position = l->order.count;
+    l->nodes[node].parent = parent;
+    l->nodes[node].level = level;
     CG_PUSH(l->order, node);
 }
 
@@ -60,17 +60,17 @@ static void search(layout *l, size_t next)
 {
     for (; next < l->order.count; next++) {
         cg_id node = l->order.items[next];
-        const slot *from = &l->slots[node];
+        const radial_node *from = &l->nodes[node];
         for (size_t i = from->first_edge; i < from->end_edge; i++) {
             const cg_edge *edge = &l->view->edges.items[i];
             cg_id head = l->view->position[edge->to];
-            slot *to = &l->slots[head];
+            radial_node *to = &l->nodes[head];
             if (!to->is_reached)
                 reach(l, head, node, from->level + 1);
-            bool is_waiting = to->turn > next && to->level == from->level + 1;
-            if (l->by_cost && is_waiting && edge->strength > to->pull) {
+            bool is_waiting = to->search_position > next && to->level == from->level + 1;
+            if (l->by_cost && is_waiting && edge->strength > to->parent_edge_strength) {
                 to->parent = node;
-                to->pull = edge->strength;
+                to->parent_edge_strength = edge->strength;
             }
         }
     }
@@ -82,7 +82,7 @@ static cg_id find_main_entry(const layout *l)
     cg_id entry = CG_NONE;
     cg_cost most = l->view->graph->total / 2;
     for (cg_id node = 0; l->by_cost && node < l->view->nodes.count; node++) {
-        const slot *candidate = &l->slots[node];
+        const radial_node *candidate = &l->nodes[node];
         cg_cost cost = cg_view_node(l->view, node)->stack.value;
         if (candidate->is_calling && (cost > most || (cost == most && !candidate->is_called))) {
             entry = node;
@@ -99,18 +99,18 @@ static void grow_forest(layout *l)
     if (main_entry != CG_NONE) {
         reach(l, main_entry, CG_NONE, 0);
         search(l, 0);
-        level = l->slots[l->order.items[l->order.count / 2]].level + 1;
+        level = l->nodes[l->order.items[l->order.count / 2]].level + 1;
     }
     size_t first = l->order.count;
     for (cg_id node = 0; node < count; node++) {
-        const slot *entry = &l->slots[node];
+        const radial_node *entry = &l->nodes[node];
         if (entry->is_calling && !entry->is_called && !entry->is_reached)
             reach(l, node, CG_NONE, level);
     }
     search(l, first);
     /* Cycles that nothing enters. */
     for (cg_id node = 0; node < count; node++) {
-        if (l->slots[node].is_calling && !l->slots[node].is_reached) {
+        if (l->nodes[node].is_calling && !l->nodes[node].is_reached) {
             reach(l, node, CG_NONE, level);
             search(l, l->order.count - 1);
         }
@@ -120,15 +120,16 @@ static void grow_forest(layout *l)
 /* Shares out the circle among the leaves of the forest, and points each node at its own. */
 static void choose_directions(layout *l)
 {
-    slot circle = {0};
+    radial_node circle = {0};
     for (size_t i = l->order.count; i-- > 0;) {
-        slot *node = &l->slots[l->order.items[i]];
+        radial_node *node = &l->nodes[l->order.items[i]];
         node->leaves = fmax(node->leaves, 1);
-        (node->parent == CG_NONE ? &circle : &l->slots[node->parent])->leaves += node->leaves;
+        radial_node *parent = node->parent == CG_NONE ? &circle : &l->nodes[node->parent];
+        parent->leaves += node->leaves;
     }
     for (size_t i = 0; i < l->order.count; i++) {
-        slot *node = &l->slots[l->order.items[i]];
-        slot *parent = node->parent == CG_NONE ? &circle : &l->slots[node->parent];
+        radial_node *node = &l->nodes[l->order.items[i]];
+        radial_node *parent = node->parent == CG_NONE ? &circle : &l->nodes[node->parent];
         node->free_start = parent->free_start;
         parent->free_start += node->leaves;
         node->direction = FULL_TURN * (node->free_start + node->leaves / 2) / circle.leaves;
@@ -136,23 +137,23 @@ static void choose_directions(layout *l)
 }
 
 /* Nodes without edges go evenly around a level of their own. */
-static void add_loners(layout *l)
+static void add_unconnected(layout *l)
 {
     size_t first = l->order.count, count = l->view->nodes.count;
     for (cg_id node = 0; node < count; node++) {
-        if (l->slots[node].is_reached)
+        if (l->nodes[node].is_reached)
             continue;
         double place = (double)(l->order.count - first) + 0.5;
-        l->slots[node].direction = FULL_TURN * place / (double)(count - first);
+        l->nodes[node].direction = FULL_TURN * place / (double)(count - first);
         reach(l, node, CG_NONE, CG_NONE);
     }
 }
 
 static int by_level_and_direction(const void *context, cg_id a, cg_id b)
 {
-    const slot *slots = context;
-    return slots[a].level != slots[b].level ? CG_COMPARE(slots[a].level, slots[b].level)
-                                            : CG_COMPARE(slots[a].direction, slots[b].direction);
+    const radial_node *nodes = context;
+    return nodes[a].level != nodes[b].level ? CG_COMPARE(nodes[a].level, nodes[b].level)
+                                            : CG_COMPARE(nodes[a].direction, nodes[b].direction);
 }
 
 /* Every `step`th of `nodes`, `count` in all. */
@@ -172,10 +173,10 @@ static void spread(layout *l, ring r)
 {
     double needed = 0, before = 0, limit = 0;
     for (size_t i = 0; i < r.count; i++)
-        needed += 2 * l->slots[ring_node(r, i)].half_angle;
+        needed += 2 * l->nodes[ring_node(r, i)].half_angle;
     double slack = FULL_TURN - needed;
     for (size_t i = 0; i < r.count; i++) {
-        slot *node = &l->slots[ring_node(r, i)];
+        radial_node *node = &l->nodes[ring_node(r, i)];
         double packed = before + node->half_angle;
         limit = fmin(fmax(limit, node->direction - packed), slack);
         node->late = packed + limit;
@@ -183,7 +184,7 @@ static void spread(layout *l, ring r)
     }
     limit = slack;
     for (size_t i = r.count; i-- > 0;) {
-        slot *node = &l->slots[ring_node(r, i)];
+        radial_node *node = &l->nodes[ring_node(r, i)];
         double packed = before - node->half_angle;
         limit = fmax(fmin(limit, node->direction - packed), 0);
         node->early = packed + limit;
@@ -213,12 +214,12 @@ static void place_ring(layout *l, ring r)
     double distance = fmax(l->extent + widest, distance_to_fit(sum));
     for (size_t i = 0; i < r.count; i++) {
         cg_id node = ring_node(r, i);
-        l->slots[node].half_angle = asin((l->radii[node] + margin) / distance);
+        l->nodes[node].half_angle = asin((l->radii[node] + margin) / distance);
     }
     spread(l, r);
     for (size_t i = 0; i < r.count; i++) {
         cg_id node = ring_node(r, i);
-        double angle = (l->slots[node].early + l->slots[node].late) / 2;
+        double angle = (l->nodes[node].early + l->nodes[node].late) / 2;
         l->centres[node] = (cg_point){distance * sin(angle), -distance * cos(angle)};
     }
     l->extent = distance + widest;
@@ -242,18 +243,18 @@ static void place_level(layout *l, const cg_id *nodes, size_t count)
 void cg_radial_place(const cg_view *view, const double *radii, bool by_cost, cg_point *centres)
 {
     layout l = {.view = view, .radii = radii, .by_cost = by_cost, .centres = centres};
-    l.slots = CG_NEW(slot, view->nodes.count);
+    l.nodes = CG_NEW(radial_node, view->nodes.count);
     index_edges(&l);
     grow_forest(&l);
     choose_directions(&l);
-    add_loners(&l);
-    cg_ids_sort(l.order.items, l.order.count, by_level_and_direction, l.slots);
+    add_unconnected(&l);
+    cg_ids_sort(l.order.items, l.order.count, by_level_and_direction, l.nodes);
     const cg_id *order = l.order.items;
     for (size_t start = 0, end = 0; start < l.order.count; start = end) {
-        while (end < l.order.count && l.slots[order[end]].level == l.slots[order[start]].level)
+        while (end < l.order.count && l.nodes[order[end]].level == l.nodes[order[start]].level)
             end++;
         place_level(&l, order + start, end - start);
     }
     free(l.order.items);
-    free(l.slots);
+    free(l.nodes);
 }

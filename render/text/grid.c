@@ -37,7 +37,9 @@ static void add_row(cg_buffer *line, const cg_grid *grid, cg_span *cells, bool i
         const cg_grid_column *column = &grid->columns.items[i];
         cg_span cell = cg_span_take_line(cells);
         size_t spare = column->width - CG_MIN(column->width, cg_text_length(cell));
-        size_t before = is_heading ? spare / 2 : column->alignment == CG_ALIGN_RIGHT ? spare : 0;
+        size_t before = column->alignment == CG_ALIGN_RIGHT ? spare : 0;
+        if (is_heading)
+            before = spare / 2;
         bool is_last = i + 1 == grid->columns.count;
         repeat(line, ' ', before);
         cg_buffer_add(line, cell);

@@ -1,0 +1,68 @@
+/* The table of operators, and those of set algebra. */
+#include "predicates/program.h"
+
+static void select_constant(cg_evaluation *evaluation, const cg_step *step)
+{
+    memset(cg_evaluation_push(evaluation), !step->op->reversed, evaluation->profile->copies.count);
+}
+
+static void select_complement(cg_evaluation *evaluation, const cg_step *step)
+{
+    (void)step;
+    bool *set = cg_evaluation_top(evaluation);
+    for (size_t copy = 0, count = evaluation->profile->copies.count; copy < count; copy++)
+        set[copy] = !set[copy];
+}
+
+static void select_combination(cg_evaluation *evaluation, const cg_step *step)
+{
+    bool *second = cg_evaluation_pop(evaluation);
+    bool *first = cg_evaluation_top(evaluation);
+    bool is_union = step->op->reversed;
+    for (size_t copy = 0, count = evaluation->profile->copies.count; copy < count; copy++)
+        first[copy] = is_union ? first[copy] | second[copy] : first[copy] & second[copy];
+    free(second);
+}
+
+const cg_operator cg_operator_pattern = {"a pattern", "P", .apply = cg_select_pattern};
+const cg_operator cg_operator_all = {"all", "", .apply = select_constant};
+const cg_operator cg_operator_none = {"none", "", select_constant, .reversed = true};
+
+static const cg_operator operators[] = {
+    {"and", "*", .apply = select_combination},
+    {"or", "*", select_combination, .reversed = true},
+    {"not", "E", .apply = select_complement},
+    {"from", "En", .apply = cg_select_reachable},
+    {"to", "En", cg_select_reachable, .reversed = true},
+    {"succ", "E", .apply = cg_select_neighbours},
+    {"pred", "E", cg_select_neighbours, .reversed = true},
+    {"between", "EE", .apply = cg_select_between},
+    {"is", "T", .apply = cg_select_is},
+    {"file", "P", .apply = cg_select_file},
+    {"module", "P", .apply = cg_select_module},
+    {"attr", "KP", .apply = cg_select_attribute},
+    {"library", "", .apply = cg_select_library},
+    {"recursive", "", .apply = cg_select_recursive},
+    {"thresh", "X", cg_select_threshold, .figure = CG_OF_SELF},
+    {"thresh-stack", "X", cg_select_threshold, .figure = CG_OF_STACK},
+    {"thresh-gc", "X", cg_select_threshold, .figure = CG_OF_GC},
+    {"top", "N", cg_select_top, .figure = CG_OF_SELF},
+    {"top-stack", "N", cg_select_top, .figure = CG_OF_STACK},
+    {"calls", "N", .apply = cg_select_calls},
+    {"grew", "C", cg_select_changed, CG_OF_SELF, .compares = true},
+    {"shrank", "C", cg_select_changed, CG_OF_SELF, .compares = true, .reversed = true},
+    {"grew-stack", "C", cg_select_changed, CG_OF_STACK, .compares = true},
+    {"shrank-stack", "C", cg_select_changed, CG_OF_STACK, .compares = true, .reversed = true},
+    {"added", "", cg_select_one_sided, .compares = true},
+    {"removed", "", cg_select_one_sided, .compares = true, .reversed = true},
+};
+
+const cg_operator *cg_operator_at(size_t index)
+{
+    return index < CG_COUNT(operators) ? &operators[index] : NULL;
+}
+
+bool cg_predicate_is_negation(const cg_predicate *predicate)
+{
+    return predicate->steps.items[predicate->steps.count - 1].op->apply == select_complement;
+}

@@ -142,8 +142,12 @@ class InBrowser(Case):
             self.texts(selector).index(text)
         ].click()
 
+    def actions(self):
+        """By default each move of the pointer would take a quarter of a second."""
+        return ActionChains(self.browser, duration=0)
+
     def press(self, *keys):
-        ActionChains(self.browser).send_keys(*keys).perform()
+        self.actions().send_keys(*keys).perform()
 
     def rows(self):
         return self.texts("#table-body [role=gridcell]:first-child .cut")
@@ -234,14 +238,14 @@ class InBrowser(Case):
             return self.browser.execute_script("return arguments[0].getBoundingClientRect()", node)
 
         fitted = box()
-        ActionChains(self.browser).drag_and_drop_by_offset(node, 50, 20).perform()
+        self.actions().drag_and_drop_by_offset(node, 50, 20).perform()
         self.assertAlmostEqual(box()["x"], fitted["x"] + 50, delta=1)
         self.assertEqual(self.texts("h2"), ["Overview"])
         self.press("p", "+")
         self.assertGreater(box()["width"], fitted["width"] * 1.2)
         self.press(Keys.LEFT, "0")
         self.assertEqual(box(), fitted)
-        ActionChains(self.browser).click(node).perform()
+        self.actions().click(node).perform()
         self.assert_selected("eval")
 
     def test_the_wheel_zooms_about_the_pointer(self):
@@ -254,7 +258,7 @@ class InBrowser(Case):
         for turn, factor in ((-100, 1.3), (100, 1 / 1.3)):
             before = box()
             origin = ScrollOrigin.from_element(node)
-            ActionChains(self.browser).scroll_from_origin(origin, 0, turn).perform()
+            self.actions().scroll_from_origin(origin, 0, turn).perform()
             WebDriverWait(self.browser, 30, poll_frequency=0.02).until(
                 lambda _, b=before: box() != b
             )
@@ -269,9 +273,9 @@ class InBrowser(Case):
         self.open_stacks()
         viewport, canvas = self.find("#viewport"), self.find("#canvas")
         for _ in range(6):
-            ActionChains(self.browser).drag_and_drop_by_offset(viewport, 200, 0).perform()
+            self.actions().drag_and_drop_by_offset(viewport, 200, 0).perform()
         placed = canvas.get_dom_attribute("style")
-        ActionChains(self.browser).move_by_offset(-100, 30).perform()
+        self.actions().move_by_offset(-100, 30).perform()
         self.assertEqual(canvas.get_dom_attribute("style"), placed)
         shift = float(re.search(r"translate\(([\d.]+)px", placed)[1])
         self.assertAlmostEqual(shift, viewport.get_property("clientWidth") * 3 / 4, delta=1)
@@ -280,7 +284,7 @@ class InBrowser(Case):
         self.open_stacks("".join(f"main;{name} 1\n" for name in MARKUP_NAMES), "-names", "raw")
         self.assertCountEqual(self.rows(), ["main", *MARKUP_NAMES])
         for name in MARKUP_NAMES:
-            ActionChains(self.browser).click(self.drawn(name)).perform()
+            self.actions().click(self.drawn(name)).perform()
             self.assert_selected(name)
             self.assertEqual(self.browser.title, f"{name} · Profile")
         self.select("main")
@@ -339,6 +343,8 @@ class InBrowser(Case):
     def test_containment_is_not_called_a_call(self):
         self.open(EXAMPLES / "sjsonnet/fleet.profile.txt")
         self.press("t", Keys.ENTER)
-        WebDriverWait(self.browser, 30).until(lambda _: self.texts(".incoming"))
+        WebDriverWait(self.browser, 30, poll_frequency=0.02).until(
+            lambda _: self.texts(".incoming")
+        )
         headings = [text.rsplit(" ", 1)[0] for text in self.texts(".incoming h3, .outgoing h3")]
         self.assertEqual(headings, ["Contained in", "Contains"])

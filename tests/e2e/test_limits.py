@@ -9,7 +9,7 @@ import subprocess
 import unittest
 
 import synthetic
-from support import EXAMPLES, SANITIZED, Case
+from support import EXAMPLES, Case
 from synthetic import field, varint
 
 MIB = 1 << 20
@@ -54,10 +54,9 @@ class Capped(Case):
 
         def cap():
             resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-            resource.setrlimit(resource.RLIMIT_CPU, (seconds * (10 if SANITIZED else 1),) * 2)
-            if not SANITIZED:
-                resource.setrlimit(resource.RLIMIT_AS, (mib * MIB,) * 2)
-                resource.setrlimit(resource.RLIMIT_STACK, (MIB,) * 2)
+            resource.setrlimit(resource.RLIMIT_CPU, (seconds,) * 2)
+            resource.setrlimit(resource.RLIMIT_AS, (mib * MIB,) * 2)
+            resource.setrlimit(resource.RLIMIT_STACK, (MIB,) * 2)
 
         return super().run_program(*arguments, preexec_fn=cap, **options)
 

@@ -126,28 +126,16 @@ static bool starts_with_listed(const char *table, cg_span text)
     return false;
 }
 
-static size_t length_before(cg_span text, const char *stops)
-{
-    for (; *stops && text.length; stops++) {
-        const char *stop = memchr(text.data, *stops, text.length);
-        if (stop)
-            text = cg_span_between(text.data, stop);
-    }
-    return text.length;
-}
-
-/* Removes and returns all that precedes the first of these characters. It looks through a window
- * at a time, so that taking a long text word by word is not quadratic. */
+/* Removes and returns all that precedes the first of these characters. */
 static cg_span take_until(cg_span *text, const char *stops)
 {
-    enum { WINDOW = 128 };
-    size_t length = 0;
-    for (size_t passed = WINDOW; passed == WINDOW; length += passed) {
-        cg_span rest = cg_span_from(*text, length);
-        passed = length_before((cg_span){rest.data, CG_MIN(rest.length, WINDOW)}, stops);
-    }
-    cg_span taken = {text->data, length};
-    *text = cg_span_from(*text, length);
+    bool is_stop[UINT8_MAX + 1] = {0};
+    for (; *stops; stops++)
+        is_stop[(unsigned char)*stops] = true;
+    cg_span taken = {text->data, 0};
+    while (taken.length < text->length && !is_stop[(unsigned char)text->data[taken.length]])
+        taken.length++;
+    *text = cg_span_from(*text, taken.length);
     return taken;
 }
 

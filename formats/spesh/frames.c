@@ -65,7 +65,8 @@ static cg_id add_copy(cg_spesh_log *log, const cg_spesh_frame *frame, bool libra
     if (!function.name.length)
         name_block(log, &function);
     cg_id master = cg_reading_master(log->reading, function);
-    cg_profile_set_master_attribute(log->profile, SPESH_KEY_CUID, master, frame->cuid);
+    cg_profile_set_master_attribute(log->profile, cg_profile_attribute(log->profile, "cuid"),
+                                    master, frame->cuid);
     return cg_profile_copy(log->profile, CG_NONE, master, cg_span_of("interpreted"));
 }
 
@@ -226,9 +227,9 @@ static void add_calls(cg_spesh_log *log, callee_index *targets)
 static void describe_frame(cg_spesh_log *log, const cg_spesh_frame *frame)
 {
     cg_spesh_set_jit(log, frame->interpreted, frame->jit);
-    cg_spesh_set_number(log, SPESH_KEY_SNAPSHOTS, frame->interpreted, frame->snapshots);
+    cg_spesh_set_number(log, "snapshots", frame->interpreted, frame->snapshots);
     if (frame->guard_nodes)
-        cg_spesh_set_number(log, SPESH_KEY_GUARD_NODES, frame->interpreted, frame->guard_nodes);
+        cg_spesh_set_number(log, "guard_nodes", frame->interpreted, frame->guard_nodes);
     cg_spesh_tables_add_frame(log, frame);
 }
 

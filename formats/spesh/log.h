@@ -9,7 +9,7 @@
 
 #include "formats/reader.h"
 
-/* The profile's metrics and attributes, in the order of their ids. */
+/* The profile's metrics, in the order of their ids. */
 enum {
     SPESH_HITS,
     SPESH_OSR_HITS,
@@ -20,25 +20,6 @@ enum {
     SPESH_JIT_BYTES,
     SPESH_BAILS,
     SPESH_METRICS
-};
-
-enum {
-    SPESH_KEY_CUID,
-    SPESH_KEY_JIT,
-    SPESH_KEY_JIT_BAIL,
-    SPESH_KEY_PLAN,
-    SPESH_KEY_ROUND,
-    SPESH_KEY_CALLSITE,
-    SPESH_KEY_ARG_TYPES,
-    SPESH_KEY_MAX_DEPTH,
-    SPESH_KEY_BAIL_OPS,
-    SPESH_KEY_INLINES,
-    SPESH_KEY_INLINE_REFUSED,
-    SPESH_KEY_BYTES_BEFORE,
-    SPESH_KEY_BYTES_INLINED,
-    SPESH_KEY_SNAPSHOTS,
-    SPESH_KEY_GUARD_NODES,
-    SPESH_KEYS
 };
 
 /* What is counted for the whole log. Those before SPESH_ROUND_TALLIES are also kept by round. */
@@ -224,7 +205,8 @@ void cg_spesh_tables_add_refusal(cg_spesh_log *log, cg_span reason, cg_cost coun
 void cg_spesh_tables_add_frame(cg_spesh_log *log, const cg_spesh_frame *frame);
 void cg_spesh_tables_end_round(cg_spesh_log *log);
 void cg_spesh_tables_finish(cg_spesh_log *log);
-void cg_spesh_set_number(cg_spesh_log *log, cg_id key, cg_id copy, uint64_t number);
+void cg_spesh_set_text(cg_spesh_log *log, const char *key, cg_id copy, cg_span text);
+void cg_spesh_set_number(cg_spesh_log *log, const char *key, cg_id copy, uint64_t number);
 void cg_spesh_set_jit(cg_spesh_log *log, cg_id copy, cg_spesh_jit jit);
 
 #endif

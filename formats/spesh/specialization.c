@@ -107,9 +107,9 @@ bool cg_spesh_code_line(cg_spesh_log *log, cg_span line)
     return true;
 }
 
-static void set_text(cg_spesh_log *log, cg_id key, cg_span text)
+static void set_text(cg_spesh_log *log, const char *key, cg_span text)
 {
-    cg_profile_set_copy_attribute(log->profile, key, log->specialization.copy, text);
+    cg_spesh_set_text(log, key, log->specialization.copy, text);
 }
 
 static void describe_plan(cg_spesh_log *log)
@@ -121,11 +121,11 @@ static void describe_plan(cg_spesh_log *log)
     if (done->index >= log->plans.count || log->plans.items[done->index].frame != done->frame)
         return;
     const cg_spesh_plan *plan = &log->plans.items[done->index];
-    set_text(log, SPESH_KEY_PLAN, cg_span_of(kinds[plan->kind]));
-    set_text(log, SPESH_KEY_CALLSITE, cg_span_of(plan->callsite));
-    set_text(log, SPESH_KEY_ARG_TYPES, cg_span_of(plan->types));
+    set_text(log, "plan", cg_span_of(kinds[plan->kind]));
+    set_text(log, "callsite", cg_span_of(plan->callsite));
+    set_text(log, "arg_types", cg_span_of(plan->types));
     if (plan->has_depth)
-        cg_spesh_set_number(log, SPESH_KEY_MAX_DEPTH, done->copy, plan->max_depth);
+        cg_spesh_set_number(log, "max_depth", done->copy, plan->max_depth);
 }
 
 static int compare_words(const void *words, cg_id a, cg_id b)
@@ -134,7 +134,7 @@ static int compare_words(const void *words, cg_id a, cg_id b)
 }
 
 /* Adds each different word to its table, and lists them in an attribute. */
-static void tally_words(cg_spesh_log *log, cg_id_list *words, cg_id key,
+static void tally_words(cg_spesh_log *log, cg_id_list *words, const char *key, bool with_counts,
                         void (*add)(cg_spesh_log *, cg_span, cg_cost))
 {
     cg_buffer list = {0};
@@ -146,7 +146,7 @@ static void tally_words(cg_spesh_log *log, cg_id_list *words, cg_id key,
         add(log, word, end - first);
         cg_buffer_add_text(&list, first ? "; " : "");
         cg_buffer_add(&list, word);
-        if (key == SPESH_KEY_BAIL_OPS)
+        if (with_counts)
             cg_buffer_format(&list, " %zu", end - first);
     }
     set_text(log, key, cg_buffer_span(&list));
@@ -162,7 +162,7 @@ static void add_inlines(cg_spesh_log *log)
         cg_column_add(sites, cg_profile_arc(log->profile, done->copy, callee, CG_EDGE_INLINE), 1);
     }
     cg_spesh_count(log, SPESH_INLINES, done->inlined.count);
-    cg_spesh_set_number(log, SPESH_KEY_INLINES, done->copy, done->inlined.count);
+    cg_spesh_set_number(log, "inlines", done->copy, done->inlined.count);
 }
 
 static void add_sizes(cg_spesh_log *log)
@@ -176,8 +176,8 @@ static void add_sizes(cg_spesh_log *log)
                        CG_MARK_UNKNOWN);
         return;
     }
-    cg_spesh_set_number(log, SPESH_KEY_BYTES_BEFORE, done->copy, done->bytes_before);
-    cg_spesh_set_number(log, SPESH_KEY_BYTES_INLINED, done->copy, done->bytes_inlined);
+    cg_spesh_set_number(log, "bytes_before", done->copy, done->bytes_before);
+    cg_spesh_set_number(log, "bytes_inlined", done->copy, done->bytes_inlined);
 }
 
 static void add_specialization(cg_spesh_log *log, cg_cost us)
@@ -197,12 +197,12 @@ static void add_specialization(cg_spesh_log *log, cg_cost us)
     cg_spesh_count(log, SPESH_SPECIALIZING_US, us);
     cg_spesh_count(log, SPESH_ARGUMENT_BAILS, done->argument_bails);
     if (log->round)
-        cg_spesh_set_number(log, SPESH_KEY_ROUND, done->copy, log->round);
+        cg_spesh_set_number(log, "round", done->copy, log->round);
     describe_plan(log);
     add_sizes(log);
     add_inlines(log);
-    tally_words(log, &done->bails, SPESH_KEY_BAIL_OPS, cg_spesh_tables_add_bail);
-    tally_words(log, &done->refusals, SPESH_KEY_INLINE_REFUSED, cg_spesh_tables_add_refusal);
+    tally_words(log, &done->bails, "bail_ops", true, cg_spesh_tables_add_bail);
+    tally_words(log, &done->refusals, "inline_refused", false, cg_spesh_tables_add_refusal);
 }
 
 static bool read_time(cg_spesh_log *log, cg_span text)
@@ -293,9 +293,9 @@ static void blame_op(cg_spesh_log *log, const cg_spesh_frame *frame)
     cg_id fatal_op = log->specialization.fatal_op;
     cg_span op = cg_span_of(cg_pool_text(&log->words, fatal_op));
     cg_spesh_tables_add_jit_failure(log, op.length ? op : cg_span_of("(unknown)"));
-    set_text(log, SPESH_KEY_JIT_BAIL, op);
+    set_text(log, "jit_bail", op);
     if (frame->jit != SPESH_JIT_FAILED)
-        cg_profile_set_copy_attribute(log->profile, SPESH_KEY_JIT_BAIL, frame->interpreted, op);
+        cg_spesh_set_text(log, "jit_bail", frame->interpreted, op);
 }
 
 void cg_spesh_jit_result_close(cg_spesh_log *log, bool whole)

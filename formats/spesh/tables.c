@@ -14,21 +14,11 @@ static const struct {
                             [SPESH_JIT_BYTES] = {"jit_bytes", "bytes"},
                             [SPESH_BAILS] = {"bails", "count"}};
 
-static const char *const keys[SPESH_KEYS] = {[SPESH_KEY_CUID] = "cuid",
-                                             [SPESH_KEY_JIT] = "jit",
-                                             [SPESH_KEY_JIT_BAIL] = "jit_bail",
-                                             [SPESH_KEY_PLAN] = "plan",
-                                             [SPESH_KEY_ROUND] = "round",
-                                             [SPESH_KEY_CALLSITE] = "callsite",
-                                             [SPESH_KEY_ARG_TYPES] = "arg_types",
-                                             [SPESH_KEY_MAX_DEPTH] = "max_depth",
-                                             [SPESH_KEY_BAIL_OPS] = "bail_ops",
-                                             [SPESH_KEY_INLINES] = "inlines",
-                                             [SPESH_KEY_INLINE_REFUSED] = "inline_refused",
-                                             [SPESH_KEY_BYTES_BEFORE] = "bytes_before",
-                                             [SPESH_KEY_BYTES_INLINED] = "bytes_inlined",
-                                             [SPESH_KEY_SNAPSHOTS] = "snapshots",
-                                             [SPESH_KEY_GUARD_NODES] = "guard_nodes"};
+/* -columns and (attr) know all of these, even in a log that sets only some. */
+static const char *const keys[] = {"cuid",          "jit",       "jit_bail",       "plan",
+                                   "round",         "callsite",  "arg_types",      "max_depth",
+                                   "bail_ops",      "inlines",   "inline_refused", "bytes_before",
+                                   "bytes_inlined", "snapshots", "guard_nodes"};
 
 typedef struct {
     cg_spesh_tally tally;
@@ -161,9 +151,15 @@ static cg_span number_text(cg_spesh_log *log, uint64_t number)
     return cg_buffer_span(&log->scratch);
 }
 
-void cg_spesh_set_number(cg_spesh_log *log, cg_id key, cg_id copy, uint64_t number)
+void cg_spesh_set_text(cg_spesh_log *log, const char *key, cg_id copy, cg_span text)
 {
-    cg_profile_set_copy_attribute(log->profile, key, copy, number_text(log, number));
+    cg_profile_set_copy_attribute(log->profile, cg_profile_attribute(log->profile, key), copy,
+                                  text);
+}
+
+void cg_spesh_set_number(cg_spesh_log *log, const char *key, cg_id copy, uint64_t number)
+{
+    cg_spesh_set_text(log, key, copy, number_text(log, number));
 }
 
 void cg_spesh_set_jit(cg_spesh_log *log, cg_id copy, cg_spesh_jit jit)
@@ -172,7 +168,7 @@ void cg_spesh_set_jit(cg_spesh_log *log, cg_id copy, cg_spesh_jit jit)
                                         [SPESH_JIT_OFF] = "off",
                                         [SPESH_JIT_OK] = "ok",
                                         [SPESH_JIT_FAILED] = "failed"};
-    cg_profile_set_copy_attribute(log->profile, SPESH_KEY_JIT, copy, cg_span_of(names[jit]));
+    cg_spesh_set_text(log, "jit", copy, cg_span_of(names[jit]));
 }
 
 void cg_spesh_tables_add_bail(cg_spesh_log *log, cg_span op, cg_cost count)

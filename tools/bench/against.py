@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from .measure import BenchError, Cost, measure, milliseconds
+from .measure import BenchError, Cost, first_run, measure, milliseconds
 
 HEADINGS = ["Input", "CPU ms:", "Other's:", "Ratio:", "Peak MB:", "Other's:", "Ratio:"]
 
@@ -18,7 +18,12 @@ def cells(ours: Cost, theirs: Cost) -> list[str]:
 
 
 def row(label: str, program: str, other: str, arguments: Sequence[str], runs: int) -> list[str]:
-    ours, theirs = measure([[program, *arguments], [other, *arguments]], runs)
+    commands = [[program, *arguments], [other, *arguments]]
+    ours, theirs = measure(commands, runs)
     if ours.failure:
         raise BenchError(ours.failure)
+    # Where the heap meets a huge page is chance, and moves one run's peak by up to 2 MB.
+    for command, cost in zip(commands, (ours, theirs), strict=True):
+        for _ in range(0 if cost.failure else runs - 1):
+            cost.megabytes = min(cost.megabytes, first_run(command).megabytes)
     return [label, *cells(ours, theirs)]

@@ -97,12 +97,10 @@ static bool write_info(const cg_writing *writing, FILE *out)
 static void add_metrics_json(cg_json_text *json, const cg_profile *profile)
 {
     cg_id_list metrics = cg_metrics_in_order(profile);
-    cg_json_new_line(json, " ");
-    cg_json_open(json, "metrics", '[');
+    cg_json_open_line(json, " ", "metrics", '[');
     for (size_t i = 0; i < metrics.count; i++) {
         const cg_metric *metric = &profile->metrics.items[metrics.items[i]];
-        cg_json_new_line(json, "  ");
-        cg_json_open(json, NULL, '{');
+        cg_json_open_line(json, "  ", NULL, '{');
         cg_json_add_text(json, "name", metric->name);
         cg_json_add_text(json, "unit", metric->unit);
         cg_json_add_figure(json, "total", cg_exact(metric->total),
@@ -116,8 +114,7 @@ static void add_metrics_json(cg_json_text *json, const cg_profile *profile)
 static void add_summary_json(cg_json_text *json, const cg_summary *summary)
 {
     const cg_summary_layout *layout = summary->layout;
-    cg_json_new_line(json, "  ");
-    cg_json_open(json, NULL, '{');
+    cg_json_open_line(json, "  ", NULL, '{');
     cg_json_add_text(json, "name", layout->name);
     cg_json_add_text(json, "title", layout->title);
     cg_json_add_text(json, "key", layout->key);
@@ -132,8 +129,7 @@ static void add_summary_json(cg_json_text *json, const cg_summary *summary)
     cg_json_open(json, "rows", '[');
     cg_id *rows = cg_summary_ordered_rows(summary);
     for (size_t i = 0; i < summary->keys.strings.count; i++) {
-        cg_json_new_line(json, "   ");
-        cg_json_open(json, NULL, '{');
+        cg_json_open_line(json, "   ", NULL, '{');
         cg_json_add_text(json, "key", cg_pool_text(&summary->keys, rows[i]));
         for (size_t column = 0; column < summary->column_count; column++)
             cg_json_add_figure(json, layout->columns[column].name,
@@ -176,8 +172,7 @@ static bool write_info_json(const cg_writing *writing, FILE *out)
     cg_json_text json = {.out = &text};
     cg_json_open(&json, NULL, '{');
     add_overview_json(&json, writing->view->graph);
-    cg_json_new_line(&json, " ");
-    cg_json_open(&json, "summaries", '[');
+    cg_json_open_line(&json, " ", "summaries", '[');
     for (size_t i = 0; i < profile->summaries.count; i++) {
         if (!chosen || chosen == profile->summaries.items[i])
             add_summary_json(&json, profile->summaries.items[i]);

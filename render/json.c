@@ -53,8 +53,7 @@ static void add_header(const document *d)
     cg_json_add_texts(d->json, "caveats", profile->caveats.items, profile->caveats.count);
     if (graph->comparison)
         add_comparison(d);
-    cg_json_new_line(d->json, " ");
-    cg_json_open(d->json, "omitted", '{');
+    cg_json_open_line(d->json, " ", "omitted", '{');
     cg_json_add_count(d->json, "nodes", d->view->omitted_nodes);
     cg_json_add_count(d->json, "edges", d->view->omitted_edges);
     cg_json_close(d->json, '}');
@@ -123,11 +122,9 @@ static void add_edge(const document *d, size_t position)
 static void write_list(const document *d, const char *key, size_t count,
                        void (*add_members)(const document *, size_t), FILE *out)
 {
-    cg_json_new_line(d->json, " ");
-    cg_json_open(d->json, key, '[');
+    cg_json_open_line(d->json, " ", key, '[');
     for (size_t i = 0; i < count; i++) {
-        cg_json_new_line(d->json, "  ");
-        cg_json_open(d->json, NULL, '{');
+        cg_json_open_line(d->json, "  ", NULL, '{');
         add_members(d, i);
         cg_json_close(d->json, '}');
         cg_emit(d->json->out, out);

@@ -95,7 +95,7 @@ static void add_node(const page_data *d, cg_id id)
     const cg_node *node = &d->graph->nodes.items[id];
     char fill[sizeof "#ffffffff"];
     snprintf(fill, sizeof fill, "#%06" PRIx32, cg_node_fill(d->graph, id, d->style));
-    cg_json_open(d->json, NULL, '{');
+    cg_json_open_line(d->json, "", NULL, '{');
     cg_json_add_text(d->json, "id", node->id);
     cg_json_add_text(d->json, "name", strcmp(node->name, node->id) != 0 ? node->name : NULL);
     cg_json_add_text(d->json, "context", node->context);
@@ -118,21 +118,10 @@ static void add_node(const page_data *d, cg_id id)
     cg_json_close(d->json, '}');
 }
 
-static void add_nodes(const page_data *d)
-{
-    cg_json_new_line(d->json, "");
-    cg_json_open(d->json, "nodes", '[');
-    for (size_t i = 0; i < d->view->nodes.count; i++) {
-        cg_json_new_line(d->json, "");
-        add_node(d, d->view->nodes.items[i]);
-    }
-    cg_json_close(d->json, ']');
-}
-
 /* [from, to, kind, direct, elided, weight, calls, base weight] */
 static void add_edge(const page_data *d, const cg_edge *edge)
 {
-    cg_json_open(d->json, NULL, '[');
+    cg_json_open_line(d->json, "", NULL, '[');
     cg_json_add_count(d->json, NULL, d->view->position[edge->from]);
     cg_json_add_count(d->json, NULL, d->view->position[edge->to]);
     cg_json_add_text(d->json, NULL, cg_edge_kind_name(edge->kind));
@@ -142,17 +131,6 @@ static void add_edge(const page_data *d, const cg_edge *edge)
     add_figure(d, NULL, edge->calls, &d->calls);
     if (d->comparison)
         add_figure(d, NULL, edge->base_weight, &d->base_cost);
-    cg_json_close(d->json, ']');
-}
-
-static void add_edges(const page_data *d)
-{
-    cg_json_new_line(d->json, "");
-    cg_json_open(d->json, "edges", '[');
-    for (size_t i = 0; i < d->view->edges.count; i++) {
-        cg_json_new_line(d->json, "");
-        add_edge(d, &d->view->edges.items[i]);
-    }
     cg_json_close(d->json, ']');
 }
 
@@ -232,8 +210,14 @@ void cg_html_add_data(cg_buffer *out, const cg_view *view, const cg_style *style
     cg_json_open(&json, NULL, '{');
     cg_json_add_text(&json, "title", title);
     add_header(&d);
-    add_nodes(&d);
-    add_edges(&d);
+    cg_json_open_line(&json, "", "nodes", '[');
+    for (size_t i = 0; i < view->nodes.count; i++)
+        add_node(&d, view->nodes.items[i]);
+    cg_json_close(&json, ']');
+    cg_json_open_line(&json, "", "edges", '[');
+    for (size_t i = 0; i < view->edges.count; i++)
+        add_edge(&d, &view->edges.items[i]);
+    cg_json_close(&json, ']');
     cg_json_close(&json, '}');
     cg_buffer_add_char(out, '\n');
     cg_attribute_table_free(&d.attributes);

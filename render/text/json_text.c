@@ -5,17 +5,12 @@
 static void start_value(cg_json_text *json, const char *key)
 {
     if (json->needs_comma)
-        cg_buffer_add_text(json->out, json->compact || json->next_indent ? "," : ", ");
-    if (json->next_indent) {
-        cg_buffer_add_char(json->out, '\n');
-        cg_buffer_add_text(json->out, json->next_indent);
-    }
+        cg_buffer_add_text(json->out, json->compact ? "," : ", ");
     if (key) {
         cg_escape_json(json->out, key);
         cg_buffer_add_text(json->out, json->compact ? ":" : ": ");
     }
     json->needs_comma = true;
-    json->next_indent = NULL;
 }
 
 void cg_json_open(cg_json_text *json, const char *key, char bracket)
@@ -25,15 +20,18 @@ void cg_json_open(cg_json_text *json, const char *key, char bracket)
     json->needs_comma = false;
 }
 
+void cg_json_open_line(cg_json_text *json, const char *indent, const char *key, char bracket)
+{
+    cg_buffer_add_text(json->out, json->needs_comma ? ",\n" : "\n");
+    cg_buffer_add_text(json->out, indent);
+    json->needs_comma = false;
+    cg_json_open(json, key, bracket);
+}
+
 void cg_json_close(cg_json_text *json, char bracket)
 {
     cg_buffer_add_char(json->out, bracket);
     json->needs_comma = true;
-}
-
-void cg_json_new_line(cg_json_text *json, const char *indent)
-{
-    json->next_indent = indent;
 }
 
 void cg_json_add_text(cg_json_text *json, const char *key, const char *text)

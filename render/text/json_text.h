@@ -14,15 +14,12 @@ typedef struct {
     cg_buffer *out;
     bool compact; /* no blanks, and no members that are null or false */
     bool needs_comma;
-    const char *next_indent;
 } cg_json_text;
 
-/* The bracket is one of { [ or of } ]. */
+/* Opens an object or a list, with { or [: where the text stands, or on a new line. */
 void cg_json_open(cg_json_text *json, const char *key, char bracket);
+void cg_json_open_line(cg_json_text *json, const char *indent, const char *key, char bracket);
 void cg_json_close(cg_json_text *json, char bracket);
-
-/* The next value starts a line, with this indent. */
-void cg_json_new_line(cg_json_text *json, const char *indent);
 
 /* NULL, and an unknown figure, give null. Texts need not be clean, and the result is safe inside
  * an HTML script element. */

@@ -1,11 +1,11 @@
-/* Decides how much to draw: as many nodes as read well in the width, or all that the user asked
- * for, with as many of their edges as Graphviz can lay out in good time. */
+/* Runs the three stages: words, geometry, SVG. It repeats the first two to decide how much to draw:
+ * as many nodes as read well in the width, or all that the user asked for. */
 #include <math.h>
 
 #include "cg/view/budget.h"
-#include "render/picture/arrange.h"
-#include "render/picture/draw.h"
-#include "render/picture/legend.h"
+#include "render/picture/geometry/geometry.h"
+#include "render/picture/picture.h"
+#include "render/picture/svg/svg.h"
 
 enum {
     USUAL_NODES = 30, /* at the usual width */
@@ -14,117 +14,54 @@ enum {
     MOST_FITTED_NODES = 250,
     ALWAYS_DRAWN_NODES = 12,    /* a profile this small is drawn with even its idle functions */
     WHOLE_SELECTION_NODES = 60, /* a -keep selection this small is drawn whole */
-    MOST_PLACED_NODES = 600,
-    LARGEST_DOT_FOREST = 1000, /* in edges */
-    QUICK_SPAN = 2500,         /* see cg_rows_assign: about a second */
-    PATIENT_SPAN = 5000,       /* a few seconds */
-    QUICK_SECONDS = 5,
-    PATIENT_SECONDS = 20
+    /* For cg_geometry_search. What a user chose is worth more than a first look. */
+    USUAL_EFFORT = 900,
+    SELECTION_EFFORT = 3500,
+    WHOLE_EFFORT = 7000
 };
 
 static const double TALLEST = 1.35; /* a picture's height, in widths, before it sheds nodes */
 
 typedef struct {
     const cg_writing *writing;
-    double width;  /* inside the margins */
+    cg_page page;  /* inside the margins */
     cg_view *view; /* our own, projected */
-    cg_scene *scene;
-    bool is_troubled; /* a layout failed, so there is no use in trying many more */
-    bool was_slow;    /* edges were left out only for the sake of time */
+    cg_words *words;
 } fitter;
 
-static void release(fitter *f)
-{
-    cg_scene_free(f->scene);
-    cg_view_free(f->view);
-    f->scene = NULL;
-    f->view = NULL;
-}
-
-/* Takes every edge if they stay within the span. Only that is worth a long wait, so otherwise it
- * takes as many as are quick. */
-static void set_edges_within(fitter *f, size_t most_span)
-{
-    cg_scene *scene = f->scene;
-    size_t fitting = scene->order.forest_count;
-    cg_scene_set_edges(scene, scene->order.edges.count);
-    if (cg_rows_assign(scene, CG_NATURAL_ROWS) > most_span) {
-        size_t too_many = fitting > LARGEST_DOT_FOREST ? fitting : scene->edges.count;
-        while (fitting + 1 < too_many) {
-            size_t middle = fitting + (too_many - fitting) / 2;
-            cg_scene_set_edges(scene, middle);
-            bool fits = cg_rows_assign(scene, CG_NATURAL_ROWS) <= CG_MIN(most_span, QUICK_SPAN);
-            *(fits ? &fitting : &too_many) = middle;
-        }
-        cg_scene_set_edges(scene, fitting);
-    }
-    f->was_slow = scene->edges.count < scene->order.edges.count;
-}
-
 /* Takes over the view. */
-static bool set_scene(fitter *f, cg_view *view, bool thin, size_t most_span)
+static bool set_view(fitter *f, cg_view *view, bool thin, size_t most_span)
 {
-    release(f);
+    cg_words_free(f->words);
+    cg_view_free(f->view);
+    f->words = NULL;
     f->view = view;
     if (!cg_view_project(view, f->writing->err))
         return false;
-    f->scene = cg_scene_new(view, f->writing->style);
-    f->scene->is_thinned = thin;
-    if (thin)
-        cg_edge_order_thin(&f->scene->order, view, f->writing->style->numbers);
-    set_edges_within(f, most_span);
+    f->words = cg_words_new(view, f->writing->style, thin);
+    cg_geometry_choose_edges(&f->words->scene, most_span);
     return true;
 }
 
-/* Very many small parts make a square rather than a ribbon. */
-static void pack(fitter *f)
+static cg_search_result search(fitter *f, bool settle)
 {
-    size_t count = f->scene->node_count;
-    cg_pack_parts(f->scene,
-                  fmax(f->width, count > MOST_FITTED_NODES ? 100 * sqrt((double)count) : 0));
+    size_t effort = f->writing->style->selected ? SELECTION_EFFORT : USUAL_EFFORT;
+    if (f->view->nodes.count > MOST_FITTED_NODES)
+        return CG_TOO_WIDE;
+    return cg_geometry_search(&f->words->scene, &f->page, settle ? WHOLE_EFFORT : effort, settle);
 }
 
-static bool lay_out(fitter *f)
-{
-    f->writing->host->progress("laying out the picture", 0, 0);
-    bool is_quick = cg_rows_assign(f->scene, CG_NATURAL_ROWS) <= QUICK_SPAN;
-    cg_layout_options options = {.width = INFINITY,
-                                 .seconds = is_quick ? QUICK_SECONDS : PATIENT_SECONDS};
-    if (!cg_layout_run(f->scene, options, f->writing->host, f->writing->err))
-        return false;
-    pack(f);
-    return true;
-}
-
-/* As dot sees fit; failing that, only the heaviest caller of each node. */
 static bool lay_out_freely(fitter *f)
 {
-    cg_scene *scene = f->scene;
-    size_t forest = scene->order.forest_count;
-    if (scene->edges.count > forest) {
-        if (lay_out(f))
-            return true;
-        f->was_slow = true;
-        cg_scene_set_edges(scene, forest);
-    }
-    if (forest > LARGEST_DOT_FOREST) {
-        cg_blocks_lay_out(scene);
-        pack(f);
-    } else if (!lay_out(f)) {
-        cg_error_prefix(f->writing->err, "cannot draw this graph (try a smaller -max-nodes, or "
-                                         "-T dot, which needs no layout)");
-        return false;
-    }
-    return true;
-}
-
-static bool squeeze(fitter *f, bool settle)
-{
-    if (f->scene->node_count > MOST_FITTED_NODES)
-        return false;
-    cg_squeeze_result result = cg_squeeze(f->scene, f->writing, f->width, settle);
-    f->is_troubled |= result == CG_LAYOUT_FAILED;
-    return result == CG_SQUEEZED;
+    cg_page page = f->page;
+    /* Very many small parts make a square rather than a ribbon. */
+    if (f->view->nodes.count > MOST_FITTED_NODES)
+        page.width = fmax(page.width, 100 * sqrt((double)f->view->nodes.count));
+    if (cg_geometry_lay_out(&f->words->scene, &page))
+        return true;
+    cg_error_prefix(page.err, "cannot draw this graph (try a smaller -max-nodes, or -T dot, which "
+                              "needs no layout)");
+    return false;
 }
 
 static size_t room_for(unsigned width_pt)
@@ -145,12 +82,13 @@ static bool fit_to_width(fitter *f)
         ranking.order.count <= (f->writing->style->numbers ? ALWAYS_DRAWN_NODES : room);
     size_t count = CG_MIN(shows_idle ? ranking.order.count : ranking.worthwhile, room);
     bool ok;
-    while ((ok = set_scene(f, cg_budget_take(selection, &ranking, count), true, QUICK_SPAN))) {
-        if (squeeze(f, count <= FEWEST_NODES)) {
-            bool is_tall = f->scene->height > TALLEST * fmax(f->width, USUAL_WIDTH_PT);
+    while ((ok = set_view(f, cg_budget_take(selection, &ranking, count), true, CG_QUICK_SPAN))) {
+        cg_search_result result = search(f, count <= FEWEST_NODES);
+        if (result == CG_LAID_OUT) {
+            bool is_tall = f->words->scene.height > TALLEST * fmax(f->page.width, USUAL_WIDTH_PT);
             if (!is_tall || shows_idle || count <= CG_MAX(room * 3 / 5, FEWEST_NODES))
                 break;
-        } else if (count <= FEWEST_NODES || f->is_troubled) {
+        } else if (count <= FEWEST_NODES || result == CG_LAYOUT_FAILED) {
             ok = lay_out_freely(f);
             break;
         }
@@ -165,10 +103,10 @@ static bool draw_every_node(fitter *f, bool with_every_edge)
     const cg_view *selection = f->writing->view;
     cg_view *view = cg_view_new(selection->graph, selection->kept);
     view->omitted_nodes = selection->omitted_nodes;
-    bool is_patient = f->writing->style->max_nodes == 0 && view->nodes.count <= QUICK_SPAN;
-    size_t most_span = is_patient ? PATIENT_SPAN : QUICK_SPAN;
-    return set_scene(f, view, !with_every_edge, most_span) &&
-           (squeeze(f, true) || lay_out_freely(f));
+    bool is_patient = f->writing->style->max_nodes == 0 && view->nodes.count <= CG_QUICK_SPAN;
+    size_t most_span = is_patient ? CG_PATIENT_SPAN : CG_QUICK_SPAN;
+    return set_view(f, view, !with_every_edge, most_span) &&
+           (search(f, true) == CG_LAID_OUT || lay_out_freely(f));
 }
 
 static bool arrange(fitter *f)
@@ -185,40 +123,45 @@ static bool arrange(fitter *f)
 static void note_omissions(const fitter *f)
 {
     bool lacks_nodes = f->view->omitted_nodes > f->writing->view->omitted_nodes;
-    if (!lacks_nodes && cg_scene_drawn_edges(f->scene) == f->view->edges.count)
-        return;
-    cg_buffer coverage = {0};
-    cg_legend_add_coverage(&coverage, f->scene, ", and ");
-    cg_note(f->writing->notes, "the picture shows %s; %s", cg_buffer_text(&coverage),
-            f->was_slow ? "more edges would take too long to lay out (-T dot has them all)"
-                        : "-keep, -max-nodes or -width shows others");
-    cg_buffer_free(&coverage);
+    bool was_slow = f->words->scene.edge_count < f->words->order.edges.count;
+    if (lacks_nodes || cg_legend_drawn_edges(f->words) < f->view->edges.count)
+        cg_note(f->writing->notes, "the picture shows %s; %s",
+                cg_legend_coverage(f->words, ", and "),
+                was_slow ? "more edges would take too long to lay out (-T dot has them all)"
+                         : "-keep, -max-nodes or -width shows others");
 }
 
 bool cg_picture_draw(const cg_writing *writing, cg_buffer *svg)
 {
-    fitter f = {.writing = writing, .width = (double)writing->style->width_pt - 2 * CG_MARGIN_PT};
+    double width = (double)writing->style->width_pt - 2 * CG_MARGIN_PT;
+    fitter f = {writing, .page = {width, writing->host, writing->err}};
     bool ok = arrange(&f);
     if (ok) {
-        cg_marks_place(f.scene);
-        cg_draw_scene(f.scene, svg);
+        cg_scene *scene = &f.words->scene;
+        cg_words_add_loops(f.words);
+        cg_geometry_place_marks(scene);
+        cg_legend legend = cg_legend_of(f.words);
+        cg_buffer drawing = {0};
+        cg_svg_graph(&drawing, f.words);
+        cg_svg_page(svg, &legend, width, cg_buffer_span(&drawing),
+                    (cg_point){scene->width, scene->height});
+        cg_buffer_free(&drawing);
         note_omissions(&f);
     }
-    release(&f);
+    cg_words_free(f.words);
+    cg_view_free(f.view);
     return ok;
 }
 
 bool cg_picture_place(const cg_writing *writing, cg_point *centres)
 {
-    if (writing->view->nodes.count > MOST_PLACED_NODES)
-        return cg_fail(writing->err, NULL, 0, "too many nodes for a quick layout");
-    fitter f = {.writing = writing, .scene = cg_scene_new(writing->view, writing->style)};
-    f.width = 160 * sqrt((double)f.scene->node_count);
-    cg_edge_order_thin(&f.scene->order, writing->view, writing->style->numbers);
-    set_edges_within(&f, QUICK_SPAN / 2);
-    bool ok = lay_out(&f);
-    for (size_t i = 0; ok && i < f.scene->node_count; i++)
-        centres[i] = f.scene->nodes[i].centre;
-    release(&f);
+    size_t count = writing->view->nodes.count;
+    cg_words *words = cg_words_new(writing->view, writing->style, true);
+    cg_page page = {160 * sqrt((double)count), writing->host, writing->err};
+    cg_geometry_choose_edges(&words->scene, CG_QUICK_SPAN / 2);
+    bool ok = cg_geometry_lay_out(&words->scene, &page);
+    for (size_t i = 0; ok && i < count; i++)
+        centres[i] = words->scene.nodes[i].centre;
+    cg_words_free(words);
     return ok;
 }

@@ -2,6 +2,7 @@
 #ifndef CG_PICTURE_H
 #define CG_PICTURE_H
 
+#include "render/picture/scene.h"
 #include "render/writer.h"
 
 /* Fits the view to style->width_pt and appends one <svg> element, with no XML declaration. A wider
@@ -9,12 +10,8 @@
  * id. What was left out is said in the legend and in a note. */
 bool cg_picture_draw(const cg_writing *writing, cg_buffer *svg);
 
-typedef struct {
-    double x, y; /* in points; y grows downwards */
-} cg_point;
-
 /* Lays out every node of a projected view, callers above callees, each as a box for its shortened
- * name, and fills centres[position]. False if Graphviz fails or would take over about a second. */
+ * name, and fills centres[position]. For a few hundred nodes at most. False if Graphviz fails. */
 bool cg_picture_place(const cg_writing *writing, cg_point *centres);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "cg/view/budget.h"
 #include "cg/view/thin.h"
-#include "render/picture/scene.h"
+#include "render/picture/picture.h"
 #include "tests/unit/test.h"
 
 typedef struct {
@@ -112,7 +112,8 @@ TEST(a_layout_that_always_fails_ends_in_advice)
     cg_notes notes = {0};
     cg_error err;
     cg_buffer svg = {0};
-    CU_ASSERT_FALSE(cg_picture_draw(&(cg_writing){s.view, &style, &host, &notes, &err}, &svg));
+    cg_writing writing = {s.view, &style, &host, &notes, .err = &err};
+    CU_ASSERT_FALSE(cg_picture_draw(&writing, &svg));
     ASSERT_TEXT(err.message, "cannot draw this graph (try a smaller -max-nodes, or -T dot, which "
                              "needs no layout): the layout ran out of time");
     ASSERT_NUMBER(svg.length, 0);
@@ -134,8 +135,8 @@ static cg_child *start_fussy(const cg_job *job, cg_error *err)
     const cg_scene *scene = *(cg_scene **)job->context; /* the job's first member */
     pid_t pid = fork();
     if (pid == 0)
-        _exit(scene->edges.count > scene->order.forest_count ||
-              !job->work(job->context, child->output) || fflush(child->output) != 0);
+        _exit(scene->edge_count > scene->forest_count || !job->work(job->context, child->output) ||
+              fflush(child->output) != 0);
     REQUIRE(waitpid(pid, &child->status, 0) == pid);
     REQUIRE(fseek(child->output, 0, SEEK_SET) == 0);
     return child;
@@ -162,7 +163,8 @@ TEST(a_layout_that_fails_is_tried_again_with_one_caller_for_each_node)
     cg_notes notes = {0};
     cg_error err;
     cg_buffer svg = {0};
-    CU_ASSERT(cg_picture_draw(&(cg_writing){s.view, &style, &host, &notes, &err}, &svg));
+    cg_writing writing = {s.view, &style, &host, &notes, .err = &err};
+    CU_ASSERT(cg_picture_draw(&writing, &svg));
     CU_ASSERT_PTR_NOT_NULL(strstr(cg_buffer_text(&svg), "<title>a-&gt;b</title>"));
     CU_ASSERT_PTR_NULL(strstr(cg_buffer_text(&svg), "<title>main-&gt;b</title>"));
     REQUIRE(notes.count == 1);

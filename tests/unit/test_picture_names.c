@@ -1,6 +1,6 @@
 /* Names as a picture shortens and wraps them. */
 #include "cg/base/text.h"
-#include "render/picture/names.h"
+#include "render/picture/words/parts.h"
 #include "tests/unit/test.h"
 
 static void assert_abridged(const char *name, bool in_detail, const char *expected)

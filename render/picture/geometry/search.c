@@ -1,17 +1,11 @@
 /* A small layout takes dot milliseconds, and its quality is largely luck. So we try several: with
- * ever shorter rows, with and without shelves, and then variations of the best. The effort
+ * ever shorter rows, with and without pairs of leaves, and then variations of the best. The effort
  * is counted in rows spanned, never in time, so that the result is the same on every machine. */
-#include <math.h>
-
-#include "render/picture/arrange.h"
-#include "render/picture/shelves.h"
+#include "render/picture/geometry/steps.h"
 
 enum {
-    MOST_SPAN = 900,   /* of one layout; see cg_rows_assign: about a tenth of a second */
-    ROWS_EFFORT = 900, /* spent on shorter rows once a layout fits */
-    VARIATIONS_EFFORT = 900,
-    SELECTION_VARIATIONS_EFFORT = 3500, /* what a user chose is worth more than a first look */
-    WHOLE_VARIATIONS_EFFORT = 7000,
+    MOST_SPAN = 900,          /* of one layout; see cg_rows_assign: about a tenth of a second */
+    ROWS_EFFORT = 900,        /* spent on shorter rows once a layout fits */
     ALWAYS_FITTED_NODES = 20, /* so few are clear enough in any layout that fits */
     START_EFFORT = 80,        /* of starting any layout */
     SECONDS = 5
@@ -23,73 +17,69 @@ static const double HOPELESS_WIDTH = 1.15; /* in widths: no variation will make 
 
 typedef struct {
     cg_row_options rows;
-    bool is_shelved;
+    bool pairs_leaves;
     unsigned shuffle;
 } plan;
 
 typedef struct {
     cg_scene *scene;
-    cg_shelves *shelves; /* or NULL */
-    const cg_writing *writing;
-    double width;
+    cg_leaf_pairs pairs;
+    const cg_page *page;
     bool may_overflow;
     plan best;
     double least; /* its demerit */
     bool best_is_last, best_is_plain, failed;
 } search;
 
-static cg_scene *subject_of(const search *s, plan p)
+static cg_scene *subject_of(search *s, plan p)
 {
-    return p.is_shelved ? cg_shelves_stand_in(s->shelves) : s->scene;
+    return p.pairs_leaves ? &s->pairs.scene : s->scene;
 }
 
 static bool carry_out(search *s, plan p)
 {
-    s->writing->host->progress("laying out the picture", 0, 0);
     cg_rows_assign(subject_of(s, p), p.rows);
-    cg_layout_options options = {
-        .width = fmax(s->width - 4, p.rows.width), .shuffle = p.shuffle, .seconds = SECONDS};
-    s->failed = !cg_layout_run(subject_of(s, p), options, s->writing->host, s->writing->err);
+    cg_dot_options options = {
+        .width = fmax(s->page->width - 4, p.rows.width), .shuffle = p.shuffle, .seconds = SECONDS};
+    s->failed = !cg_dot_lay_out(subject_of(s, p), options, s->page);
     if (s->failed)
         return false;
-    if (p.is_shelved)
-        cg_shelves_apply(s->shelves);
-    cg_pack_parts(s->scene, s->width);
+    if (p.pairs_leaves)
+        cg_leaf_pairs_apply(&s->pairs, s->scene);
+    cg_pack_parts(s->scene, s->page->width);
     return true;
 }
 
 /* Less is better. Unless it may overflow, any scene that fits beats all that do not. */
-static double demerit_of(const search *s, cg_tangle tangle)
+static double demerit_of(const search *s, cg_clutter clutter)
 {
-    double excess = s->scene->width / s->width;
+    double excess = s->scene->width / s->page->width;
     if (excess <= 1)
-        return tangle.total;
-    return s->may_overflow ? OVERFLOW_COST * excess * tangle.total : UNFIT + s->scene->width;
+        return clutter.total;
+    return s->may_overflow ? OVERFLOW_COST * excess * clutter.total : UNFIT + s->scene->width;
 }
 
 static void try_plan(search *s, plan p)
 {
     if (!carry_out(s, p))
         return;
-    const cg_scene *scene = s->scene;
-    cg_tangle tangle = cg_tangle_of(scene);
-    bool fits = scene->width <= s->width;
-    double demerit = demerit_of(s, tangle);
+    cg_clutter clutter = cg_clutter_of(s->scene);
+    double demerit = demerit_of(s, clutter);
     /* A node out of its natural place is a surprise, which a small gain does not make up for. */
     s->best_is_last = demerit < (demerit < UNFIT && !p.shuffle ? 0.95 * s->least : s->least);
     if (s->best_is_last) {
         s->least = demerit;
         s->best = p;
-        s->best_is_plain = fits && tangle.is_plain;
+        s->best_is_plain = s->scene->width <= s->page->width && clutter.is_plain;
     }
 }
 
-static void try_rows(search *s, bool is_shelved)
+static void try_rows(search *s, bool pairs_leaves)
 {
     static const double fills[] = {0.96, 0.88, 0.8, 0.72, 0.62, 0.5};
     size_t last_span = SIZE_MAX, spent = 0;
     for (size_t i = 0; i < CG_COUNT(fills) && !s->failed; i++) {
-        plan p = {.rows.width = fills[i] * s->width, .is_shelved = is_shelved};
+        plan p = {.rows.width = fills[i] * s->page->width, .pairs_leaves = pairs_leaves};
         size_t span = cg_rows_assign(subject_of(s, p), p.rows);
         if (span > MOST_SPAN || (s->least < UNFIT && spent >= ROWS_EFFORT))
             return;
@@ -106,7 +96,7 @@ static void try_wider_rows(search *s)
 {
     static const double fills[] = {1.1, 1.3, 1.6, 2};
     for (size_t i = 0; i < CG_COUNT(fills) && !s->best_is_plain && !s->failed; i++) {
-        plan p = {.rows.width = fills[i] * s->width, .is_shelved = s->best.is_shelved};
+        plan p = {.rows.width = fills[i] * s->page->width, .pairs_leaves = s->best.pairs_leaves};
         if (cg_rows_assign(subject_of(s, p), p.rows) <= MOST_SPAN)
             try_plan(s, p);
     }
@@ -137,25 +127,23 @@ static void try_variations(search *s, size_t effort)
     }
 }
 
-cg_squeeze_result cg_squeeze(cg_scene *scene, const cg_writing *writing, double width, bool settle)
+cg_search_result cg_geometry_search(cg_scene *scene, const cg_page *page, size_t effort,
+                                    bool settle)
 {
     search s = {.scene = scene,
-                .shelves = cg_shelves_new(scene),
-                .writing = writing,
-                .width = width,
+                .pairs = cg_leaf_pairs_of(scene),
+                .page = page,
                 .may_overflow = settle && scene->node_count > ALWAYS_FITTED_NODES,
                 .least = INFINITY};
     try_rows(&s, false);
-    if (s.shelves)
+    if (s.pairs.count)
         try_rows(&s, true);
     if (s.may_overflow)
         try_wider_rows(&s);
-    if (isfinite(s.least) && (settle || s.least < UNFIT + HOPELESS_WIDTH * width))
-        try_variations(&s, settle                     ? WHOLE_VARIATIONS_EFFORT
-                           : writing->style->selected ? SELECTION_VARIATIONS_EFFORT
-                                                      : VARIATIONS_EFFORT);
+    if (isfinite(s.least) && (settle || s.least < UNFIT + HOPELESS_WIDTH * page->width))
+        try_variations(&s, effort);
     bool is_done = !s.failed && (settle ? isfinite(s.least) : s.least < UNFIT) &&
                    (s.best_is_last || carry_out(&s, s.best));
-    cg_shelves_free(s.shelves);
-    return is_done ? CG_SQUEEZED : s.failed ? CG_LAYOUT_FAILED : CG_TOO_WIDE;
+    cg_leaf_pairs_free(&s.pairs);
+    return is_done ? CG_LAID_OUT : s.failed ? CG_LAYOUT_FAILED : CG_TOO_WIDE;
 }

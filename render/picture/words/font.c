@@ -1,4 +1,4 @@
-#include "render/picture/font.h"
+#include "render/picture/words/font.h"
 
 #include "cg/base/memory.h"
 #include "cg/base/text.h"

@@ -1,8 +1,6 @@
-#include "render/picture/names.h"
-
-#include <math.h>
-
+/* A name, made to fit a box. */
 #include "cg/base/name.h"
+#include "render/picture/words/parts.h"
 
 static const double UNWRAPPED_WIDTH_PT = 118;
 static const double WORD_BREAK_SAVING_PT = 56; /* what a break inside a word must gain */

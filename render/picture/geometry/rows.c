@@ -1,16 +1,13 @@
 /* dot puts every node as high as it can, so a function with ten callees makes a row of ten. Filling
  * rows one at a time, as in the Coffman-Graham algorithm, trades that width for height. */
-#include <math.h>
-
-#include "render/picture/arrange.h"
-#include "render/picture/strokes.h"
+#include "render/picture/geometry/steps.h"
 
 typedef struct {
     cg_id first_edge;       /* of those that lead down from it */
     cg_id last_edge;        /* the one from its lowest caller */
     size_t above, unplaced; /* edges from above: all, and those whose upper end has no row yet */
     size_t depth_below, row, turn;
-    bool is_lower_shelf;
+    bool is_lower_pair;
     bool is_idle; /* only faint edges lead to it */
 } row_node;
 
@@ -37,11 +34,12 @@ static cg_id lower_end(const cg_scene_edge *edge)
     return edge->upward ? edge->tail : edge->head;
 }
 
-/* Shelves stay together. Idle nodes are the ones to wait; then leaves, which hold up nothing. */
+/* Pairs of leaves stay together. Idle nodes are the ones to wait; then leaves, which hold up
+ * nothing. */
 static int most_urgent_first(const void *context, cg_id a, cg_id b)
 {
     const row_node *nodes = context;
-    int order = CG_COMPARE(nodes[b].is_lower_shelf, nodes[a].is_lower_shelf);
+    int order = CG_COMPARE(nodes[b].is_lower_pair, nodes[a].is_lower_pair);
     order = order ? order : CG_COMPARE(nodes[a].is_idle, nodes[b].is_idle);
     order = order ? order : CG_COMPARE(nodes[b].depth_below, nodes[a].depth_below);
     return order ? order : CG_COMPARE(nodes[a].turn, nodes[b].turn);
@@ -70,7 +68,7 @@ static void release_callees(planner *p, cg_id node)
     row_part *part = &p->parts[p->scene->nodes[node].part];
     part->open_edges -= p->nodes[node].above;
     for (cg_id edge = p->nodes[node].first_edge; edge != CG_NONE; edge = p->next_edge[edge]) {
-        cg_id lower = lower_end(&p->scene->edges.items[edge]);
+        cg_id lower = lower_end(&p->scene->edges[edge]);
         part->open_edges++;
         p->nodes[lower].last_edge = edge;
         if (!--p->nodes[lower].unplaced)
@@ -110,7 +108,7 @@ static void measure_depths(planner *p)
     for (size_t i = p->placed.count; i--;) {
         row_node *node = &p->nodes[p->placed.items[i]];
         for (cg_id edge = node->first_edge; edge != CG_NONE; edge = p->next_edge[edge]) {
-            size_t depth = p->nodes[lower_end(&p->scene->edges.items[edge])].depth_below + 1;
+            size_t depth = p->nodes[lower_end(&p->scene->edges[edge])].depth_below + 1;
             node->depth_below = CG_MAX(node->depth_below, depth);
         }
     }
@@ -121,18 +119,18 @@ size_t cg_rows_assign(cg_scene *scene, cg_row_options options)
     planner p = {.scene = scene,
                  .nodes = CG_NEW(row_node, scene->node_count),
                  .parts = CG_NEW(row_part, scene->part_count),
-                 .next_edge = cg_ids_new(scene->edges.count)};
+                 .next_edge = cg_ids_new(scene->edge_count)};
     for (size_t turn = 0; turn < scene->node_count; turn++)
-        p.nodes[scene->order.nodes.items[turn]] =
+        p.nodes[scene->node_order[turn]] =
             (row_node){.first_edge = CG_NONE, .last_edge = CG_NONE, .turn = turn, .is_idle = true};
-    for (cg_id i = 0; i < scene->edges.count; i++) {
-        row_node *upper = &p.nodes[upper_end(&scene->edges.items[i])];
+    for (cg_id i = 0; i < scene->edge_count; i++) {
+        row_node *upper = &p.nodes[upper_end(&scene->edges[i])];
         p.next_edge[i] = upper->first_edge;
         upper->first_edge = i;
-        row_node *lower = &p.nodes[lower_end(&scene->edges.items[i])];
+        row_node *lower = &p.nodes[lower_end(&scene->edges[i])];
         lower->above++;
-        lower->is_lower_shelf = scene->nodes[scene->edges.items[i].tail].is_shelf;
-        lower->is_idle &= cg_strokes_is_faint(scene, scene->edges.items[i].edge);
+        lower->is_lower_pair = scene->nodes[scene->edges[i].tail].is_leaf_pair;
+        lower->is_idle &= scene->edges[i].is_faint;
     }
     fill_rows(&p, INFINITY);
     if (isfinite(options.width)) {
@@ -141,17 +139,14 @@ size_t cg_rows_assign(cg_scene *scene, cg_row_options options)
         fill_rows(&p, options.width);
     }
     size_t span = 0;
-    for (cg_id i = 0; i < scene->edges.count; i++) {
-        cg_scene_edge *edge = &scene->edges.items[i];
+    for (cg_id i = 0; i < scene->edge_count; i++) {
+        cg_scene_edge *edge = &scene->edges[i];
         const row_node *lower = &p.nodes[lower_end(edge)];
         size_t rows = lower->row - p.nodes[upper_end(edge)].row;
         edge->least_rows = options.is_binding || lower->last_edge == i ? (unsigned)rows : 1;
         span += rows;
     }
-    free(p.nodes);
-    free(p.parts);
-    free(p.next_edge);
-    free(p.ready.items);
-    free(p.placed.items);
+    void *arrays[] = {p.nodes, p.parts, p.next_edge, p.ready.items, p.placed.items};
+    cg_free_all(arrays, CG_COUNT(arrays));
     return span;
 }

@@ -1,12 +1,9 @@
 /* A measure of how hard a layout is to follow, for choosing among several. */
-#include <math.h>
-
-#include "render/picture/arrange.h"
-#include "render/picture/strokes.h"
+#include "render/picture/geometry/steps.h"
 
 enum { SEGMENTS = 8 }; /* that stand for an edge */
 static const double CROSSING_PT = 120, HEIGHT_WEIGHT = 3;
-static const double FAINT_WEIGHT = 0.3;  /* of an edge along which no cost was seen */
+static const double FAINT_WEIGHT = 0.3;
 static const double BRANCH_WEIGHT = 0.3; /* of an edge that shares its trunk */
 static const double BRANCH_PT = 30;      /* a plain fan is easier, if there is room for it */
 static const double WANDERING_PT = 120, LONG_PT = 300;
@@ -28,22 +25,21 @@ static bool cross(const cg_point *a, const cg_point *b)
     return false;
 }
 
-static double weight_of(const cg_scene *scene, const cg_scene_edge *edge)
+static double weight_of(const cg_scene_edge *edge)
 {
-    double share = scene->style->numbers ? cg_edge_share(scene->view->graph, edge->edge) : 0;
-    return (cg_strokes_is_faint(scene, edge->edge) ? FAINT_WEIGHT : 1 + sqrt(fmax(share, 0))) *
+    return (edge->is_faint ? FAINT_WEIGHT : 1 + sqrt(edge->importance)) *
            (edge->is_branch ? BRANCH_WEIGHT : 1);
 }
 
-cg_tangle cg_tangle_of(const cg_scene *scene)
+cg_clutter cg_clutter_of(const cg_scene *scene)
 {
-    cg_tangle tangle = {HEIGHT_WEIGHT * scene->height, true};
-    const cg_scene_edge *edges = scene->edges.items;
-    cg_point *lines = CG_NEW(cg_point, (SEGMENTS + 1) * scene->edges.count);
-    for (size_t edge = 0; edge < scene->edges.count; edge++) {
+    cg_clutter clutter = {HEIGHT_WEIGHT * scene->height, true};
+    const cg_scene_edge *edges = scene->edges;
+    cg_point *lines = CG_NEW(cg_point, (SEGMENTS + 1) * scene->edge_count);
+    for (size_t edge = 0; edge < scene->edge_count; edge++) {
         cg_point *line = &lines[(SEGMENTS + 1) * edge];
         for (size_t i = 0; i <= SEGMENTS; i++)
-            line[i] = cg_scene_point_on(&edges[edge], (double)i / SEGMENTS);
+            line[i] = cg_path_point(&edges[edge], (double)i / SEGMENTS);
         /* The eye follows a steep line easily, and loses one that runs between two rows. */
         double length = 0, level = 0, crossings = 0;
         for (size_t i = 0; i < SEGMENTS; i++) {
@@ -55,14 +51,13 @@ cg_tangle cg_tangle_of(const cg_scene *scene)
             bool share_trunk = edges[edge].is_branch && edges[other].is_branch &&
                                edges[edge].tail == edges[other].tail;
             if (!share_trunk && cross(line, &lines[(SEGMENTS + 1) * other]))
-                crossings += weight_of(scene, &edges[other]);
+                crossings += weight_of(&edges[other]);
         }
-        tangle.total +=
-            weight_of(scene, &edges[edge]) * (length / 2 + level + CROSSING_PT * crossings);
-        tangle.total += edges[edge].is_branch ? BRANCH_PT : 0;
-        tangle.is_plain &=
+        clutter.total += weight_of(&edges[edge]) * (length / 2 + level + CROSSING_PT * crossings);
+        clutter.total += edges[edge].is_branch ? BRANCH_PT : 0;
+        clutter.is_plain &=
             crossings == 0 && level < WANDERING_PT && (length < LONG_PT || edges[edge].is_branch);
     }
     free(lines);
-    return tangle;
+    return clutter;
 }

@@ -1,14 +1,13 @@
-/* For a tree of thousands of nodes dot takes minutes, and makes a ribbon. Here each subtree is a
+/* For a tree of thousands of nodes dot makes a ribbon too wide to view. Here each subtree is a
  * block: its root at the top left, and below that its children's blocks, wrapped like words on
  * lines. An edge runs down the block's left side and along the top of its child's line. */
-#include <math.h>
-
-#include "render/picture/arrange.h"
+#include "render/picture/geometry/steps.h"
 
 static const double INDENT_PT = 14; /* also how far inside a box its edges start and end */
 
 typedef struct {
     cg_id_list children;
+    bool has_parent;
     double width, height;
     double area;     /* of its boxes alone: counting empty space would breed more of it */
     cg_point corner; /* first within its parent's block, then within its part */
@@ -57,37 +56,28 @@ static void route(const cg_scene *scene, cg_scene_edge *edge)
     edge->is_branch = true;
     edge->path.count = 0;
     CG_PUSH(edge->path, start);
-    cg_scene_add_line(edge, (cg_point){start.x, lane});
-    cg_scene_add_line(edge, (cg_point){edge->tip.x, lane});
-    cg_scene_add_line(edge, (cg_point){edge->tip.x, head.top - cg_arrow_length(edge)});
+    cg_path_add_line(edge, (cg_point){start.x, lane});
+    cg_path_add_line(edge, (cg_point){edge->tip.x, lane});
+    cg_path_add_line(edge, (cg_point){edge->tip.x, head.top - cg_arrow_length(edge)});
 }
 
-/* Parents come before their children. */
-static cg_id_list from_the_roots(const cg_scene *scene, const block *blocks)
+void cg_large_tree_lay_out(cg_scene *scene)
 {
-    bool *has_parent = CG_NEW(bool, scene->node_count);
-    for (size_t i = 0; i < scene->edges.count; i++)
-        has_parent[scene->edges.items[i].head] = true;
-    cg_id_list nodes = {0};
+    block *blocks = CG_NEW(block, scene->node_count);
+    for (size_t i = 0; i < scene->edge_count; i++) {
+        CG_PUSH(blocks[scene->edges[i].tail].children, scene->edges[i].head);
+        blocks[scene->edges[i].head].has_parent = true;
+    }
+    cg_id_list nodes = {0}; /* parents before their children */
     for (cg_id node = 0; node < scene->node_count; node++) {
-        if (!has_parent[node])
+        if (!blocks[node].has_parent)
             CG_PUSH(nodes, node);
     }
-    free(has_parent);
     for (size_t i = 0; i < nodes.count; i++) {
         const cg_id_list *children = &blocks[nodes.items[i]].children;
         for (size_t child = 0; child < children->count; child++)
             CG_PUSH(nodes, children->items[child]);
     }
-    return nodes;
-}
-
-void cg_blocks_lay_out(cg_scene *scene)
-{
-    block *blocks = CG_NEW(block, scene->node_count);
-    for (size_t i = 0; i < scene->edges.count; i++)
-        CG_PUSH(blocks[scene->edges.items[i].tail].children, scene->edges.items[i].head);
-    cg_id_list nodes = from_the_roots(scene, blocks);
     for (size_t i = nodes.count; i--;)
         fill_block(blocks, nodes.items[i], &scene->nodes[nodes.items[i]]);
     for (size_t i = 0; i < nodes.count; i++) {
@@ -100,8 +90,8 @@ void cg_blocks_lay_out(cg_scene *scene)
         }
         free(own->children.items);
     }
-    for (size_t i = 0; i < scene->edges.count; i++)
-        route(scene, &scene->edges.items[i]);
+    for (size_t i = 0; i < scene->edge_count; i++)
+        route(scene, &scene->edges[i]);
     free(nodes.items);
     free(blocks);
 }

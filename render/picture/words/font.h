@@ -1,4 +1,4 @@
-/* render/picture/font.h: how wide text is in Arial, whatever fonts this machine has. */
+/* render/picture/words/font.h: how wide text is in Arial, whatever fonts this machine has. */
 #ifndef CG_PICTURE_FONT_H
 #define CG_PICTURE_FONT_H
 
@@ -18,6 +18,12 @@ typedef struct {
     double size_pt;
     bool bold; /* italics change no width */
 } cg_font;
+
+#define CG_TITLE_FONT ((cg_font){15, true})
+#define CG_NAME_FONT ((cg_font){12, false})
+#define CG_SUMMARY_FONT ((cg_font){11, false})
+#define CG_DETAIL_FONT ((cg_font){10.5, false})
+#define CG_SMALL_FONT ((cg_font){10, false})
 
 /* Of valid UTF-8, in points. Generous for scripts that Arial lacks. */
 double cg_font_width(cg_font font, cg_span text);

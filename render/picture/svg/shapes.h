@@ -1,19 +1,8 @@
-/* render/picture/shapes.h: the SVG elements that the drawing and its legend share.
- *
- * They use no CSS, marker or other reference, so a page can hold any number of pictures. */
+/* render/picture/svg/shapes.h: the SVG elements that drawings and legends are made of. */
 #ifndef CG_PICTURE_SHAPES_H
 #define CG_PICTURE_SHAPES_H
 
-#include "render/picture/scene.h"
-#include "render/text/colour.h"
-
-typedef enum { CG_SOLID, CG_DASHED, CG_DOTTED, CG_FINELY_DASHED } cg_dashes;
-
-typedef struct {
-    cg_rgb colour;
-    double width;
-    cg_dashes dashes;
-} cg_stroke;
+#include "render/picture/words/words.h"
 
 typedef struct {
     cg_font font;
@@ -34,5 +23,11 @@ void cg_shape_loop(cg_buffer *svg, cg_point corner, cg_point outward, cg_stroke 
 
 /* `at` is on the baseline. The bold text, which may be empty, follows the other. */
 void cg_shape_text(cg_buffer *svg, cg_point at, cg_type type, cg_span text, cg_span bold_text);
+
+void cg_shape_title(cg_buffer *svg, const char *text);
+
+/* What is drawn between these two has the tag. */
+void cg_shape_open(cg_buffer *svg, const char *class_name, cg_tag tag);
+void cg_shape_close(cg_buffer *svg, cg_tag tag);
 
 #endif

@@ -1,17 +1,13 @@
-/* Self-loops and edge figures are left out of the layout: there they cost width, and a label on any
+/* Self-loops and edge labels are left out of the layout: there they cost width, and a label on any
  * edge doubles dot's rows. They go into the space that is left. */
-#include <math.h>
-
-#include "render/picture/arrange.h"
-#include "render/picture/figures.h"
+#include "render/picture/geometry/steps.h"
 
 enum { MOST_SEARCHED_NODES = 400 }; /* the search is quadratic */
-static const double LEAST_FIGURE_SHARE = 0.03;
 static const double SAMPLE_SPACING_PT = 3;
 
 typedef struct {
     cg_scene *scene;
-    CG_ARRAY(cg_box) boxes;   /* of nodes, loops and figures */
+    CG_ARRAY(cg_box) boxes;   /* of nodes, loops and labels */
     CG_ARRAY(cg_point) marks; /* along the edges */
 } surface;
 
@@ -48,7 +44,7 @@ static void trace_edge(surface *s, const cg_scene_edge *edge)
         longest = fmax(longest, hypot(path[i].x - path[i - 1].x, path[i].y - path[i - 1].y));
     size_t steps = (size_t)fmin(longest * (double)edge->path.count / SAMPLE_SPACING_PT, 1000) + 1;
     for (size_t step = 0; step <= steps; step++)
-        CG_PUSH(s->marks, cg_scene_point_on(edge, (double)step / (double)steps));
+        CG_PUSH(s->marks, cg_path_point(edge, (double)step / (double)steps));
     cg_point end = path[edge->path.count - 1];
     CG_PUSH(s->boxes,
             grown(box_at((cg_point){(end.x + edge->tip.x) / 2, (end.y + edge->tip.y) / 2}), 3));
@@ -74,13 +70,12 @@ static void place_loop(surface *s, cg_scene_node *node)
 }
 
 /* Beside the edge, and nearer to it than to anything else. */
-static bool try_figure_at(surface *s, cg_scene_edge *edge, double t, double side)
+static bool try_label_at(surface *s, cg_scene_edge *edge, double t, double side)
 {
-    cg_point at = cg_scene_point_on(edge, t), ahead = cg_scene_point_on(edge, t + 0.02);
+    cg_point at = cg_path_point(edge, t), ahead = cg_path_point(edge, t + 0.02);
     double length = fmax(hypot(ahead.x - at.x, ahead.y - at.y), 1e-6);
     cg_point normal = {side * (ahead.y - at.y) / length, side * (at.x - ahead.x) / length};
-    double half_width = cg_font_width(CG_SMALL_FONT, cg_span_of(edge->figure.text)) / 2;
-    double half_height = CG_SMALL_FONT.size_pt * 0.4;
+    double half_width = edge->label_size.x / 2, half_height = edge->label_size.y / 2;
     double distance =
         fabs(normal.x) * half_width + fabs(normal.y) * half_height + edge->pen / 2 + 3;
     cg_point centre = {at.x + normal.x * distance, at.y + normal.y * distance};
@@ -91,41 +86,22 @@ static bool try_figure_at(surface *s, cg_scene_edge *edge, double t, double side
     if (box.left < 0 || box.right > s->scene->width || count_obstacles(s, grown(box, 1.5)) ||
         count_obstacles(s, further))
         return false;
-    edge->figure_box = box;
+    edge->label_box = box;
     CG_PUSH(s->boxes, grown(box, 2));
     return true;
 }
 
-static void place_figure(surface *s, cg_scene_edge *edge)
+static void place_label(surface *s, cg_scene_edge *edge)
 {
     static const double places[] = {0.55, 0.7, 0.4, 0.85, 0.3, 0.62, 0.48, 0.78, 0.2, 0.95};
-    for (size_t i = 0; i < CG_COUNT(places); i++) {
-        if (try_figure_at(s, edge, places[i], 1) || try_figure_at(s, edge, places[i], -1))
-            return;
-    }
-    edge->figure.text[0] = '\0';
+    if (edge->label_size.x == 0 || edge->upward || edge->is_branch)
+        return;
+    for (size_t i = 0; i < CG_COUNT(places) && !edge->has_label; i++)
+        edge->has_label =
+            try_label_at(s, edge, places[i], 1) || try_label_at(s, edge, places[i], -1);
 }
 
-/* Most edges would only repeat the figure of their callee. */
-static void word_figure(const cg_scene *scene, cg_scene_edge *edge)
-{
-    const cg_graph *graph = scene->view->graph;
-    if (!scene->style->numbers || !edge->edge->weight.known || edge->upward || edge->is_branch)
-        return;
-    if (graph->comparison) {
-        double change = cg_figures_edge_change(scene, edge->edge);
-        double part = change / graph->comparison->changes[edge->edge->to].stack_percent;
-        if (change != 0 && fabs(part - 1) > 0.1)
-            edge->figure = cg_amount_change(change, scene->style->precision);
-        return;
-    }
-    double share = cg_edge_share(graph, edge->edge);
-    double callee = cg_graph_heat(graph, cg_view_node(scene->view, edge->head)) / 100;
-    if (share >= LEAST_FIGURE_SHARE && share < 0.9 * callee)
-        edge->figure = cg_amount_percent(edge->edge->weight, graph->total, scene->style->precision);
-}
-
-void cg_marks_place(cg_scene *scene)
+void cg_geometry_place_marks(cg_scene *scene)
 {
     for (size_t i = 0; i < scene->node_count; i++)
         scene->nodes[i].loop_corner = (cg_point){1, -1};
@@ -134,17 +110,14 @@ void cg_marks_place(cg_scene *scene)
     surface s = {.scene = scene};
     for (size_t i = 0; i < scene->node_count; i++)
         CG_PUSH(s.boxes, cg_scene_box(&scene->nodes[i]));
-    for (size_t i = 0; i < scene->edges.count; i++)
-        trace_edge(&s, &scene->edges.items[i]);
+    for (size_t i = 0; i < scene->edge_count; i++)
+        trace_edge(&s, &scene->edges[i]);
     for (size_t i = 0; i < scene->node_count; i++) {
-        if (scene->nodes[i].shows_recursion)
+        if (scene->nodes[i].has_loop)
             place_loop(&s, &scene->nodes[i]);
     }
-    for (size_t i = 0; i < scene->edges.count; i++) {
-        word_figure(scene, &scene->edges.items[i]);
-        if (scene->edges.items[i].figure.text[0])
-            place_figure(&s, &scene->edges.items[i]);
-    }
+    for (size_t i = 0; i < scene->edge_count; i++)
+        place_label(&s, &scene->edges[i]);
     free(s.boxes.items);
     free(s.marks.items);
 }

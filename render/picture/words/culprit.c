@@ -1,8 +1,5 @@
-#include "render/picture/culprit.h"
-
-#include <math.h>
-
 #include "cg/compare/compare.h"
+#include "render/picture/words/parts.h"
 
 static cg_culprit largest_self_change(const cg_view *view)
 {
@@ -35,7 +32,7 @@ cg_culprit cg_culprit_of(const cg_view *view)
     cg_error ignored; /* the picture is right without a culprit too */
     cg_id *causes = suspects->nodes.count ? cg_compare_rank_causes(suspects, &ignored) : NULL;
     if (causes && fabs(changes[causes[0]].stack_percent) > 2 * fabs(culprit.percent) &&
-        (culprit.position == CG_NONE || !holds_the_run(graph, causes[0])))
+        (culprit.node == CG_NONE || !holds_the_run(graph, causes[0])))
         culprit = (cg_culprit){view->position[causes[0]], changes[causes[0]].stack_percent, true};
     free(causes);
     cg_view_free(suspects);

@@ -1,4 +1,4 @@
-#include "render/picture/shapes.h"
+#include "render/picture/svg/shapes.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -101,4 +101,38 @@ void cg_shape_text(cg_buffer *svg, cg_point at, cg_type type, cg_span text, cg_s
         cg_buffer_add_text(svg, "</tspan>");
     }
     cg_buffer_add_text(svg, "</text>\n");
+}
+
+/* Line ends become references: a blank or indented line would end the element for a Markdown
+ * processor. */
+static void add_on_one_line(cg_buffer *svg, const char *before, const char *text, const char *after)
+{
+    cg_buffer_add_text(svg, before);
+    for (cg_span rest = cg_span_of(text); rest.length;) {
+        cg_escape_xml(svg, cg_span_take_line(&rest));
+        cg_buffer_add_text(svg, rest.length ? "&#10;" : "");
+    }
+    cg_buffer_add_text(svg, after);
+}
+
+void cg_shape_title(cg_buffer *svg, const char *text)
+{
+    add_on_one_line(svg, "<title>", text, "</title>\n");
+}
+
+/* The outer group's title is its id, as in Graphviz's SVG. Browsers show the inner one's. */
+void cg_shape_open(cg_buffer *svg, const char *class_name, cg_tag tag)
+{
+    cg_buffer_format(svg, "<g class=\"%s\">", class_name);
+    if (tag.id)
+        cg_shape_title(svg, tag.id);
+    if (tag.link)
+        add_on_one_line(svg, "<a target=\"_top\" xlink:href=\"", tag.link, "\">");
+    cg_buffer_add_text(svg, "<g>");
+    cg_shape_title(svg, tag.tooltip);
+}
+
+void cg_shape_close(cg_buffer *svg, cg_tag tag)
+{
+    cg_buffer_add_text(svg, tag.link ? "</g></a></g>\n" : "</g></g>\n");
 }

@@ -1,14 +1,13 @@
 /* The only file that knows Graphviz. It gives dot bare boxes and takes back coordinates, so no text
  * from a profile reaches it. A layout cannot be cancelled and can crash, hence the child. */
 #include <gvc.h>
-#include <math.h>
 
-#include "render/picture/arrange.h"
-#include "render/picture/strokes.h"
+#include "cg/base/hash.h"
+#include "render/picture/geometry/steps.h"
 
 static const double INCH_PT = 72;
 static const double DOT_ARROW_PT = 10;
-enum { FOREST_WEIGHT = 4, OTHER_WEIGHT = 2, WHOLE_RUN_WEIGHT = 40, TRUNK_WEIGHT = 500 };
+enum { FOREST_WEIGHT = 4, OTHER_WEIGHT = 2, IMPORTANT_WEIGHT = 40, TRUNK_WEIGHT = 500 };
 
 #ifdef CG_LINKED_DOT_PLUGIN
 extern gvplugin_library_t gvplugin_dot_layout_LTX_library;
@@ -16,7 +15,7 @@ extern gvplugin_library_t gvplugin_dot_layout_LTX_library;
 
 typedef struct {
     cg_scene *scene;
-    cg_layout_options options;
+    cg_dot_options options;
     Agraph_t **graphs; /* by part; NULL for a lone node */
     Agnode_t **nodes;
     Agedge_t **edges;
@@ -35,7 +34,7 @@ static void set_number(void *object, const char *name, double value)
     set(object, name, text);
 }
 
-static Agraph_t *open_graph(const cg_scene *scene, cg_layout_options options)
+static Agraph_t *open_graph(const cg_scene *scene, cg_dot_options options)
 {
     Agraph_t *graph = agopen((char *)"g", Agdirected, NULL);
     agattr(graph, AGNODE, (char *)"label", (char *)"");
@@ -54,7 +53,7 @@ static Agraph_t *open_graph(const cg_scene *scene, cg_layout_options options)
 
 static void add_node(layout *l, size_t turn)
 {
-    cg_id node = l->scene->order.nodes.items[turn];
+    cg_id node = l->scene->node_order[turn];
     const cg_scene_node *box = &l->scene->nodes[node];
     if (!l->graphs[box->part])
         return;
@@ -70,20 +69,19 @@ static void add_node(layout *l, size_t turn)
 /* A heavy edge is kept short and upright, which makes the hot path a straight line. */
 static double weight_of(const cg_scene *scene, size_t index)
 {
-    const cg_scene_edge *edge = &scene->edges.items[index];
-    if (scene->nodes[edge->tail].is_shelf)
+    const cg_scene_edge *edge = &scene->edges[index];
+    if (scene->nodes[edge->tail].is_leaf_pair)
         return TRUNK_WEIGHT;
-    if (cg_strokes_is_faint(scene, edge->edge))
+    if (edge->is_faint)
         return 1;
-    double share = scene->style->numbers ? cg_edge_share(scene->view->graph, edge->edge) : 0;
-    return (index < scene->order.forest_count ? FOREST_WEIGHT : OTHER_WEIGHT) +
-           floor(WHOLE_RUN_WEIGHT * fmax(share, 0));
+    return (index < scene->forest_count ? FOREST_WEIGHT : OTHER_WEIGHT) +
+           floor(IMPORTANT_WEIGHT * edge->importance);
 }
 
 static void add_edge(layout *l, size_t index)
 {
     const cg_scene *scene = l->scene;
-    const cg_scene_edge *edge = &scene->edges.items[index];
+    const cg_scene_edge *edge = &scene->edges[index];
     Agnode_t *tail = l->nodes[edge->tail], *head = l->nodes[edge->head];
     Agedge_t *made = agedge(l->graphs[scene->nodes[edge->tail].part], edge->upward ? head : tail,
                             edge->upward ? tail : head, NULL, 1);
@@ -91,9 +89,9 @@ static void add_edge(layout *l, size_t index)
     set_number(made, "minlen", edge->least_rows);
     set_number(made, "arrowsize", cg_arrow_length(edge) / DOT_ARROW_PT);
     set(made, "dir", edge->upward ? "back" : "forward");
-    if (scene->nodes[edge->tail].is_shelf)
+    if (scene->nodes[edge->tail].is_leaf_pair)
         set(made, "tailport", "s");
-    if (scene->nodes[edge->head].is_shelf) {
+    if (scene->nodes[edge->head].is_leaf_pair) {
         set(made, "headport", "n");
         set(made, "dir", "none");
     }
@@ -103,17 +101,13 @@ static void add_edge(layout *l, size_t index)
 static int by_lot(const void *shuffle, cg_id a, cg_id b)
 {
     uint64_t seed = *(const unsigned *)shuffle;
-    return CG_COMPARE(cg_hash_mix(seed, a), cg_hash_mix(seed, b));
+    return seed ? CG_COMPARE(cg_hash_mix(seed, a), cg_hash_mix(seed, b)) : CG_COMPARE(a, b);
 }
 
 /* dot's first guess at the order in each row follows the order in which things were made. */
 static void add_in_order(layout *l, size_t count, void (*add)(layout *, size_t))
 {
-    cg_id *turns = cg_ids_new(count);
-    for (cg_id i = 0; i < count; i++)
-        turns[i] = i;
-    if (l->options.shuffle)
-        cg_ids_sort(turns, count, by_lot, &l->options.shuffle);
+    cg_id *turns = cg_ids_in_order(count, by_lot, &l->options.shuffle);
     for (size_t i = 0; i < count; i++)
         add(l, turns[i]);
     free(turns);
@@ -127,12 +121,10 @@ static void send_point(FILE *out, pointf point)
 /* dot can report success and yet lose an edge. */
 static bool send_edge(FILE *out, Agedge_t *made, bool upward)
 {
-    if (!ED_spl(made) || !ED_spl(made)->size)
+    if (!ED_spl(made) || !ED_spl(made)->size || ED_spl(made)->list[0].size < 4)
         return false;
     const bezier *curve = &ED_spl(made)->list[0];
     size_t count = (size_t)curve->size;
-    if (count < 4)
-        return false;
     fwrite(&count, sizeof count, 1, out);
     for (size_t i = 0; i < count; i++)
         send_point(out, curve->list[upward ? count - 1 - i : i]);
@@ -143,31 +135,8 @@ static bool send_edge(FILE *out, Agedge_t *made, bool upward)
     return true;
 }
 
-static bool lay_out_and_send(layout *l, GVC_t *context, FILE *out)
-{
-    const cg_scene *scene = l->scene;
-    for (size_t i = 0; i < scene->edges.count; i++) {
-        cg_id part = scene->nodes[scene->edges.items[i].tail].part;
-        if (!l->graphs[part])
-            l->graphs[part] = open_graph(scene, l->options);
-    }
-    add_in_order(l, scene->node_count, add_node);
-    add_in_order(l, scene->edges.count, add_edge);
-    for (size_t part = 0; part < scene->part_count; part++) {
-        if (l->graphs[part] && gvLayout(context, l->graphs[part], "dot") != 0)
-            return false;
-    }
-    for (size_t i = 0; i < scene->node_count; i++)
-        send_point(out, l->nodes[i] ? ND_coord(l->nodes[i]) : (pointf){0, 0});
-    for (size_t i = 0; i < scene->edges.count; i++) {
-        if (!send_edge(out, l->edges[i], scene->edges.items[i].upward))
-            return false;
-    }
-    return true;
-}
-
-/* Runs in the child, which ends without releasing Graphviz's objects: that has crashed too. */
-static bool work(void *job, FILE *out)
+/* Runs in the child, which ends without releasing anything: Graphviz has crashed in that too. */
+static bool lay_out_and_send(void *job, FILE *out)
 {
 #ifdef CG_LINKED_DOT_PLUGIN
     lt_symlist_t plugins[] = {
@@ -179,14 +148,25 @@ static bool work(void *job, FILE *out)
     GVC_t *context = gvContext();
 #endif
     layout *l = job;
-    l->graphs = CG_NEW(Agraph_t *, l->scene->part_count);
-    l->nodes = CG_NEW(Agnode_t *, l->scene->node_count);
-    l->edges = CG_NEW(Agedge_t *, l->scene->edges.count);
-    bool ok = lay_out_and_send(l, context, out);
-    free(l->graphs);
-    free(l->nodes);
-    free(l->edges);
-    return ok;
+    const cg_scene *scene = l->scene;
+    for (size_t i = 0; i < scene->edge_count; i++) {
+        cg_id part = scene->nodes[scene->edges[i].tail].part;
+        if (!l->graphs[part])
+            l->graphs[part] = open_graph(scene, l->options);
+    }
+    add_in_order(l, scene->node_count, add_node);
+    add_in_order(l, scene->edge_count, add_edge);
+    for (size_t part = 0; part < scene->part_count; part++) {
+        if (l->graphs[part] && gvLayout(context, l->graphs[part], "dot") != 0)
+            return false;
+    }
+    for (size_t i = 0; i < scene->node_count; i++)
+        send_point(out, l->nodes[i] ? ND_coord(l->nodes[i]) : (pointf){0, 0});
+    for (size_t i = 0; i < scene->edge_count; i++) {
+        if (!send_edge(out, l->edges[i], scene->edges[i].upward))
+            return false;
+    }
+    return true;
 }
 
 static bool receive(cg_span *bytes, void *into, size_t size)
@@ -235,17 +215,10 @@ static void reach_boxes(const cg_scene *scene, cg_scene_edge *edge)
     path[edge->path.count - 2].x += shift;
 }
 
-static void shift_edge(cg_scene_edge *edge, double by)
-{
-    for (size_t i = 0; i < edge->path.count; i++)
-        edge->path.items[i].x += by;
-    edge->tip.x += by;
-}
-
 /* With a small gap, the two edges between functions that call each other would touch. */
 static void part_opposites(cg_scene *scene)
 {
-    cg_scene_edge *first = scene->edges.items, *end = first + scene->edges.count;
+    cg_scene_edge *first = scene->edges, *end = first + scene->edge_count;
     for (cg_scene_edge *up = first; up < end; up++) {
         for (cg_scene_edge *down = first; up->upward && down < end; down++) {
             if (down->tail != up->head || down->head != up->tail)
@@ -255,10 +228,10 @@ static void part_opposites(cg_scene *scene)
             double drop = down->tip.y - from.y;
             if (drop > 2 * CG_ROW_GAP_PT || fabs(down->tip.x - from.x) > drop / 2)
                 continue;
-            double apart = cg_scene_point_on(up, 0.5).x - cg_scene_point_on(down, 0.5).x;
+            double apart = cg_path_point(up, 0.5).x - cg_path_point(down, 0.5).x;
             double by = copysign((CG_NODE_GAP_PT - scene->edge_gap) / 2, apart);
-            shift_edge(up, by);
-            shift_edge(down, -by);
+            cg_path_shift(up, (cg_point){by, 0});
+            cg_path_shift(down, (cg_point){-by, 0});
         }
     }
 }
@@ -269,30 +242,33 @@ static bool receive_geometry(cg_scene *scene, cg_span bytes)
         if (!receive_point(&bytes, &scene->nodes[i].centre))
             return false;
     }
-    for (size_t i = 0; i < scene->edges.count; i++) {
-        if (!receive_edge(&bytes, &scene->edges.items[i]))
+    for (size_t i = 0; i < scene->edge_count; i++) {
+        if (!receive_edge(&bytes, &scene->edges[i]))
             return false;
     }
     part_opposites(scene);
-    for (size_t i = 0; i < scene->edges.count; i++)
-        reach_boxes(scene, &scene->edges.items[i]);
+    for (size_t i = 0; i < scene->edge_count; i++)
+        reach_boxes(scene, &scene->edges[i]);
     return true;
 }
 
-bool cg_layout_run(cg_scene *scene, cg_layout_options options, const cg_host *host, cg_error *err)
+bool cg_dot_lay_out(cg_scene *scene, cg_dot_options options, const cg_page *page)
 {
-    if (!scene->edges.count)
+    page->host->progress("laying out the picture", 0, 0);
+    if (!scene->edge_count)
         return true;
-    layout l = {.scene = scene, .options = options};
+    layout l = {scene, options, CG_NEW(Agraph_t *, scene->part_count),
+                CG_NEW(Agnode_t *, scene->node_count), CG_NEW(Agedge_t *, scene->edge_count)};
     cg_job job = {.name = "the layout",
-                  .work = work,
+                  .work = lay_out_and_send,
                   .context = &l,
                   .cpu_seconds = options.seconds,
                   .wall_seconds = 10 * options.seconds + 30};
     cg_buffer geometry = {0};
-    bool ok = cg_host_run(host, &job, &geometry, err) &&
+    bool ok = cg_host_run(page->host, &job, &geometry, page->err) &&
               (receive_geometry(scene, cg_buffer_span(&geometry)) ||
-               cg_fail(err, NULL, 0, "the layout gave no usable positions"));
-    cg_buffer_free(&geometry);
+               cg_fail(page->err, NULL, 0, "the layout gave no usable positions"));
+    void *arrays[] = {l.graphs, l.nodes, l.edges, geometry.data};
+    cg_free_all(arrays, CG_COUNT(arrays));
     return ok;
 }

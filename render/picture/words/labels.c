@@ -1,46 +1,13 @@
-#include "render/picture/labels.h"
-
+/* The lines that say which function a box is. */
 #include <inttypes.h>
-#include <math.h>
 
-#include "cg/base/text.h"
-#include "render/picture/figures.h"
-#include "render/picture/names.h"
+#include "render/picture/words/parts.h"
 
-static const double SIDE_PADDING_PT = 7;
-static const double LEAST_WIDTH_PT = 36;
-
-cg_font cg_label_font(cg_line_role role)
-{
-    return role == CG_LINE_NAME ? CG_NAME_FONT : CG_DETAIL_FONT;
-}
-
-double cg_label_line_height(cg_line_role role)
-{
-    return role == CG_LINE_NAME ? 13.5 : 12.5;
-}
-
-void cg_label_add(cg_scene *scene, cg_id node, cg_line_role role, const char *text,
-                  const char *bold_text)
-{
-    if (!*text && !*bold_text)
-        return;
-    cg_scene_node *box = &scene->nodes[node];
-    cg_font font = cg_label_font(role);
-    double width = cg_font_width(font, cg_span_of(text)) +
-                   cg_font_width((cg_font){font.size_pt, true}, cg_span_of(bold_text));
-    box->width = fmax(box->width, ceil(width + 2 * SIDE_PADDING_PT));
-    box->height += cg_label_line_height(role);
-    CG_PUSH(box->lines, (cg_label_line){role, cg_pool_intern(&scene->texts, cg_span_of(text)),
-                                        cg_pool_intern(&scene->texts, cg_span_of(bold_text))});
-}
-
-static void add_place(cg_scene *scene, cg_id node, cg_span text)
+static void add_place(cg_words *w, cg_id node, cg_span text)
 {
     cg_buffer fitted = {0};
     cg_font_add_fitted(&fitted, CG_DETAIL_FONT, text, CG_LINE_WIDTH_PT);
-    cg_label_add(scene, node, CG_LINE_PLACE, cg_buffer_text(&fitted), "");
-    cg_buffer_free(&fitted);
+    cg_words_add_line(w, node, CG_LINE_PLACE, cg_words_keep(w, &fitted), "");
 }
 
 /* Some names hold their position, as in "(anonymous app.js:12)" or "fib (lib/a.jsonnet)". That
@@ -75,16 +42,13 @@ static cg_span end_of_path(cg_span name)
 }
 
 /* Empties the label, and starts it with the name. */
-static void set_name(cg_scene *scene, cg_id node, bool in_detail)
+static void set_name(cg_words *w, cg_id node, bool in_detail)
 {
-    cg_scene_node *box = &scene->nodes[node];
-    box->lines.count = 0;
-    box->width = LEAST_WIDTH_PT;
-    box->height = 2 * CG_LABEL_PADDING_PT;
-    const cg_node *about = cg_view_node(scene->view, node);
+    w->nodes[node].lines.count = 0;
+    const cg_node *about = cg_view_node(w->view, node);
     cg_span name = cg_span_of(about->name), position = embedded_position(about);
     cg_buffer abridged = {0}, first = {0}, second = {0};
-    if (scene->view->graph->grouped) {
+    if (w->graph->grouped) {
         cg_buffer_add(&abridged, in_detail ? name : end_of_path(name));
     } else if (position.length) {
         cg_buffer_add(&abridged, cg_span_between(name.data, position.data));
@@ -93,40 +57,34 @@ static void set_name(cg_scene *scene, cg_id node, bool in_detail)
         cg_name_abridge(&abridged, name, in_detail);
     }
     cg_name_wrap(cg_buffer_span(&abridged), &first, &second);
-    cg_label_add(scene, node, CG_LINE_NAME, cg_buffer_text(&first), "");
-    cg_label_add(scene, node, CG_LINE_NAME, cg_buffer_text(&second), "");
+    cg_words_add_line(w, node, CG_LINE_NAME, cg_words_keep(w, &first), "");
+    cg_words_add_line(w, node, CG_LINE_NAME, cg_words_keep(w, &second), "");
     cg_buffer_free(&abridged);
-    cg_buffer_free(&first);
-    cg_buffer_free(&second);
 }
 
-/* By node, another whose label is the same so far, or CG_NONE. Where there is a choice, it is one
- * with another name. The caller frees the array. */
-static cg_id *find_twins(const cg_scene *scene)
+/* Gives each node another whose label is the same so far, or NULL. Where there is a choice, it is
+ * one with another name. */
+static void find_twins(const cg_words *w, const cg_node **twins)
 {
-    cg_id *twin = cg_ids_new(scene->node_count), *first = cg_ids_new(scene->node_count);
+    cg_id *first = cg_ids_new(w->view->nodes.count);
     cg_pool labels = {0};
     cg_buffer key = {0};
-    for (cg_id node = 0; node < scene->node_count; node++) {
-        const cg_node *about = cg_view_node(scene->view, node);
+    for (cg_id node = 0; node < w->view->nodes.count; node++) {
+        const cg_node *about = cg_view_node(w->view, node);
         cg_buffer_truncate(&key, 0);
         cg_buffer_add_text(&key, about->context ? about->context : "");
-        for (size_t i = 0; i < scene->nodes[node].lines.count; i++)
-            cg_buffer_format(&key, "\n%s", scene->nodes[node].lines.items[i].text);
+        for (size_t i = 0; i < w->nodes[node].lines.count; i++)
+            cg_buffer_format(&key, "\n%s", w->nodes[node].lines.items[i].text);
         cg_id label = cg_pool_add(&labels, cg_buffer_span(&key)), other = first[label];
-        if (other == CG_NONE) {
+        twins[node] = other == CG_NONE ? NULL : cg_view_node(w->view, other);
+        if (other == CG_NONE)
             first[label] = node;
-            continue;
-        }
-        twin[node] = other;
-        if (twin[other] == CG_NONE ||
-            strcmp(about->name, cg_view_node(scene->view, other)->name) != 0)
-            twin[other] = node;
+        else if (!twins[other] || strcmp(about->name, twins[node]->name) != 0)
+            twins[other] = about;
     }
     cg_buffer_free(&key);
     cg_pool_free(&labels);
     free(first);
-    return twin;
 }
 
 /* The base name, or for a package's __init__.py or index.js, its folder too. */
@@ -180,17 +138,17 @@ static const char *usual_file(const cg_view *view)
     return 4 * votes >= 3 * voters ? usual : NULL;
 }
 
-static void add_position(cg_scene *scene, cg_id node, const cg_node *twin, const char *usual)
+static void add_position(cg_words *w, cg_id node, const cg_node *twin, const char *usual)
 {
-    const cg_node *about = cg_view_node(scene->view, node);
+    const cg_node *about = cg_view_node(w->view, node);
     cg_span file = short_path(about->file);
     bool shares_file = twin && cg_span_equal(file, short_path(twin->file));
-    bool wants_line = scene->style->show_line || shares_file || is_anonymous(about);
-    bool is_compiled = scene->view->graph->profile->traits.follows_mlprof;
+    bool wants_line = w->style->show_line || shares_file || is_anonymous(about);
+    bool is_compiled = w->graph->profile->traits.follows_mlprof;
     bool wants_file =
         wants_line || twin ||
         (is_named_by_file(about) && !is_compiled && cg_text_compare(about->file, usual) != 0);
-    cg_span embedded = scene->view->graph->grouped ? (cg_span){0} : embedded_position(about);
+    cg_span embedded = w->graph->grouped ? (cg_span){0} : embedded_position(about);
     cg_buffer place = {0};
     if (embedded.length) {
         if (cg_span_take(&embedded, " ("))
@@ -201,19 +159,19 @@ static void add_position(cg_scene *scene, cg_id node, const cg_node *twin, const
         if (wants_line && about->line)
             cg_buffer_format(&place, ": %" PRIu32, about->line);
     } else if (about->module && ((twin && cg_text_compare(twin->module, about->module) != 0) ||
-                                 scene->style->show_line || is_unresolved(about))) {
+                                 w->style->show_line || is_unresolved(about))) {
         cg_span module = cg_span_base_name(cg_span_of(about->module));
         if (!cg_span_find(cg_span_of(about->name), module.data))
             cg_buffer_add(&place, module);
     }
-    add_place(scene, node, cg_buffer_span(&place));
+    add_place(w, node, cg_buffer_span(&place));
     cg_buffer_free(&place);
 }
 
 /* The last resort: the id, from the word at which it parts from the twin's. */
-static void add_difference(cg_scene *scene, cg_id node, const cg_node *twin)
+static void add_difference(cg_words *w, cg_id node, const cg_node *twin)
 {
-    const char *id = cg_view_node(scene->view, node)->id;
+    const char *id = cg_view_node(w->view, node)->id;
     size_t start = 0;
     for (size_t at = 0; id[at] && (!at || id[at - 1] == twin->id[at - 1]); at++) {
         if (strchr("(<[#@ ,./:", id[at]))
@@ -221,18 +179,15 @@ static void add_difference(cg_scene *scene, cg_id node, const cg_node *twin)
     }
     cg_span rest = cg_span_trim(cg_span_of(id + start));
     cg_span head = cg_font_head(CG_DETAIL_FONT, rest, CG_LINE_WIDTH_PT * 0.8);
-    cg_buffer text = {0};
-    cg_scene_node *box = &scene->nodes[node];
-    const cg_label_line *last = box->lines.count ? &box->lines.items[box->lines.count - 1] : NULL;
-    if (last && last->role == CG_LINE_PLACE && cg_span_starts(head, "#")) {
-        cg_buffer_format(&text, "%s ", last->text);
+    const char *text = cg_words_format(w, "%.*s%s", (int)head.length, head.data,
+                                       head.length < rest.length ? CG_ELLIPSIS : "");
+    cg_node_words *box = &w->nodes[node];
+    if (box->lines.count && box->lines.items[box->lines.count - 1].role == CG_LINE_PLACE &&
+        text[0] == '#') {
         box->lines.count--;
-        box->height -= cg_label_line_height(CG_LINE_PLACE);
+        text = cg_words_format(w, "%s %s", box->lines.items[box->lines.count].text, text);
     }
-    cg_buffer_add(&text, head);
-    cg_buffer_add_text(&text, head.length < rest.length ? CG_ELLIPSIS : "");
-    add_place(scene, node, cg_buffer_span(&text));
-    cg_buffer_free(&text);
+    add_place(w, node, cg_span_of(text));
 }
 
 /* Template arguments and packages return where they are short enough to tell two nodes apart. */
@@ -248,37 +203,26 @@ static bool gains_by_detail(const cg_node *node, const cg_node *twin)
     return gains;
 }
 
-static const cg_node *twin_of(const cg_scene *scene, const cg_id *twins, cg_id node)
+void cg_labels_add_names(cg_words *w)
 {
-    return twins[node] == CG_NONE ? NULL : cg_view_node(scene->view, twins[node]);
-}
-
-void cg_labels_set(cg_scene *scene)
-{
-    for (cg_id node = 0; node < scene->node_count; node++)
-        set_name(scene, node, false);
-
-    cg_id *twins = find_twins(scene);
-    for (cg_id node = 0; node < scene->node_count; node++) {
-        const cg_node *twin = twin_of(scene, twins, node);
-        if (twin && gains_by_detail(cg_view_node(scene->view, node), twin))
-            set_name(scene, node, true);
+    size_t count = w->view->nodes.count;
+    const cg_node **twins = CG_NEW(const cg_node *, count);
+    for (cg_id node = 0; node < count; node++)
+        set_name(w, node, false);
+    find_twins(w, twins);
+    for (cg_id node = 0; node < count; node++) {
+        if (twins[node] && gains_by_detail(cg_view_node(w->view, node), twins[node]))
+            set_name(w, node, true);
     }
-    free(twins);
-
-    twins = find_twins(scene);
-    const char *usual = usual_file(scene->view);
-    for (cg_id node = 0; node < scene->node_count; node++)
-        add_position(scene, node, twin_of(scene, twins, node), usual);
-    free(twins);
-
-    twins = find_twins(scene);
-    for (cg_id node = 0; node < scene->node_count; node++) {
-        const cg_node *twin = twin_of(scene, twins, node);
-        if (twin)
-            add_difference(scene, node, twin);
-        add_place(scene, node, cg_span_of(cg_view_node(scene->view, node)->context));
-        cg_figures_add(scene, node);
+    find_twins(w, twins);
+    const char *usual = usual_file(w->view);
+    for (cg_id node = 0; node < count; node++)
+        add_position(w, node, twins[node], usual);
+    find_twins(w, twins);
+    for (cg_id node = 0; node < count; node++) {
+        if (twins[node])
+            add_difference(w, node, twins[node]);
+        add_place(w, node, cg_span_of(cg_view_node(w->view, node)->context));
     }
     free(twins);
 }

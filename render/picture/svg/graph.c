@@ -1,0 +1,58 @@
+#include "render/picture/svg/shapes.h"
+#include "render/picture/svg/svg.h"
+
+static const double CORNER_RADIUS_PT = 6;
+
+static void draw_edge(cg_buffer *svg, const cg_scene_edge *edge, const cg_edge_words *words,
+                      const cg_palette *palette)
+{
+    cg_shape_open(svg, "edge", words->tag);
+    cg_shape_curve(svg, edge->path.items, edge->path.count, words->stroke);
+    cg_shape_arrowhead(svg, edge->path.items[edge->path.count - 1], edge->tip, words->stroke.colour,
+                       words->arrow_fill);
+    if (edge->has_label)
+        cg_shape_text(svg, (cg_point){edge->label_box.left, edge->label_box.bottom - 0.5},
+                      (cg_type){.font = CG_SMALL_FONT, .colour = palette->page_text},
+                      cg_span_of(words->label), (cg_span){0});
+    cg_shape_close(svg, words->tag);
+}
+
+static void draw_loop(cg_buffer *svg, const cg_scene_node *node, const cg_node_words *words)
+{
+    cg_point corner = {node->centre.x + node->loop_corner.x * (node->width / 2 - 0.5),
+                       node->centre.y + node->loop_corner.y * (node->height / 2 - 0.5)};
+    cg_shape_open(svg, words->has_self_edge ? "edge" : "recursion", words->loop_tag);
+    cg_shape_loop(svg, corner, node->loop_corner, words->loop_stroke);
+    cg_shape_close(svg, words->loop_tag);
+}
+
+static void draw_node(cg_buffer *svg, const cg_scene_node *node, const cg_node_words *words,
+                      const cg_palette *palette)
+{
+    cg_box box = cg_scene_box(node);
+    cg_shape_open(svg, "node", words->tag);
+    cg_shape_box(svg, box, CORNER_RADIUS_PT, words->fill, words->outline);
+    double bottom = box.top + CG_LABEL_PADDING_PT;
+    for (size_t i = 0; i < words->lines.count; i++) {
+        const cg_label_line *line = &words->lines.items[i];
+        cg_type type = {cg_label_font(line->role), palette->text, line->role == CG_LINE_PLACE,
+                        true};
+        bottom += cg_label_line_height(line->role);
+        cg_shape_text(svg, (cg_point){node->centre.x, bottom - 2.8}, type, cg_span_of(line->text),
+                      cg_span_of(line->bold_text));
+    }
+    cg_shape_close(svg, words->tag);
+}
+
+void cg_svg_graph(cg_buffer *svg, const cg_words *words)
+{
+    const cg_scene *scene = &words->scene;
+    for (size_t i = scene->edge_count; i--;)
+        draw_edge(svg, &scene->edges[i], &words->edges[i], words->palette);
+    for (size_t i = 0; i < scene->node_count; i++) {
+        if (scene->nodes[i].has_loop)
+            draw_loop(svg, &scene->nodes[i], &words->nodes[i]);
+    }
+    for (size_t i = 0; i < scene->node_count; i++)
+        draw_node(svg, &scene->nodes[i], &words->nodes[i], words->palette);
+}

@@ -1,0 +1,67 @@
+/* The picture as SVG, and as PNG and PDF by way of librsvg's converter. */
+#include "render/picture/picture.h"
+
+enum { CONVERTER_SECONDS = 120 };
+
+/* Draws the picture, unless an earlier output has, and passes it through `converter` if there is
+ * one. It has no XML declaration, which UTF-8 does not need, so a page can include it as it is. */
+static bool write_picture(const cg_writing *writing, const char *const *converter, FILE *out)
+{
+    cg_buffer own = {0}, converted = {0}, *svg = &own;
+    bool ok = svg->length || cg_picture_draw(writing, svg);
+    if (ok && converter) {
+        cg_job job = {.name = converter[0],
+                      .argv = converter,
+                      .if_missing = "PNG and PDF need it: install librsvg2-bin (Debian, Ubuntu), "
+                                    "librsvg2-tools (Fedora) or librsvg (Homebrew), or write SVG",
+                      .input = cg_buffer_span(svg),
+                      .cpu_seconds = CONVERTER_SECONDS};
+        writing->host->progress("converting the picture", 0, 0);
+        ok = cg_host_run(writing->host, &job, &converted, writing->err);
+    }
+    const cg_buffer *bytes = converter ? &converted : svg;
+    if (ok)
+        fwrite(cg_buffer_text(bytes), 1, bytes->length, out);
+    cg_buffer_free(&converted);
+    cg_buffer_free(&own);
+    return ok;
+}
+
+static bool write_svg(const cg_writing *writing, FILE *out)
+{
+    return write_picture(writing, NULL, out);
+}
+
+/* Two pixels to a point stay sharp on a dense screen. */
+static bool write_png(const cg_writing *writing, FILE *out)
+{
+    static const char *const command[] = {"rsvg-convert", "--format=png", "--dpi-x=144",
+                                          "--dpi-y=144", NULL};
+    return write_picture(writing, command, out);
+}
+
+static bool write_pdf(const cg_writing *writing, FILE *out)
+{
+    static const char *const command[] = {"rsvg-convert", "--format=pdf", NULL};
+    return write_picture(writing, command, out);
+}
+
+const cg_writer cg_svg_writer = {
+    .name = "svg",
+    .description = "a picture that fits a page",
+    .write = write_svg,
+};
+
+const cg_writer cg_png_writer = {
+    .name = "png",
+    .description = "the same picture in pixels (needs rsvg-convert)",
+    .is_binary = true,
+    .write = write_png,
+};
+
+const cg_writer cg_pdf_writer = {
+    .name = "pdf",
+    .description = "the same picture for print (needs rsvg-convert)",
+    .is_binary = true,
+    .write = write_pdf,
+};

@@ -26,12 +26,14 @@ static void number_parts(cg_scene *scene)
         has_edges[edge->head] = has_edges[edge->tail] = true;
     }
     scene->part_count = 0;
-    for (size_t i = 0; i < 2 * scene->node_count; i++) {
-        cg_id node = scene->node_order[i % scene->node_count];
-        cg_scene_node *first = &scene->nodes[representative(leader, node)];
-        if (first->part == CG_NONE && (has_edges[node] || i >= scene->node_count))
-            first->part = (cg_id)scene->part_count++;
-        scene->nodes[node].part = first->part;
+    for (int lone_too = 0; lone_too <= 1; lone_too++) {
+        for (size_t i = 0; i < scene->node_count; i++) {
+            cg_id node = scene->node_order[i];
+            cg_scene_node *first = &scene->nodes[representative(leader, node)];
+            if (first->part == CG_NONE && (has_edges[node] || lone_too))
+                first->part = (cg_id)scene->part_count++;
+            scene->nodes[node].part = first->part;
+        }
     }
     free(has_edges);
     free(leader);

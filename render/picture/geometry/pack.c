@@ -45,8 +45,9 @@ static double leftmost_at(const margin *taken, const part *p, size_t top)
 {
     double left = 0;
     for (const cg_box *box = p->boxes.items; box < p->boxes.items + p->boxes.count; box++) {
-        size_t end = CG_MIN(top + strip_at(box->bottom - p->bounds.top) + 1, taken->count);
-        for (size_t at = top + strip_at(box->top - p->bounds.top); at < end; at++)
+        size_t first = top + strip_at(box->top - p->bounds.top);
+        size_t last = top + strip_at(box->bottom - p->bounds.top);
+        for (size_t at = first; at <= last && at < taken->count; at++)
             left = fmax(left, taken->items[at] - (box->left - p->bounds.left));
     }
     return left;

@@ -13,8 +13,9 @@ typedef struct {
     const cg_options *options;
     cg_notes *notes;
     cg_error *err;
-    cg_profile *profile;
-    cg_sides sides; /* if there is a base */
+    cg_profile *profile; /* with a base, the sum of `runs` */
+    cg_runs runs;
+    cg_profile *exported; /* with a base, the new runs alone, if an export needs them */
     cg_graph *graph;
     cg_view *selection, *budgeted; /* the second only if -max-nodes cut the first */
 } pipeline;
@@ -31,8 +32,40 @@ static void explain_zero_total(const cg_profile *profile, cg_notes *notes)
             other ? "; try -metric " : "", other ? other : "");
 }
 
+static bool has_destination(const pipeline *run, bool is_export)
+{
+    for (size_t i = 0; i < run->request->destinations.count; i++) {
+        if (run->request->destinations.items[i].writer->is_export == is_export)
+            return true;
+    }
+    return false;
+}
+
+static bool load_side(pipeline *run, uint8_t side, const cg_words *paths)
+{
+    return cg_load_side(&run->runs, side, paths->items, paths->count, &run->request->load,
+                        run->notes, run->err);
+}
+
+static bool load_comparison(pipeline *run)
+{
+    if (!load_side(run, CG_SIDE_NEW, &run->request->inputs))
+        return false;
+    if (!load_side(run, CG_SIDE_BASE, &run->options->bases)) {
+        run->err->usage = false; /* a base without the metric is bad input */
+        return false;
+    }
+    bool ok = cg_runs_unite(&run->runs, run->err);
+    if (!ok)
+        cg_error_prefix(run->err, "cannot compare with the base");
+    run->profile = run->runs.sum;
+    return ok;
+}
+
 static bool load(pipeline *run)
 {
+    if (run->options->bases.count)
+        return load_comparison(run);
     const cg_words *inputs = &run->request->inputs;
     run->profile = cg_load(inputs->items, inputs->count, &run->request->load, run->notes, run->err);
     if (run->profile)
@@ -40,29 +73,21 @@ static bool load(pipeline *run)
     return run->profile != NULL;
 }
 
-static bool add_base(pipeline *run)
+static void shorten_names(const pipeline *run, cg_profile *profile)
 {
-    const cg_words *bases = &run->options->bases;
-    if (!bases->count)
-        return true;
-    cg_profile *base =
-        cg_load(bases->items, bases->count, &run->request->load, run->notes, run->err);
-    bool ok = base && cg_compare_unite(run->profile, base, &run->sides, run->err);
-    if (!base && run->profile->family == CG_FAMILY_STATIC && bases->count == 1)
-        cg_warn(run->notes, "an MLton base needs its program too: -base a.out -base mlmon.out");
-    if (base && !ok)
-        cg_error_prefix(run->err, "cannot compare with the base");
-    run->err->usage &= ok; /* a base without the metric is bad input */
-    cg_profile_free(base);
-    return ok;
+    const char *group = run->options->group;
+    if (!run->options->long_name && !(group && strcmp(group, "namespace") == 0))
+        cg_profile_shorten_names(profile);
 }
 
-static cg_graph *make_graph(pipeline *run, const bool *split, const char *group)
+static cg_graph *make_graph(pipeline *run, const cg_profile *profile, const bool *split,
+                            const char *group)
 {
-    cg_graph_options options = {run->profile->default_metric, split, group};
-    cg_graph *graph = cg_graph_new(run->profile, &options, run->err);
-    if (graph && run->options->bases.count)
-        cg_compare_measure(graph, &run->sides, run->options->normalize, !run->options->noise);
+    cg_graph_options options = {profile->default_metric, split, group};
+    cg_graph *graph = cg_graph_new(profile, &options, run->err);
+    if (graph && profile == run->runs.sum)
+        cg_compare_measure(graph, &run->runs,
+                           (cg_compare_options){run->options->normalize, !run->options->noise});
     return graph;
 }
 
@@ -76,7 +101,7 @@ static bool check_shaping(const pipeline *run)
                              "%s needs whole stacks, and %s profiles have none; select with %s",
                              request->focus ? "-focus" : "-ignore", run->profile->format,
                              request->focus ? "-keep '(or (from E) (to E))'" : "-keep '(not E)'");
-    return cg_can_fold_arcs(run->profile) ||
+    return cg_can_fold(run->profile) ||
            cg_fail_usage(
                run->err,
                "-fold needs stacks, or calls with costs, and this %s profile has neither; "
@@ -84,26 +109,50 @@ static bool check_shaping(const pipeline *run)
                run->profile->format);
 }
 
-static bool shape(pipeline *run)
+static bool shape_profile(pipeline *run, cg_profile *profile)
 {
+    shorten_names(run, profile);
     cg_predicate *predicates[] = {run->request->focus, run->request->ignore, run->request->fold};
     if (!predicates[0] && !predicates[1] && !predicates[2])
         return true;
-    cg_graph *as_read = check_shaping(run) ? make_graph(run, NULL, NULL) : NULL;
+    cg_graph *as_read = check_shaping(run) ? make_graph(run, profile, NULL, NULL) : NULL;
     bool *sets[CG_COUNT(predicates)] = {0}, ok = as_read != NULL;
     for (size_t i = 0; ok && i < CG_COUNT(predicates); i++)
         ok = !predicates[i] ||
              (sets[i] = cg_predicate_select_copies(predicates[i], as_read, run->notes, run->err));
     cg_graph_free(as_read);
-    if (ok && run->profile->family == CG_FAMILY_STACKS)
-        cg_shape_stacks(run->profile, &(cg_shaping){sets[0], sets[1], sets[2]});
+    cg_shaping shaping = {sets[0], sets[1], sets[2]};
+    if (ok && profile == run->runs.sum)
+        cg_runs_shape(&run->runs, &shaping);
     else if (ok)
-        cg_fold_arcs(run->profile, sets[2]);
-    if (ok && !run->profile->copies.count)
+        cg_shape(profile, &shaping);
+    if (ok && !profile->copies.count)
         cg_warn(run->notes, "no sample is left after -focus and -ignore");
     for (size_t i = 0; i < CG_COUNT(sets); i++)
         free(sets[i]);
     return ok;
+}
+
+static bool compares(const cg_predicate *predicate)
+{
+    return predicate && cg_predicate_comparing_operator(predicate);
+}
+
+/* An export is what it would be without the base, unless the very shaping asks about that. */
+static bool shape(pipeline *run)
+{
+    const cg_request *request = run->request;
+    if (!run->runs.sum || !has_destination(run, true))
+        return shape_profile(run, run->profile);
+    if (!compares(request->focus) && !compares(request->ignore) && !compares(request->fold)) {
+        run->exported = cg_runs_merge_new(&run->runs);
+        return shape_profile(run, run->exported) && shape_profile(run, run->profile);
+    }
+    if (!shape_profile(run, run->profile))
+        return false;
+    run->exported = cg_runs_merge_new(&run->runs);
+    shorten_names(run, run->exported);
+    return true;
 }
 
 static bool split_or_group(pipeline *run)
@@ -117,7 +166,7 @@ static bool split_or_group(pipeline *run)
         if (ok && !matches)
             cg_pattern_warn_unmatched(pattern, run->profile, run->notes);
     }
-    run->graph = ok ? make_graph(run, split, run->options->group) : NULL;
+    run->graph = ok ? make_graph(run, run->profile, split, run->options->group) : NULL;
     free(split);
     if (run->graph && run->options->group && run->graph->nodes.count == 1 &&
         strcmp(run->graph->nodes.items[0].name, "(unknown)") == 0)
@@ -152,10 +201,7 @@ static bool select_nodes(pipeline *run)
 static bool apply_budget(pipeline *run)
 {
     size_t most = run->options->max_nodes, selected = run->selection->nodes.count;
-    bool has_view = false;
-    for (size_t i = 0; i < run->request->destinations.count; i++)
-        has_view |= !run->request->destinations.items[i].writer->is_export;
-    if (!most || most >= selected || !has_view)
+    if (!most || most >= selected || !has_destination(run, false))
         return true;
     run->budgeted = cg_budget_choose(run->selection, most, run->err);
     if (!run->budgeted)
@@ -210,15 +256,24 @@ static int turn_of(const cg_destination *destination)
 static bool write_outputs(pipeline *run)
 {
     cg_request *request = run->request;
-    cg_writing writing = {run->budgeted ? run->budgeted : run->selection, &request->style,
-                          &cg_real_host, run->notes, run->err};
+    cg_buffer picture = {0};
+    const cg_view *view = run->budgeted ? run->budgeted : run->selection;
+    cg_writing writing = {view, &request->style, &cg_real_host, run->notes, run->err, &picture};
+    cg_graph *new_side = run->exported ? make_graph(run, run->exported, NULL, NULL) : NULL;
+    cg_writing exporting = writing;
+    cg_view whole = {.graph = new_side};
+    exporting.view = new_side ? &whole : writing.view;
     bool ok = true;
     for (int turn = 0; turn < TURNS; turn++) {
         for (size_t i = 0; ok && i < request->destinations.count; i++) {
-            if (turn_of(&request->destinations.items[i]) == turn)
-                ok = cg_destination_write(&request->destinations.items[i], &writing);
+            cg_destination *destination = &request->destinations.items[i];
+            if (turn_of(destination) == turn)
+                ok = cg_destination_write(destination,
+                                          destination->writer->is_export ? &exporting : &writing);
         }
     }
+    cg_graph_free(new_side);
+    cg_buffer_free(&picture);
     cg_cleanup_hold_signals();
     for (size_t i = 0; ok && i < request->destinations.count; i++)
         ok = cg_destination_commit(&request->destinations.items[i], run->err);
@@ -226,24 +281,21 @@ static bool write_outputs(pipeline *run)
     return ok;
 }
 
-static bool shorten_names(pipeline *run)
-{
-    const char *group = run->options->group;
-    if (!run->options->long_name && !(group && strcmp(group, "namespace") == 0))
-        cg_profile_shorten_names(run->profile);
-    return true;
-}
-
 bool cg_pipeline_run(cg_request *request, cg_buffer *verdict, cg_notes *notes, cg_error *err)
 {
-    pipeline run = {.request = request, .options = request->options, .notes = notes, .err = err};
+    pipeline run = {.request = request,
+                    .options = request->options,
+                    .notes = notes,
+                    .err = err,
+                    .runs.host = &cg_real_host};
     cg_huge_pages_prepare();
-    bool ok = load(&run) && add_base(&run) && shorten_names(&run) && shape(&run) &&
-              split_or_group(&run) && select_nodes(&run) && apply_budget(&run) && project(&run) &&
-              judge(&run, verdict) && write_outputs(&run);
+    bool ok = load(&run) && shape(&run) && split_or_group(&run) && select_nodes(&run) &&
+              apply_budget(&run) && project(&run) && judge(&run, verdict) && write_outputs(&run);
     cg_view_free(run.budgeted);
     cg_view_free(run.selection);
     cg_graph_free(run.graph);
-    cg_profile_free(run.profile);
+    cg_profile_free(run.exported);
+    cg_profile_free(run.runs.sum ? NULL : run.profile);
+    cg_runs_free(&run.runs);
     return ok;
 }

@@ -86,6 +86,16 @@ static bool check_combinations(const cg_options *options, cg_error *err)
     return true;
 }
 
+static bool looks_at_attributes(const cg_request *request)
+{
+    const cg_predicate *predicates[] = {request->keep, request->focus, request->ignore,
+                                        request->fold, request->fail_if};
+    bool looks = request->options->group || request->options->columns;
+    for (size_t i = 0; i < CG_COUNT(predicates); i++)
+        looks |= predicates[i] && cg_predicate_has_operator(predicates[i], "attr");
+    return looks;
+}
+
 static void set_style(cg_request *request)
 {
     const cg_options *options = request->options;
@@ -117,6 +127,7 @@ bool cg_request_prepare(cg_request *request, const cg_options *options, cg_notes
     warn_of_negation(request->focus, "-focus", "-ignore", notes);
     warn_of_negation(request->ignore, "-ignore", "-focus", notes);
     warn_of_unused_options(request, notes);
+    request->load.read.want_labels |= looks_at_attributes(request);
     set_style(request);
     return true;
 }

@@ -61,7 +61,8 @@ static bool add_destination(cg_request *request, const char *path, const cg_writ
         return false;
     CG_PUSH(request->destinations, (cg_destination){.path = path, .writer = writer});
     cg_destination *added = &request->destinations.items[request->destinations.count - 1];
-    request->load.read.want_sites |= writer->needs_sites;
+    request->load.read.want_lines |= writer->needs_lines;
+    request->load.read.want_labels |= writer->needs_labels;
     bool is_writable = cg_destination_inspect(added, err);
     if (replaces_any(added, &request->inputs) || replaces_any(added, &request->options->bases) ||
         replaces_any(added, &request->options->input_lists))

@@ -48,7 +48,7 @@ static void add_figures(cg_buffer *line, const cg_graph *graph, cg_id id, int de
 static cg_id *order_nodes(const cg_view *selected, cg_error *err)
 {
     if (selected->graph->comparison)
-        return cg_compare_rank_causes(selected, err);
+        return cg_view_rank_causes(selected, err);
     cg_id *nodes = CG_NEW(cg_id, selected->nodes.count);
     memcpy(nodes, selected->nodes.items, selected->nodes.count * sizeof *nodes);
     cg_ids_sort(nodes, selected->nodes.count, compare_heat, selected->graph->nodes.items);

@@ -1,7 +1,8 @@
 #include "formats/load.h"
 
 #include "cg/base/text.h"
-#include "formats/mlton/mlton.h"
+#include "cg/profile/merge.h"
+#include "cg/profile/remap.h"
 #include "formats/near_miss.h"
 #include "formats/registry.h"
 
@@ -9,9 +10,12 @@ typedef struct {
     const cg_load_options *options;
     cg_notes *notes;
     cg_error *err;
-    cg_profile *profile; /* the sum so far */
-    const char *program; /* the executable before gmon.out files */
+    cg_profile *profile; /* the sum so far; with `runs`, only a program that holds the functions */
+    const char *program; /* the path of any other program */
     bool is_spoilt;      /* a failure has changed the sum, so it cannot be tolerated */
+    cg_runs *runs;       /* takes each run, unless they are added up */
+    uint8_t side;
+    const cg_profile *first_run;
 } loading;
 
 static cg_reading start_reading(const loading *work, cg_input *input, cg_profile *profile)
@@ -94,19 +98,38 @@ static bool choose_metric(const loading *work, cg_profile *profile)
     return cg_fail_usage(work->err, "%s", cg_choices_explain(&choices, "metric").text);
 }
 
-static bool add_to_sum(loading *work, cg_profile *run, const char *name)
+/* Takes over the run. */
+static bool add_run(loading *work, cg_profile *run, const char *name)
 {
-    bool ok = choose_metric(work, run) && cg_profiles_agree(work->profile, run, work->err);
-    if (ok && !cg_profile_merge(work->profile, run, work->options->merge, work->err)) {
-        ok = false;
+    const cg_profile *earlier = work->runs ? work->first_run : work->profile;
+    bool ok = choose_metric(work, run) && (!earlier || cg_profiles_agree(earlier, run, work->err));
+    if (ok && work->runs) {
+        cg_runs_add(work->runs, run, work->side);
+        work->first_run = earlier ? earlier : run;
+        return true;
+    }
+    if (ok && !earlier) {
+        work->profile = run;
+        return true;
+    }
+    if (ok && !cg_profile_merge(work->profile, run)) {
+        ok = cg_fail(work->err, NULL, 0, CG_COST_OVERFLOW);
         work->is_spoilt = true;
     }
-    if (!ok) {
+    if (!ok && earlier) {
         work->err->usage = false;
         cg_error_prefix(work->err, "cannot be added to the inputs before it");
         cg_error_prefix(work->err, name);
     }
+    cg_profile_free(run);
     return ok;
+}
+
+static cg_profile *new_profile(const cg_format *format)
+{
+    cg_profile *profile = cg_profile_new(format->name, format->family);
+    profile->traits = format->traits;
+    return profile;
 }
 
 static bool read_as(cg_reading *reading, const cg_format *format, bool was_detected)
@@ -126,58 +149,75 @@ static bool read_profile(loading *work, cg_input *input)
     const cg_format *format = choose_format(work, input);
     if (!format)
         return false;
-    cg_profile *run = cg_profile_new(format->name, format->family);
-    run->traits = format->traits;
+    cg_profile *run = new_profile(format);
     cg_reading reading = start_reading(work, input, run);
-    bool ok = read_as(&reading, format, !work->options->format);
-    /* Where runs are inputs of their own, the metric is known only after the first of them. */
-    if (ok && !work->profile && (ok = format->read_run || choose_metric(work, run))) {
-        work->profile = run;
+    if (!read_as(&reading, format, !work->options->format)) {
+        cg_profile_free(run);
+        return false;
+    }
+    if (format->program.read_run && !work->profile && !work->first_run) {
+        work->profile = run; /* a program's table, which says nothing of a metric yet */
         return true;
     }
-    ok = ok && add_to_sum(work, run, input->name);
-    cg_profile_free(run);
-    return ok;
+    return add_run(work, run, input->name);
 }
 
 static bool add_input(loading *work, cg_input *input)
 {
     const cg_format *format = work->profile ? cg_format_named(work->profile->format) : NULL;
-    if (!format || !format->read_run)
+    if (!format || !format->program.read_run)
         return read_profile(work, input);
-    cg_reading reading = start_reading(work, input, work->profile);
-    if (format->read_run(&reading))
-        return true;
+    cg_profile *run = work->runs ? cg_remap_into(cg_profile_new_with_masters(work->profile),
+                                                 work->profile, (cg_remap_plan){0})
+                                 : work->profile;
+    cg_reading reading = start_reading(work, input, run);
+    if (format->program.read_run(&reading))
+        return !work->runs || add_run(work, run, input->name);
     cg_input_check(input, work->err);
+    cg_profile_free(work->runs ? run : NULL);
     return false;
 }
 
 bool cg_load_input(cg_profile **profile, cg_input *input, const cg_load_options *options,
                    cg_notes *notes, cg_error *err)
 {
-    loading work = {options, notes, err, *profile, NULL, false};
+    loading work = {options, notes, err, .profile = *profile};
     bool ok = add_input(&work, input);
     *profile = work.profile;
     return ok;
 }
 
-/* What follows a program tells whose it is: gprof's files start with "gmon". */
+/* What follows a program tells whose it is. Failing that, it may hold functions of its own. */
+static const cg_format *format_of_program(cg_input *next)
+{
+    const cg_format *format, *self_describing = NULL;
+    for (size_t i = 0; (format = cg_format_at(i)); i++) {
+        if (next && format->program.is_needed_by &&
+            format->program.is_needed_by(cg_input_head(next)))
+            return format;
+        self_describing = format->program.read_program ? format : self_describing;
+    }
+    format = next ? cg_format_detect(cg_input_head(next)) : NULL;
+    return format && !cg_format_is_last_resort(format) ? format : self_describing;
+}
+
 static bool add_program(loading *work, cg_input *program, cg_input *next)
 {
-    const cg_format *forced = work->options->format;
-    if (forced ? forced != &cg_mlton_format : next && cg_span_starts(cg_input_head(next), "gmon")) {
-        work->program = program->name;
-        return next || cg_fail(work->err, program->name, 0, "this is a program, not a profile");
+    const cg_format *format =
+        work->options->format ? work->options->format : format_of_program(next);
+    if (format->program.read_program) {
+        work->profile = new_profile(format);
+        cg_reading reading = start_reading(work, program, work->profile);
+        return format->program.read_program(&reading);
     }
-    const cg_format *other = next && !forced ? cg_format_detect(cg_input_head(next)) : NULL;
-    if (other && !cg_format_is_last_resort(other))
-        return cg_fail(work->err, program->name, 0,
-                       "this is a program, and a %s profile needs none; give %.200s alone",
-                       other->name, next->name);
-    work->profile = cg_profile_new(cg_mlton_format.name, cg_mlton_format.family);
-    work->profile->traits = cg_mlton_format.traits;
-    cg_reading reading = start_reading(work, program, work->profile);
-    return cg_mlton_read_program(&reading);
+    if (!next)
+        return cg_fail(work->err, program->name, 0, "this is a program, not a profile");
+    work->program = program->name;
+    return work->options->format ||
+           (format->program.is_needed_by && format->program.is_needed_by(cg_input_head(next))) ||
+           cg_fail(work->err, program->name, 0,
+                   "this is a program, and a %s profile needs none; give %.200s alone",
+                   format->name, next->name);
 }
 
 static bool tolerate(loading *work, size_t *skipped)
@@ -213,15 +253,27 @@ static bool add_all(loading *work, const char *const *paths, size_t count)
             host->progress("merging", i + 1, count);
     }
     cg_input_close(ahead);
-    if (!work->profile || (skipped && !work->profile->runs))
+    if (!work->first_run && (!work->profile || (skipped && !work->profile->runs)))
         return cg_fail(work->err, NULL, 0, "every input was rejected");
-    return choose_metric(work, work->profile);
+    return work->first_run || choose_metric(work, work->profile);
+}
+
+bool cg_load_side(cg_runs *runs, uint8_t side, const char *const *paths, size_t count,
+                  const cg_load_options *options, cg_notes *notes, cg_error *err)
+{
+    loading work = {options, notes, err, .runs = runs, .side = side};
+    bool ok = add_all(&work, paths, count);
+    if (ok && !work.first_run)
+        cg_runs_add(runs, work.profile, side); /* a program without runs */
+    else
+        cg_profile_free(work.profile);
+    return ok;
 }
 
 cg_profile *cg_load(const char *const *paths, size_t count, const cg_load_options *options,
                     cg_notes *notes, cg_error *err)
 {
-    loading work = {options, notes, err, NULL, NULL, false};
+    loading work = {options, notes, .err = err};
     if (add_all(&work, paths, count))
         return work.profile;
     cg_profile_free(work.profile);

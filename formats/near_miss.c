@@ -48,7 +48,8 @@ static const char dot[] = "this is a Graphviz graph, not a profile; draw it with
 /* The first match wins. */
 static const near_miss near_misses[] = {
     {BYTES, SIGN("MLton prof"), NULL,
-     "this is an MLton profile, which needs its program: cgraph-prof a.out mlmon.out"},
+     "this is an MLton profile, which needs its program: cgraph-prof a.out mlmon.out, or -base "
+     "a.out -base mlmon.out"},
 
     {MEMBER, SIGN("traceEvents"), NULL, trace},
     {TEXT, SIGN("["), "\"ph\"", trace},

@@ -10,8 +10,10 @@
 
 typedef struct {
     const cg_host *host;
-    bool raw_names;  /* -names raw: functions as the file spells them */
-    bool want_sites; /* an output needs costs by source line; otherwise no sites need be kept */
+    bool raw_names; /* -names raw: functions as the file spells them */
+    /* Costs are kept apart by source line, or by label, only for a command that looks at those. */
+    bool want_lines, want_labels;
+    uint64_t from_ns, until_ns; /* the span of the recording that counts; all of it if both are 0 */
 } cg_read_options;
 
 /* One input on its way into one profile. */
@@ -26,6 +28,16 @@ typedef struct {
     uint64_t long_name_bytes;
 } cg_reading;
 
+/* For a format whose files mean nothing without the program that wrote them, which comes first. */
+typedef struct {
+    bool (*is_needed_by)(cg_span head); /* judges a file as `sniff` does */
+    /* These two are for a program that holds the functions, while the files hold only counters.
+     * The first reads it in place of `read`. The second adds one file's run to that profile, and on
+     * failure leaves it as it was. Without them, `read` is given the program's path. */
+    bool (*read_program)(cg_reading *reading);
+    bool (*read_run)(cg_reading *reading);
+} cg_companion;
+
 typedef struct {
     const char *name;        /* as given to -format */
     const char *description; /* for -help: what writes it, in a few words */
@@ -38,9 +50,7 @@ typedef struct {
     /* Adds at least one metric. On failure fills *err; the profile is then fit only to be freed.
      * Faults of the input are the caller's to report, and replace the reader's message. */
     bool (*read)(cg_reading *reading);
-    /* Only for a format whose first input describes the program, and whose later ones are runs of
-     * it: adds one run. On failure fills *err and leaves the profile as it was. */
-    bool (*read_run)(cg_reading *reading);
+    cg_companion program;
 } cg_format;
 
 /* Yields false, with a message that names the input and its current line, if it has one. */
@@ -71,17 +81,6 @@ bool cg_reading_afford_text(cg_reading *reading, size_t bytes);
  * are raw, cuts the module to its base name. Call it once for each spelling, not for each sample.
  * It never fails: a flood of huge names becomes a fault of the input. */
 cg_id cg_reading_master(cg_reading *reading, cg_function function);
-
-/* cg_profile_frame that fails, with CG_NONE, past CG_MAX_STACK_DEPTH. */
-static inline cg_id cg_reading_frame(cg_reading *reading, cg_id parent, cg_id master,
-                                     cg_edge_kind kind)
-{
-    if (parent != CG_NONE && reading->profile->copies.items[parent].depth >= CG_MAX_STACK_DEPTH) {
-        cg_reading_fail(reading, "a stack is deeper than the limit of 100,000 frames");
-        return CG_NONE;
-    }
-    return cg_profile_frame(reading->profile, parent, master, kind);
-}
 
 /* cg_profile_charge and cg_column_add that fail with a message when a sum does not fit. */
 static inline bool cg_reading_charge(cg_reading *reading, cg_id metric, cg_id copy, cg_cost cost)

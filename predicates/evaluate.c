@@ -25,6 +25,15 @@ const cg_links *cg_evaluation_links(cg_evaluation *evaluation, cg_direction dire
     return &evaluation->links[direction];
 }
 
+bool cg_predicate_has_operator(const cg_predicate *predicate, const char *name)
+{
+    for (size_t i = 0; i < predicate->steps.count; i++) {
+        if (strcmp(predicate->steps.items[i].op->name, name) == 0)
+            return true;
+    }
+    return false;
+}
+
 const char *cg_predicate_comparing_operator(const cg_predicate *predicate)
 {
     for (size_t i = 0; i < predicate->steps.count; i++) {

@@ -2,10 +2,32 @@
  * paths. */
 #include "predicates/program.h"
 
+#include "cg/profile/remap.h"
+
+/* A caller is one frame, whatever line it called from and whatever the samples' labels. Otherwise
+ * a selection would depend on whether some output wanted those kept apart. */
+static void spread_over_contexts(const cg_profile *profile, bool *set)
+{
+    cg_profile *frames = cg_profile_new_like(profile);
+    cg_remap map = cg_remap_new(frames, profile, (cg_remap_plan){.without_contexts = true});
+    bool *has_frame = CG_NEW(bool, frames->copies.count);
+    for (size_t copy = 0; copy < profile->copies.count; copy++)
+        has_frame[map.copy[copy]] |= set[copy];
+    for (size_t copy = 0; copy < profile->copies.count; copy++)
+        set[copy] = has_frame[map.copy[copy]];
+    free(has_frame);
+    cg_remap_free(&map);
+    cg_profile_free(frames);
+}
+
 static void spread_top(cg_evaluation *evaluation, cg_direction direction, uint64_t steps)
 {
     cg_links_spread(cg_evaluation_links(evaluation, direction), cg_evaluation_top(evaluation),
                     steps);
+    const cg_profile *profile = evaluation->profile;
+    if (direction == CG_TO_CALLERS && profile->family == CG_FAMILY_STACKS &&
+        profile->contexts.count)
+        spread_over_contexts(profile, cg_evaluation_top(evaluation));
 }
 
 void cg_select_reachable(cg_evaluation *evaluation, const cg_step *step)
@@ -31,9 +53,8 @@ void cg_select_between(cg_evaluation *evaluation, const cg_step *step)
 }
 
 /* Marks the copies that have a cost, and says whether there are any. */
-static bool mark_costly(const cg_profile *profile, cg_id metric_id, bool *set)
+static bool mark_costly(const cg_profile *profile, const cg_metric *metric, bool *set)
 {
-    const cg_metric *metric = &profile->metrics.items[metric_id];
     bool any = false;
     for (cg_id copy = 0; copy < profile->copies.count; copy++) {
         set[copy] |= cg_column_value(&metric->self, copy) ||
@@ -48,9 +69,9 @@ void cg_select_entries(cg_evaluation *evaluation)
     const cg_graph *graph = evaluation->graph;
     size_t count = evaluation->profile->copies.count;
     bool *set = cg_evaluation_push(evaluation);
-    bool has_cost = mark_costly(graph->profile, graph->metric, set);
+    bool has_cost = mark_costly(graph->profile, &graph->profile->metrics.items[graph->metric], set);
     if (graph->comparison)
-        has_cost = mark_costly(graph->profile, graph->comparison->base_metric, set);
+        has_cost = mark_costly(graph->profile, graph->comparison->base, set);
     if (has_cost)
         spread_top(evaluation, CG_TO_CALLERS, UINT64_MAX);
 

@@ -13,6 +13,8 @@ void cg_predicate_free(cg_predicate *predicate);
 /* Its outermost operator is `not`. */
 bool cg_predicate_is_negation(const cg_predicate *predicate);
 
+bool cg_predicate_has_operator(const cg_predicate *predicate, const char *name);
+
 /* The first operator in it that needs a base to compare with; NULL if there is none. */
 const char *cg_predicate_comparing_operator(const cg_predicate *predicate);
 

@@ -2,6 +2,7 @@
 #ifndef CG_PROGRAM_H
 #define CG_PROGRAM_H
 
+#include "cg/compare/compare.h"
 #include "cg/profile/links.h"
 #include "predicates/pattern.h"
 #include "predicates/predicate.h"

@@ -3,12 +3,13 @@
 #include <inttypes.h>
 
 #include "cg/base/text.h"
+#include "cg/profile/remap.h"
 #include "render/writer.h"
 
 typedef struct {
     const cg_profile *profile;
-    cg_profile *stacks; /* only a tree: one copy for each stack, with the masters of `profile` */
-    cg_column self;     /* by copy of `stacks` */
+    cg_profile *stacks; /* the same with one copy for each stack, whatever its lines and labels */
+    const cg_column *self; /* by copy of `stacks` */
     cg_scale scale;
     cg_pool texts;
     /* A copy has two places in the order, since "f 1" < "f2 1" < "f;g 1": key 2 * master is its
@@ -125,21 +126,6 @@ static void rank_keys(folding *fold)
     free(order);
 }
 
-/* Copies that differ only in their context, such as pprof's labels, are one stack here. */
-static void gather_stacks(folding *fold, const cg_metric *metric)
-{
-    const cg_profile *profile = fold->profile;
-    cg_id *stack_of = cg_ids_new(profile->copies.count);
-    fold->stacks = cg_profile_new(profile->format, CG_FAMILY_STACKS);
-    for (cg_id id = 0; id < profile->copies.count; id++) {
-        const cg_copy *copy = &profile->copies.items[id];
-        cg_id caller = copy->parent == CG_NONE ? CG_NONE : stack_of[copy->parent];
-        stack_of[id] = cg_profile_frame(fold->stacks, caller, copy->master, CG_EDGE_CALL);
-        cg_column_add(&fold->self, stack_of[id], cg_column_value(&metric->self, id));
-    }
-    free(stack_of);
-}
-
 static cg_id key_of(const folding *fold, cg_id entry)
 {
     return 2 * fold->stacks->copies.items[entry / 2].master + entry % 2;
@@ -203,7 +189,7 @@ static bool write_stacks(const folding *fold, FILE *out)
             continue;
         }
         cg_id entry = fold->entries[top->next++], copy = entry / 2;
-        cg_cost cost = cg_column_value(&fold->self, copy);
+        cg_cost cost = cg_column_value(fold->self, copy);
         if (entry % 2 == 0 && !cost)
             continue;
         const char *key = fold->keys[key_of(fold, entry)];
@@ -245,7 +231,9 @@ static bool write_folded(const cg_writing *writing, FILE *out)
     folding fold = {.profile = profile, .scale = graph->scale};
     make_keys(&fold);
     rank_keys(&fold);
-    gather_stacks(&fold, metric);
+    fold.stacks = cg_remap_into(cg_profile_new_with_masters(profile), profile,
+                                (cg_remap_plan){.without_contexts = true});
+    fold.self = &fold.stacks->metrics.items[graph->metric].self;
     sort_entries(&fold);
     cg_cost empty = cost_of_empty_stacks(profile, metric);
     if (empty)
@@ -253,7 +241,6 @@ static bool write_folded(const cg_writing *writing, FILE *out)
     if (!write_stacks(&fold, out) && !empty)
         fputs(" 0\n", out); /* so that the file is neither empty nor taken for a differential one */
     cg_profile_free(fold.stacks);
-    cg_column_free(&fold.self);
     cg_pool_free(&fold.texts);
     free(fold.keys);
     free(fold.key_rank);

@@ -150,6 +150,7 @@ static bool write_json(const cg_writing *writing, FILE *out)
 }
 
 const cg_writer cg_json_writer = {.name = "json",
+                                  .needs_labels = true,
                                   .description = "the view, for scripts",
                                   .needs_edges = true,
                                   .write = write_json};

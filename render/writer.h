@@ -39,16 +39,18 @@ typedef struct {
     const cg_host *host;
     cg_notes *notes;
     cg_error *err;
+    cg_buffer *picture; /* starts empty; SVG, PNG and PDF share the drawing here. May be NULL */
 } cg_writing;
 
 typedef struct {
     const char *name;        /* as given to -T; also the file extension */
     const char *alias;       /* a second extension, or NULL */
     const char *description; /* for -help */
-    bool needs_edges; /* the view is projected first. Pictures project their own, smaller one */
-    bool needs_sites; /* readers are asked for costs by source line */
-    bool is_export;   /* it writes the profile, not the view */
-    bool is_binary;   /* not for a terminal */
+    bool needs_edges;  /* the view is projected first. Pictures project their own, smaller one */
+    bool needs_lines;  /* readers are asked for costs by source line */
+    bool needs_labels; /* it lists attributes, so readers are asked for costs by label */
+    bool is_export;    /* it writes the profile, not the view */
+    bool is_binary;    /* not for a terminal */
     /* On failure fills *err. Errors of `out` are the caller's to find. Nothing should be written
      * before all that can fail has been done, since `out` may be standard output. */
     bool (*write)(const cg_writing *writing, FILE *out);

@@ -109,12 +109,6 @@ void cg_column_mark(cg_column *column, cg_id at, uint8_t marks)
     column->marks[at] |= marks;
 }
 
-bool cg_column_add_cell(cg_column *column, cg_id at, const cg_column *source, cg_id source_at)
-{
-    cg_column_mark(column, at, cg_column_marks(source, source_at));
-    return !source->values || cg_column_add(column, at, cg_column_value(source, source_at));
-}
-
 bool cg_column_scale(cg_column *column, cg_cost factor)
 {
     for (size_t i = 0; i < column->value_count; i++) {

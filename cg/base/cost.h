@@ -83,10 +83,17 @@ static inline bool cg_column_add(cg_column *column, cg_id at, cg_cost cost)
     return !__builtin_add_overflow(column->values[at], cost, &column->values[at]);
 }
 
-void cg_column_mark(cg_column *column, cg_id at, uint8_t marks);
+/* Adds cost * factor. False, and the cell stops at 2^64 - 1, if the sum passes that. */
+static inline bool cg_column_add_product(cg_column *column, cg_id at, cg_cost cost, cg_cost factor)
+{
+    bool fits = !__builtin_mul_overflow(cost, factor, &cost);
+    fits &= cg_column_add(column, at, cost);
+    if (!fits)
+        column->values[at] = UINT64_MAX;
+    return fits;
+}
 
-/* Adds another column's cell, with its marks. False on overflow. */
-bool cg_column_add_cell(cg_column *column, cg_id at, const cg_column *source, cg_id source_at);
+void cg_column_mark(cg_column *column, cg_id at, uint8_t marks);
 
 /* Multiplies every cell. False on overflow. */
 bool cg_column_scale(cg_column *column, cg_cost factor);

@@ -37,6 +37,9 @@ typedef struct {
     /* Says what is going on. Cheap; it is shown only on a terminal, once the run is slow. `whole`
      * is 0 when the extent is unknown. */
     void (*progress)(const char *activity, uint64_t done, uint64_t whole);
+    /* Keeps bytes out of memory, if it has room, and gives them back. */
+    bool (*store)(cg_span bytes, uint64_t *place);
+    bool (*fetch)(uint64_t place, void *into, size_t size);
 } cg_host;
 
 /* Runs a job to its end and appends what it wrote. */

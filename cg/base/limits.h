@@ -7,6 +7,7 @@
 #define CG_MAX_LINE_BYTES ((size_t)64 << 20)
 #define CG_MAX_WHOLE_FILE_BYTES ((size_t)1 << 30)
 #define CG_MAX_STACK_DEPTH 100000
+#define CG_STACK_TOO_DEEP "a stack is deeper than the limit of 100,000 frames"
 #define CG_MAX_NESTING 1000
 #define CG_MAX_VIEW_EDGES 10000000
 #define CG_MAX_METRICS 256

@@ -4,59 +4,9 @@
 
 #include "cg/compare/noise.h"
 #include "cg/graph/measure.h"
-#include "cg/profile/merge.h"
-#include "cg/profile/pairing.h"
 
 /* The chance of any false alarm in one comparison. */
 #define FALSE_ALARM_RATE 0.05
-
-static cg_id *unite_masters(cg_profile *profile, const cg_profile *base)
-{
-    cg_id *masters = cg_pair_masters(profile, base);
-    for (size_t i = 0; i < profile->masters.count; i++)
-        profile->masters.items[i].sides = CG_SIDE_NEW;
-    cg_pair_add_leftovers(profile, base, masters);
-    for (size_t i = 0; i < base->masters.count; i++)
-        profile->masters.items[masters[i]].sides |= CG_SIDE_BASE;
-    return masters;
-}
-
-static cg_id add_hidden_metric(cg_profile *profile)
-{
-    CG_PUSH(profile->metrics,
-            (cg_metric){.name = "(base)", .unit = "", .hidden = true, .samples = CG_NONE});
-    return (cg_id)profile->metrics.count - 1;
-}
-
-/* By the base's metric: the default one and its samples get new places, the rest none. */
-static cg_id *place_base_metrics(cg_profile *profile, const cg_profile *base)
-{
-    cg_id *metrics = cg_ids_new(base->metrics.count);
-    cg_id cost = base->default_metric, samples = base->metrics.items[cost].samples;
-    metrics[cost] = add_hidden_metric(profile);
-    if (samples != CG_NONE) {
-        if (samples != cost)
-            metrics[samples] = add_hidden_metric(profile);
-        profile->metrics.items[metrics[cost]].samples = metrics[samples];
-    }
-    return metrics;
-}
-
-bool cg_compare_unite(cg_profile *profile, cg_profile *base, cg_sides *sides, cg_error *err)
-{
-    if (!base->metrics.items[base->default_metric].total)
-        return cg_fail(err, NULL, 0, "it is empty: its total is 0");
-    if (!profile->metrics.items[profile->default_metric].total)
-        return cg_fail(err, NULL, 0, "the new profile is empty: its total is 0");
-    if (!cg_profiles_agree(profile, base, err))
-        return false;
-    cg_id *masters = unite_masters(profile, base), *metrics = place_base_metrics(profile, base);
-    *sides = (cg_sides){metrics[base->default_metric], base->runs};
-    bool ok = cg_profile_absorb(profile, base, &(cg_merge_plan){masters, metrics, true});
-    free(masters);
-    free(metrics);
-    return ok || cg_fail(err, NULL, 0, CG_COST_OVERFLOW);
-}
 
 /* Both sides' costs and sample counts, by node. */
 typedef struct {
@@ -91,9 +41,10 @@ static bool has_cost(cg_figure self, cg_figure stack)
 }
 
 /* A whole function is on a side if that side lists it; anything else, if it has cost there. */
-static unsigned sides_of(const cg_graph *graph, const cg_node *node, const cg_change *change)
+static unsigned sides_of(const cg_graph *graph, cg_id id, const cg_change *change)
 {
-    if (node->master != CG_NONE && !cg_node_is_split(graph, node))
+    const cg_node *node = &graph->nodes.items[id];
+    if (graph->is_master[id])
         return graph->profile->masters.items[node->master].sides;
     return (has_cost(node->self, node->stack) ? CG_SIDE_NEW : 0U) |
            (has_cost(change->base_self, change->base_stack) ? CG_SIDE_BASE : 0U);
@@ -107,7 +58,7 @@ static cg_change measure_change(const cg_graph *graph, const evidence *seen, cg_
     change.stack_percent = cg_change_percent(graph, change.base_stack, node->stack);
     change.significant_self = change.self_percent != 0;
     change.significant_stack = change.stack_percent != 0;
-    if (seen->base_samples && seen->new_samples) {
+    if (graph->comparison->tested) {
         const cg_costs *before = &seen->base_samples[id], *after = &seen->new_samples[id];
         change.significant_self =
             is_significant(seen->test, change.self_percent, before->self, after->self);
@@ -115,8 +66,8 @@ static cg_change measure_change(const cg_graph *graph, const evidence *seen, cg_
             is_significant(seen->test, change.stack_percent, before->stack, after->stack);
     }
     bool passes = !graph->comparison->tested || change.significant_self || change.significant_stack;
-    change.added = passes && sides_of(graph, node, &change) == CG_SIDE_NEW;
-    change.removed = passes && sides_of(graph, node, &change) == CG_SIDE_BASE;
+    change.added = passes && sides_of(graph, id, &change) == CG_SIDE_NEW;
+    change.removed = passes && sides_of(graph, id, &change) == CG_SIDE_BASE;
     return change;
 }
 
@@ -137,19 +88,40 @@ static double expected_new_share(const cg_graph *graph)
     return fmax(fmin((double)(ours / (ours + theirs)), 1 - 1e-12), 1e-12);
 }
 
-static void prepare_test(cg_graph *graph, evidence *seen)
+/* Adds a run's samples to those of its side. False if it has no count of them. */
+static bool count_samples(const cg_graph *graph, cg_runs *runs, size_t index, evidence *seen)
+{
+    const cg_run *run = &runs->each.items[index];
+    const cg_metric *metrics = run->profile->metrics.items;
+    cg_id samples = metrics[run->profile->default_metric].samples;
+    if (samples == CG_NONE || metrics[samples].fractional)
+        return false;
+    bool is_base = run->side == CG_SIDE_BASE;
+    cg_cost *total = is_base ? &graph->comparison->base_samples : &graph->comparison->new_samples;
+    *total = cg_cost_saturating_add(*total, metrics[samples].total);
+    cg_classes nodes = cg_graph_classes(graph);
+    cg_costs *counts = cg_runs_measure(runs, index, &nodes, samples);
+    cg_costs *sums = is_base ? seen->base_samples : seen->new_samples;
+    for (size_t i = 0; i < nodes.count; i++) {
+        sums[i].self.value = cg_cost_saturating_add(sums[i].self.value, counts[i].self.value);
+        sums[i].stack.value = cg_cost_saturating_add(sums[i].stack.value, counts[i].stack.value);
+    }
+    free(counts);
+    return true;
+}
+
+static void prepare_test(cg_graph *graph, cg_runs *runs, evidence *seen)
 {
     cg_comparison *comparison = graph->comparison;
-    const cg_metric *metrics = graph->profile->metrics.items;
-    cg_id new = metrics[graph->metric].samples, base = metrics[comparison->base_metric].samples;
-    if (new == CG_NONE || base == CG_NONE || !metrics[new].total || !metrics[base].total ||
-        metrics[new].fractional || metrics[base].fractional)
+    seen->base_samples = CG_NEW(cg_costs, graph->nodes.count);
+    seen->new_samples = CG_NEW(cg_costs, graph->nodes.count);
+    for (size_t i = 0; i < runs->each.count; i++) {
+        if (!count_samples(graph, runs, i, seen))
+            return;
+    }
+    comparison->tested = comparison->base_samples && comparison->new_samples;
+    if (!comparison->tested)
         return;
-    comparison->tested = true;
-    comparison->new_samples = metrics[new].total;
-    comparison->base_samples = metrics[base].total;
-    seen->new_samples = cg_measure_costs(graph, new);
-    seen->base_samples = cg_measure_costs(graph, base);
 
     size_t compared = 0;
     for (size_t i = 0; i < graph->nodes.count; i++)
@@ -162,27 +134,28 @@ static void prepare_test(cg_graph *graph, evidence *seen)
         seen->test, round((double)comparison->base_samples / 10), comparison->base_samples);
 }
 
-void cg_compare_measure(cg_graph *graph, const cg_sides *sides, bool normalize, bool test_noise)
+void cg_compare_measure(cg_graph *graph, cg_runs *runs, cg_compare_options options)
 {
-    const cg_metric *base = &graph->profile->metrics.items[sides->base_metric];
-    cg_comparison *comparison = graph->comparison = CG_NEW(cg_comparison, 1);
-    *comparison = (cg_comparison){.base_metric = sides->base_metric,
+    const cg_metric *base = &runs->base;
+    cg_comparison *comparison = graph->comparison =
+        cg_allocate(1, sizeof *comparison + graph->nodes.count * sizeof(cg_change));
+    *comparison = (cg_comparison){.base = base,
                                   .base_total = base->total,
-                                  .scale = {base->fractional, 1.0L / sides->base_runs},
-                                  .base_runs = sides->base_runs,
+                                  .scale = {base->fractional, 1.0L / runs->base_count},
+                                  .base_runs = runs->base_count,
                                   .new_runs = graph->profile->runs,
-                                  .normalized = normalize,
-                                  .changes = CG_NEW(cg_change, graph->nodes.count)};
+                                  .normalized = options.normalize};
     graph->scale.factor = 1.0L / comparison->new_runs;
-    if (normalize)
+    if (options.normalize)
         comparison->scale.factor = cg_amount_value(graph->total, graph->scale) /
                                    cg_amount_value(base->total, (cg_scale){base->fractional, 1});
     comparison->total_percent =
         cg_change_percent(graph, cg_exact(base->total), cg_exact(graph->total));
 
-    evidence seen = {.base = cg_measure_costs(graph, sides->base_metric)};
-    if (test_noise)
-        prepare_test(graph, &seen);
+    cg_classes nodes = cg_graph_classes(graph);
+    evidence seen = {.base = cg_figures_of_classes(&nodes, base)};
+    if (options.test_noise)
+        prepare_test(graph, runs, &seen);
     for (cg_id node = 0; node < graph->nodes.count; node++)
         comparison->changes[node] = measure_change(graph, &seen, node);
     for (size_t i = 0; graph->has_calls && i < graph->nodes.count; i++)

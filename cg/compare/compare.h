@@ -1,27 +1,61 @@
-/* cg/compare/compare.h: comparing a profile with earlier runs. */
+/* cg/compare/compare.h: how the new runs differ from the earlier ones. Writers only word it. */
 #ifndef CG_COMPARE_H
 #define CG_COMPARE_H
 
-#include "cg/view/view.h"
+#include "cg/graph/graph.h"
+#include "cg/profile/runs.h"
 
-/* Where a united profile keeps its base. */
+/* How a node differs from the base. */
 typedef struct {
-    cg_id base_metric; /* hidden; its `samples` are the base's */
-    size_t base_runs;
-} cg_sides;
+    cg_figure base_self, base_stack;    /* in the comparison's scale */
+    double self_percent, stack_percent; /* new minus base, in percent of the base total */
+    /* The change is not 0, and more than noise. */
+    bool significant_self, significant_stack;
+    bool added, removed; /* it is on one side only, and that too is more than noise */
+} cg_change;
 
-/* Makes `profile` the union of the two, with the base's default metric as a further one. Fails if
- * they cannot be compared. The base is fit only to be freed afterwards. */
-bool cg_compare_unite(cg_profile *profile, cg_profile *base, cg_sides *sides, cg_error *err);
+struct cg_comparison {
+    const cg_metric
+        *base; /* the costs of the earlier runs, by the copies and arcs of the profile */
+    cg_cost base_total;
+    cg_scale scale; /* of the base's costs */
+    size_t base_runs, new_runs;
+    double total_percent; /* the change of the total */
+    bool normalized;
+    bool tested;                       /* by sample counts; otherwise changes stand as they are */
+    cg_cost base_samples, new_samples; /* if tested */
+    double detectable_percent; /* if tested: the least growth that would pass, from no cost */
+    double detectable_at_tenth_percent; /* the same from a tenth of the base total */
+    cg_change changes[];                /* by node */
+};
 
-/* Sets graph->comparison, and turns the graph's scale into the mean of its runs. */
-void cg_compare_measure(cg_graph *graph, const cg_sides *sides, bool normalize, bool test_noise);
+typedef struct {
+    bool normalize;  /* first scale the base to the new total */
+    bool test_noise; /* otherwise changes stand as they are */
+} cg_compare_options;
+
+/* For a graph of runs->sum: sets graph->comparison, and turns the graph's scale into the mean of
+ * the new runs. The runs must outlive the graph. */
+void cg_compare_measure(cg_graph *graph, cg_runs *runs, cg_compare_options options);
 
 /* New minus base, in percent of the base total; 0 if either is unknown. */
 double cg_change_percent(const cg_graph *graph, cg_figure before, cg_figure after);
 
-/* The view's nodes, with first the one that explains most growth that none below it in the view
- * does. The caller frees the array. NULL on failure. */
-cg_id *cg_compare_rank_causes(const cg_view *view, cg_error *err);
+/* In a comparison calls are, like costs, the mean of the runs; but rounded. */
+static inline cg_figure cg_graph_calls_per_run(const cg_graph *graph, cg_figure calls)
+{
+    size_t runs = graph->comparison ? graph->comparison->new_runs : 1;
+    calls.value = calls.value / runs + (calls.value % runs >= (runs + 1) / 2);
+    return calls;
+}
+
+/* MLton leaves the collector out of every stack cost, even its own. Its self cost then stands in.
+ */
+static inline bool cg_graph_change_goes_by_self(const cg_graph *graph, cg_id node)
+{
+    const cg_node *now = &graph->nodes.items[node];
+    return !graph->has_stack || (graph->has_gc && !now->stack.value &&
+                                 !graph->comparison->changes[node].base_stack.value);
+}
 
 #endif

@@ -1,15 +1,9 @@
 #include "cg/graph/graph.h"
 
-#include "cg/base/text.h"
 #include "cg/graph/ids.h"
 #include "cg/graph/measure.h"
 #include "cg/graph/partition.h"
 #include "cg/profile/tree.h"
-
-const char *cg_graph_clean(cg_graph *graph, const char *text)
-{
-    return cg_text_clean(&graph->texts, text);
-}
 
 static cg_graph *new_empty_graph(const cg_profile *profile, const cg_graph_options *options)
 {
@@ -37,20 +31,6 @@ static cg_graph *new_empty_graph(const cg_profile *profile, const cg_graph_optio
     return graph;
 }
 
-static void measure(cg_graph *graph)
-{
-    cg_costs *costs = cg_measure_costs(graph, graph->metric);
-    for (size_t i = 0; i < graph->nodes.count; i++) {
-        graph->nodes.items[i].self = costs[i].self;
-        graph->nodes.items[i].stack = costs[i].stack;
-        graph->nodes.items[i].gc = costs[i].gc;
-    }
-    free(costs);
-    if (graph->has_calls)
-        cg_measure_calls(graph);
-    cg_measure_recursion(graph);
-}
-
 cg_graph *cg_graph_new(const cg_profile *profile, const cg_graph_options *options, cg_error *err)
 {
     cg_graph *graph = new_empty_graph(profile, options);
@@ -61,7 +41,7 @@ cg_graph *cg_graph_new(const cg_profile *profile, const cg_graph_options *option
         return NULL;
     }
     cg_ids_settle(graph);
-    measure(graph);
+    cg_measure_nodes(graph);
     return graph;
 }
 
@@ -69,8 +49,7 @@ void cg_graph_free(cg_graph *graph)
 {
     if (!graph)
         return;
-    if (graph->comparison)
-        free(graph->comparison->changes);
+    free(graph->is_master);
     free(graph->comparison);
     free(graph->nodes.items);
     free(graph->node_of);

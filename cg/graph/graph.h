@@ -7,6 +7,7 @@
 
 #include "cg/base/amount.h"
 #include "cg/base/error.h"
+#include "cg/base/text.h"
 #include "cg/profile/profile.h"
 
 typedef struct {
@@ -22,29 +23,22 @@ typedef struct {
 
 enum { CG_MAX_ID_BYTES = 240 };
 
-/* How a node differs from the base. */
+/* At most one for each ordered pair of nodes. It is drawn dashed unless it is direct. */
 typedef struct {
-    cg_figure base_self, base_stack;    /* in the comparison's scale */
-    double self_percent, stack_percent; /* new minus base, in percent of the base total */
-    /* The change is not 0, and more than noise. */
-    bool significant_self, significant_stack;
-    bool added, removed; /* it is on one side only, and that too is more than noise */
-} cg_change;
+    cg_id from, to;    /* nodes of the graph; equal for a self-loop */
+    cg_edge_kind kind; /* only CG_EDGE_CALL may be called a call */
+    bool direct;       /* one node leads straight to the other */
+    bool elided;       /* a path joins them through dropped copies alone */
+    cg_figure weight;  /* the cost that passes along it, either way */
+    cg_figure base_weight;
+    double change_percent; /* of the weight, in percent of the base total; 0 if either is unknown */
+    cg_figure calls;       /* direct calls */
+    /* For ranking edges, also where the weight is unknown: then it is the smallest stack cost of a
+     * copy on the best path (static family), or else the number of calls. */
+    cg_cost strength;
+} cg_edge;
 
-typedef struct {
-    cg_id base_metric;
-    cg_cost base_total;
-    cg_scale scale; /* of the base's costs */
-    size_t base_runs, new_runs;
-    double total_percent; /* the change of the total */
-    bool normalized;
-    bool tested;                       /* by sample counts; otherwise changes stand as they are */
-    cg_cost base_samples, new_samples; /* if tested */
-    double detectable_percent; /* if tested: the least growth that would pass, from no cost */
-    double detectable_at_tenth_percent; /* the same from a tenth of the base total */
-    cg_change *changes;                 /* by node */
-} cg_comparison;
-
+typedef struct cg_comparison cg_comparison; /* cg/compare/compare.h */
 typedef struct cg_tree cg_tree;
 
 typedef struct {
@@ -64,6 +58,7 @@ typedef struct {
 
     cg_tree *tree;      /* tree families only; see cg/profile/tree.h */
     bool *is_split;     /* by master; NULL if none is */
+    bool *is_master;    /* by node: it is a whole master */
     bool *is_recursive; /* by master */
     cg_pool texts;
 } cg_graph;
@@ -79,7 +74,10 @@ cg_graph *cg_graph_new(const cg_profile *profile, const cg_graph_options *option
 void cg_graph_free(cg_graph *graph);
 
 /* The graph's own clean copy of a text, or the text itself if that is clean; NULL for NULL. */
-const char *cg_graph_clean(cg_graph *graph, const char *text);
+static inline const char *cg_graph_clean(cg_graph *graph, const char *text)
+{
+    return cg_text_clean(&graph->texts, text);
+}
 
 /* The percentage that a node is shaded by: its stack cost, or self cost where that is larger. */
 static inline double cg_graph_heat(const cg_graph *graph, const cg_node *node)
@@ -90,23 +88,6 @@ static inline double cg_graph_heat(const cg_graph *graph, const cg_node *node)
 static inline bool cg_node_is_split(const cg_graph *graph, const cg_node *node)
 {
     return graph->is_split && node->master != CG_NONE && graph->is_split[node->master];
-}
-
-/* In a comparison calls are, like costs, the mean of the runs; but rounded. */
-static inline cg_figure cg_graph_calls_per_run(const cg_graph *graph, cg_figure calls)
-{
-    size_t runs = graph->comparison ? graph->comparison->new_runs : 1;
-    calls.value = calls.value / runs + (calls.value % runs >= (runs + 1) / 2);
-    return calls;
-}
-
-/* MLton leaves the collector out of every stack cost, even its own. Its self cost then stands in.
- */
-static inline bool cg_graph_change_goes_by_self(const cg_graph *graph, cg_id node)
-{
-    const cg_node *now = &graph->nodes.items[node];
-    return !graph->has_stack || (graph->has_gc && !now->stack.value &&
-                                 !graph->comparison->changes[node].base_stack.value);
 }
 
 /* No figure of the node is an estimate. */

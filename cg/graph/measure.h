@@ -3,16 +3,15 @@
 #define CG_MEASURE_H
 
 #include "cg/graph/graph.h"
+#include "cg/profile/figures.h"
 
-typedef struct {
-    cg_figure self, stack, gc;
-} cg_costs;
+/* The nodes as classes of copies. Borrows from the graph. */
+cg_classes cg_graph_classes(const cg_graph *graph);
 
 /* By node, for any metric of the graph's profile. O(copies + arcs). The caller frees the array. */
 cg_costs *cg_measure_costs(const cg_graph *graph, cg_id metric);
 
-/* Fills in each node's `calls` and `recursive`. */
-void cg_measure_calls(cg_graph *graph);
-void cg_measure_recursion(cg_graph *graph);
+/* Fills in each node's figures, and whether it is recursive. */
+void cg_measure_nodes(cg_graph *graph);
 
 #endif

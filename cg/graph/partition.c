@@ -81,6 +81,13 @@ static cg_id node_of_split_frame(partitioning *work, const cg_copy *copy, cg_id 
     return work->node_of_master[copy->master];
 }
 
+static cg_id node_of_whole_master(partitioning *work, cg_id master)
+{
+    if (work->node_of_master[master] == CG_NONE)
+        work->node_of_master[master] = add_node(work, master);
+    return work->node_of_master[master];
+}
+
 void cg_partition_by_master(cg_graph *graph)
 {
     const cg_profile *profile = graph->profile;
@@ -93,15 +100,12 @@ void cg_partition_by_master(cg_graph *graph)
     for (cg_id position = 0; position < profile->copies.count; position++) {
         cg_id id = splits_by_caller ? graph->tree->copy[position] : position;
         const cg_copy *copy = &profile->copies.items[id];
-        cg_id *shared = &work.node_of_master[copy->master];
         if (!graph->is_split || !graph->is_split[copy->master])
-            graph->node_of[id] = *shared =
-                *shared == CG_NONE ? add_node(&work, copy->master) : *shared;
+            graph->node_of[id] = node_of_whole_master(&work, copy->master);
         else if (splits_by_caller)
             graph->node_of[id] = node_of_split_frame(&work, copy, position);
         else
-            graph->node_of[id] =
-                add_split_node(&work, copy, cg_pool_text(&profile->texts, copy->context));
+            graph->node_of[id] = add_split_node(&work, copy, cg_context_of(profile, copy).words);
     }
     free(work.master_ids);
     free(work.node_of_master);

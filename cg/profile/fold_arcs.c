@@ -3,12 +3,14 @@
  * The folded copies form pools: one copy, or a cycle of them. Working upwards from the callees,
  * each pool hands what it holds to its callers, in proportion to the cost of their calls: its self
  * cost, and its calls to copies that stay. Shares are cut so that they add up exactly. */
-#include "cg/profile/shape.h"
+#include "cg/profile/fold_arcs.h"
 
 #include "cg/base/text.h"
-#include "cg/graph/measure.h"
+#include "cg/profile/figures.h"
 #include "cg/profile/links.h"
 #include "cg/profile/master.h"
+#include "cg/profile/recursion.h"
+#include "cg/profile/remap.h"
 
 /* Calls that leave a pool for a copy that stays. */
 typedef struct {
@@ -24,60 +26,61 @@ typedef struct {
 typedef struct {
     cg_profile *profile;
     const cg_profile *old;
-    cg_id *new_id; /* by old copy; CG_NONE if it is folded */
+    const cg_id *new_id; /* by old copy; CG_NONE if it is folded */
     cg_components pools;
     cg_id_list entries; /* the arcs into pools from outside, by pool and then by caller */
     cg_id metric;
     pool *held; /* by pool, for the current metric */
 } folding;
 
-bool cg_can_fold_arcs(const cg_profile *profile)
+/* By master, or else by copy. */
+static cg_column stack_costs(const cg_profile *profile, const cg_metric *metric, bool by_master)
 {
-    return profile->family == CG_FAMILY_ARCS && profile->stack_rule != CG_STACK_NONE &&
-           profile->metrics.items[profile->default_metric].arc.values;
-}
-
-static cg_graph *graph_of_masters(const cg_profile *profile, bool by_copy)
-{
-    bool *split = by_copy ? CG_NEW(bool, profile->masters.count) : NULL;
-    if (split)
-        memset(split, true, profile->masters.count);
-    cg_error cannot_happen;
-    cg_graph *graph = cg_graph_new(
-        profile, &(cg_graph_options){.metric = profile->default_metric, .split = split},
-        &cannot_happen);
-    free(split);
-    return graph;
-}
-
-static void record_figure(cg_column *column, cg_id at, cg_figure figure)
-{
-    cg_column_add(column, at, figure.value);
-    cg_column_mark(column, at, figure.exact ? 0 : CG_MARK_ESTIMATE);
-}
-
-/* Folding changes no stack cost, but the arcs that they follow from become estimates. So they are
- * worked out beforehand, and recorded. */
-static void record_stack_costs(cg_profile *profile)
-{
-    cg_graph *masters = graph_of_masters(profile, false), *copies = graph_of_masters(profile, true);
-    for (cg_id id = 0; id < profile->metrics.count; id++) {
-        cg_costs *of_masters = cg_measure_costs(masters, id),
-                 *of_copies = cg_measure_costs(copies, id);
-        cg_metric *metric = &profile->metrics.items[id];
-        cg_column_free(&metric->stack);
-        cg_column_free(&metric->master_stack);
-        for (cg_id node = 0; node < masters->nodes.count; node++)
-            record_figure(&metric->master_stack, masters->nodes.items[node].master,
-                          of_masters[node].stack);
-        for (cg_id copy = 0; copy < profile->copies.count; copy++)
-            record_figure(&metric->stack, copy, of_copies[copies->node_of[copy]].stack);
-        free(of_masters);
-        free(of_copies);
+    size_t count = by_master ? profile->masters.count : profile->copies.count;
+    cg_id *class_of = CG_NEW(cg_id, profile->copies.count);
+    for (cg_id copy = 0; copy < profile->copies.count; copy++)
+        class_of[copy] = by_master ? profile->copies.items[copy].master : copy;
+    bool *is_master = CG_NEW(bool, count);
+    memset(is_master, by_master, count);
+    cg_classes classes = {profile, NULL, class_of, count, is_master, .has_stack = true};
+    cg_costs *costs = cg_figures_of_classes(&classes, metric);
+    cg_column stack = {0};
+    for (cg_id at = 0; at < count; at++) {
+        cg_column_add(&stack, at, costs[at].stack.value);
+        cg_column_mark(&stack, at, costs[at].stack.exact ? 0 : CG_MARK_ESTIMATE);
     }
+    free(costs);
+    free(is_master);
+    free(class_of);
+    return stack;
+}
+
+/* Their costs overlap, which only the rule for stack costs told so far. */
+static void mark_recursive_arcs(cg_profile *profile)
+{
+    bool *is_recursive = cg_find_recursion(profile, NULL);
+    for (cg_id id = 0; id < profile->arcs.count; id++) {
+        if (!cg_arc_is_overcounted(profile, is_recursive, &profile->arcs.items[id]))
+            continue;
+        for (size_t metric = 0; metric < profile->metrics.count; metric++)
+            cg_column_mark(&profile->metrics.items[metric].arc, id, CG_MARK_ESTIMATE);
+    }
+    free(is_recursive);
+}
+
+void cg_record_stack_costs(cg_profile *profile)
+{
+    for (cg_id id = 0; id < profile->metrics.count; id++) {
+        cg_metric *metric = &profile->metrics.items[id];
+        cg_column of_masters = stack_costs(profile, metric, true);
+        cg_column of_copies = stack_costs(profile, metric, false);
+        cg_column_free(&metric->master_stack);
+        cg_column_free(&metric->stack);
+        metric->master_stack = of_masters;
+        metric->stack = of_copies;
+    }
+    mark_recursive_arcs(profile);
     profile->stack_rule = CG_STACK_RECORDED;
-    cg_graph_free(masters);
-    cg_graph_free(copies);
 }
 
 /* An order of copies that does not depend on the order of the inputs. */
@@ -85,16 +88,16 @@ static int compare_copies(const cg_profile *profile, const cg_copy *a, const cg_
 {
     int order = cg_master_compare_position(&profile->masters.items[a->master],
                                            &profile->masters.items[b->master]);
-    return order ? order
-                 : cg_text_compare(cg_pool_text(&profile->texts, a->context),
-                                   cg_pool_text(&profile->texts, b->context));
+    return order
+               ? order
+               : cg_text_compare(cg_context_of(profile, a).words, cg_context_of(profile, b).words);
 }
 
 /* By copy: itself if it is to be folded, else CG_NONE. The outermost frame always stays: in each
  * cycle or copy that nothing enters, the one with the most stack cost. */
 static cg_id *choose_folded(const cg_profile *profile, const bool *fold)
 {
-    const cg_column *stack = &profile->metrics.items[profile->default_metric].stack;
+    cg_column stack = stack_costs(profile, &profile->metrics.items[profile->default_metric], false);
     cg_links links = cg_links_of_copies(profile, CG_TO_CALLEES);
     cg_components cycles = cg_components_of(&links);
     bool *is_entered = cg_components_entered(&cycles, &links);
@@ -105,7 +108,7 @@ static cg_id *choose_folded(const cg_profile *profile, const bool *fold)
             continue;
         int order = *best == CG_NONE
                         ? -1
-                        : CG_COMPARE(cg_column_value(stack, *best), cg_column_value(stack, copy));
+                        : CG_COMPARE(cg_column_value(&stack, *best), cg_column_value(&stack, copy));
         if (!order)
             order = compare_copies(profile, &profile->copies.items[copy],
                                    &profile->copies.items[*best]);
@@ -113,6 +116,7 @@ static cg_id *choose_folded(const cg_profile *profile, const bool *fold)
     }
     for (cg_id copy = 0; copy < profile->copies.count; copy++)
         folded[copy] = fold[copy] && top[cycles.of[copy]] != copy ? copy : CG_NONE;
+    cg_column_free(&stack);
     free(top);
     free(is_entered);
     cg_components_free(&cycles);
@@ -131,14 +135,13 @@ static int compare_entries(const void *context, cg_id first, cg_id second)
     const cg_arc *a = &work->old->arcs.items[first], *b = &work->old->arcs.items[second];
     const cg_copy *copies = work->old->copies.items;
     int order = CG_COMPARE(pool_entered(work, first), pool_entered(work, second));
-    order = order ? order : compare_copies(work->profile, &copies[a->from], &copies[b->from]);
-    return order ? order : compare_copies(work->profile, &copies[a->to], &copies[b->to]);
+    order = order ? order : compare_copies(work->old, &copies[a->from], &copies[b->from]);
+    return order ? order : compare_copies(work->old, &copies[a->to], &copies[b->to]);
 }
 
 static void add_estimate(cg_column *column, cg_id at, cg_cost cost)
 {
-    if (!cg_column_add(column, at, cost))
-        column->values[at] = UINT64_MAX;
+    cg_column_add_product(column, at, cost, 1);
     cg_column_mark(column, at, CG_MARK_ESTIMATE);
 }
 
@@ -221,25 +224,15 @@ static void fold_metric(folding *work)
 {
     const cg_profile *old = work->old;
     const cg_metric *before = &old->metrics.items[work->metric];
-    cg_metric *after = &work->profile->metrics.items[work->metric];
-    for (cg_id master = 0; master < work->profile->masters.count; master++)
-        cg_column_add_cell(&after->master_stack, master, &before->master_stack, master);
     for (cg_id copy = 0; copy < old->copies.count; copy++) {
-        if (work->new_id[copy] == CG_NONE) {
+        if (work->new_id[copy] == CG_NONE)
             give_self(work, copy, cg_column_value(&before->self, copy));
-            continue;
-        }
-        cg_column_add_cell(&after->self, work->new_id[copy], &before->self, copy);
-        cg_column_add_cell(&after->stack, work->new_id[copy], &before->stack, copy);
     }
     for (cg_id id = 0; id < old->arcs.count; id++) {
         const cg_arc *arc = &old->arcs.items[id];
-        cg_id from = work->new_id[arc->from], to = work->new_id[arc->to];
-        if (to != CG_NONE && from == CG_NONE)
+        cg_id to = work->new_id[arc->to];
+        if (to != CG_NONE && work->new_id[arc->from] == CG_NONE)
             give_way_out(work, arc->from, (way_out){to, cg_column_value(&before->arc, id)});
-        else if (to != CG_NONE)
-            cg_column_add_cell(&after->arc, cg_profile_arc(work->profile, from, to, arc->kind),
-                               &before->arc, id);
     }
     const cg_id *entries = work->entries.items;
     for (size_t start = 0, end = 0; start < work->entries.count; start = end) {
@@ -250,44 +243,49 @@ static void fold_metric(folding *work)
     }
 }
 
-static void keep_remaining_copies(folding *work, const cg_id *folded)
+static void find_entries(folding *work)
 {
     const cg_profile *old = work->old;
-    for (cg_id copy = 0; copy < old->copies.count; copy++) {
-        if (folded[copy] == CG_NONE)
-            work->new_id[copy] =
-                cg_shape_reattach(work->profile, old, copy, old->copies.items[copy]);
-    }
     for (cg_id id = 0; id < old->arcs.count; id++) {
         const cg_arc *arc = &old->arcs.items[id];
-        cg_id from = work->new_id[arc->from], to = work->new_id[arc->to];
-        if (to == CG_NONE && work->pools.of[arc->from] != work->pools.of[arc->to])
+        if (work->new_id[arc->to] == CG_NONE &&
+            work->pools.of[arc->from] != work->pools.of[arc->to])
             CG_PUSH(work->entries, id);
-        else if (to != CG_NONE && from != CG_NONE)
-            cg_column_add_cell(&work->profile->arc_calls,
-                               cg_profile_arc(work->profile, from, to, arc->kind), &old->arc_calls,
-                               id);
     }
     cg_ids_sort(work->entries.items, work->entries.count, compare_entries, work);
 }
 
-void cg_fold_arcs(cg_profile *profile, const bool *fold)
+static void share_out(const cg_remap *map, const cg_id *folded)
 {
-    record_stack_costs(profile);
-    cg_id *folded = choose_folded(profile, fold);
-    cg_links inside = cg_links_of_classes(profile, folded, profile->copies.count, CG_TO_CALLEES);
-    folding work = {.profile = profile,
-                    .new_id = cg_ids_new(profile->copies.count),
-                    .pools = cg_components_of(&inside)};
-    cg_profile *old = cg_shape_detach(profile);
-    work.old = old;
+    const cg_profile *old = map->source;
+    cg_links inside = cg_links_of_classes(old, folded, old->copies.count, CG_TO_CALLEES);
+    folding work = {map->target, old, map->copy, .pools = cg_components_of(&inside)};
     work.held = CG_NEW(pool, work.pools.count);
-    keep_remaining_copies(&work, folded);
-    for (; work.metric < profile->metrics.count; work.metric++)
+    find_entries(&work);
+    for (; work.metric < old->metrics.count; work.metric++)
         fold_metric(&work);
-    void *arrays[] = {work.held, work.entries.items, work.new_id, folded};
-    cg_free_all(arrays, CG_COUNT(arrays));
+    free(work.held);
+    free(work.entries.items);
     cg_components_free(&work.pools);
     cg_links_free(&inside);
-    cg_profile_free(old);
+}
+
+void cg_fold_arcs(cg_profile *profile, const bool *fold)
+{
+    size_t count = profile->copies.count;
+    cg_id *folded = choose_folded(profile, fold);
+    uint8_t *fates = CG_NEW(uint8_t, count);
+    for (cg_id copy = 0; copy < count; copy++)
+        fates[copy] = folded[copy] == CG_NONE ? 0 : CG_FATE_DROPPED;
+    if (memchr(fates, CG_FATE_DROPPED, count)) {
+        cg_record_stack_costs(profile);
+        cg_remap map = cg_remap_new(cg_profile_new_with_masters(profile), profile,
+                                    (cg_remap_plan){.fates = fates});
+        cg_remap_all(&map);
+        share_out(&map, folded);
+        cg_profile_replace(profile, map.target);
+        cg_remap_free(&map);
+    }
+    free(fates);
+    free(folded);
 }

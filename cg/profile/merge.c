@@ -1,7 +1,7 @@
 #include "cg/profile/merge.h"
 
 #include "cg/base/text.h"
-#include "cg/profile/pairing.h"
+#include "cg/profile/remap.h"
 
 static const char *family_name(const cg_profile *profile)
 {
@@ -31,178 +31,102 @@ bool cg_profiles_agree(const cg_profile *first, const cg_profile *second, cg_err
     return true;
 }
 
-cg_function cg_master_as_function(const cg_master *master)
+/* By our metric: the run's of the same name and unit, or CG_NONE. */
+static cg_id *match_metrics(const cg_profile *sum, const cg_profile *run)
 {
-    return (cg_function){.name = cg_span_of(master->name),
-                         .file = cg_span_of(master->file),
-                         .module = cg_span_of(master->module),
-                         .stem = cg_span_of(master->stem),
-                         .variant = master->variant,
-                         .line = master->line,
-                         .library = master->library};
-}
-
-/* The new ids of the source's copies, arcs and sites. */
-typedef struct {
-    cg_id *copy, *arc, *site;
-    size_t site_count;
-} placement;
-
-static cg_id placed(const cg_id *new_ids, cg_id id)
-{
-    return id == CG_NONE ? CG_NONE : new_ids[id];
-}
-
-static placement place_parts(cg_profile *profile, const cg_profile *other,
-                             const cg_merge_plan *plan)
-{
-    placement at = {CG_NEW(cg_id, other->copies.count), CG_NEW(cg_id, other->arcs.count),
-                    CG_NEW(cg_id, other->sites.count), plan->is_base ? 0 : other->sites.count};
-    for (cg_id id = 0; id < other->copies.count; id++) {
-        cg_copy copy = other->copies.items[id];
-        cg_span context = cg_span_of(cg_pool_text(&other->texts, copy.context));
-        copy.parent = placed(at.copy, copy.parent);
-        copy.master = plan->master[copy.master];
-        copy.context = cg_profile_text_id(profile, context);
-        at.copy[id] = cg_profile_copy_like(profile, &copy);
-    }
-    for (cg_id id = 0; id < other->arcs.count; id++) {
-        const cg_arc *arc = &other->arcs.items[id];
-        at.arc[id] = cg_profile_arc(profile, at.copy[arc->from], at.copy[arc->to], arc->kind);
-    }
-    for (cg_id id = 0; id < at.site_count; id++) {
-        const cg_site *site = &other->sites.items[id];
-        at.site[id] = cg_profile_site(
-            profile, (cg_site){at.copy[site->copy], placed(at.copy, site->callee),
-                               cg_profile_text(profile, cg_span_of(site->file)), site->line});
-    }
-    return at;
-}
-
-static bool add_column(cg_column *sum, const cg_column *source, const cg_id *new_ids, size_t count)
-{
-    for (cg_id id = 0; (source->values || source->marks) && id < count; id++) {
-        if (!cg_column_add_cell(sum, new_ids[id], source, id))
-            return false;
-    }
-    return true;
-}
-
-static bool add_metric(cg_metric *sum, cg_metric *source, const cg_profile *other,
-                       const cg_id *masters, const placement *at)
-{
-    if ((sum->fractional || source->fractional) &&
-        !(cg_metric_make_fractional(sum) && cg_metric_make_fractional(source)))
-        return false;
-    size_t copies = other->copies.count, master_count = other->masters.count;
-    return !__builtin_add_overflow(sum->total, source->total, &sum->total) &&
-           !__builtin_add_overflow(sum->gc_total, source->gc_total, &sum->gc_total) &&
-           add_column(&sum->self, &source->self, at->copy, copies) &&
-           add_column(&sum->stack, &source->stack, at->copy, copies) &&
-           add_column(&sum->gc, &source->gc, at->copy, copies) &&
-           add_column(&sum->master_self, &source->master_self, masters, master_count) &&
-           add_column(&sum->master_stack, &source->master_stack, masters, master_count) &&
-           add_column(&sum->master_gc, &source->master_gc, masters, master_count) &&
-           add_column(&sum->arc, &source->arc, at->arc, other->arcs.count) &&
-           add_column(&sum->site, &source->site, at->site, at->site_count);
-}
-
-static void add_values(cg_profile *profile, cg_id_list *values, const cg_profile *other,
-                       const cg_id_list *source, const cg_id *new_ids, bool only_if_missing)
-{
-    for (cg_id id = 0; id < source->count; id++) {
-        cg_id at = new_ids[id];
-        if (only_if_missing && at < values->count && values->items[at] != CG_NONE)
-            continue;
-        cg_span value = cg_span_of(cg_pool_text(&other->texts, source->items[id]));
-        cg_profile_offer_value(profile, values, at, cg_profile_text_id(profile, value));
-    }
-}
-
-bool cg_profile_absorb(cg_profile *profile, cg_profile *other, const cg_merge_plan *plan)
-{
-    placement at = place_parts(profile, other, plan);
-    bool ok = plan->is_base ||
-              (add_column(&profile->copy_calls, &other->copy_calls, at.copy, other->copies.count) &&
-               add_column(&profile->arc_calls, &other->arc_calls, at.arc, other->arcs.count) &&
-               add_column(&profile->site_calls, &other->site_calls, at.site, at.site_count));
-    for (cg_id id = 0; ok && id < other->metrics.count; id++) {
-        if (plan->metric[id] != CG_NONE)
-            ok = add_metric(&profile->metrics.items[plan->metric[id]], &other->metrics.items[id],
-                            other, plan->master, &at);
-    }
-    for (size_t i = 0; i < other->attributes.count; i++) {
-        const cg_attribute *source = &other->attributes.items[i];
-        cg_id id = cg_profile_attribute(profile, source->key);
-        cg_attribute *sum = &profile->attributes.items[id];
-        add_values(profile, &sum->of_master, other, &source->of_master, plan->master,
-                   plan->is_base);
-        add_values(profile, &sum->of_copy, other, &source->of_copy, at.copy, plan->is_base);
-    }
-    for (size_t i = 0; i < other->caveats.count; i++)
-        cg_profile_caveat(profile, other->caveats.items[i]);
-    if (profile->stack_rule != other->stack_rule)
-        profile->stack_rule = CG_MAX(CG_MAX(profile->stack_rule, other->stack_rule), CG_STACK_ARCS);
-    free(at.copy);
-    free(at.arc);
-    free(at.site);
-    return ok;
-}
-
-/* By the other's metric: ours of the same name and unit. Ours that it lacks would cover only some
- * of the runs, and so go out of use. */
-static cg_id *match_metrics(cg_profile *profile, const cg_profile *other)
-{
-    cg_id *match = cg_ids_new(other->metrics.count);
-    for (cg_id id = 0; id < profile->metrics.count; id++) {
-        cg_metric *ours = &profile->metrics.items[id];
-        cg_id theirs = cg_profile_find_metric(other, ours->name);
-        if (theirs != CG_NONE && strcmp(ours->unit, other->metrics.items[theirs].unit) == 0)
-            match[theirs] = id;
-        else
-            ours->hidden = true;
-    }
-    for (cg_id id = 0; id < other->metrics.count; id++) {
-        if (match[id] == CG_NONE)
-            continue;
-        cg_metric *ours = &profile->metrics.items[match[id]];
-        if (ours->samples != placed(match, other->metrics.items[id].samples))
-            ours->samples = CG_NONE;
+    cg_id *match = cg_ids_new(sum->metrics.count);
+    for (cg_id id = 0; id < sum->metrics.count; id++) {
+        const cg_metric *ours = &sum->metrics.items[id];
+        cg_id theirs = cg_profile_find_metric(run, ours->name);
+        if (theirs != CG_NONE && strcmp(ours->unit, run->metrics.items[theirs].unit) == 0)
+            match[id] = theirs;
     }
     return match;
 }
 
-static cg_id *match_masters(cg_profile *profile, const cg_profile *other, cg_merge_mode mode)
+/* A metric that some run lacks would cover only the others. */
+static void keep_shared_metrics(cg_profile *sum, const cg_profile *run)
 {
-    cg_id *masters = mode == CG_MERGE_EXACT ? CG_NEW(cg_id, other->masters.count)
-                                            : cg_pair_masters(profile, other);
-    if (mode == CG_MERGE_ACROSS_BUILDS && cg_pairs_have_moved(profile, other, masters)) {
-        cg_pair_add_leftovers(profile, other, masters);
-        return masters;
+    cg_metric *metrics = sum->metrics.items;
+    cg_id *match = match_metrics(sum, run), *new_ids = cg_ids_new(sum->metrics.count), kept = 0;
+    for (cg_id id = 0; id < sum->metrics.count; id++)
+        new_ids[id] = match[id] == CG_NONE ? CG_NONE : kept++;
+    for (cg_id id = 0; id < sum->metrics.count; id++) {
+        cg_metric ours = metrics[id];
+        if (match[id] == CG_NONE) {
+            cg_metric_free(&metrics[id]);
+            continue;
+        }
+        const cg_metric *theirs = &run->metrics.items[match[id]];
+        bool counts_alike = ours.samples != CG_NONE && match[ours.samples] == theirs->samples;
+        ours.samples = counts_alike ? new_ids[ours.samples] : CG_NONE;
+        ours.hidden |= theirs->hidden;
+        metrics[new_ids[id]] = ours;
     }
-    for (cg_id id = 0; id < other->masters.count; id++) {
-        cg_function function = cg_master_as_function(&other->masters.items[id]);
-        masters[id] = cg_profile_master(profile, &function);
-    }
-    return masters;
+    sum->default_metric = new_ids[sum->default_metric];
+    sum->metrics.count = kept;
+    free(new_ids);
+    free(match);
 }
 
-bool cg_profile_merge(cg_profile *profile, cg_profile *other, cg_merge_mode mode, cg_error *err)
+static int compare_caveats(const void *a, const void *b)
 {
-    if (!cg_profiles_agree(profile, other, err))
-        return false;
-    cg_id *metrics = match_metrics(profile, other), *masters = match_masters(profile, other, mode);
-    bool ok = cg_profile_absorb(profile, other, &(cg_merge_plan){masters, metrics, false});
-    for (size_t i = 0; ok && i < other->summaries.count; i++) {
-        const cg_summary *summary = other->summaries.items[i];
-        ok = cg_summary_merge(cg_profile_summary(profile, summary->layout), summary);
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static int compare_summaries(const void *a, const void *b)
+{
+    return strcmp((*(cg_summary *const *)a)->layout->name, (*(cg_summary *const *)b)->layout->name);
+}
+
+/* Runs that list the same tables keep the reader's order. Any other would depend on the inputs'. */
+static void merge_lists_of_summaries(cg_profile *sum, const cg_profile *run)
+{
+    bool are_alike = sum->summaries.count == run->summaries.count || !sum->runs;
+    for (size_t i = 0; i < run->summaries.count; i++) {
+        cg_summary *ours = cg_profile_summary(sum, run->summaries.items[i]->layout);
+        are_alike &= ours == sum->summaries.items[i];
     }
-    profile->runs += other->runs;
-    if (strcmp(profile->format, other->format) != 0)
-        profile->format = "mixed";
-    if (cg_text_compare(profile->title, other->title) != 0)
-        profile->title = NULL;
-    free(metrics);
+    if (!are_alike)
+        cg_sort(sum->summaries.items, sum->summaries.count, sizeof(cg_summary *),
+                compare_summaries);
+}
+
+void cg_merge_stack_rules(cg_profile *sum, const cg_profile *run)
+{
+    if (sum->stack_rule != run->stack_rule)
+        sum->stack_rule = CG_MAX(CG_MAX(sum->stack_rule, run->stack_rule), CG_STACK_ARCS);
+}
+
+void cg_merge_descriptions(cg_profile *sum, const cg_profile *run)
+{
+    keep_shared_metrics(sum, run);
+    merge_lists_of_summaries(sum, run);
+    cg_merge_stack_rules(sum, run);
+    for (size_t i = 0; i < run->caveats.count; i++)
+        cg_profile_caveat(sum, run->caveats.items[i]);
+    if (sum->runs)
+        cg_sort(sum->caveats.items, sum->caveats.count, sizeof(const char *), compare_caveats);
+    sum->filtered |= run->filtered;
+    if (strcmp(sum->format, run->format) != 0)
+        sum->format = "mixed";
+    if (strcmp(sum->noun, run->noun) != 0)
+        sum->noun = "function";
+    if (cg_text_compare(sum->title, run->title) != 0)
+        sum->title = NULL;
+}
+
+bool cg_profile_merge(cg_profile *sum, const cg_profile *run)
+{
+    cg_merge_descriptions(sum, run);
+    cg_id *masters = CG_NEW(cg_id, run->masters.count);
+    for (cg_id id = 0; id < run->masters.count; id++) {
+        cg_function function = cg_master_as_function(&run->masters.items[id]);
+        masters[id] = cg_profile_master(sum, &function);
+    }
+    cg_remap map = cg_remap_new(sum, run, (cg_remap_plan){.masters = masters});
+    bool fits = cg_remap_all(&map);
+    cg_remap_free(&map);
     free(masters);
-    return ok || cg_fail(err, NULL, 0, CG_COST_OVERFLOW);
+    return fits;
 }

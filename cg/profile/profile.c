@@ -20,14 +20,18 @@ cg_column *cg_metric_column(cg_metric *metric, size_t which)
     return columns[which];
 }
 
+void cg_metric_free(cg_metric *metric)
+{
+    for (size_t which = 0; which < CG_METRIC_COLUMNS; which++)
+        cg_column_free(cg_metric_column(metric, which));
+}
+
 void cg_profile_free(cg_profile *profile)
 {
     if (!profile)
         return;
-    for (size_t i = 0; i < profile->metrics.count; i++) {
-        for (size_t which = 0; which < CG_METRIC_COLUMNS; which++)
-            cg_column_free(cg_metric_column(&profile->metrics.items[i], which));
-    }
+    for (size_t i = 0; i < profile->metrics.count; i++)
+        cg_metric_free(&profile->metrics.items[i]);
     for (size_t i = 0; i < profile->attributes.count; i++) {
         free(profile->attributes.items[i].of_master.items);
         free(profile->attributes.items[i].of_copy.items);
@@ -39,12 +43,21 @@ void cg_profile_free(cg_profile *profile)
     cg_column_free(&profile->site_calls);
     cg_pool_free(&profile->texts);
     void *arrays[] = {
-        profile->masters.items,    profile->copies.items,    profile->arcs.items,
-        profile->sites.items,      profile->metrics.items,   profile->attributes.items,
-        profile->summaries.items,  profile->caveats.items,   profile->master_index.slots,
-        profile->copy_index.slots, profile->arc_index.slots, profile->site_index.slots};
+        profile->masters.items,    profile->copies.items,       profile->arcs.items,
+        profile->sites.items,      profile->metrics.items,      profile->attributes.items,
+        profile->summaries.items,  profile->caveats.items,      profile->master_index.slots,
+        profile->copy_index.slots, profile->arc_index.slots,    profile->site_index.slots,
+        profile->contexts.items,   profile->context_index.slots};
     cg_free_all(arrays, CG_COUNT(arrays));
     free(profile);
+}
+
+void cg_profile_replace(cg_profile *profile, cg_profile *successor)
+{
+    cg_profile old = *profile;
+    *profile = *successor;
+    *successor = old;
+    cg_profile_free(successor);
 }
 
 cg_id cg_profile_text_id(cg_profile *profile, cg_span text)
@@ -105,17 +118,52 @@ bool cg_metric_make_fractional(cg_metric *metric)
            !__builtin_mul_overflow(metric->gc_total, CG_BILLION, &metric->gc_total);
 }
 
+cg_function cg_master_as_function(const cg_master *master)
+{
+    return (cg_function){.name = cg_span_of(master->name),
+                         .file = cg_span_of(master->file),
+                         .module = cg_span_of(master->module),
+                         .stem = cg_span_of(master->stem),
+                         .variant = master->variant,
+                         .line = master->line,
+                         .library = master->library};
+}
+
+static cg_master intern_master(cg_profile *profile, const cg_function *function)
+{
+    return (cg_master){.name = text_or_empty(profile, function->name),
+                       .file = cg_profile_text(profile, function->file),
+                       .module = cg_profile_text(profile, function->module),
+                       .stem = cg_profile_text(profile, function->stem),
+                       .variant = function->variant,
+                       .line = function->line,
+                       .library = function->library};
+}
+
+static cg_probe probe_master(cg_profile *profile, const cg_master *key)
+{
+    return cg_index_probe(&profile->master_index,
+                          cg_hash_mix(cg_hash_mix((uintptr_t)key->name, (uintptr_t)key->file),
+                                      cg_hash_mix((uintptr_t)key->module, key->variant)));
+}
+
+cg_id cg_profile_append_master(cg_profile *profile, const cg_master *master)
+{
+    cg_function function = cg_master_as_function(master);
+    cg_master added = intern_master(profile, &function);
+    added.sides = master->sides;
+    cg_probe probe = probe_master(profile, &added);
+    while (cg_probe_next(&probe) != CG_NONE)
+        continue;
+    cg_probe_insert(&probe, (cg_id)profile->masters.count);
+    CG_PUSH(profile->masters, added);
+    return (cg_id)profile->masters.count - 1;
+}
+
 cg_id cg_profile_master(cg_profile *profile, const cg_function *function)
 {
-    cg_master key = {.name = text_or_empty(profile, function->name),
-                     .file = cg_profile_text(profile, function->file),
-                     .module = cg_profile_text(profile, function->module),
-                     .variant = function->variant,
-                     .line = function->line,
-                     .library = function->library};
-    uint64_t hash = cg_hash_mix(cg_hash_mix((uintptr_t)key.name, (uintptr_t)key.file),
-                                cg_hash_mix((uintptr_t)key.module, key.variant));
-    cg_probe probe = cg_index_probe(&profile->master_index, hash);
+    cg_master key = intern_master(profile, function);
+    cg_probe probe = probe_master(profile, &key);
     for (cg_id id; (id = cg_probe_next(&probe)) != CG_NONE;) {
         cg_master *master = &profile->masters.items[id];
         if (master->name != key.name || master->file != key.file || master->module != key.module ||
@@ -126,10 +174,27 @@ cg_id cg_profile_master(cg_profile *profile, const cg_function *function)
         master->library |= key.library;
         return id;
     }
-    key.stem = cg_profile_text(profile, function->stem);
     cg_probe_insert(&probe, (cg_id)profile->masters.count);
     CG_PUSH(profile->masters, key);
     return (cg_id)profile->masters.count - 1;
+}
+
+cg_id cg_profile_context(cg_profile *profile, cg_span words, cg_span file, uint32_t line)
+{
+    if (!words.length && !line)
+        return CG_NONE;
+    cg_context key = {cg_profile_text(profile, words), cg_profile_text(profile, file), line};
+    cg_probe probe = cg_index_probe(
+        &profile->context_index,
+        cg_hash_mix((uintptr_t)key.words, cg_hash_mix((uintptr_t)key.file, key.line)));
+    for (cg_id id; (id = cg_probe_next(&probe)) != CG_NONE;) {
+        const cg_context *old = &profile->contexts.items[id];
+        if (old->words == key.words && old->file == key.file && old->line == key.line)
+            return id;
+    }
+    cg_probe_insert(&probe, (cg_id)profile->contexts.count);
+    CG_PUSH(profile->contexts, key);
+    return (cg_id)profile->contexts.count - 1;
 }
 
 static inline bool revisit(cg_copy *copy, cg_id parent, cg_id master, cg_id context,
@@ -164,15 +229,16 @@ static inline cg_id find_or_add_copy(cg_profile *profile, cg_id parent, cg_id ma
     return (cg_id)profile->copies.count - 1;
 }
 
-cg_id cg_profile_frame(cg_profile *profile, cg_id parent, cg_id master, cg_edge_kind kind)
+cg_id cg_profile_frame(cg_profile *profile, cg_id parent, cg_id master, cg_id context,
+                       cg_edge_kind kind)
 {
-    return find_or_add_copy(profile, parent, master, CG_NONE, kind);
+    return find_or_add_copy(profile, parent, master, context, kind);
 }
 
-cg_id cg_profile_copy(cg_profile *profile, cg_id parent, cg_id master, cg_span context)
+cg_id cg_profile_copy(cg_profile *profile, cg_id parent, cg_id master, cg_span words)
 {
-    return find_or_add_copy(profile, parent, master, cg_profile_text_id(profile, context),
-                            CG_EDGE_CONTAINS);
+    cg_id context = cg_profile_context(profile, words, (cg_span){0}, 0);
+    return find_or_add_copy(profile, parent, master, context, CG_EDGE_CONTAINS);
 }
 
 cg_id cg_profile_copy_like(cg_profile *profile, const cg_copy *copy)

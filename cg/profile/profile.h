@@ -70,10 +70,23 @@ typedef struct {
     bool library;
 } cg_function;
 
+cg_function cg_master_as_function(const cg_master *master);
+
+/* What tells a copy from the others of its master and parent.
+ *
+ * Only on request does a tree keep samples apart by line and by labels. A frame is then one copy
+ * for each line that it was running, and each set of labels has a tree of its own: its roots have
+ * the labels as their words, and all its copies have them as attributes. */
+typedef struct {
+    const char *words; /* which copy this is, for its label; or NULL */
+    const char *file;  /* of the line; NULL for the master's own */
+    uint32_t line;     /* the one that was running, or making the call; 0 if unknown */
+} cg_context;
+
 typedef struct {
     cg_id master;
-    cg_id parent;  /* tree families: a smaller id, or CG_NONE for a root. Otherwise CG_NONE */
-    cg_id context; /* in `texts`: which copy this is, in a few words for its label; or CG_NONE */
+    cg_id parent;        /* tree families: a smaller id, or CG_NONE for a root. Otherwise CG_NONE */
+    cg_id context;       /* in `contexts`, or CG_NONE */
     unsigned depth : 28; /* 1 for a root */
     unsigned kind : 2;   /* the cg_edge_kind by which the parent reaches it */
     unsigned nested : 1; /* arcs: it runs inside another activation of its master */
@@ -84,7 +97,7 @@ typedef struct {
     cg_edge_kind kind;
 } cg_arc;
 
-/* A source line in a copy: either its own work there, or its calls from there to one callee. */
+/* Outside a tree, a source line in a copy: its own work there, or its calls to one callee. */
 typedef struct {
     cg_id copy, callee; /* the callee is a copy, or CG_NONE */
     const char *file;   /* NULL for the master's own */
@@ -124,6 +137,7 @@ typedef struct {
     cg_id default_metric;
 
     CG_ARRAY(cg_master) masters;
+    CG_ARRAY(cg_context) contexts;
     CG_ARRAY(cg_copy) copies;
     CG_ARRAY(cg_arc) arcs;
     CG_ARRAY(cg_site) sites;
@@ -136,12 +150,15 @@ typedef struct {
     CG_ARRAY(const char *) caveats; /* what the figures do not mean; reports print them */
 
     cg_pool texts;
-    cg_index master_index, copy_index, arc_index, site_index;
+    cg_index master_index, context_index, copy_index, arc_index, site_index;
 } cg_profile;
 
 /* An empty profile of one run. Release it with cg_profile_free, which accepts NULL. */
 cg_profile *cg_profile_new(const char *format, cg_family family);
 void cg_profile_free(cg_profile *profile);
+
+/* Gives `profile` the contents of `successor`, and releases its own and the successor. */
+void cg_profile_replace(cg_profile *profile, cg_profile *successor);
 
 static inline bool cg_profile_is_tree(const cg_profile *profile)
 {
@@ -156,10 +173,13 @@ cg_id cg_profile_text_id(cg_profile *profile, cg_span text);
 /* Each of these finds what is described, adding it if it is new, in expected constant time. */
 cg_id cg_profile_metric(cg_profile *profile, cg_span name, cg_span unit);
 cg_id cg_profile_master(cg_profile *profile, const cg_function *function);
+/* The texts are copied. CG_NONE for a context that says nothing. */
+cg_id cg_profile_context(cg_profile *profile, cg_span words, cg_span file, uint32_t line);
 /* A frame in the stacks family; `parent` is CG_NONE for the outermost. */
-cg_id cg_profile_frame(cg_profile *profile, cg_id parent, cg_id master, cg_edge_kind kind);
-/* A copy in any other family; `context` may be empty, and `parent` is for containment. */
-cg_id cg_profile_copy(cg_profile *profile, cg_id parent, cg_id master, cg_span context);
+cg_id cg_profile_frame(cg_profile *profile, cg_id parent, cg_id master, cg_id context,
+                       cg_edge_kind kind);
+/* A copy outside the stacks family; `words` may be empty, and `parent` is for containment. */
+cg_id cg_profile_copy(cg_profile *profile, cg_id parent, cg_id master, cg_span words);
 /* A copy of any family, from its fields. */
 cg_id cg_profile_copy_like(cg_profile *profile, const cg_copy *copy);
 cg_id cg_profile_arc(cg_profile *profile, cg_id from, cg_id to, cg_edge_kind kind);
@@ -167,6 +187,14 @@ cg_id cg_profile_site(cg_profile *profile, cg_site site);
 cg_id cg_profile_attribute(cg_profile *profile, const char *key);
 cg_summary *cg_profile_summary(cg_profile *profile, const cg_summary_layout *layout);
 void cg_profile_caveat(cg_profile *profile, const char *sentence);
+
+/* Adds the like of another profile's master, even if one of that identity is there. */
+cg_id cg_profile_append_master(cg_profile *profile, const cg_master *master);
+
+static inline cg_context cg_context_of(const cg_profile *profile, const cg_copy *copy)
+{
+    return copy->context == CG_NONE ? (cg_context){0} : profile->contexts.items[copy->context];
+}
 
 /* CG_NONE if there is none of that name. */
 cg_id cg_profile_find_metric(const cg_profile *profile, const char *name);
@@ -185,6 +213,8 @@ enum { CG_METRIC_COLUMNS = 8 };
 
 /* A metric's columns, by a number below CG_METRIC_COLUMNS. */
 cg_column *cg_metric_column(cg_metric *metric, size_t which);
+
+void cg_metric_free(cg_metric *metric);
 
 /* Turns whole units into billionths, unless that is done. False on overflow. */
 bool cg_metric_make_fractional(cg_metric *metric);

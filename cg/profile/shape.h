@@ -1,5 +1,5 @@
 /* cg/profile/shape.h: -focus, -ignore and -fold, which change a profile's numbers. Totals stay, so
- * that percentages remain shares of the whole run. Costs by source line are dropped. */
+ * that percentages remain shares of the whole run. */
 #ifndef CG_SHAPE_H
 #define CG_SHAPE_H
 
@@ -12,21 +12,11 @@ typedef struct {
     const bool *fold;   /* take these out of every stack, except as its outermost frame */
 } cg_shaping;
 
-/* For the stacks family. Exact; O(copies). */
-void cg_shape_stacks(cg_profile *profile, const cg_shaping *shaping);
+/* Whether the profile has stacks, or arcs with costs to share out. */
+bool cg_can_fold(const cg_profile *profile);
 
-/* Whether the profile has arcs with costs to share out. */
-bool cg_can_fold_arcs(const cg_profile *profile);
-
-/* Removes the selected copies, and shares their cost among their callers in proportion, as an
- * estimate. The stack costs of the rest do not change. */
-void cg_fold_arcs(cg_profile *profile, const bool *fold);
-
-/* Moves the copies, arcs and sites, with all their columns, to a new profile, and leaves the
- * masters and texts. The new one is good only for reading those, and for cg_profile_free. */
-cg_profile *cg_shape_detach(cg_profile *profile);
-
-/* Adds to `profile` the like of a detached copy, with its calls and attributes but no costs. */
-cg_id cg_shape_reattach(cg_profile *profile, const cg_profile *old, cg_id old_id, cg_copy copy);
+/* With stacks this is exact, and O(copies). Arcs can only be folded, as an estimate. The masters
+ * keep their ids; all other ids, and all texts, change. */
+void cg_shape(cg_profile *profile, const cg_shaping *shaping);
 
 #endif

@@ -16,6 +16,7 @@ void cg_summary_free(cg_summary *summary)
         return;
     cg_pool_free(&summary->keys);
     free(summary->cells.items);
+    free(summary->sums.items);
     free(summary);
 }
 
@@ -42,13 +43,27 @@ bool cg_summary_add(cg_summary *summary, cg_id row, size_t column, cg_cost value
     return true;
 }
 
-static cg_cost weighted_mean(cg_cost a, cg_cost a_weight, cg_cost b, cg_cost b_weight)
+/* The sum that a mean stands for. Rounded means would make it depend on the order of merging. */
+static long double sum_behind(const cg_summary *summary, cg_id row, size_t column)
 {
-    cg_cost weight = cg_cost_saturating_add(a_weight, b_weight);
-    if (!weight || a == b)
-        return CG_MAX(a, b);
-    return a < b ? a + cg_cost_share(b - a, b_weight, weight)
-                 : b + cg_cost_share(a - b, a_weight, weight);
+    size_t at = row * summary->column_count + column;
+    if (at < summary->sums.count && summary->sums.items[at] > 0)
+        return summary->sums.items[at];
+    return (long double)summary->cells.items[at].value * cg_summary_cell(summary, row, 0).value;
+}
+
+static cg_cost merge_mean(cg_summary *summary, cg_id row, const cg_summary *other, cg_id from,
+                          size_t column)
+{
+    long double sum = sum_behind(summary, row, column) + sum_behind(other, from, column);
+    long double weight =
+        (long double)cg_summary_cell(summary, row, 0).value + cg_summary_cell(other, from, 0).value;
+    while (summary->sums.count < summary->cells.count)
+        CG_PUSH(summary->sums, 0);
+    summary->sums.items[row * summary->column_count + column] = sum;
+    cg_cost larger = CG_MAX(cg_summary_cell(summary, row, column).value,
+                            cg_summary_cell(other, from, column).value);
+    return weight > 0 && sum / weight < larger ? (cg_cost)(sum / weight) : larger;
 }
 
 bool cg_summary_merge(cg_summary *summary, const cg_summary *other)
@@ -58,10 +73,8 @@ bool cg_summary_merge(cg_summary *summary, const cg_summary *other)
         /* Backwards, so that means see the weights in column 0 before those are added up. */
         for (size_t column = summary->column_count; column-- > 0;) {
             cg_figure cell = cg_summary_cell(other, from, column);
-            cg_figure old = cg_summary_cell(summary, row, column);
-            if (old.known && summary->layout->columns[column].rule == CG_CELL_MEAN)
-                cell.value = weighted_mean(old.value, cg_summary_cell(summary, row, 0).value,
-                                           cell.value, cg_summary_cell(other, from, 0).value);
+            if (cell.known && summary->layout->columns[column].rule == CG_CELL_MEAN)
+                cell.value = merge_mean(summary, row, other, from, column);
             if (cell.known && !cg_summary_add(summary, row, column, cell.value))
                 return false;
         }

@@ -40,8 +40,9 @@ typedef struct {
 typedef struct {
     const cg_summary_layout *layout;
     size_t column_count;
-    cg_pool keys;              /* a key's id is its row */
-    CG_ARRAY(cg_figure) cells; /* row by row; unknown until a value is added */
+    cg_pool keys;               /* a key's id is its row */
+    CG_ARRAY(cg_figure) cells;  /* row by row; unknown until a value is added */
+    CG_ARRAY(long double) sums; /* beside the cells that are merged means; may stop short */
 } cg_summary;
 
 cg_summary *cg_summary_new(const cg_summary_layout *layout);

@@ -8,6 +8,7 @@
 
 #include "cg/base/heap.h"
 #include "cg/profile/links.h"
+#include "cg/profile/recursion.h"
 
 typedef uint64_t source_set;
 enum { BATCH_SIZE = 64 };
@@ -43,23 +44,11 @@ static bool is_kept(const cg_view *view, cg_id copy)
     return view->kept[view->graph->node_of[copy]];
 }
 
-/* Under recursion the calls along an arc run inside one another, and their costs overlap. */
+/* Any group may be entered again while it runs. */
 static bool is_overcounted(const cg_graph *graph, const cg_arc *arc)
 {
-    const cg_copy *copies = graph->profile->copies.items;
-    switch (graph->profile->stack_rule) {
-    case CG_STACK_NONE:
-        return false;
-    case CG_STACK_RECORDED:
-        return graph->grouped;
-    case CG_STACK_OUTERMOST:
-        return graph->grouped || copies[arc->to].nested;
-    case CG_STACK_ARCS:
-        return graph->grouped || (graph->is_recursive[copies[arc->from].master] &&
-                                  graph->is_recursive[copies[arc->to].master]);
-    default:
-        return true;
-    }
+    return (graph->grouped && graph->profile->stack_rule != CG_STACK_NONE) ||
+           cg_arc_is_overcounted(graph->profile, graph->is_recursive, arc);
 }
 
 static void add_direct_edges(cg_projection *projection)

@@ -1,7 +1,6 @@
 #include "cg/view/view.h"
 
-#include "cg/base/limits.h"
-#include "cg/compare/compare.h"
+#include "cg/compare/causes.h"
 #include "cg/view/project.h"
 
 cg_view *cg_view_new(const cg_graph *graph, const bool *kept)
@@ -45,33 +44,10 @@ const char *cg_edge_kind_name(cg_edge_kind kind)
     return kind == CG_EDGE_CALL ? "call" : kind == CG_EDGE_INLINE ? "inline" : "contains";
 }
 
-cg_edge_sums *cg_projection_join(cg_projection *projection, cg_id from, cg_id to, cg_edge_kind kind,
-                                 bool direct)
-{
-    cg_view *view = projection->view;
-    if (projection->too_many || (from == to && view->graph->grouped))
-        return NULL;
-    cg_id id = projection->last_into[to];
-    if (id == CG_NONE || view->edges.items[id].from != from)
-        id = projection->last_into[to] = cg_numbering_add(&projection->pairs, cg_pair(from, to));
-    if (id == CG_MAX_VIEW_EDGES) {
-        projection->too_many = true;
-        return NULL;
-    }
-    if (id == view->edges.count) {
-        CG_PUSH(view->edges, (cg_edge){.from = from, .to = to, .kind = kind});
-        CG_PUSH(projection->sums, (cg_edge_sums){0});
-    }
-    cg_edge *edge = &view->edges.items[id];
-    edge->kind = CG_MIN(edge->kind, kind);
-    *(direct ? &edge->direct : &edge->elided) = true;
-    return &projection->sums.items[id];
-}
-
-static void add_up(cg_projection *projection, cg_id metric)
+static void add_up(cg_projection *projection, const cg_metric *metric)
 {
     const cg_graph *graph = projection->view->graph;
-    projection->metric = &graph->profile->metrics.items[metric];
+    projection->metric = metric;
     for (size_t i = 0; i < projection->sums.count; i++)
         projection->sums.items[i] = (cg_edge_sums){0};
     if (graph->tree)
@@ -80,15 +56,18 @@ static void add_up(cg_projection *projection, cg_id metric)
         cg_project_arcs(projection);
 }
 
-/* An estimate cannot be more than what is spent under either end. */
+/* No edge carries more than is spent under either end. Under recursion the arcs' costs overlap, and
+ * may say otherwise. */
 static cg_figure weight_of(const cg_edge_sums *sums, cg_figure tail_stack, cg_figure head_stack,
                            cg_cost total)
 {
     if (!sums->has_weight)
         return (cg_figure){0};
     cg_figure weight = cg_figure_of_sum(sums->weight, sums->weight_marks);
-    if (!weight.exact && tail_stack.known && head_stack.known)
-        weight = cg_figure_cap(weight, CG_MIN(tail_stack.value, head_stack.value));
+    if (tail_stack.known)
+        weight = cg_figure_cap(weight, tail_stack.value);
+    if (head_stack.known)
+        weight = cg_figure_cap(weight, head_stack.value);
     return cg_figure_cap(weight, total);
 }
 
@@ -134,11 +113,11 @@ bool cg_view_project(cg_view *view, cg_error *err)
         return true;
     const cg_comparison *comparison = view->graph->comparison;
     cg_projection projection = {.view = view, .last_into = cg_ids_new(view->graph->nodes.count)};
-    add_up(&projection, view->graph->metric);
+    add_up(&projection, &view->graph->profile->metrics.items[view->graph->metric]);
     if (!projection.too_many)
         set_figures(&projection);
     if (!projection.too_many && comparison) {
-        add_up(&projection, comparison->base_metric);
+        add_up(&projection, comparison->base);
         set_base_weights(&projection);
     }
     cg_numbering_free(&projection.pairs);
@@ -153,4 +132,20 @@ bool cg_view_project(cg_view *view, cg_error *err)
     cg_sort(view->edges.items, view->edges.count, sizeof(cg_edge), compare_edges);
     view->projected = true;
     return true;
+}
+
+cg_id *cg_view_rank_causes(const cg_view *view, cg_error *err)
+{
+    bool *kept = cg_causes_find_suspects(view->graph, view->kept);
+    cg_view *suspects = cg_view_new(view->graph, kept);
+    cg_id_list nodes = {0};
+    if (cg_view_project(suspects, err)) {
+        CG_RESERVE(nodes, view->nodes.count);
+        for (size_t i = 0; i < view->nodes.count; i++)
+            CG_PUSH(nodes, view->nodes.items[i]);
+        cg_causes_rank(view->graph, kept, suspects->edges.items, suspects->edges.count, &nodes);
+    }
+    cg_view_free(suspects);
+    free(kept);
+    return nodes.items;
 }

@@ -2,22 +2,7 @@
 #ifndef CG_VIEW_H
 #define CG_VIEW_H
 
-#include "cg/graph/graph.h"
-
-/* At most one for each ordered pair of nodes. It is drawn dashed unless it is direct. */
-typedef struct {
-    cg_id from, to;    /* nodes of the graph; equal for a self-loop */
-    cg_edge_kind kind; /* only CG_EDGE_CALL may be called a call */
-    bool direct;       /* one node leads straight to the other */
-    bool elided;       /* a path joins them through dropped copies alone */
-    cg_figure weight;  /* the cost that passes along it, either way */
-    cg_figure base_weight;
-    double change_percent; /* of the weight, in percent of the base total; 0 if either is unknown */
-    cg_figure calls;       /* direct calls */
-    /* For ranking edges, also where the weight is unknown: then it is the smallest stack cost of a
-     * copy on the best path (static family), or else the number of calls. */
-    cg_cost strength;
-} cg_edge;
+#include "cg/compare/compare.h"
 
 typedef struct {
     const cg_graph *graph; /* borrowed */
@@ -42,6 +27,10 @@ static inline const cg_node *cg_view_node(const cg_view *view, size_t position)
 {
     return &view->graph->nodes.items[view->nodes.items[position]];
 }
+
+/* The view's nodes, with first the one that explains most growth that none below it in the view
+ * does. The caller frees the array. NULL on failure. */
+cg_id *cg_view_rank_causes(const cg_view *view, cg_error *err);
 
 /* The self cost of the kept nodes. */
 cg_cost cg_view_self_cost(const cg_view *view);

@@ -13,6 +13,7 @@
 
 #include "cli/messages.h"
 #include "cli/os/cleanup.h"
+#include "cli/os/store.h"
 
 /* The first three are the child's standard streams; the last reports a failure to start. */
 enum { INPUT, OUTPUT, COMPLAINTS, LAUNCH, PIPES };
@@ -90,8 +91,7 @@ static bool open_pipes(cg_child *child, int child_ends[PIPES])
 
 static bool make_folder(cg_child *child, cg_error *err)
 {
-    const char *parent = getenv("TMPDIR");
-    parent = parent && *parent ? parent : "/tmp";
+    const char *parent = cg_temporary_folder();
     cg_buffer_format(&child->folder, "%s/cgraph-prof-XXXXXX", parent);
     if (cg_cleanup_create_folder(child->folder.data))
         return true;
@@ -263,4 +263,5 @@ static bool finish_child(cg_child *child, cg_error *err)
     return ok;
 }
 
-const cg_host cg_real_host = {start_child, read_child, finish_child, cg_messages_progress};
+const cg_host cg_real_host = {start_child,          read_child,   finish_child,
+                              cg_messages_progress, cg_store_add, cg_store_fetch};

@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     cg_id base; /* in `names` */
     bool nested, library;
-    cg_id context;    /* in the profile's texts, or CG_NONE */
+    cg_id context;    /* in the profile's contexts, or CG_NONE */
     const char *stem; /* likewise */
     uint64_t variant;
     /* Most names occur in one place alone, which is kept here and not in `known`. */

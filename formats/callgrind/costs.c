@@ -148,7 +148,7 @@ static uint32_t source_line(const cg_callgrind *reader)
 static cg_id site_here(cg_callgrind *reader, cg_id callee)
 {
     cg_profile *profile = reader->reading->profile;
-    if (!reader->reading->options->want_sites)
+    if (!reader->reading->options->want_lines)
         return CG_NONE;
     const char *own = profile->masters.items[profile->copies.items[reader->copy].master].file;
     cg_site site = {reader->copy, callee, NULL, source_line(reader)};
@@ -315,7 +315,7 @@ static const char *book_plain_lines(cg_callgrind *reader, const char *at, const 
 {
     cg_reading *reading = reader->reading;
     size_t events = reader->events.count;
-    if (events > MOST_PLAIN_EVENTS || reading->options->want_sites)
+    if (events > MOST_PLAIN_EVENTS || reading->options->want_lines)
         return at;
     cg_cost sums[MOST_PLAIN_EVENTS] = {0};
     at = events == 1 ? sum_plain_lines(reader, at, end, 1, sums)

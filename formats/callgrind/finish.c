@@ -13,7 +13,8 @@ static bool count_calls(cg_reading *reading)
     for (cg_id arc = 0; ok && arc < profile->arcs.count; arc++) {
         cg_id callee = profile->arcs.items[arc].to;
         called[profile->copies.items[callee].master] = true;
-        ok = cg_column_add_cell(&profile->copy_calls, callee, &profile->arc_calls, arc);
+        cg_column_mark(&profile->copy_calls, callee, cg_column_marks(&profile->arc_calls, arc));
+        ok = cg_column_add(&profile->copy_calls, callee, cg_column_value(&profile->arc_calls, arc));
     }
     for (cg_id copy = 0; copy < profile->copies.count; copy++) {
         if (!called[profile->copies.items[copy].master])

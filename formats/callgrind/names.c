@@ -124,7 +124,8 @@ static void describe_context(cg_callgrind *reader, cg_span suffix, cg_callgrind_
         spelling->nested |= is_level;
     }
     reader->separates_recursion |= spelling->nested;
-    spelling->context = cg_profile_text_id(reader->reading->profile, cg_buffer_span(words));
+    spelling->context =
+        cg_profile_context(reader->reading->profile, cg_buffer_span(words), (cg_span){0}, 0);
 }
 
 /* Contexts can be most of a file, so they go straight to the profile and are kept only there. */

@@ -156,7 +156,8 @@ bool cg_callgrind_remarked_name(cg_callgrind *reader, cg_span name, cg_callgrind
     if (cg_span_take(&fields, " stem="))
         spelling->stem = cg_profile_text(profile, fields);
     spelling->base = cg_pool_add(&reader->names, (cg_span){name.data, (size_t)length});
-    spelling->context = cg_profile_text_id(profile, cg_span_from(name, (size_t)context));
+    spelling->context =
+        cg_profile_context(profile, cg_span_from(name, (size_t)context), (cg_span){0}, 0);
     cg_buffer_truncate(&reader->remarks.function, 0);
     return true;
 }

@@ -110,7 +110,7 @@ static bool start_node(cg_json *json, parsing *state)
 {
     cg_v8_file *file = state->file;
     if (state->depth++ > CG_MAX_STACK_DEPTH) /* the root is no frame */
-        return cg_json_fail(json, "a stack is deeper than the limit of 100,000 frames");
+        return cg_json_fail(json, CG_STACK_TOO_DEEP);
     CG_PUSH(
         file->nodes,
         (cg_v8_node){.offset = cg_json_offset(json), .function = CG_NONE, .parent = state->node});

@@ -13,6 +13,7 @@ enum { SAMPLES, TIME }; /* the metrics */
 
 typedef struct {
     cg_reading *reading;
+    cg_samples samples;
     cg_v8_file file;
     cg_id_table places; /* of nodes, by id */
     cg_id *masters;     /* by function */
@@ -119,7 +120,8 @@ static bool add_copy(v8 *reader, cg_id place)
     if (*master == CG_NONE)
         *master = add_master(reader, &reader->file.functions.items[node->function]);
     cg_id parent = node->parent == CG_NONE ? CG_NONE : reader->copies[node->parent];
-    reader->copies[place] = cg_reading_frame(reader->reading, parent, *master, CG_EDGE_CALL);
+    reader->copies[place] =
+        cg_samples_place(&reader->samples, parent, (cg_frame){.master = *master});
     return reader->copies[place] != CG_NONE;
 }
 
@@ -245,7 +247,7 @@ static bool build_tree(v8 *reader)
 
 static bool read_cpuprofile(cg_reading *reading)
 {
-    v8 reader = {.reading = reading};
+    v8 reader = {.reading = reading, .samples.reading = reading};
     cg_profile_metric(reading->profile, cg_span_of("samples"), cg_span_of("count"));
     reading->profile->metrics.items[SAMPLES].samples = SAMPLES;
     bool ok = cg_v8_file_read(&reader.file, reading) && index_nodes(&reader) &&

@@ -14,14 +14,14 @@ typedef struct {
 /* A frame of the previous stack. */
 typedef struct {
     size_t end; /* in its text */
-    cg_id spelling, copy;
+    cg_id spelling;
 } step;
 
 /* A line that ends in two numbers. Whether the first is a weight or the end of the innermost frame
  * is known only at the first line that has just one, or at the end of the file. */
 typedef struct {
-    cg_stack_place caller;
-    cg_id leaf; /* in `doubtful_leaves`, with the first number */
+    cg_id caller; /* a copy, or CG_NONE */
+    cg_id leaf;   /* in `doubtful_leaves`, with the first number */
     cg_decimal weight;
     uint64_t line;
 } doubtful_line;
@@ -30,6 +30,7 @@ typedef struct {
     cg_reading *reading;
     cg_id (*master_of)(cg_reading *reading, cg_span frame); /* NULL for the usual dialects */
     cg_frame_namer namer;
+    cg_samples samples;
     cg_id metric;
     cg_pool texts;
     CG_ARRAY(spelling) spellings; /* by id in `texts` */
@@ -121,7 +122,7 @@ static size_t common_length(cg_span a, cg_span b)
 }
 
 /* Enters all the frames of a stack. */
-static bool walk(folded_reader *reader, cg_span stack, cg_stack_place *place)
+static bool walk(folded_reader *reader, cg_span stack)
 {
     size_t shared = common_length(stack, cg_buffer_span(&reader->previous));
     cg_buffer_truncate(&reader->previous, shared);
@@ -130,20 +131,15 @@ static bool walk(folded_reader *reader, cg_span stack, cg_stack_place *place)
         reader->steps.count--;
 
     const step *last = reader->steps.count ? &reader->steps.items[reader->steps.count - 1] : NULL;
-    cg_id id = last ? last->spelling : CG_NONE, copy = last ? last->copy : CG_NONE;
-    cg_frame caller = last ? reader->spellings.items[id].frame : CG_NO_FRAME;
+    cg_id id = last ? last->spelling : CG_NONE;
+    cg_samples_start(&reader->samples, reader->steps.count);
     for (size_t at = last ? last->end + 1 : 0; at < stack.length; at++) {
-        if ((id = next_spelling(reader, id, cg_span_from(stack, at))) == CG_NONE)
+        if ((id = next_spelling(reader, id, cg_span_from(stack, at))) == CG_NONE ||
+            !cg_samples_enter(&reader->samples, reader->spellings.items[id].frame))
             return false;
-        cg_frame frame = reader->spellings.items[id].frame;
-        if ((copy = cg_frame_enter(reader->reading, copy, caller, frame)) == CG_NONE)
-            return false;
-        caller = frame;
         at += reader->texts.strings.items[id].length;
-        if (reader->steps.count < CG_MAX_STACK_DEPTH) /* frames that merge have no other limit */
-            CG_PUSH(reader->steps, (step){at, id, copy});
+        CG_PUSH(reader->steps, (step){at, id});
     }
-    *place = (cg_stack_place){copy, caller};
     return true;
 }
 
@@ -162,8 +158,9 @@ static bool defer_line(folded_reader *reader, cg_span stack, cg_decimal weight)
         .leaf = cg_pool_add(&reader->doubtful_leaves, cg_span_from(stack, leaf_start)),
         .weight = weight,
         .line = reader->reading->input->line};
-    if (!walk(reader, (cg_span){stack.data, leaf_start}, &line.caller))
+    if (!walk(reader, (cg_span){stack.data, leaf_start}))
         return false;
+    line.caller = cg_samples_leaf(&reader->samples);
     CG_PUSH(reader->doubtful, line);
     return true;
 }
@@ -175,11 +172,12 @@ static bool settle_line(folded_reader *reader, doubtful_line line, cg_id before)
     cg_decimal first = {0};
     if (before != CG_NONE)
         split_weight(leaf, &leaf, &first);
-    cg_id copy = line.caller.copy;
+    cg_id copy = line.caller;
     if (leaf.length) {
         cg_id id = spelling_of(reader, leaf);
-        if (id == CG_NONE || (copy = cg_frame_enter(reader->reading, copy, line.caller.frame,
-                                                    reader->spellings.items[id].frame)) == CG_NONE)
+        if (id == CG_NONE ||
+            (copy = cg_samples_place(&reader->samples, copy, reader->spellings.items[id].frame)) ==
+                CG_NONE)
             return false;
     }
     return charge(reader, reader->metric, copy, line.weight) &&
@@ -218,8 +216,8 @@ static bool read_line(folded_reader *reader, cg_span line)
         if (!settle_doubtful_lines(reader, CG_NONE))
             return false;
     }
-    cg_stack_place place;
-    return walk(reader, stack, &place) && charge(reader, reader->metric, place.copy, weight);
+    return walk(reader, stack) &&
+           charge(reader, reader->metric, cg_samples_leaf(&reader->samples), weight);
 }
 
 static bool read_lines(folded_reader *reader)
@@ -245,11 +243,13 @@ bool cg_folded_read_as(cg_reading *reading, const char *metric,
     folded_reader reader = {
         .reading = reading,
         .master_of = master_of,
-        .namer = {.reading = reading},
+        .namer.reading = reading,
+        .samples.reading = reading,
         .metric = cg_profile_metric(reading->profile, cg_span_of(metric), cg_span_of("count")),
         .may_be_differential = !master_of};
     bool ok = read_lines(&reader);
     cg_frame_namer_free(&reader.namer);
+    cg_samples_free(&reader.samples);
     cg_pool_free(&reader.texts);
     cg_pool_free(&reader.doubtful_leaves);
     cg_buffer_free(&reader.previous);

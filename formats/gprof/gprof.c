@@ -87,4 +87,5 @@ const cg_format cg_gprof_format = {
     .family = CG_FAMILY_ARCS,
     .sniff = sniff,
     .read = read_gprof,
+    .program.is_needed_by = is_gmon,
 };

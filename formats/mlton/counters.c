@@ -49,6 +49,11 @@ static bool read_kind_and_style(cg_reading *reading, mlmon *run)
     return true;
 }
 
+bool cg_mlton_is_counters(cg_span head)
+{
+    return cg_span_starts(head, "MLton prof");
+}
+
 static bool read_header(cg_reading *reading, mlmon *run)
 {
     cg_span line;

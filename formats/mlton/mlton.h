@@ -7,10 +7,13 @@
 
 #include "formats/reader.h"
 
-extern const cg_format cg_mlton_format;
+bool cg_mlton_is_table(cg_span head);
+bool cg_mlton_read_table(cg_reading *reading);
 
 /* The input is an executable: runs it, if that is safe, and reads the table that it prints. */
 bool cg_mlton_read_program(cg_reading *reading);
+
+bool cg_mlton_is_counters(cg_span head);
 
 /* Adds an mlmon file to a profile that holds its program's table. */
 bool cg_mlton_read_counters(cg_reading *reading);

@@ -63,7 +63,7 @@ static bool read_table(cg_reading *reading, cg_span table)
 {
     cg_input *program = reading->input;
     reading->input = cg_input_open_bytes(program->name, table);
-    bool ok = cg_mlton_format.read(reading);
+    bool ok = cg_mlton_read_table(reading);
     ok = cg_input_check(reading->input, reading->err) && ok;
     cg_input_close(reading->input);
     reading->input = program;

@@ -201,5 +201,5 @@ cg_frame cg_frame_of_symbol(cg_frame_namer *namer, cg_function function)
         function.name = cg_span_of(CG_UNKNOWN_SYMBOL);
     cg_frame_extent extent =
         namer->reading->options->raw_names ? CG_FRAME_WHOLE : tidy(namer, &function);
-    return (cg_frame){cg_reading_master(namer->reading, function), CG_EDGE_CALL, (uint8_t)extent};
+    return (cg_frame){cg_reading_master(namer->reading, function), .extent = (uint8_t)extent};
 }

@@ -1,23 +1,11 @@
 /* formats/names/frame.h: what the text of a stack frame stands for, in perf's output and in folded
- * stacks, and how a stack of such frames enters the tree. docs/names.md lists the dialects. */
+ * stacks. docs/names.md lists the dialects. */
 #ifndef CG_FRAME_H
 #define CG_FRAME_H
 
-#include "formats/reader.h"
+#include "formats/samples.h"
 
 #define CG_UNKNOWN_SYMBOL "[unknown]"
-
-typedef enum {
-    CG_FRAME_WHOLE,  /* a function */
-    CG_FRAME_PIECE,  /* a part of one, which the function itself calls without recursing */
-    CG_FRAME_UNKNOWN /* any nameless code of one object: two in a row are no recursion either */
-} cg_frame_extent;
-
-typedef struct {
-    cg_id master;
-    uint8_t kind;   /* a cg_edge_kind */
-    uint8_t extent; /* a cg_frame_extent */
-} cg_frame;
 
 /* Work space. Start from {.reading = ...}; release with cg_frame_namer_free. */
 typedef struct {
@@ -44,23 +32,5 @@ bool cg_frame_take_number(cg_span *text, const char *separator, uint32_t *number
 
 /* Removes a final +0x1f, and says whether there was one. */
 bool cg_frame_take_offset(cg_span *symbol);
-
-/* Where a walk down a stack stands. */
-typedef struct {
-    cg_id copy;
-    cg_frame frame;
-} cg_stack_place;
-
-/* The caller of an outermost frame. */
-#define CG_NO_FRAME ((cg_frame){.master = CG_NONE})
-
-/* The copy for a frame whose caller has `copy`. CG_NONE, with a message, past the greatest depth.
- */
-static inline cg_id cg_frame_enter(cg_reading *reading, cg_id copy, cg_frame caller, cg_frame frame)
-{
-    bool continues = frame.extent != CG_FRAME_WHOLE && frame.master == caller.master &&
-                     (frame.extent == CG_FRAME_UNKNOWN || caller.extent == CG_FRAME_WHOLE);
-    return continues ? copy : cg_reading_frame(reading, copy, frame.master, frame.kind);
-}
 
 #endif

@@ -100,15 +100,10 @@ static cg_id find(const cg_parrot_stack *stack, frame_key key)
 
 static void pop_to(cg_parrot_stack *stack, size_t depth)
 {
-    cg_metric *metrics = stack->reading->profile->metrics.items;
     while (stack->frames.count > depth) {
         const cg_parrot_frame *frame = &stack->frames.items[--stack->frames.count];
         stack->buckets[frame->hash % BUCKETS] = frame->shadowed;
         cg_buffer_truncate(&stack->keys, frame->key_start);
-        /* A site's calls never overlap, so their sum is within the total. */
-        for (size_t i = 0; frame->site != CG_NONE && i < CG_PARROT_METRICS; i++)
-            cg_column_add(&metrics[i].site, frame->site,
-                          metrics[i].total - frame->totals_on_entry[i]);
     }
 }
 
@@ -116,11 +111,6 @@ static void pop(cg_parrot_stack *stack)
 {
     if (stack->frames.count)
         pop_to(stack, stack->frames.count - 1);
-}
-
-void cg_parrot_stack_unwind(cg_parrot_stack *stack)
-{
-    pop_to(stack, 0);
 }
 
 static void note_runloop(cg_parrot_stack *stack, cg_id copy)
@@ -132,6 +122,26 @@ static void note_runloop(cg_parrot_stack *stack, cg_id copy)
                                   cg_span_of(number));
 }
 
+static cg_id place(cg_parrot_stack *stack, cg_id caller, cg_id master, uint32_t line)
+{
+    cg_reading *reading = stack->reading;
+    size_t known_copies = reading->profile->copies.count;
+    cg_frame frame = {.master = master, .line = cg_reading_line(reading, (cg_span){0}, line)};
+    cg_id copy = cg_samples_place(&(cg_samples){.reading = reading}, caller, frame);
+    if (copy == known_copies)
+        note_runloop(stack, copy);
+    return copy;
+}
+
+void cg_parrot_stack_run_line(cg_parrot_stack *stack, uint32_t line)
+{
+    cg_parrot_frame *frame = &stack->frames.items[stack->frames.count - 1];
+    if (line != frame->line && stack->reading->options->want_lines)
+        frame->copy = place(stack, stack->reading->profile->copies.items[frame->copy].parent,
+                            frame->master, line);
+    frame->line = line;
+}
+
 static bool push(cg_parrot_stack *stack, const cg_parrot_context *context, frame_key key)
 {
     cg_reading *reading = stack->reading;
@@ -139,10 +149,8 @@ static bool push(cg_parrot_stack *stack, const cg_parrot_context *context, frame
     const cg_parrot_frame *caller =
         stack->frames.count ? &stack->frames.items[stack->frames.count - 1] : NULL;
     cg_parrot_sub sub = sub_of(stack, context);
-    size_t known_copies = profile->copies.count;
     cg_parrot_frame frame = {
-        .copy =
-            cg_reading_frame(reading, caller ? caller->copy : CG_NONE, sub.master, CG_EDGE_CALL),
+        .copy = place(stack, caller ? caller->copy : CG_NONE, sub.master, 0),
         .master = sub.master,
         .file = sub.file,
         .hash = key.hash,
@@ -150,19 +158,9 @@ static bool push(cg_parrot_stack *stack, const cg_parrot_context *context, frame
         .sub_length = key.sub.length,
         .ctx_length = key.ctx.length,
         .shadowed = stack->buckets[key.hash % BUCKETS],
-        .site = CG_NONE,
     };
     if (frame.copy == CG_NONE)
         return false;
-    if (frame.copy == known_copies)
-        note_runloop(stack, frame.copy);
-    if (caller && reading->options->want_sites) {
-        frame.site =
-            cg_profile_site(profile, (cg_site){caller->copy, frame.copy, NULL, caller->line});
-        cg_column_add(&profile->site_calls, frame.site, 1);
-        for (size_t i = 0; i < CG_PARROT_METRICS; i++)
-            frame.totals_on_entry[i] = profile->metrics.items[i].total;
-    }
     cg_buffer_add(&stack->keys, key.sub);
     cg_buffer_add(&stack->keys, key.ctx);
     stack->buckets[key.hash % BUCKETS] = (cg_id)stack->frames.count;
@@ -178,7 +176,7 @@ static bool leaves_frame(cg_parrot_op_kind op)
 
 static void start_runloop(cg_parrot_stack *stack)
 {
-    cg_parrot_stack_unwind(stack);
+    pop_to(stack, 0);
     stack->runloop++;
 }
 

@@ -3,7 +3,7 @@
 #ifndef CG_PARROT_STACK_H
 #define CG_PARROT_STACK_H
 
-#include "formats/reader.h"
+#include "formats/samples.h"
 
 /* The profile's metrics, by id. */
 enum { CG_PARROT_TIME_CLEAN, CG_PARROT_OPS, CG_PARROT_TIME, CG_PARROT_CALLS, CG_PARROT_METRICS };
@@ -26,15 +26,13 @@ typedef struct {
 } cg_parrot_context;
 
 typedef struct {
-    cg_id copy, master;
-    cg_id file;    /* in the stack's `files` */
-    uint32_t line; /* of its latest op */
+    cg_id copy, master; /* the copy is that of its latest op */
+    cg_id file;         /* in the stack's `files` */
+    uint32_t line;      /* of its latest op */
 
     uint64_t hash; /* of its key: sub and ctx, or the name where addresses say nothing */
     size_t key_start, sub_length, ctx_length;
     cg_id shadowed; /* the next frame down in the same bucket */
-    cg_id site;     /* where it was called from, if sites are kept */
-    cg_cost totals_on_entry[CG_PARROT_METRICS];
 } cg_parrot_frame;
 
 typedef struct {
@@ -62,7 +60,7 @@ void cg_parrot_stack_free(cg_parrot_stack *stack);
 /* Calls or returns, whichever the switch means. Fails with a message. */
 bool cg_parrot_stack_switch(cg_parrot_stack *stack, const cg_parrot_context *context);
 
-/* Returns from every frame, which completes the costs of call sites. */
-void cg_parrot_stack_unwind(cg_parrot_stack *stack);
+/* Notes the line of the op that the innermost frame runs. */
+void cg_parrot_stack_run_line(cg_parrot_stack *stack, uint32_t line);
 
 #endif

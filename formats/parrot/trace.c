@@ -200,14 +200,9 @@ static bool charge(trace *reader, const cg_parrot_frame *frame, cg_parrot_costs 
     cg_master *master = &profile->masters.items[frame->master];
     if (frame->line && (!master->line || frame->line < master->line))
         master->line = frame->line;
-    cg_id site = CG_NONE;
-    if (reader->reading->options->want_sites)
-        site = cg_profile_site(profile, (cg_site){frame->copy, CG_NONE, NULL, frame->line});
     for (cg_id metric = 0; metric < CG_COUNT(costs.of); metric++) {
         if (!cg_reading_charge(reader->reading, metric, frame->copy, costs.of[metric]))
             return false;
-        if (site != CG_NONE)
-            cg_column_add(&profile->metrics.items[metric].site, site, costs.of[metric]);
     }
     return true;
 }
@@ -250,7 +245,7 @@ static bool run_op(trace *reader, const op_record *op)
         [CG_PARROT_OPS] = 1,
         [CG_PARROT_TIME] = op->time,
     }};
-    frame->line = op->line > 0 ? (uint32_t)op->line : 0;
+    cg_parrot_stack_run_line(stack, op->line > 0 ? (uint32_t)op->line : 0);
     stack->last = total->kind;
     stack->ended = reader->switched = false;
     cg_parrot_costs_add(&total->costs, costs);
@@ -353,7 +348,6 @@ static bool read_lines(trace *reader)
 static void report(trace *reader)
 {
     cg_profile *profile = reader->reading->profile;
-    cg_parrot_stack_unwind(&reader->stack);
     for (size_t i = 0; i < reader->ops.count; i++)
         cg_parrot_report_op(profile, reader->op_names.strings.items[i], reader->ops.items[i].costs);
     cg_parrot_report_lines(profile, &reader->lines, &reader->stack.files);

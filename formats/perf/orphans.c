@@ -1,5 +1,7 @@
 #include "formats/perf/orphans.h"
 
+#include "cg/profile/remap.h"
+
 /* Debugging information names "(anonymous namespace)::A::f" just "f". */
 static cg_span name_when_inlined(const cg_master *master)
 {
@@ -39,60 +41,31 @@ static cg_id *find_adopters(const cg_profile *profile)
     return adopters;
 }
 
-static cg_id copy_master(cg_profile *to, const cg_master *master)
-{
-    return cg_profile_master(to, &(cg_function){.name = cg_span_of(master->name),
-                                                .file = cg_span_of(master->file),
-                                                .module = cg_span_of(master->module),
-                                                .stem = cg_span_of(master->stem),
-                                                .variant = master->variant,
-                                                .line = master->line,
-                                                .library = master->library});
-}
-
-/* The sums are the old ones, so they fit. */
-static void copy_metric(cg_profile *to, const cg_metric *old, const cg_id *copy_of, size_t copies)
-{
-    cg_id id = cg_profile_metric(to, cg_span_of(old->name), cg_span_of(old->unit));
-    cg_metric *metric = &to->metrics.items[id];
-    metric->hidden = old->hidden;
-    metric->samples = old->samples;
-    metric->total = old->total;
-    for (cg_id copy = 0; copy < copies; copy++)
-        cg_column_add(&metric->self, copy_of[copy], cg_column_value(&old->self, copy));
-}
-
 void cg_perf_adopt_orphans(cg_profile *profile)
 {
     cg_id *adopters = find_adopters(profile);
     if (!adopters)
         return;
-    cg_profile *rebuilt = cg_profile_new(profile->format, profile->family);
-    cg_id *master_of = cg_ids_new(profile->masters.count);
-    for (cg_id id = 0; id < profile->masters.count; id++)
-        master_of[id] = copy_master(
-            rebuilt, &profile->masters.items[adopters[id] == CG_NONE ? id : adopters[id]]);
-    cg_id *copy_of = cg_ids_new(profile->copies.count);
-    for (cg_id id = 0; id < profile->copies.count; id++) {
-        cg_copy copy = profile->copies.items[id];
-        cg_id parent = copy.parent == CG_NONE ? CG_NONE : copy_of[copy.parent];
-        /* An orphan under its adopter is f.part.0 under f. */
-        bool is_piece =
-            parent != CG_NONE && adopters[copy.master] == profile->copies.items[copy.parent].master;
-        copy_of[id] = is_piece
-                          ? parent
-                          : cg_profile_frame(rebuilt, parent, master_of[copy.master], copy.kind);
+    cg_profile *rebuilt = cg_profile_new_like(profile);
+    cg_id *masters = cg_ids_new(profile->masters.count);
+    for (cg_id id = 0; id < profile->masters.count; id++) {
+        cg_function function = cg_master_as_function(
+            &profile->masters.items[adopters[id] == CG_NONE ? id : adopters[id]]);
+        masters[id] = cg_profile_master(rebuilt, &function);
     }
-    for (size_t i = 0; i < profile->metrics.count; i++)
-        copy_metric(rebuilt, &profile->metrics.items[i], copy_of, profile->copies.count);
-
-    cg_profile old = *profile;
-    *profile = *rebuilt;
-    *rebuilt = old;
-    cg_profile_free(rebuilt);
+    /* An orphan under its adopter is f.part.0 under f. */
+    const cg_copy *copies = profile->copies.items;
+    uint8_t *fates = CG_NEW(uint8_t, profile->copies.count);
+    for (cg_id id = 0; id < profile->copies.count; id++) {
+        if (copies[id].parent != CG_NONE &&
+            adopters[copies[id].master] == copies[copies[id].parent].master)
+            fates[id] = CG_FATE_FOLDED | CG_FATE_PIECE;
+    }
+    cg_remap_into(rebuilt, profile, (cg_remap_plan){.masters = masters, .fates = fates});
+    cg_profile_replace(profile, rebuilt);
     free(adopters);
-    free(master_of);
-    free(copy_of);
+    free(masters);
+    free(fates);
 }
 
 static bool is_unqualified(const cg_master *master)
@@ -120,13 +93,10 @@ static bool is_container_member(const cg_master *master)
 
 static void mark_if_bare_and_inlined(cg_profile *profile, const cg_copy *copy)
 {
-    cg_master master = profile->masters.items[copy->master];
+    cg_master *master = &profile->masters.items[copy->master];
     /* All of the user's lambdas are "operator()" too. */
-    if (master.library || copy->kind != CG_EDGE_INLINE || !is_unqualified(&master) ||
-        strcmp(master.name, "operator()") == 0)
-        return;
-    master.library = true;
-    copy_master(profile, &master);
+    master->library |= copy->kind == CG_EDGE_INLINE && is_unqualified(master) &&
+                       strcmp(master->name, "operator()") != 0;
 }
 
 void cg_perf_mark_bare_library_members(cg_profile *profile)

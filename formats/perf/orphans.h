@@ -8,8 +8,8 @@
 
 #include "cg/profile/profile.h"
 
-/* Makes one function of each that has no module and its only namesake that has one. The profile
- * must hold only masters, frames and self costs so far; its ids and texts may all change. */
+/* Makes one function of each that has no module and its only namesake that has one. The profile's
+ * ids and texts may all change. */
 void cg_perf_adopt_orphans(cg_profile *profile);
 
 /* Members of std::map<T> and its like are inlined under bare names such as "operator[]" when T is

@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
     cg_reading *reading;
     cg_perf_stack stack;
+    cg_samples samples;
 
     cg_pool line_texts;
     CG_ARRAY(frame_line) lines; /* by id in `line_texts` */
@@ -59,9 +60,9 @@ static bool finish_sample(perf_reader *reader)
         return cg_reading_fail(reading, "expected a frame, since the line before has neither a "
                                         "time stamp nor an event");
     reader->seen_deepest_stack |= reader->stack.entries.count == USUAL_MOST_FRAMES;
-    cg_id leaf;
-    return cg_perf_stack_finish(&reader->stack, &leaf) &&
-           cg_perf_tally_charge(&reader->tally, sample->event, leaf, sample->period);
+    return cg_perf_stack_finish(&reader->stack, &reader->samples) &&
+           cg_perf_tally_charge(&reader->tally, sample->event, cg_samples_leaf(&reader->samples),
+                                sample->period);
 }
 
 static bool start_sample(perf_reader *reader, const cg_perf_header *header)
@@ -124,9 +125,8 @@ static bool read_frame(perf_reader *reader, cg_span line)
         if (!start_sample(reader, &(cg_perf_header){0}))
             return false;
     }
-    if (reader->stack.entries.count >= CG_MAX_STACK_DEPTH)
-        return cg_reading_fail(reader->reading,
-                               "a stack is deeper than the limit of 100,000 frames");
+    if (!cg_samples_allow_depth(&reader->samples, reader->stack.entries.count + 1))
+        return false;
     if (reader->remembered_bytes > MOST_REMEMBERED_BYTES)
         forget_lines(reader);
     cg_id id = cg_pool_add(&reader->line_texts, line);
@@ -266,11 +266,13 @@ bool cg_perf_read_script(cg_reading *reading)
 {
     perf_reader reader = {.reading = reading,
                           .stack.namer.reading = reading,
+                          .samples.reading = reading,
                           .tally.reading = reading,
                           .last_line = CG_NONE};
     bool ok = read_samples(&reader);
     cg_perf_stack_free(&reader.stack);
     cg_pool_free(&reader.line_texts);
+    cg_samples_free(&reader.samples);
     cg_perf_tally_free(&reader.tally);
     free(reader.lines.items);
     return ok;

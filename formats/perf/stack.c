@@ -10,7 +10,6 @@ void cg_perf_stack_free(cg_perf_stack *stack)
     free(stack->entries.items);
     free(stack->symbols.items);
     free(stack->frames.items);
-    free(stack->path.items);
 }
 
 static cg_id symbol_id(cg_perf_stack *stack, cg_id name, cg_id object)
@@ -83,22 +82,6 @@ static cg_id object_of_host(cg_perf_stack *stack, const cg_perf_entry *host,
     return symbol->object;
 }
 
-/* Moves to the next frame, along the previous sample's path for as long as the two agree. */
-static inline bool enter(cg_perf_stack *stack, size_t depth, cg_frame frame)
-{
-    if (depth < stack->path.count) {
-        cg_frame old = stack->path.items[depth].frame;
-        if (old.master == frame.master && old.kind == frame.kind && old.extent == frame.extent)
-            return true;
-        stack->path.count = depth;
-    }
-    const cg_stack_place *caller = depth ? &stack->path.items[depth - 1] : NULL;
-    cg_id copy = cg_frame_enter(stack->namer.reading, caller ? caller->copy : CG_NONE,
-                                caller ? caller->frame : CG_NO_FRAME, frame);
-    CG_PUSH(stack->path, (cg_stack_place){copy, frame});
-    return copy != CG_NONE;
-}
-
 /* When the innermost inlined function has no linker name, perf prints the real frame in its place,
  * and the real one as inlined. That would read as recursion, so the real frame is put back. */
 static void restore_real_frames(cg_perf_stack *stack)
@@ -119,11 +102,11 @@ static void restore_real_frames(cg_perf_stack *stack)
     stack->entries.count = kept;
 }
 
-bool cg_perf_stack_finish(cg_perf_stack *stack, cg_id *leaf)
+bool cg_perf_stack_finish(cg_perf_stack *stack, cg_samples *samples)
 {
     if (stack->has_inlined && !stack->namer.reading->options->raw_names)
         restore_real_frames(stack);
-    size_t depth = 0;
+    cg_samples_start(samples, 0);
     const cg_perf_entry *host = NULL; /* the outermost frame at the current address */
     cg_id object = CG_NONE;
     while (stack->entries.count) {
@@ -142,10 +125,9 @@ bool cg_perf_stack_finish(cg_perf_stack *stack, cg_id *leaf)
             cg_frame frame = stack->frames.items[symbol->first_frame + i];
             if (entry != host)
                 frame.kind = CG_EDGE_INLINE;
-            if (!enter(stack, depth++, frame))
+            if (!cg_samples_enter(samples, frame))
                 return false;
         }
     }
-    *leaf = depth ? stack->path.items[depth - 1].copy : CG_NONE;
     return true;
 }

@@ -1,4 +1,4 @@
-/* formats/perf/stack.h: from the frames that perf prints for a sample to a node of the tree. */
+/* formats/perf/stack.h: from the frames that perf prints for a sample to those of its stack. */
 #ifndef CG_PERF_STACK_H
 #define CG_PERF_STACK_H
 
@@ -28,14 +28,13 @@ typedef struct {
     cg_numbering symbol_ids;
     CG_ARRAY(cg_perf_symbol) symbols;
     CG_ARRAY(cg_frame) frames;
-    CG_ARRAY(cg_stack_place) path; /* of the previous sample, outermost first */
 } cg_perf_stack;
 
 void cg_perf_stack_free(cg_perf_stack *stack);
 
 cg_perf_entry cg_perf_stack_entry(cg_perf_stack *stack, const cg_perf_frame *frame);
 
-/* Enters `entries` into the tree, and empties them. *leaf is CG_NONE if there were none. */
-bool cg_perf_stack_finish(cg_perf_stack *stack, cg_id *leaf);
+/* Makes `entries` the builder's current stack, and empties them. */
+bool cg_perf_stack_finish(cg_perf_stack *stack, cg_samples *samples);
 
 #endif

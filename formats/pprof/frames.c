@@ -76,8 +76,9 @@ static bool add_line(cg_pprof_frames *frames, cg_span line, cg_id mapping)
             return false;
         CG_PUSH(frames->symbols, symbol);
     }
-    CG_PUSH(frames->frames,
-            (cg_pprof_frame){id, line_number(record.field[CG_PPROF_LINE_NUMBER]), CG_NONE});
+    CG_PUSH(
+        frames->frames,
+        (cg_pprof_frame){id, line_number(record.field[CG_PPROF_LINE_NUMBER]), {.master = CG_NONE}});
     return true;
 }
 
@@ -88,7 +89,7 @@ static bool add_address(cg_pprof_frames *frames, cg_id location, cg_id mapping, 
         return false;
     cg_id id = cg_numbering_add(&frames->symbol_keys, cg_pair(CG_NONE, location));
     CG_PUSH(frames->symbols, symbol);
-    CG_PUSH(frames->frames, (cg_pprof_frame){id, 0, CG_NONE});
+    CG_PUSH(frames->frames, (cg_pprof_frame){id, 0, {.master = CG_NONE}});
     return true;
 }
 

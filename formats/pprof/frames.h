@@ -3,6 +3,7 @@
 #define CG_PPROF_FRAMES_H
 
 #include "formats/pprof/filter.h"
+#include "formats/samples.h"
 
 /* A function as one mapping has it. It becomes a master only when a stack keeps it. */
 typedef struct {
@@ -16,8 +17,8 @@ typedef struct {
 
 typedef struct {
     cg_id symbol;
-    uint32_t line; /* the one being run */
-    cg_id master;  /* set once the frame is known to need nothing but this; else CG_NONE */
+    uint32_t line;  /* the one being run */
+    cg_frame known; /* once nothing but this is needed; until then its master is CG_NONE */
 } cg_pprof_frame;
 
 /* A run of `frames`, innermost first: all but the last are inlined. */

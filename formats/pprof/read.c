@@ -1,24 +1,15 @@
 /* formats/pprof/read.c: the samples of a pprof profile, as a tree of calling contexts. */
 #include "formats/pprof/frames.h"
-#include "formats/pprof/labels.h"
 #include "formats/pprof/metrics.h"
-
-/* Where a stack has got to after some of its locations, from the outermost. */
-typedef struct {
-    cg_id location; /* the last of them */
-    cg_id copy;
-    bool has_kept; /* as in pprof, nothing is dropped above the first frame that is kept */
-    bool ended;    /* a frame was dropped, and the rest goes with it */
-} step;
 
 typedef struct {
     cg_pprof_file file;
     cg_pprof_frames frames;
-    cg_pprof_labels labels;
+    cg_samples samples;
     CG_ARRAY(uint64_t) locations; /* of this sample, leaf first: ids, and later places */
     CG_ARRAY(uint64_t) values;
-    CG_ARRAY(step) path; /* of the previous sample, whose outer part this one probably shares */
-    const char *context; /* its labels, or NULL */
+    bool has_kept; /* as in pprof, nothing is dropped above the first frame that is kept */
+    bool ended;    /* a frame was dropped, and the rest goes with it */
 } pprof;
 
 static inline bool take_number(pprof *reader, const cg_protobuf_field *field, cg_span *list,
@@ -37,8 +28,7 @@ static bool take_locations(pprof *reader, const cg_protobuf_field *field)
     uint64_t *ids = reader->locations.items;
     for (cg_span list = field->bytes; list.length; count++) {
         if (count == CG_MAX_STACK_DEPTH)
-            return cg_pprof_fail(&reader->file, field->start,
-                                 "a stack is deeper than the limit of 100,000 frames");
+            return cg_samples_allow_depth(&reader->samples, count + 1);
         if (!take_number(reader, field, &list, &ids[count]))
             return false;
     }
@@ -59,17 +49,34 @@ static bool take_values(pprof *reader, const cg_protobuf_field *field)
     return true;
 }
 
+/* Numeric labels, such as the size of an allocation, have no text and are left out. */
+static bool take_label(pprof *reader, cg_span message)
+{
+    cg_pprof_file *file = &reader->file;
+    cg_pprof_record record;
+    cg_span key, text;
+    if (!cg_pprof_decode(file, message, &record) ||
+        !cg_pprof_string(file, &record, CG_PPROF_LABEL_KEY, &key) ||
+        !cg_pprof_string(file, &record, CG_PPROF_LABEL_TEXT, &text) ||
+        !cg_reading_afford_text(file->reading, key.length + text.length))
+        return false;
+    if (file->reading->options->want_labels)
+        cg_samples_label(&reader->samples, key, text);
+    return true;
+}
+
 static bool decode_sample(pprof *reader, cg_span message)
 {
     cg_pprof_file *file = &reader->file;
-    reader->locations.count = reader->values.count = reader->labels.count = 0;
+    reader->locations.count = reader->values.count = 0;
+    reader->samples.byte = (uint64_t)(message.data - file->bytes.data);
+    cg_samples_clear_labels(&reader->samples);
     for (cg_span rest = message; rest.length;) {
         cg_protobuf_field field;
         if (!cg_pprof_take_field(file, &rest, &field) ||
             (field.number == CG_PPROF_SAMPLE_LOCATION && !take_locations(reader, &field)) ||
             (field.number == CG_PPROF_SAMPLE_VALUE && !take_values(reader, &field)) ||
-            (field.number == CG_PPROF_SAMPLE_LABEL &&
-             !cg_pprof_labels_add(&reader->labels, file, field.bytes)))
+            (field.number == CG_PPROF_SAMPLE_LABEL && !take_label(reader, field.bytes)))
             return false;
     }
     return reader->values.count == file->sample_types.count ||
@@ -85,45 +92,39 @@ static void note_line(cg_master *master, uint32_t line)
         master->line = line;
 }
 
-static bool enter_frame(pprof *reader, cg_pprof_frame *frame, cg_edge_kind kind, step *at)
+/* For a frame that is new, or that the profile may ask to drop. */
+static bool enter_with_care(pprof *reader, cg_pprof_frame *frame, cg_edge_kind kind)
 {
     cg_reading *reading = reader->file.reading;
-    cg_profile *profile = reading->profile;
     cg_pprof_symbol *symbol = &reader->frames.symbols.items[frame->symbol];
-    at->ended = symbol->dropped && at->has_kept;
-    at->has_kept |= !symbol->dropped;
-    if (at->ended)
+    reader->ended = symbol->dropped && reader->has_kept;
+    reader->has_kept |= !symbol->dropped;
+    if (reader->ended)
         return true;
     if (symbol->master == CG_NONE)
         cg_pprof_intern(&reader->frames, symbol);
     if (reading->input->fault.failed) /* too many huge names */
         return cg_input_check(reading->input, reading->err);
     if (!symbol->line)
-        note_line(&profile->masters.items[symbol->master], frame->line);
-    if (!symbol->dropped && !symbol->is_piece)
-        frame->master = symbol->master;
-    if (at->copy == CG_NONE && reader->context)
-        at->copy = cg_profile_copy(profile, CG_NONE, symbol->master, cg_span_of(reader->context));
-    else if (at->copy == CG_NONE || !symbol->is_piece ||
-             profile->copies.items[at->copy].master != symbol->master)
-        at->copy = cg_reading_frame(reading, at->copy, symbol->master, kind);
-    return at->copy != CG_NONE;
+        note_line(&reading->profile->masters.items[symbol->master], frame->line);
+    cg_frame entered = {symbol->master, cg_reading_line(reading, (cg_span){0}, frame->line),
+                        (uint8_t)kind, symbol->is_piece ? CG_FRAME_UNKNOWN : CG_FRAME_WHOLE};
+    if (!symbol->dropped)
+        frame->known = entered;
+    return cg_samples_enter(&reader->samples, entered);
 }
 
-static bool enter_location(pprof *reader, step *at)
+static bool enter_location(pprof *reader, cg_id location)
 {
     cg_pprof_frames *frames = &reader->frames;
-    if (!frames->chains[at->location].count && !cg_pprof_resolve(frames, at->location))
+    if (!frames->chains[location].count && !cg_pprof_resolve(frames, location))
         return false;
-    cg_pprof_chain chain = frames->chains[at->location];
-    for (uint32_t i = chain.count; i && !at->ended; i--) {
-        cg_edge_kind kind = i == chain.count ? CG_EDGE_CALL : CG_EDGE_INLINE;
+    cg_pprof_chain chain = frames->chains[location];
+    for (uint32_t i = chain.count; i && !reader->ended; i--) {
         cg_pprof_frame *frame = &frames->frames.items[chain.first + i - 1];
-        if (frame->master != CG_NONE && at->has_kept)
-            at->copy = cg_reading_frame(reader->file.reading, at->copy, frame->master, kind);
-        else if (!enter_frame(reader, frame, kind, at))
-            return false;
-        if (at->copy == CG_NONE)
+        if (frame->known.master != CG_NONE && reader->has_kept
+                ? !cg_samples_enter(&reader->samples, frame->known)
+                : !enter_with_care(reader, frame, i == chain.count ? CG_EDGE_CALL : CG_EDGE_INLINE))
             return false;
     }
     return true;
@@ -144,24 +145,14 @@ static bool place_locations(pprof *reader, const char *sample)
     return true;
 }
 
-static bool follow_stack(pprof *reader, cg_id *leaf)
+static bool follow_stack(pprof *reader)
 {
-    const uint64_t *locations = reader->locations.items;
-    size_t count = reader->locations.count, depth = 0;
-    CG_RESERVE(reader->path, count);
-    step *path = reader->path.items;
-    while (depth < CG_MIN(count, reader->path.count) &&
-           path[depth].location == locations[count - 1 - depth])
-        depth++;
-    step at = depth ? path[depth - 1] : (step){.copy = CG_NONE};
-    for (; depth < count && !at.ended; depth++) {
-        at.location = (cg_id)locations[count - 1 - depth];
-        if (!enter_location(reader, &at))
+    cg_samples_start(&reader->samples, 0);
+    reader->has_kept = reader->ended = false;
+    for (size_t i = reader->locations.count; i && !reader->ended; i--) {
+        if (!enter_location(reader, (cg_id)reader->locations.items[i - 1]))
             return false;
-        path[depth] = at;
     }
-    reader->path.count = depth;
-    *leaf = at.copy;
     return true;
 }
 
@@ -176,27 +167,15 @@ static bool has_cost(const pprof *reader)
 
 static bool add_sample(pprof *reader, cg_span message)
 {
-    cg_profile *profile = reader->file.reading->profile;
     if (!decode_sample(reader, message))
         return false;
     if (!has_cost(reader))
         return true;
-    const char *context =
-        reader->labels.count
-            ? cg_profile_text(profile, cg_pprof_labels_context(&reader->labels, profile))
-            : NULL;
-    if (context != reader->context)
-        reader->path.count = 0;
-    reader->context = context;
-
-    size_t old_copies = profile->copies.count;
-    cg_id leaf;
-    if (!place_locations(reader, message.data) || !follow_stack(reader, &leaf))
+    if (!place_locations(reader, message.data) || !follow_stack(reader))
         return false;
-    cg_pprof_labels_apply(&reader->labels, profile, old_copies);
     for (cg_id type = 0; type < reader->values.count; type++) {
-        if (!cg_profile_charge(profile, type, leaf, reader->values.items[type]))
-            return cg_pprof_fail(&reader->file, message.data, CG_COST_OVERFLOW);
+        if (!cg_samples_charge(&reader->samples, type, reader->values.items[type]))
+            return false;
     }
     return true;
 }
@@ -229,7 +208,7 @@ static bool find_title(cg_pprof_file *file)
 
 static bool read_pprof(cg_reading *reading)
 {
-    pprof reader = {0};
+    pprof reader = {.samples.reading = reading};
     bool ok = cg_pprof_file_open(&reader.file, reading) && cg_pprof_add_metrics(&reader.file) &&
               cg_pprof_frames_open(&reader.frames, &reader.file) && add_samples(&reader) &&
               cg_pprof_link_samples(&reader.file) && find_title(&reader.file);
@@ -239,10 +218,9 @@ static bool read_pprof(cg_reading *reading)
                         "'pprof -proto PROGRAM PROFILE > named.pb.gz'");
     cg_pprof_frames_free(&reader.frames);
     cg_pprof_file_free(&reader.file);
-    cg_buffer_free(&reader.labels.context);
+    cg_samples_free(&reader.samples);
     free(reader.locations.items);
     free(reader.values.items);
-    free(reader.path.items);
     return ok;
 }
 

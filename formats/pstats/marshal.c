@@ -23,11 +23,6 @@ static char type_at(const cg_marshal *file, size_t at)
     return (char)(at < file->bytes.length ? file->bytes.data[at] & ~SHARED_FLAG & 0xff : 0);
 }
 
-static bool is_one_of(char type, const char *types)
-{
-    return type && strchr(types, type);
-}
-
 static const char *describe(char type)
 {
     static const struct {
@@ -45,7 +40,7 @@ static const char *describe(char type)
               "record with 'python -m cProfile -o'"},
     };
     for (size_t i = 0; i < CG_COUNT(kinds); i++) {
-        if (is_one_of(type, kinds[i].types))
+        if (cg_is_one_of(type, kinds[i].types))
             return kinds[i].description;
     }
     return "a byte that starts no value";
@@ -126,19 +121,19 @@ static bool open_value(cg_marshal_cursor *cursor, const char *what, const char *
         if (found->type == 't')
             CG_PUSH(file->interned, start);
     }
-    return is_one_of(found->type, types) || unexpected(found, describe(found->type));
+    return cg_is_one_of(found->type, types) || unexpected(found, describe(found->type));
 }
 
 void cg_marshal_close(cg_marshal_cursor *cursor, const cg_marshal_cursor *items)
 {
-    cursor->at = is_one_of(type_at(cursor->file, cursor->at), "rR") ? cursor->at + 5 : items->at;
+    cursor->at = cg_is_one_of(type_at(cursor->file, cursor->at), "rR") ? cursor->at + 5 : items->at;
 }
 
 bool cg_marshal_text(cg_marshal_cursor *cursor, const char *what, cg_span *text)
 {
     value found;
     if (!open_value(cursor, what, "stuaAzZ", &found) ||
-        !take_counted(&found, is_one_of(found.type, "zZ") ? 1 : 4, text))
+        !take_counted(&found, cg_is_one_of(found.type, "zZ") ? 1 : 4, text))
         return false;
     cg_marshal_close(cursor, &found.payload);
     return true;
@@ -224,7 +219,7 @@ bool cg_marshal_at_tuple(const cg_marshal_cursor *cursor)
 {
     size_t start;
     return locate(cursor->file, cursor->at, &start) &&
-           is_one_of(type_at(cursor->file, start), "()[");
+           cg_is_one_of(type_at(cursor->file, start), "()[");
 }
 
 bool cg_marshal_tuple(cg_marshal_cursor *cursor, const char *what, uint32_t count,

@@ -164,9 +164,9 @@ static cg_id stack_at(const parsing *state, size_t depth)
 static bool push_frame(parsing *state, cg_id frame)
 {
     if (state->path.count == CG_MAX_STACK_DEPTH)
-        return cg_json_fail(&state->json, "a stack is deeper than the limit of 100,000 frames");
+        return cg_json_fail(&state->json, CG_STACK_TOO_DEEP);
     cg_id below = stack_at(state, state->path.count);
-    cg_id stack = cg_profile_frame(state->file->stacks, below, frame, CG_EDGE_CALL);
+    cg_id stack = cg_profile_frame(state->file->stacks, below, frame, CG_NONE, CG_EDGE_CALL);
     CG_PUSH(state->path, (step){stack, frame, state->event.offset});
     return true;
 }
@@ -429,7 +429,7 @@ bool cg_scope_file_read(cg_scope_file *file, cg_reading *reading)
         .file = file,
         .json = {.reading = reading, .context = &state, .visit = visit, .shortcut = &shortcut}};
     file->stacks = cg_profile_new("speedscope", CG_FAMILY_STACKS);
-    cg_profile_frame(file->stacks, CG_NONE, CG_NONE, CG_EDGE_CALL);
+    cg_profile_frame(file->stacks, CG_NONE, CG_NONE, CG_NONE, CG_EDGE_CALL);
     bool ok = cg_json_read(&state.json, &document) && check_file(&state);
     free(state.path.items);
     free(state.leaves.items);

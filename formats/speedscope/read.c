@@ -48,6 +48,7 @@ static cg_id add_master(speedscope *reader, const cg_scope_frame *frame)
 static void build_tree(speedscope *reader)
 {
     const cg_scope_file *file = &reader->file;
+    cg_samples samples = {.reading = reader->reading};
     reader->masters = cg_ids_new(file->frames.count);
     reader->copies = cg_ids_new(file->stacks->copies.count);
     for (size_t stack = 1; stack < file->stacks->copies.count; stack++) {
@@ -55,8 +56,8 @@ static void build_tree(speedscope *reader)
         cg_id frame = file->stacks->copies.items[stack].master;
         if (reader->masters[frame] == CG_NONE)
             reader->masters[frame] = add_master(reader, &file->frames.items[frame]);
-        reader->copies[stack] = cg_profile_frame(reader->reading->profile, reader->copies[below],
-                                                 reader->masters[frame], CG_EDGE_CALL);
+        reader->copies[stack] = cg_samples_place(&samples, reader->copies[below],
+                                                 (cg_frame){.master = reader->masters[frame]});
     }
 }
 

@@ -300,7 +300,7 @@ static bool write_callgrind(const cg_writing *writing, FILE *out)
 const cg_writer cg_callgrind_writer = {
     .name = "callgrind",
     .description = "the merged profile, for KCachegrind and callgrind_annotate",
-    .needs_sites = true,
+    .needs_lines = true,
     .is_export = true,
     .write = write_callgrind,
 };

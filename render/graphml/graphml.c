@@ -404,6 +404,7 @@ static bool write_graphml(const cg_writing *writing, FILE *out)
 
 const cg_writer cg_graphml_writer = {
     .name = "graphml",
+    .needs_labels = true,
     .description = "GraphML, laid out and coloured for Gephi",
     .needs_edges = true,
     .write = write_graphml,

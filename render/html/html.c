@@ -75,6 +75,7 @@ static bool write_html(const cg_writing *writing, FILE *out)
 
 const cg_writer cg_html_writer = {
     .name = "html",
+    .needs_labels = true,
     .description = "one page to explore: picture, search, table, callers and callees",
     .needs_edges = true,
     .write = write_html,

@@ -7,7 +7,8 @@ enum { CONVERTER_SECONDS = 120 };
  * one. It has no XML declaration, which UTF-8 does not need, so a page can include it as it is. */
 static bool write_picture(const cg_writing *writing, const char *const *converter, FILE *out)
 {
-    cg_buffer own = {0}, converted = {0}, *svg = &own;
+    cg_buffer own = {0}, converted = {0};
+    cg_buffer *svg = writing->picture ? writing->picture : &own;
     bool ok = svg->length || cg_picture_draw(writing, svg);
     if (ok && converter) {
         cg_job job = {.name = converter[0],

@@ -153,7 +153,7 @@ class Pprof(Case):
 
     def test_too_many_label_keys_give_a_warning(self):
         profile = Profile().sample("main", 1, **{f"k{n}": "v" for n in range(40)})
-        self.assertIn("first 32 label keys", self.run_program(self.save(profile)).stderr)
+        self.assertIn("first 32 label keys", self.run_program("-info", self.save(profile)).stderr)
 
     def test_a_negative_value_counts_as_zero(self):
         profile = Profile().sample("a", -5).sample("b", 1)

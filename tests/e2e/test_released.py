@@ -44,11 +44,21 @@ def losses(old, new, place=""):
         yield f"{place} is {new!r}, not {old!r}"
 
 
+def with_edges_capped(view):
+    """Release 0.1.0 let some of Xdebug's edges weigh more than an end."""
+    stack = {node["id"]: node["stack"] for node in view.get("nodes", [])}
+    for edge in view.get("edges", []):
+        for end in (stack[edge["from"]], stack[edge["to"]]):
+            if end is not None and (edge["weight"] or 0) > end:
+                edge.update(weight=end, exact=False)
+    return view
+
+
 class Stored(Case):
     def test_json_keeps_every_member_and_value(self):
         for file, arguments in stored(".json"):
             with self.subTest(file):
-                old = json.loads(file.read_text(encoding="utf-8"))
+                old = with_edges_capped(json.loads(file.read_text(encoding="utf-8")))
                 self.assertEqual(list(losses(old, self.view(*arguments))), [])
 
     def test_an_export_opens_without_a_warning(self):

@@ -28,8 +28,17 @@ static void ignore_progress(const char *activity, uint64_t done, uint64_t whole)
     (void)activity, (void)done, (void)whole;
 }
 
-const cg_host fuzz_host = {refuse_job, read_child, finish_child, ignore_progress};
-const cg_host fuzz_host_with_layout = {start_layout, read_child, finish_child, ignore_progress};
+static bool refuse_to_store(cg_span bytes, uint64_t *place)
+{
+    (void)bytes;
+    *place = 0;
+    return false;
+}
+
+const cg_host fuzz_host = {refuse_job,      read_child,      finish_child,
+                           ignore_progress, refuse_to_store, NULL};
+const cg_host fuzz_host_with_layout = {start_layout,    read_child,      finish_child,
+                                       ignore_progress, refuse_to_store, NULL};
 
 static bool load_part(cg_profile **profile, cg_span bytes, const cg_load_options *options)
 {

@@ -15,13 +15,16 @@ static const cg_graph *fixed_graph(void)
               &options);
     fuzz_load(&base, cg_span_of("run (a.py:1);fib 9\nother;aaaaaaaaaaaaaaaaaaaaaaaa 40\n"),
               &options);
-    cg_sides sides;
+    static cg_runs runs = {.host = &fuzz_host};
     cg_error err;
-    if (!profile || !base || !cg_compare_unite(profile, base, &sides, &err))
+    if (!profile || !base)
         abort();
-    cg_profile_free(base);
-    graph = cg_graph_new(profile, &(cg_graph_options){0}, &err);
-    cg_compare_measure(graph, &sides, false, true);
+    cg_runs_add(&runs, profile, CG_SIDE_NEW);
+    cg_runs_add(&runs, base, CG_SIDE_BASE);
+    if (!cg_runs_unite(&runs, &err))
+        abort();
+    graph = cg_graph_new(runs.sum, &(cg_graph_options){0}, &err);
+    cg_compare_measure(graph, &runs, (cg_compare_options){.test_noise = true});
     return graph;
 }
 

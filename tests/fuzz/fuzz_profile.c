@@ -25,14 +25,17 @@ static bool *choose_set(uint64_t *choices, size_t count, uint32_t rarity)
     return set;
 }
 
-static void shape(cg_profile *profile, uint64_t *choices)
+static void shape(cg_profile *profile, cg_runs *runs, uint64_t *choices)
 {
     bool *some = choose_set(choices, profile->copies.count, 2);
     bool *few = choose_set(choices, profile->copies.count, 8);
+    cg_shaping shaping = {.fold = some};
     if (profile->family == CG_FAMILY_STACKS)
-        cg_shape_stacks(profile, &(cg_shaping){choose(choices, 2) ? some : NULL, few, some});
-    else if (cg_can_fold_arcs(profile))
-        cg_fold_arcs(profile, some);
+        shaping = (cg_shaping){choose(choices, 2) ? some : NULL, few, some};
+    if (cg_can_fold(profile) && runs->sum)
+        cg_runs_shape(runs, &shaping);
+    else if (cg_can_fold(profile))
+        cg_shape(profile, &shaping);
     free(some);
     free(few);
 }
@@ -73,8 +76,9 @@ static void write_view(const cg_view *view, uint64_t *choices)
     style.numbers = choose(choices, 8);
     cg_notes notes = {0};
     cg_error err;
-    cg_writing writing = {view, &style, choose(choices, 512) ? &fuzz_host : &fuzz_host_with_layout,
-                          &notes, &err};
+    cg_writing writing = {
+        view,   &style, choose(choices, 512) ? &fuzz_host : &fuzz_host_with_layout,
+        &notes, &err,   NULL};
     const cg_writer *writers[32] = {&cg_call_graph_writer, &cg_info_writer, &cg_info_json_writer};
     uint32_t count = 3;
     while (count < CG_COUNT(writers) && (writers[count] = cg_writer_at(count - 3)))
@@ -93,7 +97,7 @@ static void view_graph(const cg_graph *graph, uint64_t *choices)
     cg_view *view = cg_view_new(graph, kept);
     cg_view_free(cg_budget_choose(view, 3, &err));
     if (graph->comparison)
-        free(cg_compare_rank_causes(view, &err));
+        free(cg_view_rank_causes(view, &err));
     if (cg_view_project(view, &err))
         write_view(view, choices);
     cg_view_free(view);
@@ -101,8 +105,8 @@ static void view_graph(const cg_graph *graph, uint64_t *choices)
 }
 
 /* Compares with the same bytes up to some line. */
-static bool add_base(cg_profile *profile, cg_span bytes, const cg_load_options *options,
-                     cg_sides *sides, uint64_t *choices)
+static bool add_base(cg_runs *runs, cg_span bytes, const cg_load_options *options,
+                     uint64_t *choices)
 {
     cg_span start = {bytes.data, choose(choices, (uint32_t)bytes.length + 1)}, rest;
     if (choose(choices, 2) || !cg_span_cut_last(start, "\n", &start, &rest))
@@ -110,9 +114,9 @@ static bool add_base(cg_profile *profile, cg_span bytes, const cg_load_options *
     cg_profile *base = NULL;
     cg_error err;
     fuzz_load(&base, start, options);
-    bool ok = base && cg_compare_unite(profile, base, sides, &err);
-    cg_profile_free(base);
-    return ok;
+    if (base)
+        cg_runs_add(runs, base, CG_SIDE_BASE);
+    return base && cg_runs_unite(runs, &err);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -123,26 +127,31 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     cg_load_options options = {.read.host = &fuzz_host,
                                .format = format ? cg_format_named(format) : NULL};
     options.read.raw_names = choose(&choices, 4) == 0;
-    options.merge = choose(&choices, 2) ? CG_MERGE_EXACT : CG_MERGE_ACROSS_BUILDS;
-    options.read.want_sites = choose(&choices, 2);
+    options.read.want_labels = choose(&choices, 2);
+    options.read.want_lines = choose(&choices, 2);
 
     cg_profile *profile = NULL;
     fuzz_load(&profile, bytes, &options);
     if (profile && choose(&choices, 8) == 0)
         fuzz_load(&profile, bytes, &options);
-    cg_sides sides;
-    bool compares = choose(&choices, 6) == 0;
-    if (profile && (!compares || add_base(profile, bytes, &options, &sides, &choices))) {
+    cg_runs runs = {.host = &fuzz_host};
+    bool compares = profile && choose(&choices, 6) == 0;
+    if (compares) {
+        cg_runs_add(&runs, profile, CG_SIDE_NEW);
+        profile = add_base(&runs, bytes, &options, &choices) ? runs.sum : NULL;
+    }
+    if (profile) {
         if (choose(&choices, 8) == 0)
             cg_profile_shorten_names(profile);
         if (choose(&choices, 4) == 0)
-            shape(profile, &choices);
+            shape(profile, &runs, &choices);
         cg_graph *graph = make_graph(profile, &choices);
         if (compares)
-            cg_compare_measure(graph, &sides, choose(&choices, 2), true);
+            cg_compare_measure(graph, &runs, (cg_compare_options){choose(&choices, 2), true});
         view_graph(graph, &choices);
         cg_graph_free(graph);
     }
-    cg_profile_free(profile);
+    cg_profile_free(compares ? NULL : profile);
+    cg_runs_free(&runs);
     return 0;
 }

@@ -49,7 +49,7 @@ uint32_t test_random(uint64_t *state, uint32_t bound)
 cg_profile *test_read(const char *format_name, const char *text, cg_error *err)
 {
     const cg_format *format = cg_format_named(format_name);
-    cg_read_options options = {.want_sites = true};
+    cg_read_options options = {.want_lines = true, .want_labels = true};
     cg_notes notes = {0};
     cg_reading reading = {.options = &options,
                           .input = cg_input_open_bytes("test", cg_span_of(text)),

@@ -5,6 +5,7 @@
 #include "cg/view/budget.h"
 #include "cg/view/thin.h"
 #include "render/picture/picture.h"
+#include "render/registry.h"
 #include "tests/unit/test.h"
 
 typedef struct {
@@ -158,7 +159,7 @@ static bool finish_child(cg_child *child, cg_error *err)
 TEST(a_layout_that_fails_is_tried_again_with_one_caller_for_each_node)
 {
     sample s = sample_of("main;a;b 2\nmain;b 1\n");
-    cg_host host = {start_fussy, read_child, finish_child, ignore_progress};
+    cg_host host = {start_fussy, read_child, finish_child, ignore_progress, NULL, NULL};
     cg_style style = {.numbers = true, .width_pt = 800, .max_nodes = CG_MAX_NODES_UNSET};
     cg_notes notes = {0};
     cg_error err;
@@ -173,5 +174,26 @@ TEST(a_layout_that_fails_is_tried_again_with_one_caller_for_each_node)
                 "edges would take too long to lay out (-T dot has them all)");
     cg_notes_free(&notes);
     cg_buffer_free(&svg);
+    sample_free(s);
+}
+
+TEST(a_second_picture_output_needs_no_layout)
+{
+    sample s = sample_of("main;a 2\n");
+    cg_host host = {start_fussy, read_child, finish_child, ignore_progress, NULL, NULL};
+    cg_style style = {.numbers = true, .width_pt = 800, .max_nodes = CG_MAX_NODES_UNSET};
+    cg_notes notes = {0};
+    cg_error err;
+    cg_buffer picture = {0};
+    cg_writing writing = {s.view, &style, &host, &notes, &err, &picture};
+    FILE *out = tmpfile();
+    REQUIRE(out);
+    CU_ASSERT(cg_writer_named("svg")->write(&writing, out));
+    long length = ftell(out);
+    host.start = refuse;
+    CU_ASSERT(cg_writer_named("svg")->write(&writing, out));
+    CU_ASSERT(length > 0 && ftell(out) == 2 * length);
+    fclose(out);
+    cg_buffer_free(&picture);
     sample_free(s);
 }

@@ -198,7 +198,7 @@ TEST(folding_arcs_loses_no_cost_and_changes_no_stack_cost)
         bool fold[MOST_COPIES];
         for (size_t copy = 0; copy < test->count; copy++)
             fold[copy] = test_random(&test->random, 3) > 0;
-        cg_fold_arcs(profile, fold);
+        cg_shape(profile, &(cg_shaping){.fold = fold});
         cg_graph *after = cg_graph_new(profile, &(cg_graph_options){0}, &err);
         cg_cost self = 0;
         for (size_t i = 0, k = 0; i < after->nodes.count; i++) {

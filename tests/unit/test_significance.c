@@ -55,13 +55,14 @@ static cg_profile *simulate_run(uint64_t *random, double factor_of_leaf_0)
 
 static bool gate_fires(uint64_t *random, double factor_of_leaf_0, const char *expression)
 {
-    cg_profile *base = simulate_run(random, 1), *profile = simulate_run(random, factor_of_leaf_0);
-    cg_sides sides;
+    cg_runs runs = {0};
+    cg_runs_add(&runs, simulate_run(random, 1), CG_SIDE_BASE);
+    cg_runs_add(&runs, simulate_run(random, factor_of_leaf_0), CG_SIDE_NEW);
     cg_error err;
     cg_notes notes = {0};
-    REQUIRE(cg_compare_unite(profile, base, &sides, &err));
-    cg_graph *graph = cg_graph_new(profile, &(cg_graph_options){0}, &err);
-    cg_compare_measure(graph, &sides, false, true);
+    REQUIRE(cg_runs_unite(&runs, &err));
+    cg_graph *graph = cg_graph_new(runs.sum, &(cg_graph_options){0}, &err);
+    cg_compare_measure(graph, &runs, (cg_compare_options){.test_noise = true});
     cg_predicate *gate = cg_predicate_parse(expression, &err);
     bool *selected = cg_predicate_select_nodes(gate, graph, &notes, &err);
     bool fires = memchr(selected, true, graph->nodes.count) != NULL;
@@ -69,8 +70,7 @@ static bool gate_fires(uint64_t *random, double factor_of_leaf_0, const char *ex
     cg_predicate_free(gate);
     cg_notes_free(&notes);
     cg_graph_free(graph);
-    cg_profile_free(profile);
-    cg_profile_free(base);
+    cg_runs_free(&runs);
     return fires;
 }
 

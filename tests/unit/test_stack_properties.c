@@ -29,7 +29,7 @@ static void find_copies(experiment *test, sample *stack)
 {
     for (size_t i = 0; i < stack->depth; i++)
         stack->copies[i] = cg_profile_frame(test->profile, i ? stack->copies[i - 1] : CG_NONE,
-                                            stack->functions[i], CG_EDGE_CALL);
+                                            stack->functions[i], CG_NONE, CG_EDGE_CALL);
 }
 
 static void record_samples(experiment *test)
@@ -84,7 +84,7 @@ static void shape_both_ways(experiment *test)
         }
     }
     test->count = kept;
-    cg_shape_stacks(test->profile, &(cg_shaping){focus, ignore, fold});
+    cg_shape(test->profile, &(cg_shaping){focus, ignore, fold});
     copies = test->profile->copies.count;
     for (size_t s = 0; s < test->count; s++)
         find_copies(test, &test->samples[s]);

@@ -29,7 +29,8 @@ static char *write_as(const char *type, cg_notes *notes)
     size_t length = 0;
     FILE *out = open_memstream(&text, &length);
     REQUIRE(out);
-    CU_ASSERT(cg_writer_named(type)->write(&(cg_writing){view, &style, &host, notes, &err}, out));
+    CU_ASSERT(
+        cg_writer_named(type)->write(&(cg_writing){view, &style, &host, notes, &err, NULL}, out));
     fclose(out);
     cg_view_free(view);
     cg_graph_free(graph);

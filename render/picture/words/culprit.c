@@ -30,7 +30,7 @@ cg_culprit cg_culprit_of(const cg_view *view)
         kept[node] = view->kept[node] && changes[node].significant_stack;
     cg_view *suspects = cg_view_new(graph, kept);
     cg_error ignored; /* the picture is right without a culprit too */
-    cg_id *causes = suspects->nodes.count ? cg_compare_rank_causes(suspects, &ignored) : NULL;
+    cg_id *causes = suspects->nodes.count ? cg_view_rank_causes(suspects, &ignored) : NULL;
     if (causes && fabs(changes[causes[0]].stack_percent) > 2 * fabs(culprit.percent) &&
         (culprit.node == CG_NONE || !holds_the_run(graph, causes[0])))
         culprit = (cg_culprit){view->position[causes[0]], changes[causes[0]].stack_percent, true};

@@ -1,0 +1,256 @@
+/* Within a family, the runs of each side are matched first, since they are mostly of one build, and
+ * then the two sides. */
+#include "cg/profile/pairing/pairing.h"
+
+#include "cg/profile/master.h"
+#include "cg/profile/pairing/families.h"
+#include "cg/profile/pairing/places.h"
+
+/* Namesakes in order of place. */
+typedef struct {
+    CG_ARRAY(uint64_t) places;
+    cg_id_list functions;
+} lineup;
+
+/* The members of a family that one run has: a range of the sorted members. */
+typedef struct {
+    size_t start, count;
+} sighting;
+
+typedef struct {
+    cg_run *runs;
+    cg_families families;
+    cg_id *order;       /* the members, by family, side, run and place */
+    uint64_t *places;   /* beside `order` */
+    cg_id *functions;   /* beside `order` */
+    cg_id_list aliases; /* by function: the one that it turned out to be, or itself */
+    uint64_t
+        *unmoved_until; /* by file: the place of the last function that is known to have stayed */
+    CG_ARRAY(sighting) sightings; /* of the family and side at hand */
+} pairing;
+
+static const cg_member *member_at(const pairing *work, size_t at)
+{
+    return &work->families.members.items[work->order[at]];
+}
+
+static const cg_master *master_of(const pairing *work, const cg_member *member)
+{
+    return &work->runs[member->run].profile->masters.items[member->master];
+}
+
+/* The line and, where the variant has one, the column; else the address or the variant. */
+static uint64_t place_of(const cg_master *master)
+{
+    if (cg_name_is_address(master->name))
+        return strtoull(master->name, NULL, 16);
+    if (!master->line)
+        return master->variant;
+    return master->variant >> 32 == master->line ? master->variant : cg_pair(master->line, 0);
+}
+
+static int compare_members(const void *context, cg_id first, cg_id second)
+{
+    const pairing *work = context;
+    const cg_member *members = work->families.members.items;
+    const cg_member *a = &members[first], *b = &members[second];
+    int order = CG_COMPARE(a->family, b->family);
+    order = order ? order : CG_COMPARE(work->runs[a->run].side, work->runs[b->run].side);
+    order = order ? order : CG_COMPARE(a->run, b->run);
+    order = order ? order : CG_COMPARE(place_of(master_of(work, a)), place_of(master_of(work, b)));
+    return order ? order : cg_master_compare_position(master_of(work, a), master_of(work, b));
+}
+
+static size_t end_of_family(const pairing *work, size_t start)
+{
+    size_t end = start;
+    while (end < work->families.members.count &&
+           member_at(work, end)->family == member_at(work, start)->family)
+        end++;
+    return end;
+}
+
+static uint8_t side_at(const pairing *work, size_t at)
+{
+    return work->runs[member_at(work, at)->run].side;
+}
+
+/* A function without namesakes that stands on one line in every run shows that nothing above it has
+ * moved. */
+static void note_if_unmoved(pairing *work, size_t start, size_t end)
+{
+    bool has_stayed = master_of(work, member_at(work, start))->line &&
+                      side_at(work, start) != side_at(work, end - 1);
+    for (size_t at = start + 1; at < end; at++)
+        has_stayed &= work->places[at] == work->places[start] &&
+                      member_at(work, at)->run != member_at(work, at - 1)->run;
+    for (size_t at = start; has_stayed && at < end; at++) {
+        uint64_t *until = &work->unmoved_until[member_at(work, at)->file];
+        *until = CG_MAX(*until, work->places[at]);
+    }
+}
+
+static void add_to_lineup(lineup *line, uint64_t place, cg_id function)
+{
+    uint64_t least = line->places.count ? line->places.items[line->places.count - 1] : 0;
+    CG_PUSH(line->places, CG_MAX(place, least));
+    CG_PUSH(line->functions, function);
+}
+
+static void free_lineup(lineup *line)
+{
+    free(line->places.items);
+    free(line->functions.items);
+}
+
+static cg_places places_of(const lineup *line)
+{
+    return (cg_places){line->places.items, line->places.count};
+}
+
+/* Gives each member its function. Those that the lineup lacks join it, at the place that they would
+ * have in its build. */
+static void add_sighting(pairing *work, lineup *known, sighting seen, uint64_t unmoved_until)
+{
+    const uint64_t *places = work->places + seen.start;
+    cg_id *partners =
+        cg_places_match(places_of(known), (cg_places){places, seen.count}, unmoved_until);
+    lineup joined = {0};
+    size_t next = 0, paired = 0; /* the next of the lineup; the next member that has a partner */
+    uint64_t moved = 0;
+    for (size_t i = 0; i < seen.count; i++) {
+        if (partners[i] != CG_NONE) {
+            moved = places[i] - known->places.items[partners[i]];
+            work->functions[seen.start + i] = known->functions.items[partners[i]];
+        }
+        while (paired < seen.count && (paired < i || partners[paired] == CG_NONE))
+            paired++;
+        size_t limit = paired < seen.count ? partners[paired] : known->places.count;
+        limit += paired == i;
+        for (; next < limit && known->places.items[next] <= places[i] - moved; next++)
+            add_to_lineup(&joined, known->places.items[next], known->functions.items[next]);
+        if (partners[i] == CG_NONE) {
+            work->functions[seen.start + i] = (cg_id)work->aliases.count;
+            CG_PUSH(work->aliases, work->functions[seen.start + i]);
+            add_to_lineup(&joined, places[i] - moved, work->functions[seen.start + i]);
+        }
+    }
+    for (; next < known->places.count; next++)
+        add_to_lineup(&joined, known->places.items[next], known->functions.items[next]);
+    free_lineup(known);
+    *known = joined;
+    free(partners);
+}
+
+/* The fullest first, and otherwise by place: the order of the runs must not count. */
+static int compare_sightings(const void *context, cg_id first, cg_id second)
+{
+    const pairing *work = context;
+    sighting a = work->sightings.items[first], b = work->sightings.items[second];
+    int order = CG_COMPARE(b.count, a.count);
+    for (size_t i = 0; !order && i < a.count; i++)
+        order = CG_COMPARE(work->places[a.start + i], work->places[b.start + i]);
+    return order;
+}
+
+static lineup line_up_side(pairing *work, size_t start, size_t end, uint64_t unmoved_until)
+{
+    work->sightings.count = 0;
+    for (size_t at = start; at < end; at++) {
+        if (at == start || member_at(work, at)->run != member_at(work, at - 1)->run)
+            CG_PUSH(work->sightings, (sighting){at, 0});
+        work->sightings.items[work->sightings.count - 1].count++;
+    }
+    cg_id *order = cg_ids_in_order(work->sightings.count, compare_sightings, work);
+    lineup known = {0};
+    for (size_t i = 0; i < work->sightings.count; i++) {
+        sighting seen = work->sightings.items[order[i]];
+        if (i && !compare_sightings(work, order[i - 1], order[i]))
+            memcpy(work->functions + seen.start,
+                   work->functions + work->sightings.items[order[i - 1]].start,
+                   seen.count * sizeof(cg_id));
+        else
+            add_sighting(work, &known, seen, unmoved_until);
+    }
+    free(order);
+    return known;
+}
+
+static void pair_family(pairing *work, size_t start, size_t end)
+{
+    size_t middle = start;
+    uint64_t unmoved_until = UINT64_MAX;
+    for (size_t at = start; at < end; at++) {
+        middle += side_at(work, at) == CG_SIDE_NEW;
+        unmoved_until = CG_MIN(unmoved_until, work->unmoved_until[member_at(work, at)->file]);
+    }
+    lineup new = line_up_side(work, start, middle, unmoved_until);
+    lineup base = line_up_side(work, middle, end, unmoved_until);
+    cg_id *partners = cg_places_match(places_of(&new), places_of(&base), unmoved_until);
+    for (size_t i = 0; i < base.functions.count; i++) {
+        if (partners[i] != CG_NONE)
+            work->aliases.items[base.functions.items[i]] = new.functions.items[partners[i]];
+    }
+    free(partners);
+    free_lineup(&new);
+    free_lineup(&base);
+}
+
+static bool describes_better(const cg_master *a, const cg_master *b)
+{
+    int order = CG_COMPARE(a->sides, b->sides);
+    order = order ? order : CG_COMPARE(!a->line, !b->line);
+    return (order ? order : cg_master_compare_position(a, b)) < 0;
+}
+
+static void add_masters(pairing *work, cg_profile *sum)
+{
+    size_t count = work->families.members.count;
+    cg_master *best = CG_NEW(cg_master, work->aliases.count);
+    for (size_t at = 0; at < count; at++) {
+        cg_master master = *master_of(work, member_at(work, at));
+        master.sides = side_at(work, at);
+        cg_master *chosen = &best[work->aliases.items[work->functions[at]]];
+        if (!chosen->name || describes_better(&master, chosen))
+            *chosen = master;
+    }
+    cg_id *master_ids = cg_ids_new(work->aliases.count);
+    for (cg_id function = 0; function < work->aliases.count; function++) {
+        if (best[function].name)
+            master_ids[function] = cg_profile_append_master(sum, &best[function]);
+    }
+    for (size_t at = 0; at < count; at++) {
+        const cg_member *member = member_at(work, at);
+        cg_id id = master_ids[work->aliases.items[work->functions[at]]];
+        work->runs[member->run].functions[member->master] = id;
+        sum->masters.items[id].sides |= side_at(work, at);
+        if (side_at(work, at) == CG_SIDE_NEW || !(sum->masters.items[id].sides & CG_SIDE_NEW))
+            sum->masters.items[id].library |= master_of(work, member)->library;
+    }
+    free(master_ids);
+    free(best);
+}
+
+void cg_pair_functions(cg_run *runs, size_t count, cg_profile *sum)
+{
+    pairing work = {.runs = runs, .families = cg_families_of(runs, count)};
+    size_t members = work.families.members.count;
+    work.order = cg_ids_in_order(members, compare_members, &work);
+    work.places = CG_NEW(uint64_t, members);
+    work.functions = CG_NEW(cg_id, members);
+    work.unmoved_until = CG_NEW(uint64_t, work.families.file_count);
+    CG_RESERVE(work.aliases, 1);
+    for (size_t at = 0; at < members; at++)
+        work.places[at] = place_of(master_of(&work, member_at(&work, at)));
+    for (size_t start = 0; start < members; start = end_of_family(&work, start))
+        note_if_unmoved(&work, start, end_of_family(&work, start));
+    for (size_t start = 0; start < members; start = end_of_family(&work, start))
+        pair_family(&work, start, end_of_family(&work, start));
+    for (size_t i = 0; i < count; i++)
+        runs[i].functions = cg_ids_new(runs[i].profile->masters.count);
+    add_masters(&work, sum);
+    void *arrays[] = {
+        work.families.members.items, work.order,         work.places,         work.functions,
+        work.aliases.items,          work.unmoved_until, work.sightings.items};
+    cg_free_all(arrays, CG_COUNT(arrays));
+}

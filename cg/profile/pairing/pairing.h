@@ -1,0 +1,21 @@
+/* cg/profile/pairing/pairing.h: which functions of several runs are the same.
+ *
+ * Lines, addresses and directories move between builds, so none of them need agree. Functions pair
+ * by name, then by as much of their file and module as has stayed, then by place and order. Costs
+ * play no part, or a regression could hide by changing places; nor does the order of the runs. */
+#ifndef CG_PAIRING_H
+#define CG_PAIRING_H
+
+#include "cg/profile/profile.h"
+
+typedef struct {
+    cg_profile *profile;
+    uint8_t side;     /* CG_SIDE_NEW or CG_SIDE_BASE */
+    cg_id *functions; /* by its master: the master of the sum */
+} cg_run;
+
+/* Gives `sum` a master for each function, described as the new side has it, and fills in each run's
+ * `functions`, which the caller frees. Two masters of one run are never the same function. */
+void cg_pair_functions(cg_run *runs, size_t count, cg_profile *sum);
+
+#endif

@@ -1,0 +1,184 @@
+#include "cg/profile/runs.h"
+
+#include "cg/profile/fold_arcs.h"
+#include "cg/profile/merge.h"
+#include "cg/profile/remap.h"
+
+enum { MOST_BYTES_IN_MEMORY = 2 << 20 };
+
+void cg_runs_free(cg_runs *runs)
+{
+    for (size_t i = 0; i < runs->each.count; i++) {
+        cg_profile_free(runs->each.items[i].profile);
+        free(runs->each.items[i].functions);
+        cg_shelf_free(&runs->shelves.items[i]);
+    }
+    free(runs->each.items);
+    free(runs->shelves.items);
+    cg_profile_free(runs->sum);
+    cg_metric_free(&runs->base);
+}
+
+static void shelve_if_crowded(cg_runs *runs, size_t run)
+{
+    cg_profile *profile = runs->each.items[run].profile;
+    runs->bytes_in_memory += cg_shelf_bulk_bytes(profile);
+    if (runs->bytes_in_memory > MOST_BYTES_IN_MEMORY)
+        cg_shelf_store(&runs->shelves.items[run], profile, runs->host);
+}
+
+static cg_profile *take(cg_runs *runs, size_t run)
+{
+    cg_shelf_take(&runs->shelves.items[run], runs->each.items[run].profile, runs->host);
+    return runs->each.items[run].profile;
+}
+
+static void put_back(cg_runs *runs, size_t run)
+{
+    cg_shelf_put_back(&runs->shelves.items[run], runs->each.items[run].profile);
+}
+
+/* Takes the run, and places it in the sum; once it is there, that only looks it up. */
+static cg_remap take_and_place(cg_runs *runs, size_t run)
+{
+    return cg_remap_new(runs->sum, take(runs, run),
+                        (cg_remap_plan){.masters = runs->each.items[run].functions});
+}
+
+void cg_runs_add(cg_runs *runs, cg_profile *profile, uint8_t side)
+{
+    CG_PUSH(runs->each, (cg_run){.profile = profile, .side = side});
+    CG_PUSH(runs->shelves, (cg_shelf){0});
+    shelve_if_crowded(runs, runs->each.count - 1);
+}
+
+static const cg_profile *first_of(const cg_runs *runs, uint8_t side)
+{
+    const cg_run *run = runs->each.items;
+    while (run->side != side)
+        run++;
+    return run->profile;
+}
+
+static bool add_new_run(const cg_remap *map)
+{
+    cg_merge_descriptions(map->target, map->source);
+    return cg_remap_all(map);
+}
+
+static bool add_base_run(cg_runs *runs, const cg_remap *map, cg_id new_copies)
+{
+    const cg_profile *run = map->source;
+    cg_merge_stack_rules(runs->sum, run);
+    cg_remap_attributes(map, CG_SIDE_BASE, new_copies);
+    runs->base_count += run->runs;
+    return cg_remap_metric(map, &runs->base, &run->metrics.items[run->default_metric]);
+}
+
+/* False on overflow. */
+static bool add_side(cg_runs *runs, uint8_t side)
+{
+    cg_id earlier_copies = (cg_id)runs->sum->copies.count;
+    bool fits = true;
+    for (size_t i = 0; i < runs->each.count; i++) {
+        if (runs->each.items[i].side != side)
+            continue;
+        cg_remap map = take_and_place(runs, i);
+        fits &= side == CG_SIDE_NEW ? add_new_run(&map) : add_base_run(runs, &map, earlier_copies);
+        cg_remap_free(&map);
+        put_back(runs, i);
+    }
+    return fits;
+}
+
+bool cg_runs_unite(cg_runs *runs, cg_error *err)
+{
+    const cg_profile *new = first_of(runs, CG_SIDE_NEW);
+    unsigned sides_with_cost = 0;
+    for (size_t i = 0; i < runs->each.count; i++) {
+        const cg_run *run = &runs->each.items[i];
+        if (run->profile->metrics.items[run->profile->default_metric].total)
+            sides_with_cost |= run->side;
+    }
+    if (!(sides_with_cost & CG_SIDE_BASE))
+        return cg_fail(err, NULL, 0, "it is empty: its total is 0");
+    if (!(sides_with_cost & CG_SIDE_NEW))
+        return cg_fail(err, NULL, 0, "the new profile is empty: its total is 0");
+    if (!cg_profiles_agree(new, first_of(runs, CG_SIDE_BASE), err))
+        return false;
+    runs->sum = cg_profile_new_like(new);
+    cg_pair_functions(runs->each.items, runs->each.count, runs->sum);
+    return (add_side(runs, CG_SIDE_NEW) && add_side(runs, CG_SIDE_BASE)) ||
+           cg_fail(err, NULL, 0, CG_COST_OVERFLOW);
+}
+
+/* The same set by the copies of the run. The caller frees it. */
+static bool *in_run(const cg_remap *map, const bool *set)
+{
+    bool *own = set ? CG_NEW(bool, map->source->copies.count) : NULL;
+    for (size_t copy = 0; set && copy < map->source->copies.count; copy++)
+        own[copy] = set[map->copy[copy]];
+    return own;
+}
+
+static void shape_run(cg_runs *runs, size_t run, const cg_shaping *shaping)
+{
+    cg_remap map = take_and_place(runs, run);
+    cg_profile *profile = runs->each.items[run].profile;
+    bool *sets[] = {in_run(&map, shaping->focus), in_run(&map, shaping->ignore),
+                    in_run(&map, shaping->fold)};
+    cg_remap_free(&map);
+    cg_shape(profile, &(cg_shaping){sets[0], sets[1], sets[2]});
+    /* Even where this run has nothing to fold, since the runs must share one rule. */
+    if (profile->family == CG_FAMILY_ARCS)
+        cg_record_stack_costs(profile);
+    cg_shelf_free(&runs->shelves.items[run]);
+    shelve_if_crowded(runs, run);
+    cg_free_all((void *const *)sets, CG_COUNT(sets));
+}
+
+void cg_runs_shape(cg_runs *runs, const cg_shaping *shaping)
+{
+    if (!shaping->focus && !shaping->ignore &&
+        !memchr(shaping->fold, true, runs->sum->copies.count))
+        return;
+    runs->bytes_in_memory = 0;
+    for (size_t i = 0; i < runs->each.count; i++)
+        shape_run(runs, i, shaping);
+    cg_profile_replace(runs->sum, cg_profile_new_with_masters(runs->sum));
+    runs->sum->stack_rule = first_of(runs, CG_SIDE_NEW)->stack_rule;
+    cg_metric_free(&runs->base);
+    runs->base = (cg_metric){0};
+    runs->base_count = 0;
+    add_side(runs, CG_SIDE_NEW);
+    add_side(runs, CG_SIDE_BASE);
+}
+
+cg_costs *cg_runs_measure(cg_runs *runs, size_t run, const cg_classes *classes, cg_id metric)
+{
+    cg_remap map = take_and_place(runs, run);
+    const cg_profile *profile = map.source;
+    for (size_t copy = 0; copy < profile->copies.count; copy++)
+        map.copy[copy] = classes->of[map.copy[copy]];
+    cg_classes own = *classes;
+    own.profile = profile;
+    own.tree = classes->tree ? cg_tree_new(profile) : NULL;
+    own.of = map.copy;
+    cg_costs *costs = cg_figures_of_classes(&own, &profile->metrics.items[metric]);
+    cg_tree_free(own.tree);
+    cg_remap_free(&map);
+    put_back(runs, run);
+    return costs;
+}
+
+cg_profile *cg_runs_merge_new(cg_runs *runs)
+{
+    cg_profile *merged = cg_profile_new_like(first_of(runs, CG_SIDE_NEW));
+    for (size_t i = 0; i < runs->each.count; i++) {
+        if (runs->each.items[i].side == CG_SIDE_NEW) {
+            cg_profile_merge(merged, take(runs, i));
+            put_back(runs, i);
+        }
+    }
+    return merged;
+}

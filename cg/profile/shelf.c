@@ -1,0 +1,104 @@
+#include "cg/profile/shelf.h"
+
+typedef struct {
+    void *pointer; /* the address of the field that points to it, whatever its type */
+    size_t bytes;
+} array;
+
+typedef CG_ARRAY(array) arrays;
+
+#define ADD_ARRAY(list, field, count) CG_PUSH(*(list), (array){&(field), (count) * sizeof *(field)})
+
+static void add_column(arrays *list, cg_column *column)
+{
+    ADD_ARRAY(list, column->values, column->value_count);
+    ADD_ARRAY(list, column->marks, column->mark_count);
+}
+
+static arrays bulk_of(cg_profile *profile)
+{
+    arrays list = {0};
+    ADD_ARRAY(&list, profile->copies.items, profile->copies.count);
+    ADD_ARRAY(&list, profile->arcs.items, profile->arcs.count);
+    ADD_ARRAY(&list, profile->sites.items, profile->sites.count);
+    add_column(&list, &profile->copy_calls);
+    add_column(&list, &profile->arc_calls);
+    add_column(&list, &profile->site_calls);
+    for (size_t i = 0; i < profile->metrics.count; i++) {
+        for (size_t which = 0; which < CG_METRIC_COLUMNS; which++)
+            add_column(&list, cg_metric_column(&profile->metrics.items[i], which));
+    }
+    for (size_t i = 0; i < profile->attributes.count; i++) {
+        cg_id_list *values = &profile->attributes.items[i].of_copy;
+        ADD_ARRAY(&list, values->items, values->count);
+    }
+    return list;
+}
+
+static void *items_of(array one)
+{
+    void *items;
+    memcpy(&items, one.pointer, sizeof items);
+    return items;
+}
+
+static void replace_items(array one, void *items)
+{
+    free(items_of(one));
+    memcpy(one.pointer, &items, sizeof items);
+}
+
+size_t cg_shelf_bulk_bytes(cg_profile *profile)
+{
+    arrays list = bulk_of(profile);
+    size_t bytes = 0;
+    for (size_t i = 0; i < list.count; i++)
+        bytes += list.items[i].bytes;
+    free(list.items);
+    return bytes;
+}
+
+void cg_shelf_store(cg_shelf *shelf, cg_profile *profile, const cg_host *host)
+{
+    arrays list = bulk_of(profile);
+    CG_RESERVE(shelf->places, list.count);
+    shelf->is_stored = true;
+    for (size_t i = 0; shelf->is_stored && i < list.count; i++)
+        shelf->is_stored = host->store((cg_span){items_of(list.items[i]), list.items[i].bytes},
+                                       &shelf->places.items[i]);
+    free(list.items);
+    cg_index *indexes[] = {&profile->master_index, &profile->copy_index, &profile->arc_index,
+                           &profile->site_index, &profile->texts.index};
+    for (size_t i = 0; i < CG_COUNT(indexes); i++) {
+        free(indexes[i]->slots);
+        *indexes[i] = (cg_index){0};
+    }
+    cg_shelf_put_back(shelf, profile);
+}
+
+void cg_shelf_take(const cg_shelf *shelf, cg_profile *profile, const cg_host *host)
+{
+    arrays list = shelf->is_stored ? bulk_of(profile) : (arrays){0};
+    for (size_t i = 0; i < list.count; i++) {
+        if (!list.items[i].bytes)
+            continue;
+        replace_items(list.items[i], cg_resize(NULL, list.items[i].bytes, 1));
+        if (!host->fetch(shelf->places.items[i], items_of(list.items[i]), list.items[i].bytes))
+            cg_memory_exhausted();
+    }
+    free(list.items);
+}
+
+void cg_shelf_put_back(const cg_shelf *shelf, cg_profile *profile)
+{
+    arrays list = shelf->is_stored ? bulk_of(profile) : (arrays){0};
+    for (size_t i = 0; i < list.count; i++)
+        replace_items(list.items[i], NULL);
+    free(list.items);
+}
+
+void cg_shelf_free(cg_shelf *shelf)
+{
+    free(shelf->places.items);
+    *shelf = (cg_shelf){0};
+}

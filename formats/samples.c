@@ -1,0 +1,183 @@
+#include "formats/samples.h"
+
+cg_id cg_reading_line(cg_reading *reading, cg_span file, uint32_t line)
+{
+    /* One more than the context's id, so that a frame that says nothing has no line. */
+    return reading->options->want_lines
+               ? cg_profile_context(reading->profile, (cg_span){0}, file, line) + 1
+               : 0;
+}
+
+void cg_samples_free(cg_samples *samples)
+{
+    free(samples->path.items);
+}
+
+static bool fail(const cg_samples *samples, const char *cause)
+{
+    return samples->byte ? cg_reading_fail_at_byte(samples->reading, samples->byte, "%s", cause)
+                         : cg_reading_fail(samples->reading, "%s", cause);
+}
+
+bool cg_samples_allow_depth(cg_samples *samples, size_t depth)
+{
+    return depth <= CG_MAX_STACK_DEPTH || fail(samples, CG_STACK_TOO_DEEP);
+}
+
+bool cg_samples_branch(cg_samples *samples, cg_frame frame)
+{
+    if (!cg_samples_allow_depth(samples, samples->depth + 1))
+        return false;
+    samples->placed = CG_MIN(samples->placed, samples->depth);
+    samples->path.count = samples->depth++;
+    CG_PUSH(samples->path, (cg_sample_step){frame, CG_NONE});
+    return true;
+}
+
+void cg_samples_clear_labels(cg_samples *samples)
+{
+    samples->labels_changed |= samples->label_count > 0;
+    samples->label_count = 0;
+}
+
+static const char *key_at(const cg_samples *samples, size_t at)
+{
+    return samples->reading->profile->attributes.items[samples->labels[at].attribute].key;
+}
+
+void cg_samples_label(cg_samples *samples, cg_span key_bytes, cg_span value)
+{
+    cg_profile *profile = samples->reading->profile;
+    if (!key_bytes.length || !value.length)
+        return;
+    const char *key = cg_profile_text(profile, key_bytes);
+    if (profile->attributes.count >= CG_MAX_LABEL_KEYS &&
+        cg_profile_find_attribute(profile, key) >= CG_MAX_LABEL_KEYS) {
+        cg_reading_warn(samples->reading, 0, "only the first %d label keys are kept",
+                        CG_MAX_LABEL_KEYS);
+        return;
+    }
+    cg_id attribute = cg_profile_attribute(profile, key);
+    size_t at = 0;
+    while (at < samples->label_count && strcmp(key_at(samples, at), key) < 0)
+        at++;
+    if (at == samples->label_count || samples->labels[at].attribute != attribute) {
+        for (size_t i = samples->label_count++; i > at; i--)
+            samples->labels[i] = samples->labels[i - 1];
+    }
+    samples->labels[at].attribute = attribute;
+    samples->labels[at].value = cg_profile_text_id(profile, value);
+    samples->labels_changed = true;
+}
+
+/* Spells the set as "key=text, key=text". A new set starts a new tree. */
+static void settle_labels(cg_samples *samples)
+{
+    cg_profile *profile = samples->reading->profile;
+    cg_buffer words = {0};
+    for (size_t i = 0; i < samples->label_count; i++) {
+        cg_buffer_add_text(&words, i ? ", " : "");
+        cg_buffer_add_text(&words, key_at(samples, i));
+        cg_buffer_add_char(&words, '=');
+        cg_span text = profile->texts.strings.items[samples->labels[i].value], before;
+        /* Doubled, a comma in a text cannot make two sets look alike. */
+        while (cg_span_cut(text, ",", &before, &text)) {
+            cg_buffer_add(&words, before);
+            cg_buffer_add_text(&words, ",,");
+        }
+        cg_buffer_add(&words, text);
+    }
+    const char *settled = cg_profile_text(profile, cg_buffer_span(&words));
+    if (settled != samples->label_words)
+        samples->placed = 0;
+    samples->label_words = settled;
+    samples->labels_changed = false;
+    cg_buffer_free(&words);
+}
+
+void cg_samples_time(cg_samples *samples, uint64_t ns)
+{
+    const cg_read_options *options = samples->reading->options;
+    samples->is_out_of_time =
+        options->until_ns && (ns < options->from_ns || ns >= options->until_ns);
+    samples->reading->profile->filtered |= samples->is_out_of_time;
+}
+
+static cg_id place_labelled(cg_samples *samples, cg_id caller, cg_frame frame)
+{
+    cg_profile *profile = samples->reading->profile;
+    cg_id context = frame.line - 1;
+    if (caller == CG_NONE) {
+        cg_context line = cg_context_of(profile, &(cg_copy){.context = context});
+        context = cg_profile_context(profile, cg_span_of(samples->label_words),
+                                     cg_span_of(line.file), line.line);
+    }
+    size_t known_copies = profile->copies.count;
+    cg_id copy = cg_profile_frame(profile, caller, frame.master, context, frame.kind);
+    for (size_t i = 0; copy == known_copies && i < samples->label_count; i++)
+        cg_profile_offer_value(profile,
+                               &profile->attributes.items[samples->labels[i].attribute].of_copy,
+                               copy, samples->labels[i].value);
+    return copy;
+}
+
+static inline cg_id place(cg_samples *samples, cg_id caller, cg_frame frame)
+{
+    return samples->label_count ? place_labelled(samples, caller, frame)
+                                : cg_profile_frame(samples->reading->profile, caller, frame.master,
+                                                   frame.line - 1, frame.kind);
+}
+
+cg_id cg_samples_place(cg_samples *samples, cg_id caller, cg_frame frame)
+{
+    const cg_copy *copies = samples->reading->profile->copies.items;
+    if (caller != CG_NONE && frame.extent != CG_FRAME_WHOLE &&
+        copies[caller].master == frame.master)
+        return caller;
+    if (caller != CG_NONE && !cg_samples_allow_depth(samples, copies[caller].depth + 1U))
+        return CG_NONE;
+    if (samples->labels_changed)
+        settle_labels(samples);
+    return place(samples, caller, frame);
+}
+
+static inline bool continues(const cg_sample_step *step)
+{
+    const cg_frame *frame = &step->frame, *caller = &step[-1].frame;
+    return frame->extent != CG_FRAME_WHOLE && frame->master == caller->master &&
+           (frame->extent == CG_FRAME_UNKNOWN || caller->extent == CG_FRAME_WHOLE);
+}
+
+/* A frame and the pieces that continue it are one copy, at the line of the innermost. */
+static void place_path(cg_samples *samples)
+{
+    cg_sample_step *path = samples->path.items;
+    size_t at = CG_MIN(samples->placed, samples->depth - 1);
+    while (at && (continues(&path[at]) || path[at - 1].copy == CG_NONE))
+        at--;
+    for (cg_id caller = at ? path[at - 1].copy : CG_NONE; at < samples->depth; at++) {
+        cg_frame frame = path[at].frame;
+        for (; at + 1 < samples->depth && continues(&path[at + 1]); at++)
+            path[at].copy = CG_NONE;
+        frame.line = path[at].frame.line;
+        caller = path[at].copy = place(samples, caller, frame);
+    }
+    samples->placed = samples->depth;
+}
+
+cg_id cg_samples_leaf(cg_samples *samples)
+{
+    if (!samples->depth || samples->is_out_of_time)
+        return CG_NONE;
+    if (samples->labels_changed)
+        settle_labels(samples);
+    if (samples->placed < samples->depth || samples->path.items[samples->depth - 1].copy == CG_NONE)
+        place_path(samples);
+    return samples->path.items[samples->depth - 1].copy;
+}
+
+bool cg_samples_charge(cg_samples *samples, cg_id metric, cg_cost cost)
+{
+    return cg_profile_charge(samples->reading->profile, metric, cg_samples_leaf(samples), cost) ||
+           fail(samples, CG_COST_OVERFLOW);
+}

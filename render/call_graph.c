@@ -31,12 +31,11 @@ static void add_label(cg_buffer *line, const cg_writing *writing, const cg_node 
 static void add_outline(cg_buffer *line, const cg_writing *writing, const cg_node *node)
 {
     const cg_graph *graph = writing->view->graph;
-    if (!writing->style->gray || !writing->style->numbers) {
-        cg_buffer_add_text(line, "Black");
-        return;
-    }
     double percent = cg_percent((graph->has_stack ? node->stack : node->self).value, graph->total);
-    cg_buffer_format(line, "Gray%d", 100 - (int)nearbyint(fmin(percent, 100)));
+    if (writing->style->gray && writing->style->numbers)
+        cg_buffer_format(line, "Gray%d", 100 - (int)nearbyint(fmin(percent, 100)));
+    else
+        cg_buffer_add_text(line, "Black");
 }
 
 static void add_title(cg_buffer *line, const cg_style *style)

@@ -96,11 +96,6 @@ static void add_node(cg_buffer *line, const cg_writing *writing, cg_id id)
     cg_buffer_format(line, "\", fillcolor=\"#%06x\"];\n", (unsigned)fill);
 }
 
-static void start_attribute(cg_buffer *line, size_t *count)
-{
-    cg_buffer_add_text(line, (*count)++ ? ", " : " [");
-}
-
 /* As an xlabel, since a plain label would make dot double the number of ranks. */
 static void add_weight(cg_buffer *line, const cg_writing *writing, const cg_edge *edge)
 {
@@ -119,25 +114,22 @@ static void add_weight(cg_buffer *line, const cg_writing *writing, const cg_edge
 static void add_edge(cg_buffer *line, const cg_writing *writing, const cg_edge *edge)
 {
     const cg_graph *graph = writing->view->graph;
-    size_t attributes = 0;
     cg_buffer_add_text(line, "  ");
     cg_escape_dot_id(line, graph->nodes.items[edge->from].id);
     cg_buffer_add_text(line, " -> ");
     cg_escape_dot_id(line, graph->nodes.items[edge->to].id);
-    if (!edge->direct) {
-        start_attribute(line, &attributes);
-        cg_buffer_add_text(line, "style=dashed");
-    }
-    if (edge->kind != CG_EDGE_CALL) {
-        start_attribute(line, &attributes);
-        cg_buffer_format(line, "class=%s, arrowhead=%s", cg_edge_kind_name(edge->kind),
+    size_t start = line->length;
+    if (!edge->direct)
+        cg_buffer_add_text(line, " [style=dashed");
+    if (edge->kind != CG_EDGE_CALL)
+        cg_buffer_format(line, "%sclass=%s, arrowhead=%s", line->length > start ? ", " : " [",
+                         cg_edge_kind_name(edge->kind),
                          edge->kind == CG_EDGE_INLINE ? "empty" : "odot");
-    }
     if (writing->style->numbers && edge->weight.known) {
-        start_attribute(line, &attributes);
+        cg_buffer_add_text(line, line->length > start ? ", " : " [");
         add_weight(line, writing, edge);
     }
-    cg_buffer_add_text(line, attributes ? "];\n" : ";\n");
+    cg_buffer_add_text(line, line->length > start ? "];\n" : ";\n");
 }
 
 static void add_defaults(cg_buffer *line, const cg_style *style)

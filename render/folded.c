@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "cg/base/text.h"
+#include "cg/profile/links.h"
 #include "cg/profile/remap.h"
 #include "render/writer.h"
 
@@ -15,9 +16,7 @@ typedef struct {
     /* A copy has two places in the order, since "f 1" < "f2 1" < "f;g 1": key 2 * master is its
      * label and a space, for its own line; key 2 * master + 1 has a semicolon, for those below. */
     const char **keys;
-    cg_id *key_rank;
-    cg_id *entries;     /* 2 * copy + 0 or 1, likewise; sorted by parent, then key */
-    cg_id *first_entry; /* by parent + 1, so that the roots come first; one more ends the last */
+    cg_id_list pending; /* 2 * copy + 0 or 1, likewise: what is left to write, the next last */
 } folding;
 
 typedef struct {
@@ -110,55 +109,33 @@ static void make_keys(folding *fold)
     cg_buffer_free(&label);
 }
 
-static int compare_keys(const void *context, cg_id a, cg_id b)
-{
-    const folding *fold = context;
-    return strcmp(fold->keys[a], fold->keys[b]);
-}
-
-static void rank_keys(folding *fold)
-{
-    size_t count = 2 * fold->profile->masters.count;
-    cg_id *order = cg_ids_in_order(count, compare_keys, fold);
-    fold->key_rank = cg_ids_new(count);
-    for (cg_id rank = 0; rank < count; rank++)
-        fold->key_rank[order[rank]] = rank;
-    free(order);
-}
-
 static cg_id key_of(const folding *fold, cg_id entry)
 {
     return 2 * fold->stacks->copies.items[entry / 2].master + entry % 2;
 }
 
-static int compare_entries(const void *context, cg_id a, cg_id b)
+static int last_key_first(const void *context, cg_id a, cg_id b)
 {
     const folding *fold = context;
-    return CG_COMPARE(fold->key_rank[key_of(fold, a)], fold->key_rank[key_of(fold, b)]);
+    cg_id x = key_of(fold, a), y = key_of(fold, b);
+    int order = strcmp(fold->keys[y], fold->keys[x]);
+    return order ? order : CG_COMPARE(y, x);
 }
 
-static size_t slot_of(cg_id parent)
+static void add_pending(folding *fold, cg_id copy)
 {
-    return parent == CG_NONE ? 0 : (size_t)parent + 1;
+    CG_PUSH(fold->pending, 2 * copy + 1);
+    if (cg_column_value(fold->self, copy))
+        CG_PUSH(fold->pending, 2 * copy);
 }
 
-static void sort_entries(folding *fold)
+static void add_callees(folding *fold, const cg_links *callees, cg_id copy)
 {
-    const cg_copy *copies = fold->stacks->copies.items;
-    size_t count = fold->stacks->copies.count;
-    cg_id *first = fold->first_entry = CG_NEW(cg_id, count + 2);
-    for (size_t copy = 0; copy < count; copy++)
-        first[slot_of(copies[copy].parent)] += 2;
-    for (size_t slot = 1; slot < count + 2; slot++)
-        first[slot] += first[slot - 1];
-    fold->entries = cg_ids_new(2 * count);
-    for (cg_id entry = (cg_id)(2 * count); entry--;)
-        fold->entries[--first[slot_of(copies[entry / 2].parent)]] = entry;
-    for (size_t slot = 0; slot <= count; slot++) {
-        size_t length = first[slot + 1] - first[slot];
-        if (length > 2) /* an only child's two entries are in order */
-            cg_ids_sort(fold->entries + first[slot], length, compare_entries, fold);
-    }
+    size_t start = fold->pending.count;
+    for (cg_id link = callees->first[copy + 1]; link-- > callees->first[copy];)
+        add_pending(fold, callees->target[link]);
+    if (callees->first[copy + 1] - callees->first[copy] > 1) /* an only child is in order */
+        cg_ids_sort(fold->pending.items + start, fold->pending.count - start, last_key_first, fold);
 }
 
 /* Whether a reader could take the end of "thread 7 " for the first of two weights. */
@@ -170,42 +147,38 @@ static bool ends_in_number(const char *key)
            cg_decimal_parse(last, &number);
 }
 
-typedef struct {
-    cg_id next, end; /* in `entries` */
-    size_t prefix_length;
-} level;
-
 /* True if some line shows that there is only one column of weights. */
-static bool write_stacks(const folding *fold, FILE *out)
+static bool write_stacks(folding *fold, FILE *out)
 {
+    const cg_copy *copies = fold->stacks->copies.items;
+    cg_links callees = cg_links_of_copies(fold->stacks, CG_TO_CALLEES);
+    for (cg_id copy = (cg_id)callees.count; copy-- > 0;) {
+        if (copies[copy].parent == CG_NONE)
+            add_pending(fold, copy);
+    }
+    cg_ids_sort(fold->pending.items, fold->pending.count, last_key_first, fold);
     bool is_plain = false;
     cg_buffer line = {0};
-    CG_ARRAY(level) levels = {0};
-    CG_PUSH(levels, (level){fold->first_entry[0], fold->first_entry[1], 0});
-    while (levels.count) {
-        level *top = &levels.items[levels.count - 1];
-        if (top->next == top->end) {
-            levels.count--;
-            continue;
-        }
-        cg_id entry = fold->entries[top->next++], copy = entry / 2;
-        cg_cost cost = cg_column_value(fold->self, copy);
-        if (entry % 2 == 0 && !cost)
-            continue;
+    size_t *prefix_length = CG_NEW(size_t, callees.count); /* by copy: of its callees' lines */
+    while (fold->pending.count) {
+        cg_id entry = fold->pending.items[--fold->pending.count];
+        cg_id copy = entry / 2, parent = copies[copy].parent;
         const char *key = fold->keys[key_of(fold, entry)];
-        cg_buffer_truncate(&line, top->prefix_length);
+        cg_buffer_truncate(&line, parent == CG_NONE ? 0 : prefix_length[parent]);
         if (!line.length && key[0] == '#') /* or the line would be a comment */
             cg_buffer_add_char(&line, ' ');
         cg_buffer_add_text(&line, key);
         if (entry % 2) {
-            const cg_id *first = &fold->first_entry[slot_of(copy)];
-            CG_PUSH(levels, (level){first[0], first[1], line.length});
+            prefix_length[copy] = line.length;
+            add_callees(fold, &callees, copy);
         } else {
+            cg_cost cost = cg_column_value(fold->self, copy);
             fprintf(out, "%s%s\n", line.data, cg_amount_exact(cost, fold->scale).text);
             is_plain = is_plain || !ends_in_number(key);
         }
     }
-    free(levels.items);
+    free(prefix_length);
+    cg_links_free(&callees);
     cg_buffer_free(&line);
     return is_plain;
 }
@@ -230,11 +203,9 @@ static bool write_folded(const cg_writing *writing, FILE *out)
     const cg_metric *metric = &profile->metrics.items[graph->metric];
     folding fold = {.profile = profile, .scale = graph->scale};
     make_keys(&fold);
-    rank_keys(&fold);
     fold.stacks = cg_remap_into(cg_profile_new_with_masters(profile), profile,
                                 (cg_remap_plan){.without_contexts = true});
     fold.self = &fold.stacks->metrics.items[graph->metric].self;
-    sort_entries(&fold);
     cg_cost empty = cost_of_empty_stacks(profile, metric);
     if (empty)
         fprintf(out, " %s\n", cg_amount_exact(empty, fold.scale).text);
@@ -243,9 +214,7 @@ static bool write_folded(const cg_writing *writing, FILE *out)
     cg_profile_free(fold.stacks);
     cg_pool_free(&fold.texts);
     free(fold.keys);
-    free(fold.key_rank);
-    free(fold.entries);
-    free(fold.first_entry);
+    free(fold.pending.items);
     return true;
 }
 

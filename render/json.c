@@ -1,6 +1,6 @@
 /* The view as JSON, for scripts: one line for each node and edge. docs/outputs.md has the members.
  */
-#include "render/text/attribute_table.h"
+#include "render/text/columns.h"
 #include "render/text/json_text.h"
 #include "render/text/order.h"
 #include "render/writer.h"
@@ -10,7 +10,7 @@ typedef struct {
     const cg_graph *graph;
     bool numbers;
     cg_json_text *json;
-    cg_attribute_table attributes;
+    cg_columns attributes;
 } document;
 
 static void add_figure(const document *d, const char *key, cg_figure figure, cg_scale scale)
@@ -63,7 +63,7 @@ static void add_attributes(const document *d, cg_id node)
 {
     cg_json_open(d->json, "attributes", '{');
     for (size_t i = 0; i < d->attributes.columns.count; i++) {
-        const cg_attribute_column *column = &d->attributes.columns.items[i];
+        const cg_text_column *column = &d->attributes.columns.items[i];
         if (column->values[node])
             cg_json_add_text(d->json, column->key, column->values[node]);
     }
@@ -137,14 +137,15 @@ static bool write_json(const cg_writing *writing, FILE *out)
     const cg_view *view = writing->view;
     cg_buffer text = {0};
     cg_json_text json = {.out = &text};
-    document d = {view, view->graph, writing->style->numbers, &json, cg_attribute_table_of(view)};
+    document d = {view, view->graph, writing->style->numbers, &json,
+                  cg_columns_of_attributes(view)};
     cg_json_open(&json, NULL, '{');
     add_header(&d);
     write_list(&d, "nodes", view->nodes.count, add_node, out);
     write_list(&d, "edges", view->edges.count, add_edge, out);
     cg_json_close(&json, '}');
     fprintf(out, "%s\n", cg_buffer_text(&text));
-    cg_attribute_table_free(&d.attributes);
+    cg_columns_free(&d.attributes);
     cg_buffer_free(&text);
     return true;
 }

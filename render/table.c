@@ -3,6 +3,7 @@
 
 #include "render/text/caption.h"
 #include "render/text/columns.h"
+#include "render/text/grid.h"
 #include "render/text/heading.h"
 
 /* One C++ template would otherwise push every row's figures off the screen. */
@@ -162,12 +163,17 @@ static cg_id_list ordered_rows(const cg_writing *writing)
 static bool write_table(const cg_writing *writing, FILE *out)
 {
     const cg_graph *graph = writing->view->graph;
-    cg_columns *columns = cg_columns_new(graph, writing->style->columns, writing->err);
-    if (!columns)
+    cg_columns extra = {0};
+    if (!cg_columns_add(&extra, graph, writing->style->columns, writing->err)) {
+        cg_columns_free(&extra);
         return false;
+    }
+    const cg_text_column *columns = extra.columns.items;
     cg_grid grid = {.widest = follows_mlprof(graph) ? 0 : WIDEST_NAME};
     add_headings(&grid, writing);
-    cg_columns_add_headings(columns, &grid);
+    for (size_t i = 0; i < extra.columns.count; i++)
+        cg_grid_add_column(&grid, columns[i].key,
+                           columns[i].is_metric ? CG_ALIGN_RIGHT : CG_ALIGN_LEFT);
     cg_id_list rows = ordered_rows(writing);
     cg_buffer name = {0};
     for (size_t i = 0; i < rows.count; i++) {
@@ -175,14 +181,17 @@ static bool write_table(const cg_writing *writing, FILE *out)
         add_name(&name, writing, rows.items[i]);
         cg_grid_add_cell(&grid, cg_buffer_text(&name));
         add_figures(&grid, writing, rows.items[i]);
-        cg_columns_add_cells(columns, rows.items[i], &grid);
+        for (size_t column = 0; column < extra.columns.count; column++) {
+            const char *value = columns[column].values[rows.items[i]];
+            cg_grid_add_cell(&grid, value ? value : "-");
+        }
     }
     if (writing->style->numbers)
         cg_heading_write(graph, writing->style, out);
     cg_grid_finish(&grid, out);
     cg_buffer_free(&name);
     free(rows.items);
-    cg_columns_free(columns);
+    cg_columns_free(&extra);
     return true;
 }
 

@@ -12,13 +12,20 @@
 typedef struct {
     FILE *out;
     cg_flat flat;
-    cg_id *events; /* the metrics, in the order of their columns */
+    const cg_profile *profile; /* the flat one */
+    cg_id *events;             /* the metrics, in the order of their columns */
 
     cg_id *functions;            /* the flat profile's copies, in the order of their blocks */
     cg_id *place;                /* by copy: its place in that order */
     cg_id *namesakes;            /* by master: how many before it have the same name and file */
     bool *is_named;              /* by copy: its id is defined */
     cg_numbering files, objects; /* the addresses of the texts whose ids are defined */
+
+    cg_column *shown;      /* by event, then copy: the sum of the calls to it */
+    bool *is_called;       /* by copy */
+    const char *line_file; /* the file that cost lines now refer to */
+    cg_figure *figures;    /* by event: of the line being written... */
+    cg_cost *costs;        /* ...and what it shows of them */
 } cg_callgrind_file;
 
 /* header.c. Sets `events`, with `first` first. */
@@ -33,7 +40,7 @@ void cg_callgrind_write_name(cg_callgrind_file *file, const char *key, cg_id cop
 
 static inline const cg_master *cg_callgrind_master(const cg_callgrind_file *file, cg_id copy)
 {
-    return &file->flat.profile->masters.items[file->flat.profile->copies.items[copy].master];
+    return &file->profile->masters.items[file->profile->copies.items[copy].master];
 }
 
 #endif

@@ -18,19 +18,12 @@ typedef struct {
     cg_tree *tree;    /* of the source, or NULL */
     tree_call *calls; /* in a tree, by copy */
     cg_links links;   /* between the functions of the file */
-    cg_buffer clean[4];
 } flattener;
-
-static cg_span clean(cg_buffer *into, const char *text)
-{
-    cg_buffer_truncate(into, 0);
-    cg_text_add_clean(into, cg_span_of(text));
-    return cg_buffer_span(into);
-}
 
 static const char *clean_text(flattener *work, const char *text)
 {
-    return cg_profile_text(work->flat.profile, clean(&work->clean[0], text));
+    cg_profile *flat = work->flat.profile;
+    return cg_profile_text(flat, cg_span_of(cg_text_clean(&flat->texts, text)));
 }
 
 /* Cleaning loses bytes, so functions that it would make equal get their hash as a variant. */
@@ -42,16 +35,12 @@ static uint64_t keep_apart(uint64_t variant, const char *text)
 
 static cg_id add_master(flattener *work, const cg_master *master)
 {
-    cg_function function = {
-        .name = clean(&work->clean[0], master->name),
-        .file = clean(&work->clean[1], master->file),
-        .module = clean(&work->clean[2], master->module),
-        .stem = clean(&work->clean[3], master->stem),
-        .variant = keep_apart(keep_apart(keep_apart(master->variant, master->name), master->file),
-                              master->module),
-        .line = master->line,
-        .library = master->library,
-    };
+    cg_function function = cg_master_as_function(master);
+    cg_span *texts[] = {&function.name, &function.file, &function.module, &function.stem};
+    for (size_t i = 0; i < CG_COUNT(texts); i++)
+        *texts[i] = cg_span_of(clean_text(work, texts[i]->data));
+    function.variant = keep_apart(
+        keep_apart(keep_apart(master->variant, master->name), master->file), master->module);
     return cg_profile_master(work->flat.profile, &function);
 }
 
@@ -303,8 +292,6 @@ cg_flat cg_flat_new(const cg_profile *source)
         add_metric(&work, metric);
     add_calls(&work);
 
-    for (size_t i = 0; i < CG_COUNT(work.clean); i++)
-        cg_buffer_free(&work.clean[i]);
     cg_links_free(&work.links);
     cg_remap_free(&work.map);
     cg_tree_free(work.tree);

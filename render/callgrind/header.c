@@ -12,7 +12,7 @@ static int by_name(const void *context, cg_id a, cg_id b)
 
 static void order_events(cg_callgrind_file *file, cg_id first)
 {
-    const cg_profile *profile = file->flat.profile;
+    const cg_profile *profile = file->profile;
     size_t count = 0;
     file->events = cg_ids_new(profile->metrics.count);
     file->events[count++] = first;
@@ -53,7 +53,7 @@ static void write_metric(const cg_callgrind_file *file, const cg_metric *metric,
             cg_buffer_text(&unit), metric->fractional ? " billionths" : "",
             metric->hidden ? " hidden" : "");
     cg_buffer_free(&unit);
-    for (size_t column = 0; column < file->flat.profile->metrics.count; column++) {
+    for (size_t column = 0; column < file->profile->metrics.count; column++) {
         if (file->events[column] == metric->samples)
             fprintf(file->out, " samples=%zu", column);
     }
@@ -71,7 +71,7 @@ void cg_callgrind_write_header(cg_callgrind_file *file, cg_id first)
                                         [CG_STACK_OUTERMOST] = "outermost",
                                         [CG_STACK_ARCS] = "arcs",
                                         [CG_STACK_GUESSED] = "guessed"};
-    const cg_profile *profile = file->flat.profile;
+    const cg_profile *profile = file->profile;
     order_events(file, first);
     fputs("# callgrind format\nversion: 1\ncreator: cgraph-prof\n", file->out);
     if (profile->title)

@@ -21,7 +21,7 @@ static int by_identity(const void *context, cg_id a, cg_id b)
 
 void cg_callgrind_order_functions(cg_callgrind_file *file)
 {
-    const cg_profile *profile = file->flat.profile;
+    const cg_profile *profile = file->profile;
     size_t count = profile->copies.count;
     file->functions = cg_ids_in_order(count, by_identity, profile);
     file->place = CG_NEW(cg_id, count);
@@ -53,7 +53,7 @@ void cg_callgrind_write_path(cg_callgrind_file *file, const char *key, cg_number
  * and a remark says where they start. */
 static void define(cg_callgrind_file *file, const char *key, cg_id copy)
 {
-    const cg_profile *profile = file->flat.profile;
+    const cg_profile *profile = file->profile;
     const cg_copy *function = &profile->copies.items[copy];
     const cg_master *master = cg_callgrind_master(file, copy);
     const char *context = cg_context_of(profile, function).words;

@@ -4,8 +4,8 @@
 
 #include "cg/base/abridge.h"
 #include "render/graphml/layout.h"
-#include "render/text/attribute_table.h"
 #include "render/text/colour.h"
+#include "render/text/columns.h"
 
 /* When a key is declared. */
 typedef enum { ALWAYS, WITH_NUMBERS, WITH_BASE } key_use;
@@ -63,7 +63,9 @@ typedef struct {
     const cg_graph *graph;
     const cg_style *style;
     const cg_comparison *comparison; /* NULL also under -numbers false */
-    cg_attribute_table attributes;
+    cg_columns attributes;
+    double *radii;     /* by position */
+    cg_point *centres; /* likewise */
 } document;
 
 /* Errors of the stream are the caller's to find. Hiding them keeps libxml2 from printing. */
@@ -141,51 +143,36 @@ static void put_share(const document *d, const char *key, cg_figure figure)
         put_number(d, key, cg_percent(figure.value, d->graph->total), PERCENT_DECIMALS);
 }
 
-/* The largest value under the keys of one type. */
-typedef struct {
-    cg_cost cost, base_cost, calls;
-} maxima;
-
-static void raise_to(cg_cost *most, cg_figure a, cg_figure b)
+/* A long is signed, so the largest costs need a double; their text keeps every digit. `values` is
+ * all of them or-ed together, which has the top bit if any has. */
+static const char *number_type(cg_cost values, cg_scale scale)
 {
-    *most = CG_MAX(*most, CG_MAX(a.value, b.value));
+    return cg_scale_is_whole(scale) && values <= INT64_MAX ? "long" : "double";
 }
 
-static maxima find_maxima(const document *d)
+static const char *key_type(const document *d, const char *type)
 {
-    maxima most = {0};
+    if (type != cost_type && type != base_cost_type && type != calls_type)
+        return type;
+    cg_cost costs = 0, base_costs = 0, calls = 0;
     for (size_t i = 0; i < d->view->nodes.count; i++) {
         const cg_node *node = cg_view_node(d->view, i);
-        raise_to(&most.cost, node->self, node->stack);
-        most.cost = CG_MAX(most.cost, node->gc.value);
-        most.calls = CG_MAX(most.calls, node->calls.value);
+        costs |= node->self.value | node->stack.value | node->gc.value;
+        calls |= node->calls.value;
         if (d->comparison) {
             const cg_change *change = &d->comparison->changes[d->view->nodes.items[i]];
-            raise_to(&most.base_cost, change->base_self, change->base_stack);
+            base_costs |= change->base_self.value | change->base_stack.value;
         }
     }
     for (size_t i = 0; i < d->view->edges.count; i++) {
-        const cg_edge *edge = &d->view->edges.items[i];
-        most.cost = CG_MAX(most.cost, edge->weight.value);
-        most.base_cost = CG_MAX(most.base_cost, edge->base_weight.value);
-        most.calls = CG_MAX(most.calls, edge->calls.value);
+        costs |= d->view->edges.items[i].weight.value;
+        base_costs |= d->view->edges.items[i].base_weight.value;
+        calls |= d->view->edges.items[i].calls.value;
     }
-    return most;
-}
-
-/* A long is signed, so the largest costs need a double; their text keeps every digit. */
-static const char *number_type(cg_cost most, cg_scale scale)
-{
-    return cg_scale_is_whole(scale) && most <= INT64_MAX ? "long" : "double";
-}
-
-static const char *key_type(const document *d, const graphml_key *key, const maxima *most)
-{
-    if (key->type == cost_type)
-        return number_type(most->cost, d->graph->scale);
-    if (key->type == base_cost_type && d->comparison)
-        return number_type(most->base_cost, d->comparison->scale);
-    return key->type == calls_type ? number_type(most->calls, CG_SCALE_WHOLE) : key->type;
+    if (type == base_cost_type && d->comparison)
+        return number_type(base_costs, d->comparison->scale);
+    return type == cost_type ? number_type(costs, d->graph->scale)
+                             : number_type(calls, CG_SCALE_WHOLE);
 }
 
 static void declare_key(const document *d, const char *id, const char *domain, const char *name,
@@ -200,7 +187,7 @@ static void declare_key(const document *d, const char *id, const char *domain, c
 }
 
 static void declare_keys(const document *d, const char *domain, const graphml_key *keys,
-                         size_t count, const maxima *most)
+                         size_t count)
 {
     for (const graphml_key *key = keys; key < keys + count; key++) {
         if ((key->use == WITH_NUMBERS && !d->style->numbers) ||
@@ -208,7 +195,7 @@ static void declare_keys(const document *d, const char *domain, const graphml_ke
             continue;
         cg_span name = cg_span_of(key->id);
         cg_span_take(&name, "edge_");
-        declare_key(d, key->id, domain, name.data, key_type(d, key, most));
+        declare_key(d, key->id, domain, name.data, key_type(d, key->type));
     }
 }
 
@@ -274,12 +261,12 @@ static void put_change(const document *d, const cg_node *node, const cg_change *
     put_flag(d, "removed", change->removed);
 }
 
-static void put_look(const document *d, cg_id id, cg_disc disc)
+static void put_look(const document *d, size_t position)
 {
-    put_number(d, "x", disc.x, POSITION_DECIMALS);
-    put_number(d, "y", disc.y, POSITION_DECIMALS);
-    put_number(d, "size", disc.radius, POSITION_DECIMALS);
-    cg_rgb fill = cg_node_fill(d->graph, id, d->style);
+    put_number(d, "x", d->centres[position].x, POSITION_DECIMALS);
+    put_number(d, "y", -d->centres[position].y, POSITION_DECIMALS); /* Gephi's points up */
+    put_number(d, "size", d->radii[position], POSITION_DECIMALS);
+    cg_rgb fill = cg_node_fill(d->graph, d->view->nodes.items[position], d->style);
     put_number(d, "r", fill >> 16 & 0xff, 0);
     put_number(d, "g", fill >> 8 & 0xff, 0);
     put_number(d, "b", fill & 0xff, 0);
@@ -302,8 +289,9 @@ static void put_label(const document *d, const cg_node *node)
     cg_buffer_free(&label);
 }
 
-static void write_node(const document *d, cg_id id, cg_disc disc)
+static void write_node(const document *d, size_t position)
 {
+    cg_id id = d->view->nodes.items[position];
     const cg_node *node = &d->graph->nodes.items[id];
     open_element(d, "node");
     set(d, "id", node->id);
@@ -317,7 +305,7 @@ static void write_node(const document *d, cg_id id, cg_disc disc)
         put_costs(d, node);
     if (d->comparison)
         put_change(d, node, &d->comparison->changes[id]);
-    put_look(d, id, disc);
+    put_look(d, position);
     for (size_t i = 0; i < d->attributes.columns.count; i++)
         put_text(d, attribute_id(i).text, d->attributes.columns.items[i].values[id]);
     close_element(d);
@@ -342,21 +330,20 @@ static void write_edge(const document *d, const cg_edge *edge)
     close_element(d);
 }
 
-static void write_document(const document *d, const cg_disc *discs)
+static void write_document(const document *d)
 {
     check(xmlTextWriterSetIndent(d->xml, 1));
     check(xmlTextWriterStartDocument(d->xml, NULL, "UTF-8", NULL));
     describe(d);
     open_element(d, "graphml");
     set(d, "xmlns", "http://graphml.graphdrawing.org/xmlns");
-    maxima most = find_maxima(d);
-    declare_keys(d, "node", node_keys, CG_COUNT(node_keys), &most);
+    declare_keys(d, "node", node_keys, CG_COUNT(node_keys));
     declare_attributes(d);
-    declare_keys(d, "edge", edge_keys, CG_COUNT(edge_keys), &most);
+    declare_keys(d, "edge", edge_keys, CG_COUNT(edge_keys));
     open_element(d, "graph");
     set(d, "edgedefault", "directed");
     for (size_t i = 0; i < d->view->nodes.count; i++)
-        write_node(d, d->view->nodes.items[i], discs[i]);
+        write_node(d, i);
     for (size_t i = 0; i < d->view->edges.count; i++)
         write_edge(d, &d->view->edges.items[i]);
     check(xmlTextWriterEndDocument(d->xml));
@@ -382,7 +369,9 @@ static char *duplicate(const char *text)
 static bool write_graphml(const cg_writing *writing, FILE *out)
 {
     const cg_graph *graph = writing->view->graph;
-    cg_disc *discs = cg_graphml_layout(writing);
+    double *radii = CG_NEW(double, writing->view->nodes.count);
+    cg_point *centres = CG_NEW(cg_point, writing->view->nodes.count);
+    cg_graphml_layout(writing, radii, centres);
     xmlMemSetup(free, allocate, resize, duplicate);
     xmlOutputBufferPtr sink = xmlOutputBufferCreateIO(send_bytes, NULL, out, NULL);
     document d = {
@@ -391,14 +380,17 @@ static bool write_graphml(const cg_writing *writing, FILE *out)
         .graph = graph,
         .style = writing->style,
         .comparison = writing->style->numbers ? graph->comparison : NULL,
-        .attributes = cg_attribute_table_of(writing->view),
+        .attributes = cg_columns_of_attributes(writing->view),
+        .radii = radii,
+        .centres = centres,
     };
     if (!d.xml)
         cg_memory_exhausted();
-    write_document(&d, discs);
+    write_document(&d);
     xmlFreeTextWriter(d.xml);
-    cg_attribute_table_free(&d.attributes);
-    free(discs);
+    cg_columns_free(&d.attributes);
+    free(radii);
+    free(centres);
     return true;
 }
 

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "render/graphml/radial.h"
-
 /* Past these, layers get too wide to read, and Graphviz slow. */
 enum { MAX_LAYERED_NODES = 120, MAX_LAYERED_EDGES = 240 };
 
@@ -11,16 +9,14 @@ static const double least_radius = 10, most_radius = 200, least_gap = 8;
 
 /* Size shows self cost; the colour already shows stack cost. Hot nodes grow with the graph, so that
  * they stand out when all of it is in sight. */
-static double *choose_radii(const cg_view *view, bool by_cost)
+static void choose_radii(const cg_view *view, bool by_cost, double *radii)
 {
     cg_cost all = by_cost ? cg_view_self_cost(view) : 0;
     double growth = fmax(40, 4 * sqrt((double)view->nodes.count));
-    double *radii = CG_NEW(double, view->nodes.count);
     for (size_t i = 0; i < view->nodes.count; i++) {
         double share = cg_percent(cg_view_node(view, i)->self.value, all) / 100;
         radii[i] = fmin(least_radius + growth * sqrt(share), most_radius);
     }
-    return radii;
 }
 
 /* Graphviz leaves room for boxes, which may be too little for discs. False if two centres meet. */
@@ -54,29 +50,14 @@ static void centre_on_origin(cg_point *centres, size_t count)
     }
 }
 
-static bool place_in_layers(const cg_writing *writing, const double *radii, cg_point *centres)
-{
-    size_t count = writing->view->nodes.count, edges = writing->view->edges.count;
-    if (!edges || count > MAX_LAYERED_NODES || edges > MAX_LAYERED_EDGES)
-        return false;
-    if (!cg_picture_place(writing, centres) || !move_apart(centres, radii, count))
-        return false;
-    centre_on_origin(centres, count);
-    return true;
-}
-
-cg_disc *cg_graphml_layout(const cg_writing *writing)
+void cg_graphml_layout(const cg_writing *writing, double *radii, cg_point *centres)
 {
     const cg_view *view = writing->view;
-    double *radii = choose_radii(view, writing->style->numbers);
-    cg_point *centres = CG_NEW(cg_point, view->nodes.count);
-    if (!place_in_layers(writing, radii, centres))
+    size_t count = view->nodes.count, edges = view->edges.count;
+    choose_radii(view, writing->style->numbers, radii);
+    bool suits_layers = edges && count <= MAX_LAYERED_NODES && edges <= MAX_LAYERED_EDGES;
+    if (suits_layers && cg_picture_place(writing, centres) && move_apart(centres, radii, count))
+        centre_on_origin(centres, count);
+    else
         cg_radial_place(view, radii, writing->style->numbers, centres);
-
-    cg_disc *discs = CG_NEW(cg_disc, view->nodes.count);
-    for (size_t i = 0; i < view->nodes.count; i++)
-        discs[i] = (cg_disc){centres[i].x, -centres[i].y, radii[i]};
-    free(centres);
-    free(radii);
-    return discs;
 }

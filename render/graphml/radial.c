@@ -1,8 +1,8 @@
 /* A breadth-first spanning forest gives each node a level and a direction. Each level then takes as
  * many rings as it needs, so the area grows only in step with the number of nodes. */
-#include "render/graphml/radial.h"
-
 #include <math.h>
+
+#include "render/graphml/layout.h"
 
 #define FULL_TURN (2 * M_PI)
 static const double margin = 4;     /* kept free around every disc */
@@ -15,11 +15,11 @@ typedef struct {
     size_t search_position;
     cg_id parent, level;
     cg_cost parent_edge_strength;
-    double leaves;      /* below it in the forest, or 1: its share of the circle */
-    double free_start;  /* where in that share the next child goes */
-    double direction;   /* the angle that it would like */
-    double half_angle;  /* what it covers on its ring, to either side */
-    double early, late; /* two angles at which it fits */
+    double leaves;     /* below it in the forest, or 1: its share of the circle */
+    double free_start; /* where in that share the next child goes */
+    double direction;  /* the angle that it would like */
+    double half_angle; /* what it covers on its ring, to either side */
+    double latest;     /* the angle at which it fits if crowded nodes give way forwards */
 } radial_node;
 
 typedef struct {
@@ -167,19 +167,22 @@ static cg_id ring_node(ring r, size_t index)
     return r.nodes[index * r.step];
 }
 
-/* Crowded nodes give way backwards (`early`) or forwards (`late`), as far as the circle allows.
- * Each arrangement keeps them apart, hence so does their mean, which favours neither side. */
-static void spread(layout *l, ring r)
+/* Crowded nodes give way backwards or forwards, as far as the circle allows. Each arrangement keeps
+ * them apart, hence so does their mean, which favours neither side. */
+static void spread(layout *l, ring r, double distance)
 {
     double needed = 0, before = 0, limit = 0;
-    for (size_t i = 0; i < r.count; i++)
-        needed += 2 * l->nodes[ring_node(r, i)].half_angle;
+    for (size_t i = 0; i < r.count; i++) {
+        cg_id node = ring_node(r, i);
+        l->nodes[node].half_angle = asin((l->radii[node] + margin) / distance);
+        needed += 2 * l->nodes[node].half_angle;
+    }
     double slack = FULL_TURN - needed;
     for (size_t i = 0; i < r.count; i++) {
         radial_node *node = &l->nodes[ring_node(r, i)];
         double packed = before + node->half_angle;
         limit = fmin(fmax(limit, node->direction - packed), slack);
-        node->late = packed + limit;
+        node->latest = packed + limit;
         before += 2 * node->half_angle;
     }
     limit = slack;
@@ -187,7 +190,8 @@ static void spread(layout *l, ring r)
         radial_node *node = &l->nodes[ring_node(r, i)];
         double packed = before - node->half_angle;
         limit = fmax(fmin(limit, node->direction - packed), 0);
-        node->early = packed + limit;
+        double angle = (packed + limit + node->latest) / 2;
+        l->centres[ring_node(r, i)] = (cg_point){distance * sin(angle), -distance * cos(angle)};
         before -= 2 * node->half_angle;
     }
 }
@@ -212,16 +216,7 @@ static void place_ring(layout *l, ring r)
         return;
     }
     double distance = fmax(l->extent + widest, distance_to_fit(sum));
-    for (size_t i = 0; i < r.count; i++) {
-        cg_id node = ring_node(r, i);
-        l->nodes[node].half_angle = asin((l->radii[node] + margin) / distance);
-    }
-    spread(l, r);
-    for (size_t i = 0; i < r.count; i++) {
-        cg_id node = ring_node(r, i);
-        double angle = (l->nodes[node].early + l->nodes[node].late) / 2;
-        l->centres[node] = (cg_point){distance * sin(angle), -distance * cos(angle)};
-    }
+    spread(l, r, distance);
     l->extent = distance + widest;
 }
 

@@ -4,9 +4,9 @@
 
 #include <inttypes.h>
 
-#include "render/text/attribute_table.h"
 #include "render/text/caption.h"
 #include "render/text/colour.h"
+#include "render/text/columns.h"
 #include "render/text/heading.h"
 #include "render/text/json_text.h"
 #include "render/text/link.h"
@@ -25,7 +25,7 @@ typedef struct {
     const cg_style *style;
     const cg_comparison *comparison; /* NULL also under -numbers false */
     measure cost, base_cost, calls;
-    cg_attribute_table attributes;
+    cg_columns attributes;
 } page_data;
 
 /* ["1670000000", "~1.67 s", "~43.8%"], or null. */
@@ -76,7 +76,7 @@ static void add_attributes(const page_data *d, cg_id node)
 {
     cg_json_open(d->json, "attributes", '[');
     for (size_t i = 0; i < d->attributes.columns.count; i++) {
-        const cg_attribute_column *column = &d->attributes.columns.items[i];
+        const cg_text_column *column = &d->attributes.columns.items[i];
         cg_json_add_text(d->json, NULL, node == CG_NONE ? column->key : column->values[node]);
     }
     cg_json_close(d->json, ']');
@@ -202,7 +202,7 @@ void cg_html_add_data(cg_buffer *out, const cg_view *view, const cg_style *style
         .comparison = style->numbers ? graph->comparison : NULL,
         .cost = {graph->scale, graph->unit, &graph->total},
         .calls = {CG_SCALE_WHOLE, "count", NULL},
-        .attributes = cg_attribute_table_of(view),
+        .attributes = cg_columns_of_attributes(view),
     };
     if (d.comparison)
         d.base_cost = (measure){d.comparison->scale, graph->unit, NULL};
@@ -220,5 +220,5 @@ void cg_html_add_data(cg_buffer *out, const cg_view *view, const cg_style *style
     cg_json_close(&json, ']');
     cg_json_close(&json, '}');
     cg_buffer_add_char(out, '\n');
-    cg_attribute_table_free(&d.attributes);
+    cg_columns_free(&d.attributes);
 }

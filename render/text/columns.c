@@ -3,18 +3,7 @@
 #include "cg/base/text.h"
 #include "cg/graph/measure.h"
 #include "render/text/caption.h"
-
-typedef struct {
-    const char *key;
-    const char **values; /* by node, for all but a metric */
-    cg_costs *costs;     /* by node, for a metric */
-    cg_scale scale;
-} column;
-
-struct cg_columns {
-    CG_ARRAY(column) list;
-    cg_pool texts;
-};
+#include "render/text/order.h"
 
 static const char *const fields[] = {"file", "line", "module", "id"};
 
@@ -27,6 +16,17 @@ static const char **field_values(const cg_graph *graph, size_t field, cg_pool *t
         const char *all[] = {node->file, node->line ? line.text : NULL, node->module, node->id};
         values[i] = all[field] ? cg_pool_intern(texts, cg_span_of(all[field])) : NULL;
     }
+    return values;
+}
+
+static const char **metric_values(const cg_graph *graph, cg_id metric, cg_pool *texts)
+{
+    cg_scale scale = {graph->profile->metrics.items[metric].fractional, graph->scale.factor};
+    cg_costs *costs = cg_measure_costs(graph, metric);
+    const char **values = CG_NEW(const char *, graph->nodes.count);
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        values[i] = cg_pool_intern(texts, cg_span_of(cg_caption_count(costs[i].self, scale).text));
+    free(costs);
     return values;
 }
 
@@ -44,72 +44,72 @@ static bool fail_unknown_key(const cg_profile *profile, const char *key, cg_erro
     return cg_fail_usage(err, "-columns: %s", cg_choices_explain(&choices, "key").text);
 }
 
-static bool add_column(cg_columns *columns, const cg_graph *graph, cg_span key, cg_error *err)
+static bool add_column(cg_columns *table, const cg_graph *graph, cg_span key, cg_error *err)
 {
     const cg_profile *profile = graph->profile;
-    column added = {.key = cg_pool_intern(&columns->texts, key)};
+    cg_text_column added = {.key = cg_pool_intern(&table->texts, key)};
     cg_id attribute = cg_profile_find_attribute(profile, added.key);
     cg_id metric = cg_profile_find_metric(profile, added.key);
     size_t field = 0;
     while (field < CG_COUNT(fields) && !cg_span_is(key, fields[field]))
         field++;
-    if (metric != CG_NONE && !profile->metrics.items[metric].hidden) {
-        added.costs = cg_measure_costs(graph, metric);
-        added.scale = (cg_scale){profile->metrics.items[metric].fractional, graph->scale.factor};
-    } else if (attribute != CG_NONE) {
-        added.values = cg_graph_attribute_values(graph, attribute, &columns->texts);
-    } else if (field < CG_COUNT(fields)) {
-        added.values = field_values(graph, field, &columns->texts);
-    } else {
+    added.is_metric = metric != CG_NONE && !profile->metrics.items[metric].hidden;
+    if (added.is_metric)
+        added.values = metric_values(graph, metric, &table->texts);
+    else if (attribute != CG_NONE)
+        added.values = cg_graph_attribute_values(graph, attribute, &table->texts);
+    else if (field < CG_COUNT(fields))
+        added.values = field_values(graph, field, &table->texts);
+    else
         return fail_unknown_key(profile, added.key, err);
-    }
-    CG_PUSH(columns->list, added);
+    CG_PUSH(table->columns, added);
     return true;
 }
 
-cg_columns *cg_columns_new(const cg_graph *graph, const char *keys, cg_error *err)
+bool cg_columns_add(cg_columns *table, const cg_graph *graph, const char *keys, cg_error *err)
 {
-    cg_columns *columns = CG_NEW(cg_columns, 1);
     for (cg_span rest = cg_span_of(keys); rest.length;) {
         cg_span key = rest;
         if (!cg_span_cut(rest, ",", &key, &rest))
             rest.length = 0;
-        if (!add_column(columns, graph, cg_span_trim(key), err)) {
-            cg_columns_free(columns);
-            return NULL;
+        if (!add_column(table, graph, cg_span_trim(key), err))
+            return false;
+    }
+    return true;
+}
+
+static bool is_used(const cg_view *view, const char **values)
+{
+    for (size_t i = 0; i < view->nodes.count; i++) {
+        if (values[view->nodes.items[i]])
+            return true;
+    }
+    return false;
+}
+
+cg_columns cg_columns_of_attributes(const cg_view *view)
+{
+    const cg_profile *profile = view->graph->profile;
+    size_t count = profile->attributes.count;
+    cg_id *order = cg_attributes_in_order(profile);
+    cg_columns table = {0};
+    for (size_t i = 0; i < count; i++) {
+        const char **values = cg_graph_attribute_values(view->graph, order[i], &table.texts);
+        if (!is_used(view, values)) {
+            free(values);
+            continue;
         }
+        const char *key = cg_text_clean(&table.texts, profile->attributes.items[order[i]].key);
+        CG_PUSH(table.columns, (cg_text_column){.key = key, .values = values});
     }
-    return columns;
+    free(order);
+    return table;
 }
 
-void cg_columns_free(cg_columns *columns)
+void cg_columns_free(cg_columns *table)
 {
-    if (!columns)
-        return;
-    for (size_t i = 0; i < columns->list.count; i++) {
-        free(columns->list.items[i].values);
-        free(columns->list.items[i].costs);
-    }
-    free(columns->list.items);
-    cg_pool_free(&columns->texts);
-    free(columns);
-}
-
-void cg_columns_add_headings(const cg_columns *columns, cg_grid *grid)
-{
-    for (size_t i = 0; i < columns->list.count; i++) {
-        const column *shown = &columns->list.items[i];
-        cg_grid_add_column(grid, shown->key, shown->costs ? CG_ALIGN_RIGHT : CG_ALIGN_LEFT);
-    }
-}
-
-void cg_columns_add_cells(const cg_columns *columns, cg_id node, cg_grid *grid)
-{
-    for (size_t i = 0; i < columns->list.count; i++) {
-        const column *shown = &columns->list.items[i];
-        if (shown->costs)
-            cg_grid_add_cell(grid, cg_caption_count(shown->costs[node].self, shown->scale).text);
-        else
-            cg_grid_add_cell(grid, shown->values[node] ? shown->values[node] : "-");
-    }
+    for (size_t i = 0; i < table->columns.count; i++)
+        free(table->columns.items[i].values);
+    free(table->columns.items);
+    cg_pool_free(&table->texts);
 }

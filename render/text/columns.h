@@ -1,18 +1,30 @@
-/* render/text/columns.h: the further columns that -columns adds to the table. */
+/* render/text/columns.h: a text for each node under each of some keys, for writers that list them.
+ */
 #ifndef CG_COLUMNS_H
 #define CG_COLUMNS_H
 
-#include "render/text/grid.h"
-#include "render/writer.h"
+#include "cg/base/error.h"
+#include "cg/view/view.h"
 
-typedef struct cg_columns cg_columns;
+typedef struct {
+    const char *key;
+    const char **values; /* by node of the graph; NULL where there is none */
+    bool is_metric;
+} cg_text_column;
 
-/* `keys` is a list with commas, or NULL: attributes, metrics, file, line, module or id. NULL, with
+/* Start from all zeros. */
+typedef struct {
+    CG_ARRAY(cg_text_column) columns;
+    cg_pool texts;
+} cg_columns;
+
+/* The attributes that some node of the view has, sorted by key. All texts are clean.
+ * O(attributes * copies). */
+cg_columns cg_columns_of_attributes(const cg_view *view);
+
+/* `keys` is a list with commas, or NULL: attributes, metrics, file, line, module or id. False, with
  * a usage error, if one is none of those. */
-cg_columns *cg_columns_new(const cg_graph *graph, const char *keys, cg_error *err);
-void cg_columns_free(cg_columns *columns);
-
-void cg_columns_add_headings(const cg_columns *columns, cg_grid *grid);
-void cg_columns_add_cells(const cg_columns *columns, cg_id node, cg_grid *grid);
+bool cg_columns_add(cg_columns *table, const cg_graph *graph, const char *keys, cg_error *err);
+void cg_columns_free(cg_columns *table);
 
 #endif

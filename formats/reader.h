@@ -94,6 +94,27 @@ static inline bool cg_reading_add(cg_reading *reading, cg_column *column, cg_id 
     return cg_column_add(column, at, cost) || cg_reading_fail(reading, CG_COST_OVERFLOW);
 }
 
+/* Adds to the first `count` cells of a summary table's row. Fails like those above. */
+static inline bool cg_reading_add_row(cg_reading *reading, const cg_summary_layout *layout,
+                                      cg_span key, const cg_cost *values, size_t count)
+{
+    cg_summary *summary = cg_profile_summary(reading->profile, layout);
+    cg_id row = cg_summary_row(summary, key);
+    for (size_t column = 0; column < count; column++) {
+        if (!cg_summary_add(summary, row, column, values[column]))
+            return cg_reading_fail(reading, CG_COST_OVERFLOW);
+    }
+    return true;
+}
+
+/* Sets the master's attribute of that name. */
+static inline void cg_reading_describe(cg_reading *reading, cg_id master, const char *key,
+                                       cg_span value)
+{
+    cg_id attribute = cg_profile_attribute(reading->profile, key);
+    cg_profile_set_master_attribute(reading->profile, attribute, master, value);
+}
+
 /* The cost that a number stands for in this metric. The first fraction makes the whole metric
  * fractional, and a negative number counts as 0, with a warning. */
 bool cg_reading_cost(cg_reading *reading, cg_id metric, cg_decimal number, cg_cost *cost);

@@ -1,7 +1,5 @@
 #include "formats/cog/cache.h"
 
-#include "formats/cog/row.h"
-
 /* The profile's metrics and attributes, in the order of their ids. */
 enum { COMPILATIONS, CALLS, COLLECTIONS, RESIDENT_TIME };
 enum { CLASS, BASE_CLASS, SIDE, SELECTOR, BLOCK, RESIDENT, COMPACTION, DEMANDED, FIRST, LAST };
@@ -147,9 +145,8 @@ static cg_id add_orphan(cg_cog_cache *cache, cg_cog_method *method)
     return copy;
 }
 
-bool cg_cog_cache_compile(cg_cog_cache *cache, cg_id method)
+static bool compile(cg_cog_cache *cache, cg_cog_method *compiled)
 {
-    cg_cog_method *compiled = &cache->methods.items[method];
     cg_cog_resident resident = {cache->now_us, add_compilation(cache, compiled), CG_NONE};
     cg_id slot = cache->vacant;
     if (slot == CG_NONE) {
@@ -164,7 +161,6 @@ bool cg_cog_cache_compile(cg_cog_cache *cache, cg_id method)
     else
         cache->residents.items[compiled->newest].next = slot;
     compiled->newest = slot;
-    compiled->last_us = cache->now_us;
     return cg_reading_charge(cache->reading, COMPILATIONS, resident.copy, 1);
 }
 
@@ -186,15 +182,13 @@ static bool evict_oldest(cg_cog_cache *cache, cg_cog_method *method, cg_id *copy
                              interval_us(resident->since_us, cache->now_us));
 }
 
-bool cg_cog_cache_collect(cg_cog_cache *cache, cg_id method, cg_figure calls)
+static bool collect(cg_cog_cache *cache, cg_cog_method *collected, cg_figure calls)
 {
-    cg_cog_method *collected = &cache->methods.items[method];
     cg_id copy;
     if (collected->oldest == CG_NONE)
         copy = add_orphan(cache, collected);
     else if (!evict_oldest(cache, collected, &copy))
         return false;
-    collected->last_us = cache->now_us;
     if (!calls.known) {
         mark_unknown(cache, CALLS, copy);
         cache->uncounted++;
@@ -203,10 +197,15 @@ bool cg_cog_cache_collect(cg_cog_cache *cache, cg_id method, cg_figure calls)
            cg_reading_charge(cache->reading, COLLECTIONS, copy, 1);
 }
 
-void cg_cog_cache_demand(cg_cog_cache *cache, cg_id method)
+bool cg_cog_cache_replay(cg_cog_cache *cache, cg_cog_event event, cg_id method, cg_figure calls)
 {
-    cache->methods.items[method].demands++;
-    cache->methods.items[method].last_us = cache->now_us;
+    cg_cog_method *subject = &cache->methods.items[method];
+    subject->last_us = cache->now_us;
+    if (event == COG_DEMANDED) {
+        subject->demands++;
+        return true;
+    }
+    return event == COG_JITTED ? compile(cache, subject) : collect(cache, subject, calls);
 }
 
 static void set_number(cg_cog_cache *cache, cg_id key, const cg_cog_method *method, uint64_t number)
@@ -235,8 +234,7 @@ static bool finish_method(cg_cog_cache *cache, cg_cog_method *method, uint64_t *
 
 static void report(cg_cog_cache *cache, const char *item, uint64_t value)
 {
-    cg_summary *summary = cg_profile_summary(cache->reading->profile, &verdict);
-    cg_summary_add(summary, cg_summary_row(summary, cg_span_of(item)), 0, value);
+    cg_reading_add_row(cache->reading, &verdict, cg_span_of(item), &value, 1);
 }
 
 bool cg_cog_cache_finish(cg_cog_cache *cache)

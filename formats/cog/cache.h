@@ -4,6 +4,7 @@
 #ifndef CG_COG_CACHE_H
 #define CG_COG_CACHE_H
 
+#include "formats/cog/row.h"
 #include "formats/reader.h"
 
 /* Past this many, a method's further compilations share one copy, so that memory stays bounded. */
@@ -44,10 +45,9 @@ void cg_cog_cache_free(cg_cog_cache *cache);
 /* Finds the method, adding it if it is new. */
 cg_id cg_cog_cache_method(cg_cog_cache *cache, cg_span class_name, cg_span selector);
 
-/* These fail, with a message, when a sum does not fit. */
-bool cg_cog_cache_compile(cg_cog_cache *cache, cg_id method);
-bool cg_cog_cache_collect(cg_cog_cache *cache, cg_id method, cg_figure calls);
-void cg_cog_cache_demand(cg_cog_cache *cache, cg_id method);
+/* The method is compiled, collected after so many calls, or demanded. Fails, with a message, when a
+ * sum does not fit. */
+bool cg_cog_cache_replay(cg_cog_cache *cache, cg_cog_event event, cg_id method, cg_figure calls);
 
 /* Accounts for the copies that are still resident, and gives the verdict. */
 bool cg_cog_cache_finish(cg_cog_cache *cache);

@@ -61,12 +61,6 @@ static bool malformed(reader *log, const char *expected, cg_span found)
     return true;
 }
 
-static void count_rows(reader *log, cg_span event_name, uint64_t rows)
-{
-    cg_summary *summary = cg_profile_summary(log->reading->profile, &events);
-    cg_summary_add(summary, cg_summary_row(summary, event_name), 0, rows);
-}
-
 static inline void accept_row(reader *log, const cg_cog_row *row)
 {
     if (!log->has_rows)
@@ -74,7 +68,7 @@ static inline void accept_row(reader *log, const cg_cog_row *row)
     log->has_rows = true;
     log->cache.now_us = row->time_us;
     if (row->event == COG_UNKNOWN_EVENT)
-        count_rows(log, row->event_name, 1);
+        cg_reading_add_row(log->reading, &events, row->event_name, &(cg_cost){1}, 1);
     else
         log->rows[row->event]++;
 }
@@ -112,16 +106,6 @@ static bool take_count(reader *log, cg_span *fields, uint64_t *count)
     return true;
 }
 
-static bool replay(reader *log, cg_cog_event event, cg_id method, cg_figure calls)
-{
-    if (event == COG_JITTED)
-        return cg_cog_cache_compile(&log->cache, method);
-    if (event == COG_COLLECTED)
-        return cg_cog_cache_collect(&log->cache, method, calls);
-    cg_cog_cache_demand(&log->cache, method);
-    return true;
-}
-
 /* The selector has no closing quote: the row reached its limit, or a NUL or a line feed. */
 static bool read_unclosed_row(reader *log, const cg_cog_row *row, cg_span line)
 {
@@ -134,7 +118,7 @@ static bool read_unclosed_row(reader *log, const cg_cog_row *row, cg_span line)
         return malformed(log, "a class and a selector in quotes after the time", row->rest);
     notice(log, full ? &log->too_long : &log->broken);
     log->in_selector = !full;
-    return replay(log, row->event, method, (cg_figure){0});
+    return cg_cog_cache_replay(&log->cache, row->event, method, (cg_figure){0});
 }
 
 static bool read_method_row(reader *log, const parsed_line *parsed)
@@ -158,7 +142,7 @@ static bool read_method_row(reader *log, const parsed_line *parsed)
         return read_unclosed_row(log, row, line);
     if (suspect)
         notice(log, &log->too_long);
-    return replay(log, row->event, method, calls);
+    return cg_cog_cache_replay(&log->cache, row->event, method, calls);
 }
 
 static bool read_counters(reader *log, const cg_cog_row *row)
@@ -172,10 +156,9 @@ static bool read_counters(reader *log, const cg_cog_row *row)
             return malformed(log, "four counters after the time", row->rest);
     }
     accept_row(log, row);
-    cg_summary *summary = cg_profile_summary(log->reading->profile, &counters);
     for (size_t i = 0; i < CG_COUNT(names); i++) {
-        if (!cg_summary_add(summary, cg_summary_row(summary, cg_span_of(names[i])), 0, values[i]))
-            return cg_reading_fail(log->reading, CG_COST_OVERFLOW);
+        if (!cg_reading_add_row(log->reading, &counters, cg_span_of(names[i]), &values[i], 1))
+            return false;
     }
     return true;
 }
@@ -268,7 +251,8 @@ static bool read_rows(reader *log)
         return cg_reading_fail(log->reading, "expected rows of JIT events, found none");
     for (cg_cog_event event = 0; event < COG_UNKNOWN_EVENT; event++) {
         if (log->rows[event])
-            count_rows(log, cg_span_of(cg_cog_event_names[event]), log->rows[event]);
+            cg_reading_add_row(log->reading, &events, cg_span_of(cg_cog_event_names[event]),
+                               &log->rows[event], 1);
     }
     warn_of(log, log->too_long,
             "the row is at the logger's limit of 254 bytes: its count is unknown, and its "

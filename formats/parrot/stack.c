@@ -34,11 +34,6 @@ void cg_parrot_stack_free(cg_parrot_stack *stack)
     cg_pool_free(&stack->spellings);
 }
 
-static void set_attribute(cg_profile *profile, cg_id master, const char *key, cg_span value)
-{
-    cg_profile_set_master_attribute(profile, cg_profile_attribute(profile, key), master, value);
-}
-
 static cg_parrot_sub add_sub(cg_parrot_stack *stack, const cg_parrot_context *context)
 {
     cg_function function = {.name = context->ns, .file = context->file};
@@ -49,10 +44,10 @@ static cg_parrot_sub add_sub(cg_parrot_stack *stack, const cg_parrot_context *co
     cg_id master = cg_reading_master(stack->reading, function);
     cg_span before, after;
     if (cg_span_cut_last(context->ns, ";", &before, &after))
-        set_attribute(stack->reading->profile, master, "namespace", before);
+        cg_reading_describe(stack->reading, master, "namespace", before);
     /* Version 1 names the innermost namespace alone. */
     if (stack->version != 1 && cg_span_cut(context->ns, ";", &before, &after))
-        set_attribute(stack->reading->profile, master, "language", before);
+        cg_reading_describe(stack->reading, master, "language", before);
     return (cg_parrot_sub){master, cg_pool_add(&stack->files, context->file)};
 }
 
@@ -105,12 +100,6 @@ static void pop_to(cg_parrot_stack *stack, size_t depth)
         stack->buckets[frame->hash % BUCKETS] = frame->shadowed;
         cg_buffer_truncate(&stack->keys, frame->key_start);
     }
-}
-
-static void pop(cg_parrot_stack *stack)
-{
-    if (stack->frames.count)
-        pop_to(stack, stack->frames.count - 1);
 }
 
 static void note_runloop(cg_parrot_stack *stack, cg_id copy)
@@ -174,43 +163,16 @@ static bool leaves_frame(cg_parrot_op_kind op)
     return op == CG_PARROT_RETURN || op == CG_PARROT_YIELD || op == CG_PARROT_TAIL_CALL;
 }
 
-static void start_runloop(cg_parrot_stack *stack)
+/* Makes room for a new frame: a new runloop has none below it, and a frame that was left is gone.
+ */
+static void unwind(cg_parrot_stack *stack, bool left)
 {
-    pop_to(stack, 0);
-    stack->runloop++;
-}
-
-static bool switch_by_address(cg_parrot_stack *stack, const cg_parrot_context *context)
-{
-    frame_key key = key_of(context->sub, context->ctx);
-    cg_id found = find(stack, key);
-    size_t depth = stack->frames.count;
-    if (found != CG_NONE) {
-        pop_to(stack, (size_t)found + 1);
-        return true;
+    if (stack->runloop_ended) {
+        pop_to(stack, 0);
+        stack->runloop++;
+    } else if (left && stack->frames.count) {
+        pop_to(stack, stack->frames.count - 1);
     }
-    if (stack->ended)
-        start_runloop(stack);
-    else if (leaves_frame(stack->last) ||
-             (depth && has_ctx(stack, &stack->frames.items[depth - 1], context->ctx)))
-        pop(stack);
-    return push(stack, context, key);
-}
-
-/* Canonical mode makes all addresses equal, which leaves the latest op and the name to go by. */
-static bool switch_by_name(cg_parrot_stack *stack, const cg_parrot_context *context)
-{
-    frame_key key = key_of(context->ns, context->ctx);
-    if (stack->ended)
-        start_runloop(stack);
-    if (leaves_frame(stack->last))
-        pop(stack);
-    bool calls = stack->last == CG_PARROT_CALL || stack->last == CG_PARROT_TAIL_CALL;
-    cg_id found = calls ? CG_NONE : find(stack, key);
-    if (found == CG_NONE)
-        return push(stack, context, key);
-    pop_to(stack, (size_t)found + 1);
-    return true;
 }
 
 bool cg_parrot_stack_switch(cg_parrot_stack *stack, const cg_parrot_context *context)
@@ -218,10 +180,25 @@ bool cg_parrot_stack_switch(cg_parrot_stack *stack, const cg_parrot_context *con
     if (!stack->buckets)
         stack->buckets = cg_ids_new(BUCKETS);
     bool canonical = cg_span_is(context->sub, "0x3") && cg_span_is(context->ctx, "0x3");
-    if (canonical)
+    frame_key key = key_of(canonical ? context->ns : context->sub, context->ctx);
+    cg_id found;
+    if (canonical) { /* all addresses are equal, which leaves the latest op and the name to go by */
         cg_profile_caveat(stack->reading->profile,
                           "The trace is canonical: every op has the time 1, whatever it took.");
-    bool ok = canonical ? switch_by_name(stack, context) : switch_by_address(stack, context);
-    stack->ended = false;
-    return ok;
+        unwind(stack, leaves_frame(stack->last));
+        bool calls = stack->last == CG_PARROT_CALL || stack->last == CG_PARROT_TAIL_CALL;
+        found = calls ? CG_NONE : find(stack, key);
+    } else {
+        size_t depth = stack->frames.count;
+        found = find(stack, key);
+        if (found == CG_NONE)
+            unwind(stack,
+                   leaves_frame(stack->last) ||
+                       (depth && has_ctx(stack, &stack->frames.items[depth - 1], context->ctx)));
+    }
+    stack->runloop_ended = false;
+    if (found == CG_NONE)
+        return push(stack, context, key);
+    pop_to(stack, (size_t)found + 1);
+    return true;
 }

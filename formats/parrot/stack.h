@@ -5,8 +5,8 @@
 
 #include "formats/samples.h"
 
-/* The profile's metrics, by id. */
-enum { CG_PARROT_TIME_CLEAN, CG_PARROT_OPS, CG_PARROT_TIME, CG_PARROT_CALLS, CG_PARROT_METRICS };
+/* The profile's metrics, in the order of their ids. */
+enum { CG_PARROT_TIME_CLEAN, CG_PARROT_OPS, CG_PARROT_TIME, CG_PARROT_CALLS };
 
 /* What the latest op says about the switch that follows it. */
 typedef enum {
@@ -44,7 +44,7 @@ typedef struct {
     cg_reading *reading;
     uint64_t version;
     cg_parrot_op_kind last;
-    bool ended; /* a runloop did, and no op has run since */
+    bool runloop_ended; /* and no op has run since */
     unsigned runloop;
 
     CG_ARRAY(cg_parrot_frame) frames;

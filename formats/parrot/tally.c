@@ -9,14 +9,14 @@
         [CG_PARROT_TIME] = {"time", "ns", CG_CELL_SUM},                                            \
     }
 
-static const cg_summary_layout by_op = {
+const cg_summary_layout cg_parrot_by_op = {
     .name = "ops", .title = "Time by op", .key = "op", .columns = COST_COLUMNS};
-static const cg_summary_layout by_line = {
+const cg_summary_layout cg_parrot_by_line = {
     .name = "lines", .title = "Time by line of PIR", .key = "line", .columns = COST_COLUMNS};
-static const cg_summary_layout by_hll_line = {.name = "hll-lines",
-                                              .title = "Time by line of the high-level language",
-                                              .key = "line",
-                                              .columns = COST_COLUMNS};
+const cg_summary_layout cg_parrot_by_hll_line = {.name = "hll-lines",
+                                                 .title = "Time by line of the high-level language",
+                                                 .key = "line",
+                                                 .columns = COST_COLUMNS};
 static const cg_summary_layout commands = {.name = "commands",
                                            .title = "Commands traced",
                                            .key = "command",
@@ -28,22 +28,8 @@ void cg_parrot_tally_free(cg_parrot_tally *tally)
     free(tally->costs.items);
 }
 
-static void report(cg_profile *profile, const cg_summary_layout *layout, cg_span key,
-                   cg_parrot_costs costs)
-{
-    cg_summary *summary = cg_profile_summary(profile, layout);
-    cg_id row = cg_summary_row(summary, key);
-    for (size_t column = 0; column < CG_COUNT(costs.of); column++)
-        cg_summary_add(summary, row, column, costs.of[column]);
-}
-
-void cg_parrot_report_op(cg_profile *profile, cg_span op, cg_parrot_costs costs)
-{
-    report(profile, &by_op, op, costs);
-}
-
-static void report_lines(cg_profile *profile, const cg_summary_layout *layout,
-                         const cg_parrot_tally *lines, const cg_pool *files)
+void cg_parrot_report_lines(cg_reading *reading, const cg_summary_layout *layout,
+                            const cg_parrot_tally *lines, const cg_pool *files)
 {
     cg_buffer position = {0};
     for (size_t i = 0; i < lines->costs.count; i++) {
@@ -51,26 +37,16 @@ static void report_lines(cg_profile *profile, const cg_summary_layout *layout,
         cg_buffer_truncate(&position, 0);
         cg_buffer_add(&position, files->strings.items[key >> 32]);
         cg_buffer_format(&position, ":%" PRId32, (int32_t)(uint32_t)key);
-        report(profile, layout, cg_buffer_span(&position), lines->costs.items[i]);
+        cg_reading_add_row(reading, layout, cg_buffer_span(&position), lines->costs.items[i].of,
+                           CG_PARROT_CALLS);
     }
     cg_buffer_free(&position);
 }
 
-void cg_parrot_report_lines(cg_profile *profile, const cg_parrot_tally *lines, const cg_pool *files)
+void cg_parrot_report_command(cg_reading *reading, cg_span command)
 {
-    report_lines(profile, &by_line, lines, files);
-}
-
-void cg_parrot_report_hll_lines(cg_profile *profile, const cg_parrot_tally *lines,
-                                const cg_pool *files)
-{
-    report_lines(profile, &by_hll_line, lines, files);
-}
-
-void cg_parrot_report_command(cg_profile *profile, cg_span command)
-{
-    cg_summary *summary = cg_profile_summary(profile, &commands);
-    cg_summary_add(summary, cg_summary_row(summary, command), 0, 1);
+    cg_profile *profile = reading->profile;
+    cg_reading_add_row(reading, &commands, command, &(cg_cost){1}, 1);
     /* The interpreter comes first, and in some versions twice. */
     for (cg_span word; !profile->title && (word = cg_span_take_word(&command)).length;) {
         if (word.data[0] != '-' && !cg_span_is(cg_span_base_name(word), "parrot"))
@@ -79,10 +55,10 @@ void cg_parrot_report_command(cg_profile *profile, cg_span command)
 }
 
 /* Around calls and returns an annotation can be the other sub's, so the commonest one wins. */
-void cg_parrot_report_hll_files(cg_profile *profile, const cg_parrot_tally *uses,
+void cg_parrot_report_hll_files(cg_reading *reading, const cg_parrot_tally *uses,
                                 const cg_pool *files)
 {
-    cg_cost *most_ops = CG_NEW(cg_cost, profile->masters.count);
+    cg_cost *most_ops = CG_NEW(cg_cost, reading->profile->masters.count);
     for (size_t i = 0; i < uses->costs.count; i++) {
         uint64_t key = uses->keys.keys.items[i];
         cg_id master = (cg_id)(key >> 32);
@@ -90,8 +66,7 @@ void cg_parrot_report_hll_files(cg_profile *profile, const cg_parrot_tally *uses
         if (ops <= most_ops[master])
             continue;
         most_ops[master] = ops;
-        cg_profile_set_master_attribute(profile, cg_profile_attribute(profile, "hll_file"), master,
-                                        files->strings.items[(cg_id)key]);
+        cg_reading_describe(reading, master, "hll_file", files->strings.items[(cg_id)key]);
     }
     free(most_ops);
 }

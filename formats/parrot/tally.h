@@ -33,17 +33,15 @@ static inline void cg_parrot_tally_add(cg_parrot_tally *tally, uint64_t key, cg_
         cg_parrot_costs_add(&tally->costs.items[at], costs);
 }
 
-/* These add to the profile's summary tables. A line's key is the pair of its file, an id in
- * `files`, and its number. */
-void cg_parrot_report_op(cg_profile *profile, cg_span op, cg_parrot_costs costs);
-void cg_parrot_report_lines(cg_profile *profile, const cg_parrot_tally *lines,
-                            const cg_pool *files);
-void cg_parrot_report_hll_lines(cg_profile *profile, const cg_parrot_tally *lines,
-                                const cg_pool *files);
-void cg_parrot_report_command(cg_profile *profile, cg_span command);
+extern const cg_summary_layout cg_parrot_by_op, cg_parrot_by_line, cg_parrot_by_hll_line;
+
+/* A line's key is the pair of its file, an id in `files`, and its number. */
+void cg_parrot_report_lines(cg_reading *reading, const cg_summary_layout *layout,
+                            const cg_parrot_tally *lines, const cg_pool *files);
+void cg_parrot_report_command(cg_reading *reading, cg_span command);
 
 /* Gives each master the attribute hll_file. The keys are pairs of master and file. */
-void cg_parrot_report_hll_files(cg_profile *profile, const cg_parrot_tally *uses,
+void cg_parrot_report_hll_files(cg_reading *reading, const cg_parrot_tally *uses,
                                 const cg_pool *files);
 
 #endif

@@ -247,7 +247,7 @@ static bool run_op(trace *reader, const op_record *op)
     }};
     cg_parrot_stack_run_line(stack, op->line > 0 ? (uint32_t)op->line : 0);
     stack->last = total->kind;
-    stack->ended = reader->switched = false;
+    stack->runloop_ended = reader->switched = false;
     cg_parrot_costs_add(&total->costs, costs);
     cg_parrot_tally_add(&reader->lines, cg_pair(frame->file, (cg_id)op->line), costs);
     if (reader->hll_file != CG_NONE || reader->hll_line)
@@ -303,9 +303,10 @@ static bool read_line(trace *reader, cg_span line)
     if (cg_span_take(&line, "OP:"))
         return parse_op(reader, line, &op) && run_op(reader, &op);
     if (cg_span_starts(line, "END_OF_RUNLOOP"))
-        reader->stack.ended = true; /* it may be in the middle of a sub, which then goes on */
+        reader->stack.runloop_ended =
+            true; /* it may be in the middle of a sub, which then goes on */
     else if (cg_span_take(&line, "CLI:"))
-        cg_parrot_report_command(reader->reading->profile, cg_span_trim(line));
+        cg_parrot_report_command(reader->reading, cg_span_trim(line));
     else if (cg_span_take(&line, "VERSION:"))
         read_version(reader, cg_span_trim(line));
     else if (cg_span_trim(line).length && line.data[0] != '#' &&
@@ -336,10 +337,10 @@ static bool read_lines(trace *reader)
         if (!is_cut && !(is_usual ? run_op(reader, &op) : read_line(reader, line)))
             return false;
     }
-    if (!reader->stack.frames.count && !reader->stack.ended)
+    if (!reader->stack.frames.count && !reader->stack.runloop_ended)
         return cg_reading_fail(reader->reading,
                                "expected a sub's CS: line, found the end of the trace");
-    if (is_cut || !reader->stack.ended)
+    if (is_cut || !reader->stack.runloop_ended)
         cg_reading_warn(reader->reading, reader->reading->input->line,
                         "the trace is cut short; the figures cover the ops up to here");
     return true;
@@ -347,24 +348,21 @@ static bool read_lines(trace *reader)
 
 static void report(trace *reader)
 {
-    cg_profile *profile = reader->reading->profile;
+    cg_reading *reading = reader->reading;
     for (size_t i = 0; i < reader->ops.count; i++)
-        cg_parrot_report_op(profile, reader->op_names.strings.items[i], reader->ops.items[i].costs);
-    cg_parrot_report_lines(profile, &reader->lines, &reader->stack.files);
-    cg_parrot_report_hll_lines(profile, &reader->hll_lines, &reader->hll_files);
-    cg_parrot_report_hll_files(profile, &reader->hll_uses, &reader->hll_files);
+        cg_reading_add_row(reading, &cg_parrot_by_op, reader->op_names.strings.items[i],
+                           reader->ops.items[i].costs.of, CG_PARROT_CALLS);
+    cg_parrot_report_lines(reading, &cg_parrot_by_line, &reader->lines, &reader->stack.files);
+    cg_parrot_report_lines(reading, &cg_parrot_by_hll_line, &reader->hll_lines, &reader->hll_files);
+    cg_parrot_report_hll_files(reading, &reader->hll_uses, &reader->hll_files);
 }
 
 static bool read_parrot(cg_reading *reading)
 {
-    static const char *const metrics[CG_PARROT_METRICS][2] = {
-        [CG_PARROT_TIME_CLEAN] = {"time_clean", "ns"},
-        [CG_PARROT_OPS] = {"ops", "count"},
-        [CG_PARROT_TIME] = {"time", "ns"},
-        [CG_PARROT_CALLS] = {"calls", "count"},
-    };
-    for (size_t i = 0; i < CG_PARROT_METRICS; i++)
-        cg_profile_metric(reading->profile, cg_span_of(metrics[i][0]), cg_span_of(metrics[i][1]));
+    cg_profile_metric(reading->profile, cg_span_of("time_clean"), cg_span_of("ns"));
+    cg_profile_metric(reading->profile, cg_span_of("ops"), cg_span_of("count"));
+    cg_profile_metric(reading->profile, cg_span_of("time"), cg_span_of("ns"));
+    cg_profile_metric(reading->profile, cg_span_of("calls"), cg_span_of("count"));
     reading->profile->default_metric = CG_PARROT_TIME_CLEAN;
 
     trace reader = {.reading = reading, .stack.reading = reading, .hll_file = CG_NONE};

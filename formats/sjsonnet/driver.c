@@ -67,15 +67,15 @@ static cg_span plain_line(cg_span line, cg_buffer *plain)
     return line;
 }
 
-static section section_headed(cg_span line)
+static section section_begun_by(cg_span line)
 {
     static const char *const headings[] = {
         [TOP] = "Top 20 by time:",          [TREES] = "Trees with >= 0.02 time:",
         [BINARY] = "Binary operators:",     [UNARY] = "Unary operators:",
         [BUILTINS] = "Built-in functions:", [KINDS] = "Expr types:"};
-    for (section headed = TOP; headed <= KINDS; headed++) {
-        if (cg_span_is(line, headings[headed]))
-            return headed;
+    for (section begun = TOP; begun <= KINDS; begun++) {
+        if (cg_span_is(line, headings[begun]))
+            return begun;
     }
     return PREAMBLE;
 }
@@ -88,7 +88,7 @@ bool cg_sjsonnet_is_driver_report(cg_span head)
     bool warmed_up = false, found = false;
     while (head.length && !found) {
         cg_span line = plain_line(cg_span_take_line(&head), &plain);
-        found = section_headed(line) == TOP || (warmed_up && cg_span_is(line, "Profiling..."));
+        found = section_begun_by(line) == TOP || (warmed_up && cg_span_is(line, "Profiling..."));
         warmed_up = warmed_up || cg_span_is(line, "Warming up...");
     }
     cg_buffer_free(&plain);
@@ -188,24 +188,20 @@ static bool read_table_row(report *driver, cg_span line)
         return cg_reading_fail(reading, CG_COST_OVERFLOW);
     driver->kind_rows += driver->section == KINDS;
     cg_cost values[] = {count, ms, mean_ns};
-    return cg_sjsonnet_add_row(reading, &tables[driver->section - BINARY], cg_span_trim(row),
-                               values, CG_COUNT(values));
-}
-
-static bool enter_section(report *driver, section next, cg_span line)
-{
-    if (next <= driver->section)
-        return malformed(driver, "one report in the file", line);
-    driver->section = next;
-    return true;
+    return cg_reading_add_row(reading, &tables[driver->section - BINARY], cg_span_trim(row), values,
+                              CG_COUNT(values));
 }
 
 static bool read_line(report *driver, cg_span line)
 {
     cg_reading *reading = driver->reading;
-    section headed = section_headed(line);
-    if (headed == TOP || (headed != PREAMBLE && driver->section != PREAMBLE))
-        return enter_section(driver, headed, line);
+    section begun = section_begun_by(line);
+    if (begun == TOP || (begun != PREAMBLE && driver->section != PREAMBLE)) {
+        if (begun <= driver->section)
+            return malformed(driver, "one report in the file", line);
+        driver->section = begun;
+        return true;
+    }
     driver->started = driver->started || cg_span_is(line, "Profiling...");
     if (!line.length || driver->section == PREAMBLE || driver->section == EPILOGUE ||
         (reading->input->unterminated && driver->section != KINDS)) /* cut off: reported later */
@@ -276,9 +272,9 @@ static bool finish(report *driver)
                         "'Expr types:' adds up to less than the trees, so the report is probably "
                         "cut off, and the total time too low");
     return cg_reading_charge(reading, TIME, CG_NONE, unlisted) &&
-           cg_sjsonnet_add_row(reading, &coverage, cg_span_of("listed"), &listed, 1) &&
-           cg_sjsonnet_add_row(reading, &coverage, cg_span_of("unlisted"), &unlisted,
-                               driver->section >= KINDS);
+           cg_reading_add_row(reading, &coverage, cg_span_of("listed"), &listed, 1) &&
+           cg_reading_add_row(reading, &coverage, cg_span_of("unlisted"), &unlisted,
+                              driver->section >= KINDS);
 }
 
 bool cg_sjsonnet_read_driver_report(cg_reading *reading)

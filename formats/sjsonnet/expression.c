@@ -24,14 +24,8 @@ bool cg_sjsonnet_parse_position(cg_span text, cg_sjsonnet_expression *expression
            parse_coordinate(column, &expression->column);
 }
 
-static void describe(cg_profile *profile, cg_id master, const char *key, cg_span value)
-{
-    cg_profile_set_master_attribute(profile, cg_profile_attribute(profile, key), master, value);
-}
-
 cg_id cg_sjsonnet_master(cg_reading *reading, const cg_sjsonnet_expression *expression)
 {
-    cg_profile *profile = reading->profile;
     cg_buffer text = {0};
     cg_buffer_add(&text, expression->what);
     cg_buffer_add_char(&text, ' ');
@@ -46,26 +40,15 @@ cg_id cg_sjsonnet_master(cg_reading *reading, const cg_sjsonnet_expression *expr
     if (cg_span_cut(kind, " (", &kind, &detail))
         cg_span_take_suffix(&detail, ")");
     bool is_operator = cg_span_is(kind, "BinaryOp") || cg_span_is(kind, "UnaryOp");
-    describe(profile, master, "kind", kind);
-    describe(profile, master, "detail", detail);
-    describe(profile, master, "operator", is_operator ? detail : none);
-    describe(profile, master, "builtin", cg_span_starts(kind, "ApplyBuiltin") ? detail : none);
+    cg_reading_describe(reading, master, "kind", kind);
+    cg_reading_describe(reading, master, "detail", detail);
+    cg_reading_describe(reading, master, "operator", is_operator ? detail : none);
+    cg_reading_describe(reading, master, "builtin",
+                        cg_span_starts(kind, "ApplyBuiltin") ? detail : none);
     cg_buffer_truncate(&text, 0);
     if (expression->line)
         cg_buffer_format(&text, "%" PRIu64, expression->column);
-    describe(profile, master, "column", cg_buffer_span(&text));
+    cg_reading_describe(reading, master, "column", cg_buffer_span(&text));
     cg_buffer_free(&text);
     return master;
-}
-
-bool cg_sjsonnet_add_row(cg_reading *reading, const cg_summary_layout *layout, cg_span key,
-                         const cg_cost *values, size_t count)
-{
-    cg_summary *summary = cg_profile_summary(reading->profile, layout);
-    cg_id row = cg_summary_row(summary, key);
-    for (size_t column = 0; column < count; column++) {
-        if (!cg_summary_add(summary, row, column, values[column]))
-            return cg_reading_fail(reading, CG_COST_OVERFLOW);
-    }
-    return true;
 }

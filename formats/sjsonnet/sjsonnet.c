@@ -9,8 +9,7 @@ static bool is_builtin(cg_span frame)
     if (!cg_span_take(&frame, "std.") || !frame.length)
         return false;
     for (size_t i = 0; i < frame.length; i++) {
-        char c = frame.data[i], lower = (char)(c | 0x20);
-        if (!cg_is_digit(c) && c != '_' && (lower < 'a' || lower > 'z'))
+        if (!cg_is_letter(frame.data[i]) && !cg_is_digit(frame.data[i]) && frame.data[i] != '_')
             return false;
     }
     return true;
@@ -63,8 +62,7 @@ static cg_id master_of_frame(cg_reading *reading, cg_span frame)
                                                             .file = file,
                                                             .stem = has_file ? name : file,
                                                             .library = is_builtin(frame)});
-    cg_profile_set_master_attribute(
-        reading->profile, cg_profile_attribute(reading->profile, "function"), master, name);
+    cg_reading_describe(reading, master, "function", name);
     return master;
 }
 

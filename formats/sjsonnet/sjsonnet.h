@@ -27,8 +27,4 @@ bool cg_sjsonnet_parse_position(cg_span text, cg_sjsonnet_expression *expression
 /* The expression's master, with its attributes. */
 cg_id cg_sjsonnet_master(cg_reading *reading, const cg_sjsonnet_expression *expression);
 
-/* Adds to the first `count` cells of a row. Fails when a sum does not fit. */
-bool cg_sjsonnet_add_row(cg_reading *reading, const cg_summary_layout *layout, cg_span key,
-                         const cg_cost *values, size_t count);
-
 #endif

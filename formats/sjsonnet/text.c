@@ -6,14 +6,6 @@
 enum { TIME, EVALUATIONS, SHARE, METRICS };
 enum { WHOLE_SHARE = 1000 };
 
-#define COLUMNS                                                                                    \
-    {                                                                                              \
-        {.name = "time", .unit = "ms"},                                                            \
-        {                                                                                          \
-            .name = "evaluations"                                                                  \
-        }                                                                                          \
-    }
-
 static const cg_summary_layout coverage = {
     .name = "coverage",
     .title = "What the report lists",
@@ -21,11 +13,15 @@ static const cg_summary_layout coverage = {
     .order = CG_ROWS_AS_ADDED,
     .columns = {{.name = "time", .unit = "ms"}, {.name = "evaluations"}, {.name = "expressions"}}};
 static const cg_summary_layout files = {
-    .name = "files", .title = "The costliest files", .key = "file", .columns = COLUMNS};
-static const cg_summary_layout kinds = {.name = "kinds",
-                                        .title = "The costliest kinds of expression",
-                                        .key = "kind",
-                                        .columns = COLUMNS};
+    .name = "files",
+    .title = "The costliest files",
+    .key = "file",
+    .columns = {{.name = "time", .unit = "ms"}, {.name = "evaluations"}}};
+static const cg_summary_layout kinds = {
+    .name = "kinds",
+    .title = "The costliest kinds of expression",
+    .key = "kind",
+    .columns = {{.name = "time", .unit = "ms"}, {.name = "evaluations"}}};
 
 typedef struct {
     cg_reading *reading;
@@ -159,8 +155,8 @@ static bool read_line(report *text, cg_span line)
     if (parse_row(reading, line, costs, &label))
         return text->section == EXPRESSIONS
                    ? add_expression(text, label, costs)
-                   : cg_sjsonnet_add_row(reading, text->section == FILES ? &files : &kinds, label,
-                                         costs, EVALUATIONS + 1);
+                   : cg_reading_add_row(reading, text->section == FILES ? &files : &kinds, label,
+                                        costs, EVALUATIONS + 1);
     if (!reading->input->unterminated)
         return cg_reading_fail(reading,
                                "expected a count, two times with their percentages and a name, "
@@ -189,10 +185,10 @@ static bool account_for_the_rest(report *text)
             metrics[metric].total =
                 CG_MAX(metrics[metric].total, cg_column_value(&metrics[metric].self, copy));
     }
-    return cg_sjsonnet_add_row(text->reading, &coverage, cg_span_of("listed"), listed,
-                               CG_COUNT(listed)) &&
-           cg_sjsonnet_add_row(text->reading, &coverage, cg_span_of("unlisted"), unlisted,
-                               CG_COUNT(unlisted));
+    return cg_reading_add_row(text->reading, &coverage, cg_span_of("listed"), listed,
+                              CG_COUNT(listed)) &&
+           cg_reading_add_row(text->reading, &coverage, cg_span_of("unlisted"), unlisted,
+                              CG_COUNT(unlisted));
 }
 
 bool cg_sjsonnet_read_text(cg_reading *reading)

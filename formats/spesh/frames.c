@@ -65,8 +65,7 @@ static cg_id add_copy(cg_spesh_log *log, const cg_spesh_frame *frame, bool libra
     if (!function.name.length)
         name_block(log, &function);
     cg_id master = cg_reading_master(log->reading, function);
-    cg_profile_set_master_attribute(log->profile, cg_profile_attribute(log->profile, "cuid"),
-                                    master, frame->cuid);
+    cg_reading_describe(log->reading, master, "cuid", frame->cuid);
     return cg_profile_copy(log->profile, CG_NONE, master, cg_span_of("interpreted"));
 }
 

@@ -20,39 +20,37 @@ static const char *const keys[] = {"cuid",          "jit",       "jit_bail",    
                                    "bail_ops",      "inlines",   "inline_refused", "bytes_before",
                                    "bytes_inlined", "snapshots", "guard_nodes"};
 
-typedef struct {
-    cg_spesh_tally tally;
-    const char *label;
-} tally_row;
-
 static const cg_summary_layout overview = {.name = "overview",
                                            .title = "What the specializer did",
                                            .key = "item",
                                            .order = CG_ROWS_AS_ADDED,
                                            .columns = {{.name = "count"}}};
 
-static const tally_row overview_rows[] = {{SPESH_ROUNDS, "rounds"},
-                                          {SPESH_FRAMES, "frames"},
-                                          {SPESH_CUIDS, "different cuids"},
-                                          {SPESH_SNAPSHOTS, "snapshots"},
-                                          {SPESH_RESETS, "resets of statistics"},
-                                          {SPESH_INVOCATIONS, "logged calls"},
-                                          {SPESH_PLANNED, "plans"},
-                                          {SPESH_OBSERVED_PLANS, "observed plans"},
-                                          {SPESH_DERIVED_PLANS, "derived plans"},
-                                          {SPESH_CERTAIN_PLANS, "certain plans"},
-                                          {SPESH_FINISHED, "specializations"},
-                                          {SPESH_UNFINISHED, "specializations cut off"},
-                                          {SPESH_GUARD_TREES, "guard trees"},
-                                          {SPESH_JIT_SUCCESSES, "JIT successes"},
-                                          {SPESH_JIT_FAILURES, "JIT failures"},
-                                          {SPESH_EXPR_BAILS, "expression JIT bails"},
-                                          {SPESH_BAIL_OPS, "different ops in bails"},
-                                          {SPESH_ARGUMENT_BAILS, "argument bails"},
-                                          {SPESH_INLINES, "inlines"},
-                                          {SPESH_REFUSALS, "refused inlines"},
-                                          {SPESH_BYTES_BEFORE, "frame bytes before"},
-                                          {SPESH_BYTES_INLINED, "frame bytes inlined"}};
+static const struct {
+    cg_spesh_tally tally;
+    const char *label;
+} overview_rows[] = {{SPESH_ROUNDS, "rounds"},
+                     {SPESH_FRAMES, "frames"},
+                     {SPESH_CUIDS, "different cuids"},
+                     {SPESH_SNAPSHOTS, "snapshots"},
+                     {SPESH_RESETS, "resets of statistics"},
+                     {SPESH_INVOCATIONS, "logged calls"},
+                     {SPESH_PLANNED, "plans"},
+                     {SPESH_OBSERVED_PLANS, "observed plans"},
+                     {SPESH_DERIVED_PLANS, "derived plans"},
+                     {SPESH_CERTAIN_PLANS, "certain plans"},
+                     {SPESH_FINISHED, "specializations"},
+                     {SPESH_UNFINISHED, "specializations cut off"},
+                     {SPESH_GUARD_TREES, "guard trees"},
+                     {SPESH_JIT_SUCCESSES, "JIT successes"},
+                     {SPESH_JIT_FAILURES, "JIT failures"},
+                     {SPESH_EXPR_BAILS, "expression JIT bails"},
+                     {SPESH_BAIL_OPS, "different ops in bails"},
+                     {SPESH_ARGUMENT_BAILS, "argument bails"},
+                     {SPESH_INLINES, "inlines"},
+                     {SPESH_REFUSALS, "refused inlines"},
+                     {SPESH_BYTES_BEFORE, "frame bytes before"},
+                     {SPESH_BYTES_INLINED, "frame bytes inlined"}};
 
 static const cg_summary_layout phases = {.name = "phases",
                                          .title = "The specializer's time by phase",
@@ -60,12 +58,12 @@ static const cg_summary_layout phases = {.name = "phases",
                                          .order = CG_ROWS_AS_ADDED,
                                          .columns = {{.name = "time", .unit = "us"}}};
 
-static const tally_row phase_rows[] = {{SPESH_WAITING_US, "waiting (idle)"},
-                                       {SPESH_STATISTICS_US, "statistics"},
-                                       {SPESH_PLANNING_US, "planning"},
-                                       {SPESH_SPECIALIZING_US, "specializing"},
-                                       {SPESH_JIT_US, "JIT"},
-                                       {SPESH_OTHER_US, "other"}};
+static const char *const phase_names[] = {[SPESH_WAITING_US] = "waiting (idle)",
+                                          [SPESH_STATISTICS_US] = "statistics",
+                                          [SPESH_PLANNING_US] = "planning",
+                                          [SPESH_SPECIALIZING_US] = "specializing",
+                                          [SPESH_JIT_US] = "JIT",
+                                          [SPESH_OTHER_US] = "other"};
 
 static const cg_summary_layout rounds = {
     .name = "rounds",
@@ -135,12 +133,10 @@ void cg_spesh_tables_start(cg_spesh_log *log)
 static bool add_row(cg_spesh_log *log, const cg_summary_layout *layout, cg_span key,
                     const cg_cost *values, size_t count)
 {
-    cg_summary *summary = cg_profile_summary(log->profile, layout);
-    size_t rows = summary->keys.strings.count;
-    cg_id row = cg_summary_row(summary, key);
-    for (size_t column = 0; column < count; column++)
-        log->overflowed |= !cg_summary_add(summary, row, column, values[column]);
-    return row == rows;
+    const cg_pool *rows = &cg_profile_summary(log->profile, layout)->keys;
+    size_t old_count = rows->strings.count;
+    log->overflowed |= !cg_reading_add_row(log->reading, layout, key, values, count);
+    return rows->strings.count > old_count;
 }
 
 /* The number as text, in `scratch`. */
@@ -211,15 +207,11 @@ void cg_spesh_tables_end_round(cg_spesh_log *log)
     memset(log->round_tallies, 0, sizeof log->round_tallies);
 }
 
-static void add_tallies(cg_spesh_log *log, const cg_summary_layout *layout, const tally_row *rows,
-                        size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        add_row(log, layout, cg_span_of(rows[i].label), &log->tallies[rows[i].tally], 1);
-}
-
 void cg_spesh_tables_finish(cg_spesh_log *log)
 {
-    add_tallies(log, &overview, overview_rows, CG_COUNT(overview_rows));
-    add_tallies(log, &phases, phase_rows, CG_COUNT(phase_rows));
+    for (size_t i = 0; i < CG_COUNT(overview_rows); i++)
+        add_row(log, &overview, cg_span_of(overview_rows[i].label),
+                &log->tallies[overview_rows[i].tally], 1);
+    for (size_t i = 0; i < CG_COUNT(phase_names); i++)
+        add_row(log, &phases, cg_span_of(phase_names[i]), &log->tallies[i], 1);
 }

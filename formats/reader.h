@@ -66,6 +66,21 @@ void cg_reading_set_error_at_byte(cg_reading *reading, uint64_t offset, const ch
 void cg_reading_warn(cg_reading *reading, uint64_t line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/* Fails with "expected ..., found '...'". */
+static inline bool cg_reading_expected(cg_reading *reading, const char *expected, cg_span found)
+{
+    return cg_reading_fail(reading, "expected %s, found '%.*s'", expected, CG_SHOW(found));
+}
+
+/* The same, unless the row is merely the last of a file that was cut off, which gets a warning. */
+static inline bool cg_reading_bad_row(cg_reading *reading, const char *expected, cg_span found)
+{
+    if (!reading->input->unterminated)
+        return cg_reading_expected(reading, expected, found);
+    cg_reading_warn(reading, reading->input->line, "the last row is cut off, and is left out");
+    return true;
+}
+
 /* Warns, once for each input, that a negative cost counts as 0. */
 void cg_reading_warn_negative(cg_reading *reading);
 

@@ -111,22 +111,14 @@ static cg_id add_copy(cg_cog_cache *cache, const cg_cog_method *method, cg_span 
     return cg_profile_copy(cache->reading->profile, method->class_copy, method->master, context);
 }
 
-static cg_id shared_copy(cg_cog_cache *cache, cg_cog_method *method)
+static cg_id numbered_copy(cg_cog_cache *cache, cg_cog_method *method, const char *prefix,
+                           uint64_t number)
 {
+    if (cache->copies++ < COG_MOST_COPIES)
+        return add_copy(cache, method, numbered(cache, prefix, number));
     if (method->shared_copy == CG_NONE)
         method->shared_copy = add_copy(cache, method, cg_span_of("later compilations"));
     return method->shared_copy;
-}
-
-static cg_id add_compilation(cg_cog_cache *cache, cg_cog_method *method)
-{
-    method->compilations++;
-    if (cache->copies++ >= COG_MOST_COPIES)
-        return shared_copy(cache, method);
-    cg_id copy = add_copy(cache, method, numbered(cache, "compilation ", method->compilations));
-    cg_profile_set_copy_attribute(cache->reading->profile, COMPACTION, copy,
-                                  numbered(cache, "", cache->compactions));
-    return copy;
 }
 
 static void mark_unknown(cg_cog_cache *cache, cg_id metric, cg_id copy)
@@ -134,20 +126,13 @@ static void mark_unknown(cg_cog_cache *cache, cg_id metric, cg_id copy)
     cg_column_mark(&cache->reading->profile->metrics.items[metric].self, copy, CG_MARK_UNKNOWN);
 }
 
-/* A copy that is collected, though the log never saw it compiled. */
-static cg_id add_orphan(cg_cog_cache *cache, cg_cog_method *method)
-{
-    method->orphans++;
-    cg_id copy = cache->copies++ >= COG_MOST_COPIES
-                     ? shared_copy(cache, method)
-                     : add_copy(cache, method, numbered(cache, "unlogged ", method->orphans));
-    mark_unknown(cache, RESIDENT_TIME, copy);
-    return copy;
-}
-
 static bool compile(cg_cog_cache *cache, cg_cog_method *compiled)
 {
-    cg_cog_resident resident = {cache->now_us, add_compilation(cache, compiled), CG_NONE};
+    cg_id copy = numbered_copy(cache, compiled, "compilation ", ++compiled->compilations);
+    if (copy != compiled->shared_copy)
+        cg_profile_set_copy_attribute(cache->reading->profile, COMPACTION, copy,
+                                      numbered(cache, "", cache->compactions));
+    cg_cog_resident resident = {cache->now_us, copy, CG_NONE};
     cg_id slot = cache->vacant;
     if (slot == CG_NONE) {
         slot = (cg_id)cache->residents.count;
@@ -161,7 +146,7 @@ static bool compile(cg_cog_cache *cache, cg_cog_method *compiled)
     else
         cache->residents.items[compiled->newest].next = slot;
     compiled->newest = slot;
-    return cg_reading_charge(cache->reading, COMPILATIONS, resident.copy, 1);
+    return cg_reading_charge(cache->reading, COMPILATIONS, copy, 1);
 }
 
 /* The clock is the wall's, and may have been set back. */
@@ -185,10 +170,12 @@ static bool evict_oldest(cg_cog_cache *cache, cg_cog_method *method, cg_id *copy
 static bool collect(cg_cog_cache *cache, cg_cog_method *collected, cg_figure calls)
 {
     cg_id copy;
-    if (collected->oldest == CG_NONE)
-        copy = add_orphan(cache, collected);
-    else if (!evict_oldest(cache, collected, &copy))
+    if (collected->oldest == CG_NONE) { /* the log never saw it compiled */
+        copy = numbered_copy(cache, collected, "unlogged ", ++collected->orphans);
+        mark_unknown(cache, RESIDENT_TIME, copy);
+    } else if (!evict_oldest(cache, collected, &copy)) {
         return false;
+    }
     if (!calls.known) {
         mark_unknown(cache, CALLS, copy);
         cache->uncounted++;

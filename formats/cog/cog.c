@@ -51,14 +51,11 @@ static void notice(reader *log, odd_rows *rows)
         rows->first_line = log->reading->input->line;
 }
 
-/* Fails, unless the line is merely the last of a log that was cut off. */
+/* Only a log that has whole rows counts as cut off. */
 static bool malformed(reader *log, const char *expected, cg_span found)
 {
-    cg_reading *reading = log->reading;
-    if (!reading->input->unterminated || !log->has_rows)
-        return cg_reading_fail(reading, "expected %s, found '%.*s'", expected, CG_SHOW(found));
-    cg_reading_warn(reading, reading->input->line, "the last row is cut off, and is left out");
-    return true;
+    return log->has_rows ? cg_reading_bad_row(log->reading, expected, found)
+                         : cg_reading_expected(log->reading, expected, found);
 }
 
 static inline void accept_row(reader *log, const cg_cog_row *row)
@@ -79,17 +76,15 @@ static cg_id accept_method(reader *log, const cg_cog_row *row, cg_span spelling,
     bool is_likely =
         likely != CG_NONE && cg_span_equal(log->spellings.strings.items[likely], spelling);
     cg_id known = is_likely ? likely : cg_pool_find(&log->spellings, spelling);
-    if (known < log->methods.count) {
-        accept_row(log, row);
-        return log->methods.items[known];
-    }
-    cg_span class_name, selector;
-    if (!cg_cog_split_spelling(spelling, &class_name, &selector))
+    cg_span class_name = {0}, selector = {0};
+    if (known == CG_NONE && !cg_cog_split_spelling(spelling, &class_name, &selector))
         return CG_NONE;
     accept_row(log, row);
-    cg_pool_add(&log->spellings, spelling);
-    CG_PUSH(log->methods, cg_cog_cache_method(&log->cache, class_name, selector));
-    return log->methods.items[log->methods.count - 1];
+    if (known == CG_NONE) {
+        known = cg_pool_add(&log->spellings, spelling);
+        CG_PUSH(log->methods, cg_cog_cache_method(&log->cache, class_name, selector));
+    }
+    return log->methods.items[known];
 }
 
 static bool take_count(reader *log, cg_span *fields, uint64_t *count)

@@ -78,8 +78,7 @@ static bool read_fields(trace *reader, cg_span fields, const char *const *keys, 
     for (size_t usual = 0; fields.length && !cg_is_space(fields.data[0]); usual++) {
         cg_span rest = fields, key, value;
         if (!take_field(&fields, &key, &value))
-            return cg_reading_fail(reader->reading, "expected {x{key:value}x}, found '%.*s'",
-                                   CG_SHOW(rest));
+            return cg_reading_expected(reader->reading, "{x{key:value}x}", rest);
         for (size_t tried = 0, at = usual; tried < count; tried++, at++) {
             at = at < count ? at : 0;
             if (cg_span_is(key, keys[at])) {
@@ -135,13 +134,11 @@ static bool parse_op(trace *reader, cg_span fields, op_record *op)
     if (!read_fields(reader, fields, keys, values))
         return false;
     if (!parse_line_number(values[0], &op->line))
-        return cg_reading_fail(reader->reading, "expected a line number, found '%.*s'",
-                               CG_SHOW(values[0]));
+        return cg_reading_expected(reader->reading, "a line number", values[0]);
     cg_span digits = values[1];
     bool negative = cg_span_take(&digits, "-");
     if (!cg_span_to_u64(digits, &op->time))
-        return cg_reading_fail(reader->reading, "expected a time, found '%.*s'",
-                               CG_SHOW(values[1]));
+        return cg_reading_expected(reader->reading, "a time", values[1]);
     if (negative) {
         cg_reading_warn_negative(reader->reading);
         op->time = 0;

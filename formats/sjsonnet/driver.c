@@ -95,11 +95,6 @@ bool cg_sjsonnet_is_driver_report(cg_span head)
     return found;
 }
 
-static bool malformed(report *driver, const char *expected, cg_span line)
-{
-    return cg_reading_fail(driver->reading, "expected %s, found '%.*s'", expected, CG_SHOW(line));
-}
-
 /* "12ms Kind (detail) file:line:column" */
 static bool parse_timed(report *driver, cg_span text, cg_cost *ms, cg_id *master)
 {
@@ -122,7 +117,7 @@ static bool read_top_row(report *driver, cg_span line)
     cg_cost ms;
     cg_id master;
     if (!parse_timed(driver, cg_span_from(line, strlen("- ")), &ms, &master))
-        return malformed(driver, "a row such as '- 12ms Kind file:1:2'", line);
+        return cg_reading_expected(driver->reading, "a row such as '- 12ms Kind file:1:2'", line);
     return cg_reading_add(driver->reading, &driver->top_ms, cg_numbering_add(&driver->top, master),
                           ms);
 }
@@ -146,9 +141,11 @@ static bool read_tree_row(report *driver, cg_span line)
     branch node;
     cg_id master, parent = CG_NONE;
     if (!parse_timed(driver, text, &node.ms, &master))
-        return malformed(driver, "a row such as '12ms Kind file:1:2'", cg_span_trim(line));
+        return cg_reading_expected(driver->reading, "a row such as '12ms Kind file:1:2'",
+                                   cg_span_trim(line));
     if (depth > driver->path.count)
-        return malformed(driver, "a row at most one level deeper than the one before", text);
+        return cg_reading_expected(driver->reading,
+                                   "a row at most one level deeper than the one before", text);
     if (depth >= CG_MAX_STACK_DEPTH)
         return cg_reading_fail(driver->reading, "a tree is deeper than the limit of 100,000");
     if (!leave_branches(driver, depth))
@@ -178,12 +175,8 @@ static bool read_table_row(report *driver, cg_span line)
     cg_span row = cg_span_from(line, strlen("- "));
     cg_cost ms, count, mean_ns;
     if (!take_figure(&row, "ms", &ms) || !take_figure(&row, "", &count) ||
-        !take_figure(&row, "ns", &mean_ns) || !row.length) {
-        if (!reading->input->unterminated)
-            return malformed(driver, "a time, a count, a mean and a name", line);
-        cg_reading_warn(reading, reading->input->line, "the last row is cut off, and is left out");
-        return true;
-    }
+        !take_figure(&row, "ns", &mean_ns) || !row.length)
+        return cg_reading_bad_row(reading, "a time, a count, a mean and a name", line);
     if (driver->section == KINDS && __builtin_add_overflow(driver->total_ms, ms, &driver->total_ms))
         return cg_reading_fail(reading, CG_COST_OVERFLOW);
     driver->kind_rows += driver->section == KINDS;
@@ -198,7 +191,7 @@ static bool read_line(report *driver, cg_span line)
     section begun = section_begun_by(line);
     if (begun == TOP || (begun != PREAMBLE && driver->section != PREAMBLE)) {
         if (begun <= driver->section)
-            return malformed(driver, "one report in the file", line);
+            return cg_reading_expected(driver->reading, "one report in the file", line);
         driver->section = begun;
         return true;
     }

@@ -97,8 +97,7 @@ static bool add_expression(report *text, cg_span label, const cg_cost costs[METR
     cg_reading *reading = text->reading;
     cg_sjsonnet_expression expression;
     if (!parse_location(label, &expression))
-        return cg_reading_fail(reading, "expected file:line:column and a kind, found '%.*s'",
-                               CG_SHOW(label));
+        return cg_reading_expected(reading, "file:line:column and a kind", label);
     cg_id master = cg_sjsonnet_master(reading, &expression);
     cg_id copy = cg_profile_copy(reading->profile, CG_NONE, master, (cg_span){0});
     text->listed++;
@@ -114,20 +113,17 @@ static bool read_header(report *text, cg_span line)
     cg_span rest = line;
     if (cg_span_take(&rest, FIRST_WORDS))
         return parse_seconds(text->reading, rest, &text->totals[TIME]) ||
-               cg_reading_fail(text->reading, "expected a time in seconds, found '%.*s'",
-                               CG_SHOW(rest));
+               cg_reading_expected(text->reading, "a time in seconds", rest);
     if (!cg_span_take(&rest, "Unique expressions: "))
         return true;
     text->has_counts = cg_span_take_u64(&rest, &text->expressions) &&
                        cg_span_take(&rest, ", expression evaluations: ") &&
                        cg_span_to_u64(rest, &text->totals[EVALUATIONS]);
     return text->has_counts ||
-           cg_reading_fail(text->reading,
-                           "expected the numbers of expressions and evaluations, found '%.*s'",
-                           CG_SHOW(line));
+           cg_reading_expected(text->reading, "the numbers of expressions and evaluations", line);
 }
 
-static bool read_heading(report *text, cg_span line)
+static bool enter_section(report *text, cg_span line)
 {
     if (cg_span_ends(line, " by self time:"))
         text->section = EXPRESSIONS;
@@ -146,24 +142,19 @@ static bool read_line(report *text, cg_span line)
     cg_cost costs[METRICS];
     cg_span label;
     if (!line.length || cg_span_starts(line, "count ") ||
-        (cg_span_starts(line, "Top ") && read_heading(text, line)))
+        (cg_span_starts(line, "Top ") && enter_section(text, line)))
         return true;
     if (text->section == HEADER)
         return read_header(text, line);
     if (reading->input->unterminated && text->section != KINDS)
         return true; /* cut off, which is reported at the end */
-    if (parse_row(reading, line, costs, &label))
-        return text->section == EXPRESSIONS
-                   ? add_expression(text, label, costs)
-                   : cg_reading_add_row(reading, text->section == FILES ? &files : &kinds, label,
-                                        costs, EVALUATIONS + 1);
-    if (!reading->input->unterminated)
-        return cg_reading_fail(reading,
-                               "expected a count, two times with their percentages and a name, "
-                               "found '%.*s'",
-                               CG_SHOW(line));
-    cg_reading_warn(reading, reading->input->line, "the last row is cut off, and is left out");
-    return true;
+    if (!parse_row(reading, line, costs, &label))
+        return cg_reading_bad_row(reading, "a count, two times with their percentages and a name",
+                                  line);
+    if (text->section == EXPRESSIONS)
+        return add_expression(text, label, costs);
+    return cg_reading_add_row(reading, text->section == FILES ? &files : &kinds, label, costs,
+                              EVALUATIONS + 1);
 }
 
 static cg_cost excess(cg_cost whole, cg_cost part)

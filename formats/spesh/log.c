@@ -24,7 +24,7 @@ bool cg_spesh_malformed(cg_spesh_log *log, const char *expected, cg_span line)
 {
     cg_reading *reading = log->reading;
     if (!reading->input->unterminated)
-        return cg_reading_fail(reading, "expected %s, found '%.*s'", expected, CG_SHOW(line));
+        return cg_reading_expected(reading, expected, line);
     if (log->record == SPESH_IN_NOTHING)
         cg_reading_warn(reading, reading->input->line, "the log is cut off in this line");
     return true;

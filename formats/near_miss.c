@@ -31,6 +31,8 @@ static const char legacy_text[] =
     "this is a profile in the text form of gperftools, or of Go's ?debug=1; convert it with "
     "'pprof -proto PROGRAM FILE > profile.pb.gz', or fetch it without debug";
 static const char pprof_report[] = "this is a report printed by pprof" OWN_OUTPUT;
+static const char perf_report[] =
+    "this is the output of 'perf report'; give perf.data, or the output of 'perf script'";
 static const char heap_profile[] =
     "this is a V8 sampling heap profile (.heapprofile); open it in speedscope and export that, or "
     "record time with 'node --cpu-prof'";
@@ -94,10 +96,8 @@ static const near_miss near_misses[] = {
 
     {TEXT, SIGN(""), "ncalls  tottime",
      "this is a report printed by cProfile; save the profile with 'python -m cProfile -o FILE'"},
-    {TEXT, SIGN("#"), "# Overhead",
-     "this is the output of 'perf report'; give perf.data, or the output of 'perf script'"},
-    {TEXT, SIGN("#"), "# Children",
-     "this is the output of 'perf report'; give perf.data, or the output of 'perf script'"},
+    {TEXT, SIGN("#"), "# Overhead", perf_report},
+    {TEXT, SIGN("#"), "# Children", perf_report},
     {TEXT, SIGN(""), "Performance counter stats for",
      "this is the output of 'perf stat', which has no stacks; record with 'perf record -g'"},
     {TEXT, SIGN("---"), "Profile data file '",

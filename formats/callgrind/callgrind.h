@@ -67,7 +67,7 @@ typedef struct {
     unsigned positions;   /* columns before the costs */
     unsigned line_column; /* which of them is the source line; `positions` if none is */
     cg_cost summary;      /* what the file claims for its first event */
-    bool has_summary, awaits_totals;
+    bool has_summary, lacks_totals;
 
     cg_pool names; /* of files, objects, and functions without their contexts */
     cg_callgrind_table files, objects, functions;

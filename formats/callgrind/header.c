@@ -47,7 +47,7 @@ static bool read_events(cg_callgrind *reader, cg_span value)
         CG_PUSH(reader->events, metric);
     }
     remarked->count = 0;
-    reader->awaits_totals = true;
+    reader->lacks_totals = true;
     return reader->events.count ||
            cg_reading_fail(reader->reading, "expected the names of events, found none");
 }
@@ -111,7 +111,7 @@ bool cg_callgrind_header(cg_callgrind *reader, cg_span key, cg_span value)
     else if (cg_span_is(key, "summary"))
         read_summary(reader, value);
     else if (cg_span_is(key, "totals"))
-        reader->awaits_totals = false;
+        reader->lacks_totals = false;
     return true;
 }
 
@@ -130,7 +130,7 @@ bool cg_callgrind_check_whole(cg_callgrind *reader)
     bool cut_short = reader->dialect == CG_DIALECT_OWN
                          ? !reader->remarks.ended
                          : reader->dialect == CG_DIALECT_VALGRIND && found < reader->summary;
-    if (cut_short && reader->awaits_totals)
+    if (cut_short && reader->lacks_totals)
         return cg_reading_fail(
             reading, "expected a totals: line, found the end of the file: it was cut short");
     if (reader->dialect == CG_DIALECT_XDEBUG && !reader->has_summary)
@@ -138,7 +138,7 @@ bool cg_callgrind_check_whole(cg_callgrind *reader)
                         "there is no summary: line, so the script was cut short; the calls that "
                         "were still running are missing");
     /* Summaries are often a little off. */
-    else if (reader->awaits_totals && reader->dialect != CG_DIALECT_OWN &&
+    else if (reader->lacks_totals && reader->dialect != CG_DIALECT_OWN &&
              found < reader->summary - reader->summary / 10)
         cg_reading_warn(reading, 0,
                         "the costs add up to %" PRIu64 ", but the summary: line says %" PRIu64

@@ -30,14 +30,6 @@ static bool start_block(cg_callgrind *reader, cg_span name)
     return true;
 }
 
-static bool change_file(cg_callgrind *reader, cg_span name)
-{
-    if (!cg_callgrind_path(reader, &reader->files, name, &reader->next.file))
-        return false;
-    reader->line_file = reader->next.file;
-    return true;
-}
-
 static bool start_call(cg_callgrind *reader, cg_span text)
 {
     cg_span count = cg_span_take_word(&text);
@@ -78,8 +70,11 @@ static bool read_keyed_line(cg_callgrind *reader, cg_span line)
         return cg_callgrind_path(reader, &reader->files, line, &reader->callee.file);
     if (cg_span_take(&line, "cob="))
         return cg_callgrind_path(reader, &reader->objects, line, &reader->callee.object);
-    if (cg_span_take(&line, "fl="))
-        return change_file(reader, line);
+    if (cg_span_take(&line, "fl=")) {
+        bool ok = cg_callgrind_path(reader, &reader->files, line, &reader->next.file);
+        reader->line_file = reader->next.file;
+        return ok;
+    }
     if (cg_span_take(&line, "fi=") || cg_span_take(&line, "fe="))
         return cg_callgrind_path(reader, &reader->files, line, &reader->line_file);
     if (cg_span_take(&line, "ob="))

@@ -150,13 +150,12 @@ static bool add_spelling(cg_callgrind *reader, cg_span name, cg_id *id)
 static bool find_or_add_spelling(cg_callgrind *reader, cg_span name, cg_id *id)
 {
     cg_id at = cg_pool_add(&reader->uncompressed, name);
-    if (at < reader->uncompressed_spellings.count) {
-        *id = reader->uncompressed_spellings.items[at];
-        return true;
+    if (at == reader->uncompressed_spellings.count) {
+        if (!add_spelling(reader, name, id))
+            return false;
+        CG_PUSH(reader->uncompressed_spellings, *id);
     }
-    if (!add_spelling(reader, name, id))
-        return false;
-    CG_PUSH(reader->uncompressed_spellings, *id);
+    *id = reader->uncompressed_spellings.items[at];
     return true;
 }
 
@@ -172,7 +171,8 @@ bool cg_callgrind_spell(cg_callgrind *reader, cg_span text, cg_id *spelling)
     }
     bool defines_once = parsed.has_id && (reader->dialect == CG_DIALECT_VALGRIND ||
                                           reader->dialect == CG_DIALECT_OWN);
-    if (!(defines_once ? add_spelling : find_or_add_spelling)(reader, parsed.name, spelling))
+    if (defines_once ? !add_spelling(reader, parsed.name, spelling)
+                     : !find_or_add_spelling(reader, parsed.name, spelling))
         return false;
     if (parsed.has_id)
         define(&reader->functions, parsed.id, *spelling);

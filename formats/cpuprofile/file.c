@@ -1,6 +1,5 @@
 #include "formats/cpuprofile/file.h"
 
-#include "formats/cpuprofile/skim.h"
 #include "formats/input/json.h"
 
 enum {
@@ -40,8 +39,8 @@ static const cg_json_shape node_members[] = {
     {"parent", CG_JSON_NUMBER, .done = PARENT},
     {0},
 };
-static const cg_json_shape node = {"a node", CG_JSON_OBJECT, NODE_DONE, node_members,
-                                   .opened = NODE_OPENED};
+static const cg_json_shape flat_node = {"a node", CG_JSON_OBJECT, NODE_DONE, node_members,
+                                        .opened = NODE_OPENED};
 
 static const cg_json_shape nested_node;
 static const cg_json_shape nested_members[] = {
@@ -63,7 +62,7 @@ static const cg_json_shape profile_members[] = {
     /* The inspector's reply to Profiler.stop, saved as it came. The rest of this list is its too.
      */
     {"profile", CG_JSON_OBJECT, .inside = profile_members + 1},
-    {"nodes", CG_JSON_ARRAY, .inside = &node},
+    {"nodes", CG_JSON_ARRAY, .inside = &flat_node},
     {"head", CG_JSON_OBJECT, NODE_DONE, nested_members, .opened = NESTED_NODE_OPENED},
     {"samples", CG_JSON_ARRAY, .inside = &sample, .opened = SAMPLES_OPENED},
     {"timeDeltas", CG_JSON_ARRAY, .inside = &sample_time, .opened = DELTAS_OPENED},
@@ -78,7 +77,8 @@ typedef struct {
     cg_v8_file *file;
     cg_id node; /* the innermost one that is open */
     size_t depth;
-    cg_v8_skimmer skimmer;
+    cg_pool frames;         /* the spellings of call frames, for skimming */
+    cg_id_list first_nodes; /* by spelling: the node from which the parser read it */
 } parsing;
 
 bool cg_v8_nanoseconds(cg_decimal time, uint64_t unit_ns, int64_t *ns)
@@ -128,15 +128,6 @@ static bool end_node(cg_json *json, parsing *state)
                                    "expected a node with a functionName, found one without");
 }
 
-static bool take_position(cg_json *json, cg_span text, uint32_t *position)
-{
-    cg_decimal number;
-    if (!cg_json_decimal(json, text, &number))
-        return false;
-    *position = number.negative || number.whole >= UINT32_MAX ? 0 : (uint32_t)number.whole + 1;
-    return true;
-}
-
 static bool take_link(cg_json *json, parsing *state, cg_span text, bool is_parent)
 {
     cg_v8_link link = {.node = state->node, .is_parent = is_parent};
@@ -171,40 +162,14 @@ static bool take_time(cg_json *json, cg_v8_file *file, cg_span text)
     return true;
 }
 
-static bool visit_node(cg_json *json, parsing *state, int event, cg_span text)
-{
-    switch (event) {
-    case ID:
-        return cg_json_count(json, text, &open_node(state)->id);
-    case HITS:
-        return cg_json_count(json, text, &open_node(state)->hits);
-    case CHILD:
-    case PARENT:
-        return take_link(json, state, text, event == PARENT);
-    case NAME:
-        open_function(state)->name = cg_pool_add(&state->file->texts, text);
-        return true;
-    case URL:
-        open_function(state)->url = cg_pool_add(&state->file->texts, text);
-        return true;
-    case LINE:
-        return take_position(json, text, &open_function(state)->line);
-    case COLUMN:
-        return take_position(json, text, &open_function(state)->column);
-    default:
-        return end_node(json, state);
-    }
-}
-
 static bool visit(cg_json *json, int event, cg_span text)
 {
     parsing *state = json->context;
     cg_v8_file *file = state->file;
     switch (event) {
     case NESTED_NODE_OPENED:
-        file->is_nested = true;
-        return start_node(json, state);
     case NODE_OPENED:
+        file->is_nested |= event == NESTED_NODE_OPENED;
         return start_node(json, state);
     case SAMPLES_OPENED:
         file->samples_offset = cg_json_offset(json);
@@ -222,24 +187,123 @@ static bool visit(cg_json *json, int event, cg_span text)
         return cg_json_decimal(json, text, &file->start);
     case END:
         return cg_json_decimal(json, text, &file->end);
+    case ID:
+        return cg_json_count(json, text, &open_node(state)->id);
+    case HITS:
+        return cg_json_count(json, text, &open_node(state)->hits);
+    case CHILD:
+    case PARENT:
+        return take_link(json, state, text, event == PARENT);
+    case NAME:
+        open_function(state)->name = cg_pool_add(&file->texts, text);
+        return true;
+    case URL:
+        open_function(state)->url = cg_pool_add(&file->texts, text);
+        return true;
+    case LINE:
+        return cg_json_position(json, text, 1, &open_function(state)->line);
+    case COLUMN:
+        return cg_json_position(json, text, 1, &open_function(state)->column);
     default:
-        return visit_node(json, state, event, text);
+        return end_node(json, state);
     }
 }
 
+/* Inlined, so that each literal is compared in a word or two. */
+static inline __attribute__((always_inline)) bool take(cg_span *rest, const char *literal)
+{
+    size_t length = strlen(literal);
+    if (rest->length < length || memcmp(rest->data, literal, length) != 0)
+        return false;
+    *rest = (cg_span){rest->data + length, rest->length - length};
+    return true;
+}
+
+static bool take_frame(cg_span *rest, cg_span *frame)
+{
+    enum { LONGEST_FRAME = 4096 };
+    const char *close = memchr(rest->data, '}', CG_MIN(rest->length, LONGEST_FRAME));
+    if (!close)
+        return false;
+    *frame = cg_span_between(rest->data, close);
+    *rest = cg_span_from(*rest, frame->length + 1);
+    return true;
+}
+
+static bool take_children(cg_span *rest, cg_v8_file *file)
+{
+    cg_v8_link link = {.node = (cg_id)file->nodes.count};
+    if (take(rest, "]"))
+        return true;
+    do {
+        if (!cg_json_take_count(rest, &link.id))
+            return false;
+        CG_PUSH(file->links, link);
+    } while (take(rest, ","));
+    return take(rest, "]");
+}
+
+static bool skip_ticks(cg_span *rest)
+{
+    uint64_t number;
+    do {
+        if (!take(rest, "{\"line\":") || !cg_json_take_count(rest, &number) ||
+            !take(rest, ",\"ticks\":") || !cg_json_take_count(rest, &number) || !take(rest, "}"))
+            return false;
+    } while (take(rest, ","));
+    return take(rest, "]");
+}
+
+static bool take_node(cg_span *rest, cg_v8_file *file, cg_v8_node *node, cg_span *frame)
+{
+    return take(rest, "{\"id\":") && cg_json_take_count(rest, &node->id) &&
+           take(rest, ",\"callFrame\":{") && take_frame(rest, frame) &&
+           take(rest, ",\"hitCount\":") && cg_json_take_count(rest, &node->hits) &&
+           (!take(rest, ",\"children\":[") || take_children(rest, file)) &&
+           (!take(rest, ",\"positionTicks\":[") || skip_ticks(rest)) && take(rest, "},");
+}
+
+/* CG_NONE for a new spelling, which the parser is about to read as the next node's. */
+static cg_id function_of(parsing *state, cg_span frame)
+{
+    const cg_v8_file *file = state->file;
+    cg_id known = cg_pool_find(&state->frames, frame);
+    if (known < state->first_nodes.count)
+        return file->nodes.items[state->first_nodes.items[known]].function;
+    if (!cg_span_has(frame, '{')) { /* else the brace may have closed something else */
+        cg_pool_add(&state->frames, frame);
+        CG_PUSH(state->first_nodes, (cg_id)file->nodes.count);
+    }
+    return CG_NONE;
+}
+
+/* Nearly all of a large profile is nodes, and most of each is a call frame that was seen before.
+ * Whatever differs in the least from V8's spelling is left to the parser. */
 static size_t skim(cg_json *json, cg_span rest, uint64_t offset)
 {
     parsing *state = json->context;
-    return cg_v8_skim(&state->skimmer, state->file, rest, offset);
+    cg_v8_file *file = state->file;
+    for (const char *start = rest.data;;) {
+        size_t done = (size_t)(rest.data - start), old_links = file->links.count;
+        cg_v8_node node = {.offset = offset + done, .parent = CG_NONE};
+        cg_span frame;
+        if (!take_node(&rest, file, &node, &frame) ||
+            (node.function = function_of(state, frame)) == CG_NONE) {
+            file->links.count = old_links;
+            return done;
+        }
+        CG_PUSH(file->nodes, node);
+    }
 }
 
 bool cg_v8_file_read(cg_v8_file *file, cg_reading *reading)
 {
-    static const cg_json_shortcut shortcut = {&node, ",{\"id\":", skim};
+    static const cg_json_shortcut shortcut = {&flat_node, ",{\"id\":", skim};
     parsing state = {.file = file, .node = CG_NONE};
     cg_json json = {.reading = reading, .context = &state, .visit = visit, .shortcut = &shortcut};
     bool ok = cg_json_read(&json, &document);
-    cg_v8_skimmer_free(&state.skimmer);
+    cg_pool_free(&state.frames);
+    free(state.first_nodes.items);
     return ok &&
            (file->nodes.count ||
             cg_reading_fail_at_byte(reading, 0, "expected \"nodes\" or \"head\", found no node"));

@@ -2,6 +2,8 @@
 #include "formats/gprof/report.h"
 #include "formats/names/symbol.h"
 
+enum { TIME, SAMPLES }; /* the metrics; the second only if the report gives a period */
+
 /* What became of one of the report's functions. */
 typedef struct {
     cg_id copy;
@@ -14,8 +16,7 @@ typedef struct {
     cg_reading *reading;
     const cg_gprof_report *report;
     placement *placed; /* by function */
-    cg_id time, samples;
-    bool underscored; /* the linker put one before each C name */
+    bool underscored;  /* the linker put one before each C name */
     cg_buffer scratch;
 } builder;
 
@@ -102,10 +103,10 @@ static bool charge(builder *build, cg_id id)
     cg_profile *profile = build->reading->profile;
     cg_id copy = build->placed[id].copy;
     if (function->is_left_out)
-        cg_column_mark(&profile->metrics.items[build->time].self, copy, CG_MARK_UNKNOWN);
-    return cg_profile_charge(profile, build->time, copy, function->self) &&
-           (build->samples == CG_NONE ||
-            cg_profile_charge(profile, build->samples, copy, samples_in(build, function->self)));
+        cg_column_mark(&profile->metrics.items[TIME].self, copy, CG_MARK_UNKNOWN);
+    return cg_profile_charge(profile, TIME, copy, function->self) &&
+           (!build->report->period ||
+            cg_profile_charge(profile, SAMPLES, copy, samples_in(build, function->self)));
 }
 
 static bool add_arc(builder *build, const cg_gprof_arc *printed)
@@ -120,8 +121,7 @@ static bool add_arc(builder *build, const cg_gprof_arc *printed)
         cg_column *column = &profile->metrics.items[metric].arc;
         cg_column_mark(column, arc, printed->has_time ? CG_MARK_ESTIMATE : CG_MARK_UNKNOWN);
         if (!cg_column_add(column, arc,
-                           metric == build->time ? printed->time
-                                                 : samples_in(build, printed->time)))
+                           metric == TIME ? printed->time : samples_in(build, printed->time)))
             return false;
     }
     return cg_column_add(&profile->arc_calls, arc, printed->calls) &&
@@ -151,22 +151,19 @@ static void add_metrics(builder *build)
 {
     cg_profile *profile = build->reading->profile;
     cg_span unit = cg_span_of(build->report->unit);
-    build->time = cg_profile_metric(profile, unit, unit);
-    cg_metric_make_fractional(&profile->metrics.items[build->time]);
+    cg_profile_metric(profile, unit, unit);
+    cg_metric_make_fractional(&profile->metrics.items[TIME]);
     if (!build->report->period)
         return;
-    build->samples = cg_profile_metric(profile, cg_span_of("samples"), cg_span_of("count"));
-    profile->metrics.items[build->samples].hidden = true;
-    profile->metrics.items[build->samples].samples = build->samples;
-    profile->metrics.items[build->time].samples = build->samples;
+    cg_profile_metric(profile, cg_span_of("samples"), cg_span_of("count"));
+    profile->metrics.items[SAMPLES].hidden = true;
+    profile->metrics.items[SAMPLES].samples = profile->metrics.items[TIME].samples = SAMPLES;
 }
 
 bool cg_gprof_report_to_profile(cg_reading *reading, const cg_gprof_report *report)
 {
-    builder build = {.reading = reading,
-                     .report = report,
-                     .placed = CG_NEW(placement, report->functions.count),
-                     .samples = CG_NONE};
+    builder build = {
+        .reading = reading, .report = report, .placed = CG_NEW(placement, report->functions.count)};
     for (size_t i = 0; i < report->texts.strings.count; i++)
         build.underscored |= cg_span_is(report->texts.strings.items[i], "_main");
     reading->profile->stack_rule = CG_STACK_GUESSED;

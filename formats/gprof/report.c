@@ -187,7 +187,8 @@ static bool read_graph_line(parser *parse, cg_span line)
         return true;
     }
     parse->in_entry = true;
-    return is_spontaneous || (line.data[0] == '[' ? read_own_line : read_arc_line)(parse, line);
+    return is_spontaneous ||
+           (line.data[0] == '[' ? read_own_line(parse, line) : read_arc_line(parse, line));
 }
 
 /* The index cuts names short and lets them run together, but it alone gives the files of static

@@ -11,13 +11,19 @@ enum { BLOCK_BYTES = 65536 };
 
 typedef struct decoder decoder;
 
-struct decoder {
-    cg_source source;
-    cg_source *inner;
-    const char *name;
+struct cg_encoding {
+    const char *magic, *name;
+    void (*start)(decoder *self);
     /* Decodes some of `pending`, and returns the number of bytes that it gave. */
     size_t (*step)(decoder *self, char *into, size_t size);
     void (*release)(decoder *self);
+    const char *charset; /* for iconv */
+};
+
+struct decoder {
+    cg_source source;
+    cg_source *inner;
+    const cg_encoding *encoding;
     bool unfinished; /* the data may not end here */
     bool broken;
     cg_span pending;
@@ -43,13 +49,13 @@ static size_t read_decoded(cg_source *source, char *into, size_t size)
     decoder *self = (decoder *)source;
     while (!self->broken) {
         size_t before = self->pending.length;
-        size_t got = self->step(self, into, size);
+        size_t got = self->encoding->step(self, into, size);
         if (got)
             return got;
         if (self->broken || self->pending.length < before || refill(self))
             continue;
         if (self->unfinished || self->pending.length)
-            cg_source_fail(source, true, "the %s data is cut short", self->name);
+            cg_source_fail(source, true, "the %s data is cut short", self->encoding->name);
         break;
     }
     return 0;
@@ -58,28 +64,15 @@ static size_t read_decoded(cg_source *source, char *into, size_t size)
 static void fail_damaged(decoder *self, const char *cause)
 {
     self->broken = true;
-    cg_source_fail(&self->source, false, "damaged %s data: %s", self->name, cause);
+    cg_source_fail(&self->source, false, "damaged %s data: %s", self->encoding->name, cause);
 }
 
 static void close_decoder(cg_source *source)
 {
     decoder *self = (decoder *)source;
-    self->release(self);
+    self->encoding->release(self);
     self->inner->close(self->inner);
     free(self);
-}
-
-static decoder *new_decoder(cg_source *inner, const char *name,
-                            size_t (*step)(decoder *, char *, size_t), void (*release)(decoder *))
-{
-    decoder *self = CG_NEW(decoder, 1);
-    self->source = (cg_source){read_decoded, close_decoder, inner->fault};
-    self->inner = inner;
-    self->name = name;
-    self->step = step;
-    self->release = release;
-    self->pending = (cg_span){self->block, 0};
-    return self;
 }
 
 static size_t step_gzip(decoder *self, char *into, size_t size)
@@ -115,12 +108,10 @@ static void release_gzip(decoder *self)
     inflateEnd(&self->state.gzip);
 }
 
-cg_source *cg_source_gunzip(cg_source *inner)
+static void start_gzip(decoder *self)
 {
-    decoder *self = new_decoder(inner, "gzip", step_gzip, release_gzip);
     if (inflateInit2(&self->state.gzip, MAX_WBITS + 16) != Z_OK)
         cg_memory_exhausted();
-    return &self->source;
 }
 
 static void fail_zstd(decoder *self, size_t status)
@@ -153,13 +144,11 @@ static void release_zstd(decoder *self)
     ZSTD_freeDStream(self->state.zstd);
 }
 
-cg_source *cg_source_unzstd(cg_source *inner)
+static void start_zstd(decoder *self)
 {
-    decoder *self = new_decoder(inner, "zstd", step_zstd, release_zstd);
     self->state.zstd = ZSTD_createDStream();
     if (!self->state.zstd)
         cg_memory_exhausted();
-    return &self->source;
 }
 
 static size_t step_utf16(decoder *self, char *into, size_t size)
@@ -183,23 +172,40 @@ static void release_utf16(decoder *self)
         iconv_close(self->state.utf16);
 }
 
-static cg_source *from_utf16(cg_source *inner, const char *encoding)
+static void start_utf16(decoder *self)
 {
-    decoder *self = new_decoder(inner, "UTF-16", step_utf16, release_utf16);
-    self->state.utf16 = iconv_open("UTF-8", encoding);
+    self->state.utf16 = iconv_open("UTF-8", self->encoding->charset);
     if (!is_open(self->state.utf16)) {
         self->broken = true;
-        cg_source_fail(&self->source, false, "cannot convert %s: %s", encoding, strerror(errno));
+        cg_source_fail(&self->source, false, "cannot convert %s: %s", self->encoding->charset,
+                       strerror(errno));
     }
+}
+
+const cg_encoding *cg_encoding_of(cg_span magic)
+{
+    static const cg_encoding encodings[] = {
+        {"\x1f\x8b", "gzip", start_gzip, step_gzip, release_gzip, NULL},
+        {"\x28\xb5\x2f\xfd", "zstd", start_zstd, step_zstd, release_zstd, NULL},
+        /* A skippable frame, with which pzstd starts. */
+        {"\x50\x2a\x4d\x18", "zstd", start_zstd, step_zstd, release_zstd, NULL},
+        {"\xff\xfe", "UTF-16", start_utf16, step_utf16, release_utf16, "UTF-16LE"},
+        {"\xfe\xff", "UTF-16", start_utf16, step_utf16, release_utf16, "UTF-16BE"},
+    };
+    for (size_t i = 0; i < CG_COUNT(encodings); i++) {
+        if (cg_span_starts(magic, encodings[i].magic))
+            return &encodings[i];
+    }
+    return NULL;
+}
+
+cg_source *cg_source_decode(cg_source *inner, const cg_encoding *encoding)
+{
+    decoder *self = CG_NEW(decoder, 1);
+    self->source = (cg_source){read_decoded, close_decoder, inner->fault};
+    self->inner = inner;
+    self->encoding = encoding;
+    self->pending = (cg_span){self->block, 0};
+    encoding->start(self);
     return &self->source;
-}
-
-cg_source *cg_source_from_utf16le(cg_source *inner)
-{
-    return from_utf16(inner, "UTF-16LE");
-}
-
-cg_source *cg_source_from_utf16be(cg_source *inner)
-{
-    return from_utf16(inner, "UTF-16BE");
 }

@@ -63,35 +63,17 @@ void cg_input_abandon(cg_input *input, const char *cause)
     input->drained = true;
 }
 
-typedef cg_source *decoder_maker(cg_source *inner);
-
-static decoder_maker *decoder_for(cg_span magic)
-{
-    static const struct {
-        const char *magic;
-        decoder_maker *make;
-    } decoders[] = {
-        {"\x1f\x8b", cg_source_gunzip},         {"\x28\xb5\x2f\xfd", cg_source_unzstd},
-        {"\x50\x2a\x4d\x18", cg_source_unzstd}, /* a skippable frame, with which pzstd starts */
-        {"\xff\xfe", cg_source_from_utf16le},   {"\xfe\xff", cg_source_from_utf16be},
-    };
-    for (size_t i = 0; i < CG_COUNT(decoders); i++) {
-        if (cg_span_starts(magic, decoders[i].magic))
-            return decoders[i].make;
-    }
-    return NULL;
-}
-
 static void add_decoders(cg_input *input)
 {
-    decoder_maker *make;
-    for (int layers = 0; (make = decoder_for(peek(input, MAGIC_BYTES))); layers++) {
+    const cg_encoding *encoding;
+    for (int layers = 0; (encoding = cg_encoding_of(peek(input, MAGIC_BYTES))); layers++) {
         if (layers == MAX_LAYERS) {
             cg_input_abandon(input, "more than the limit of 4 layers of compression and encoding");
             return;
         }
-        input->source = make(cg_source_of_bytes(cg_span_between(input->next, input->end),
-                                                input->source, &input->fault));
+        cg_source *encoded = cg_source_of_bytes(cg_span_between(input->next, input->end),
+                                                input->source, &input->fault);
+        input->source = cg_source_decode(encoded, encoding);
         input->end = input->next;
         input->drained = input->is_plain_file = false;
     }

@@ -52,6 +52,15 @@ bool cg_json_count(cg_json *json, cg_span text, uint64_t *count)
     return true;
 }
 
+bool cg_json_position(cg_json *json, cg_span text, uint32_t bias, uint32_t *position)
+{
+    cg_decimal number;
+    if (!cg_json_decimal(json, text, &number))
+        return false;
+    *position = number.negative || number.whole > UINT32_MAX ? 0 : (uint32_t)number.whole + bias;
+    return true;
+}
+
 static bool emit(cg_json *json, int event, cg_span text)
 {
     return !event || json->visit(json, event, text);

@@ -60,6 +60,8 @@ uint64_t cg_json_offset(const cg_json *json);
 /* During an event for a number: its value, or a message about what was expected. */
 bool cg_json_count(cg_json *json, cg_span text, uint64_t *count);
 bool cg_json_decimal(cg_json *json, cg_span text, cg_decimal *number);
+/* A line or column, plus `bias`; 0 if it is negative or does not fit. */
+bool cg_json_position(cg_json *json, cg_span text, uint32_t bias, uint32_t *position);
 
 /* For shortcuts: removes the digits of a whole number, if JSON allows them and they surely fit. */
 static inline bool cg_json_take_count(cg_span *rest, uint64_t *count)

@@ -32,10 +32,10 @@ cg_source *cg_source_of_child(cg_child *child, const cg_host *host, cg_source_fa
 /* A copy of `bytes`, and then `rest`, which it takes over and which may be NULL. */
 cg_source *cg_source_of_bytes(cg_span bytes, cg_source *rest, cg_source_fault *fault);
 
-/* Decoders. Each takes over `inner`. */
-cg_source *cg_source_gunzip(cg_source *inner);
-cg_source *cg_source_unzstd(cg_source *inner);
-cg_source *cg_source_from_utf16le(cg_source *inner);
-cg_source *cg_source_from_utf16be(cg_source *inner);
+/* gzip, zstd or UTF-16, as the first 4 bytes tell; NULL for anything else. */
+typedef struct cg_encoding cg_encoding;
+const cg_encoding *cg_encoding_of(cg_span magic);
+/* Takes over `inner`. */
+cg_source *cg_source_decode(cg_source *inner, const cg_encoding *encoding);
 
 #endif

@@ -149,11 +149,9 @@ static bool take_long(value *from, int64_t *number)
     int64_t signed_count = (int32_t)count;
     if (!take_bytes(from, 2 * (uint64_t)llabs(signed_count), &digits))
         return false;
-    if (digits.length > 10)
-        return unexpected(from, "an integer of more than 63 bits");
     int64_t magnitude = 0;
     for (size_t at = digits.length; at; at -= 2) {
-        if (magnitude >> (63 - DIGIT_BITS))
+        if (digits.length > 10 || magnitude >> (63 - DIGIT_BITS))
             return unexpected(from, "an integer of more than 63 bits");
         magnitude =
             magnitude << DIGIT_BITS | (int64_t)(little_endian(digits.data + at - 2, 2) & 0x7fff);

@@ -29,15 +29,15 @@ static cg_metric *seconds_of(const pstats *reader)
     return &reader->reading->profile->metrics.items[SECONDS];
 }
 
-static bool take_count(pstats *reader, cg_marshal_cursor *cursor, const char *what, uint64_t *count)
+static bool take_count(pstats *reader, cg_marshal_cursor *cursor, uint64_t *count)
 {
     size_t start = cursor->at;
     int64_t number;
-    if (!cg_marshal_integer(cursor, what, &number))
+    if (!cg_marshal_integer(cursor, "a call count", &number))
         return false;
     *count = (uint64_t)number;
     return number >= 0 || cg_reading_fail_at_byte(reader->reading, start,
-                                                  "expected %s, found %" PRId64, what, number);
+                                                  "expected a call count, found %" PRId64, number);
 }
 
 static bool take_time(pstats *reader, cg_marshal_cursor *cursor, cg_cost *cost)
@@ -104,11 +104,9 @@ static bool take_function(pstats *reader, cg_marshal_cursor *cursor, cg_id *copy
 static bool count_arc(pstats *reader, cg_id arc, uint64_t count)
 {
     cg_reading *reading = reader->reading;
-    cg_cost cost;
     if (!reader->sampled)
         return cg_reading_add(reading, &reading->profile->arc_calls, arc, count);
-    return (!__builtin_mul_overflow(count, reader->interval, &cost) &&
-            cg_column_add(&seconds_of(reader)->arc, arc, cost)) ||
+    return cg_column_add_product(&seconds_of(reader)->arc, arc, count, reader->interval) ||
            cg_reading_fail(reading, CG_COST_OVERFLOW);
 }
 
@@ -121,13 +119,12 @@ static bool read_caller(pstats *reader, cg_marshal_cursor *cursor, cg_id callee)
         return false;
     cg_id arc = cg_profile_arc(reading->profile, caller, callee, CG_EDGE_CALL);
     if (!cg_marshal_at_tuple(cursor))
-        return take_count(reader, cursor, "a call count", &calls) && count_arc(reader, arc, calls);
+        return take_count(reader, cursor, &calls) && count_arc(reader, arc, calls);
 
     cg_marshal_cursor figures;
     cg_cost self, cumulative;
     if (!cg_marshal_tuple(cursor, "a caller's 4 figures", 4, &figures) ||
-        !take_count(reader, &figures, "a call count", &calls) ||
-        !take_count(reader, &figures, "a call count", &primitive_calls) ||
+        !take_count(reader, &figures, &calls) || !take_count(reader, &figures, &primitive_calls) ||
         !take_time(reader, &figures, &self) || !take_time(reader, &figures, &cumulative))
         return false;
     cg_marshal_close(cursor, &figures);
@@ -176,8 +173,7 @@ static bool read_entry(pstats *reader, cg_marshal_cursor *cursor)
     cg_cost self, cumulative;
     if (!take_function(reader, cursor, &copy) ||
         !cg_marshal_tuple(cursor, "a function's 4 figures and its callers", 5, &figures) ||
-        !take_count(reader, &figures, "a call count", &primitive_calls) ||
-        !take_count(reader, &figures, "a call count", &calls) ||
+        !take_count(reader, &figures, &primitive_calls) || !take_count(reader, &figures, &calls) ||
         !take_time(reader, &figures, &self) || !take_time(reader, &figures, &cumulative))
         return false;
     reader->interval = calls ? cumulative / calls : 0;

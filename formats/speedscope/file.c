@@ -67,11 +67,6 @@ static const cg_json_shape document = {"a speedscope file", CG_JSON_OBJECT,
                                        .inside = document_members};
 
 typedef struct {
-    cg_id stack, frame;
-    uint64_t offset; /* of the event that opened it */
-} step;
-
-typedef struct {
     uint64_t offset;
     char type; /* 'O' or 'C'; 0 until it is read */
     bool has_frame, has_time;
@@ -88,12 +83,12 @@ typedef struct {
     /* The profile being read. */
     uint64_t offset;
     cg_scope_unit unit;
-    CG_ARRAY(step) path; /* the open frames, or the longest known start of this sample */
-    size_t depth;        /* within this sample */
-    cg_id_list leaves;   /* by sample */
+    cg_samples stack; /* the open frames, or this sample's; placed in the file's `stacks` */
+    CG_ARRAY(uint64_t) openings; /* by depth: the offset of the event that opened the frame */
+    cg_id_list leaves;           /* by sample */
     size_t weight_count;
     CG_ARRAY(cg_decimal) early_weights; /* those that came before their samples */
-    cg_scope_tallies tallies;
+    cg_scope_tallies tallies;           /* without their unit, which may come last */
     event event;
     size_t event_count;
     cg_decimal now;
@@ -106,23 +101,19 @@ const char *cg_scope_unit_name(cg_scope_unit unit)
     return names[unit];
 }
 
-static cg_scope_tally *tally_of(cg_scope_tallies *tallies, cg_id stack)
-{
-    cg_id at = cg_numbering_add(&tallies->stacks, stack);
-    if (at == tallies->each.count)
-        CG_PUSH(tallies->each, (cg_scope_tally){0});
-    return &tallies->each.items[at];
-}
-
 static void free_tallies(cg_scope_tallies *tallies)
 {
-    cg_numbering_free(&tallies->stacks);
+    cg_numbering_free(&tallies->keys);
     free(tallies->each.items);
     *tallies = (cg_scope_tallies){0};
 }
 
-static bool add_tally(parsing *state, cg_scope_tally *sum, cg_scope_tally more)
+static bool add_tally(parsing *state, cg_scope_tallies *tallies, cg_scope_tally more)
 {
+    cg_id at = cg_numbering_add(&tallies->keys, cg_pair(more.unit, more.stack));
+    if (at == tallies->each.count)
+        CG_PUSH(tallies->each, (cg_scope_tally){.unit = more.unit, .stack = more.stack});
+    cg_scope_tally *sum = &tallies->each.items[at];
     sum->samples += more.samples;
     sum->weight.billionths += more.weight.billionths;
     uint64_t carry = sum->weight.billionths >= CG_BILLION;
@@ -138,7 +129,8 @@ static bool charge(parsing *state, cg_id stack, cg_decimal weight)
         cg_reading_warn_negative(state->json.reading);
         weight = (cg_decimal){0};
     }
-    return add_tally(state, tally_of(&state->tallies, stack), (cg_scope_tally){weight, 1});
+    return add_tally(state, &state->tallies,
+                     (cg_scope_tally){.stack = stack, .weight = weight, .samples = 1});
 }
 
 static bool take_index(parsing *state, cg_span text, cg_id *frame)
@@ -156,52 +148,32 @@ static bool take_index(parsing *state, cg_span text, cg_id *frame)
     return true;
 }
 
-static cg_id stack_at(const parsing *state, size_t depth)
+static bool enter_frame(parsing *state, cg_id frame)
 {
-    return depth ? state->path.items[depth - 1].stack : 0;
+    state->stack.byte = cg_json_offset(&state->json);
+    return cg_samples_enter(&state->stack, (cg_frame){.master = frame});
 }
 
-static bool push_frame(parsing *state, cg_id frame)
+static cg_id innermost_frame(const parsing *state)
 {
-    if (state->path.count == CG_MAX_STACK_DEPTH)
-        return cg_json_fail(&state->json, CG_STACK_TOO_DEEP);
-    cg_id below = stack_at(state, state->path.count);
-    cg_id stack = cg_profile_frame(state->file->stacks, below, frame, CG_NONE, CG_EDGE_CALL);
-    CG_PUSH(state->path, (step){stack, frame, state->event.offset});
-    return true;
-}
-
-static inline bool add_sample_frame(parsing *state, cg_id frame)
-{
-    size_t depth = state->depth++;
-    if (depth < state->path.count && state->path.items[depth].frame == frame)
-        return true;
-    state->path.count = depth;
-    return push_frame(state, frame);
-}
-
-static bool take_sample_frame(parsing *state, cg_span text)
-{
-    cg_id frame;
-    return take_index(state, text, &frame) && add_sample_frame(state, frame);
+    return state->stack.path.items[state->stack.depth - 1].frame.master;
 }
 
 /* Takes "[0,4,2],". Anything else is left to the parser, which knows places for messages. */
 static bool skim_sample(parsing *state, cg_span *rest)
 {
-    state->depth = 0;
+    cg_samples_start(&state->stack, 0);
     if (!cg_span_take(rest, "["))
         return false;
     do {
         uint64_t index;
         if (!cg_json_take_count(rest, &index) || !rest->length || index >= state->frames_needed ||
-            state->depth == CG_MAX_STACK_DEPTH)
+            !cg_samples_enter(&state->stack, (cg_frame){.master = (cg_id)index}))
             return false;
-        add_sample_frame(state, (cg_id)index);
     } while (cg_span_take(rest, ","));
     if (!cg_span_take(rest, "],"))
         return false;
-    CG_PUSH(state->leaves, stack_at(state, state->depth));
+    CG_PUSH(state->leaves, cg_samples_leaf(&state->stack));
     return true;
 }
 
@@ -258,7 +230,7 @@ static bool advance_time(parsing *state)
     cg_decimal passed = {.whole = to.whole - from.whole - borrows,
                          .billionths = to.billionths + (borrows ? (uint32_t)CG_BILLION : 0) -
                                        from.billionths};
-    return !state->path.count || charge(state, stack_at(state, state->path.count), passed);
+    return !state->stack.depth || charge(state, cg_samples_leaf(&state->stack), passed);
 }
 
 static bool end_event(parsing *state)
@@ -271,12 +243,16 @@ static bool end_event(parsing *state)
                                               : "an \"at\"");
     if (!advance_time(state))
         return false;
-    if (ended->type == 'O')
-        return push_frame(state, ended->frame);
-    if (!state->path.count)
+    if (ended->type == 'O') {
+        CG_RESERVE(state->openings, state->stack.depth + 1);
+        state->openings.items[state->stack.depth] = ended->offset;
+        return enter_frame(state, ended->frame);
+    }
+    if (!state->stack.depth)
         return fail_event(state, "expected a frame to open, found the close of frame %" PRIu32,
                           ended->frame);
-    cg_id open = state->path.items[--state->path.count].frame;
+    cg_id open = innermost_frame(state);
+    cg_samples_start(&state->stack, state->stack.depth - 1);
     return open == ended->frame ||
            fail_event(state,
                       "expected the close of frame %" PRIu32 ", found that of frame %" PRIu32, open,
@@ -300,7 +276,8 @@ static void start_profile(parsing *state)
     state->profiles++;
     state->offset = cg_json_offset(&state->json);
     state->unit = CG_SCOPE_NONE;
-    state->path.count = state->leaves.count = state->early_weights.count = 0;
+    cg_samples_start(&state->stack, 0);
+    state->leaves.count = state->early_weights.count = 0;
     state->weight_count = state->event_count = 0;
     state->now = (cg_decimal){0};
 }
@@ -317,13 +294,12 @@ static bool check_profile(parsing *state)
     if (state->event_count && state->leaves.count)
         return cg_reading_fail_at_byte(
             reading, state->offset, "profiles[%zu]: expected samples or events, found both", index);
-    if (!state->event_count || !state->path.count)
+    if (!state->event_count || !state->stack.depth)
         return true;
-    const step *open = &state->path.items[state->path.count - 1];
-    return cg_reading_fail_at_byte(reading, open->offset,
+    return cg_reading_fail_at_byte(reading, state->openings.items[state->stack.depth - 1],
                                    "profiles[%zu]: expected an event that closes frame %" PRIu32
                                    ", which opens here, found none",
-                                   index, open->frame);
+                                   index, innermost_frame(state));
 }
 
 static bool end_profile(parsing *state)
@@ -335,44 +311,43 @@ static bool end_profile(parsing *state)
         if (!charge(state, state->leaves.items[first_early + i], state->early_weights.items[i]))
             return false;
     }
-    cg_scope_sums *sums = &state->file->sums[state->unit];
-    sums->used = true;
-    sums->has_events |= state->event_count > 0;
+    state->file->is_used[state->unit] = true;
+    state->file->has_events[state->unit] |= state->event_count > 0;
     if (state->profiles == 1)
         state->file->first_unit = state->unit;
     for (size_t i = 0; i < state->tallies.each.count; i++) {
-        cg_id stack = (cg_id)state->tallies.stacks.keys.items[i];
-        if (!add_tally(state, tally_of(&sums->tallies, stack), state->tallies.each.items[i]))
+        state->tallies.each.items[i].unit = state->unit;
+        if (!add_tally(state, &state->file->tallies, state->tallies.each.items[i]))
             return false;
     }
     free_tallies(&state->tallies);
     return true;
 }
 
-static bool visit_frame(parsing *state, int kind, cg_span text)
+static cg_scope_frame *last_frame(const cg_scope_file *file)
 {
-    cg_scope_file *file = state->file;
-    if (kind == FRAME_OPENED) {
-        CG_PUSH(file->frames, (cg_scope_frame){.name = CG_NONE, .file = CG_NONE});
-        return true;
-    }
-    cg_scope_frame *frame = &file->frames.items[file->frames.count - 1];
-    if (kind == FRAME_NAME || kind == FRAME_FILE) {
-        *(kind == FRAME_NAME ? &frame->name : &frame->file) = cg_pool_add(&file->texts, text);
-        return true;
-    }
-    cg_decimal number;
-    if (!cg_json_decimal(&state->json, text, &number))
-        return false;
-    *(kind == FRAME_LINE ? &frame->line : &frame->column) =
-        number.negative || number.whole > UINT32_MAX ? 0 : (uint32_t)number.whole;
-    return true;
+    return &file->frames.items[file->frames.count - 1];
 }
 
 static bool visit(cg_json *json, int kind, cg_span text)
 {
     parsing *state = json->context;
+    cg_scope_file *file = state->file;
+    cg_id frame;
     switch (kind) {
+    case FRAME_OPENED:
+        CG_PUSH(file->frames, (cg_scope_frame){.name = CG_NONE, .file = CG_NONE});
+        return true;
+    case FRAME_NAME:
+        last_frame(file)->name = cg_pool_add(&file->texts, text);
+        return true;
+    case FRAME_FILE:
+        last_frame(file)->file = cg_pool_add(&file->texts, text);
+        return true;
+    case FRAME_LINE:
+        return cg_json_position(json, text, 0, &last_frame(file)->line);
+    case FRAME_COLUMN:
+        return cg_json_position(json, text, 0, &last_frame(file)->column);
     case PROFILE_OPENED:
         start_profile(state);
         return true;
@@ -381,12 +356,12 @@ static bool visit(cg_json *json, int kind, cg_span text)
     case UNIT:
         return take_unit(state, text);
     case SAMPLE_OPENED:
-        state->depth = 0;
+        cg_samples_start(&state->stack, 0);
         return true;
     case SAMPLE_FRAME:
-        return take_sample_frame(state, text);
+        return take_index(state, text, &frame) && enter_frame(state, frame);
     case SAMPLE_DONE:
-        CG_PUSH(state->leaves, stack_at(state, state->depth));
+        CG_PUSH(state->leaves, cg_samples_leaf(&state->stack));
         return true;
     case WEIGHT:
         return take_weight(state, text);
@@ -403,10 +378,8 @@ static bool visit(cg_json *json, int kind, cg_span text)
         return take_index(state, text, &state->event.frame);
     case EVENT_TIME:
         return take_time(state, text);
-    case EVENT_DONE:
-        return end_event(state);
     default:
-        return visit_frame(state, kind, text);
+        return end_event(state);
     }
 }
 
@@ -425,13 +398,15 @@ static bool check_file(const parsing *state)
 bool cg_scope_file_read(cg_scope_file *file, cg_reading *reading)
 {
     static const cg_json_shortcut shortcut = {&sample_shape, ",[", skim_samples};
+    cg_reading scratch = *reading;
     parsing state = {
         .file = file,
+        .stack.reading = &scratch,
         .json = {.reading = reading, .context = &state, .visit = visit, .shortcut = &shortcut}};
-    file->stacks = cg_profile_new("speedscope", CG_FAMILY_STACKS);
-    cg_profile_frame(file->stacks, CG_NONE, CG_NONE, CG_NONE, CG_EDGE_CALL);
+    file->stacks = scratch.profile = cg_profile_new("speedscope", CG_FAMILY_STACKS);
     bool ok = cg_json_read(&state.json, &document) && check_file(&state);
-    free(state.path.items);
+    cg_samples_free(&state.stack);
+    free(state.openings.items);
     free(state.leaves.items);
     free(state.early_weights.items);
     free_tallies(&state.tallies);
@@ -443,6 +418,5 @@ void cg_scope_file_free(cg_scope_file *file)
     cg_pool_free(&file->texts);
     free(file->frames.items);
     cg_profile_free(file->stacks);
-    for (size_t unit = 0; unit < CG_SCOPE_UNITS; unit++)
-        free_tallies(&file->sums[unit].tallies);
+    free_tallies(&file->tallies);
 }

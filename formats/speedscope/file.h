@@ -5,7 +5,7 @@
 #ifndef CG_SPEEDSCOPE_FILE_H
 #define CG_SPEEDSCOPE_FILE_H
 
-#include "formats/reader.h"
+#include "formats/samples.h"
 
 /* The units of time come first, from the finest. */
 typedef enum {
@@ -25,30 +25,26 @@ typedef struct {
     uint32_t line, column;
 } cg_scope_frame;
 
+/* What the samples of one stack add up to in one unit. */
 typedef struct {
+    cg_scope_unit unit;
+    cg_id stack; /* CG_NONE for the empty one */
     cg_decimal weight;
     uint64_t samples;
 } cg_scope_tally;
 
 /* Only for the stacks that were charged, which are few of all. */
 typedef struct {
-    cg_numbering stacks;
-    CG_ARRAY(cg_scope_tally) each; /* by id in `stacks` */
+    cg_numbering keys;             /* pairs of unit and stack */
+    CG_ARRAY(cg_scope_tally) each; /* by id in `keys` */
 } cg_scope_tallies;
-
-/* What all profiles in one unit add up to. */
-typedef struct {
-    cg_scope_tallies tallies;
-    bool used, has_events;
-} cg_scope_sums;
 
 typedef struct {
     cg_pool texts;
     CG_ARRAY(cg_scope_frame) frames;
-    /* A tree whose copies are the stacks, with frame indices for masters. Stack 0 is empty, and
-     * the root of all others. */
-    cg_profile *stacks;
-    cg_scope_sums sums[CG_SCOPE_UNITS];
+    cg_profile *stacks; /* a tree whose copies are the stacks, with frame indices for masters */
+    cg_scope_tallies tallies;
+    bool is_used[CG_SCOPE_UNITS], has_events[CG_SCOPE_UNITS];
     cg_scope_unit first_unit;
 } cg_scope_file;
 

@@ -45,18 +45,23 @@ static cg_id add_master(speedscope *reader, const cg_scope_frame *frame)
     return cg_reading_master(reader->reading, function);
 }
 
+static cg_id copy_of(const speedscope *reader, cg_id stack)
+{
+    return stack == CG_NONE ? CG_NONE : reader->copies[stack];
+}
+
 static void build_tree(speedscope *reader)
 {
     const cg_scope_file *file = &reader->file;
     cg_samples samples = {.reading = reader->reading};
     reader->masters = cg_ids_new(file->frames.count);
     reader->copies = cg_ids_new(file->stacks->copies.count);
-    for (size_t stack = 1; stack < file->stacks->copies.count; stack++) {
+    for (size_t stack = 0; stack < file->stacks->copies.count; stack++) {
         cg_id below = file->stacks->copies.items[stack].parent;
         cg_id frame = file->stacks->copies.items[stack].master;
         if (reader->masters[frame] == CG_NONE)
             reader->masters[frame] = add_master(reader, &file->frames.items[frame]);
-        reader->copies[stack] = cg_samples_place(&samples, reader->copies[below],
+        reader->copies[stack] = cg_samples_place(&samples, copy_of(reader, below),
                                                  (cg_frame){.master = reader->masters[frame]});
     }
 }
@@ -79,20 +84,20 @@ static bool convert(cg_decimal *amount, cg_scope_unit from, cg_scope_unit to)
     return !__builtin_add_overflow(amount->whole, rounding, &amount->whole);
 }
 
-static bool charge_weights(speedscope *reader, cg_id metric, cg_scope_unit from, cg_scope_unit to)
+static bool charge(speedscope *reader, const cg_scope_tally *tally, cg_id metric,
+                   cg_scope_unit unit)
 {
-    const cg_scope_tallies *tallies = &reader->file.sums[from].tallies;
-    for (size_t i = 0; i < tallies->each.count; i++) {
-        cg_id copy = reader->copies[tallies->stacks.keys.items[i]];
-        cg_decimal weight = tallies->each.items[i].weight;
-        cg_cost cost;
-        if (!convert(&weight, from, to))
-            return cg_reading_fail(reader->reading, CG_COST_OVERFLOW);
-        if (!cg_reading_cost(reader->reading, metric, weight, &cost) ||
-            !cg_reading_charge(reader->reading, metric, copy, cost))
-            return false;
-    }
-    return true;
+    cg_decimal weight = tally->weight;
+    cg_cost cost;
+    if (!convert(&weight, tally->unit, unit))
+        return cg_reading_fail(reader->reading, CG_COST_OVERFLOW);
+    return cg_reading_cost(reader->reading, metric, weight, &cost) &&
+           cg_reading_charge(reader->reading, metric, copy_of(reader, tally->stack), cost);
+}
+
+static bool measures(const dimension *measured, cg_scope_unit unit)
+{
+    return unit >= measured->finest && unit <= measured->coarsest;
 }
 
 static void count_samples(speedscope *reader, cg_id metric, const dimension *measured)
@@ -106,11 +111,10 @@ static void count_samples(speedscope *reader, cg_id metric, const dimension *mea
     cg_id samples = cg_profile_metric(profile, cg_span_of(measured->samples), cg_span_of("count"));
     profile->metrics.items[metric].samples = profile->metrics.items[samples].samples = samples;
     profile->metrics.items[samples].hidden = true;
-    for (cg_scope_unit unit = measured->finest; unit <= measured->coarsest; unit++) {
-        const cg_scope_tallies *tallies = &reader->file.sums[unit].tallies;
-        for (size_t i = 0; i < tallies->each.count; i++)
-            cg_profile_charge(profile, samples, reader->copies[tallies->stacks.keys.items[i]],
-                              tallies->each.items[i].samples);
+    for (size_t i = 0; i < reader->file.tallies.each.count; i++) {
+        const cg_scope_tally *tally = &reader->file.tallies.each.items[i];
+        if (measures(measured, tally->unit))
+            cg_profile_charge(profile, samples, copy_of(reader, tally->stack), tally->samples);
     }
 }
 
@@ -120,20 +124,22 @@ static bool add_metric(speedscope *reader, const dimension *measured)
     const cg_scope_file *file = &reader->file;
     cg_profile *profile = reader->reading->profile;
     cg_scope_unit finest = measured->finest;
-    while (finest <= measured->coarsest && !file->sums[finest].used)
+    while (finest <= measured->coarsest && !file->is_used[finest])
         finest++;
     if (finest > measured->coarsest)
         return true;
     cg_id metric = cg_profile_metric(profile, cg_span_of(cg_scope_unit_name(finest)),
                                      cg_span_of(unit_symbols[finest]));
-    bool has_events = false;
-    for (cg_scope_unit unit = finest; unit <= measured->coarsest; unit++) {
-        if (!charge_weights(reader, metric, unit, finest))
+    if (measures(measured, file->first_unit))
+        profile->default_metric = metric;
+    for (size_t i = 0; i < file->tallies.each.count; i++) {
+        const cg_scope_tally *tally = &file->tallies.each.items[i];
+        if (measures(measured, tally->unit) && !charge(reader, tally, metric, finest))
             return false;
-        has_events |= file->sums[unit].has_events;
-        if (unit == file->first_unit)
-            profile->default_metric = metric;
     }
+    bool has_events = false;
+    for (cg_scope_unit unit = finest; unit <= measured->coarsest; unit++)
+        has_events |= file->has_events[unit];
     if (!has_events)
         count_samples(reader, metric, measured);
     return true;

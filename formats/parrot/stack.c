@@ -1,7 +1,5 @@
 #include "formats/parrot/stack.h"
 
-#include <stdio.h>
-
 enum { BUCKETS = 1 << 14 };
 
 cg_parrot_op_kind cg_parrot_op_kind_of(cg_span op)
@@ -102,23 +100,19 @@ static void pop_to(cg_parrot_stack *stack, size_t depth)
     }
 }
 
-static void note_runloop(cg_parrot_stack *stack, cg_id copy)
-{
-    cg_profile *profile = stack->reading->profile;
-    char number[16];
-    (void)snprintf(number, sizeof number, "%u", stack->runloop + 1);
-    cg_profile_set_copy_attribute(profile, cg_profile_attribute(profile, "runloop"), copy,
-                                  cg_span_of(number));
-}
-
 static cg_id place(cg_parrot_stack *stack, cg_id caller, cg_id master, uint32_t line)
 {
     cg_reading *reading = stack->reading;
     size_t known_copies = reading->profile->copies.count;
     cg_frame frame = {.master = master, .line = cg_reading_line(reading, (cg_span){0}, line)};
     cg_id copy = cg_samples_place(&(cg_samples){.reading = reading}, caller, frame);
-    if (copy == known_copies)
-        note_runloop(stack, copy);
+    if (copy == known_copies) {
+        cg_buffer_truncate(&stack->scratch, 0);
+        cg_buffer_format(&stack->scratch, "%u", stack->runloop + 1);
+        cg_id runloop = cg_profile_attribute(reading->profile, "runloop");
+        cg_profile_set_copy_attribute(reading->profile, runloop, copy,
+                                      cg_buffer_span(&stack->scratch));
+    }
     return copy;
 }
 

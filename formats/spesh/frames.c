@@ -150,7 +150,6 @@ void cg_spesh_snapshot_close(cg_spesh_log *log)
  * So frames are indexed under a callee twice: with their own file, and with CG_NONE for any file.
  */
 typedef struct {
-    cg_pool files;
     cg_numbering keys;
     cg_id_list copies; /* by key; CG_NONE where several frames answer to it */
     /* By callee. A placeholder that only the runtime calls is the runtime's. */
@@ -182,14 +181,14 @@ static void index_frame(cg_spesh_log *log, callee_index *targets, const cg_spesh
     if (callee == CG_NONE)
         return;
     index_under(targets, callee, CG_NONE, frame->interpreted);
-    index_under(targets, callee, cg_pool_add(&targets->files, frame->file), frame->interpreted);
+    index_under(targets, callee, cg_pool_add(&log->words, frame->file), frame->interpreted);
 }
 
 static cg_id resolve(cg_spesh_log *log, callee_index *targets, cg_span caller_file, cg_id callee)
 {
     cg_id copy = look_up(targets, callee, CG_NONE);
     if (copy == CG_NONE)
-        copy = look_up(targets, callee, cg_pool_add(&targets->files, caller_file));
+        copy = look_up(targets, callee, cg_pool_add(&log->words, caller_file));
     if (copy != CG_NONE)
         return copy;
     cg_spesh_frame placeholder = {0};
@@ -246,7 +245,6 @@ void cg_spesh_frames_finish(cg_spesh_log *log)
     targets.called_by_user = callees_of_the_user(log);
     add_calls(log, &targets);
     free(targets.called_by_user);
-    cg_pool_free(&targets.files);
     cg_numbering_free(&targets.keys);
     free(targets.copies.items);
 }

@@ -238,7 +238,7 @@ static bool read_frame_size(cg_spesh_log *log, cg_span text)
     return true;
 }
 
-static bool read_dump_heading(cg_spesh_log *log, cg_span identity)
+static bool read_dumped_frame(cg_spesh_log *log, cg_span identity)
 {
     cg_spesh_specialization *open = &log->specialization;
     cg_id frame = cg_spesh_frame_named(log, identity);
@@ -254,7 +254,7 @@ static bool read_dump_heading(cg_spesh_log *log, cg_span identity)
 bool cg_spesh_specialization_line(cg_spesh_log *log, cg_span line)
 {
     if (cg_span_take(&line, "Spesh of "))
-        return read_dump_heading(log, line);
+        return read_dumped_frame(log, line);
     if (cg_span_take(&line, "Frame size: "))
         return read_frame_size(log, line);
     if (cg_span_take(&line, "Specialization took "))

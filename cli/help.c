@@ -44,8 +44,7 @@ void cg_help_write(FILE *out)
 {
     fputs(introduction, out);
     char term[40];
-    const cg_option *option;
-    for (size_t i = 0; (option = cg_option_at(i)); i++) {
+    for (const cg_option *option = cg_option_table; option->help; option++) {
         if (option->kind == CG_OPTION_HEADING) {
             fprintf(out, "\n%s:\n", option->help);
             continue;

@@ -18,7 +18,7 @@ static void reserve_standard_streams(void)
     }
 }
 
-static bool describe_program(const cg_options *options, bool *is_broken_pipe, cg_error *err)
+static bool describe_program(const cg_options *options, cg_error *err)
 {
     if (options->help)
         cg_help_write(stdout);
@@ -26,16 +26,9 @@ static bool describe_program(const cg_options *options, bool *is_broken_pipe, cg
         puts("cgraph-prof " CG_VERSION);
     if (fflush(stdout) == 0 && !ferror(stdout))
         return true;
-    *is_broken_pipe = errno == EPIPE;
-    return cg_fail(err, "standard output", 0, "cannot write: %s", strerror(errno));
-}
-
-static bool has_broken_pipe(const cg_request *request)
-{
-    for (size_t i = 0; i < request->destinations.count; i++) {
-        if (request->destinations.items[i].is_broken_pipe)
-            return true;
-    }
+    int cause = errno;
+    cg_error_set(err, "standard output", 0, "cannot write: %s", strerror(cause));
+    err->is_broken_pipe = cause == EPIPE;
     return false;
 }
 
@@ -49,20 +42,18 @@ int main(int argc, char **argv)
     reserve_standard_streams();
     cg_cleanup_install();
 
-    bool is_broken_pipe = false;
     bool ok = cg_options_parse(&options, argc, argv, &notes, &err);
     cg_messages_start(options.quiet);
     if (ok && (options.help || options.version))
-        ok = describe_program(&options, &is_broken_pipe, &err);
+        ok = describe_program(&options, &err);
     else if (ok)
         ok = cg_request_prepare(&request, &options, &notes, &err) &&
              cg_pipeline_run(&request, &verdict, &notes, &err);
 
     /* A reader such as `head` that has seen enough is no news, but the verdict still is. */
-    is_broken_pipe |= has_broken_pipe(&request);
     cg_messages_clear();
     cg_messages_print_notes(&notes, options.quiet || !ok);
-    if (ok || is_broken_pipe)
+    if (ok || err.is_broken_pipe)
         fputs(cg_buffer_text(&verdict), stderr);
     else
         cg_messages_print_error(&err);

@@ -60,7 +60,7 @@ void cg_messages_clear(void)
     progress.is_showing = false;
 }
 
-void cg_messages_print_line(const char *prefix, const char *text)
+static void print_line(const char *prefix, const char *text)
 {
     cg_buffer clean = {0};
     cg_text_add_clean(&clean, cg_span_of(text));
@@ -74,17 +74,17 @@ void cg_messages_print_notes(const cg_notes *notes, bool only_warnings)
     for (size_t i = 0; i < notes->count; i++) {
         const cg_remark *remark = &notes->items[i];
         if (remark->warning || !only_warnings)
-            cg_messages_print_line(
-                remark->warning ? "cgraph-prof: warning: " : "cgraph-prof: note: ", remark->text);
+            print_line(remark->warning ? "cgraph-prof: warning: " : "cgraph-prof: note: ",
+                       remark->text);
     }
 }
 
 void cg_messages_print_error(const cg_error *err)
 {
-    cg_messages_print_line("cgraph-prof: ", err->message);
+    print_line("cgraph-prof: ", err->message);
     if (!err->excerpt[0])
         return;
-    cg_messages_print_line("  ", err->excerpt);
+    print_line("  ", err->excerpt);
     cg_buffer before = {0};
     cg_text_add_clean(&before, (cg_span){err->excerpt, CG_MIN(err->caret, strlen(err->excerpt))});
     fprintf(stderr, "  %*s^\n", (int)cg_text_length(cg_buffer_span(&before)), "");

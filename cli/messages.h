@@ -15,7 +15,6 @@ void cg_messages_progress(const char *activity, uint64_t done, uint64_t whole);
 /* Erases the line of progress, if there is one. Safe in a signal handler. */
 void cg_messages_clear(void);
 
-void cg_messages_print_line(const char *prefix, const char *text);
 void cg_messages_print_notes(const cg_notes *notes, bool only_warnings);
 void cg_messages_print_error(const cg_error *err);
 

@@ -14,7 +14,7 @@
         NULL, NULL, CG_OPTION_HEADING, 0, title, 0, 0                                              \
     }
 
-static const cg_option options[] = {
+const cg_option cg_option_table[] = {
     HEADING("Input"),
     OPTION("format", "NAME", TEXT, format, "skip detection and read this format"),
     OPTION("metric", "NAME", TEXT, metric, "the cost to show; -info lists those there are"),
@@ -44,16 +44,16 @@ static const cg_option options[] = {
     OPTION("sort", "self|stack", CHOICE, sort, "the order of the table (default self)"),
     OPTION("columns", "KEY,...", TEXT, columns, "add attributes or other metrics to the table"),
     NUMBER("precision", precision, 0, 9, "decimals of a percentage (default 1)"),
-    OPTION("raw", NULL, FLAG, raw, "show costs as well as percentages"),
-    OPTION("show-line", NULL, FLAG, show_line, "show file and line"),
-    OPTION("numbers", NULL, FLAG, numbers, "with false, write the structure without figures"),
+    OPTION("raw", NULL, FLAG, style.raw, "show costs as well as percentages"),
+    OPTION("show-line", NULL, FLAG, style.show_line, "show file and line"),
+    OPTION("numbers", NULL, FLAG, style.numbers, "with false, write the structure without figures"),
 
     HEADING("Pictures"),
-    OPTION("gray", NULL, FLAG, gray, "shade in gray"),
+    OPTION("gray", NULL, FLAG, style.gray, "shade in gray"),
     OPTION("theme", "light|dark", CHOICE, theme, "the page's colours (default light)"),
     NUMBER("width", width, 200, 100000, "the width to fit, in points (default 800)"),
     OPTION("graph-title", "TEXT", TEXT, title, "the title"),
-    OPTION("legend", NULL, FLAG, legend, "with false, draw no title or key"),
+    OPTION("legend", NULL, FLAG, style.legend, "with false, draw no title or key"),
     OPTION("link", "TEMPLATE", TEXT, link, "link nodes to a URL with {file}, {line}, {name}"),
 
     HEADING("Comparing"),
@@ -67,9 +67,5 @@ static const cg_option options[] = {
     OPTION("quiet", NULL, FLAG, quiet, "print no notes or progress"),
     OPTION("help", NULL, FLAG, help, "print this help"),
     OPTION("version", NULL, FLAG, version, "print the version"),
+    {0},
 };
-
-const cg_option *cg_option_at(size_t index)
-{
-    return index < CG_COUNT(options) ? &options[index] : NULL;
-}

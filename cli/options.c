@@ -13,8 +13,7 @@ typedef struct {
 static const cg_option *find_option(cg_span name, cg_error *err)
 {
     cg_nearest nearest = {.word = name};
-    const cg_option *option;
-    for (size_t i = 0; (option = cg_option_at(i)); i++) {
+    for (const cg_option *option = cg_option_table; option->help; option++) {
         if (option->kind == CG_OPTION_HEADING)
             continue;
         if (cg_span_is(name, option->name) ||
@@ -126,8 +125,7 @@ bool cg_options_parse(cg_options *options, int argc, char *const *argv, cg_notes
     *options = (cg_options){.max_nodes = CG_MAX_NODES_UNSET,
                             .width = 800,
                             .precision = 1,
-                            .legend = true,
-                            .numbers = true,
+                            .style = {.legend = true, .numbers = true},
                             .long_name = true};
     argument_reader reader = {options, argv + (argc > 0), argv + argc, notes, err};
     bool takes_options = true;

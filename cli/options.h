@@ -14,10 +14,10 @@ typedef struct {
     const char *focus, *ignore, *fold, *fail_if, *group;
     const char *format, *metric, *type, *call_graph;
     const char *title, *link, *columns, *summary;
+    cg_style style; /* only its switches */
     size_t max_nodes, width, precision;
     size_t names, sort, theme, noise; /* each the number of a choice, from 0 */
-    bool gray, legend, raw, show_line, numbers, long_name;
-    bool tolerant, normalize, info, quiet, help, version;
+    bool long_name, tolerant, normalize, info, quiet, help, version;
 } cg_options;
 
 typedef enum {
@@ -41,8 +41,8 @@ typedef struct {
     size_t least, most;
 } cg_option;
 
-/* NULL past the last. */
-const cg_option *cg_option_at(size_t index);
+/* Ends with a row that has no help. */
+extern const cg_option cg_option_table[];
 
 /* Fills *options, which must be released with cg_options_free whether or not this succeeds. */
 bool cg_options_parse(cg_options *options, int argc, char *const *argv, cg_notes *notes,

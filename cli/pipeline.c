@@ -206,7 +206,6 @@ static bool apply_budget(pipeline *run)
     run->budgeted = cg_budget_choose(run->selection, most, run->err);
     if (!run->budgeted)
         return false;
-    run->budgeted->omitted_nodes = selected - run->budgeted->nodes.count;
     cg_note(run->notes, "-max-nodes: showing %zu of %zu %ss, holding %.0f%% of self cost",
             run->budgeted->nodes.count, selected, run->graph->noun,
             cg_percent(cg_view_self_cost(run->budgeted), run->graph->total));

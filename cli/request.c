@@ -1,19 +1,22 @@
 #include "cli/request.h"
 
 #include "cg/base/text.h"
+#include "cli/os/child.h"
 #include "render/registry.h"
 
-static bool parse_expression(const cg_request *request, const char *option, const char *text,
+static bool parse_expression(cg_request *request, const char *option, const char *text,
                              cg_predicate **predicate, cg_error *err)
 {
     if (!text)
         return true;
     *predicate = cg_predicate_parse(text, err);
-    const char *comparing = *predicate ? cg_predicate_comparing_operator(*predicate) : NULL;
-    if (*predicate && (!comparing || request->options->bases.count))
-        return true;
-    if (comparing)
+    if (*predicate) {
+        request->load.read.want_labels |= cg_predicate_has_operator(*predicate, "attr");
+        const char *comparing = cg_predicate_comparing_operator(*predicate);
+        if (!comparing || request->options->bases.count)
+            return true;
         cg_error_set_usage(err, "(%s) compares two runs: name the earlier with -base", comparing);
+    }
     cg_error_prefix(err, option);
     return false;
 }
@@ -86,48 +89,39 @@ static bool check_combinations(const cg_options *options, cg_error *err)
     return true;
 }
 
-static bool looks_at_attributes(const cg_request *request)
-{
-    const cg_predicate *predicates[] = {request->keep, request->focus, request->ignore,
-                                        request->fold, request->fail_if};
-    bool looks = request->options->group || request->options->columns;
-    for (size_t i = 0; i < CG_COUNT(predicates); i++)
-        looks |= predicates[i] && cg_predicate_has_operator(predicates[i], "attr");
-    return looks;
-}
-
 static void set_style(cg_request *request)
 {
     const cg_options *options = request->options;
-    request->style = (cg_style){.title = cg_text_clean(&request->texts, options->title),
-                                .program = cg_text_clean(&request->texts, request->inputs.items[0]),
-                                .link = cg_text_clean(&request->texts, options->link),
-                                .columns = cg_text_clean(&request->texts, options->columns),
-                                .summary = cg_text_clean(&request->texts, options->summary),
-                                .theme = options->theme ? CG_THEME_DARK : CG_THEME_LIGHT,
-                                .sort = options->sort ? CG_SORT_STACK : CG_SORT_SELF,
-                                .gray = options->gray,
-                                .legend = options->legend,
-                                .raw = options->raw,
-                                .show_line = options->show_line,
-                                .numbers = options->numbers,
-                                .selected = options->keep != NULL,
-                                .precision = (int)options->precision,
-                                .width_pt = (unsigned)options->width,
-                                .max_nodes = options->max_nodes};
+    cg_style *style = &request->style;
+    style->title = cg_text_clean(&request->texts, options->title);
+    style->program = cg_text_clean(&request->texts, request->inputs.items[0]);
+    style->link = cg_text_clean(&request->texts, options->link);
+    style->columns = cg_text_clean(&request->texts, options->columns);
+    style->summary = cg_text_clean(&request->texts, options->summary);
+    style->theme = options->theme ? CG_THEME_DARK : CG_THEME_LIGHT;
+    style->sort = options->sort ? CG_SORT_STACK : CG_SORT_SELF;
+    style->selected = options->keep != NULL;
+    style->precision = (int)options->precision;
+    style->width_pt = (unsigned)options->width;
+    style->max_nodes = options->max_nodes;
 }
 
 bool cg_request_prepare(cg_request *request, const cg_options *options, cg_notes *notes,
                         cg_error *err)
 {
-    *request = (cg_request){.options = options};
+    *request = (cg_request){.options = options,
+                            .style = options->style,
+                            .load = {.read = {.host = &cg_real_host,
+                                              .raw_names = options->names,
+                                              .want_labels = options->group || options->columns},
+                                     .metric = options->metric,
+                                     .tolerant = options->tolerant}};
     if (!check_combinations(options, err) || !parse_expressions(request, err) ||
         !cg_request_add_inputs(request, err) || !cg_request_add_destinations(request, err))
         return false;
     warn_of_negation(request->focus, "-focus", "-ignore", notes);
     warn_of_negation(request->ignore, "-ignore", "-focus", notes);
     warn_of_unused_options(request, notes);
-    request->load.read.want_labels |= looks_at_attributes(request);
     set_style(request);
     return true;
 }

@@ -68,9 +68,6 @@ static size_t count_dashes(const cg_words *paths)
 bool cg_request_add_inputs(cg_request *request, cg_error *err)
 {
     const cg_options *options = request->options;
-    request->load = (cg_load_options){.read = {.host = &cg_real_host, .raw_names = options->names},
-                                      .metric = options->metric,
-                                      .tolerant = options->tolerant};
     if (!choose_format(request, err))
         return false;
     for (size_t i = 0; i < options->inputs.count; i++)

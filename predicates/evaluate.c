@@ -18,13 +18,6 @@ bool *cg_evaluation_pop(cg_evaluation *evaluation)
     return evaluation->sets.items[--evaluation->sets.count];
 }
 
-const cg_links *cg_evaluation_links(cg_evaluation *evaluation, cg_direction direction)
-{
-    if (!evaluation->links[direction].first)
-        evaluation->links[direction] = cg_links_of_copies(evaluation->profile, direction);
-    return &evaluation->links[direction];
-}
-
 bool cg_predicate_has_operator(const cg_predicate *predicate, const char *name)
 {
     for (size_t i = 0; i < predicate->steps.count; i++) {

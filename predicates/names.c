@@ -93,26 +93,16 @@ static void warn_no_field(cg_evaluation *evaluation, const cg_step *step, const 
                 cg_pattern_text(step->pattern), field, field);
 }
 
-static bool has_file(const cg_master *master, const cg_step *step)
+static bool has_place(const cg_master *master, const cg_step *step)
 {
-    return master->file && cg_pattern_matches(step->pattern, cg_span_of(master->file));
+    const char *place = step->op->reversed ? master->module : master->file;
+    return place && cg_pattern_matches(step->pattern, cg_span_of(place));
 }
 
-void cg_select_file(cg_evaluation *evaluation, const cg_step *step)
+void cg_select_place(cg_evaluation *evaluation, const cg_step *step)
 {
-    if (!push_masters_that(evaluation, step, has_file))
-        warn_no_field(evaluation, step, "file");
-}
-
-static bool has_module(const cg_master *master, const cg_step *step)
-{
-    return master->module && cg_pattern_matches(step->pattern, cg_span_of(master->module));
-}
-
-void cg_select_module(cg_evaluation *evaluation, const cg_step *step)
-{
-    if (!push_masters_that(evaluation, step, has_module))
-        warn_no_field(evaluation, step, "module");
+    if (!push_masters_that(evaluation, step, has_place))
+        warn_no_field(evaluation, step, step->op->name);
 }
 
 static bool is_library(const cg_master *master, const cg_step *step)

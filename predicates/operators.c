@@ -28,18 +28,18 @@ const cg_operator cg_operator_pattern = {"a pattern", "P", .apply = cg_select_pa
 const cg_operator cg_operator_all = {"all", "", .apply = select_constant};
 const cg_operator cg_operator_none = {"none", "", select_constant, .reversed = true};
 
-static const cg_operator operators[] = {
+const cg_operator cg_operators[] = {
     {"and", "*", .apply = select_combination},
     {"or", "*", select_combination, .reversed = true},
     {"not", "E", .apply = select_complement},
     {"from", "En", .apply = cg_select_reachable},
     {"to", "En", cg_select_reachable, .reversed = true},
-    {"succ", "E", .apply = cg_select_neighbours},
-    {"pred", "E", cg_select_neighbours, .reversed = true},
+    {"succ", "E", .apply = cg_select_reachable},
+    {"pred", "E", cg_select_reachable, .reversed = true},
     {"between", "EE", .apply = cg_select_between},
     {"is", "T", .apply = cg_select_is},
-    {"file", "P", .apply = cg_select_file},
-    {"module", "P", .apply = cg_select_module},
+    {"file", "P", .apply = cg_select_place},
+    {"module", "P", cg_select_place, .reversed = true},
     {"attr", "KP", .apply = cg_select_attribute},
     {"library", "", .apply = cg_select_library},
     {"recursive", "", .apply = cg_select_recursive},
@@ -55,12 +55,8 @@ static const cg_operator operators[] = {
     {"shrank-stack", "C", cg_select_changed, CG_OF_STACK, .compares = true, .reversed = true},
     {"added", "", cg_select_one_sided, .compares = true},
     {"removed", "", cg_select_one_sided, .compares = true, .reversed = true},
+    {0},
 };
-
-const cg_operator *cg_operator_at(size_t index)
-{
-    return index < CG_COUNT(operators) ? &operators[index] : NULL;
-}
 
 bool cg_predicate_is_negation(const cg_predicate *predicate)
 {

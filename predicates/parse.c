@@ -2,8 +2,6 @@
  * input sets the depth of a recursion. */
 #include "predicates/program.h"
 
-#include <stdio.h>
-
 #include "cg/base/limits.h"
 #include "cg/base/text.h"
 #include "predicates/lexer.h"
@@ -112,28 +110,16 @@ static void finish_expression(parser *parse)
         form->arguments_left++;
 }
 
-static const cg_operator *find_operator(parser *parse)
+static bool fail_unknown_operator(parser *parse)
 {
-    if (parse->lexer.kind != CG_TOKEN_WORD) {
-        fail_expecting(parse, "an operator such as from or thresh");
-        return NULL;
-    }
     cg_span name = cg_buffer_span(&parse->lexer.value);
-    const cg_operator *op;
-    for (size_t i = 0; (op = cg_operator_at(i)); i++) {
-        if (cg_span_is(name, op->name))
-            return op;
-    }
-    if (cg_span_is(name, "all")) {
-        fail_expecting(parse, "an operator (write all without parentheses)");
-        return NULL;
-    }
+    if (cg_span_is(name, "all"))
+        return fail_expecting(parse, "an operator (write all without parentheses)");
     cg_choices choices = {.nearest.word = name};
-    for (size_t i = 0; (op = cg_operator_at(i)); i++)
+    for (const cg_operator *op = cg_operators; op->name; op++)
         cg_choices_offer(&choices, op->name);
     cg_error_set_usage(parse->err, "%s", cg_choices_explain(&choices, "operator").text);
-    point_at_token(parse);
-    return NULL;
+    return point_at_token(parse);
 }
 
 static bool open_new_form(parser *parse)
@@ -143,9 +129,13 @@ static bool open_new_form(parser *parse)
         return point_at_token(parse);
     }
     cg_lexer_advance(&parse->lexer);
-    const cg_operator *op = find_operator(parse);
-    if (!op)
-        return false;
+    if (parse->lexer.kind != CG_TOKEN_WORD)
+        return fail_expecting(parse, "an operator such as from or thresh");
+    const cg_operator *op = cg_operators;
+    while (op->name && !cg_span_is(cg_buffer_span(&parse->lexer.value), op->name))
+        op++;
+    if (!op->name)
+        return fail_unknown_operator(parse);
     /* (and a b) becomes: all, a, and, b, and. */
     if (op->arguments[0] == '*')
         emit(parse, (cg_step){.op = op->reversed ? &cg_operator_none : &cg_operator_all});

@@ -20,10 +20,16 @@ static void spread_over_contexts(const cg_profile *profile, bool *set)
     cg_profile_free(frames);
 }
 
+static const cg_links *links_of(cg_evaluation *evaluation, cg_direction direction)
+{
+    if (!evaluation->links[direction].first)
+        evaluation->links[direction] = cg_links_of_copies(evaluation->profile, direction);
+    return &evaluation->links[direction];
+}
+
 static void spread_top(cg_evaluation *evaluation, cg_direction direction, uint64_t steps)
 {
-    cg_links_spread(cg_evaluation_links(evaluation, direction), cg_evaluation_top(evaluation),
-                    steps);
+    cg_links_spread(links_of(evaluation, direction), cg_evaluation_top(evaluation), steps);
     const cg_profile *profile = evaluation->profile;
     if (direction == CG_TO_CALLERS && profile->family == CG_FAMILY_STACKS &&
         profile->contexts.count)
@@ -32,12 +38,9 @@ static void spread_top(cg_evaluation *evaluation, cg_direction direction, uint64
 
 void cg_select_reachable(cg_evaluation *evaluation, const cg_step *step)
 {
-    spread_top(evaluation, step->op->reversed ? CG_TO_CALLERS : CG_TO_CALLEES, step->count);
-}
-
-void cg_select_neighbours(cg_evaluation *evaluation, const cg_step *step)
-{
-    spread_top(evaluation, step->op->reversed ? CG_TO_CALLERS : CG_TO_CALLEES, 1);
+    bool takes_depth = strchr(step->op->arguments, 'n'); /* succ and pred go one step */
+    spread_top(evaluation, step->op->reversed ? CG_TO_CALLERS : CG_TO_CALLEES,
+               takes_depth ? step->count : 1);
 }
 
 void cg_select_between(cg_evaluation *evaluation, const cg_step *step)
@@ -75,7 +78,7 @@ void cg_select_entries(cg_evaluation *evaluation)
     if (has_cost)
         spread_top(evaluation, CG_TO_CALLERS, UINT64_MAX);
 
-    const cg_links *links = cg_evaluation_links(evaluation, CG_TO_CALLEES);
+    const cg_links *links = links_of(evaluation, CG_TO_CALLEES);
     cg_components cycles = cg_components_of(links);
     bool *is_entered = cg_components_entered(&cycles, links);
     for (size_t copy = 0; copy < count; copy++)

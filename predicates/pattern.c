@@ -13,16 +13,6 @@ struct cg_pattern {
     bool gave_up;
 };
 
-static void explain_syntax_error(const char *text, int code, size_t offset, cg_error *err)
-{
-    PCRE2_UCHAR cause[160];
-    if (code == PCRE2_ERROR_HEAP_FAILED)
-        cg_memory_exhausted();
-    pcre2_get_error_message(code, cause, sizeof cause);
-    cg_error_set_usage(err, "bad pattern: %s", (const char *)cause);
-    cg_error_point_at(err, text, offset);
-}
-
 cg_pattern *cg_pattern_new(const char *text, unsigned flags, size_t *error_offset, cg_error *err)
 {
     uint32_t options = PCRE2_DOTALL | PCRE2_DOLLAR_ENDONLY | PCRE2_NEVER_UTF |
@@ -33,7 +23,12 @@ cg_pattern *cg_pattern_new(const char *text, unsigned flags, size_t *error_offse
     pcre2_code *compiled =
         pcre2_compile((PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, options, &code, &offset, NULL);
     if (!compiled) {
-        explain_syntax_error(text, code, offset, err);
+        if (code == PCRE2_ERROR_HEAP_FAILED)
+            cg_memory_exhausted();
+        PCRE2_UCHAR cause[160];
+        pcre2_get_error_message(code, cause, sizeof cause);
+        cg_error_set_usage(err, "bad pattern: %s", (const char *)cause);
+        cg_error_point_at(err, text, offset);
         if (error_offset)
             *error_offset = offset;
         return NULL;

@@ -29,7 +29,7 @@ typedef struct {
     void (*apply)(cg_evaluation *evaluation, const cg_step *step);
     cg_tested_figure figure;
     bool compares; /* needs a base */
-    /* The second of two that share a function: none, or, to, pred, shrank, removed. */
+    /* The second of two that share a function: none, or, module, to, pred, shrank, removed. */
     bool reversed;
 } cg_operator;
 
@@ -45,8 +45,8 @@ struct cg_predicate {
     CG_ARRAY(cg_step) steps;
 };
 
-/* The operators that stand in parentheses; NULL past the last. */
-const cg_operator *cg_operator_at(size_t index);
+/* The operators that stand in parentheses; ends with a row that has no name. */
+extern const cg_operator cg_operators[];
 
 /* A bare pattern, and the sets of all copies and of none. */
 extern const cg_operator cg_operator_pattern, cg_operator_all, cg_operator_none;
@@ -57,13 +57,10 @@ bool *cg_evaluation_top(const cg_evaluation *evaluation);
 /* The caller frees the set. */
 bool *cg_evaluation_pop(cg_evaluation *evaluation);
 
-const cg_links *cg_evaluation_links(cg_evaluation *evaluation, cg_direction direction);
-
 /* By name and attribute: predicates/names.c. */
 void cg_select_pattern(cg_evaluation *evaluation, const cg_step *step);
 void cg_select_is(cg_evaluation *evaluation, const cg_step *step);
-void cg_select_file(cg_evaluation *evaluation, const cg_step *step);
-void cg_select_module(cg_evaluation *evaluation, const cg_step *step);
+void cg_select_place(cg_evaluation *evaluation, const cg_step *step);
 void cg_select_attribute(cg_evaluation *evaluation, const cg_step *step);
 void cg_select_library(cg_evaluation *evaluation, const cg_step *step);
 void cg_select_recursive(cg_evaluation *evaluation, const cg_step *step);
@@ -77,7 +74,6 @@ void cg_select_one_sided(cg_evaluation *evaluation, const cg_step *step);
 
 /* By edge: predicates/paths.c. */
 void cg_select_reachable(cg_evaluation *evaluation, const cg_step *step);
-void cg_select_neighbours(cg_evaluation *evaluation, const cg_step *step);
 void cg_select_between(cg_evaluation *evaluation, const cg_step *step);
 /* Pushes the program's entries, which `main` stands for when no function has that name. */
 void cg_select_entries(cg_evaluation *evaluation);

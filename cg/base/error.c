@@ -63,14 +63,16 @@ void cg_error_prefix(cg_error *err, const char *prefix)
     set_message(err, &text);
 }
 
-__attribute__((format(printf, 3, 0))) static void add_remark(cg_notes *notes, bool warning,
-                                                             const char *format, va_list arguments)
+void cg_notes_add(cg_notes *notes, bool warning, const char *format, ...)
 {
     cg_buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
     if (warning && notes->count >= MAX_WARNINGS)
         cg_buffer_add_text(&text, "further warnings are not shown");
     else
         cg_buffer_vformat(&text, format, arguments);
+    va_end(arguments);
     for (size_t i = 0; i < notes->count; i++) {
         if (strcmp(notes->items[i].text, text.data) == 0) {
             cg_buffer_free(&text);
@@ -78,22 +80,6 @@ __attribute__((format(printf, 3, 0))) static void add_remark(cg_notes *notes, bo
         }
     }
     CG_PUSH(*notes, (cg_remark){warning, text.data});
-}
-
-void cg_note(cg_notes *notes, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    add_remark(notes, false, format, arguments);
-    va_end(arguments);
-}
-
-void cg_warn(cg_notes *notes, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    add_remark(notes, true, format, arguments);
-    va_end(arguments);
 }
 
 void cg_notes_free(cg_notes *notes)

@@ -8,10 +8,11 @@
 
 /* Messages may quote input as it is: they are made safe for the terminal when printed. */
 typedef struct {
-    bool usage;         /* the command line is to blame: exit status 2 rather than 1 */
-    char message[1024]; /* with its place, as in "run.perf:812: expected a period, found 'x'" */
-    char excerpt[160];  /* if not empty, shown below the message with a caret... */
-    size_t caret;       /* ...under this byte of it */
+    bool usage;          /* the command line is to blame: exit status 2 rather than 1 */
+    bool is_broken_pipe; /* the reader of an output has gone, which is no news to the user */
+    char message[1024];  /* with its place, as in "run.perf:812: expected a period, found 'x'" */
+    char excerpt[160];   /* if not empty, shown below the message with a caret... */
+    size_t caret;        /* ...under this byte of it */
 } cg_error;
 
 /* `path` may be NULL, and `line` 0, when no file or no line is to blame. */
@@ -48,8 +49,10 @@ typedef struct {
 typedef CG_ARRAY(cg_remark) cg_notes;
 
 /* A text that is already there is not repeated, and a flood of warnings is cut short. */
-void cg_note(cg_notes *notes, const char *format, ...) __attribute__((format(printf, 2, 3)));
-void cg_warn(cg_notes *notes, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void cg_notes_add(cg_notes *notes, bool warning, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+#define cg_note(notes, ...) cg_notes_add(notes, false, __VA_ARGS__)
+#define cg_warn(notes, ...) cg_notes_add(notes, true, __VA_ARGS__)
 void cg_notes_free(cg_notes *notes);
 
 #endif

@@ -8,7 +8,7 @@ enum {
     HOTTEST = 3,         /* these come before anything else */
     MOST_CALLERS = 256,  /* candidates for explaining; they are projected */
     MOST_UNCALLED = 16,  /* candidates for the entry */
-    FEWEST_GATHERED = 2, /* nodes under a heading */
+    FEWEST_GATHERED = 2, /* nodes under a name group */
     LEAST_CONTEXT = 12,  /* nodes of a comparison, if so many are worthwhile */
     ORDINARY_ROOM = 30   /* up to this much room, a node is worthwhile from 1% */
 };
@@ -28,10 +28,10 @@ typedef struct {
     size_t branches, reach; /* edges to other candidates: sizeable ones, and all that count */
     cg_id best_caller;      /* the candidate with the strongest direct edge to it, or CG_NONE */
     cg_cost best_strength;
-    cg_id awaited;                    /* it tells nothing until that node is taken; or CG_NONE */
-    cg_id heading;                    /* see is_heading; or CG_NONE */
+    cg_id explained;                  /* the hot node that must be taken before it; or CG_NONE */
+    cg_id name_group;                 /* see is_name_group; or CG_NONE */
     bool is_link, has_link, is_taken; /* in a chain, it has a link before it; one after it */
-    bool hands_over;                  /* the link after it is in a library, and it is not */
+    bool calls_into_library;          /* the link after it is in a library, and it is not */
     bool passes_all;                  /* one callee has all its cost */
 } merit;
 
@@ -52,7 +52,7 @@ typedef struct {
 } queue;
 
 /* A container with no cost of its own whose name starts that of its content, as a class's does. */
-static bool is_heading(const cg_graph *graph, cg_id container, cg_id content)
+static bool is_name_group(const cg_graph *graph, cg_id container, cg_id content)
 {
     const cg_node *outer = &graph->nodes.items[container], *inner = &graph->nodes.items[content];
     return graph->profile->family == CG_FAMILY_CONTAINMENT && !outer->self.value &&
@@ -71,8 +71,8 @@ static void count_link(ranker *r, cg_id from_copy, cg_id to_copy)
     const cg_id *position = r->selection->position;
     if (position[to] == CG_NONE || position[from] == CG_NONE)
         return;
-    if (is_heading(graph, from, to))
-        r->merits[to].heading = from;
+    if (is_name_group(graph, from, to))
+        r->merits[to].name_group = from;
     int order = *best == CG_NONE ? 1 : CG_COMPARE(r->merits[to].self, r->merits[*best].self);
     if (order > 0 || (order == 0 && position[to] < position[*best]))
         *best = to;
@@ -96,7 +96,7 @@ static void weigh(ranker *r)
     for (size_t i = 0; i < r->selection->nodes.count; i++) {
         cg_id node = r->selection->nodes.items[i];
         merit *m = &r->merits[node];
-        m->hottest_callee = m->best_caller = m->awaited = m->heading = CG_NONE;
+        m->hottest_callee = m->best_caller = m->explained = m->name_group = CG_NONE;
         m->self = cg_percent(graph->nodes.items[node].self.value, graph->total);
         m->stack = cg_graph_heat(graph, &graph->nodes.items[node]);
         if (graph->comparison) {
@@ -189,7 +189,7 @@ static void study_edge(ranker *r, const cg_edge *edge)
     if (graph->has_stack && !enters_program && flow >= CHAIN_SHARE * caller->stack &&
         flow >= callee->stack / 2) {
         callee->is_link = caller->has_link = true;
-        caller->hands_over |=
+        caller->calls_into_library |=
             !graph->nodes.items[edge->from].library && graph->nodes.items[edge->to].library;
         caller->passes_all |= flow >= caller->stack;
     }
@@ -236,7 +236,8 @@ static bool study_callers(ranker *r, const cg_id_list *heaviest, cg_error *err)
 static chain_role role_of(const ranker *r, const merit *m)
 {
     bool is_last_with_all = m->stack >= ALL_SHARE * r->self_sum && !m->passes_all;
-    if (!m->is_link || m->hands_over || is_last_with_all || (m->branches > 1 && !m->has_link))
+    if (!m->is_link || m->calls_into_library || is_last_with_all ||
+        (m->branches > 1 && !m->has_link))
         return ROLE_END;
     return m->branches > 1 ? ROLE_FORK : ROLE_LINK;
 }
@@ -265,11 +266,11 @@ static void enqueue_role(const ranker *r, const cg_id_list *heaviest, chain_role
     }
 }
 
-static void enqueue_for(ranker *r, cg_id node, cg_id awaited, queue *q)
+static void enqueue_for(ranker *r, cg_id node, cg_id explained, queue *q)
 {
-    if (r->merits[node].awaited != CG_NONE)
+    if (r->merits[node].explained != CG_NONE)
         return;
-    r->merits[node].awaited = awaited;
+    r->merits[node].explained = explained;
     CG_PUSH(q->nodes, node);
 }
 
@@ -283,19 +284,20 @@ static void enqueue_best_callers(ranker *r, const cg_id_list *hottest, queue *q)
     }
 }
 
-/* A heading earns its box by gathering several nodes. One whose contents would fill the picture has
- * the later ones put back, behind those of the others. Returns whether there is any heading. */
-static bool enqueue_headings(ranker *r, cg_id_list *hottest, queue *q)
+/* A name group earns its box by gathering several nodes. One whose contents would fill the picture
+ * has the later ones put back, behind those of the others. Returns whether there is any name group.
+ */
+static bool enqueue_name_groups(ranker *r, cg_id_list *hottest, queue *q)
 {
     size_t *gathered = CG_NEW(size_t, r->selection->graph->nodes.count), kept = 0;
     cg_id_list late = {0};
     bool found = false;
     for (size_t i = 0; i < hottest->count && r->merits[hottest->items[i]].self > 0; i++) {
-        cg_id node = hottest->items[i], heading = r->merits[node].heading;
-        size_t place = heading == CG_NONE ? 0 : ++gathered[heading];
+        cg_id node = hottest->items[i], name_group = r->merits[node].name_group;
+        size_t place = name_group == CG_NONE ? 0 : ++gathered[name_group];
         found |= place > 0;
         if (place == FEWEST_GATHERED)
-            enqueue_for(r, heading, node, q);
+            enqueue_for(r, name_group, node, q);
         if (place > CG_MAX(r->room / 5, HOTTEST))
             CG_PUSH(late, node);
         else
@@ -343,9 +345,9 @@ static void take_turns(ranker *r, queue *hot, bool (*qualifies)(const ranker *, 
     for (size_t hot_taken = 0, taken = 0;; taken++) {
         cg_id next_hot = queue_peek(r, hot), next_caller = queue_peek(r, callers);
         bool has_hot = next_hot != CG_NONE && qualifies(r, next_hot);
-        cg_id awaited = next_caller == CG_NONE ? CG_NONE : r->merits[next_caller].awaited;
+        cg_id explained = next_caller == CG_NONE ? CG_NONE : r->merits[next_caller].explained;
         bool has_caller =
-            next_caller != CG_NONE && (awaited == CG_NONE || r->merits[awaited].is_taken);
+            next_caller != CG_NONE && (explained == CG_NONE || r->merits[explained].is_taken);
         if (!has_hot && !has_caller)
             return;
         bool hot_turn =
@@ -370,11 +372,9 @@ static void take_changes(ranker *r)
     free(callers.nodes.items);
 }
 
-static void enqueue_callers(ranker *r, const cg_id_list *heaviest, queue *hot, queue *callers,
-                            queue *links)
+static void enqueue_callers(ranker *r, const cg_id_list *heaviest, const cg_id_list *hottest,
+                            queue *callers, queue *links)
 {
-    if (enqueue_headings(r, &hot->nodes, callers))
-        return;
     if (r->entry != CG_NONE)
         CG_PUSH(callers->nodes, r->entry);
     if (r->selection->graph->has_stack) {
@@ -382,7 +382,7 @@ static void enqueue_callers(ranker *r, const cg_id_list *heaviest, queue *hot, q
         enqueue_role(r, heaviest, ROLE_FORK, callers);
         enqueue_role(r, heaviest, ROLE_LINK, links);
     } else {
-        enqueue_best_callers(r, &hot->nodes, callers);
+        enqueue_best_callers(r, hottest, callers);
     }
 }
 
@@ -390,7 +390,8 @@ static void enqueue_callers(ranker *r, const cg_id_list *heaviest, queue *hot, q
 static size_t take_costs(ranker *r, const cg_id_list *heaviest, queue *hot)
 {
     queue callers = {0}, links = {0};
-    enqueue_callers(r, heaviest, hot, &callers, &links);
+    if (!enqueue_name_groups(r, &hot->nodes, &callers))
+        enqueue_callers(r, heaviest, &hot->nodes, &callers, &links);
     take_turns(r, hot, is_hot, &callers);
     take_all(r, &links);
     size_t worthwhile = r->order->count;

@@ -30,10 +30,17 @@ bool cg_edge_is_unseen(const cg_graph *graph, const cg_edge *edge)
     return strength_is_cost(graph) && !edge->strength;
 }
 
+/* Prim's algorithm on a directed graph. A rank is a place in `sorted`. */
 typedef struct {
     const cg_view *view;
     bool by_cost;
-} judge;
+    cg_id_list sorted;
+    cg_heap frontier;            /* of ranks, the smallest first */
+    cg_id *first_out, *next_out; /* lists of ranks: by node, by rank */
+    cg_id *rank_in;              /* by node: of the edge from its parent, or CG_NONE */
+    bool *reached;               /* by node */
+    cg_edge_order order;
+} grower;
 
 static double cost_gap(const cg_graph *graph, const cg_edge *edge)
 {
@@ -50,11 +57,11 @@ static bool can_explain(const cg_graph *graph, const cg_edge *edge)
 
 static int heaviest_first(const void *context, cg_id a, cg_id b)
 {
-    const judge *j = context;
-    const cg_graph *graph = j->view->graph;
-    const cg_edge *x = &j->view->edges.items[a], *y = &j->view->edges.items[b];
+    const grower *g = context;
+    const cg_graph *graph = g->view->graph;
+    const cg_edge *x = &g->view->edges.items[a], *y = &g->view->edges.items[b];
     int by_directness = CG_COMPARE(y->direct, x->direct);
-    if (!j->by_cost)
+    if (!g->by_cost)
         return by_directness;
     int order = CG_COMPARE(cg_edge_share(graph, y), cg_edge_share(graph, x));
     order = order ? order : CG_COMPARE(y->strength, x->strength);
@@ -62,17 +69,6 @@ static int heaviest_first(const void *context, cg_id a, cg_id b)
     order = order ? order : by_directness;
     return order ? order : CG_COMPARE(cost_gap(graph, x), cost_gap(graph, y));
 }
-
-/* Prim's algorithm on a directed graph. A rank is a place in `sorted`. */
-typedef struct {
-    const cg_view *view;
-    cg_id_list sorted;
-    cg_heap frontier;            /* of ranks, the smallest first */
-    cg_id *first_out, *next_out; /* lists of ranks: by node, by rank */
-    cg_id *rank_in;              /* by node: of the edge from its parent, or CG_NONE */
-    bool *reached;               /* by node */
-    cg_edge_order order;
-} grower;
 
 static void reach(grower *g, cg_id node)
 {
@@ -117,7 +113,7 @@ static double *entry_claims(const cg_view *view)
 
 /* Starts from the nodes that nothing calls, and from those whose callers bring less than half of
  * their cost, such as an entry that is also called back. Then from cycles that nothing enters. */
-static void grow_from_entries(grower *g, bool by_cost)
+static void grow_from_entries(grower *g)
 {
     const cg_view *view = g->view;
     size_t count = view->nodes.count;
@@ -127,14 +123,10 @@ static void grow_from_entries(grower *g, bool by_cost)
         const cg_edge *edge = &view->edges.items[g->sorted.items[rank]];
         called[view->position[edge->to]] = true;
         brought[view->position[edge->to]] +=
-            by_cost && edge->weight.known ? 100 * cg_edge_share(view->graph, edge) : INFINITY;
+            g->by_cost && edge->weight.known ? 100 * cg_edge_share(view->graph, edge) : INFINITY;
     }
-    cg_id *nodes = cg_ids_new(count);
-    for (cg_id node = 0; node < count; node++)
-        nodes[node] = node;
-    double *claims = entry_claims(view);
-    if (by_cost)
-        cg_ids_sort(nodes, count, largest_first, claims);
+    double *claims = g->by_cost ? entry_claims(view) : CG_NEW(double, count);
+    cg_id *nodes = cg_ids_in_order(count, largest_first, claims);
     free(claims);
     for (size_t i = 0; i < count; i++) {
         double heat = cg_graph_heat(view->graph, cg_view_node(view, nodes[i]));
@@ -193,6 +185,7 @@ static void list_edges(grower *g)
 cg_edge_order cg_edge_order_of(const cg_view *view, bool by_cost)
 {
     grower g = {.view = view,
+                .by_cost = by_cost,
                 .first_out = cg_ids_new(view->nodes.count),
                 .next_out = cg_ids_new(view->edges.count),
                 .reached = CG_NEW(bool, view->nodes.count),
@@ -201,13 +194,13 @@ cg_edge_order cg_edge_order_of(const cg_view *view, bool by_cost)
         if (view->edges.items[edge].from != view->edges.items[edge].to)
             CG_PUSH(g.sorted, edge);
     }
-    cg_ids_sort(g.sorted.items, g.sorted.count, heaviest_first, &(judge){view, by_cost});
+    cg_ids_sort(g.sorted.items, g.sorted.count, heaviest_first, &g);
     for (cg_id rank = 0; rank < g.sorted.count; rank++) {
         cg_id tail = view->position[view->edges.items[g.sorted.items[rank]].from];
         g.next_out[rank] = g.first_out[tail];
         g.first_out[tail] = rank;
     }
-    grow_from_entries(&g, by_cost);
+    grow_from_entries(&g);
     if (view->nodes.count <= MOST_ADOPTING_NODES)
         adopt_by_heaviest(&g);
     list_edges(&g);

@@ -4,12 +4,10 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
 
 #include "cli/messages.h"
 #include "cli/os/cleanup.h"
@@ -20,15 +18,15 @@ enum { INPUT, OUTPUT, COMPLAINTS, LAUNCH, PIPES };
 enum { KEPT_COMPLAINT_BYTES = 400, POLL_MILLISECONDS = 100 };
 
 struct cg_child {
-    const char *name;
+    cg_job job; /* its `input` is what the child has yet to be given */
     pid_t id;
     int pipes[PIPES]; /* our ends; -1 once closed */
-    cg_span input;    /* what it has yet to be given */
-    unsigned wall_seconds, cpu_seconds;
     double deadline;
     bool timed_out;
     uint64_t bytes_read;
-    cg_buffer complaints, folder;
+    char complaints[KEPT_COMPLAINT_BYTES];
+    size_t complaint_length;
+    cg_buffer folder;
 };
 
 static void close_end(int *descriptor)
@@ -38,13 +36,12 @@ static void close_end(int *descriptor)
     *descriptor = -1;
 }
 
-static bool prepare_child(const cg_job *job, const cg_child *child, const int ends[PIPES])
+static bool prepare_child(const cg_child *child, const int ends[PIPES])
 {
+    const cg_job *job = &child->job;
     cg_cleanup_forget();
     setpgid(0, 0);
-#ifdef __linux__
     prctl(PR_SET_PDEATHSIG, SIGKILL); /* for when we are killed with no chance to clean up */
-#endif
     for (int which = 0; which < PIPES; which++)
         close(child->pipes[which]);
     for (int which = INPUT; which <= COMPLAINTS; which++) {
@@ -57,9 +54,10 @@ static bool prepare_child(const cg_job *job, const cg_child *child, const int en
     return !job->in_empty_folder || chdir(cg_buffer_text(&child->folder)) == 0;
 }
 
-static _Noreturn void become_child(const cg_job *job, const cg_child *child, const int ends[PIPES])
+static _Noreturn void become_child(const cg_child *child, const int ends[PIPES])
 {
-    if (prepare_child(job, child, ends)) {
+    const cg_job *job = &child->job;
+    if (prepare_child(child, ends)) {
         if (job->argv) {
             setenv("LC_ALL", "C", 1); /* we parse what it prints, and gprof has translations */
             /* execvp hands a file that the kernel cannot run to the shell, as a script. */
@@ -79,10 +77,8 @@ static bool open_pipes(cg_child *child, int child_ends[PIPES])
 {
     for (int which = 0; which < PIPES; which++) {
         int ends[2];
-        if (pipe(ends) != 0)
+        if (pipe2(ends, O_CLOEXEC) != 0)
             return false;
-        fcntl(ends[0], F_SETFD, FD_CLOEXEC);
-        fcntl(ends[1], F_SETFD, FD_CLOEXEC);
         child->pipes[which] = ends[which == INPUT];
         child_ends[which] = ends[which != INPUT];
     }
@@ -115,13 +111,12 @@ static int release(cg_child *child)
     if (child->folder.length)
         cg_cleanup_remove_folder();
     cg_buffer_free(&child->folder);
-    cg_buffer_free(&child->complaints);
     free(child);
     return status;
 }
 
 /* 0, or the errno that kept it from starting. */
-static int launch(cg_child *child, const cg_job *job)
+static int launch(cg_child *child)
 {
     int ends[PIPES] = {-1, -1, -1, -1}, cause = 0;
     fflush(NULL); /* or the child would hold a second copy of what is buffered */
@@ -129,7 +124,7 @@ static int launch(cg_child *child, const cg_job *job)
     if (!open_pipes(child, ends) || (child->id = fork()) < 0) {
         cause = errno;
     } else if (child->id == 0) {
-        become_child(job, child, ends);
+        become_child(child, ends);
     } else {
         setpgid(child->id, child->id);
         cg_cleanup_set_child(child->id);
@@ -145,17 +140,13 @@ static int launch(cg_child *child, const cg_job *job)
 static cg_child *start_child(const cg_job *job, cg_error *err)
 {
     cg_child *child = CG_NEW(cg_child, 1);
-    *child = (cg_child){.name = job->name,
-                        .pipes = {-1, -1, -1, -1},
-                        .input = job->input,
-                        .wall_seconds = job->wall_seconds,
-                        .cpu_seconds = job->cpu_seconds,
-                        .deadline = cg_seconds_now() + job->wall_seconds};
+    *child = (cg_child){
+        .job = *job, .pipes = {-1, -1, -1, -1}, .deadline = cg_seconds_now() + job->wall_seconds};
     if (job->in_empty_folder && !make_folder(child, err)) {
         release(child);
         return NULL;
     }
-    int cause = launch(child, job);
+    int cause = launch(child);
     if (!cause)
         return child;
     if (cause == ENOENT && child->id > 0 && job->argv)
@@ -169,11 +160,11 @@ static cg_child *start_child(const cg_job *job, cg_error *err)
 
 static void feed_input(cg_child *child)
 {
-    ssize_t sent = write(child->pipes[INPUT], child->input.data, child->input.length);
+    ssize_t sent = write(child->pipes[INPUT], child->job.input.data, child->job.input.length);
     if (sent > 0)
-        child->input = cg_span_from(child->input, (size_t)sent);
+        child->job.input = cg_span_from(child->job.input, (size_t)sent);
     else if (errno != EAGAIN && errno != EINTR)
-        child->input.length = 0;
+        child->job.input.length = 0;
 }
 
 static void take_complaints(cg_child *child)
@@ -182,14 +173,15 @@ static void take_complaints(cg_child *child)
     ssize_t got = read(child->pipes[COMPLAINTS], block, sizeof block);
     if (got == 0 || (got < 0 && errno != EINTR))
         close_end(&child->pipes[COMPLAINTS]);
-    for (ssize_t i = 0; i < got && child->complaints.length < KEPT_COMPLAINT_BYTES; i++)
-        cg_buffer_add_char(&child->complaints, (char)(cg_is_space(block[i]) ? ' ' : block[i]));
+    for (ssize_t i = 0; i < got && child->complaint_length < KEPT_COMPLAINT_BYTES; i++)
+        child->complaints[child->complaint_length++] =
+            (char)(cg_is_space(block[i]) ? ' ' : block[i]);
 }
 
 /* Serves its input and its complaints for a while. True if its output is ready to be read. */
 static bool attend(cg_child *child, int milliseconds)
 {
-    if (!child->input.length)
+    if (!child->job.input.length)
         close_end(&child->pipes[INPUT]);
     struct pollfd watched[] = {{child->pipes[INPUT], POLLOUT, 0},
                                {child->pipes[OUTPUT], POLLIN, 0},
@@ -199,13 +191,13 @@ static bool attend(cg_child *child, int milliseconds)
         feed_input(child);
     if (watched[COMPLAINTS].revents)
         take_complaints(child);
-    cg_messages_progress(child->name, child->bytes_read, 0);
+    cg_messages_progress(child->job.name, child->bytes_read, 0);
     return watched[OUTPUT].revents != 0;
 }
 
 static bool may_go_on(cg_child *child)
 {
-    child->timed_out |= child->wall_seconds && cg_seconds_now() > child->deadline;
+    child->timed_out |= child->job.wall_seconds && cg_seconds_now() > child->deadline;
     return !child->timed_out && !cg_cleanup_is_interrupted();
 }
 
@@ -242,25 +234,22 @@ static bool finish_child(cg_child *child, cg_error *err)
         attend(child, 1);
     attend(child, 0);
     cg_child ended = *child;
-    child->complaints = (cg_buffer){0};
     int status = release(child);
-    cg_span said = cg_span_trim(cg_buffer_span(&ended.complaints));
-    bool ok = !ended.timed_out && WIFEXITED(status) && WEXITSTATUS(status) == 0;
+    const cg_job *job = &ended.job;
+    cg_span said = cg_span_trim((cg_span){ended.complaints, ended.complaint_length});
+    const char *colon = said.length ? ": " : "";
     if (ended.timed_out)
-        cg_error_set(err, NULL, 0, "%s did not finish within the limit of %u seconds", ended.name,
-                     ended.wall_seconds);
-    else if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU && ended.cpu_seconds)
-        cg_error_set(err, NULL, 0, "%s did not finish within the limit of %u seconds of CPU time",
-                     ended.name, ended.cpu_seconds);
-    else if (WIFSIGNALED(status))
-        cg_error_set(err, NULL, 0, "%s was ended by a signal (%s)%s%.*s", ended.name,
-                     strsignal(WTERMSIG(status)), said.length ? ": " : "", (int)said.length,
-                     said.data);
-    else if (!ok)
-        cg_error_set(err, NULL, 0, "%s failed with status %d%s%.*s", ended.name,
-                     WEXITSTATUS(status), said.length ? ": " : "", (int)said.length, said.data);
-    cg_buffer_free(&ended.complaints);
-    return ok;
+        return cg_fail(err, NULL, 0, "%s did not finish within the limit of %u seconds", job->name,
+                       job->wall_seconds);
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU && job->cpu_seconds)
+        return cg_fail(err, NULL, 0, "%s did not finish within the limit of %u seconds of CPU time",
+                       job->name, job->cpu_seconds);
+    if (WIFSIGNALED(status))
+        return cg_fail(err, NULL, 0, "%s was ended by a signal (%s)%s%.*s", job->name,
+                       strsignal(WTERMSIG(status)), colon, (int)said.length, said.data);
+    return WEXITSTATUS(status) == 0 ||
+           cg_fail(err, NULL, 0, "%s failed with status %d%s%.*s", job->name, WEXITSTATUS(status),
+                   colon, (int)said.length, said.data);
 }
 
 const cg_host cg_real_host = {start_child,          read_child,   finish_child,

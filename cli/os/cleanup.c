@@ -1,6 +1,7 @@
 #include "cli/os/cleanup.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <signal.h>
 #include <stdio.h>
@@ -99,7 +100,7 @@ int cg_cleanup_create_file(char *path)
 {
     cg_cleanup_hold_signals();
     CG_RESERVE(files, files.count + 1);
-    int descriptor = mkstemp(path);
+    int descriptor = mkostemp(path, O_CLOEXEC);
     if (descriptor >= 0)
         CG_PUSH(files, path);
     cg_cleanup_resume_signals();

@@ -15,7 +15,9 @@ static bool fail_to_write(const cg_destination *destination, int cause, cg_error
     const char *name = !destination->path   ? "standard output"
                        : *destination->path ? destination->path
                                             : "''";
-    return cg_fail(err, name, 0, "cannot write: %s", strerror(cause));
+    cg_error_set(err, name, 0, "cannot write: %s", strerror(cause));
+    err->is_broken_pipe = cause == EPIPE;
+    return false;
 }
 
 static bool is_same_file(const struct stat *a, const struct stat *b)
@@ -121,7 +123,6 @@ static FILE *open_temporary(cg_destination *destination)
     if (destination->exists)
         (void)!fchown(descriptor, destination->status.st_uid, destination->status.st_gid);
     fchmod(descriptor, destination->exists ? destination->status.st_mode & 0777 : 0666 & ~mask);
-    fcntl(descriptor, F_SETFD, FD_CLOEXEC);
     return fdopen(descriptor, "w");
 }
 
@@ -148,7 +149,6 @@ bool cg_destination_write(cg_destination *destination, const cg_writing *writing
         failed = true;
         cause = errno;
     }
-    destination->is_broken_pipe = written && failed && cause == EPIPE;
     return written && (!failed || fail_to_write(destination, cause, writing->err));
 }
 

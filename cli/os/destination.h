@@ -12,7 +12,6 @@ typedef struct {
     const char *path; /* as the user gave it; NULL for standard output */
     const cg_writer *writer;
     bool exists, is_stream;    /* a stream cannot be taken back */
-    bool is_broken_pipe;       /* its reader has gone, which is no news to the user */
     struct stat status;        /* if it exists */
     struct stat folder_status; /* unless it is a stream */
     cg_buffer target;          /* the path after symbolic links */

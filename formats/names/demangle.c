@@ -126,11 +126,6 @@ static bool demangle(const char *symbol, size_t length, cg_buffer *out)
     return ok;
 }
 
-bool cg_symbol_demangles_rust(void)
-{
-    return true;
-}
-
 #else
 
 char *cxa_demangle(const char *symbol, char *buffer, size_t *length,
@@ -159,11 +154,6 @@ static bool demangle(const char *symbol, size_t length, cg_buffer *out)
         cg_buffer_add_text(out, name);
     free(name);
     return ok;
-}
-
-bool cg_symbol_demangles_rust(void)
-{
-    return false;
 }
 
 #endif

@@ -8,7 +8,4 @@
  * other symbol, and for one that is too long or would expand beyond reason. */
 bool cg_symbol_demangle(cg_span symbol, cg_buffer *out);
 
-/* Whether this build's library knows Rust's _R scheme. */
-bool cg_symbol_demangles_rust(void);
-
 #endif

@@ -29,17 +29,11 @@ bool cg_frame_cut_parentheses(cg_span text, cg_span *before, cg_span *inside)
     return true;
 }
 
-static size_t length_before_hex_digits(cg_span text)
-{
-    size_t length = text.length;
-    while (length && cg_is_lower_hex(text.data[length - 1]))
-        length--;
-    return length;
-}
-
 bool cg_frame_take_offset(cg_span *symbol)
 {
-    cg_span name = {symbol->data, length_before_hex_digits(*symbol)};
+    cg_span name = *symbol;
+    while (name.length && cg_is_lower_hex(name.data[name.length - 1]))
+        name.length--;
     if (name.length == symbol->length || !cg_span_take_suffix(&name, "+0x"))
         return false;
     *symbol = name;

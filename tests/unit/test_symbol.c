@@ -69,7 +69,11 @@ TEST(rust_loses_its_hashes)
     ASSERT_TIDY("_ZN29_$LT$a..B$u20$as$u20$c..D$GT$1f17h0123456789abcdefE", "<a::B as c::D>::f");
     ASSERT_TIDY("_$LT$a..B$u20$as$u20$c..D$GT$::f::h0123456789abcdef", "<a::B as c::D>::f");
     const char *symbol = "_RNvCs8K9WJNlS7Dz_5trace8multiply";
-    ASSERT_TIDY(symbol, cg_symbol_demangles_rust() ? "trace::multiply" : symbol);
+#ifdef CG_HAVE_LIBIBERTY
+    ASSERT_TIDY(symbol, "trace::multiply");
+#else
+    ASSERT_TIDY(symbol, symbol);
+#endif
 }
 
 /* Each template holds the one before it twice: 2^34 parts. */

@@ -135,7 +135,7 @@ static bool shape_profile(pipeline *run, cg_profile *profile)
 
 static bool compares(const cg_predicate *predicate)
 {
-    return predicate && cg_predicate_comparing_operator(predicate);
+    return cg_predicate_traits_of(predicate).comparing_operator != NULL;
 }
 
 /* An export is what it would be without the base, unless the very shaping asks about that. */

@@ -10,13 +10,13 @@ static bool parse_expression(cg_request *request, const char *option, const char
     if (!text)
         return true;
     *predicate = cg_predicate_parse(text, err);
-    if (*predicate) {
-        request->load.read.want_labels |= cg_predicate_has_operator(*predicate, "attr");
-        const char *comparing = cg_predicate_comparing_operator(*predicate);
-        if (!comparing || request->options->bases.count)
-            return true;
-        cg_error_set_usage(err, "(%s) compares two runs: name the earlier with -base", comparing);
-    }
+    cg_predicate_traits traits = cg_predicate_traits_of(*predicate);
+    request->load.read.want_labels |= traits.reads_attributes;
+    if (traits.comparing_operator && !request->options->bases.count)
+        cg_error_set_usage(err, "(%s) compares two runs: name the earlier with -base",
+                           traits.comparing_operator);
+    else if (*predicate)
+        return true;
     cg_error_prefix(err, option);
     return false;
 }
@@ -49,7 +49,7 @@ static bool parse_expressions(cg_request *request, cg_error *err)
 static void warn_of_negation(const cg_predicate *predicate, const char *option, const char *other,
                              cg_notes *notes)
 {
-    if (predicate && cg_predicate_is_negation(predicate))
+    if (cg_predicate_traits_of(predicate).is_negation)
         cg_warn(notes,
                 "%s '(not E)' applies to every sample with any frame outside E, which is nearly "
                 "all; you may mean %s 'E'",

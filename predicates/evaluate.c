@@ -18,24 +18,6 @@ bool *cg_evaluation_pop(cg_evaluation *evaluation)
     return evaluation->sets.items[--evaluation->sets.count];
 }
 
-bool cg_predicate_has_operator(const cg_predicate *predicate, const char *name)
-{
-    for (size_t i = 0; i < predicate->steps.count; i++) {
-        if (strcmp(predicate->steps.items[i].op->name, name) == 0)
-            return true;
-    }
-    return false;
-}
-
-const char *cg_predicate_comparing_operator(const cg_predicate *predicate)
-{
-    for (size_t i = 0; i < predicate->steps.count; i++) {
-        if (predicate->steps.items[i].op->compares)
-            return predicate->steps.items[i].op->name;
-    }
-    return NULL;
-}
-
 static bool run_step(cg_evaluation *evaluation, const cg_step *step, cg_error *err)
 {
     const cg_operator *op = step->op;

@@ -58,7 +58,15 @@ const cg_operator cg_operators[] = {
     {0},
 };
 
-bool cg_predicate_is_negation(const cg_predicate *predicate)
+cg_predicate_traits cg_predicate_traits_of(const cg_predicate *predicate)
 {
-    return predicate->steps.items[predicate->steps.count - 1].op->apply == select_complement;
+    cg_predicate_traits traits = {0};
+    for (size_t i = 0; predicate && i < predicate->steps.count; i++) {
+        const cg_operator *op = predicate->steps.items[i].op;
+        if (op->compares && !traits.comparing_operator)
+            traits.comparing_operator = op->name;
+        traits.reads_attributes |= op->apply == cg_select_attribute;
+        traits.is_negation = op->apply == select_complement; /* the last step is the outermost */
+    }
+    return traits;
 }

@@ -10,13 +10,14 @@ typedef struct cg_predicate cg_predicate;
 cg_predicate *cg_predicate_parse(const char *text, cg_error *err);
 void cg_predicate_free(cg_predicate *predicate);
 
-/* Its outermost operator is `not`. */
-bool cg_predicate_is_negation(const cg_predicate *predicate);
+typedef struct {
+    const char *comparing_operator; /* the first that needs a base, or NULL */
+    bool reads_attributes;
+    bool is_negation; /* its outermost operator is `not` */
+} cg_predicate_traits;
 
-bool cg_predicate_has_operator(const cg_predicate *predicate, const char *name);
-
-/* The first operator in it that needs a base to compare with; NULL if there is none. */
-const char *cg_predicate_comparing_operator(const cg_predicate *predicate);
+/* Accepts NULL, which has none of them. */
+cg_predicate_traits cg_predicate_traits_of(const cg_predicate *predicate);
 
 /* By copy: whether it is selected. Each operator costs O(copies + arcs). The caller frees the
  * array. NULL on failure. */

@@ -112,17 +112,6 @@ static cg_span without_packages(cg_span name)
     return packages > 1 && is_class ? rest : name;
 }
 
-/* Rust's <Type as Trait>::method and <Type>::method are Type::method. */
-static void add_without_trait(cg_buffer *out, cg_span name)
-{
-    cg_rust_method method;
-    if (cg_name_cut_rust_method(name, &method)) {
-        cg_buffer_add(out, method.type);
-        name = method.rest;
-    }
-    cg_buffer_add(out, name);
-}
-
 /* 0x000000000001ab70 is 0x1ab70. */
 static bool add_address(cg_buffer *out, cg_span name)
 {
@@ -143,7 +132,12 @@ void cg_name_abridge(cg_buffer *out, cg_span name, bool in_detail)
         bool dropped = add_without_arguments(&bare, name, in_detail);
         cg_span rest = cg_buffer_span(&bare);
         rest = dropped ? without_return_type(rest) : rest;
-        add_without_trait(out, in_detail ? rest : without_packages(without_import_path(rest)));
+        rest = in_detail ? rest : without_packages(without_import_path(rest));
+        /* Rust's <Type as Trait>::method and <Type>::method are Type::method. */
+        cg_rust_method method = {.rest = rest};
+        cg_name_cut_rust_method(rest, &method);
+        cg_buffer_add(out, method.type);
+        cg_buffer_add(out, method.rest);
         cg_buffer_free(&bare);
     }
     if (out->length == start)

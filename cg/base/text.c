@@ -172,17 +172,14 @@ void cg_choices_offer(cg_choices *choices, const char *candidate)
 
 cg_explanation cg_choices_explain(cg_choices *choices, const char *kind)
 {
-    cg_buffer text = {0};
-    cg_buffer_format(&text, "unknown %s '%.*s'", kind, CG_SHOW(choices->nearest.word));
+    char guess[LONGEST_COMPARED + 32] = "";
     if (choices->nearest.best)
-        cg_buffer_format(&text, "; did you mean '%s'?", choices->nearest.best);
-    if (choices->list.length)
-        cg_buffer_format(&text, " (valid: %s)", choices->list.data);
-    else
-        cg_buffer_add_text(&text, " (this input has none)");
+        snprintf(guess, sizeof guess, "; did you mean '%s'?", choices->nearest.best);
     cg_explanation explanation;
-    snprintf(explanation.text, sizeof explanation.text, "%s", text.data);
-    cg_buffer_free(&text);
+    snprintf(explanation.text, sizeof explanation.text, "unknown %s '%.*s'%s (%s%s)", kind,
+             CG_SHOW(choices->nearest.word), guess,
+             choices->list.length ? "valid: " : "this input has none",
+             cg_buffer_text(&choices->list));
     cg_buffer_free(&choices->list);
     return explanation;
 }

@@ -2,22 +2,19 @@
 
 struct cg_closure {
     size_t count, words; /* a row of `words` for each node */
-    uint64_t *rows;
+    uint64_t rows[];
 };
 
 cg_closure *cg_closure_new(size_t count)
 {
-    cg_closure *closure = CG_NEW(cg_closure, 1);
-    closure->count = count;
-    closure->words = count / 64 + 1;
-    closure->rows = CG_NEW(uint64_t, count * closure->words);
+    size_t words = count / 64 + 1;
+    cg_closure *closure = cg_allocate(1, sizeof *closure + count * words * sizeof *closure->rows);
+    *closure = (cg_closure){count, words};
     return closure;
 }
 
 void cg_closure_free(cg_closure *closure)
 {
-    if (closure)
-        free(closure->rows);
     free(closure);
 }
 

@@ -70,6 +70,11 @@ static int heaviest_first(const void *context, cg_id a, cg_id b)
     return order ? order : CG_COMPARE(cost_gap(graph, x), cost_gap(graph, y));
 }
 
+static const cg_edge *edge_ranked(const grower *g, cg_id rank)
+{
+    return &g->view->edges.items[g->sorted.items[rank]];
+}
+
 static void reach(grower *g, cg_id node)
 {
     g->reached[node] = true;
@@ -81,8 +86,8 @@ static void reach(grower *g, cg_id node)
 static void grow(grower *g)
 {
     while (g->frontier.count) {
-        cg_id rank = cg_heap_pop(&g->frontier), edge = g->sorted.items[rank];
-        cg_id head = g->view->position[g->view->edges.items[edge].to];
+        cg_id rank = cg_heap_pop(&g->frontier);
+        cg_id head = g->view->position[edge_ranked(g, rank)->to];
         if (g->reached[head])
             continue;
         g->rank_in[head] = rank;
@@ -119,8 +124,8 @@ static void grow_from_entries(grower *g)
     size_t count = view->nodes.count;
     bool *called = CG_NEW(bool, count);
     double *brought = CG_NEW(double, count);
-    for (size_t rank = 0; rank < g->sorted.count; rank++) {
-        const cg_edge *edge = &view->edges.items[g->sorted.items[rank]];
+    for (cg_id rank = 0; rank < g->sorted.count; rank++) {
+        const cg_edge *edge = edge_ranked(g, rank);
         called[view->position[edge->to]] = true;
         brought[view->position[edge->to]] +=
             g->by_cost && edge->weight.known ? 100 * cg_edge_share(view->graph, edge) : INFINITY;
@@ -142,11 +147,6 @@ static void grow_from_entries(grower *g)
     free(called);
     free(brought);
     free(nodes);
-}
-
-static const cg_edge *edge_ranked(const grower *g, cg_id rank)
-{
-    return &g->view->edges.items[g->sorted.items[rank]];
 }
 
 static bool is_below(const grower *g, cg_id node, cg_id ancestor)
@@ -196,7 +196,7 @@ cg_edge_order cg_edge_order_of(const cg_view *view, bool by_cost)
     }
     cg_ids_sort(g.sorted.items, g.sorted.count, heaviest_first, &g);
     for (cg_id rank = 0; rank < g.sorted.count; rank++) {
-        cg_id tail = view->position[view->edges.items[g.sorted.items[rank]].from];
+        cg_id tail = view->position[edge_ranked(&g, rank)->from];
         g.next_out[rank] = g.first_out[tail];
         g.first_out[tail] = rank;
     }
@@ -204,12 +204,9 @@ cg_edge_order cg_edge_order_of(const cg_view *view, bool by_cost)
     if (view->nodes.count <= MOST_ADOPTING_NODES)
         adopt_by_heaviest(&g);
     list_edges(&g);
-    free(g.sorted.items);
-    free(g.frontier.items);
-    free(g.first_out);
-    free(g.next_out);
-    free(g.reached);
-    free(g.rank_in);
+    void *arrays[] = {g.sorted.items, g.frontier.items, g.first_out,
+                      g.next_out,     g.reached,        g.rank_in};
+    cg_free_all(arrays, CG_COUNT(arrays));
     return g.order;
 }
 

@@ -31,4 +31,10 @@ static inline const char *cg_pool_text(const cg_pool *pool, cg_id id)
     return id == CG_NONE ? NULL : pool->strings.items[id].data;
 }
 
+/* Empty for CG_NONE. */
+static inline cg_span cg_pool_span(const cg_pool *pool, cg_id id)
+{
+    return id == CG_NONE ? (cg_span){0} : pool->strings.items[id];
+}
+
 #endif

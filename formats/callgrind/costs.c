@@ -36,7 +36,7 @@ static const char *refuse(cg_callgrind *reader, const char *expected, const char
 {
     cg_span word = word_at(at);
     if (word.length)
-        cg_reading_fail(reader->reading, "expected %s, found '%.*s'", expected, CG_SHOW(word));
+        cg_reading_expected(reader->reading, expected, word);
     else
         cg_reading_fail(reader->reading, "expected %s, found the end of the line", expected);
     return NULL;

@@ -61,8 +61,7 @@ static bool read_positions(cg_callgrind *reader, cg_span value)
             line_column = count;
     }
     if (!count || count > MAX_POSITIONS)
-        return cg_reading_fail(reader->reading, "expected one to three positions, found '%.*s'",
-                               CG_SHOW(value));
+        return cg_reading_expected(reader->reading, "one to three positions", value);
     reader->positions = count;
     reader->line_column = CG_MIN(line_column, count);
     return true;

@@ -34,8 +34,7 @@ static bool start_call(cg_callgrind *reader, cg_span text)
 {
     cg_span count = cg_span_take_word(&text);
     if (!cg_span_to_u64(count, &reader->calls))
-        return cg_reading_fail(reader->reading, "expected a call count, found '%.*s'",
-                               CG_SHOW(count));
+        return cg_reading_expected(reader->reading, "a call count", count);
     if (reader->callee.spelling == CG_NONE)
         return cg_reading_fail(reader->reading, "expected cfn= before calls=");
     reader->in_call = true;
@@ -49,9 +48,7 @@ static bool read_header_line(cg_callgrind *reader, cg_span line)
     while (length < line.length && line.data[length] > ' ' && !strchr(":=", line.data[length]))
         length++;
     if (!length || length == line.length || line.data[length] != ':')
-        return cg_reading_fail(reader->reading,
-                               "expected costs, a name such as fn=, or a header, found '%.*s'",
-                               CG_SHOW(line));
+        return cg_reading_expected(reader->reading, "costs, a name such as fn=, or a header", line);
     return cg_callgrind_header(reader, (cg_span){line.data, length},
                                cg_span_trim(cg_span_from(line, length + 1)));
 }
@@ -109,8 +106,7 @@ static bool read_line(cg_callgrind *reader, cg_span line)
         return reader->dialect != CG_DIALECT_OWN || !cg_span_take(&line, "#: ") ||
                cg_callgrind_remark(reader, line);
     if (reader->in_call)
-        return cg_reading_fail(reader->reading, "expected the cost of a call, found '%.*s'",
-                               CG_SHOW(line));
+        return cg_reading_expected(reader->reading, "the cost of a call", line);
     if (!cg_span_starts(line, "===="))
         return read_keyed_line(reader, line);
     start_run(reader); /* Xdebug's banner between appended runs */

@@ -4,9 +4,7 @@
 
 static bool refuse(cg_callgrind *reader, cg_span found)
 {
-    return cg_reading_fail(reader->reading,
-                           "expected a remark as cgraph-prof writes it, found '%.*s'",
-                           CG_SHOW(found));
+    return cg_reading_expected(reader->reading, "a remark as cgraph-prof writes it", found);
 }
 
 /* Fields are optional, but come in a fixed order. */

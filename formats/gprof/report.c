@@ -79,8 +79,7 @@ static bool find_function(parser *parse, cg_span text, cg_id *id)
     if (!(is_left_out || cg_span_take_suffix(&name, "]")) ||
         !cg_span_cut_last(name, is_left_out ? " (" : " [", &name, &digits) ||
         !cg_span_to_u64(digits, &index))
-        return cg_reading_fail(parse->reading, "expected a name and its [index], found '%.*s'",
-                               CG_SHOW(cg_span_trim(text)));
+        return cg_reading_expected(parse->reading, "a name and its [index]", cg_span_trim(text));
     name = cg_span_trim(name);
     *id = CG_NONE;
     if (cg_span_starts(name, "<cycle ") && cg_span_ends(name, " as a whole>"))
@@ -110,8 +109,7 @@ static bool read_arc_line(parser *parse, cg_span line)
     cg_cost self = 0, children = 0;
     arc.has_time = take_times(&rest, &self, &children);
     if (!take_calls(&rest, &arc.calls))
-        return cg_reading_fail(
-            parse->reading, "expected two times and a count of calls, found '%.*s'", CG_SHOW(line));
+        return cg_reading_expected(parse->reading, "two times and a count of calls", line);
     if (arc.has_time && __builtin_add_overflow(self, children, &arc.time))
         return cg_reading_fail(parse->reading, CG_COST_OVERFLOW " billionths");
     if (!find_function(parse, rest, parse->past_own_line ? &arc.to : &arc.from))
@@ -130,13 +128,10 @@ static bool read_own_line(parser *parse, cg_span line)
     uint64_t index, calls = 0;
     cg_cost self, children;
     if (parse->past_own_line)
-        return cg_reading_fail(parse->reading, "expected a dashed line, found '%.*s'",
-                               CG_SHOW(line));
+        return cg_reading_expected(parse->reading, "a dashed line", line);
     if (!take_index(&rest, &index) || !cg_span_take_word(&rest).length ||
         !take_times(&rest, &self, &children))
-        return cg_reading_fail(parse->reading,
-                               "expected an index, a percentage and two times, found '%.*s'",
-                               CG_SHOW(line));
+        return cg_reading_expected(parse->reading, "an index, a percentage and two times", line);
     take_calls(&rest, &calls);
     if (!find_function(parse, rest, &parse->function))
         return false;

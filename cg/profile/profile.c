@@ -181,7 +181,7 @@ cg_id cg_profile_master(cg_profile *profile, const cg_function *function)
 
 cg_id cg_profile_context(cg_profile *profile, cg_span words, cg_span file, uint32_t line)
 {
-    if (!words.length && !line)
+    if (!words.length && !file.length && !line)
         return CG_NONE;
     cg_context key = {cg_profile_text(profile, words), cg_profile_text(profile, file), line};
     cg_probe probe = cg_index_probe(

@@ -100,11 +100,11 @@ static void pop_to(cg_parrot_stack *stack, size_t depth)
     }
 }
 
-static cg_id place(cg_parrot_stack *stack, cg_id caller, cg_id master, uint32_t line)
+static cg_id place(cg_parrot_stack *stack, cg_id caller, cg_id master, cg_id line)
 {
     cg_reading *reading = stack->reading;
     size_t known_copies = reading->profile->copies.count;
-    cg_frame frame = {.master = master, .line = cg_reading_line(reading, (cg_span){0}, line)};
+    cg_frame frame = {.master = master, .line = line};
     cg_id copy = cg_samples_place(&(cg_samples){.reading = reading}, caller, frame);
     if (copy == known_copies) {
         cg_buffer_truncate(&stack->scratch, 0);
@@ -119,9 +119,13 @@ static cg_id place(cg_parrot_stack *stack, cg_id caller, cg_id master, uint32_t 
 void cg_parrot_stack_run_line(cg_parrot_stack *stack, uint32_t line)
 {
     cg_parrot_frame *frame = &stack->frames.items[stack->frames.count - 1];
-    if (line != frame->line && stack->reading->options->want_lines)
-        frame->copy = place(stack, stack->reading->profile->copies.items[frame->copy].parent,
-                            frame->master, line);
+    if (line != frame->line && stack->reading->options->want_lines) {
+        const cg_profile *profile = stack->reading->profile;
+        /* The file tells an op on an unknown line from the entry, which is on the sub's first. */
+        const char *file = line ? NULL : profile->masters.items[frame->master].file;
+        frame->copy = place(stack, profile->copies.items[frame->copy].parent, frame->master,
+                            cg_reading_line(stack->reading, cg_span_of(file), line));
+    }
     frame->line = line;
 }
 
@@ -136,6 +140,7 @@ static bool push(cg_parrot_stack *stack, const cg_parrot_context *context, frame
         .copy = place(stack, caller ? caller->copy : CG_NONE, sub.master, 0),
         .master = sub.master,
         .file = sub.file,
+        .line = UINT32_MAX, /* none has run */
         .hash = key.hash,
         .key_start = stack->keys.length,
         .sub_length = key.sub.length,

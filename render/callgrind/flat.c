@@ -59,12 +59,15 @@ static void clean_texts(flattener *work)
         flat->sites.items[i].file = clean_text(work, flat->sites.items[i].file);
 }
 
-/* Where no line is known, cost is put on the function's first. */
+/* Cost without a place is put on the function's first line. In a named file, line 0 stays. */
 static cg_id add_site(flattener *work, cg_site site, cg_edge_kind kind)
 {
     cg_profile *flat = work->flat.profile;
-    if (!site.line)
-        site.line = flat->masters.items[flat->copies.items[site.copy].master].line;
+    const cg_master *master = &flat->masters.items[flat->copies.items[site.copy].master];
+    if (!site.line && !site.file)
+        site.line = master->line;
+    if (site.file == master->file)
+        site.file = NULL;
     cg_id id = cg_profile_site(flat, site);
     while (work->flat.kinds.count <= id)
         CG_PUSH(work->flat.kinds, CG_EDGE_CONTAINS);
@@ -177,7 +180,9 @@ static void total_functions(flattener *work, const cg_metric *source, cg_metric 
     memset(is_master, work->map.plan.without_contexts, count);
     cg_classes functions = {work->source, work->tree,  work->map.copy, count,
                             is_master,    is_recorded, false};
-    cg_costs *costs = cg_figures_of_classes(&functions, source);
+    cg_metric uncapped = *source; /* a recorded figure is passed on even if it exceeds the total */
+    uncapped.total = UINT64_MAX;
+    cg_costs *costs = cg_figures_of_classes(&functions, work->tree ? source : &uncapped);
     cg_column placed = {0};
     for (cg_id id = 0; id < profile->sites.count; id++) {
         if (profile->sites.items[id].callee == CG_NONE)

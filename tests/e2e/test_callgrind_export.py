@@ -1,5 +1,6 @@
 """The callgrind writer: what we read back, and what callgrind_annotate makes of it."""
 
+import marshal
 import re
 import shutil
 import subprocess
@@ -46,6 +47,17 @@ class ReadingBack(ExportCase):
             self.assertEqual(
                 self.output(*options, *parts), self.output(*options, BEFORE, AFTER, BEFORE)
             )
+
+    def test_an_unknown_line_is_not_the_first(self):
+        trace = "VERSION:2\nCS:{x{ns:f}x}{x{file:f.pir}x}{x{sub:0x1}x}{x{ctx:0x1}x}\n"
+        trace += "OP:{x{line:19}x}{x{time:5}x}{x{op:set}x}\n"
+        trace += "OP:{x{line:-1}x}{x{time:70}x}{x{op:set}x}\n"
+        text = self.output("-T", "callgrind", self.write("run.pprof", trace + "END_OF_RUNLOOP\n"))
+        self.assertRegex(text, r"\n19 5 1 1 5\n0 70 0 1 70\n")
+
+    def test_a_recorded_figure_may_exceed_the_total(self):
+        dump = self.write("run.pstats", marshal.dumps({("a.py", 1, "f"): (1, 1, 1.0, 1.5, {})}))
+        self.assertIn("#: inclusive 1500000000\n", self.output("-T", "callgrind", dump))
 
     def test_exports_may_be_concatenated(self):
         text = self.read(self.export(self.write("run.folded", MUTUAL)))

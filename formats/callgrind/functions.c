@@ -2,11 +2,6 @@
 #include "formats/callgrind/callgrind.h"
 #include "formats/names/symbol.h"
 
-static cg_span text_of(const cg_callgrind *reader, cg_id name)
-{
-    return name == CG_NONE ? (cg_span){0} : reader->names.strings.items[name];
-}
-
 /* Where Xdebug and Python's converters put built-in functions. */
 static bool is_built_in(cg_span file)
 {
@@ -15,7 +10,7 @@ static bool is_built_in(cg_span file)
 
 cg_span cg_callgrind_known_path(const cg_callgrind *reader, cg_id path)
 {
-    cg_span text = text_of(reader, path);
+    cg_span text = cg_pool_span(&reader->names, path);
     return cg_span_is(text, "???") || is_built_in(text) ? (cg_span){0} : text;
 }
 
@@ -88,12 +83,12 @@ static cg_callgrind_function add_master(cg_callgrind *reader, cg_callgrind_name 
 {
     const cg_callgrind_spelling *spelling = &reader->spellings.items[name.spelling];
     cg_function function = {
-        .name = text_of(reader, spelling->base),
+        .name = cg_pool_span(&reader->names, spelling->base),
         .file = cg_callgrind_known_path(reader, name.file),
         .module = cg_callgrind_known_path(reader, name.object),
         .stem = cg_span_of(spelling->stem),
         .variant = spelling->variant,
-        .library = spelling->library || is_built_in(text_of(reader, name.file)),
+        .library = spelling->library || is_built_in(cg_pool_span(&reader->names, name.file)),
     };
     /* An export's names are as they were asked for, and need not be native. */
     if (reader->dialect == CG_DIALECT_OWN)

@@ -23,11 +23,6 @@ typedef struct {
     cg_buffer name, path;
 } v8;
 
-static cg_span text_of(const v8 *reader, cg_id text)
-{
-    return text == CG_NONE ? (cg_span){0} : reader->file.texts.strings.items[text];
-}
-
 static bool index_nodes(v8 *reader)
 {
     cg_v8_file *file = &reader->file;
@@ -91,8 +86,8 @@ static cg_span path_of_url(cg_span url, cg_buffer *path)
 static cg_id add_master(v8 *reader, const cg_v8_function *stated)
 {
     uint32_t line = stated->line - CG_MIN(stated->line, reader->line_bias);
-    cg_function function = {.name = text_of(reader, stated->name),
-                            .file = text_of(reader, stated->url),
+    cg_function function = {.name = cg_pool_span(&reader->file.texts, stated->name),
+                            .file = cg_pool_span(&reader->file.texts, stated->url),
                             .variant = cg_pair(line, stated->column),
                             .line = line};
     /* Without a place it is native code, or one of V8's states, such as (garbage collector). */
@@ -107,7 +102,9 @@ static cg_id add_master(v8 *reader, const cg_v8_function *stated)
 static bool is_root(const v8 *reader, const cg_v8_node *node)
 {
     return node->parent == CG_NONE &&
-           cg_span_is(text_of(reader, reader->file.functions.items[node->function].name), "(root)");
+           cg_span_is(
+               cg_pool_span(&reader->file.texts, reader->file.functions.items[node->function].name),
+               "(root)");
 }
 
 static bool add_copy(v8 *reader, cg_id place)

@@ -20,11 +20,6 @@ typedef struct {
     cg_buffer scratch;
 } builder;
 
-static cg_span text_of(const cg_gprof_report *report, cg_id text)
-{
-    return text == CG_NONE ? (cg_span){0} : report->texts.strings.items[text];
-}
-
 static int by_name_then_calls(const void *context, cg_id a, cg_id b)
 {
     const cg_gprof_function *x = (const cg_gprof_function *)context + a;
@@ -76,8 +71,8 @@ static void place(builder *build, cg_id id)
 {
     const cg_gprof_function *printed = &build->report->functions.items[id];
     placement *placed = &build->placed[id];
-    cg_function function = {.name = text_of(build->report, printed->name),
-                            .file = text_of(build->report, printed->file),
+    cg_function function = {.name = cg_pool_span(&build->report->texts, printed->name),
+                            .file = cg_pool_span(&build->report->texts, printed->file),
                             .variant = placed->variant};
     cg_span name = take_position(&function);
     if (!build->reading->options->raw_names) {

@@ -26,16 +26,11 @@ static const dimension dimensions[] = {
 static const char *const unit_symbols[CG_SCOPE_UNITS] = {"ns",      "us",    "ms",
                                                          "seconds", "bytes", "count"};
 
-static cg_span text_of(const speedscope *reader, cg_id text)
-{
-    return text == CG_NONE ? (cg_span){0} : reader->file.texts.strings.items[text];
-}
-
 /* A frame's line may be the one being run, so it is no part of a named function's identity. */
 static cg_id add_master(speedscope *reader, const cg_scope_frame *frame)
 {
-    cg_function function = {.name = text_of(reader, frame->name),
-                            .file = text_of(reader, frame->file),
+    cg_function function = {.name = cg_pool_span(&reader->file.texts, frame->name),
+                            .file = cg_pool_span(&reader->file.texts, frame->file),
                             .line = frame->line};
     bool is_nameless = !function.name.length || cg_span_is(function.name, "(anonymous)");
     if (is_nameless || cg_span_is(function.name, "<anonymous>"))

@@ -10,7 +10,7 @@ cg_id cg_reading_line(cg_reading *reading, cg_span file, uint32_t line)
 
 void cg_samples_free(cg_samples *samples)
 {
-    free(samples->path.items);
+    free(samples->path);
 }
 
 static bool fail(const cg_samples *samples, const char *cause)
@@ -24,13 +24,12 @@ bool cg_samples_allow_depth(cg_samples *samples, size_t depth)
     return depth <= CG_MAX_STACK_DEPTH || fail(samples, CG_STACK_TOO_DEEP);
 }
 
-bool cg_samples_branch(cg_samples *samples, cg_frame frame)
+bool cg_samples_grow(cg_samples *samples)
 {
-    if (!cg_samples_allow_depth(samples, samples->depth + 1))
+    if (!cg_samples_allow_depth(samples, samples->room + 1))
         return false;
-    samples->placed = CG_MIN(samples->placed, samples->depth);
-    samples->path.count = samples->depth++;
-    CG_PUSH(samples->path, (cg_sample_step){frame, CG_NONE});
+    samples->room = CG_MIN(2 * samples->room + 64, CG_MAX_STACK_DEPTH);
+    samples->path = cg_resize(samples->path, samples->room, sizeof *samples->path);
     return true;
 }
 
@@ -151,16 +150,19 @@ static inline bool continues(const cg_sample_step *step)
 /* A frame and the pieces that continue it are one copy, at the line of the innermost. */
 static void place_path(cg_samples *samples)
 {
-    cg_sample_step *path = samples->path.items;
+    cg_sample_step *path = samples->path;
     size_t at = CG_MIN(samples->placed, samples->depth - 1);
     while (at && (continues(&path[at]) || path[at - 1].copy == CG_NONE))
         at--;
-    for (cg_id caller = at ? path[at - 1].copy : CG_NONE; at < samples->depth; at++) {
-        cg_frame frame = path[at].frame;
-        for (; at + 1 < samples->depth && continues(&path[at + 1]); at++)
-            path[at].copy = CG_NONE;
-        frame.line = path[at].frame.line;
-        caller = path[at].copy = place(samples, caller, frame);
+    cg_id caller = at ? path[at - 1].copy : CG_NONE;
+    for (cg_sample_step *step = path + at, *last = path + samples->depth - 1; step <= last;
+         step++) {
+        cg_frame frame = step->frame;
+        for (; step < last && continues(step + 1); step++) {
+            step->copy = CG_NONE;
+            frame.line = step[1].frame.line;
+        }
+        caller = step->copy = place(samples, caller, frame);
     }
     samples->placed = samples->depth;
 }
@@ -171,9 +173,9 @@ cg_id cg_samples_leaf(cg_samples *samples)
         return CG_NONE;
     if (samples->labels_changed)
         settle_labels(samples);
-    if (samples->placed < samples->depth || samples->path.items[samples->depth - 1].copy == CG_NONE)
+    if (samples->placed < samples->depth || samples->path[samples->depth - 1].copy == CG_NONE)
         place_path(samples);
-    return samples->path.items[samples->depth - 1].copy;
+    return samples->path[samples->depth - 1].copy;
 }
 
 bool cg_samples_charge(cg_samples *samples, cg_id metric, cg_cost cost)

@@ -32,7 +32,7 @@ cg_id cg_reading_line(cg_reading *reading, cg_span file, uint32_t line);
 
 typedef struct {
     cg_frame frame;
-    cg_id copy; /* CG_NONE until a sample needs it */
+    cg_id copy; /* CG_NONE if the next frame continues this one */
 } cg_sample_step;
 
 enum { CG_MAX_LABEL_KEYS = 32 };
@@ -42,9 +42,9 @@ typedef struct {
     cg_reading *reading;
     uint64_t byte; /* in binary input, the place to blame for a failure; else 0 */
 
-    CG_ARRAY(cg_sample_step) path; /* the longest stack that this one may still turn out to be */
-    size_t depth;                  /* of this stack */
-    size_t placed;                 /* the steps before this have their copies */
+    cg_sample_step *path; /* this stack, and beyond it what is left of earlier ones */
+    size_t depth, room;
+    size_t placed; /* the steps before this have their copies */
 
     struct {
         cg_id attribute, value;
@@ -64,20 +64,24 @@ static inline void cg_samples_start(cg_samples *samples, size_t kept_frames)
     samples->depth = kept_frames;
 }
 
-bool cg_samples_branch(cg_samples *samples, cg_frame frame);
+/* The slow path of cg_samples_enter: makes room for one more frame, within the limit. */
+bool cg_samples_grow(cg_samples *samples);
 
 /* Adds the next inner frame. False, with a message, past the greatest depth. */
 static inline bool cg_samples_enter(cg_samples *samples, cg_frame frame)
 {
-    if (samples->depth < samples->path.count) {
-        const cg_frame *old = &samples->path.items[samples->depth].frame;
-        if (old->master == frame.master && old->line == frame.line && old->kind == frame.kind &&
-            old->extent == frame.extent) {
-            samples->depth++;
-            return true;
-        }
-    }
-    return cg_samples_branch(samples, frame);
+    size_t at = samples->depth;
+    if (at == samples->room && !cg_samples_grow(samples))
+        return false;
+    cg_sample_step *step = &samples->path[at];
+    samples->depth = at + 1;
+    if (at < samples->placed && step->frame.master == frame.master &&
+        step->frame.line == frame.line && step->frame.kind == frame.kind &&
+        step->frame.extent == frame.extent)
+        return true;
+    samples->placed = CG_MIN(samples->placed, at);
+    step->frame = frame;
+    return true;
 }
 
 /* The labels of the samples from now on. A later value of a key replaces an earlier one, and an

@@ -45,7 +45,10 @@ double cg_noise_least_growth(cg_noise_test test, double before)
         enough *= 2;
     for (int step = 0; step < 128 && enough - too_few > 1; step++) {
         double middle = floor((too_few + enough) / 2);
-        *(cg_noise_grew(test, before, middle) ? &enough : &too_few) = middle;
+        if (cg_noise_grew(test, before, middle))
+            enough = middle;
+        else
+            too_few = middle;
     }
     return enough;
 }

@@ -75,8 +75,11 @@ static bool sniff(cg_span head)
             continue;
         if (is_cut && !head.length && !stacks && !others) /* one very deep stack */
             return cg_span_find(line, ";") && !memchr(line.data, '\0', line.length);
-        if (!is_cut || head.length)
-            ++*(split_weight(line, &stack, &weight) ? &stacks : &others);
+        if (!is_cut || head.length) {
+            bool is_stack = split_weight(line, &stack, &weight);
+            stacks += is_stack;
+            others += !is_stack;
+        }
     }
     return stacks && stacks >= others;
 }

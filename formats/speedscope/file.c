@@ -156,7 +156,7 @@ static bool enter_frame(parsing *state, cg_id frame)
 
 static cg_id innermost_frame(const parsing *state)
 {
-    return state->stack.path.items[state->stack.depth - 1].frame.master;
+    return state->stack.path[state->stack.depth - 1].frame.master;
 }
 
 /* Takes "[0,4,2],". Anything else is left to the parser, which knows places for messages. */

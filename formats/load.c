@@ -76,7 +76,7 @@ static bool conclude(cg_reading *reading, const cg_format *format, bool was_read
     for (cg_span rest; was_read && !input->is_plain_file && cg_input_chunk(input, &rest);)
         continue;
     if (was_read && format->is_log && input->fault.cut_off) {
-        cg_reading_warn(reading, 0, "%s; what is whole was kept", input->fault.message);
+        cg_reading_warn_cut(reading, 0, "%s; what is whole was kept", input->fault.message);
         return true;
     }
     return cg_input_check(input, reading->err) && was_read;

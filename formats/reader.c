@@ -25,6 +25,29 @@ void cg_reading_warn(cg_reading *reading, uint64_t line, const char *format, ...
     cg_warn(reading->notes, "%s", placed.message);
 }
 
+void cg_reading_skip_stray(cg_reading *reading, cg_span line)
+{
+    if (reading->strays.count++)
+        return;
+    reading->strays.first_line = reading->input->line;
+    (void)snprintf(reading->strays.first, sizeof reading->strays.first, "%.*s",
+                   CG_SHOW(cg_span_trim(line)));
+}
+
+bool cg_reading_settle_strays(cg_reading *reading, uint64_t understood, const char *expected)
+{
+    uint64_t count = reading->strays.count;
+    if (count > understood)
+        return cg_fail(reading->err, reading->input->name, reading->strays.first_line,
+                       "expected %s, found '%s'", expected, reading->strays.first);
+    if (count)
+        cg_reading_warn(reading, reading->strays.first_line,
+                        "skipped %" PRIu64 " line%s no part of the profile, %s '%s'", count,
+                        count == 1 ? " that is" : "s that are", count == 1 ? "namely" : "the first",
+                        reading->strays.first);
+    return true;
+}
+
 void cg_reading_warn_negative(cg_reading *reading)
 {
     if (!reading->warned_negative)

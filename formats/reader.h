@@ -13,6 +13,8 @@ typedef struct {
     bool raw_names; /* -names raw: functions as the file spells them */
     /* Costs are kept apart by source line, or by label, only for a command that looks at those. */
     bool want_lines, want_labels;
+    bool want_threads; /* the labels `thread` and `process`, which only a command that names them
+                          gets */
     uint64_t from_ns, until_ns; /* the span of the recording that counts; all of it if both are 0 */
 } cg_read_options;
 
@@ -26,6 +28,10 @@ typedef struct {
     cg_error *err;
     bool warned_negative;
     uint64_t long_name_bytes;
+    struct {
+        uint64_t count, first_line;
+        char first[81];
+    } strays;
 } cg_reading;
 
 /* For a format whose files mean nothing without the program that wrote them, which comes first. */
@@ -66,6 +72,16 @@ void cg_reading_set_error_at_byte(cg_reading *reading, uint64_t offset, const ch
 void cg_reading_warn(cg_reading *reading, uint64_t line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/* The same where the input is known to be cut short, which a gate must not pass. */
+#define cg_reading_warn_cut(reading, ...)                                                          \
+    ((reading)->profile->is_cut = true, cg_reading_warn(reading, __VA_ARGS__))
+
+/* Skips the current line, which is no part of the profile: a tool's message, a stray line. Once the
+ * input is read, cg_reading_settle_strays gives one warning that counts these and quotes the first,
+ * or fails if they outnumber the `understood` lines. */
+void cg_reading_skip_stray(cg_reading *reading, cg_span line);
+bool cg_reading_settle_strays(cg_reading *reading, uint64_t understood, const char *expected);
+
 /* Fails with "expected ..., found '...'". */
 static inline bool cg_reading_expected(cg_reading *reading, const char *expected, cg_span found)
 {
@@ -77,7 +93,7 @@ static inline bool cg_reading_bad_row(cg_reading *reading, const char *expected,
 {
     if (!reading->input->unterminated)
         return cg_reading_expected(reading, expected, found);
-    cg_reading_warn(reading, reading->input->line, "the last row is cut off, and is left out");
+    cg_reading_warn_cut(reading, reading->input->line, "the last row is cut off, and is left out");
     return true;
 }
 

@@ -85,7 +85,8 @@ static inline bool cg_samples_enter(cg_samples *samples, cg_frame frame)
 }
 
 /* The labels of the samples from now on. A later value of a key replaces an earlier one, and an
- * empty one is none. Readers call these only if options->want_labels. */
+ * empty one is none. Readers call these only if options->want_labels, or for `thread` and `process`
+ * want_threads. */
 void cg_samples_clear_labels(cg_samples *samples);
 void cg_samples_label(cg_samples *samples, cg_span key, cg_span value);
 

@@ -108,6 +108,7 @@ void cg_merge_descriptions(cg_profile *sum, const cg_profile *run)
     if (sum->runs)
         cg_sort(sum->caveats.items, sum->caveats.count, sizeof(const char *), compare_caveats);
     sum->filtered |= run->filtered;
+    sum->is_cut |= run->is_cut;
     if (strcmp(sum->format, run->format) != 0)
         sum->format = "mixed";
     if (strcmp(sum->noun, run->noun) != 0)

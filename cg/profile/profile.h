@@ -132,6 +132,7 @@ typedef struct {
     cg_stack_rule stack_rule;
     bool has_gc;       /* the `gc` columns are filled */
     bool filtered;     /* samples were dropped on request, so the total covers more than is left */
+    bool is_cut;       /* some input is known to end before its recording did */
     size_t runs;       /* how many inputs were added up */
     uint32_t build_id; /* ties runs to the program, where those are separate inputs */
     cg_id default_metric;

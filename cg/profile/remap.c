@@ -211,6 +211,7 @@ cg_profile *cg_profile_new_like(const cg_profile *source)
     profile->stack_rule = source->stack_rule;
     profile->has_gc = source->has_gc;
     profile->filtered = source->filtered;
+    profile->is_cut = source->is_cut;
     profile->runs = 0;
     profile->build_id = source->build_id;
     profile->default_metric = source->default_metric;

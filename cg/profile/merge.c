@@ -60,6 +60,8 @@ static void keep_shared_metrics(cg_profile *sum, const cg_profile *run)
         const cg_metric *theirs = &run->metrics.items[match[id]];
         bool counts_alike = ours.samples != CG_NONE && match[ours.samples] == theirs->samples;
         ours.samples = counts_alike ? new_ids[ours.samples] : CG_NONE;
+        ours.sample_size = CG_MAX(ours.sample_size, theirs->sample_size);
+        ours.noise = CG_MAX(ours.noise, theirs->noise);
         ours.hidden |= theirs->hidden;
         metrics[new_ids[id]] = ours;
     }

@@ -104,12 +104,27 @@ typedef struct {
     uint32_t line;
 } cg_site;
 
+/* Whether a second run of the same program would give a metric the same figures. A comparison
+ * allows for noise unless it would. Where runs disagree, the later value here wins. */
+typedef enum {
+    /* Measured if it has `samples` or a `sample_size`, or its unit is a time or cycles; otherwise
+     * exact. Most readers need say no more. */
+    CG_NOISE_BY_UNIT,
+    CG_NOISE_EXACT,   /* counted, whatever the unit: a simulator's cycles */
+    CG_NOISE_MEASURED /* varies, whatever the unit: hardware events, weights of unknown meaning */
+} cg_noise_kind;
+
 typedef struct {
     const char *name;
     const char *unit; /* ns, us, ms, seconds, ticks, bytes, count, or what the file says */
     bool fractional;  /* costs are in billionths of the unit */
     bool hidden;      /* only there to be another metric's `samples` */
     cg_id samples;    /* the metric that counts this one's samples, perhaps itself; or CG_NONE */
+    /* Where costs are sampled but no metric counts the samples: what one sample stands for, in the
+     * unit (never billionths), such as 524288 for a heap sampled every 512 KiB. 0 if that is
+     * unknown, or costs are not sampled. Of several runs the largest is kept. */
+    double sample_size;
+    cg_noise_kind noise;
     cg_cost total;    /* what percentages divide by; may exceed the sum of `self` */
     cg_cost gc_total; /* the part of it spent collecting garbage, where that is kept apart */
     cg_column self, stack, gc;                      /* by copy */

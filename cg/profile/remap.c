@@ -221,7 +221,9 @@ cg_profile *cg_profile_new_like(const cg_profile *source)
                                               .unit = own_text(profile, metric->unit),
                                               .fractional = metric->fractional,
                                               .hidden = metric->hidden,
-                                              .samples = metric->samples});
+                                              .samples = metric->samples,
+                                              .sample_size = metric->sample_size,
+                                              .noise = metric->noise});
     }
     for (size_t i = 0; i < source->caveats.count; i++)
         cg_profile_caveat(profile, source->caveats.items[i]);

@@ -28,12 +28,14 @@ const cg_option cg_option_table[] = {
     OPTION("thresh", "X", THRESHOLD, keep, "the same as -keep '(thresh X)'"),
     NUMBER("max-nodes", max_nodes, 0, UINT32_MAX, "show the N that explain most; 0 draws all"),
     OPTION("split", "RE", LIST, splits, "one node for each copy or caller of what matches"),
-    OPTION("group", "KEY", TEXT, group, "by file, line, dir, module, namespace or attribute"),
+    OPTION("group", "KEY", TEXT, group, "by file, line, dir, module, namespace, thread or label"),
 
     HEADING("Shaping (changes the figures)"),
     OPTION("focus", "EXP", ONCE, focus, "count only samples whose stack holds EXP"),
     OPTION("ignore", "EXP", ONCE, ignore, "leave out samples whose stack holds EXP"),
     OPTION("fold", "EXP", ONCE, fold, "charge EXP's own cost to its callers"),
+    OPTION("time", "FROM-TO", TEXT, time, "count only these seconds; either end may be open"),
+    OPTION("relative", NULL, FLAG, relative, "give shares of what -focus, -ignore and -time left"),
 
     HEADING("Output"),
     OPTION("o", "FILE", LIST, outputs, "write FILE, typed by its extension; repeatable"),
@@ -46,6 +48,8 @@ const cg_option cg_option_table[] = {
     NUMBER("precision", precision, 0, 9, "decimals of a percentage (default 1)"),
     OPTION("raw", NULL, FLAG, style.raw, "show costs as well as percentages"),
     OPTION("show-line", NULL, FLAG, style.show_line, "show file and line"),
+    OPTION("invert", NULL, FLAG, style.invert, "write a tree from the leaves up"),
+    OPTION("source-path", "DIR", LIST, source_paths, "read source text under DIR; repeatable"),
     OPTION("numbers", NULL, FLAG, style.numbers, "with false, write the structure without figures"),
 
     HEADING("Pictures"),

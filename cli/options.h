@@ -8,16 +8,16 @@ typedef CG_ARRAY(const char *) cg_words;
 
 /* Texts are borrowed from argv; NULL means that the option was not given. */
 typedef struct {
-    cg_words inputs, input_lists, bases, splits, outputs;
+    cg_words inputs, input_lists, bases, splits, outputs, source_paths;
     const char *keep;
     bool keep_is_threshold; /* `keep` is the number after -thresh */
-    const char *focus, *ignore, *fold, *fail_if, *group;
+    const char *focus, *ignore, *fold, *fail_if, *group, *time;
     const char *format, *metric, *type, *call_graph;
     const char *title, *link, *columns, *summary;
     cg_style style; /* only its switches */
     size_t max_nodes, width, precision;
     size_t names, sort, theme, noise; /* each the number of a choice, from 0 */
-    bool long_name, tolerant, normalize, info, quiet, help, version;
+    bool long_name, tolerant, normalize, relative, info, quiet, help, version;
 } cg_options;
 
 typedef enum {

@@ -113,7 +113,7 @@ static bool shape_profile(pipeline *run, cg_profile *profile)
 {
     shorten_names(run, profile);
     cg_predicate *predicates[] = {run->request->focus, run->request->ignore, run->request->fold};
-    if (!predicates[0] && !predicates[1] && !predicates[2])
+    if (!predicates[0] && !predicates[1] && !predicates[2] && !run->options->relative)
         return true;
     cg_graph *as_read = check_shaping(run) ? make_graph(run, profile, NULL, NULL) : NULL;
     bool *sets[CG_COUNT(predicates)] = {0}, ok = as_read != NULL;
@@ -121,13 +121,18 @@ static bool shape_profile(pipeline *run, cg_profile *profile)
         ok = !predicates[i] ||
              (sets[i] = cg_predicate_select_copies(predicates[i], as_read, run->notes, run->err));
     cg_graph_free(as_read);
-    cg_shaping shaping = {sets[0], sets[1], sets[2]};
+    cg_shaping shaping = {sets[0], sets[1], sets[2], run->options->relative};
     if (ok && profile == run->runs.sum)
         cg_runs_shape(&run->runs, &shaping);
     else if (ok)
         cg_shape(profile, &shaping);
-    if (ok && !profile->copies.count)
+    if (ok && !profile->copies.count && (predicates[0] || predicates[1]))
         cg_warn(run->notes, "no sample is left after -focus and -ignore");
+    if (ok && profile == run->runs.sum &&
+        (!run->runs.base.total || !profile->metrics.items[profile->default_metric].total))
+        ok = cg_fail(run->err, NULL, 0,
+                     "-relative: no sample is left of the %s, so there is nothing to compare",
+                     run->runs.base.total ? "new profile" : "base");
     for (size_t i = 0; i < CG_COUNT(sets); i++)
         free(sets[i]);
     return ok;

@@ -1,5 +1,7 @@
 #include "cli/request.h"
 
+#include <sys/stat.h>
+
 #include "cg/base/text.h"
 #include "cli/os/child.h"
 #include "render/registry.h"
@@ -12,6 +14,8 @@ static bool parse_expression(cg_request *request, const char *option, const char
     *predicate = cg_predicate_parse(text, err);
     cg_predicate_traits traits = cg_predicate_traits_of(*predicate);
     request->load.read.want_labels |= traits.reads_attributes;
+    request->load.read.want_threads |= traits.reads_threads;
+    request->load.read.want_files |= traits.reads_files;
     if (traits.comparing_operator && !request->options->bases.count)
         cg_error_set_usage(err, "(%s) compares two runs: name the earlier with -base",
                            traits.comparing_operator);
@@ -84,9 +88,57 @@ static bool check_combinations(const cg_options *options, cg_error *err)
         return cg_fail_usage(err, "-group and -split cannot be combined");
     if (options->normalize && !options->bases.count)
         return cg_fail_usage(err, "-normalize scales the earlier run: name it with -base");
+    if (options->relative && !options->focus && !options->ignore && !options->time)
+        return cg_fail_usage(err, "-relative gives shares of what -focus, -ignore or -time left, "
+                                  "and none of them is given");
     if ((options->info || options->summary) && options->bases.count)
         return cg_fail_usage(err, "-info and -summary describe one side, so they take no -base");
     return true;
+}
+
+/* An empty text leaves *ns as it is. */
+static bool parse_seconds(cg_span text, uint64_t *ns)
+{
+    cg_decimal seconds;
+    return !text.length || (cg_decimal_parse(text, &seconds) && !seconds.negative &&
+                            cg_decimal_to_billionths(seconds, ns));
+}
+
+static bool parse_time_span(const char *text, cg_read_options *read, cg_error *err)
+{
+    if (!text)
+        return true;
+    cg_span from, until;
+    read->until_ns = UINT64_MAX;
+    if (!cg_span_cut(cg_span_of(text), "-", &from, &until) || (!from.length && !until.length) ||
+        !parse_seconds(from, &read->from_ns) || !parse_seconds(until, &read->until_ns))
+        return cg_fail_usage(err, "-time: expected seconds, as in 1.5-4, 2- or -3, found '%.80s'",
+                             text);
+    return read->from_ns < read->until_ns ||
+           cg_fail_usage(err, "-time %.80s: the end must come after the start", text);
+}
+
+static bool check_source_paths(const cg_words *paths, cg_error *err)
+{
+    for (size_t i = 0; i < paths->count; i++) {
+        struct stat status;
+        if (stat(paths->items[i], &status) != 0 || !S_ISDIR(status.st_mode))
+            return cg_fail_usage(err, "-source-path: %.400s is not a folder", paths->items[i]);
+    }
+    return true;
+}
+
+/* Readers keep apart, and look up, only what the command will show. */
+static void ask_readers(const cg_options *options, cg_read_options *read)
+{
+    cg_span group = cg_span_of(options->group), columns = cg_span_of(options->columns), key;
+    read->want_labels |= options->group || options->columns;
+    read->want_lines |= cg_span_is(group, "line");
+    read->want_files |= read->want_lines || cg_span_is(group, "file") || cg_span_is(group, "dir") ||
+                        options->style.show_line || options->link;
+    while (cg_span_cut(columns, ",", &key, &columns))
+        read->want_threads |= cg_is_thread_key(key);
+    read->want_threads |= cg_is_thread_key(columns) || cg_is_thread_key(group);
 }
 
 static void set_style(cg_request *request)
@@ -98,6 +150,8 @@ static void set_style(cg_request *request)
     style->link = cg_text_clean(&request->texts, options->link);
     style->columns = cg_text_clean(&request->texts, options->columns);
     style->summary = cg_text_clean(&request->texts, options->summary);
+    style->source_paths = options->source_paths.items;
+    style->source_path_count = options->source_paths.count;
     style->theme = options->theme ? CG_THEME_DARK : CG_THEME_LIGHT;
     style->sort = options->sort ? CG_SORT_STACK : CG_SORT_SELF;
     style->selected = options->keep != NULL;
@@ -111,14 +165,15 @@ bool cg_request_prepare(cg_request *request, const cg_options *options, cg_notes
 {
     *request = (cg_request){.options = options,
                             .style = options->style,
-                            .load = {.read = {.host = &cg_real_host,
-                                              .raw_names = options->names,
-                                              .want_labels = options->group || options->columns},
+                            .load = {.read = {.host = &cg_real_host, .raw_names = options->names},
                                      .metric = options->metric,
                                      .tolerant = options->tolerant}};
-    if (!check_combinations(options, err) || !parse_expressions(request, err) ||
+    if (!check_combinations(options, err) ||
+        !parse_time_span(options->time, &request->load.read, err) ||
+        !check_source_paths(&options->source_paths, err) || !parse_expressions(request, err) ||
         !cg_request_add_inputs(request, err) || !cg_request_add_destinations(request, err))
         return false;
+    ask_readers(options, &request->load.read);
     warn_of_negation(request->focus, "-focus", "-ignore", notes);
     warn_of_negation(request->ignore, "-ignore", "-focus", notes);
     warn_of_unused_options(request, notes);

@@ -63,6 +63,7 @@ static bool add_destination(cg_request *request, const char *path, const cg_writ
     cg_destination *added = &request->destinations.items[request->destinations.count - 1];
     request->load.read.want_lines |= writer->needs_lines;
     request->load.read.want_labels |= writer->needs_labels;
+    request->load.read.want_threads |= writer->needs_threads;
     bool is_writable = cg_destination_inspect(added, err);
     if (replaces_any(added, &request->inputs) || replaces_any(added, &request->options->bases) ||
         replaces_any(added, &request->options->input_lists))

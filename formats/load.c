@@ -132,6 +132,20 @@ static cg_profile *new_profile(const cg_format *format)
     return profile;
 }
 
+/* A span of time that cannot be applied must not pass for one that was. */
+static bool check_time_span(cg_reading *reading)
+{
+    if (!reading->options->until_ns)
+        return true;
+    if (!reading->has_times)
+        return cg_fail_usage(reading->err, "-time: %.200s does not say when its samples were taken",
+                             reading->input->name);
+    if (reading->latest_ns < reading->options->from_ns)
+        cg_reading_warn(reading, 0, "-time starts after the last sample, which is at %.3f s",
+                        (double)reading->latest_ns / 1e9);
+    return true;
+}
+
 static bool read_as(cg_reading *reading, const cg_format *format, bool was_detected)
 {
     /* What has no signature can be mistaken for something else, which then explains a failure. */
@@ -141,7 +155,7 @@ static bool read_as(cg_reading *reading, const cg_format *format, bool was_detec
     bool was_read = format->read(reading);
     if (!was_read && lookalike)
         cg_error_set(reading->err, reading->input->name, 0, "%s", lookalike);
-    return conclude(reading, format, was_read);
+    return conclude(reading, format, was_read) && check_time_span(reading);
 }
 
 static bool read_profile(loading *work, cg_input *input)
@@ -208,7 +222,7 @@ static bool add_program(loading *work, cg_input *program, cg_input *next)
     if (format->program.read_program) {
         work->profile = new_profile(format);
         cg_reading reading = start_reading(work, program, work->profile);
-        return format->program.read_program(&reading);
+        return format->program.read_program(&reading) && check_time_span(&reading);
     }
     if (!next)
         return cg_fail(work->err, program->name, 0, "this is a program, not a profile");

@@ -13,6 +13,8 @@ typedef struct {
     bool raw_names; /* -names raw: functions as the file spells them */
     /* Costs are kept apart by source line, or by label, only for a command that looks at those. */
     bool want_lines, want_labels;
+    bool want_files; /* functions' files and first lines, where finding those takes work. It is set
+                        whenever want_lines is */
     bool want_threads; /* the labels `thread` and `process`, which only a command that names them
                           gets */
     uint64_t from_ns, until_ns; /* the span of the recording that counts; all of it if both are 0 */
@@ -27,6 +29,8 @@ typedef struct {
     cg_notes *notes;
     cg_error *err;
     bool warned_negative;
+    bool has_times;     /* the reader has called cg_samples_time */
+    uint64_t latest_ns; /* the greatest of those times */
     uint64_t long_name_bytes;
     struct {
         uint64_t count, first_line;

@@ -97,6 +97,8 @@ static void settle_labels(cg_samples *samples)
 void cg_samples_time(cg_samples *samples, uint64_t ns)
 {
     const cg_read_options *options = samples->reading->options;
+    samples->reading->has_times = true;
+    samples->reading->latest_ns = CG_MAX(samples->reading->latest_ns, ns);
     samples->is_out_of_time =
         options->until_ns && (ns < options->from_ns || ns >= options->until_ns);
     samples->reading->profile->filtered |= samples->is_out_of_time;

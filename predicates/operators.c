@@ -66,6 +66,10 @@ cg_predicate_traits cg_predicate_traits_of(const cg_predicate *predicate)
         if (op->compares && !traits.comparing_operator)
             traits.comparing_operator = op->name;
         traits.reads_attributes |= op->apply == cg_select_attribute;
+        if (op->apply == cg_select_attribute)
+            traits.reads_threads |= cg_is_thread_key(cg_span_of(predicate->steps.items[i].text));
+        traits.reads_files |=
+            op->apply == cg_select_library || (op->apply == cg_select_place && !op->reversed);
         traits.is_negation = op->apply == select_complement; /* the last step is the outermost */
     }
     return traits;

@@ -13,8 +13,16 @@ void cg_predicate_free(cg_predicate *predicate);
 typedef struct {
     const char *comparing_operator; /* the first that needs a base, or NULL */
     bool reads_attributes;
-    bool is_negation; /* its outermost operator is `not` */
+    bool reads_threads; /* the attribute `thread` or `process` */
+    bool reads_files;   /* it goes by source file, as (library) may */
+    bool is_negation;   /* its outermost operator is `not` */
 } cg_predicate_traits;
+
+/* Whether an attribute is one of the labels that readers supply only when a command names them. */
+static inline bool cg_is_thread_key(cg_span key)
+{
+    return cg_span_is(key, "thread") || cg_span_is(key, "process");
+}
 
 /* Accepts NULL, which has none of them. */
 cg_predicate_traits cg_predicate_traits_of(const cg_predicate *predicate);

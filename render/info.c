@@ -184,6 +184,7 @@ static bool write_info_json(const cg_writing *writing, FILE *out)
     return true;
 }
 
-const cg_writer cg_info_writer = {.name = "info", .needs_labels = true, .write = write_info};
+const cg_writer cg_info_writer = {
+    .name = "info", .needs_labels = true, .needs_threads = true, .write = write_info};
 const cg_writer cg_info_json_writer = {
-    .name = "info", .needs_labels = true, .write = write_info_json};
+    .name = "info", .needs_labels = true, .needs_threads = true, .write = write_info_json};

@@ -21,9 +21,12 @@ typedef struct {
     const char *link;    /* -link, or NULL */
     const char *columns; /* -columns, or NULL */
     const char *summary; /* -summary, or NULL */
+    const char *const *source_paths; /* -source-path: folders, as they were typed */
+    size_t source_path_count;
     cg_theme theme;
     cg_sort_key sort;
     bool gray, legend, raw, show_line;
+    bool invert;   /* trees start from the leaves */
     bool numbers;  /* false: no figure, total, shade or width that depends on cost */
     bool selected; /* the view comes from -keep or -thresh */
     int precision; /* decimals of a percentage */
@@ -46,11 +49,12 @@ typedef struct {
     const char *name;        /* as given to -T; also the file extension */
     const char *alias;       /* a second extension, or NULL */
     const char *description; /* for -help */
-    bool needs_edges;  /* the view is projected first. Pictures project their own, smaller one */
-    bool needs_lines;  /* readers are asked for costs by source line */
-    bool needs_labels; /* it lists attributes, so readers are asked for costs by label */
-    bool is_export;    /* it writes the profile, not the view */
-    bool is_binary;    /* not for a terminal */
+    bool needs_edges;   /* the view is projected first. Pictures project their own, smaller one */
+    bool needs_lines;   /* readers are asked for costs by source line */
+    bool needs_labels;  /* it lists attributes, so readers are asked for costs by label */
+    bool needs_threads; /* and by thread and process */
+    bool is_export;     /* it writes the profile, not the view */
+    bool is_binary;     /* not for a terminal */
     /* On failure fills *err. Errors of `out` are the caller's to find. Nothing should be written
      * before all that can fail has been done, since `out` may be standard output. */
     bool (*write)(const cg_writing *writing, FILE *out);

@@ -128,7 +128,7 @@ static void shape_run(cg_runs *runs, size_t run, const cg_shaping *shaping)
     bool *sets[] = {in_run(&map, shaping->focus), in_run(&map, shaping->ignore),
                     in_run(&map, shaping->fold)};
     cg_remap_free(&map);
-    cg_shape(profile, &(cg_shaping){sets[0], sets[1], sets[2]});
+    cg_shape(profile, &(cg_shaping){sets[0], sets[1], sets[2], shaping->relative});
     /* Even where this run has nothing to fold, since the runs must share one rule. */
     if (profile->family == CG_FAMILY_ARCS)
         cg_record_stack_costs(profile);
@@ -139,7 +139,7 @@ static void shape_run(cg_runs *runs, size_t run, const cg_shaping *shaping)
 
 void cg_runs_shape(cg_runs *runs, const cg_shaping *shaping)
 {
-    if (!shaping->focus && !shaping->ignore &&
+    if (!shaping->focus && !shaping->ignore && !shaping->relative &&
         !memchr(shaping->fold, true, runs->sum->copies.count))
         return;
     runs->bytes_in_memory = 0;
@@ -147,6 +147,7 @@ void cg_runs_shape(cg_runs *runs, const cg_shaping *shaping)
         shape_run(runs, i, shaping);
     cg_profile_replace(runs->sum, cg_profile_new_with_masters(runs->sum));
     runs->sum->stack_rule = first_of(runs, CG_SIDE_NEW)->stack_rule;
+    runs->sum->filtered = false; /* the runs will say */
     cg_metric_free(&runs->base);
     runs->base = (cg_metric){0};
     runs->base_count = 0;

@@ -47,6 +47,25 @@ static uint8_t *judge_frames(const cg_profile *profile, const cg_shaping *shapin
     return state;
 }
 
+static cg_cost listed_cost(const cg_profile *profile, size_t metric)
+{
+    cg_cost sum = 0;
+    for (cg_id copy = 0; copy < profile->copies.count; copy++)
+        sum += cg_column_value(&profile->metrics.items[metric].self, copy);
+    return sum;
+}
+
+/* Samples without a stack hold nothing to ignore, so they outlast -ignore, but no other filter. */
+static void shrink_totals(cg_profile *shaped, const cg_profile *whole, const cg_shaping *shaping)
+{
+    for (size_t i = 0; i < shaped->metrics.count; i++) {
+        cg_cost *total = &shaped->metrics.items[i].total;
+        cg_cost stackless = shaping->focus || whole->filtered ? 0 : *total - listed_cost(whole, i);
+        *total = listed_cost(shaped, i) + stackless;
+    }
+    shaped->filtered = false;
+}
+
 static void shape_stacks(cg_profile *profile, const cg_shaping *shaping)
 {
     uint8_t *states = judge_frames(profile, shaping),
@@ -59,9 +78,12 @@ static void shape_stacks(cg_profile *profile, const cg_shaping *shaping)
         if (shaping->fold && shaping->fold[id] && profile->copies.items[id].parent != CG_NONE)
             fates[id] |= CG_FATE_FOLDED;
     }
-    cg_profile_replace(profile, cg_remap_into(cg_profile_new_with_masters(profile), profile,
-                                              (cg_remap_plan){.fates = fates}));
-    profile->filtered |= shaping->focus || shaping->ignore;
+    cg_profile *shaped = cg_remap_into(cg_profile_new_with_masters(profile), profile,
+                                       (cg_remap_plan){.fates = fates});
+    shaped->filtered |= shaping->focus || shaping->ignore;
+    if (shaping->relative)
+        shrink_totals(shaped, profile, shaping);
+    cg_profile_replace(profile, shaped);
     free(fates);
     free(states);
 }

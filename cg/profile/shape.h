@@ -1,15 +1,16 @@
 /* cg/profile/shape.h: -focus, -ignore and -fold, which change a profile's numbers. Totals stay, so
- * that percentages remain shares of the whole run. */
+ * that percentages remain shares of the whole run, unless the shaping is relative. */
 #ifndef CG_SHAPE_H
 #define CG_SHAPE_H
 
 #include "cg/profile/profile.h"
 
-/* Each is by copy, or NULL. */
+/* Each set is by copy, or NULL. */
 typedef struct {
     const bool *focus;  /* keep only the samples whose stack holds one of these */
     const bool *ignore; /* drop the samples whose stack holds one of these */
     const bool *fold;   /* take these out of every stack, except as its outermost frame */
+    bool relative;      /* totals become what is left, here or by a span of time */
 } cg_shaping;
 
 /* Whether the profile has stacks, or arcs with costs to share out. */

@@ -198,12 +198,18 @@ bool cg_input_chunk(cg_input *input, cg_span *chunk)
     return true;
 }
 
-bool cg_input_whole(cg_input *input, cg_span *bytes)
+cg_span cg_input_take(cg_input *input, uint64_t count)
 {
-    *bytes = peek(input, CG_MAX_WHOLE_FILE_BYTES + 1);
-    if (bytes->length > CG_MAX_WHOLE_FILE_BYTES)
+    cg_span bytes = peek(input, (size_t)CG_MIN(count, CG_MAX_WHOLE_FILE_BYTES + 1));
+    input->next += bytes.length;
+    if (bytes.length > CG_MAX_WHOLE_FILE_BYTES)
         cg_input_abandon(
             input, "the file is larger than the limit of 1 GiB for a format that is read whole");
-    input->next = input->end;
+    return bytes;
+}
+
+bool cg_input_whole(cg_input *input, cg_span *bytes)
+{
+    *bytes = cg_input_take(input, UINT64_MAX);
     return !input->fault.failed;
 }

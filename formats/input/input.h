@@ -77,6 +77,10 @@ bool cg_input_lines(cg_input *input, cg_span *lines);
 /* Consumes whatever comes next, regardless of lines. False at the end. */
 bool cg_input_chunk(cg_input *input, cg_span *chunk);
 
+/* Consumes so many bytes, or fewer at the end. Memory follows what is there, not what is asked
+ * for. Past CG_MAX_WHOLE_FILE_BYTES that is a fault. */
+cg_span cg_input_take(cg_input *input, uint64_t count);
+
 /* Consumes all that is left. False after a fault, or past CG_MAX_WHOLE_FILE_BYTES, which is one. */
 bool cg_input_whole(cg_input *input, cg_span *bytes);
 

@@ -5,14 +5,34 @@
 #include "cg/graph/graph.h"
 #include "cg/profile/runs.h"
 
+/* Where the program's own change lies once noise is allowed for, in percent of the base total. It
+ * holds the change as measured, and leaves out 0 exactly if that is significant. Without a test
+ * both ends are the change. */
+typedef struct {
+    double low, high;
+} cg_interval;
+
 /* How a node differs from the base. */
 typedef struct {
     cg_figure base_self, base_stack;    /* in the comparison's scale */
     double self_percent, stack_percent; /* new minus base, in percent of the base total */
+    cg_interval self_interval, stack_interval;
     /* The change is not 0, and more than noise. */
     bool significant_self, significant_stack;
     bool added, removed; /* it is on one side only, and that too is more than noise */
 } cg_change;
+
+/* A node where a change arose: it holds the change and little else. */
+typedef struct {
+    cg_id node;
+    bool is_stack;  /* the figures are those of its stack cost; otherwise of its self cost */
+    double percent; /* negative for a saving */
+    cg_interval interval;
+    cg_id_list path; /* nodes, from the user's code down to its caller; may be empty */
+} cg_cause;
+
+/* A few independent causes, the largest first. */
+typedef CG_ARRAY(cg_cause) cg_causes;
 
 struct cg_comparison {
     const cg_metric
@@ -21,6 +41,12 @@ struct cg_comparison {
     cg_scale scale; /* of the base's costs */
     size_t base_runs, new_runs;
     double total_percent; /* the change of the total */
+    cg_interval total_interval;
+    bool significant_total;
+    /* How much slower nearly every function became, in percent of its own cost; negative if faster.
+     * 0 unless that is more than the machine explains. The causes come on top of it. */
+    double overall_percent;
+    cg_causes causes;
     bool normalized;
     bool tested;                       /* by sample counts; otherwise changes stand as they are */
     cg_cost base_samples, new_samples; /* if tested */

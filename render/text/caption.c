@@ -52,6 +52,15 @@ cg_amount cg_caption_change(double percent, bool significant, int decimals)
     return significant || percent == 0 ? change : surround("(", change, ")");
 }
 
+cg_amount cg_caption_interval(cg_interval interval, int decimals)
+{
+    cg_amount text;
+    snprintf(text.text, sizeof text.text, "%.40s to %.40s",
+             cg_amount_change(interval.low, decimals).text,
+             cg_amount_change(interval.high, decimals).text);
+    return text;
+}
+
 cg_amount cg_caption_seconds(cg_cost ticks)
 {
     cg_amount amount;

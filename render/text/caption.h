@@ -38,4 +38,7 @@ const char *cg_caption_side(const cg_graph *graph, cg_id node);
 /* A change in percent of the base total; in parentheses if it is within noise. */
 cg_amount cg_caption_change(double percent, bool significant, int decimals);
 
+/* "+3.1% to +9.4%". */
+cg_amount cg_caption_interval(cg_interval interval, int decimals);
+
 #endif

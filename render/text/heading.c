@@ -42,6 +42,23 @@ static void write_total(const cg_graph *graph, const cg_style *style, FILE *out)
     fputc('\n', out);
 }
 
+void cg_heading_add_total_change(cg_buffer *out, const cg_graph *graph, int decimals)
+{
+    const cg_comparison *comparison = graph->comparison;
+    cg_buffer_add_text(out, cg_amount_change(comparison->total_percent, decimals).text);
+    if (comparison->tested && !comparison->normalized)
+        cg_buffer_format(out, "%s (%s)", comparison->significant_total ? "" : ", within noise",
+                         cg_caption_interval(comparison->total_interval, decimals).text);
+}
+
+void cg_heading_add_overall_change(cg_buffer *out, const cg_graph *graph)
+{
+    double percent = graph->comparison->overall_percent;
+    if (percent != 0)
+        cg_buffer_format(out, "Nearly every %s costs %s, by about %.0f%%.", graph->noun,
+                         percent > 0 ? "more" : "less", percent > 0 ? percent : -percent);
+}
+
 void cg_heading_add_noise_rule(cg_buffer *out, const cg_graph *graph)
 {
     const cg_comparison *comparison = graph->comparison;

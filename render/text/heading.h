@@ -7,6 +7,12 @@
 /* The total or the comparison, then any headline summaries and caveats. */
 void cg_heading_write(const cg_graph *graph, const cg_style *style, FILE *out);
 
+/* Appends the change of the total with its verdict: "+25.8%, within noise (-9.0% to +60.6%)". */
+void cg_heading_add_total_change(cg_buffer *out, const cg_graph *graph, int decimals);
+
+/* Appends a sentence if nearly every function became slower, or faster; otherwise nothing. */
+void cg_heading_add_overall_change(cg_buffer *out, const cg_graph *graph);
+
 /* Appends a sentence on how changes were told from noise, and on the smallest that could be. */
 void cg_heading_add_noise_rule(cg_buffer *out, const cg_graph *graph);
 

@@ -1,0 +1,243 @@
+/* libdw's own searches do not serve: dwarf_addrdie needs .debug_aranges, which clang omits, and
+ * dwarf_getscopes walks a whole unit for each address. So both have an index here. */
+#include "formats/input/debug_info.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+
+#include "cg/base/buffer.h"
+#include "cg/base/pool.h"
+
+/* The start of some code of a unit, or of a scope. */
+typedef struct {
+    uint64_t start;
+    cg_id owner;
+} range;
+
+typedef CG_ARRAY(range) range_list;
+
+/* A function with code, or an inlined use of one. */
+typedef struct {
+    Dwarf_Die die;
+    cg_id host; /* the scope that it is inlined into, or CG_NONE */
+} scope;
+
+typedef struct {
+    Dwarf_Die die;  /* has the line table */
+    Dwarf_Die tree; /* has the functions: another one with -gsplit-dwarf */
+    bool is_indexed;
+    CG_ARRAY(scope) scopes;
+    range_list ranges;
+} unit;
+
+struct cg_debug_info {
+    Dwarf *dwarf;
+    CG_ARRAY(unit) units;
+    range_list ranges;
+    cg_pool paths;
+    cg_buffer path;
+};
+
+static bool add_ranges(range_list *ranges, Dwarf_Die *die, cg_id owner)
+{
+    size_t before = ranges->count;
+    Dwarf_Addr base, start, end;
+    for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;) {
+        if (start && start < end) /* the linker puts discarded code at 0 */
+            CG_PUSH(*ranges, (range){start, owner});
+    }
+    return ranges->count > before;
+}
+
+static int compare_ranges(const void *first, const void *second)
+{
+    const range *a = first, *b = second;
+    return a->start != b->start ? CG_COMPARE(a->start, b->start) : CG_COMPARE(a->owner, b->owner);
+}
+
+/* The owner of the last range to start at or before the address, or CG_NONE. */
+static cg_id last_owner(const range_list *ranges, uint64_t address)
+{
+    size_t low = 0, high = ranges->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (ranges->items[middle].start <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? ranges->items[low - 1].owner : CG_NONE;
+}
+
+cg_debug_info *cg_debug_info_new(Elf *file)
+{
+    Dwarf *dwarf = dwarf_begin_elf(file, DWARF_C_READ, NULL);
+    if (!dwarf)
+        return NULL;
+    cg_debug_info *info = CG_NEW(cg_debug_info, 1);
+    info->dwarf = dwarf;
+    Dwarf_Die die;
+    for (Dwarf_CU *at = NULL; dwarf_get_units(dwarf, at, &at, NULL, NULL, &die, NULL) == 0;) {
+        if (die.addr && add_ranges(&info->ranges, &die, (cg_id)info->units.count))
+            CG_PUSH(info->units, (unit){.die = die, .tree = die});
+    }
+    cg_sort(info->ranges.items, info->ranges.count, sizeof(range), compare_ranges);
+    if (info->units.count)
+        return info;
+    cg_debug_info_free(info);
+    return NULL;
+}
+
+void cg_debug_info_free(cg_debug_info *info)
+{
+    if (!info)
+        return;
+    for (size_t i = 0; i < info->units.count; i++) {
+        free(info->units.items[i].scopes.items);
+        free(info->units.items[i].ranges.items);
+    }
+    dwarf_end(info->dwarf);
+    cg_pool_free(&info->paths);
+    cg_buffer_free(&info->path);
+    free(info->units.items);
+    free(info->ranges.items);
+    free(info);
+}
+
+/* Returns the scope that the entry's children are in. */
+static cg_id add_scope(unit *within, scope entry)
+{
+    int tag = dwarf_tag(&entry.die);
+    cg_id id = (cg_id)within->scopes.count;
+    if ((tag != DW_TAG_subprogram && tag != DW_TAG_inlined_subroutine) ||
+        !add_ranges(&within->ranges, &entry.die, id))
+        return entry.host;
+    CG_PUSH(within->scopes, (scope){entry.die, tag == DW_TAG_subprogram ? CG_NONE : entry.host});
+    return id;
+}
+
+static void index_unit(unit *indexed)
+{
+    uint8_t type;
+    Dwarf_Die split;
+    if (dwarf_cu_info(indexed->die.cu, NULL, &type, NULL, &split, NULL, NULL, NULL) == 0 &&
+        type == DW_UT_skeleton && split.addr)
+        indexed->tree = split;
+    CG_ARRAY(scope) pending = {0};
+    Dwarf_Die next;
+    if (dwarf_child(&indexed->tree, &next) == 0)
+        CG_PUSH(pending, (scope){next, CG_NONE});
+    while (pending.count) {
+        scope entry = pending.items[--pending.count];
+        cg_id inner = add_scope(indexed, entry);
+        if (dwarf_siblingof(&entry.die, &next) == 0)
+            CG_PUSH(pending, (scope){next, entry.host});
+        if (dwarf_child(&entry.die, &next) == 0)
+            CG_PUSH(pending, (scope){next, inner});
+    }
+    free(pending.items);
+    cg_sort(indexed->ranges.items, indexed->ranges.count, sizeof(range), compare_ranges);
+    indexed->is_indexed = true;
+}
+
+static const char *text_of(Dwarf_Die *die, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+}
+
+/* A relative folder of compilation, as in a distribution's packages, says nothing more. */
+static const char *full_path(cg_debug_info *info, unit *within, const char *path)
+{
+    const char *folder = path && path[0] != '/' ? text_of(&within->die, DW_AT_comp_dir) : NULL;
+    if (!folder || folder[0] != '/')
+        return path;
+    cg_span rest = cg_span_of(path);
+    while (cg_span_take(&rest, "./"))
+        continue;
+    cg_buffer_truncate(&info->path, 0);
+    cg_buffer_format(&info->path, "%s/%s", folder, rest.data);
+    return cg_pool_intern(&info->paths, cg_buffer_span(&info->path));
+}
+
+/* dwarf_decl_file of elfutils 0.188 takes file 0 for none, which in DWARF 5 is the main one. */
+static const char *file_of(Dwarf_Die *die, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word index;
+    Dwarf_Die owner;
+    Dwarf_Half version;
+    Dwarf_Files *files;
+    if (dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &index) != 0 ||
+        !dwarf_cu_die(attribute.cu, &owner, &version, NULL, NULL, NULL, NULL, NULL) ||
+        (!index && version < 5) || dwarf_getsrcfiles(&owner, &files, NULL) != 0)
+        return NULL;
+    return dwarf_filesrc(files, index, NULL, NULL);
+}
+
+static cg_place running_place(unit *within, uint64_t address)
+{
+    Dwarf_Line *row = dwarf_getsrc_die(&within->die, address);
+    int line;
+    if (!row || dwarf_lineno(row, &line) != 0 || line <= 0)
+        return (cg_place){0};
+    return (cg_place){.file = dwarf_linesrc(row, NULL, NULL), .line = (uint32_t)line};
+}
+
+static cg_place calling_place(Dwarf_Die *inlined)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word line;
+    const char *file = file_of(inlined, DW_AT_call_file);
+    if (!file || dwarf_formudata(dwarf_attr(inlined, DW_AT_call_line, &attribute), &line) != 0 ||
+        !line || line > UINT32_MAX)
+        return (cg_place){0};
+    return (cg_place){.file = file, .line = (uint32_t)line};
+}
+
+/* Scopes nest, so the one that holds the address is the last to start, or a host of that. */
+static cg_id innermost_scope(unit *within, uint64_t address)
+{
+    cg_id id = last_owner(&within->ranges, address);
+    while (id != CG_NONE && dwarf_haspc(&within->scopes.items[id].die, address) <= 0)
+        id = within->scopes.items[id].host;
+    return id;
+}
+
+static void reverse(cg_places *places)
+{
+    for (size_t low = 0, high = places->count; low + 1 < high; low++, high--) {
+        cg_place first = places->items[low];
+        places->items[low] = places->items[high - 1];
+        places->items[high - 1] = first;
+    }
+}
+
+void cg_debug_info_places(cg_debug_info *info, uint64_t address, cg_places *places)
+{
+    places->count = 0;
+    cg_id unit_id = info ? last_owner(&info->ranges, address) : CG_NONE;
+    if (unit_id == CG_NONE)
+        return;
+    unit *within = &info->units.items[unit_id];
+    if (!within->is_indexed)
+        index_unit(within);
+    cg_place place = running_place(within, address);
+    for (cg_id id = innermost_scope(within, address); id != CG_NONE;) {
+        scope *at = &within->scopes.items[id];
+        place.function = text_of(&at->die, DW_AT_linkage_name);
+        if (!place.function)
+            place.function = text_of(&at->die, DW_AT_name);
+        place.function_file = file_of(&at->die, DW_AT_decl_file);
+        CG_PUSH(*places, place);
+        place = calling_place(&at->die);
+        id = at->host;
+    }
+    if (!places->count && place.file) /* assembly has lines but no functions */
+        CG_PUSH(*places, place);
+    for (size_t i = 0; i < places->count; i++) {
+        places->items[i].file = full_path(info, within, places->items[i].file);
+        places->items[i].function_file = full_path(info, within, places->items[i].function_file);
+    }
+    reverse(places);
+}

@@ -16,14 +16,16 @@ typedef struct {
     cg_runs *runs;       /* takes each run, unless they are added up */
     uint8_t side;
     const cg_profile *first_run;
+    cg_objects objects;
 } loading;
 
-static cg_reading start_reading(const loading *work, cg_input *input, cg_profile *profile)
+static cg_reading start_reading(loading *work, cg_input *input, cg_profile *profile)
 {
     return (cg_reading){.options = &work->options->read,
                         .input = input,
                         .profile = profile,
                         .program = work->program,
+                        .objects = &work->objects,
                         .notes = work->notes,
                         .err = work->err};
 }
@@ -198,6 +200,7 @@ bool cg_load_input(cg_profile **profile, cg_input *input, const cg_load_options 
     loading work = {options, notes, err, .profile = *profile};
     bool ok = add_input(&work, input);
     *profile = work.profile;
+    cg_objects_free(&work.objects);
     return ok;
 }
 
@@ -277,6 +280,7 @@ bool cg_load_side(cg_runs *runs, uint8_t side, const char *const *paths, size_t 
 {
     loading work = {options, notes, err, .runs = runs, .side = side};
     bool ok = add_all(&work, paths, count);
+    cg_objects_free(&work.objects);
     if (ok && !work.first_run)
         cg_runs_add(runs, work.profile, side); /* a program without runs */
     else
@@ -288,7 +292,9 @@ cg_profile *cg_load(const char *const *paths, size_t count, const cg_load_option
                     cg_notes *notes, cg_error *err)
 {
     loading work = {options, notes, .err = err};
-    if (add_all(&work, paths, count))
+    bool ok = add_all(&work, paths, count);
+    cg_objects_free(&work.objects);
+    if (ok)
         return work.profile;
     cg_profile_free(work.profile);
     return NULL;

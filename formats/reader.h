@@ -7,6 +7,7 @@
 #include "cg/base/limits.h"
 #include "cg/profile/profile.h"
 #include "formats/input/input.h"
+#include "formats/input/objects.h"
 
 typedef struct {
     const cg_host *host;
@@ -26,6 +27,7 @@ typedef struct {
     cg_input *input;
     cg_profile *profile; /* empty at first, with the format's name and family */
     const char *program; /* the path of the executable named before this input, or NULL */
+    cg_objects *objects; /* shared by all the inputs */
     cg_notes *notes;
     cg_error *err;
     bool warned_negative;

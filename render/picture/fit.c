@@ -14,10 +14,7 @@ enum {
     MOST_FITTED_NODES = 250,
     ALWAYS_DRAWN_NODES = 12,    /* a profile this small is drawn with even its idle functions */
     WHOLE_SELECTION_NODES = 60, /* a -keep selection this small is drawn whole */
-    /* For cg_geometry_search. What a user chose is worth more than a first look. */
-    USUAL_EFFORT = 900,
-    SELECTION_EFFORT = 3500,
-    WHOLE_EFFORT = 7000
+    EFFORT = 800                /* for cg_geometry_search: about five layouts of the usual size */
 };
 
 static const double TALLEST = 1.35; /* a picture's height, in widths, before it sheds nodes */
@@ -45,10 +42,9 @@ static bool set_view(fitter *f, cg_view *view, bool thin, size_t most_span)
 
 static cg_search_result search(fitter *f, bool settle)
 {
-    size_t effort = f->writing->style->selected ? SELECTION_EFFORT : USUAL_EFFORT;
     if (f->view->nodes.count > MOST_FITTED_NODES)
         return CG_TOO_WIDE;
-    return cg_geometry_search(&f->words->scene, &f->page, settle ? WHOLE_EFFORT : effort, settle);
+    return cg_geometry_search(&f->words->scene, &f->page, EFFORT, settle);
 }
 
 static bool lay_out_freely(fitter *f)

@@ -262,8 +262,7 @@ bool cg_dot_lay_out(cg_scene *scene, cg_dot_options options, const cg_page *page
     cg_job job = {.name = "the layout",
                   .work = lay_out_and_send,
                   .context = &l,
-                  .cpu_seconds = options.seconds,
-                  .wall_seconds = 10 * options.seconds + 30};
+                  .cpu_seconds = options.seconds};
     cg_buffer geometry = {0};
     bool ok = cg_host_run(page->host, &job, &geometry, page->err) &&
               (receive_geometry(scene, cg_buffer_span(&geometry)) ||

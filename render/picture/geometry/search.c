@@ -5,8 +5,7 @@
 
 enum {
     MOST_SPAN = 900,          /* of one layout; see cg_rows_assign: about a tenth of a second */
-    ROWS_EFFORT = 900,        /* spent on shorter rows once a layout fits */
-    ALWAYS_FITTED_NODES = 20, /* so few are clear enough in any layout that fits */
+    ALWAYS_FITTED_NODES = 36, /* so few are clear enough in any layout that fits */
     START_EFFORT = 80,        /* of starting any layout */
     SECONDS = 5
 };
@@ -27,8 +26,9 @@ typedef struct {
     const cg_page *page;
     bool may_overflow;
     plan best;
-    double least; /* its demerit */
-    bool best_is_last, best_is_plain, failed;
+    cg_scene best_scene; /* a copy, with its positions */
+    double least;        /* its demerit */
+    bool best_is_plain, failed;
 } search;
 
 static cg_scene *subject_of(search *s, plan p)
@@ -59,6 +59,24 @@ static double demerit_of(const search *s, cg_clutter clutter)
     return s->may_overflow ? OVERFLOW_COST * excess * clutter.total : UNFIT + s->scene->width;
 }
 
+/* Both have room for the same nodes and edges. */
+static void copy_positions(cg_scene *to, const cg_scene *from)
+{
+    memcpy(to->nodes, from->nodes, from->node_count * sizeof *to->nodes);
+    for (size_t i = 0; i < from->edge_count; i++) {
+        cg_scene_edge *edge = &to->edges[i];
+        free(edge->path.items);
+        *edge = from->edges[i];
+        memset(&edge->path, 0, sizeof edge->path);
+        for (size_t point = 0; point < from->edges[i].path.count; point++)
+            CG_PUSH(edge->path, from->edges[i].path.items[point]);
+    }
+    to->node_count = from->node_count;
+    to->edge_count = from->edge_count;
+    to->width = from->width;
+    to->height = from->height;
+}
+
 static void try_plan(search *s, plan p)
 {
     if (!carry_out(s, p))
@@ -66,35 +84,36 @@ static void try_plan(search *s, plan p)
     cg_clutter clutter = cg_clutter_of(s->scene);
     double demerit = demerit_of(s, clutter);
     /* A node out of its natural place is a surprise, which a small gain does not make up for. */
-    s->best_is_last = demerit < (demerit < UNFIT && !p.shuffle ? 0.95 * s->least : s->least);
-    if (s->best_is_last) {
-        s->least = demerit;
-        s->best = p;
-        s->best_is_plain = s->scene->width <= s->page->width && clutter.is_plain;
-    }
+    if (demerit >= (demerit < UNFIT && !p.shuffle ? 0.95 * s->least : s->least))
+        return;
+    s->least = demerit;
+    s->best = p;
+    s->best_is_plain = s->scene->width <= s->page->width && clutter.is_plain;
+    copy_positions(&s->best_scene, s->scene);
 }
 
+/* Once a layout fits, shorter rows only make it taller. */
 static void try_rows(search *s, bool pairs_leaves)
 {
-    static const double fills[] = {0.96, 0.88, 0.8, 0.72, 0.62, 0.5};
-    size_t last_span = SIZE_MAX, spent = 0;
+    static const double fills[] = {0.96, 0.84, 0.7, 0.52};
+    size_t last_span = SIZE_MAX;
     for (size_t i = 0; i < CG_COUNT(fills) && !s->failed; i++) {
         plan p = {.rows.width = fills[i] * s->page->width, .pairs_leaves = pairs_leaves};
         size_t span = cg_rows_assign(subject_of(s, p), p.rows);
-        if (span > MOST_SPAN || (s->least < UNFIT && spent >= ROWS_EFFORT))
+        if (span > MOST_SPAN)
             return;
         if (span == last_span)
             continue;
-        spent += last_span = span;
+        last_span = span;
         try_plan(s, p);
-        if (s->best_is_last && s->best_is_plain)
+        if (s->scene->width <= s->page->width)
             return;
     }
 }
 
 static void try_wider_rows(search *s)
 {
-    static const double fills[] = {1.1, 1.3, 1.6, 2};
+    static const double fills[] = {1.3, 1.9};
     for (size_t i = 0; i < CG_COUNT(fills) && !s->best_is_plain && !s->failed; i++) {
         plan p = {.rows.width = fills[i] * s->page->width, .pairs_leaves = s->best.pairs_leaves};
         if (cg_rows_assign(subject_of(s, p), p.rows) <= MOST_SPAN)
@@ -134,6 +153,9 @@ cg_search_result cg_geometry_search(cg_scene *scene, const cg_page *page, size_t
                 .pairs = cg_leaf_pairs_of(scene),
                 .page = page,
                 .may_overflow = settle && scene->node_count > ALWAYS_FITTED_NODES,
+                .best_scene = {.nodes = CG_NEW(cg_scene_node, scene->node_count),
+                               .edges = CG_NEW(cg_scene_edge, scene->edge_count),
+                               .offered_count = scene->edge_count},
                 .least = INFINITY};
     try_rows(&s, false);
     if (s.pairs.count)
@@ -142,8 +164,10 @@ cg_search_result cg_geometry_search(cg_scene *scene, const cg_page *page, size_t
         try_wider_rows(&s);
     if (isfinite(s.least) && (settle || s.least < UNFIT + HOPELESS_WIDTH * page->width))
         try_variations(&s, effort);
-    bool is_done = !s.failed && (settle ? isfinite(s.least) : s.least < UNFIT) &&
-                   (s.best_is_last || carry_out(&s, s.best));
+    bool is_done = !s.failed && (settle ? isfinite(s.least) : s.least < UNFIT);
+    if (is_done)
+        copy_positions(scene, &s.best_scene);
+    cg_scene_free(&s.best_scene);
     cg_leaf_pairs_free(&s.pairs);
     return is_done ? CG_LAID_OUT : s.failed ? CG_LAYOUT_FAILED : CG_TOO_WIDE;
 }

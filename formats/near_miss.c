@@ -105,12 +105,9 @@ static const near_miss near_misses[] = {
     {BYTES, SIGN("desc:"), "\ntime_unit:",
      "this is a Massif profile; for a graph of allocations record with 'valgrind --tool=massif "
      "--xtree-memory=full' and give the xtmemory.kcg file, with -metric totB"},
-    {BYTES, SIGN("FLR\0"), NULL,
-     "this is a Java Flight Recorder file; convert it with async-profiler's 'jfrconv -o "
-     "collapsed'"},
     {BYTES, SIGN("JAVA PROFILE "), NULL,
-     "this is a Java heap dump, which holds objects and no calls; record with 'asprof -o "
-     "collapsed'"},
+     "this is a Java heap dump, which holds objects and no calls; record with "
+     "-XX:StartFlightRecording=settings=profile"},
     {BYTES, SIGN("Nettrace"), NULL,
      "this is a .NET trace; convert it with 'dotnet-trace convert --format speedscope'"},
     {BYTES, SIGN("memray\0"), NULL,

@@ -27,7 +27,6 @@ NEAR_MISSES = [
     ("File: svc\nType: cpu\n      flat  flat%   sum%        cum   cum%\n", "printed by pprof"),
     ("  3 function calls\n\n   ncalls  tottime  percall\n", "printed by cProfile"),
     ("desc: (none)\ncmd: ./a\ntime_unit: i\n#-----------\nsnapshot=0\n", "Massif"),
-    (b"FLR\0\0\2\0\1", "Flight Recorder"),
     ('<?xml version="1.0"?>\n<svg>\n<!-- Flame graph stack visualization. -->', "flame graph"),
     ("<!DOCTYPE html>\n<title>Not found</title>\n", "web page"),
     (lzma.compress(b"a;b 1\n" * 100), "xzcat"),

@@ -24,7 +24,7 @@ TEXT_SAMPLES = [
     "speedscope/docs.speedscope.json",
     "spesh/primes.log.gz",
 ]
-BINARY_SAMPLES = ["pprof/svc-heap.pb.gz", "pstats/docs.pstats"]
+BINARY_SAMPLES = ["jfr/shop.jfr.gz", "pprof/svc-heap.pb.gz", "pstats/docs.pstats"]
 TABLE, MLMON = "mlton/sources.txt", "mlton/mlmon.out"
 
 

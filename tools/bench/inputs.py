@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from . import arcs, logs, model, stacks
+from . import arcs, flight, logs, model, stacks
 from .measure import BenchError, progress
 from .model import Generated
 
@@ -28,6 +28,7 @@ GENERATORS: dict[str, Callable[[Path, float], Generated]] = {
     "pstats": arcs.pstats,
     "sjsonnet": stacks.sjsonnet,
     "mlton": arcs.mlton,
+    "jfr": flight.jfr,
 }
 
 
@@ -46,7 +47,7 @@ class Input:
 
 def generated(cache: Path, name: str, write: Callable[[Path], Generated]) -> Input:
     """Runs `write` unless the cache holds what today's generators would write."""
-    sources = "".join(inspect.getsource(module) for module in (model, stacks, arcs, logs))
+    sources = "".join(inspect.getsource(module) for module in (model, stacks, arcs, flight, logs))
     version = hashlib.sha256(sources.encode()).hexdigest()
     record = cache / f"{name}.json"
     known = json.loads(record.read_text()) if record.exists() else {}

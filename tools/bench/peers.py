@@ -63,5 +63,13 @@ def pprof() -> Peer | None:
     return Peer("pprof", f"of Go {versions[go]}", {"pprof": command}, slow=False)
 
 
+def jfr_print() -> Peer | None:
+    program = shutil.which("jfr")
+    if not program:
+        return None
+    version = version_in(output_of(str(Path(program).resolve().with_name("java")), "-version"))
+    return Peer("jfr print", f"of JDK {version}", {"jfr": [program, "print"]})
+
+
 def installed() -> list[Peer]:
-    return [peer for peer in (callgrind_annotate(), gprof2dot(), pprof()) if peer]
+    return [peer for peer in (callgrind_annotate(), gprof2dot(), jfr_print(), pprof()) if peer]

@@ -1,0 +1,292 @@
+/* formats/jfr/read.c: the events of a Java Flight Recorder file, as samples.
+ *
+ * Only the events listed here are decoded, so the environment and command line that a recording
+ * holds are never seen. */
+#include <inttypes.h>
+
+#include "formats/jfr/stacks.h"
+
+/* By preference for the default. Of two with one name, the later is used only without the earlier,
+ * since they measure the same thing. */
+typedef enum {
+    SAMPLES,
+    DATADOG_SAMPLES,
+    CPU_TIME,
+    WALL_SAMPLES,
+    SAMPLED_ALLOC,
+    TLAB_ALLOC,
+    LIVE,
+    MALLOC,
+    LOCK,
+    PARK,
+    NATIVE_SAMPLES,
+    MEASURES
+} measure;
+
+static const struct {
+    const char *name, *unit;
+} measures[MEASURES] = {
+    [SAMPLES] = {"samples", "count"},
+    [DATADOG_SAMPLES] = {"samples", "count"},
+    [CPU_TIME] = {"cpu_time", "ns"},
+    [WALL_SAMPLES] = {"wall_samples", "count"},
+    [SAMPLED_ALLOC] = {"alloc", "bytes"},
+    [TLAB_ALLOC] = {"alloc", "bytes"},
+    [LIVE] = {"live", "bytes"},
+    [MALLOC] = {"malloc", "bytes"},
+    [LOCK] = {"lock", "ns"},
+    [PARK] = {"park", "ns"},
+    [NATIVE_SAMPLES] = {"native_samples", "count"},
+};
+
+typedef struct {
+    const char *name;
+    measure measure;
+    cg_jfr_role weight; /* if there is no such field, an event weighs 1 */
+} event_kind;
+
+static const event_kind event_kinds[] = {
+    {"jdk.ExecutionSample", SAMPLES, CG_JFR_WEIGHT},
+    {"datadog.ExecutionSample", DATADOG_SAMPLES, CG_JFR_WEIGHT},
+    {"jdk.CPUTimeSample", CPU_TIME, CG_JFR_WEIGHT},
+    {"profiler.WallClockSample", WALL_SAMPLES, CG_JFR_WEIGHT},
+    {"datadog.MethodSample", WALL_SAMPLES, CG_JFR_WEIGHT},
+    {"jdk.ObjectAllocationSample", SAMPLED_ALLOC, CG_JFR_WEIGHT},
+    {"jdk.ObjectAllocationInNewTLAB", TLAB_ALLOC, CG_JFR_TLAB_SIZE},
+    {"jdk.ObjectAllocationOutsideTLAB", TLAB_ALLOC, CG_JFR_SIZE},
+    {"profiler.LiveObject", LIVE, CG_JFR_SIZE},
+    {"profiler.Malloc", MALLOC, CG_JFR_SIZE},
+    {"jdk.JavaMonitorEnter", LOCK, CG_JFR_DURATION},
+    {"jdk.ThreadPark", PARK, CG_JFR_DURATION},
+    {"jdk.NativeMethodSample", NATIVE_SAMPLES, CG_JFR_WEIGHT},
+};
+
+typedef struct {
+    uint64_t events, truncated;
+    cg_cost total;
+    double squares; /* of the weights */
+    cg_column self;
+} tally;
+
+typedef struct {
+    cg_reading *reading;
+    cg_samples samples;
+    tally tallies[MEASURES];
+    uint64_t start_ns; /* of the first chunk */
+    cg_buffer class;
+} recording;
+
+/* A stack is entered once for each set of labels; further events find its leaf here. */
+typedef struct {
+    recording *recording;
+    cg_jfr_chunk chunk;
+    cg_jfr_stacks stacks;
+    cg_numbering label_sets, contexts;
+    cg_id_list leaves; /* by context */
+} chunk_reader;
+
+static uint64_t nanoseconds(const cg_jfr_chunk *chunk, uint64_t ticks)
+{
+    uint64_t rate = chunk->ticks_per_second, whole;
+    if (__builtin_mul_overflow(ticks / rate, CG_BILLION, &whole))
+        return UINT64_MAX;
+    return cg_cost_saturating_add(whole, cg_cost_share(CG_BILLION, ticks % rate, rate));
+}
+
+/* A wait may have begun before its chunk did, or even before the recording. */
+static uint64_t time_of(const chunk_reader *reader, const cg_jfr_record *event)
+{
+    const cg_jfr_chunk *chunk = &reader->chunk;
+    uint64_t ticks = cg_jfr_number(event, CG_JFR_START_TIME), start = reader->recording->start_ns;
+    uint64_t time = chunk->start_ns;
+    if (ticks >= chunk->start_ticks)
+        time = cg_cost_saturating_add(time, nanoseconds(chunk, ticks - chunk->start_ticks));
+    else
+        time -= CG_MIN(time, nanoseconds(chunk, chunk->start_ticks - ticks));
+    return time - CG_MIN(time, start);
+}
+
+static cg_cost weight_of(const chunk_reader *reader, const event_kind *kind,
+                         const cg_jfr_record *event)
+{
+    uint64_t weight = event->type->by_role[kind->weight] ? event->number[kind->weight] : 1;
+    if (kind->weight == CG_JFR_TLAB_SIZE && !weight)
+        weight = cg_jfr_number(event, CG_JFR_SIZE);
+    if (weight > INT64_MAX) {
+        cg_reading_warn_negative(reader->chunk.reading);
+        return 0;
+    }
+    bool is_in_ticks = kind->measure == CPU_TIME || kind->weight == CG_JFR_DURATION;
+    return is_in_ticks ? nanoseconds(&reader->chunk, weight) : weight;
+}
+
+static bool enter_stack(chunk_reader *reader, cg_jfr_stack stack, cg_id thread, cg_id class)
+{
+    recording *whole = reader->recording;
+    cg_span thread_name = cg_pool_span(&reader->chunk.texts, thread);
+    cg_span class_name = cg_pool_span(&reader->chunk.texts, class);
+    if (!cg_reading_afford_text(whole->reading, thread_name.length + class_name.length))
+        return false;
+    cg_buffer_truncate(&whole->class, 0);
+    cg_jfr_add_class(&whole->class, class_name, whole->reading->options->raw_names);
+    cg_samples_clear_labels(&whole->samples);
+    cg_samples_label(&whole->samples, cg_span_of("thread"), thread_name);
+    cg_samples_label(&whole->samples, cg_span_of("class"), cg_buffer_span(&whole->class));
+    cg_samples_start(&whole->samples, 0);
+    for (size_t i = stack.count; i--;) {
+        if (!cg_samples_enter(&whole->samples, reader->stacks.frames.items[stack.first + i]))
+            return false;
+    }
+    return true;
+}
+
+static bool find_leaf(chunk_reader *reader, const cg_jfr_record *event, cg_id stack, cg_id *leaf)
+{
+    cg_jfr_chunk *chunk = &reader->chunk;
+    const cg_read_options *options = chunk->reading->options;
+    cg_id thread = options->want_threads ? cg_jfr_text_of(chunk, event, CG_JFR_THREAD) : CG_NONE;
+    cg_id class =
+        options->want_labels ? cg_jfr_text_of(chunk, event, CG_JFR_OBJECT_CLASS) : CG_NONE;
+    cg_id labels = cg_numbering_add(&reader->label_sets, cg_pair(thread, class));
+    cg_id context = cg_numbering_add(&reader->contexts, cg_pair(stack, labels));
+    if (context == reader->leaves.count) {
+        if (!enter_stack(reader, reader->stacks.stacks.items[stack], thread, class))
+            return false;
+        CG_PUSH(reader->leaves, cg_samples_leaf(&reader->recording->samples));
+    }
+    *leaf = reader->leaves.items[context];
+    return true;
+}
+
+static bool add_event(chunk_reader *reader, const event_kind *kind, const cg_jfr_record *event)
+{
+    recording *whole = reader->recording;
+    tally *sum = &whole->tallies[kind->measure];
+    cg_cost weight = weight_of(reader, kind, event);
+    if (__builtin_add_overflow(sum->total, weight, &sum->total))
+        return cg_reading_fail_at_byte(whole->reading, whole->samples.byte, CG_COST_OVERFLOW);
+    sum->events++;
+    sum->squares += (double)weight * (double)weight;
+    cg_samples_time(&whole->samples, time_of(reader, event));
+    if (whole->samples.is_out_of_time)
+        return true;
+    cg_id stack = cg_jfr_stack_of(&reader->stacks, event), leaf;
+    if (stack == CG_NONE)
+        return true;
+    sum->truncated += reader->stacks.stacks.items[stack].is_truncated;
+    return find_leaf(reader, event, stack, &leaf) &&
+           (leaf == CG_NONE || cg_column_add(&sum->self, leaf, weight));
+}
+
+/* By the place of each type, the kind of event that it is; or NULL. The caller frees the array. */
+static const event_kind **find_kinds(const cg_jfr_metadata *metadata)
+{
+    const event_kind **kinds = CG_NEW(const event_kind *, metadata->types.count);
+    for (size_t type = 0; type < metadata->types.count; type++) {
+        for (size_t i = 0; i < CG_COUNT(event_kinds); i++) {
+            if (cg_span_is(metadata->types.items[type].name, event_kinds[i].name))
+                kinds[type] = &event_kinds[i];
+        }
+    }
+    return kinds;
+}
+
+static bool add_events(chunk_reader *reader)
+{
+    cg_jfr_chunk *chunk = &reader->chunk;
+    const event_kind **kinds = find_kinds(&chunk->metadata);
+    bool ok = true;
+    for (cg_jfr_cursor rest = chunk->events; ok && rest.at < rest.end;) {
+        reader->recording->samples.byte = cg_jfr_chunk_place(chunk, rest.at);
+        uint64_t type_id;
+        cg_jfr_cursor payload = cg_jfr_take_event(&rest, &type_id);
+        const cg_jfr_type *type = cg_jfr_type_of(&chunk->metadata, type_id);
+        const event_kind *kind = type ? kinds[type - chunk->metadata.types.items] : NULL;
+        if (!kind)
+            continue;
+        cg_jfr_record event;
+        cg_jfr_take_record(&payload, type, &event);
+        ok = cg_jfr_chunk_check(chunk, &payload, kind->name) && add_event(reader, kind, &event);
+    }
+    free(kinds);
+    return ok;
+}
+
+static bool add_chunk(recording *whole, bool *is_last)
+{
+    cg_reading *reading = whole->reading;
+    chunk_reader reader = {whole, .chunk.reading = reading, .stacks.namer.reading = reading};
+    reader.stacks.chunk = &reader.chunk;
+    bool ok = cg_jfr_chunk_read(&reader.chunk);
+    if (!whole->start_ns)
+        whole->start_ns = reader.chunk.start_ns;
+    ok = ok && add_events(&reader);
+    cg_span next = cg_input_head(reading->input);
+    *is_last = !next.length || (reader.chunk.is_last && !cg_jfr_sniff(next));
+    cg_jfr_chunk_free(&reader.chunk);
+    cg_jfr_stacks_free(&reader.stacks);
+    cg_numbering_free(&reader.label_sets);
+    cg_numbering_free(&reader.contexts);
+    free(reader.leaves.items);
+    return ok;
+}
+
+static void warn_of_truncation(cg_reading *reading, const tally *sum)
+{
+    if (sum->truncated)
+        cg_reading_warn(reading, 0,
+                        "%" PRIu64 " of %" PRIu64 " stacks lost their outer frames, so stack costs "
+                        "near main are too low; record with "
+                        "-XX:FlightRecorderOptions=stackdepth=2048",
+                        sum->truncated, sum->events);
+}
+
+static bool add_metrics(recording *whole)
+{
+    cg_profile *profile = whole->reading->profile;
+    for (measure i = 0; i < MEASURES; i++) {
+        tally *sum = &whole->tallies[i];
+        if (!sum->events || cg_profile_find_metric(profile, measures[i].name) != CG_NONE)
+            continue;
+        cg_id id =
+            cg_profile_metric(profile, cg_span_of(measures[i].name), cg_span_of(measures[i].unit));
+        cg_metric *metric = &profile->metrics.items[id];
+        metric->total = sum->total;
+        metric->self = sum->self;
+        sum->self = (cg_column){0};
+        if (strcmp(metric->unit, "count") == 0)
+            metric->samples = id;
+        else if (sum->total) /* samples of this one size would be as noisy as the uneven ones */
+            metric->sample_size = sum->squares / (double)sum->total;
+        if (id == 0)
+            warn_of_truncation(whole->reading, sum);
+    }
+    if (profile->metrics.count)
+        return true;
+    return cg_reading_fail(whole->reading, "%s",
+                           profile->is_cut
+                               ? "the recording is cut off before any of its samples is whole"
+                               : "the recording has no samples; record with "
+                                 "-XX:StartFlightRecording=settings=profile, or for longer");
+}
+
+static bool read_jfr(cg_reading *reading)
+{
+    recording whole = {reading, .samples.reading = reading};
+    bool ok = true;
+    for (bool is_last = false; ok && !is_last;)
+        ok = add_chunk(&whole, &is_last);
+    ok = ok && add_metrics(&whole);
+    for (measure i = 0; i < MEASURES; i++)
+        cg_column_free(&whole.tallies[i].self);
+    cg_samples_free(&whole.samples);
+    cg_buffer_free(&whole.class);
+    return ok;
+}
+
+const cg_format cg_jfr_format = {.name = "jfr",
+                                 .description = "Java Flight Recorder, async-profiler",
+                                 .family = CG_FAMILY_STACKS,
+                                 .is_log = true,
+                                 .sniff = cg_jfr_sniff,
+                                 .read = read_jfr};

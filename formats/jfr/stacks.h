@@ -1,0 +1,39 @@
+/* formats/jfr/stacks.h: a chunk's stack traces and methods, as frames of samples. */
+#ifndef CG_JFR_STACKS_H
+#define CG_JFR_STACKS_H
+
+#include "formats/jfr/chunk.h"
+#include "formats/names/frame.h"
+
+typedef struct {
+    cg_frame frame;
+    cg_id descriptor; /* in the chunk's texts */
+    const char *file; /* where its lines presumably are, if they are wanted */
+    bool is_glue;     /* made by the JVM to reach a lambda or method handle */
+} cg_jfr_method;
+
+typedef struct {
+    size_t first, count; /* in `frames`, innermost first */
+    bool is_truncated;
+} cg_jfr_stack;
+
+/* Start from {.chunk = ..., .namer.reading = ...}; release with cg_jfr_stacks_free. */
+typedef struct {
+    cg_jfr_chunk *chunk;
+    cg_frame_namer namer;
+    CG_ARRAY(cg_jfr_method) methods;
+    CG_ARRAY(cg_jfr_stack) stacks;
+    CG_ARRAY(cg_frame) frames;
+    cg_buffer name;
+} cg_jfr_stacks;
+
+void cg_jfr_stacks_free(cg_jfr_stacks *stacks);
+
+/* The place in `stacks->stacks` of an event's stack; CG_NONE if it has none. */
+cg_id cg_jfr_stack_of(cg_jfr_stacks *stacks, const cg_jfr_record *event);
+
+/* Appends a class as Java spells it, with dots. Unless names are raw, the parts that differ from
+ * run to run are left out. */
+void cg_jfr_add_class(cg_buffer *out, cg_span class, bool raw);
+
+#endif

@@ -1,0 +1,126 @@
+/* formats/jfr/value.h: the types that a recording declares, and how their values are stored. */
+#ifndef CG_JFR_VALUE_H
+#define CG_JFR_VALUE_H
+
+#include "cg/base/buffer.h"
+#include "cg/base/hash.h"
+
+/* Once it has failed it stays at its end, where everything reads as 0. */
+typedef struct {
+    const char *at, *end;
+    const char *failed_at; /* or NULL */
+} cg_jfr_cursor;
+
+/* The fields that matter here. They move from writer to writer, so they are known by name. */
+typedef enum {
+    CG_JFR_OTHER,
+    CG_JFR_START_TIME,
+    CG_JFR_THREAD,
+    CG_JFR_STACK_TRACE,
+    CG_JFR_OBJECT_CLASS,
+    CG_JFR_WEIGHT,
+    CG_JFR_DURATION,
+    CG_JFR_SIZE,
+    CG_JFR_TLAB_SIZE,
+    CG_JFR_TRUNCATED,
+    CG_JFR_FRAMES,
+    CG_JFR_METHOD,
+    CG_JFR_LINE,
+    CG_JFR_TYPE,
+    CG_JFR_NAME,
+    CG_JFR_OS_NAME,
+    CG_JFR_DESCRIPTOR,
+    CG_JFR_HIDDEN,
+    CG_JFR_ROLES
+} cg_jfr_role;
+
+typedef enum {
+    CG_JFR_RECORD, /* its fields, in order */
+    CG_JFR_BYTE,
+    CG_JFR_VARINT, /* a number, or the key of a constant */
+    CG_JFR_FLOAT,
+    CG_JFR_DOUBLE,
+    CG_JFR_STRING
+} cg_jfr_storage;
+
+typedef struct cg_jfr_type cg_jfr_type;
+
+typedef struct {
+    uint64_t type_id;
+    cg_jfr_type *type;
+    cg_jfr_storage storage;
+    cg_jfr_role role;
+    bool is_key, is_array;
+} cg_jfr_field;
+
+#define CG_JFR_UNREAD (CG_NONE - 1)
+
+/* It remembers what was made of it, so that it is decoded once. All are CG_JFR_UNREAD at first. */
+typedef struct {
+    const char *at;
+    cg_id text, method, stack;
+} cg_jfr_constant;
+
+struct cg_jfr_type {
+    cg_span name;
+    cg_jfr_storage storage;
+    CG_ARRAY(cg_jfr_field) fields;
+    const cg_jfr_field *by_role[CG_JFR_ROLES]; /* NULL for those that it lacks */
+    cg_numbering keys;                         /* of its constants */
+    CG_ARRAY(cg_jfr_constant) constants;
+};
+
+/* A decoded value. Of its fields, only those that the type has are filled. */
+typedef struct {
+    const cg_jfr_type *type;
+    uint64_t number[CG_JFR_ROLES]; /* a number, a key, or the length of an array */
+    const char *at[CG_JFR_ROLES];  /* where a string, or an array's first item, starts */
+} cg_jfr_record;
+
+static inline void cg_jfr_cursor_fail(cg_jfr_cursor *cursor)
+{
+    if (!cursor->failed_at)
+        cursor->failed_at = cursor->at;
+    cursor->at = cursor->end;
+}
+
+static inline uint8_t cg_jfr_take_byte(cg_jfr_cursor *cursor)
+{
+    if (cursor->at < cursor->end)
+        return (uint8_t)*cursor->at++;
+    cg_jfr_cursor_fail(cursor);
+    return 0;
+}
+
+/* Unlike in protobuf, a ninth byte gives all its bits and is the last. */
+static inline uint64_t cg_jfr_take_varint(cg_jfr_cursor *cursor)
+{
+    uint64_t value = 0;
+    for (unsigned shift = 0; shift < 56; shift += 7) {
+        uint64_t byte = cg_jfr_take_byte(cursor);
+        value |= (byte & 0x7f) << shift;
+        if (byte < 0x80)
+            return value;
+    }
+    return value | (uint64_t)cg_jfr_take_byte(cursor) << 56;
+}
+
+/* The number of items that follow. Each takes a byte, so more than there are bytes is a failure. */
+size_t cg_jfr_take_count(cg_jfr_cursor *cursor);
+
+/* Appends a string to `out`, unless that is NULL. One that is only the key of a constant string
+ * gives true and the key. */
+bool cg_jfr_take_string(cg_jfr_cursor *cursor, cg_buffer *out, uint64_t *key);
+
+bool cg_jfr_string_is_empty(const char *at);
+
+void cg_jfr_skip_value(cg_jfr_cursor *cursor, const cg_jfr_type *type);
+void cg_jfr_take_record(cg_jfr_cursor *cursor, const cg_jfr_type *type, cg_jfr_record *record);
+
+/* 0 if the record has no such field. */
+static inline uint64_t cg_jfr_number(const cg_jfr_record *record, cg_jfr_role role)
+{
+    return record->type->by_role[role] ? record->number[role] : 0;
+}
+
+#endif

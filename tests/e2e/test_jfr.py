@@ -1,0 +1,170 @@
+"""Java Flight Recorder files."""
+
+import gzip
+import sys
+
+from support import EXAMPLES, FIXTURES, ROOT, Case, edges_by_ends, nodes_by_name
+
+sys.path.insert(0, str(ROOT / "tools"))
+
+from bench.flight import Chunk, Frame, string, varint  # noqa: E402
+
+MAIN, WORK, REST = (Frame("demo/App", *each) for each in [("main", 5), ("work", 9), ("rest", 20)])
+
+
+def chunk_of(*stacks, **clock):
+    chunk = Chunk(**clock)
+    for stack in stacks:
+        chunk.add(stack)
+    return chunk
+
+
+class Jfr(Case):
+    def save(self, *chunks):
+        return self.write("run.jfr", b"".join(chunk.finish() for chunk in chunks))
+
+    def costs(self, *arguments):
+        return {node["name"]: node["self"] for node in self.view(*arguments)["nodes"]}
+
+    def test_a_recording_of_the_jdk_has_the_figures_that_jfr_print_gives(self):
+        file = EXAMPLES / "jfr/shop.jfr.gz"
+        view = self.view(file)
+        self.assertEqual((view["format"], view["total"]), ("jfr", 258))
+        self.assertCountEqual(
+            view["metrics"], ["samples", "alloc", "lock", "park", "native_samples"]
+        )
+        nodes = nodes_by_name(view)
+        self.assertEqual(
+            (nodes["demo.Shop.fib"]["self"], nodes["demo.Shop.größe"]["stack"]), (83, 31)
+        )
+        self.assertEqual(self.costs("-metric", "lock", file)["demo.Shop.audit"], 253020918)
+
+    def test_the_fuzzers_seed_is_a_whole_recording(self):
+        self.assertEqual(self.costs(FIXTURES / "jfr/small.jfr")["demo.App.work"], 2)
+
+    def test_chunks_have_constants_of_their_own_and_add_up(self):
+        file = self.save(chunk_of([MAIN, WORK]), chunk_of([REST], [MAIN, WORK]))
+        self.assertEqual(
+            self.costs(file), {"demo.App.main": 0, "demo.App.work": 2, "demo.App.rest": 1}
+        )
+
+    def test_events_have_their_weights(self):
+        chunk = Chunk(ticks_per_second=2_500_000_000)
+        chunk.add([MAIN], "JavaMonitorEnter", duration=5000)
+        chunk.add([MAIN], "WallClockSample", varint(7))
+        chunk.add([MAIN], "ObjectAllocationInNewTLAB", varint(16) + varint(4096))
+        chunk.add([MAIN], "ObjectAllocationInNewTLAB", varint(24) + varint(0))
+        chunk.add([], "WallClockSample", varint(1))
+        file = self.save(chunk)
+        self.assertEqual(self.view(file)["total"], 8)
+        for metric, cost in {"wall_samples": 7, "alloc": 4120, "lock": 2000}.items():
+            self.assertEqual(self.costs("-metric", metric, file), {"demo.App.main": cost})
+
+    def test_allocations_are_not_counted_twice_and_have_a_class(self):
+        chunk = Chunk()
+        chunk.add([MAIN], "ObjectAllocationInNewTLAB", varint(16) + varint(4096))
+        for name, size in ("[[Ljava/lang/String;", 30), ("demo/Cart", 60), ("[B", 10):
+            chunk.add([MAIN], "ObjectAllocationSample", chunk.java_class(name) + varint(size))
+        file = self.save(chunk)
+        self.assertEqual(self.costs(file), {"demo.App.main": 100})
+        self.assertEqual(
+            self.costs("-group", "class", file),
+            {"(unknown)": 0, "java.lang.String[][]": 30, "demo.Cart": 60, "byte[]": 10},
+        )
+
+    def test_threads_times_and_lines(self):
+        first, second = Chunk(start_ns=10**18), Chunk(start_ns=10**18 + 10**10, ticks_per_second=10)
+        first.add([MAIN, WORK], thread="a")
+        second.add([MAIN, WORK._replace(line=11)], thread="b", ticks=5)
+        second.add([MAIN, REST], thread="b", ticks=25)
+        file = self.save(first, second)
+        self.assertEqual(self.costs("-group", "thread", file), {"a": 1, "b": 2})
+        self.assertEqual(
+            self.costs("-time", "10-12", file), {"demo.App.main": 0, "demo.App.work": 1}
+        )
+
+    def test_lambda_glue_is_left_out_and_pairs_across_runs(self):
+        def run(address):
+            glue = Frame(f"demo/App$$Lambda${address}+0x0000{address}/{address}", "run")
+            hidden = Frame(f"java/lang/invoke/LambdaForm$MH.0x{address}", "invoke", hidden=True)
+            return self.save(chunk_of([MAIN, glue, WORK], [MAIN, hidden, WORK], [MAIN, glue]))
+
+        view = self.view(run(17))
+        self.assertEqual(view, self.view(run(42)))
+        self.assertCountEqual(
+            edges_by_ends(view),
+            [("demo.App.main", "demo.App.work"), ("demo.App.main", "demo.App$$Lambda.run")],
+        )
+        self.assertIn("demo.App$$Lambda$42+0x000042.42.run", self.costs("-names", "raw", "run.jfr"))
+
+    def test_an_overload_that_calls_another_is_no_recursion(self):
+        file = self.save(chunk_of([MAIN, WORK, WORK._replace(descriptor="(I)V")], [REST, REST]))
+        self.assertEqual(list(self.costs("-keep", "(recursive)", file)), ["demo.App.rest"])
+
+    def test_inlined_native_and_kernel_frames(self):
+        native = Frame("libjvm.so", "Monitor::wait", descriptor="()L;", kind="C++")
+        kernel = Frame("", "schedule", descriptor="(Lk;)L;", kind="Kernel")
+        java = Frame("java/lang/Object", "wait", kind="Native")
+        file = self.save(chunk_of([MAIN, WORK._replace(kind="Inlined"), java, native, kernel]))
+        self.assertEqual(
+            edges_by_ends(self.view(file))["demo.App.main", "demo.App.work"]["kind"], "inline"
+        )
+        self.assertEqual(
+            {n["name"]: n["module"] for n in self.view("-keep", "(library)", file)["nodes"]},
+            {"java.lang.Object.wait": None, "Monitor::wait": "libjvm.so", "schedule": "[kernel]"},
+        )
+
+    def test_every_encoding_of_a_string(self):
+        units = [0xE9, 0xD83D, 0xDE00]
+        for spelling, text in {
+            b"\5\4gr\xf6\xdf": "größ",
+            b"\4\3" + b"".join(map(varint, units)): "é😀",
+        }.items():
+            name = "x" * (len(spelling) - 2)
+            content = chunk_of([Frame("A", name)]).finish().replace(string(name), spelling)
+            self.assertEqual(self.costs(self.write("run.jfr", content)), {f"A.{text}": 1})
+
+    def test_truncated_stacks_are_counted(self):
+        chunk = chunk_of([MAIN])
+        chunk.add([WORK], truncated=True)
+        self.assertRegex(self.run_program(self.save(chunk)).stderr, "1 of 2 stacks.*stackdepth")
+
+    def test_the_environment_reaches_no_output(self):
+        chunk = chunk_of([MAIN])
+        chunk.add([], "InitialEnvironmentVariable", string("TOKEN") + string("hunter2"))
+        for options in ["-info"], ["-T", "json"], ["-T", "html"], ["-T", "callgrind"]:
+            done = self.run_program(*options, self.save(chunk))
+            self.assertNotRegex(done.stdout + done.stderr, "TOKEN|hunter2")
+
+    def test_a_cut_recording_keeps_what_was_flushed(self):
+        last = chunk_of([WORK])
+        last.flush()
+        last.add([REST])
+        whole = chunk_of([MAIN]).finish() + last.finish()
+        packed = gzip.compress(whole, compresslevel=0)
+        for content in whole[:-5], packed[:-13]:
+            file = self.write("cut.jfr", content)
+            self.assertEqual(self.costs(file), {"demo.App.main": 1, "demo.App.work": 1})
+            self.assertIn("cut off; what is whole was kept", self.run_program(file).stderr)
+        self.assertIn("is cut off before", self.refusal(self.write("cut.jfr", whole[:200])))
+
+    def test_the_chunk_of_a_killed_jvm_is_good_up_to_its_size(self):
+        file = self.write("killed.jfr", chunk_of([MAIN]).finish(state=3) + b"\x09half an event")
+        self.assertEqual(self.costs(file), {"demo.App.main": 1})
+        self.assertIn("is unfinished", self.run_program(file).stderr)
+
+    def test_bad_input_names_the_place_and_the_cause(self):
+        good = chunk_of([MAIN]).finish()
+        sizeless = chunk_of([MAIN])
+        sizeless.body += b"\0\0"
+        place = 68 + len(sizeless.body) - 2
+        for content, message in [
+            (good[:4] + b"\0\0" + good[6:], "Oracle's JDK 7 or 8"),
+            (good[:56] + bytes(8) + good[64:], "byte 56: expected the ticks in a second"),
+            (good[:24] + b"\1" * 8 + good[32:], "byte 24: expected the offset of the metadata"),
+            (good + b"junk", f"byte {len(good)}: expected a chunk"),
+            (sizeless.finish(), f"byte {place}: expected the size of an event"),
+            (Chunk().finish(), "has no samples"),
+        ]:
+            with self.subTest(message):
+                self.assertIn(message, self.refusal(self.write("bad.jfr", content)))

@@ -22,8 +22,10 @@ all: $(AFTER_DEPS) ## build build/cgraph-prof
 deps: ## install the packages for building and testing (Debian, Ubuntu)
 	@tools/install-deps build $(if $(filter-out deps demo all install manual dist deb,$(MAKECMDGOALS)),test)
 
+# a.out holds the example's table as MLton would, so the demo needs no MLton.
 demo: all ## draw an example profile as build/g.svg
-	$(PROGRAM) -keep '(from "main")' -gray examples/mlton/sources.txt examples/mlton/mlmon.out -o $(BUILD)/g.svg
+	tools/mlton-program examples/mlton/sources.txt | $(CC) -x c - -o $(BUILD)/a.out
+	$(PROGRAM) -keep '(from "main")' -gray $(BUILD)/a.out examples/mlton/mlmon.out -o $(BUILD)/g.svg
 	@echo "Open $(BUILD)/g.svg in a browser."
 
 help: ## list these targets

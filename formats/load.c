@@ -11,9 +11,11 @@ typedef struct {
     cg_notes *notes;
     cg_error *err;
     cg_profile *profile; /* the sum so far; with `runs`, only a program that holds the functions */
-    const char *program; /* the path of any other program */
-    bool is_spoilt;      /* a failure has changed the sum, so it cannot be tolerated */
-    cg_runs *runs;       /* takes each run, unless they are added up */
+    const char *program; /* the path of the program that came first, if one did */
+    const cg_format *program_format; /* if that holds the functions */
+    cg_span program_bytes;
+    bool is_spoilt; /* a failure has changed the sum, so it cannot be tolerated */
+    cg_runs *runs;  /* takes each run, unless they are added up */
     uint8_t side;
     const cg_profile *first_run;
     cg_objects objects;
@@ -178,7 +180,7 @@ static bool read_profile(loading *work, cg_input *input)
     return add_run(work, run, input->name);
 }
 
-static bool add_input(loading *work, cg_input *input)
+static bool add_profile_or_run(loading *work, cg_input *input)
 {
     const cg_format *format = work->profile ? cg_format_named(work->profile->format) : NULL;
     if (!format || !format->program.read_run)
@@ -192,6 +194,26 @@ static bool add_input(loading *work, cg_input *input)
     cg_input_check(input, work->err);
     cg_profile_free(work->runs ? run : NULL);
     return false;
+}
+
+/* `run` may be NULL. The functions that were read with the help of a bad run are not kept. */
+static bool read_program_with(loading *work, cg_input *run)
+{
+    work->profile = new_profile(work->program_format);
+    cg_reading reading = start_reading(work, run, work->profile);
+    if (work->program_format->program.read_program(&reading, work->program_bytes) &&
+        (!run || add_profile_or_run(work, run)))
+        return true;
+    cg_profile_free(work->profile);
+    work->profile = NULL;
+    return false;
+}
+
+static bool add_input(loading *work, cg_input *input)
+{
+    if (work->program_format && !work->profile)
+        return read_program_with(work, input);
+    return add_profile_or_run(work, input);
 }
 
 bool cg_load_input(cg_profile **profile, cg_input *input, const cg_load_options *options,
@@ -218,23 +240,35 @@ static const cg_format *format_of_program(cg_input *next)
     return format && !cg_format_is_last_resort(format) ? format : self_describing;
 }
 
+/* The program must stay open while its runs are added. */
 static bool add_program(loading *work, cg_input *program, cg_input *next)
 {
     const cg_format *format =
         work->options->format ? work->options->format : format_of_program(next);
+    work->program = program->name;
     if (format->program.read_program) {
-        work->profile = new_profile(format);
-        cg_reading reading = start_reading(work, program, work->profile);
-        return format->program.read_program(&reading) && check_time_span(&reading);
+        work->program_format = format;
+        cg_reading reading = start_reading(work, program, NULL);
+        cg_input_whole(program, &work->program_bytes);
+        return cg_input_check(program, work->err) && check_time_span(&reading);
     }
     if (!next)
         return cg_fail(work->err, program->name, 0, "this is a program, not a profile");
-    work->program = program->name;
     return work->options->format ||
            (format->program.is_needed_by && format->program.is_needed_by(cg_input_head(next))) ||
            cg_fail(work->err, program->name, 0,
                    "this is a program, and a %s profile needs none; give %.200s alone",
                    format->name, next->name);
+}
+
+cg_profile *cg_load_program(cg_input *program, cg_input *run, const cg_load_options *options,
+                            cg_notes *notes, cg_error *err)
+{
+    loading work = {options, notes, .err = err};
+    if (add_program(&work, program, run) && add_input(&work, run))
+        return work.profile;
+    cg_profile_free(work.profile);
+    return NULL;
 }
 
 static bool tolerate(loading *work, size_t *skipped)
@@ -246,33 +280,48 @@ static bool tolerate(loading *work, size_t *skipped)
     return true;
 }
 
-static bool add_all(loading *work, const char *const *paths, size_t count)
+/* Adds the inputs from `start` on, and closes the first of them, which is `opened` unless that
+ * failed. */
+static bool add_inputs(loading *work, cg_input *opened, const char *const *paths, size_t start,
+                       size_t count)
 {
     const cg_host *host = work->options->read.host;
     size_t skipped = 0;
-    cg_input *ahead = NULL;
-    for (size_t i = 0; i < count; i++) {
-        cg_input *input = ahead ? ahead : cg_input_open(paths[i], host, work->err);
-        bool is_program = i == 0 && input && is_executable(cg_input_head(input));
-        ahead = is_program && count > 1 ? cg_input_open(paths[1], host, work->err) : NULL;
-        bool ok;
-        if (is_program)
-            ok =
-                (ahead || count == 1 || work->options->tolerant) && add_program(work, input, ahead);
-        else
-            ok = input && add_input(work, input);
+    for (size_t i = start; i < count; i++) {
+        cg_input *input = i == start ? opened : cg_input_open(paths[i], host, work->err);
+        bool ok = input && add_input(work, input);
         cg_input_close(input);
-        if (!ok && (is_program || !tolerate(work, &skipped))) {
-            cg_input_close(ahead);
+        if (!ok && !tolerate(work, &skipped))
             return false;
-        }
         if (count > 1)
             host->progress("merging", i + 1, count);
     }
-    cg_input_close(ahead);
     if (!work->first_run && (!work->profile || (skipped && !work->profile->runs)))
         return cg_fail(work->err, NULL, 0, "every input was rejected");
     return work->first_run || choose_metric(work, work->profile);
+}
+
+static bool add_program_and_inputs(loading *work, cg_input *program, const char *const *paths,
+                                   size_t count)
+{
+    if (count == 1)
+        return add_program(work, program, NULL) && read_program_with(work, NULL) &&
+               choose_metric(work, work->profile);
+    cg_input *next = cg_input_open(paths[1], work->options->read.host, work->err);
+    if ((next || work->options->tolerant) && add_program(work, program, next))
+        return add_inputs(work, next, paths, 1, count);
+    cg_input_close(next);
+    return false;
+}
+
+static bool add_all(loading *work, const char *const *paths, size_t count)
+{
+    cg_input *first = cg_input_open(paths[0], work->options->read.host, work->err);
+    if (!first || !is_executable(cg_input_head(first)))
+        return add_inputs(work, first, paths, 0, count);
+    bool ok = add_program_and_inputs(work, first, paths, count);
+    cg_input_close(first);
+    return ok;
 }
 
 bool cg_load_side(cg_runs *runs, uint8_t side, const char *const *paths, size_t count,

@@ -27,4 +27,8 @@ bool cg_load_side(cg_runs *runs, uint8_t side, const char *const *paths, size_t 
 bool cg_load_input(cg_profile **profile, cg_input *input, const cg_load_options *options,
                    cg_notes *notes, cg_error *err);
 
+/* The same as cg_load for a program and one run of it, both open already. */
+cg_profile *cg_load_program(cg_input *program, cg_input *run, const cg_load_options *options,
+                            cg_notes *notes, cg_error *err);
+
 #endif

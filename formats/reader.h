@@ -44,9 +44,10 @@ typedef struct {
 typedef struct {
     bool (*is_needed_by)(cg_span head); /* judges a file as `sniff` does */
     /* These two are for a program that holds the functions, while the files hold only counters.
-     * The first reads it in place of `read`. The second adds one file's run to that profile, and on
+     * The first reads it, from its bytes, in place of `read`. Its input is the first such file, of
+     * which it consumes nothing, or NULL. The second adds one file's run to that profile, and on
      * failure leaves it as it was. Without them, `read` is given the program's path. */
-    bool (*read_program)(cg_reading *reading);
+    bool (*read_program)(cg_reading *reading, cg_span bytes);
     bool (*read_run)(cg_reading *reading);
 } cg_companion;
 

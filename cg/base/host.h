@@ -13,7 +13,7 @@
 /* Work for a child process: a program, or a function to call in a fork. No shell is involved. */
 typedef struct {
     const char *name;        /* for messages: "perf script", "the layout" */
-    const char *const *argv; /* ends with NULL; argv[0] is sought on PATH unless it has a slash */
+    const char *const *argv; /* ends with NULL; argv[0] is sought on PATH */
     const char *if_missing;  /* advice for when argv[0] is not found; may be NULL */
     /* Used when argv is NULL. The child exits without freeing; false makes the job fail. */
     bool (*work)(void *context, FILE *out);
@@ -21,7 +21,6 @@ typedef struct {
     cg_span input;        /* its standard input */
     unsigned cpu_seconds; /* 0: no limit */
     unsigned wall_seconds;
-    bool in_empty_folder; /* run in a temporary folder that is removed afterwards */
 } cg_job;
 
 typedef struct cg_child cg_child;

@@ -26,7 +26,6 @@ struct cg_child {
     uint64_t bytes_read;
     char complaints[KEPT_COMPLAINT_BYTES];
     size_t complaint_length;
-    cg_buffer folder;
 };
 
 static void close_end(int *descriptor)
@@ -51,7 +50,7 @@ static bool prepare_child(const cg_child *child, const int ends[PIPES])
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     if (job->cpu_seconds)
         setrlimit(RLIMIT_CPU, &(struct rlimit){job->cpu_seconds, job->cpu_seconds + 1});
-    return !job->in_empty_folder || chdir(cg_buffer_text(&child->folder)) == 0;
+    return true;
 }
 
 static _Noreturn void become_child(const cg_child *child, const int ends[PIPES])
@@ -60,8 +59,7 @@ static _Noreturn void become_child(const cg_child *child, const int ends[PIPES])
     if (prepare_child(child, ends)) {
         if (job->argv) {
             setenv("LC_ALL", "C", 1); /* we parse what it prints, and gprof has translations */
-            /* execvp hands a file that the kernel cannot run to the shell, as a script. */
-            (strchr(job->argv[0], '/') ? execv : execvp)(job->argv[0], (char *const *)job->argv);
+            execvp(job->argv[0], (char *const *)job->argv);
         } else {
             close(ends[LAUNCH]);
             bool ok = job->work(job->context, stdout);
@@ -85,17 +83,6 @@ static bool open_pipes(cg_child *child, int child_ends[PIPES])
     return fcntl(child->pipes[INPUT], F_SETFL, O_NONBLOCK) == 0;
 }
 
-static bool make_folder(cg_child *child, cg_error *err)
-{
-    const char *parent = cg_temporary_folder();
-    cg_buffer_format(&child->folder, "%s/cgraph-prof-XXXXXX", parent);
-    if (cg_cleanup_create_folder(child->folder.data))
-        return true;
-    cg_error_set(err, NULL, 0, "cannot make a temporary folder in %s: %s", parent, strerror(errno));
-    cg_buffer_free(&child->folder);
-    return false;
-}
-
 /* Ends its whole group, and returns its wait status. */
 static int release(cg_child *child)
 {
@@ -108,9 +95,6 @@ static int release(cg_child *child)
     }
     for (int which = 0; which < PIPES; which++)
         close_end(&child->pipes[which]);
-    if (child->folder.length)
-        cg_cleanup_remove_folder();
-    cg_buffer_free(&child->folder);
     free(child);
     return status;
 }
@@ -142,10 +126,6 @@ static cg_child *start_child(const cg_job *job, cg_error *err)
     cg_child *child = CG_NEW(cg_child, 1);
     *child = (cg_child){
         .job = *job, .pipes = {-1, -1, -1, -1}, .deadline = cg_seconds_now() + job->wall_seconds};
-    if (job->in_empty_folder && !make_folder(child, err)) {
-        release(child);
-        return NULL;
-    }
     int cause = launch(child);
     if (!cause)
         return child;
@@ -198,7 +178,7 @@ static bool attend(cg_child *child, int milliseconds)
 static bool may_go_on(cg_child *child)
 {
     child->timed_out |= child->job.wall_seconds && cg_seconds_now() > child->deadline;
-    return !child->timed_out && !cg_cleanup_is_interrupted();
+    return !child->timed_out;
 }
 
 /* Leaves it unreaped, so that its id still names its group. */

@@ -1,8 +1,6 @@
 #include "cli/os/cleanup.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -18,7 +16,6 @@ static const int ignored_signals[] = {SIGPIPE, SIGXFSZ};
 
 /* The list of files changes only while signals are held, so a handler never sees half a change. */
 static CG_ARRAY(const char *) files;
-static const char *folder;
 static volatile sig_atomic_t child_id, holds, held_signal;
 
 static void clean_up(void)
@@ -35,11 +32,7 @@ static void clean_up(void)
 static void on_fatal_signal(int number)
 {
     if (holds) {
-        int interrupted_errno = errno;
         held_signal = number;
-        if (child_id)
-            kill(-child_id, SIGKILL);
-        errno = interrupted_errno;
         return;
     }
     clean_up();
@@ -47,26 +40,10 @@ static void on_fatal_signal(int number)
     raise(number);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status, (void)kind, (void)place;
-    remove(path);
-    return 0;
-}
-
-static void remove_folder(void)
-{
-    /* rmdir first, since it needs no memory. */
-    if (folder && rmdir(folder) != 0)
-        nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
-    folder = NULL;
-}
-
 static void on_exhaustion(void)
 {
     static const char message[] = "cgraph-prof: out of memory\n";
     clean_up();
-    remove_folder();
     (void)!write(STDERR_FILENO, message, strlen(message));
     _exit(1);
 }
@@ -88,7 +65,6 @@ void cg_cleanup_install(void)
 void cg_cleanup_forget(void)
 {
     files.count = 0;
-    folder = NULL;
     child_id = holds = held_signal = 0;
     for (size_t i = 0; i < CG_COUNT(fatal_signals); i++)
         signal(fatal_signals[i], SIG_DFL);
@@ -117,21 +93,6 @@ void cg_cleanup_release_file(const char *path)
     cg_cleanup_resume_signals();
 }
 
-bool cg_cleanup_create_folder(char *path)
-{
-    cg_cleanup_hold_signals();
-    folder = mkdtemp(path);
-    if (!folder)
-        cg_cleanup_resume_signals();
-    return folder != NULL;
-}
-
-void cg_cleanup_remove_folder(void)
-{
-    remove_folder();
-    cg_cleanup_resume_signals();
-}
-
 void cg_cleanup_set_child(pid_t child)
 {
     child_id = child;
@@ -146,9 +107,4 @@ void cg_cleanup_resume_signals(void)
 {
     if (--holds == 0 && held_signal)
         on_fatal_signal(held_signal);
-}
-
-bool cg_cleanup_is_interrupted(void)
-{
-    return held_signal != 0;
 }

@@ -7,7 +7,7 @@
 static int file = -1;
 static uint64_t length;
 
-const char *cg_temporary_folder(void)
+static const char *temporary_folder(void)
 {
     const char *folder = getenv("TMPDIR");
     return folder && *folder ? folder : "/tmp";
@@ -16,7 +16,7 @@ const char *cg_temporary_folder(void)
 bool cg_store_add(cg_span bytes, uint64_t *place)
 {
     if (file < 0)
-        file = open(cg_temporary_folder(), O_TMPFILE | O_RDWR | O_EXCL | O_CLOEXEC, 0600);
+        file = open(temporary_folder(), O_TMPFILE | O_RDWR | O_EXCL | O_CLOEXEC, 0600);
     if (bytes.length &&
         pwrite(file, bytes.data, bytes.length, (off_t)length) != (ssize_t)bytes.length)
         return false;

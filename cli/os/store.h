@@ -8,7 +8,4 @@
 bool cg_store_add(cg_span bytes, uint64_t *place);
 bool cg_store_fetch(uint64_t place, void *into, size_t size);
 
-/* TMPDIR, or else /tmp. */
-const char *cg_temporary_folder(void);
-
 #endif

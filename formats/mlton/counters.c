@@ -18,6 +18,7 @@ typedef uint64_t counter_row[COUNTERS];
 typedef struct {
     const profile_kind *kind;
     bool has_stacks;
+    uint32_t magic;
     uint64_t totals[2]; /* outside and inside the collector */
     counter_row *of_copy, *of_master;
 } mlmon;
@@ -25,6 +26,7 @@ typedef struct {
 static bool read_kind_and_style(cg_reading *reading, mlmon *run)
 {
     const cg_profile *profile = reading->profile;
+    bool follows_others = profile->metrics.count && profile->runs;
     cg_span line;
     if (!cg_mlton_take_line(reading, "time, alloc or count", &line))
         return false;
@@ -33,7 +35,7 @@ static bool read_kind_and_style(cg_reading *reading, mlmon *run)
     if (!run->kind)
         return cg_reading_fail(reading, "expected time, alloc or count, found '%.*s'",
                                CG_SHOW(line));
-    if (profile->runs && strcmp(run->kind->name, profile->metrics.items[0].name) != 0)
+    if (follows_others && strcmp(run->kind->name, profile->metrics.items[0].name) != 0)
         return cg_reading_fail(reading, "expected %s, as in the files before it, found %s",
                                profile->metrics.items[0].name, run->kind->name);
 
@@ -43,7 +45,7 @@ static bool read_kind_and_style(cg_reading *reading, mlmon *run)
     run->has_stacks = cg_span_is(line, "stack");
     if (!run->has_stacks && !cg_span_is(line, "current"))
         return cg_reading_fail(reading, "expected current or stack, found '%.*s'", CG_SHOW(line));
-    if (profile->runs && run->has_stacks != profile->has_gc)
+    if (follows_others && run->has_stacks != profile->has_gc)
         return cg_reading_fail(reading, "expected %s, as in the files before it, found %.*s",
                                profile->has_gc ? "stack" : "current", CG_SHOW(line));
     return true;
@@ -57,20 +59,34 @@ bool cg_mlton_is_counters(cg_span head)
 static bool read_header(cg_reading *reading, mlmon *run)
 {
     cg_span line;
-    uint32_t magic;
     if (!cg_mlton_take_line(reading, "an mlmon file", &line))
         return false;
     if (!cg_span_is(cg_span_trim(line), "MLton prof"))
         return cg_reading_fail(reading, "expected 'MLton prof', as mlmon files begin, found '%.*s'",
                                CG_SHOW(line));
-    if (!read_kind_and_style(reading, run) || !cg_mlton_take_magic(reading, &magic))
-        return false;
-    if (magic != reading->profile->build_id)
-        return cg_reading_fail(reading,
-                               "written by another program: expected the magic number 0x%08" PRIx32
-                               ", found 0x%08" PRIx32,
-                               reading->profile->build_id, magic);
-    return cg_mlton_take_numbers(reading, "two totals", run->totals, 2);
+    return read_kind_and_style(reading, run) && cg_mlton_take_magic(reading, &run->magic) &&
+           cg_mlton_take_numbers(reading, "two totals", run->totals, 2);
+}
+
+bool cg_mlton_peek_signature(cg_reading *reading, cg_mlton_signature *signature)
+{
+    cg_reading ahead = *reading;
+    ahead.input = cg_input_open_bytes(reading->input->name, cg_input_head(reading->input));
+    mlmon run = {0};
+    bool ok = read_header(&ahead, &run) &&
+              cg_mlton_take_numbers(&ahead, "the number of counters", &signature->copies, 1);
+    signature->magic = run.magic;
+    cg_input_close(ahead.input);
+    return cg_input_check(reading->input, reading->err) && ok;
+}
+
+static bool check_magic(cg_reading *reading, const mlmon *run)
+{
+    return run->magic == reading->profile->build_id ||
+           cg_fail(reading->err, reading->input->name, CG_MLTON_MAGIC_LINE,
+                   "written by another program: expected the magic number 0x%08" PRIx32
+                   ", found 0x%08" PRIx32,
+                   reading->profile->build_id, run->magic);
 }
 
 static bool read_rows(cg_reading *reading, const mlmon *run, counter_row *rows, size_t count)
@@ -134,7 +150,7 @@ bool cg_mlton_read_counters(cg_reading *reading)
     cg_profile *profile = reading->profile;
     mlmon run = {.of_copy = CG_NEW(counter_row, profile->copies.count),
                  .of_master = CG_NEW(counter_row, profile->masters.count)};
-    bool ok = read_header(reading, &run) &&
+    bool ok = read_header(reading, &run) && check_magic(reading, &run) &&
               read_rows(reading, &run, run.of_copy, profile->copies.count) &&
               read_rows(reading, &run, run.of_master, profile->masters.count);
     /* Text after the counters is ignored, but compressed data is checked at its end. */

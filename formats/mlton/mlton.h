@@ -1,5 +1,6 @@
 /* formats/mlton/mlton.h: MLton's profiles. The program holds the names and the static call graph,
- * which `a.out @MLton show-sources` prints as a table; each mlmon file holds counters, by position.
+ * and `a.out @MLton show-sources` prints them as a table; each mlmon file holds counters, by
+ * position.
  *
  * Masters and copies keep the table's indices as their ids. */
 #ifndef CG_MLTON_H
@@ -10,10 +11,24 @@
 bool cg_mlton_is_table(cg_span head);
 bool cg_mlton_read_table(cg_reading *reading);
 
-/* The input is an executable: runs it, if that is safe, and reads the table that it prints. */
-bool cg_mlton_read_program(cg_reading *reading);
+bool cg_mlton_read_program(cg_reading *reading, cg_span file);
+
+#define CG_MLTON_NOT_PROFILED                                                                      \
+    "the program was not compiled for profiling; build it with mlton -profile time "               \
+    "-profile-stack true"
 
 bool cg_mlton_is_counters(cg_span head);
+
+/* What an mlmon file says of the program that wrote it. */
+typedef struct {
+    uint32_t magic;
+    uint64_t copies;
+} cg_mlton_signature;
+
+enum { CG_MLTON_MAGIC_LINE = 4 };
+
+/* Consumes nothing. */
+bool cg_mlton_peek_signature(cg_reading *reading, cg_mlton_signature *signature);
 
 /* Adds an mlmon file to a profile that holds its program's table. */
 bool cg_mlton_read_counters(cg_reading *reading);

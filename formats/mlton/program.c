@@ -1,96 +1,96 @@
-/* Getting the table out of an MLton executable. Any other program would really run, with all its
- * effects, so one is started only if it holds the MLton runtime's keyword, and never where it could
- * overwrite the user's mlmon.out. */
+/* Reading the table out of an MLton executable, which is never run. */
 #include "formats/mlton/mlton.h"
 
-#include <errno.h>
-#include <unistd.h>
+#include <inttypes.h>
 
-#define KEYWORD "@MLton"
-enum { TIME_LIMIT_SECONDS = 10, MAX_TABLE_BYTES = 64 << 20 };
+#include "formats/mlton/arrays.h"
 
-static bool holds_keyword(cg_input *input)
+#define SAVE_THE_TABLE                                                                             \
+    "Save its table with 'PROGRAM @MLton show-sources > sources.txt', and pass that in its place"
+
+typedef struct {
+    cg_reading *reading;
+    const char *path;
+    cg_image image;
+    cg_mlton_arrays arrays;
+    cg_mlton_signature run; /* all 0 without one */
+} extraction;
+
+static bool refuse(const extraction *work, const char *reason)
 {
-    size_t overlap = strlen(KEYWORD) - 1;
-    cg_buffer window = {0};
-    bool found = false;
-    for (cg_span chunk; !found && cg_input_chunk(input, &chunk);) {
-        if (window.length > overlap) {
-            memmove(window.data, window.data + window.length - overlap, overlap);
-            cg_buffer_truncate(&window, overlap);
-        }
-        cg_buffer_add(&window, chunk);
-        found = cg_span_find(cg_buffer_span(&window), KEYWORD) != NULL;
-    }
-    cg_buffer_free(&window);
-    return found;
+    return cg_fail(work->reading->err, work->path, 0, "%s", reason);
 }
 
-static bool refuse(cg_reading *reading, const char *reason)
+static bool open_image(extraction *work, cg_span file)
 {
-    cg_buffer command = {0};
-    cg_path_add_as_operand(&command, reading->input->name);
-    cg_error_set(reading->err, reading->input->name, 0,
-                 "%s, so it was not run. If it can print MLton's table, save that with "
-                 "'%.200s @MLton show-sources > sources.txt' and pass sources.txt in its place",
-                 reason, command.data);
-    cg_buffer_free(&command);
-    return false;
-}
-
-/* Takes all of its output before any is parsed, so that a flood is cut off at a known size. */
-static bool run_program(const cg_host *host, const char *path, cg_buffer *table, cg_error *err)
-{
-    const char *argv[] = {path, KEYWORD, "show-sources", NULL};
-    cg_job job = {.name = "its run with @MLton show-sources",
-                  .argv = argv,
-                  .wall_seconds = TIME_LIMIT_SECONDS,
-                  .in_empty_folder = true};
-    cg_child *child = host->start(&job, err);
-    if (!child)
+    if (cg_span_starts(file, "#!"))
+        return refuse(work, "expected an MLton executable, found a script. " SAVE_THE_TABLE);
+    if (!cg_span_starts(file, ELFMAG))
+        return refuse(work, "expected an ELF executable, found one for macOS or Windows. If MLton "
+                            "built it, run it there. " SAVE_THE_TABLE);
+    if (!cg_image_open(&work->image, work->path, file, work->reading->err))
         return false;
-    char block[16384];
-    size_t got;
-    while (table->length <= MAX_TABLE_BYTES && (got = host->read(child, block, sizeof block)))
-        cg_buffer_add(table, (cg_span){block, got});
-    bool ok = host->finish(child, err);
-    if (table->length > MAX_TABLE_BYTES)
-        return cg_fail(err, NULL, 0, "%s printed more than the limit of 64 MiB", job.name);
-    return ok;
+    return cg_span_find(file, "@MLton") ||
+           refuse(work, "this is a program that MLton did not build, and no profile");
 }
 
-static bool read_table(cg_reading *reading, cg_span table)
+static bool find_arrays(extraction *work, bool has_symbols)
 {
-    cg_input *program = reading->input;
-    reading->input = cg_input_open_bytes(program->name, table);
-    bool ok = cg_mlton_read_table(reading);
-    ok = cg_input_check(reading->input, reading->err) && ok;
-    cg_input_close(reading->input);
-    reading->input = program;
-    return ok;
+    const cg_input *run = work->reading->input;
+    if (has_symbols ||
+        (run && cg_mlton_arrays_by_content(&work->image, work->run.copies, &work->arrays)))
+        return true;
+    if (!run)
+        return refuse(work, "this program is stripped, so its table can be found only with an "
+                            "mlmon file that it wrote; name one after it");
+    return cg_fail(work->reading->err, work->path, 0,
+                   "found no table with the %" PRIu64 " copies that %.200s counts: another "
+                   "program wrote that, or this one is damaged",
+                   work->run.copies, run->name);
 }
 
-bool cg_mlton_read_program(cg_reading *reading)
+/* The magic number is no data object, so it can be looked for, but not read. */
+static bool check_run(extraction *work)
 {
-    cg_input *input = reading->input;
-    if (cg_span_starts(cg_input_head(input), "#!"))
-        return refuse(reading, "this is a script");
-    if (!input->is_plain_file)
-        return refuse(reading, "this program is compressed or piped");
-    if (!holds_keyword(input))
-        return cg_input_check(input, reading->err) &&
-               refuse(reading, "this program was not built by MLton");
-    if (access(input->name, X_OK) != 0)
-        return refuse(reading, "this program lacks the permission to execute");
-    char *path = realpath(input->name, NULL);
-    if (!path)
-        return cg_reading_fail(reading, "cannot find it: %s", strerror(errno));
-    cg_buffer table = {0};
-    bool ok = run_program(reading->options->host, path, &table, reading->err);
-    if (!ok)
-        cg_error_prefix(reading->err, input->name);
-    ok = ok && read_table(reading, cg_buffer_span(&table));
+    cg_reading *reading = work->reading;
+    if (!reading->input)
+        return true;
+    return cg_mlton_peek_signature(reading, &work->run) &&
+           (cg_image_may_hold_constant(&work->image, work->run.magic) ||
+            cg_fail(reading->err, reading->input->name, CG_MLTON_MAGIC_LINE,
+                    "written by another program: %.200s does not hold the magic number "
+                    "0x%08" PRIx32,
+                    work->path, work->run.magic));
+}
+
+static bool read_table(const extraction *work)
+{
+    cg_buffer table = {0}, name = {0};
+    cg_buffer_format(&table, "0x%08" PRIx32 "\n", work->run.magic);
+    cg_mlton_arrays_print(&work->image, &work->arrays, &table);
+    cg_buffer_format(&name, "the table in %s", work->path);
+    cg_reading reading = *work->reading;
+    reading.input = cg_input_open_bytes(name.data, cg_buffer_span(&table));
+    bool ok = cg_mlton_read_table(&reading);
+    ok = cg_input_check(reading.input, reading.err) && ok;
+    cg_input_close(reading.input);
     cg_buffer_free(&table);
-    free(path);
+    cg_buffer_free(&name);
+    return ok;
+}
+
+static bool extract(extraction *work)
+{
+    bool has_symbols = cg_mlton_arrays_by_symbols(&work->image, &work->arrays);
+    if (!has_symbols && !cg_mlton_is_profiled(&work->image))
+        return refuse(work, CG_MLTON_NOT_PROFILED);
+    return check_run(work) && find_arrays(work, has_symbols) && read_table(work);
+}
+
+bool cg_mlton_read_program(cg_reading *reading, cg_span file)
+{
+    extraction work = {.reading = reading, .path = reading->program};
+    bool ok = open_image(&work, file) && extract(&work);
+    cg_image_close(&work.image);
     return ok;
 }

@@ -82,9 +82,7 @@ static bool read_masters(cg_reading *reading)
     if (!cg_mlton_take_numbers(reading, "the number of functions", &count, 1))
         return false;
     if (!count)
-        return cg_fail(reading->err, reading->input->name, 0,
-                       "the program was not compiled for profiling; build it with "
-                       "mlton -profile time -profile-stack true");
+        return cg_fail(reading->err, reading->input->name, 0, CG_MLTON_NOT_PROFILED);
     while (count--) {
         if (!read_master(reading))
             return false;

@@ -13,7 +13,6 @@ from pathlib import Path
 from support import FIXTURES, PROGRAM, SANITIZED, Case
 
 STACKS = "main;parse 3\nmain;eval 5\n"
-MLMON = "MLton prof\ntime\ncurrent\n0x1\n7 0\n1\n7\n1\n7\n"
 SAMPLE = "calc 1 1.0: 5 cycles: \n\t1203 main+0x5e (/bin/calc)\n\n"
 TYPES = "txt dot json graphml folded callgrind svg html".split()
 OUT_OF_MEMORY = "cgraph-prof: out of memory\n"

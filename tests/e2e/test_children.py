@@ -5,15 +5,7 @@ import resource
 import shutil
 import signal
 
-from fault_case import (
-    MLMON,
-    OUT_OF_MEMORY,
-    SAMPLE,
-    FaultCase,
-    compile_fixture,
-    limit,
-    needs_memory_cap,
-)
+from fault_case import SAMPLE, FaultCase, compile_fixture, limit
 from support import EXAMPLES
 
 
@@ -113,62 +105,3 @@ class Layout(FaultCase):
 
     def test_an_interrupt(self):
         self.interrupt_child("in", "-o", "g.svg", env=self.layout("hang"))
-
-
-class MltonProgram(FaultCase):
-    @classmethod
-    def setUpClass(cls):
-        cls.program = compile_fixture(cls, "program")
-
-    def setUp(self):
-        super().setUp()
-        self.inputs = self.program, self.write("mlmon.out", MLMON)
-
-    def test_its_files_and_processes_go_with_it(self):
-        before = self.files()
-        table = self.succeeds(*self.inputs, env={"BEHAVIOUR": "litter fork chatter"})
-        self.assertRegex(table, r"\nf +100.0%")
-        self.assertEqual(self.files(), before)
-
-    def test_a_failure_is_explained_briefly(self):
-        causes = {
-            "crash": "was ended by a signal (Segmentation fault)",
-            "chatter fail": "failed with status 1: \ufffd[2Jchatter",
-            "flood": "printed more than the limit of 64 MiB",
-        }
-        for behaviour, cause in causes.items():
-            err = self.fails(*self.inputs, env={"BEHAVIOUR": "litter fork " + behaviour})
-            self.assertIn(f"program: its run with @MLton show-sources {cause}", err)
-            self.assertLess(len(err), 700)
-
-    def test_a_hang_is_cut_short_even_after_its_output_is_closed(self):
-        def start(behaviour):
-            return self.start(*self.inputs, env={"BEHAVIOUR": behaviour, "TMPDIR": str(self.tools)})
-
-        for run in [start("litter fork hang"), start("close hang")]:
-            self.assertIn("did not finish within the limit of 10 seconds", self.finish(run, 1)[1])
-        self.assertEqual(list(self.tools.glob("cgraph-prof-*")), [])
-
-    def test_an_interrupt(self):
-        self.interrupt_child(*self.inputs, env={"BEHAVIOUR": "litter fork hang"})
-
-    @needs_memory_cap
-    def test_the_end_of_memory(self):
-        cap = limit(resource.RLIMIT_DATA, 32 << 20)
-        err = self.fails(*self.inputs, env={"BEHAVIOUR": "litter fork flood"}, preexec_fn=cap)
-        self.assertEqual(err, OUT_OF_MEMORY)
-
-    def test_it_is_not_run_under_another_format(self):
-        self.fails("-format", "folded", *self.inputs, env={"BEHAVIOUR": ""})
-        self.assertFalse(self.started.exists())
-
-    def test_no_temporary_folder(self):
-        err = self.fails(*self.inputs, env={"TMPDIR": "nowhere"})
-        self.assertIn("cannot make a temporary folder in nowhere: No such file", err)
-
-    def test_what_the_kernel_cannot_run_is_not_given_to_the_shell(self):
-        path = self.folder / self.write("a.out", b'MZ\x90\n: > "$STARTED" # @MLton\n')
-        self.assertIn("lacks the permission to execute", self.fails("a.out", "mlmon.out"))
-        path.chmod(0o755)
-        self.assertIn("Exec format error", self.fails("a.out", "mlmon.out"))
-        self.assertFalse(self.started.exists())

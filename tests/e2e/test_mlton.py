@@ -1,9 +1,6 @@
 """MLton profiles, and mlprof's table and graph."""
 
-import shutil
-import subprocess
-
-from support import EXAMPLES, FIXTURES, Case, edges_by_ends, nodes_by_name
+from support import Case, edges_by_ends, nodes_by_name
 
 # <main> -> run -> map (two copies) -> step; the first copy of map also calls the second.
 TABLE = """0x0000abcd
@@ -172,32 +169,3 @@ class BadInput(MltonCase):
     def test_shaping_points_to_keep(self):
         for option in ("-focus", "-ignore", "-fold"):
             self.assertIn("-keep", self.refusal(option, "List", *self.inputs, status=2))
-
-
-class Programs(MltonCase):
-    def compile(self, table):
-        source = FIXTURES / "mlton/fake_program.c"
-        subprocess.run(
-            ["cc", f'-DTABLE="{table}"', "-o", self.folder / "program", source], check=True
-        )
-        return "program"
-
-    def test_the_program_runs_where_it_cannot_harm_the_profile(self):
-        table, counters = EXAMPLES / "mlton/sources.txt", EXAMPLES / "mlton/mlmon.out"
-        shutil.copyfile(counters, self.folder / "mlmon.out")
-        (self.folder / "tmp").mkdir()
-        scratch = {"TMPDIR": str(self.folder / "tmp")}
-        report = self.output(self.compile(table), "mlmon.out", stdin=b"unread", env=scratch)
-        self.assertEqual(report, self.output(table, counters))
-        self.assertEqual(self.read("mlmon.out"), counters.read_text())
-        self.assertEqual(list((self.folder / "tmp").iterdir()), [])
-
-    def test_a_program_that_fails_is_reported(self):
-        self.assertIn("failed with status 1", self.refusal(self.compile("absent"), "mlmon.out"))
-
-    def test_other_programs_and_scripts_are_not_run(self):
-        self.write("wrapper", "#!/bin/sh\ntouch ran # @MLton\n")
-        (self.folder / "wrapper").chmod(0o755)
-        for program in ("wrapper", shutil.which("ls")):
-            self.assertIn("@MLton show-sources > sources.txt", self.refusal(program, "mlmon.out"))
-        self.assertFalse((self.folder / "ran").exists())

@@ -57,11 +57,34 @@ static bool load_part(cg_profile **profile, cg_span bytes, const cg_load_options
     return false;
 }
 
+static cg_profile *load_program(cg_span program_bytes, cg_span run_bytes,
+                                const cg_load_options *options)
+{
+    cg_notes notes = {0};
+    cg_error err = {0};
+    cg_input *program = cg_input_open_bytes("a.out", program_bytes);
+    cg_input *run = cg_input_open_bytes("fuzz", run_bytes);
+    cg_profile *profile = cg_load_program(program, run, options, &notes, &err);
+    cg_input_close(program);
+    cg_input_close(run);
+    cg_notes_free(&notes);
+    if (!profile && !err.message[0])
+        abort();
+    return profile;
+}
+
 void fuzz_load(cg_profile **profile, cg_span bytes, const cg_load_options *options)
 {
     const char *counters = cg_span_find(bytes, "MLton prof");
-    if (!counters || !cg_span_starts(bytes, "0x"))
+    bool is_program = cg_span_starts(bytes, "\177ELF");
+    if (!counters || !(is_program || cg_span_starts(bytes, "0x"))) {
         load_part(profile, bytes, options);
-    else if (*profile || load_part(profile, cg_span_between(bytes.data, counters), options))
-        load_part(profile, cg_span_between(counters, cg_span_end(bytes)), options);
+        return;
+    }
+    cg_span table = cg_span_between(bytes.data, counters);
+    cg_span run = cg_span_between(counters, cg_span_end(bytes));
+    if (is_program && !*profile)
+        *profile = load_program(table, run, options);
+    else if (*profile || load_part(profile, table, options))
+        load_part(profile, run, options);
 }

@@ -15,7 +15,8 @@ typedef struct {
     cg_error *err;
     cg_profile *profile; /* with a base, the sum of `runs` */
     cg_runs runs;
-    cg_profile *exported; /* with a base, the new runs alone, if an export needs them */
+    cg_profile *exported;          /* with a base, the new runs alone, if an export needs them */
+    cg_buffer health, base_health; /* caveats of the profile */
     cg_graph *graph;
     cg_view *selection, *budgeted; /* the second only if -max-nodes cut the first */
 } pipeline;
@@ -71,6 +72,31 @@ static bool load(pipeline *run)
     if (run->profile)
         explain_zero_total(run->profile, run->notes);
     return run->profile != NULL;
+}
+
+static void add_health_caveat(cg_profile *profile, cg_buffer *line, const char *side,
+                              const cg_health *health)
+{
+    cg_buffer_add_text(line, side);
+    cg_health_describe(line, health);
+    if (line->length > strlen(side))
+        cg_profile_caveat(profile, line->data);
+}
+
+/* Only now, since the shares are those of all the inputs together. */
+static bool report_health(pipeline *run)
+{
+    if (!run->request->style.numbers)
+        return true;
+    cg_health base = {0};
+    for (size_t i = 0; i < run->runs.each.count; i++) {
+        if (run->runs.each.items[i].side == CG_SIDE_BASE)
+            cg_health_add(&base, &run->runs.each.items[i].profile->health);
+    }
+    add_health_caveat(run->profile, &run->base_health, "Before: ", &base);
+    add_health_caveat(run->profile, &run->health, run->runs.sum ? "After: " : "",
+                      &run->profile->health);
+    return true;
 }
 
 static void shorten_names(const pipeline *run, cg_profile *profile)
@@ -293,13 +319,16 @@ bool cg_pipeline_run(cg_request *request, cg_buffer *verdict, cg_notes *notes, c
                     .err = err,
                     .runs.host = &cg_real_host};
     cg_huge_pages_prepare();
-    bool ok = load(&run) && shape(&run) && split_or_group(&run) && select_nodes(&run) &&
-              apply_budget(&run) && project(&run) && judge(&run, verdict) && write_outputs(&run);
+    bool ok = load(&run) && shape(&run) && report_health(&run) && split_or_group(&run) &&
+              select_nodes(&run) && apply_budget(&run) && project(&run) && judge(&run, verdict) &&
+              write_outputs(&run);
     cg_view_free(run.budgeted);
     cg_view_free(run.selection);
     cg_graph_free(run.graph);
     cg_profile_free(run.exported);
     cg_profile_free(run.runs.sum ? NULL : run.profile);
     cg_runs_free(&run.runs);
+    cg_buffer_free(&run.health);
+    cg_buffer_free(&run.base_health);
     return ok;
 }

@@ -35,6 +35,17 @@ static void add_comparison(const document *d)
     cg_json_close(d->json, '}');
 }
 
+static void add_health(const document *d, const cg_health *health)
+{
+    cg_json_open(d->json, "health", '{');
+    cg_json_add_real(d->json, "lost_pct", cg_health_lost_percent(health));
+    cg_json_add_real(d->json, "cut_pct",
+                     cg_percent(health->too_deep + health->too_large, health->stacks));
+    cg_json_add_real(d->json, "broken_pct", cg_percent(health->broken, health->stacks));
+    cg_json_add_real(d->json, "no_symbol_pct", cg_percent(health->nameless_cost, health->cost));
+    cg_json_close(d->json, '}');
+}
+
 static void add_header(const document *d)
 {
     const cg_graph *graph = d->graph;
@@ -51,6 +62,8 @@ static void add_header(const document *d)
     cg_json_close(d->json, ']');
     free(metrics.items);
     cg_json_add_texts(d->json, "caveats", profile->caveats.items, profile->caveats.count);
+    if (profile->health.samples && d->numbers)
+        add_health(d, &profile->health);
     if (graph->comparison)
         add_comparison(d);
     cg_json_open_line(d->json, " ", "omitted", '{');

@@ -8,7 +8,7 @@
 
 static void add_file(cg_buffer *value, const cg_master *master)
 {
-    cg_buffer_add_text(value, master->file);
+    cg_buffer_add_text(value, cg_master_file(master));
 }
 
 static void add_line(cg_buffer *value, const cg_master *master)
@@ -19,7 +19,7 @@ static void add_line(cg_buffer *value, const cg_master *master)
 
 static void add_directory(cg_buffer *value, const cg_master *master)
 {
-    cg_span path = cg_span_of(master->file);
+    cg_span path = cg_span_of(cg_master_file(master));
     size_t length = path.length - cg_span_base_name(path).length;
     if (length)
         cg_buffer_add(value, (cg_span){path.data, length > 1 ? length - 1 : 1});
@@ -70,7 +70,7 @@ static cg_id node_of_value(grouping *work, cg_span value, const cg_master *maste
         cg_node node = {.id = clean, .name = clean, .master = CG_NONE, .library = true};
         bool by_line = work->field && work->field->add_value == add_line;
         if (value.length && work->field && (by_line || work->field->add_value == add_file)) {
-            node.file = cg_graph_clean(graph, master->file);
+            node.file = cg_graph_clean(graph, cg_master_file(master));
             node.line = by_line ? master->line : 0;
         }
         CG_PUSH(graph->nodes, node);

@@ -25,7 +25,7 @@ static cg_id add_node(partitioning *work, cg_id master_id)
     } else {
         *first = (cg_id)graph->nodes.count;
         CG_PUSH(graph->nodes, (cg_node){.name = cg_graph_clean(graph, master->name),
-                                        .file = cg_graph_clean(graph, master->file),
+                                        .file = cg_graph_clean(graph, cg_master_file(master)),
                                         .module = cg_graph_clean(graph, master->module),
                                         .line = master->line,
                                         .master = master_id,

@@ -124,6 +124,7 @@ cg_function cg_master_as_function(const cg_master *master)
                          .file = cg_span_of(master->file),
                          .module = cg_span_of(master->module),
                          .stem = cg_span_of(master->stem),
+                         .found_file = cg_span_of(master->found_file),
                          .variant = master->variant,
                          .line = master->line,
                          .library = master->library};
@@ -135,6 +136,7 @@ static cg_master intern_master(cg_profile *profile, const cg_function *function)
                        .file = cg_profile_text(profile, function->file),
                        .module = cg_profile_text(profile, function->module),
                        .stem = cg_profile_text(profile, function->stem),
+                       .found_file = cg_profile_text(profile, function->found_file),
                        .variant = function->variant,
                        .line = function->line,
                        .library = function->library};
@@ -160,18 +162,30 @@ cg_id cg_profile_append_master(cg_profile *profile, const cg_master *master)
     return (cg_id)profile->masters.count - 1;
 }
 
+void cg_profile_amend_master(cg_profile *profile, cg_id master, const cg_function *function)
+{
+    cg_master *amended = &profile->masters.items[master];
+    const char *file = cg_profile_text(profile, function->found_file);
+    if (file && (!amended->found_file || strcmp(file, amended->found_file) < 0)) {
+        amended->found_file = file;
+        amended->line = function->line;
+    }
+    if (file == amended->found_file && function->line &&
+        (!amended->line || function->line < amended->line))
+        amended->line = function->line;
+    amended->library |= function->library;
+}
+
 cg_id cg_profile_master(cg_profile *profile, const cg_function *function)
 {
     cg_master key = intern_master(profile, function);
     cg_probe probe = probe_master(profile, &key);
     for (cg_id id; (id = cg_probe_next(&probe)) != CG_NONE;) {
-        cg_master *master = &profile->masters.items[id];
+        const cg_master *master = &profile->masters.items[id];
         if (master->name != key.name || master->file != key.file || master->module != key.module ||
             master->variant != key.variant)
             continue;
-        if (key.line && (!master->line || key.line < master->line))
-            master->line = key.line;
-        master->library |= key.library;
+        cg_profile_amend_master(profile, id, function);
         return id;
     }
     cg_probe_insert(&probe, (cg_id)profile->masters.count);

@@ -13,6 +13,7 @@
 #include "cg/base/buffer.h"
 #include "cg/base/cost.h"
 #include "cg/base/pool.h"
+#include "cg/profile/health.h"
 #include "cg/profile/summary.h"
 
 typedef enum {
@@ -48,13 +49,19 @@ enum { CG_SIDE_NEW = 1, CG_SIDE_BASE = 2 };
 
 typedef struct {
     const char *name;
-    const char *file, *module; /* NULL if unknown */
-    const char *stem;          /* see cg_function */
+    const char *file, *module;     /* NULL if unknown */
+    const char *stem, *found_file; /* see cg_function */
     uint64_t variant;
     uint32_t line; /* 0 if unknown */
     bool library;  /* not the user's code */
     uint8_t sides; /* in a comparison, the CG_SIDE_s that have it */
 } cg_master;
+
+/* The source file to show and select by; NULL if unknown. */
+static inline const char *cg_master_file(const cg_master *master)
+{
+    return master->file ? master->file : master->found_file;
+}
 
 /* A function as a reader describes it. Name, file, module and variant are its identity. */
 typedef struct {
@@ -63,6 +70,9 @@ typedef struct {
     /* For a name that embeds a path, line or address: the name without it. Runs of different builds
      * are paired by this instead. Else empty. */
     cg_span stem;
+    /* A file that the profile does not name, but that was looked up. Only some commands look, and
+     * not always with success, so it is no part of the identity. Of several, the least is kept. */
+    cg_span found_file;
     /* Tells apart functions that are otherwise alike: line and column, an index. It must not depend
      * on the order of samples, since it identifies the function across merged files. */
     uint64_t variant;
@@ -139,7 +149,7 @@ typedef struct {
 } cg_attribute;
 
 typedef struct {
-    const char *format; /* static text, as are the noun and the caveats */
+    const char *format; /* static text, as is the noun; the caveats outlive the profile too */
     const char *noun;   /* what a master is: "function" unless the reader says otherwise */
     const char *title;  /* the profiled program's name, if the file has it; else NULL */
     cg_family family;
@@ -151,6 +161,7 @@ typedef struct {
     size_t runs;       /* how many inputs were added up */
     uint32_t build_id; /* ties runs to the program, where those are separate inputs */
     cg_id default_metric;
+    cg_health health;
 
     CG_ARRAY(cg_master) masters;
     CG_ARRAY(cg_context) contexts;
@@ -203,6 +214,9 @@ cg_id cg_profile_site(cg_profile *profile, cg_site site);
 cg_id cg_profile_attribute(cg_profile *profile, const char *key);
 cg_summary *cg_profile_summary(cg_profile *profile, const cg_summary_layout *layout);
 void cg_profile_caveat(cg_profile *profile, const char *sentence);
+
+/* Takes in what a description says beyond the identity: the found file, the line, the library. */
+void cg_profile_amend_master(cg_profile *profile, cg_id master, const cg_function *function);
 
 /* Adds the like of another profile's master, even if one of that identity is there. */
 cg_id cg_profile_append_master(cg_profile *profile, const cg_master *master);

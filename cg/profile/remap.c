@@ -13,9 +13,10 @@ static cg_id new_id(const cg_id *new_ids, cg_id id)
 static cg_id *place_contexts(const cg_remap *map)
 {
     const cg_profile *source = map->source;
+    const cg_context *given = map->plan.contexts ? map->plan.contexts : source->contexts.items;
     cg_id *contexts = cg_ids_new(source->contexts.count);
     for (size_t i = 0; !map->plan.without_contexts && i < source->contexts.count; i++) {
-        const cg_context *context = &source->contexts.items[i];
+        const cg_context *context = &given[i];
         contexts[i] = cg_profile_context(map->target, cg_span_of(context->words),
                                          cg_span_of(context->file), context->line);
     }
@@ -193,6 +194,7 @@ bool cg_remap_all(const cg_remap *map)
         const cg_summary *summary = source->summaries.items[i];
         fits &= cg_summary_merge(cg_profile_summary(target, summary->layout), summary);
     }
+    cg_health_add(&target->health, &source->health);
     target->runs += source->runs;
     return fits;
 }

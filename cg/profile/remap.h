@@ -19,6 +19,7 @@ typedef struct {
     const cg_id *masters; /* by the source's master: the target's. NULL if the ids are the same */
     const uint8_t *fates; /* by the source's copy: CG_FATE_s. NULL if all go over as they are */
     bool without_contexts, without_parents; /* copies that differ only in these become one */
+    const cg_context *contexts;             /* to stand for the source's, by their ids; or NULL */
 } cg_remap_plan;
 
 typedef struct {
@@ -41,8 +42,8 @@ bool cg_remap_metric(const cg_remap *map, cg_metric *sum, const cg_metric *metri
  * and of its copies from `first_copy` on. */
 void cg_remap_attributes(const cg_remap *map, unsigned sides, cg_id first_copy);
 
-/* Adds all that was recorded: each metric that the target has too, calls, attributes, summaries
- * and the number of runs. False on overflow. */
+/* Adds all that was recorded: each metric that the target has too, calls, attributes, summaries,
+ * health and the number of runs. False on overflow. */
 bool cg_remap_all(const cg_remap *map);
 
 /* A profile of no runs and no functions, with the source's description and metrics. */

@@ -268,7 +268,10 @@ static void add_functions(flattener *work, cg_id *masters)
             masters[master] = add_master(work, &source->masters.items[master]);
     }
     bool keeps_contexts = source->family == CG_FAMILY_ARCS && flat->stack_rule != CG_STACK_RECORDED;
-    work->map = cg_remap_new(flat, source, (cg_remap_plan){masters, NULL, !keeps_contexts, true});
+    work->map = cg_remap_new(flat, source,
+                             (cg_remap_plan){.masters = masters,
+                                             .without_contexts = !keeps_contexts,
+                                             .without_parents = true});
     cg_remap_all(&work->map);
     clean_texts(work);
     for (size_t i = 0; i < flat->sites.count; i++)

@@ -16,6 +16,7 @@ static bool parse_expression(cg_request *request, const char *option, const char
     request->load.read.want_labels |= traits.reads_attributes;
     request->load.read.want_threads |= traits.reads_threads;
     request->load.read.want_files |= traits.reads_files;
+    request->load.read.judges_by_file |= traits.reads_files;
     if (traits.comparing_operator && !request->options->bases.count)
         cg_error_set_usage(err, "(%s) compares two runs: name the earlier with -base",
                            traits.comparing_operator);

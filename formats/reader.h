@@ -16,8 +16,9 @@ typedef struct {
     bool want_lines, want_labels;
     bool want_files; /* functions' files and first lines, where finding those takes work. It is set
                         whenever want_lines is */
-    bool want_threads; /* the labels `thread` and `process`, which only a command that names them
-                          gets */
+    bool judges_by_file; /* a predicate does, so a file that was looked up may make library code */
+    bool want_threads;   /* the labels `thread` and `process`, which only a command that names them
+                            gets */
     uint64_t from_ns, until_ns; /* the span of the recording that counts; all of it if both are 0 */
 } cg_read_options;
 

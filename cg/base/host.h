@@ -12,9 +12,11 @@
 
 /* Work for a child process: a program, or a function to call in a fork. No shell is involved. */
 typedef struct {
-    const char *name;        /* for messages: "perf script", "the layout" */
-    const char *const *argv; /* ends with NULL; argv[0] is sought on PATH */
-    const char *if_missing;  /* advice for when argv[0] is not found; may be NULL */
+    const char *name;               /* for messages: "perf script", "the layout" */
+    const char *const *argv;        /* ends with NULL; argv[0] is sought on PATH */
+    const char *if_missing;         /* advice for when argv[0] is not found; may be NULL */
+    const char *const *environment; /* NAME=VALUE, to be set for it; ends with NULL, or is NULL */
+    cg_buffer *complaints;          /* is given the first megabyte of its standard error; or NULL */
     /* Used when argv is NULL. The child exits without freeing; false makes the job fail. */
     bool (*work)(void *context, FILE *out);
     void *context;

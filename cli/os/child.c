@@ -15,7 +15,7 @@
 
 /* The first three are the child's standard streams; the last reports a failure to start. */
 enum { INPUT, OUTPUT, COMPLAINTS, LAUNCH, PIPES };
-enum { KEPT_COMPLAINT_BYTES = 400, POLL_MILLISECONDS = 100 };
+enum { KEPT_COMPLAINT_BYTES = 400, PASSED_COMPLAINT_BYTES = 1 << 20, POLL_MILLISECONDS = 100 };
 
 struct cg_child {
     cg_job job; /* its `input` is what the child has yet to be given */
@@ -149,10 +149,13 @@ static void feed_input(cg_child *child)
 
 static void take_complaints(cg_child *child)
 {
-    char block[4096];
+    char block[65536]; /* all that a pipe holds, since the last call must leave nothing */
     ssize_t got = read(child->pipes[COMPLAINTS], block, sizeof block);
     if (got == 0 || (got < 0 && errno != EINTR))
         close_end(&child->pipes[COMPLAINTS]);
+    cg_buffer *passed = child->job.complaints;
+    if (got > 0 && passed && passed->length < PASSED_COMPLAINT_BYTES)
+        cg_buffer_add(passed, (cg_span){block, (size_t)got});
     for (ssize_t i = 0; i < got && child->complaint_length < KEPT_COMPLAINT_BYTES; i++)
         child->complaints[child->complaint_length++] =
             (char)(cg_is_space(block[i]) ? ' ' : block[i]);

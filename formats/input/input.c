@@ -91,11 +91,24 @@ static cg_input *new_input(const char *name)
     return input;
 }
 
+/* `perf record --threads` writes a folder, whose file `data` has the header. */
+static int open_file(const char *path)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    int inner = descriptor < 0 ? -1 : openat(descriptor, "data", O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (inner < 0)
+        return descriptor;
+    char magic[8];
+    bool is_recording = pread(inner, magic, sizeof magic, 0) == sizeof magic &&
+                        memcmp(magic, "PERFILE2", sizeof magic) == 0;
+    close(is_recording ? descriptor : inner);
+    return is_recording ? inner : descriptor;
+}
+
 cg_input *cg_input_open(const char *path, const cg_host *host, cg_error *err)
 {
     bool is_stdin = strcmp(path, "-") == 0 || strcmp(path, "/dev/stdin") == 0;
-    int descriptor =
-        is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3) : open(path, O_RDONLY | O_CLOEXEC);
+    int descriptor = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3) : open_file(path);
     if (descriptor < 0) {
         cg_error_set(err, *path ? path : "''", 0, "cannot open: %s", strerror(errno));
         return NULL;

@@ -18,7 +18,7 @@ static const char introduction[] =
 
 static const char expressions[] =
     "\nExpressions:\n"
-    "  all, \"RE\", WORD      everything; names that start with a match of the PCRE2 pattern\n"
+    "  all, \"RE\", WORD      everything; names that start with a PCRE2 match; that name\n"
     "  (and E ...) (or E ...) (not E)\n"
     "                       intersection, union, complement\n"
     "  (from E [N]) (to E [N]) (succ E) (pred E) (between A B)\n"

@@ -7,6 +7,7 @@
 #include "cli/os/child.h"
 #include "cli/os/cleanup.h"
 #include "cli/os/huge_pages.h"
+#include "predicates/lookup.h"
 
 typedef struct {
     cg_request *request;
@@ -138,14 +139,15 @@ static bool check_shaping(const pipeline *run)
 static bool shape_profile(pipeline *run, cg_profile *profile)
 {
     shorten_names(run, profile);
+    static const char *const options[] = {"-focus", "-ignore", "-fold"};
     cg_predicate *predicates[] = {run->request->focus, run->request->ignore, run->request->fold};
     if (!predicates[0] && !predicates[1] && !predicates[2] && !run->options->relative)
         return true;
     cg_graph *as_read = check_shaping(run) ? make_graph(run, profile, NULL, NULL) : NULL;
     bool *sets[CG_COUNT(predicates)] = {0}, ok = as_read != NULL;
     for (size_t i = 0; ok && i < CG_COUNT(predicates); i++)
-        ok = !predicates[i] ||
-             (sets[i] = cg_predicate_select_copies(predicates[i], as_read, run->notes, run->err));
+        ok = !predicates[i] || (sets[i] = cg_predicate_select_copies(
+                                    predicates[i], as_read, options[i], run->notes, run->err));
     cg_graph_free(as_read);
     cg_shaping shaping = {sets[0], sets[1], sets[2], run->options->relative};
     if (ok && profile == run->runs.sum)
@@ -186,17 +188,31 @@ static bool shape(pipeline *run)
     return true;
 }
 
+static bool mark_split(pipeline *run, cg_pattern *pattern, bool *split)
+{
+    cg_name_query query = {cg_pattern_text(pattern), pattern, false};
+    cg_name_matches found = cg_lookup_functions(query, run->profile, NULL);
+    for (size_t i = 0; i < run->profile->masters.count; i++)
+        split[i] |= found.masters[i];
+    free(found.masters);
+    if (!cg_pattern_check(pattern, run->err))
+        return false;
+    if (!found.count) {
+        cg_buffer hint = {0};
+        cg_lookup_add_hint(&hint, query.text, run->profile, true);
+        cg_warn(run->notes, "\"%.200s\" matches no %s%s", query.text, run->profile->noun,
+                cg_buffer_text(&hint));
+        cg_buffer_free(&hint);
+    }
+    return true;
+}
+
 static bool split_or_group(pipeline *run)
 {
     size_t patterns = run->request->splits.count;
     bool *split = patterns ? CG_NEW(bool, run->profile->masters.count) : NULL, ok = true;
-    for (size_t i = 0; ok && i < patterns; i++) {
-        cg_pattern *pattern = run->request->splits.items[i];
-        size_t matches = cg_pattern_match_masters(pattern, run->profile, split);
-        ok = cg_pattern_check(pattern, run->err);
-        if (ok && !matches)
-            cg_pattern_warn_unmatched(pattern, run->profile, run->notes);
-    }
+    for (size_t i = 0; ok && i < patterns; i++)
+        ok = mark_split(run, run->request->splits.items[i], split);
     run->graph = ok ? make_graph(run, run->profile, split, run->options->group) : NULL;
     free(split);
     if (run->graph && run->options->group && run->graph->nodes.count == 1 &&

@@ -28,13 +28,16 @@ static bool run_step(cg_evaluation *evaluation, const cg_step *step, cg_error *e
         return cg_fail_usage(err, "(%s) needs stack costs, and there are none here; use (%s X)",
                              op->name, op->reversed ? "shrank" : "grew");
     op->apply(evaluation, step);
-    return !step->pattern || cg_pattern_check(step->pattern, err);
+    if (evaluation->failure)
+        *err = *evaluation->failure;
+    return !evaluation->failure && (!step->pattern || cg_pattern_check(step->pattern, err));
 }
 
-bool *cg_predicate_select_copies(cg_predicate *predicate, const cg_graph *graph, cg_notes *notes,
-                                 cg_error *err)
+bool *cg_predicate_select_copies(cg_predicate *predicate, const cg_graph *graph, const char *option,
+                                 cg_notes *notes, cg_error *err)
 {
-    cg_evaluation evaluation = {.graph = graph, .profile = graph->profile, .notes = notes};
+    cg_evaluation evaluation = {
+        .graph = graph, .profile = graph->profile, .notes = notes, .option = option};
     bool ok = true;
     for (size_t i = 0; ok && i < predicate->steps.count; i++)
         ok = run_step(&evaluation, &predicate->steps.items[i], err);
@@ -50,7 +53,7 @@ bool *cg_predicate_select_copies(cg_predicate *predicate, const cg_graph *graph,
 bool *cg_predicate_select_nodes(cg_predicate *predicate, const cg_graph *graph, cg_notes *notes,
                                 cg_error *err)
 {
-    bool *copies = cg_predicate_select_copies(predicate, graph, notes, err);
+    bool *copies = cg_predicate_select_copies(predicate, graph, NULL, notes, err);
     if (!copies)
         return NULL;
     bool *nodes = CG_NEW(bool, graph->nodes.count);

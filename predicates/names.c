@@ -12,76 +12,95 @@ static void push_masters(cg_evaluation *evaluation, const bool *masters)
         set[copy] = masters[profile->copies.items[copy].master];
 }
 
-static void explain_main(cg_evaluation *evaluation, const bool *matched)
+static int compare_names(const void *context, cg_id a, cg_id b)
 {
-    const cg_profile *profile = evaluation->profile;
-    const char *example = NULL;
-    for (size_t i = 0; i < profile->masters.count; i++) {
-        const char *name = profile->masters.items[i].name;
-        if (strcmp(name, "main") == 0)
-            return;
-        if (matched[i] && (!example || strcmp(name, example) < 0))
-            example = name;
-    }
-    cg_note(evaluation->notes,
-            "no function is named main; \"main\" matched only longer names, such as %.200s",
-            example);
+    const cg_master *masters = context;
+    int order = CG_COMPARE(strlen(masters[a].name), strlen(masters[b].name));
+    return order ? order : strcmp(masters[a].name, masters[b].name);
 }
 
-void cg_select_pattern(cg_evaluation *evaluation, const cg_step *step)
+/* Appends the first few distinct names, the shortest first. */
+static void list_names(cg_buffer *out, const cg_profile *profile, const bool *matched)
+{
+    enum { MOST_LISTED = 4 };
+    const cg_master *masters = profile->masters.items;
+    cg_id_list found = {0};
+    for (cg_id id = 0; id < profile->masters.count; id++) {
+        if (matched[id])
+            CG_PUSH(found, id);
+    }
+    cg_ids_sort(found.items, found.count, compare_names, masters);
+    for (size_t i = 0, listed = 0; i < found.count && listed <= MOST_LISTED; i++) {
+        if (i && !compare_names(masters, found.items[i - 1], found.items[i]))
+            continue;
+        cg_buffer_format(out, "%s%.100s", i ? ", " : "",
+                         listed++ < MOST_LISTED ? masters[found.items[i]].name : "...");
+    }
+    free(found.items);
+}
+
+static void explain_matches(cg_evaluation *evaluation, const cg_step *step, cg_name_matches found)
 {
     const cg_profile *profile = evaluation->profile;
-    bool *matched = CG_NEW(bool, profile->masters.count);
-    size_t count = cg_pattern_match_masters(step->pattern, profile, matched);
-    bool is_main = strcmp(cg_pattern_text(step->pattern), "main") == 0;
+    bool is_main = cg_step_means_main(step);
+    for (size_t i = 0; is_main && i < profile->masters.count; i++)
+        is_main = strcmp(profile->masters.items[i].name, "main") != 0;
+    if (!is_main && !found.is_as_shown && !(evaluation->option && step->pattern))
+        return;
+    cg_buffer names = {0};
+    list_names(&names, profile, found.masters);
+    const char *plural = found.count == 1 ? "" : "s";
+    if (found.is_as_shown)
+        cg_note(evaluation->notes, "\"%.200s\" is how %zu %s%s shown: %s", step->text, found.count,
+                profile->noun, found.count == 1 ? " is" : "s are", names.data);
+    else if (is_main)
+        cg_note(evaluation->notes,
+                "no function is named main; \"main\" matched only longer names, such as %s",
+                names.data);
+    else
+        cg_note(evaluation->notes, "%s: \"%.200s\" selects %zu %s%s: %s", evaluation->option,
+                step->text, found.count, profile->noun, plural, names.data);
+    cg_buffer_free(&names);
+}
+
+void cg_step_explain_no_match(cg_buffer *out, const cg_step *step, const cg_profile *profile)
+{
+    if (step->pattern)
+        cg_buffer_format(out, "\"%.200s\" matches no %s", step->text, profile->noun);
+    else
+        cg_buffer_format(out, "nothing is named \"%.200s\"", step->text);
+    cg_lookup_add_hint(out, step->text, profile, false);
+}
+
+static void warn_no_match(cg_evaluation *evaluation, const cg_step *step)
+{
     cg_error ignored;
-    if (is_main && !count) {
+    if (step->pattern && !cg_pattern_check(step->pattern, &ignored))
+        return;
+    cg_buffer why = {0};
+    cg_step_explain_no_match(&why, step, evaluation->profile);
+    cg_warn(evaluation->notes, "%s", why.data);
+    cg_buffer_free(&why);
+}
+
+void cg_select_named(cg_evaluation *evaluation, const cg_step *step)
+{
+    cg_name_matches found =
+        cg_lookup_functions(cg_step_query(step), evaluation->profile, evaluation->graph);
+    if (cg_step_means_main(step) && (!found.count || found.is_as_shown)) {
         cg_note(evaluation->notes,
                 "no function is named main, so \"main\" stands for the program's entries");
         cg_select_entries(evaluation);
     } else {
-        if (is_main)
-            explain_main(evaluation, matched);
-        else if (!count && cg_pattern_check(step->pattern, &ignored))
-            cg_pattern_warn_unmatched(step->pattern, profile, evaluation->notes);
-        push_masters(evaluation, matched);
+        if (found.count)
+            explain_matches(evaluation, step, found);
+        else if (step->syntax_error)
+            evaluation->failure = step->syntax_error;
+        else
+            warn_no_match(evaluation, step);
+        push_masters(evaluation, found.masters);
     }
-    free(matched);
-}
-
-typedef bool master_test(const cg_master *master, const cg_step *step);
-
-/* Returns whether any master passed. */
-static bool push_masters_that(cg_evaluation *evaluation, const cg_step *step, master_test *passes)
-{
-    const cg_profile *profile = evaluation->profile;
-    bool *matched = CG_NEW(bool, profile->masters.count), any = false;
-    for (size_t i = 0; i < profile->masters.count; i++) {
-        matched[i] = passes(&profile->masters.items[i], step);
-        any |= matched[i];
-    }
-    push_masters(evaluation, matched);
-    free(matched);
-    return any;
-}
-
-static bool has_name(const cg_master *master, const cg_step *step)
-{
-    return strcmp(master->name, step->text) == 0;
-}
-
-void cg_select_is(cg_evaluation *evaluation, const cg_step *step)
-{
-    if (push_masters_that(evaluation, step, has_name))
-        return;
-    cg_nearest nearest = {.word = cg_span_of(step->text)};
-    for (size_t i = 0; i < evaluation->profile->masters.count; i++)
-        cg_nearest_offer(&nearest, evaluation->profile->masters.items[i].name);
-    if (nearest.best)
-        cg_warn(evaluation->notes, "nothing is named \"%.200s\"; did you mean \"%s\"?", step->text,
-                nearest.best);
-    else
-        cg_warn(evaluation->notes, "nothing is named \"%.200s\"", step->text);
+    free(found.masters);
 }
 
 static void warn_no_field(cg_evaluation *evaluation, const cg_step *step, const char *field)
@@ -93,27 +112,24 @@ static void warn_no_field(cg_evaluation *evaluation, const cg_step *step, const 
                 cg_pattern_text(step->pattern), field, field);
 }
 
-static bool has_place(const cg_master *master, const cg_step *step)
+bool cg_master_has_place(const cg_master *master, const cg_step *step)
 {
-    const char *place = step->op->reversed ? master->module : master->file;
+    const char *place = step->op->reversed ? master->module : cg_master_file(master);
     return place && cg_pattern_matches(step->pattern, cg_span_of(place));
 }
 
 void cg_select_place(cg_evaluation *evaluation, const cg_step *step)
 {
-    if (!push_masters_that(evaluation, step, has_place))
+    const cg_profile *profile = evaluation->profile;
+    bool *matched = CG_NEW(bool, profile->masters.count), any = false;
+    for (size_t i = 0; i < profile->masters.count; i++) {
+        matched[i] = cg_master_has_place(&profile->masters.items[i], step);
+        any |= matched[i];
+    }
+    push_masters(evaluation, matched);
+    free(matched);
+    if (!any)
         warn_no_field(evaluation, step, step->op->name);
-}
-
-static bool is_library(const cg_master *master, const cg_step *step)
-{
-    (void)step;
-    return master->library;
-}
-
-void cg_select_library(cg_evaluation *evaluation, const cg_step *step)
-{
-    push_masters_that(evaluation, step, is_library);
 }
 
 void cg_select_recursive(cg_evaluation *evaluation, const cg_step *step)

@@ -24,7 +24,7 @@ static void select_combination(cg_evaluation *evaluation, const cg_step *step)
     free(second);
 }
 
-const cg_operator cg_operator_pattern = {"a pattern", "P", .apply = cg_select_pattern};
+const cg_operator cg_operator_pattern = {"a pattern", "P", .apply = cg_select_named};
 const cg_operator cg_operator_all = {"all", "", .apply = select_constant};
 const cg_operator cg_operator_none = {"none", "", select_constant, .reversed = true};
 
@@ -37,7 +37,7 @@ const cg_operator cg_operators[] = {
     {"succ", "E", .apply = cg_select_reachable},
     {"pred", "E", cg_select_reachable, .reversed = true},
     {"between", "EE", .apply = cg_select_between},
-    {"is", "T", .apply = cg_select_is},
+    {"is", "T", .apply = cg_select_named},
     {"file", "P", .apply = cg_select_place},
     {"module", "P", cg_select_place, .reversed = true},
     {"attr", "KP", .apply = cg_select_attribute},

@@ -52,6 +52,34 @@ static bool compile_pattern(parser *parse, cg_step *step, unsigned flags)
     return step->pattern != NULL;
 }
 
+static char *copy_of_token(const cg_lexer *lexer)
+{
+    cg_buffer copy = {0};
+    cg_buffer_add(&copy, cg_buffer_span(&lexer->value));
+    return copy.data;
+}
+
+/* The names that are no patterns: Go's (*T).Method, and C++'s operator[] and f(char**). */
+static bool could_be_name(const char *text)
+{
+    return strstr(text, "(*") || strstr(text, "[]") || strstr(text, "**") ||
+           strstr(text, "operator");
+}
+
+static bool parse_name_or_pattern(parser *parse, cg_step *step)
+{
+    step->is_word = parse->lexer.kind == CG_TOKEN_WORD;
+    if (!compile_pattern(parse, step, CG_PATTERN_AT_START)) {
+        if (!could_be_name(cg_buffer_text(&parse->lexer.value)))
+            return false;
+        step->syntax_error = CG_NEW(cg_error, 1);
+        *step->syntax_error = *parse->err;
+        *parse->err = (cg_error){0};
+    }
+    step->text = copy_of_token(&parse->lexer);
+    return true;
+}
+
 bool cg_predicate_parse_percent(cg_span text, bool unbounded, double *percent)
 {
     cg_buffer spelling = {0};
@@ -86,9 +114,7 @@ static bool parse_literal(parser *parse, cg_step *step, char letter)
     default:
         if (!is_text(lexer))
             return fail_expecting(parse, letter == 'K' ? "an attribute's key" : "a name");
-        cg_buffer copy = {0};
-        cg_buffer_add(&copy, cg_buffer_span(&lexer->value));
-        step->text = copy.data;
+        step->text = copy_of_token(lexer);
         return true;
     }
 }
@@ -153,7 +179,7 @@ static bool start_expression(parser *parse, const char *expected)
     cg_step step = {.op = &cg_operator_pattern};
     if (lexer->kind == CG_TOKEN_WORD && cg_span_is(cg_buffer_span(&lexer->value), "all"))
         step.op = &cg_operator_all;
-    else if (!compile_pattern(parse, &step, CG_PATTERN_AT_START))
+    else if (!parse_name_or_pattern(parse, &step))
         return false;
     emit(parse, step);
     finish_expression(parse);
@@ -182,6 +208,7 @@ static bool continue_form(parser *parse)
 static void free_step(cg_step *step)
 {
     free(step->text);
+    free(step->syntax_error);
     cg_pattern_free(step->pattern);
 }
 

@@ -1,15 +1,23 @@
 #include "predicates/pattern.h"
 
+#include "cg/base/buffer.h"
+
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-enum { MAX_MATCH_STEPS = 1000000, MAX_MATCH_KILOBYTES = 65536 };
+enum {
+    FREE_STEPS = 1000000 >> 8, /* for each subject */
+    MAX_MATCH_STEPS = 1000000,
+    MAX_STEPS_IN_ALL = 200000000,
+    MAX_MATCH_KILOBYTES = 65536
+};
 
 struct cg_pattern {
     cg_buffer text;
     pcre2_code *code;
     pcre2_match_data *match;
     pcre2_match_context *limits;
+    uint64_t steps; /* allowed so far, beyond the free ones */
     bool gave_up;
 };
 
@@ -40,7 +48,6 @@ cg_pattern *cg_pattern_new(const char *text, unsigned flags, size_t *error_offse
     pattern->limits = pcre2_match_context_create(NULL);
     if (!pattern->match || !pattern->limits)
         cg_memory_exhausted();
-    pcre2_set_match_limit(pattern->limits, MAX_MATCH_STEPS);
     pcre2_set_heap_limit(pattern->limits, MAX_MATCH_KILOBYTES);
     cg_buffer_add_text(&pattern->text, text);
     return pattern;
@@ -62,19 +69,31 @@ const char *cg_pattern_text(const cg_pattern *pattern)
     return cg_buffer_text(&pattern->text);
 }
 
-static int run_match(cg_pattern *pattern, cg_span subject, uint32_t options)
+static int run_match(cg_pattern *pattern, cg_span subject, uint32_t most_steps)
 {
-    return pcre2_match(pattern->code, (PCRE2_SPTR)(subject.data ? subject.data : ""),
-                       subject.length, 0, options, pattern->match, pattern->limits);
+    PCRE2_SPTR bytes = (PCRE2_SPTR)(subject.data ? subject.data : "");
+    pcre2_set_match_limit(pattern->limits, most_steps);
+    int result =
+        pcre2_match(pattern->code, bytes, subject.length, 0, 0, pattern->match, pattern->limits);
+    return result != PCRE2_ERROR_JIT_STACKLIMIT
+               ? result
+               : pcre2_match(pattern->code, bytes, subject.length, 0, PCRE2_NO_JIT, pattern->match,
+                             pattern->limits);
 }
 
 bool cg_pattern_matches(cg_pattern *pattern, cg_span subject)
 {
     if (pattern->gave_up)
         return false;
-    int result = run_match(pattern, subject, 0);
-    if (result == PCRE2_ERROR_JIT_STACKLIMIT)
-        result = run_match(pattern, subject, PCRE2_NO_JIT);
+    /* PCRE2 does not tell how many steps a match took, so the limit rises until it is enough. */
+    int result = run_match(pattern, subject, FREE_STEPS);
+    for (uint32_t most = 4 * FREE_STEPS;
+         result == PCRE2_ERROR_MATCHLIMIT && most <= MAX_MATCH_STEPS &&
+         pattern->steps < MAX_STEPS_IN_ALL;
+         most *= 4) {
+        pattern->steps += most;
+        result = run_match(pattern, subject, most);
+    }
     if (result == PCRE2_ERROR_NOMEMORY)
         cg_memory_exhausted();
     pattern->gave_up = result < 0 && result != PCRE2_ERROR_NOMATCH;
@@ -86,25 +105,6 @@ bool cg_pattern_check(const cg_pattern *pattern, cg_error *err)
     return !pattern->gave_up ||
            cg_fail_usage(err,
                          "the pattern \"%.80s\" backtracks past the limit of a million steps on "
-                         "one name; avoid a repetition inside a repetition",
+                         "one name, or 200 million on all; avoid a repetition inside a repetition",
                          cg_pattern_text(pattern));
-}
-
-size_t cg_pattern_match_masters(cg_pattern *pattern, const cg_profile *profile, bool *matched)
-{
-    cg_buffer subject = {0};
-    size_t count = 0;
-    for (size_t i = 0; i < profile->masters.count; i++) {
-        const cg_master *master = &profile->masters.items[i];
-        cg_buffer_truncate(&subject, 0);
-        cg_buffer_add_text(&subject, master->name);
-        cg_buffer_add_text(&subject, master->file ? "  " : "");
-        cg_position_add(&subject, master->file, master->line);
-        if (cg_pattern_matches(pattern, cg_buffer_span(&subject))) {
-            matched[i] = true;
-            count++;
-        }
-    }
-    cg_buffer_free(&subject);
-    return count;
 }

@@ -3,7 +3,7 @@
 #define CG_PATTERN_H
 
 #include "cg/base/error.h"
-#include "cg/profile/profile.h"
+#include "cg/base/span.h"
 
 typedef struct cg_pattern cg_pattern;
 
@@ -20,16 +20,9 @@ void cg_pattern_free(cg_pattern *pattern);
 
 const char *cg_pattern_text(const cg_pattern *pattern);
 
-/* A match that backtracks past the limit counts as none, and so do all after it: ask
- * cg_pattern_check when done. */
+/* A match that backtracks past the limit, for one subject or for all so far, counts as none, and so
+ * do all after it: ask cg_pattern_check when done. */
 bool cg_pattern_matches(cg_pattern *pattern, cg_span subject);
 bool cg_pattern_check(const cg_pattern *pattern, cg_error *err);
-
-/* Sets matched[master] where "name  file: line" matches, and returns how many do. */
-size_t cg_pattern_match_masters(cg_pattern *pattern, const cg_profile *profile, bool *matched);
-
-/* Warns that the pattern matches no function, and offers one that would. */
-void cg_pattern_warn_unmatched(const cg_pattern *pattern, const cg_profile *profile,
-                               cg_notes *notes);
 
 #endif

@@ -28,13 +28,17 @@ static inline bool cg_is_thread_key(cg_span key)
 cg_predicate_traits cg_predicate_traits_of(const cg_predicate *predicate);
 
 /* By copy: whether it is selected. Each operator costs O(copies + arcs). The caller frees the
- * array. NULL on failure. */
-bool *cg_predicate_select_copies(cg_predicate *predicate, const cg_graph *graph, cg_notes *notes,
-                                 cg_error *err);
+ * array. NULL on failure. If an `option` is named, a note says what each pattern selected. */
+bool *cg_predicate_select_copies(cg_predicate *predicate, const cg_graph *graph, const char *option,
+                                 cg_notes *notes, cg_error *err);
 
 /* The same by node: whether any of its copies is selected. */
 bool *cg_predicate_select_nodes(cg_predicate *predicate, const cg_graph *graph, cg_notes *notes,
                                 cg_error *err);
+
+/* Whether the expression is restricted to a function, file or module that the profile lacks, and so
+ * can select nothing whatever the figures. If so, appends which, and what may have been meant. */
+bool cg_predicate_absent_name(const cg_predicate *predicate, const cg_graph *graph, cg_buffer *why);
 
 /* Reads all of `text` as a number from 0 to 100, or with `unbounded` from 0 up. */
 bool cg_predicate_parse_percent(cg_span text, bool unbounded, double *percent);

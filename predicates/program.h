@@ -4,7 +4,7 @@
 
 #include "cg/compare/compare.h"
 #include "cg/profile/links.h"
-#include "predicates/pattern.h"
+#include "predicates/lookup.h"
 #include "predicates/predicate.h"
 
 typedef struct cg_step cg_step;
@@ -15,6 +15,8 @@ typedef struct {
     CG_ARRAY(bool *) sets; /* each by copy */
     cg_links links[2];     /* by cg_direction; built on first use */
     cg_notes *notes;
+    const char *option; /* if not NULL, a note under this name says what each pattern selected */
+    const cg_error *failure; /* set by a step that cannot be carried out */
 } cg_evaluation;
 
 /* Which of a node's figures an operator tests. */
@@ -39,6 +41,9 @@ struct cg_step {
     uint64_t count; /* UINT64_MAX if an optional one is absent */
     char *text;
     cg_pattern *pattern;
+    bool is_word; /* the text had no quotes */
+    /* For a text that is no pattern, but might be a name such as pkg.(*T).Method. */
+    cg_error *syntax_error;
 };
 
 struct cg_predicate {
@@ -58,12 +63,26 @@ bool *cg_evaluation_top(const cg_evaluation *evaluation);
 bool *cg_evaluation_pop(cg_evaluation *evaluation);
 
 /* By name and attribute: predicates/names.c. */
-void cg_select_pattern(cg_evaluation *evaluation, const cg_step *step);
-void cg_select_is(cg_evaluation *evaluation, const cg_step *step);
+void cg_select_named(cg_evaluation *evaluation, const cg_step *step);
 void cg_select_place(cg_evaluation *evaluation, const cg_step *step);
 void cg_select_attribute(cg_evaluation *evaluation, const cg_step *step);
-void cg_select_library(cg_evaluation *evaluation, const cg_step *step);
 void cg_select_recursive(cg_evaluation *evaluation, const cg_step *step);
+bool cg_master_has_place(const cg_master *master, const cg_step *step);
+void cg_step_explain_no_match(cg_buffer *out, const cg_step *step, const cg_profile *profile);
+
+static inline cg_name_query cg_step_query(const cg_step *step)
+{
+    return (cg_name_query){step->text, step->pattern, step->is_word};
+}
+
+/* The pattern `main`, which stands for the entries where it matches nothing. */
+static inline bool cg_step_means_main(const cg_step *step)
+{
+    return step->pattern && strcmp(step->text, "main") == 0;
+}
+
+/* predicates/library.c */
+void cg_select_library(cg_evaluation *evaluation, const cg_step *step);
 
 /* By figure: predicates/figures.c. */
 void cg_select_threshold(cg_evaluation *evaluation, const cg_step *step);

@@ -1,32 +1,29 @@
-/* What a pattern that matches nothing may have been meant to be. */
-#include "predicates/pattern.h"
+/* What a name or pattern that matches nothing may have been meant to be. */
+#include "predicates/lookup.h"
 
 #include "cg/base/name.h"
 #include "cg/base/text.h"
 
-/* The shortest name with a match, as the plainest example; NULL if there is none. */
-static const char *find_name(const cg_profile *profile, const char *text, unsigned flags)
+/* A longer name could not be quoted whole, so it would be no use as a hint. */
+enum { LONGEST_HINT = 300 };
+
+/* The shortest name, or file, with a match, as the plainest example; NULL if there is none. */
+static const char *find_example(const cg_profile *profile, const char *text, unsigned flags,
+                                bool in_files)
 {
     cg_error ignored;
     cg_pattern *pattern = cg_pattern_new(text, flags, NULL, &ignored);
     cg_span best = {0};
     for (size_t i = 0; pattern && i < profile->masters.count; i++) {
-        cg_span name = cg_span_of(profile->masters.items[i].name);
+        const cg_master *master = &profile->masters.items[i];
+        cg_span name = cg_span_of(in_files ? cg_master_file(master) : master->name);
         int order = best.data ? CG_COMPARE(name.length, best.length) : -1;
-        if ((order ? order : cg_name_compare(name, best)) < 0 && cg_pattern_matches(pattern, name))
+        if (name.length && (order ? order : cg_name_compare(name, best)) < 0 &&
+            cg_pattern_matches(pattern, name))
             best = name;
     }
     cg_pattern_free(pattern);
     return best.data;
-}
-
-static bool is_a_name(const cg_profile *profile, const char *text)
-{
-    for (size_t i = 0; i < profile->masters.count; i++) {
-        if (strcmp(profile->masters.items[i].name, text) == 0)
-            return true;
-    }
-    return false;
 }
 
 static const char *find_misspelt(const cg_profile *profile, const char *text)
@@ -45,26 +42,60 @@ static const char *find_misspelt(const cg_profile *profile, const char *text)
     return whole_name;
 }
 
-static void add_suggestion(cg_buffer *out, const char *text, const cg_profile *profile)
+/* Appends the text in quotes, with a backslash before each of `special`. */
+static void add_quoted(cg_buffer *out, const char *text, const char *special)
 {
-    const char *name;
-    if (is_a_name(profile, text))
-        cg_buffer_format(out, "; did you mean (is \"%.200s\")?", text);
-    else if ((name = find_name(profile, text, CG_PATTERN_ANYWHERE)))
-        cg_buffer_format(
-            out, "; patterns match from the start: did you mean \".*%.200s\", as in %.200s?", text,
-            name);
-    else if ((name = find_name(profile, text, CG_PATTERN_ANYWHERE | CG_PATTERN_ANY_CASE)) ||
-             (name = find_misspelt(profile, text)))
-        cg_buffer_format(out, "; did you mean \"%.200s\"?", name);
+    cg_buffer_add_char(out, '"');
+    for (; *text; text++) {
+        if (cg_is_one_of(*text, special))
+            cg_buffer_add_char(out, '\\');
+        cg_buffer_add_char(out, *text);
+    }
+    cg_buffer_add_char(out, '"');
 }
 
-void cg_pattern_warn_unmatched(const cg_pattern *pattern, const cg_profile *profile,
-                               cg_notes *notes)
+/* In an expression's string a backslash needs another only before a quote or a backslash. */
+static void add_pattern(cg_buffer *out, const char *pattern, bool as_pattern)
 {
-    cg_buffer suggestion = {0};
-    add_suggestion(&suggestion, cg_pattern_text(pattern), profile);
-    cg_warn(notes, "\"%.200s\" matches no %s%s", cg_pattern_text(pattern), profile->noun,
-            cg_buffer_text(&suggestion));
-    cg_buffer_free(&suggestion);
+    bool needs_escapes = strchr(pattern, '"') || strstr(pattern, "\\\\");
+    add_quoted(out, pattern, needs_escapes && !as_pattern ? "\"\\" : "");
+}
+
+static void add_name(cg_buffer *out, const char *name, bool as_pattern)
+{
+    static const char operators[] = "\\^$|?*+()[]{}";
+    bool is_plain = !strpbrk(name, operators) && !strchr(name, '"');
+    if (is_plain || as_pattern) {
+        add_quoted(out, name, operators);
+        return;
+    }
+    cg_buffer_add_text(out, "(is ");
+    add_quoted(out, name, "\"\\");
+    cg_buffer_add_char(out, ')');
+}
+
+void cg_lookup_add_hint(cg_buffer *out, const char *text, const cg_profile *profile,
+                        bool as_pattern)
+{
+    cg_buffer search = {0};
+    cg_buffer_format(&search, strchr(text, '|') ? ".*(?:%s)" : ".*%s", text);
+    const char *found = find_example(profile, search.data, CG_PATTERN_AT_START, false);
+    if (found && search.length <= LONGEST_HINT) {
+        cg_buffer_add_text(out, "; patterns match from the start: did you mean ");
+        add_pattern(out, search.data, as_pattern);
+        cg_buffer_format(out, ", as in %.200s?", found);
+    } else if ((found = find_example(profile, text, CG_PATTERN_ANYWHERE | CG_PATTERN_ANY_CASE,
+                                     false)) ||
+               (found = find_misspelt(profile, text))) {
+        if (strlen(found) <= LONGEST_HINT) {
+            cg_buffer_add_text(out, "; did you mean ");
+            add_name(out, found, as_pattern);
+            cg_buffer_add_char(out, '?');
+        }
+    } else if (!as_pattern && find_example(profile, text, CG_PATTERN_ANYWHERE, true)) {
+        cg_buffer_add_text(out, "; it matches a file: did you mean (file ");
+        add_pattern(out, text, false);
+        cg_buffer_add_text(out, ")?");
+    }
+    cg_buffer_free(&search);
 }

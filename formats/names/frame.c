@@ -186,6 +186,7 @@ static cg_frame_extent tidy(cg_frame_namer *namer, cg_function *function)
     }
     cg_symbol symbol = cg_symbol_tidy(function->name, &namer->symbol);
     function->name = symbol.name;
+    function->library |= symbol.is_library;
     return symbol.is_piece ? CG_FRAME_PIECE : CG_FRAME_WHOLE;
 }
 

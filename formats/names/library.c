@@ -283,7 +283,8 @@ bool cg_function_is_library(const cg_function *function)
     if (!is_native_file(function->file))
         return false;
     cg_buffer scratch = {0}; /* under -names raw, the name is not tidy yet */
-    bool is_library = is_library_native_name(cg_symbol_tidy(function->name, &scratch).name);
+    cg_symbol symbol = cg_symbol_tidy(function->name, &scratch);
+    bool is_library = symbol.is_library || is_library_native_name(symbol.name);
     cg_buffer_free(&scratch);
     return is_library;
 }

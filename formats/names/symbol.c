@@ -3,6 +3,7 @@
 #include "cg/base/memory.h"
 #include "cg/base/name.h"
 #include "formats/names/demangle.h"
+#include "formats/names/glibc.h"
 
 static bool is_made_of(cg_span span, const char *alphabet)
 {
@@ -49,7 +50,7 @@ static bool take_clone_suffix(cg_symbol *symbol)
         return false;
     for (size_t i = 0; i < CG_COUNT(clones); i++) {
         if ((numbered || !clones[i].needs_number) && cg_span_take_suffix(&name, clones[i].suffix)) {
-            *symbol = (cg_symbol){name, symbol->is_piece || clones[i].is_piece};
+            *symbol = (cg_symbol){.name = name, .is_piece = symbol->is_piece || clones[i].is_piece};
             return true;
         }
     }
@@ -123,13 +124,16 @@ static cg_span unescape_rust(cg_span name, cg_buffer *scratch)
 
 cg_symbol cg_symbol_tidy(cg_span text, cg_buffer *scratch)
 {
-    cg_symbol symbol = {text, false};
+    cg_symbol symbol = {.name = text};
     drop_linker_suffix(&symbol);
     drop_clone_suffixes(&symbol);
     if (cg_symbol_demangle(symbol.name, scratch)) {
         symbol.name = cg_buffer_span(scratch);
         drop_clone_suffixes(&symbol);
     }
+    symbol.is_library = cg_glibc_resolve_alias(&symbol.name);
+    /* Debugging information shows a function as inlined, under one alias, into another. */
+    symbol.is_piece |= symbol.is_library;
     drop_rust_hash(&symbol.name);
     symbol.name = cg_name_without_return_type(unescape_rust(symbol.name, scratch));
     return symbol;

@@ -9,10 +9,12 @@ typedef struct {
     /* The symbol named a piece that the compiler split off (.cold, .part.0) or a stub (@plt). When
      * its own function calls it, that is no recursion. */
     bool is_piece;
+    bool is_library; /* the spelling showed that, and the name may no longer */
 } cg_symbol;
 
 /* Demangles C++ and Rust, and drops return types, clone suffixes, symbol versions and Rust's
- * hashes. Parameters stay, since they tell overloads apart. Any other name comes back as it is. */
+ * hashes, and resolves glibc's aliases. Parameters stay, since they tell overloads apart. Any other
+ * name comes back as it is. */
 cg_symbol cg_symbol_tidy(cg_span text, cg_buffer *scratch);
 
 #endif

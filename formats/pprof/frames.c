@@ -161,6 +161,7 @@ void cg_pprof_intern(cg_pprof_frames *frames, cg_pprof_symbol *symbol)
         cg_symbol tidy = cg_symbol_tidy(symbol->name, &frames->scratch);
         function.name = tidy.name;
         symbol->is_piece = tidy.is_piece;
+        function.library = tidy.is_library;
     }
     symbol->master = cg_reading_master(reading, function);
 }

@@ -3,6 +3,22 @@
 
 enum { CONVERTER_SECONDS = 120 };
 
+/* Without any font the converter draws empty boxes, and says nothing. It finds fonts through
+ * fontconfig, so where that cannot be asked there is nothing to go by. */
+static bool check_fonts(const cg_writing *writing)
+{
+    static const char *const command[] = {"fc-match", "--format=%{file}", "sans-serif", NULL};
+    cg_buffer font = {0};
+    cg_error ignored;
+    bool has_none = cg_host_run(writing->host, &(cg_job){.name = command[0], .argv = command},
+                                &font, &ignored) &&
+                    !font.length;
+    cg_buffer_free(&font);
+    return !has_none || cg_fail(writing->err, NULL, 0,
+                                "PNG and PDF need a font, and fontconfig finds none: install "
+                                "fonts-liberation (Debian, Ubuntu), or write SVG");
+}
+
 /* Draws the picture, unless an earlier output has, and passes it through `converter` if there is
  * one. It has no XML declaration, which UTF-8 does not need, so a page can include it as it is. */
 static bool write_picture(const cg_writing *writing, const char *const *converter, FILE *out)
@@ -18,7 +34,7 @@ static bool write_picture(const cg_writing *writing, const char *const *converte
                       .input = cg_buffer_span(svg),
                       .cpu_seconds = CONVERTER_SECONDS};
         writing->host->progress("converting the picture", 0, 0);
-        ok = cg_host_run(writing->host, &job, &converted, writing->err);
+        ok = cg_host_run(writing->host, &job, &converted, writing->err) && check_fonts(writing);
     }
     const cg_buffer *bytes = converter ? &converted : svg;
     if (ok)

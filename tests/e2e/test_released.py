@@ -44,6 +44,21 @@ def losses(old, new, place=""):
         yield f"{place} is {new!r}, not {old!r}"
 
 
+def upgraded(file):
+    """The stored text, with the names that the changelog says have changed."""
+    text = file.read_text(encoding="utf-8")
+    if ".callgrind" in file.name:
+        return text
+    return text.replace("__GI_strtoll", "strtoll").replace("__random", "random")
+
+
+def in_order(view):
+    if "nodes" in view:
+        view["nodes"].sort(key=lambda node: node["id"])
+        view["edges"].sort(key=lambda edge: (edge["from"], edge["to"]))
+    return view
+
+
 def with_edges_capped(view):
     """Release 0.1.0 let some of Xdebug's edges weigh more than an end."""
     stack = {node["id"]: node["stack"] for node in view.get("nodes", [])}
@@ -58,7 +73,7 @@ class Stored(Case):
     def test_json_keeps_every_member_and_value(self):
         for file, arguments in stored(".json"):
             with self.subTest(file):
-                old = with_edges_capped(json.loads(file.read_text(encoding="utf-8")))
+                old = in_order(with_edges_capped(json.loads(upgraded(file))))
                 self.assertEqual(list(losses(old, self.view(*arguments))), [])
 
     def test_an_export_opens_without_a_warning(self):
@@ -71,12 +86,14 @@ class Stored(Case):
     def test_a_folded_export_keeps_every_stack(self):
         for file, _ in stored(".folded"):
             with self.subTest(file):
-                self.assertEqual(self.output("-T", "folded", file), file.read_text("utf-8"))
+                lines = self.output("-T", "folded", file).splitlines()
+                self.assertCountEqual(lines, upgraded(file).splitlines())
 
     def test_a_dot_baseline_is_unchanged(self):
         for file, arguments in stored(".dot"):
             with self.subTest(file):
-                self.assertEqual(self.output("-T", "dot", *arguments), file.read_text("utf-8"))
+                lines = self.output("-T", "dot", *arguments).splitlines()
+                self.assertCountEqual(lines, upgraded(file).splitlines())
 
     def test_every_stored_file_has_its_command(self):
         listed = {file for file, _ in stored(".json", ".dot", *EXPORTS)}

@@ -115,7 +115,7 @@ TEST(random_expressions_select_what_a_matrix_does)
             cg_notes notes = {0};
             cg_predicate *predicate = cg_predicate_parse(text.data, &err);
             REQUIRE(predicate);
-            bool *selected = cg_predicate_select_copies(predicate, test->graph, &notes, &err);
+            bool *selected = cg_predicate_select_copies(predicate, test->graph, NULL, &notes, &err);
             ASSERT_TEXT(memcmp(selected, expected, test->count) ? text.data : "agrees", "agrees");
             free(selected);
             cg_predicate_free(predicate);

@@ -1,0 +1,110 @@
+/* (library), and a note for when the program that is profiled is itself an installed package. */
+#include "predicates/program.h"
+
+static const double NEARLY_ALL_PERCENT = 95;
+enum { MOST_NAMED = 3 };
+
+/* The folder below one that holds installed packages, with the slashes around it; else nothing. */
+static cg_span package_of(const cg_master *master)
+{
+    static const char *const holders[] = {"site-packages/", "dist-packages/", "node_modules/",
+                                          "/gems/", "vendor/"};
+    cg_span before, rest, package;
+    for (size_t i = 0; i < CG_COUNT(holders); i++) {
+        if (cg_span_cut_last(cg_span_of(cg_master_file(master)), holders[i], &before, &rest) &&
+            cg_span_cut(rest, "/", &package, &rest))
+            return package;
+    }
+    return (cg_span){0};
+}
+
+typedef struct {
+    cg_pool names;
+    cg_column costs;
+} packages;
+
+static int costliest_first(const void *context, cg_id a, cg_id b)
+{
+    const packages *all = context;
+    int order = CG_COMPARE(cg_column_value(&all->costs, b), cg_column_value(&all->costs, a));
+    return order ? order : strcmp(cg_pool_text(&all->names, a), cg_pool_text(&all->names, b));
+}
+
+/* Appends the text so that a pattern takes it as it stands. */
+static void add_literally(cg_buffer *out, const char *text)
+{
+    for (; *text; text++)
+        cg_buffer_format(out, "%s%c", cg_is_one_of(*text, "\\^$|?*+()[]{}\"") ? "\\" : "", *text);
+}
+
+static void name_packages(cg_buffer *out, const cg_graph *graph, const packages *all, bool by_file)
+{
+    size_t count = all->names.strings.count;
+    cg_id *order = cg_ids_in_order(count, costliest_first, all);
+    for (size_t i = 0; i < CG_MIN(count, MOST_NAMED); i++) {
+        cg_cost cost = cg_column_value(&all->costs, order[i]);
+        if (!i || cg_percent(cost, graph->total) >= 1)
+            cg_buffer_format(out, "%s%.80s (%.0f%%)", i ? ", " : ": ",
+                             cg_pool_text(&all->names, order[i]), cg_percent(cost, graph->total));
+    }
+    if (count) {
+        cg_buffer_format(out, "; to count the first as your own, write (and (library) (not (%s \"",
+                         by_file ? "file" : "module");
+        add_literally(out, cg_pool_text(&all->names, order[0]));
+        cg_buffer_add_text(out, by_file ? "/\")))" : "\")))");
+    }
+    free(order);
+}
+
+static void note_if_nearly_all(const cg_graph *graph, cg_notes *notes)
+{
+    const cg_profile *profile = graph->profile;
+    const cg_column *self = &profile->metrics.items[graph->metric].self;
+    packages installed = {0}, modules = {0};
+    cg_column by_master = {0};
+    for (cg_id copy = 0; copy < profile->copies.count; copy++)
+        cg_column_add_product(&by_master, profile->copies.items[copy].master,
+                              cg_column_value(self, copy), 1);
+    cg_cost all = 0, in_libraries = 0;
+    size_t libraries = 0;
+    for (cg_id id = 0; id < profile->masters.count; id++) {
+        const cg_master *master = &profile->masters.items[id];
+        cg_cost cost = cg_column_value(&by_master, id);
+        all = cg_cost_saturating_add(all, cost);
+        if (!master->library)
+            continue;
+        libraries++;
+        in_libraries = cg_cost_saturating_add(in_libraries, cost);
+        cg_span package = package_of(master);
+        packages *list = package.length ? &installed : &modules;
+        if (package.length || master->module)
+            cg_column_add_product(
+                &list->costs,
+                cg_pool_add(&list->names, package.length ? package : cg_span_of(master->module)),
+                cost, 1);
+    }
+    if (cg_percent(in_libraries, all) >= NEARLY_ALL_PERCENT &&
+        cg_percent(libraries, profile->masters.count) >= NEARLY_ALL_PERCENT) {
+        cg_buffer names = {0};
+        bool by_file = installed.names.strings.count;
+        name_packages(&names, graph, by_file ? &installed : &modules, by_file);
+        cg_note(notes, "(library) selects nearly everything, %zu of %zu %ss%s", libraries,
+                profile->masters.count, profile->noun, cg_buffer_text(&names));
+        cg_buffer_free(&names);
+    }
+    cg_pool_free(&installed.names);
+    cg_pool_free(&modules.names);
+    cg_column_free(&installed.costs);
+    cg_column_free(&modules.costs);
+    cg_column_free(&by_master);
+}
+
+void cg_select_library(cg_evaluation *evaluation, const cg_step *step)
+{
+    (void)step;
+    const cg_profile *profile = evaluation->profile;
+    bool *set = cg_evaluation_push(evaluation);
+    for (size_t copy = 0; copy < profile->copies.count; copy++)
+        set[copy] = profile->masters.items[profile->copies.items[copy].master].library;
+    note_if_nearly_all(evaluation->graph, evaluation->notes);
+}

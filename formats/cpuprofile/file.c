@@ -1,7 +1,5 @@
 #include "formats/cpuprofile/file.h"
 
-#include "formats/input/json.h"
-
 enum {
     NESTED_NODE_OPENED = 1,
     NODE_OPENED,
@@ -22,6 +20,7 @@ enum {
     START,
     END
 };
+_Static_assert((int)END < CG_V8_EVENTS, "other readers number their events from there");
 
 static const cg_json_shape frame_members[] = {
     {"functionName", CG_JSON_STRING, .done = NAME},
@@ -39,7 +38,7 @@ static const cg_json_shape node_members[] = {
     {"parent", CG_JSON_NUMBER, .done = PARENT},
     {0},
 };
-static const cg_json_shape flat_node = {"a node", CG_JSON_OBJECT, NODE_DONE, node_members,
+const cg_json_shape cg_v8_node_shape = {"a node", CG_JSON_OBJECT, NODE_DONE, node_members,
                                         .opened = NODE_OPENED};
 
 static const cg_json_shape nested_node;
@@ -62,7 +61,7 @@ static const cg_json_shape profile_members[] = {
     /* The inspector's reply to Profiler.stop, saved as it came. The rest of this list is its too.
      */
     {"profile", CG_JSON_OBJECT, .inside = profile_members + 1},
-    {"nodes", CG_JSON_ARRAY, .inside = &flat_node},
+    {"nodes", CG_JSON_ARRAY, .inside = &cg_v8_node_shape},
     {"head", CG_JSON_OBJECT, NODE_DONE, nested_members, .opened = NESTED_NODE_OPENED},
     {"samples", CG_JSON_ARRAY, .inside = &sample, .opened = SAMPLES_OPENED},
     {"timeDeltas", CG_JSON_ARRAY, .inside = &sample_time, .opened = DELTAS_OPENED},
@@ -73,14 +72,6 @@ static const cg_json_shape profile_members[] = {
 };
 static const cg_json_shape document = {"a V8 profile", CG_JSON_OBJECT, .inside = profile_members};
 
-typedef struct {
-    cg_v8_file *file;
-    cg_id node; /* the innermost one that is open */
-    size_t depth;
-    cg_pool frames;         /* the spellings of call frames, for skimming */
-    cg_id_list first_nodes; /* by spelling: the node from which the parser read it */
-} parsing;
-
 bool cg_v8_nanoseconds(cg_decimal time, uint64_t unit_ns, int64_t *ns)
 {
     if (time.whole > (UINT64_C(1) << 62) / unit_ns)
@@ -90,13 +81,13 @@ bool cg_v8_nanoseconds(cg_decimal time, uint64_t unit_ns, int64_t *ns)
     return true;
 }
 
-static cg_v8_node *open_node(const parsing *state)
+static cg_v8_node *open_node(const cg_v8_parsing *state)
 {
     return &state->file->nodes.items[state->node];
 }
 
 /* The open node's function, which is added when the first of its fields is read. */
-static cg_v8_function *open_function(const parsing *state)
+static cg_v8_function *open_function(const cg_v8_parsing *state)
 {
     cg_v8_file *file = state->file;
     if (open_node(state)->function == CG_NONE) {
@@ -106,7 +97,7 @@ static cg_v8_function *open_function(const parsing *state)
     return &file->functions.items[open_node(state)->function];
 }
 
-static bool start_node(cg_json *json, parsing *state)
+static bool start_node(cg_json *json, cg_v8_parsing *state)
 {
     cg_v8_file *file = state->file;
     if (state->depth++ > CG_MAX_STACK_DEPTH) /* the root is no frame */
@@ -118,7 +109,7 @@ static bool start_node(cg_json *json, parsing *state)
     return true;
 }
 
-static bool end_node(cg_json *json, parsing *state)
+static bool end_node(cg_json *json, cg_v8_parsing *state)
 {
     const cg_v8_node *ended = open_node(state);
     state->node = ended->parent;
@@ -128,7 +119,7 @@ static bool end_node(cg_json *json, parsing *state)
                                    "expected a node with a functionName, found one without");
 }
 
-static bool take_link(cg_json *json, parsing *state, cg_span text, bool is_parent)
+static bool take_link(cg_json *json, cg_v8_parsing *state, cg_span text, bool is_parent)
 {
     cg_v8_link link = {.node = state->node, .is_parent = is_parent};
     if (!cg_json_count(json, text, &link.id))
@@ -162,9 +153,8 @@ static bool take_time(cg_json *json, cg_v8_file *file, cg_span text)
     return true;
 }
 
-static bool visit(cg_json *json, int event, cg_span text)
+bool cg_v8_visit(cg_json *json, cg_v8_parsing *state, int event, cg_span text)
 {
-    parsing *state = json->context;
     cg_v8_file *file = state->file;
     switch (event) {
     case NESTED_NODE_OPENED:
@@ -207,6 +197,11 @@ static bool visit(cg_json *json, int event, cg_span text)
     default:
         return end_node(json, state);
     }
+}
+
+static bool visit(cg_json *json, int event, cg_span text)
+{
+    return cg_v8_visit(json, json->context, event, text);
 }
 
 /* Inlined, so that each literal is compared in a word or two. */
@@ -264,7 +259,7 @@ static bool take_node(cg_span *rest, cg_v8_file *file, cg_v8_node *node, cg_span
 }
 
 /* CG_NONE for a new spelling, which the parser is about to read as the next node's. */
-static cg_id function_of(parsing *state, cg_span frame)
+static cg_id function_of(cg_v8_parsing *state, cg_span frame)
 {
     const cg_v8_file *file = state->file;
     cg_id known = cg_pool_find(&state->frames, frame);
@@ -281,7 +276,7 @@ static cg_id function_of(parsing *state, cg_span frame)
  * Whatever differs in the least from V8's spelling is left to the parser. */
 static size_t skim(cg_json *json, cg_span rest, uint64_t offset)
 {
-    parsing *state = json->context;
+    cg_v8_parsing *state = json->context;
     cg_v8_file *file = state->file;
     for (const char *start = rest.data;;) {
         size_t done = (size_t)(rest.data - start), old_links = file->links.count;
@@ -298,8 +293,8 @@ static size_t skim(cg_json *json, cg_span rest, uint64_t offset)
 
 bool cg_v8_file_read(cg_v8_file *file, cg_reading *reading)
 {
-    static const cg_json_shortcut shortcut = {&flat_node, ",{\"id\":", skim};
-    parsing state = {.file = file, .node = CG_NONE};
+    static const cg_json_shortcut shortcut = {&cg_v8_node_shape, ",{\"id\":", skim};
+    cg_v8_parsing state = {.file = file, .node = CG_NONE};
     cg_json json = {.reading = reading, .context = &state, .visit = visit, .shortcut = &shortcut};
     bool ok = cg_json_read(&json, &document);
     cg_pool_free(&state.frames);

@@ -2,7 +2,7 @@
 #ifndef CG_CPUPROFILE_FILE_H
 #define CG_CPUPROFILE_FILE_H
 
-#include "formats/reader.h"
+#include "formats/input/json.h"
 
 typedef struct {
     cg_id name, url;       /* in `texts` */
@@ -38,6 +38,20 @@ typedef struct {
 /* Start from all zeros, and free the file whatever the result. */
 bool cg_v8_file_read(cg_v8_file *file, cg_reading *reading);
 void cg_v8_file_free(cg_v8_file *file);
+
+/* For JSON that holds V8's nodes among other things: it describes them by this shape, and passes on
+ * their events, which are below CG_V8_EVENTS. Start from {.file = ..., .node = CG_NONE}. */
+typedef struct {
+    cg_v8_file *file;
+    cg_id node; /* the innermost one that is open */
+    size_t depth;
+    cg_pool frames;         /* the spellings of call frames, for skimming */
+    cg_id_list first_nodes; /* by spelling: the node from which the parser read it */
+} cg_v8_parsing;
+
+enum { CG_V8_EVENTS = 64 };
+extern const cg_json_shape cg_v8_node_shape;
+bool cg_v8_visit(cg_json *json, cg_v8_parsing *state, int event, cg_span text);
 
 /* A time in nanoseconds, given how many make its unit. False if it passes 2^62. */
 bool cg_v8_nanoseconds(cg_decimal time, uint64_t unit_ns, int64_t *ns);

@@ -1,11 +1,9 @@
 /* formats/cpuprofile/read.c: V8's call tree and samples, as a tree of calling contexts. */
 #include <inttypes.h>
 
-#include "formats/cpuprofile/file.h"
-#include "formats/input/hex.h"
+#include "formats/cpuprofile/read.h"
 #include "formats/input/id_table.h"
-#include "formats/input/json.h"
-#include "formats/names/frame.h"
+#include "formats/names/v8.h"
 
 enum { SAMPLES, TIME }; /* the metrics */
 
@@ -13,19 +11,18 @@ enum { SAMPLES, TIME }; /* the metrics */
 
 typedef struct {
     cg_reading *reading;
-    cg_samples samples;
-    cg_v8_file file;
+    cg_samples *samples;
+    cg_v8_file *file;
     cg_id_table places; /* of nodes, by id */
     cg_id *masters;     /* by function */
     cg_id *copies;      /* by node: CG_NONE for the root, or UNVISITED */
     cg_id_list pending; /* nodes on the way up to one that has a copy */
     uint32_t line_bias;
-    cg_buffer name, path;
 } v8;
 
 static bool index_nodes(v8 *reader)
 {
-    cg_v8_file *file = &reader->file;
+    cg_v8_file *file = reader->file;
     reader->places = cg_id_table_new(file->nodes.count);
     if (file->is_nested && !file->samples.count)
         return true; /* nothing refers to the ids, and there may be none */
@@ -41,9 +38,9 @@ static bool index_nodes(v8 *reader)
 
 static bool link_nodes(v8 *reader)
 {
-    cg_v8_node *nodes = reader->file.nodes.items;
-    for (size_t i = 0; i < reader->file.links.count; i++) {
-        cg_v8_link link = reader->file.links.items[i];
+    cg_v8_node *nodes = reader->file->nodes.items;
+    for (size_t i = 0; i < reader->file->links.count; i++) {
+        cg_v8_link link = reader->file->links.items[i];
         cg_id other = cg_id_table_get(&reader->places, link.id);
         if (other == CG_NONE && link.is_parent && !link.id)
             continue; /* some writers give the root the parent 0 */
@@ -62,73 +59,44 @@ static bool link_nodes(v8 *reader)
     return true;
 }
 
-/* file:///srv/my%20app/a.js is /srv/my app/a.js, and file:///C:/a.js is C:/a.js. */
-static cg_span path_of_url(cg_span url, cg_buffer *path)
-{
-    if (!cg_span_starts(url, "file:///"))
-        return url;
-    url = cg_span_from(url, strlen("file://"));
-    if (url.length > 3 && url.data[2] == ':' && url.data[3] == '/')
-        url = cg_span_from(url, 1);
-    cg_buffer_truncate(path, 0);
-    for (size_t i = 0; i < url.length; i++) {
-        char c = url.data[i];
-        if (c == '%' && i + 2 < url.length && cg_is_hex(url.data[i + 1]) &&
-            cg_is_hex(url.data[i + 2])) {
-            c = (char)(cg_hex_value(url.data[i + 1]) * 16 + cg_hex_value(url.data[i + 2]));
-            i += 2;
-        }
-        cg_buffer_add_char(path, c);
-    }
-    return cg_buffer_span(path);
-}
-
 static cg_id add_master(v8 *reader, const cg_v8_function *stated)
 {
-    uint32_t line = stated->line - CG_MIN(stated->line, reader->line_bias);
-    cg_function function = {.name = cg_pool_span(&reader->file.texts, stated->name),
-                            .file = cg_pool_span(&reader->file.texts, stated->url),
-                            .variant = cg_pair(line, stated->column),
-                            .line = line};
-    /* Without a place it is native code, or one of V8's states, such as (garbage collector). */
-    function.library = (!function.file.length && !line) || cg_span_starts(function.file, "node:");
-    if (!reader->reading->options->raw_names)
-        function.file = path_of_url(function.file, &reader->path);
-    if (!function.name.length || cg_span_is(function.name, "(anonymous function)"))
-        cg_frame_name_anonymous(reader->reading, &function, stated->column, &reader->name);
-    return cg_reading_master(reader->reading, function);
+    const cg_pool *texts = &reader->file->texts;
+    return cg_v8_master(reader->reading, cg_pool_span(texts, stated->name),
+                        cg_pool_span(texts, stated->url),
+                        stated->line - CG_MIN(stated->line, reader->line_bias), stated->column);
 }
 
 static bool is_root(const v8 *reader, const cg_v8_node *node)
 {
     return node->parent == CG_NONE &&
-           cg_span_is(
-               cg_pool_span(&reader->file.texts, reader->file.functions.items[node->function].name),
-               "(root)");
+           cg_span_is(cg_pool_span(&reader->file->texts,
+                                   reader->file->functions.items[node->function].name),
+                      "(root)");
 }
 
 static bool add_copy(v8 *reader, cg_id place)
 {
-    const cg_v8_node *node = &reader->file.nodes.items[place];
+    const cg_v8_node *node = &reader->file->nodes.items[place];
     reader->copies[place] = CG_NONE;
     if (is_root(reader, node))
         return true;
     cg_id *master = &reader->masters[node->function];
     if (*master == CG_NONE)
-        *master = add_master(reader, &reader->file.functions.items[node->function]);
+        *master = add_master(reader, &reader->file->functions.items[node->function]);
     cg_id parent = node->parent == CG_NONE ? CG_NONE : reader->copies[node->parent];
     reader->copies[place] =
-        cg_samples_place(&reader->samples, parent, (cg_frame){.master = *master});
+        cg_samples_place(reader->samples, parent, (cg_frame){.master = *master});
     return reader->copies[place] != CG_NONE;
 }
 
 /* Only nodes that are on some sample's stack get a copy. */
 static bool find_copy(v8 *reader, cg_id place, cg_id *copy)
 {
-    const cg_v8_node *nodes = reader->file.nodes.items;
+    const cg_v8_node *nodes = reader->file->nodes.items;
     for (cg_id at = place; at != CG_NONE && reader->copies[at] == UNVISITED;
          at = nodes[at].parent) {
-        if (reader->pending.count == reader->file.nodes.count)
+        if (reader->pending.count == reader->file->nodes.count)
             return cg_reading_fail_at_byte(reader->reading, nodes[at].offset,
                                            "expected a tree, found a cycle through node %" PRIu64,
                                            nodes[at].id);
@@ -144,8 +112,8 @@ static bool find_copy(v8 *reader, cg_id place, cg_id *copy)
 
 static bool charge_hits(v8 *reader)
 {
-    for (cg_id place = 0; place < reader->file.nodes.count; place++) {
-        uint64_t hits = reader->file.nodes.items[place].hits;
+    for (cg_id place = 0; place < reader->file->nodes.count; place++) {
+        uint64_t hits = reader->file->nodes.items[place].hits;
         cg_id copy;
         if (hits && (!find_copy(reader, place, &copy) ||
                      !cg_reading_charge(reader->reading, SAMPLES, copy, hits)))
@@ -178,23 +146,25 @@ static cg_cost duration_us(const cg_v8_file *file, size_t sample, int64_t *now_u
 
 static bool add_time_metric(v8 *reader)
 {
-    const cg_v8_file *file = &reader->file;
+    const cg_v8_file *file = reader->file;
     cg_profile *profile = reader->reading->profile;
     /* Some writers add a time stamp for the end of the last sample. */
     if (file->times_ns.count == file->samples.count ||
         (!file->has_deltas && file->times_ns.count == file->samples.count + 1)) {
         cg_profile_metric(profile, cg_span_of("time"), cg_span_of("us"));
         profile->metrics.items[TIME].samples = SAMPLES;
-    } else if (file->times_ns.count) {
+        return true;
+    }
+    if (file->times_ns.count) {
         cg_reading_warn(reader->reading, 0, "%zu samples have %zu times, so time is left out",
                         file->samples.count, file->times_ns.count);
     }
-    return profile->metrics.count > TIME;
+    return false;
 }
 
 static bool charge_samples(v8 *reader)
 {
-    const cg_v8_file *file = &reader->file;
+    const cg_v8_file *file = reader->file;
     bool timed = add_time_metric(reader);
     int64_t now_us = timed ? file->times_ns.items[0] / 1000 : 0;
     for (size_t i = 0; i < file->samples.count; i++) {
@@ -213,15 +183,15 @@ static bool charge_samples(v8 *reader)
     return true;
 }
 
-static void note_idle_time(const v8 *reader)
+static void note_idle_time(cg_reading *reading)
 {
-    const cg_profile *profile = reader->reading->profile;
+    const cg_profile *profile = reading->profile;
     const cg_metric *samples = &profile->metrics.items[SAMPLES];
     for (cg_id id = 0; id < profile->copies.count; id++) {
         const cg_copy *copy = &profile->copies.items[id];
         if (copy->parent == CG_NONE && cg_column_value(&samples->self, id) > samples->total / 2 &&
             strcmp(profile->masters.items[copy->master].name, "(idle)") == 0)
-            cg_note(reader->reading->notes,
+            cg_note(reading->notes,
                     "most samples are (idle): the program was waiting, and percentages are shares "
                     "of the whole run; -ignore '(is \"(idle)\")' hides that node");
     }
@@ -229,7 +199,7 @@ static void note_idle_time(const v8 *reader)
 
 static bool build_tree(v8 *reader)
 {
-    const cg_v8_file *file = &reader->file;
+    const cg_v8_file *file = reader->file;
     reader->masters = cg_ids_new(file->functions.count);
     reader->copies = cg_resize(NULL, file->nodes.count, sizeof *reader->copies);
     for (size_t i = 0; i < file->nodes.count; i++)
@@ -242,22 +212,29 @@ static bool build_tree(v8 *reader)
     return file->samples.count ? charge_samples(reader) : charge_hits(reader);
 }
 
-static bool read_cpuprofile(cg_reading *reading)
+bool cg_v8_add_profile(cg_samples *samples, cg_v8_file *file)
 {
-    v8 reader = {.reading = reading, .samples.reading = reading};
+    cg_reading *reading = samples->reading;
+    v8 reader = {reading, samples, .file = file};
     cg_profile_metric(reading->profile, cg_span_of("samples"), cg_span_of("count"));
     reading->profile->metrics.items[SAMPLES].samples = SAMPLES;
-    bool ok = cg_v8_file_read(&reader.file, reading) && index_nodes(&reader) &&
-              link_nodes(&reader) && build_tree(&reader);
-    if (ok)
-        note_idle_time(&reader);
-    cg_v8_file_free(&reader.file);
+    bool ok = index_nodes(&reader) && link_nodes(&reader) && build_tree(&reader);
     cg_id_table_free(&reader.places);
     free(reader.masters);
     free(reader.copies);
     free(reader.pending.items);
-    cg_buffer_free(&reader.name);
-    cg_buffer_free(&reader.path);
+    return ok;
+}
+
+static bool read_cpuprofile(cg_reading *reading)
+{
+    cg_v8_file file = {0};
+    cg_samples samples = {.reading = reading};
+    bool ok = cg_v8_file_read(&file, reading) && cg_v8_add_profile(&samples, &file);
+    if (ok)
+        note_idle_time(reading);
+    cg_samples_free(&samples);
+    cg_v8_file_free(&file);
     return ok;
 }
 

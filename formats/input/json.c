@@ -81,7 +81,7 @@ static bool in_object(const cg_json_parser *parser)
 static bool wrong_type(cg_json *json, cg_json_type found)
 {
     static const char *const names[] = {"nothing",  "a string",  "a number", "an object",
-                                        "an array", "a boolean", "null"};
+                                        "an array", "a boolean", "null",     "a single value"};
     const cg_json_shape *shape = json->parser->expected;
     return cg_json_fail(json, "expected %s for %s, found %s", names[shape->type], shape->key,
                         names[found]);
@@ -103,7 +103,11 @@ static int on_scalar(cg_json *json, cg_json_type type, cg_span text, size_t toke
         return true;
     if (shape->type == type)
         return emit(json, shape->done, text);
-    return (type == CG_JSON_NULL && in_object(parser)) || wrong_type(json, type);
+    if (type == CG_JSON_NULL && in_object(parser))
+        return true;
+    if (shape->type == CG_JSON_SCALAR)
+        return emit(json, shape->done, text);
+    return json->is_lenient || wrong_type(json, type);
 }
 
 static int on_null(void *json)
@@ -113,7 +117,8 @@ static int on_null(void *json)
 
 static int on_boolean(void *json, int value)
 {
-    return on_scalar(json, CG_JSON_BOOLEAN, (cg_span){0}, strlen(value ? "true" : "false"));
+    cg_span text = cg_span_of(value ? "true" : "false");
+    return on_scalar(json, CG_JSON_BOOLEAN, text, text.length);
 }
 
 static int on_number(void *json, const char *text, size_t length)
@@ -156,6 +161,8 @@ static int on_open(cg_json *json, cg_json_type type)
     size_t nesting =
         parser->levels.count ? parser->levels.items[parser->levels.count - 1].nesting : 0;
     count_token(parser, 1);
+    if (shape && shape->type != type && json->is_lenient && parser->levels.count)
+        shape = parser->expected = NULL;
     if (!shape)
         return nesting + ++parser->skipped_depth <= CG_MAX_NESTING ||
                cg_json_fail(json, "JSON is nested deeper than the limit of 1,000");
@@ -182,7 +189,8 @@ static int on_close(void *context)
     cg_json_parser *parser = json->parser;
     count_token(parser, 1);
     if (parser->skipped_depth) {
-        parser->skipped_depth--;
+        if (!--parser->skipped_depth)
+            expect_item(parser);
         return true;
     }
     const cg_json_shape *shape = parser->levels.items[--parser->levels.count].shape;
@@ -291,7 +299,8 @@ bool cg_json_read(cg_json *json, const cg_json_shape *root)
     for (cg_span piece; ok && next_piece(json, &piece);)
         ok = json->shortcut ? parse_with_shortcut(json, piece) : parse(json, piece);
     parser.ending = true;
-    ok = ok && succeeded(json, yajl_complete_parse(parser.yajl));
+    json->unclosed = json->may_be_cut ? parser.levels.count + parser.skipped_depth : 0;
+    ok = ok && (json->unclosed || succeeded(json, yajl_complete_parse(parser.yajl)));
 
     json->parser = NULL;
     yajl_free(parser.yajl);

@@ -14,7 +14,8 @@ typedef enum {
     CG_JSON_OBJECT,
     CG_JSON_ARRAY,
     CG_JSON_BOOLEAN,
-    CG_JSON_NULL
+    CG_JSON_NULL,
+    CG_JSON_SCALAR /* any of those four; null is the empty text, and in an array it is visited */
 } cg_json_type;
 
 /* Events are the reader's own numbers; 0 is none. */
@@ -46,7 +47,10 @@ typedef struct cg_json {
     /* `text` is a scalar's, decoded, and is borrowed for the call. False ends the reading. */
     bool (*visit)(struct cg_json *json, int event, cg_span text);
     const cg_json_shortcut *shortcut; /* may be NULL */
-    cg_json_parser *parser;           /* private */
+    bool is_lenient;        /* a value of another type than described is skipped, not refused */
+    bool may_be_cut;        /* an early end is no failure, but sets `unclosed` */
+    size_t unclosed;        /* how many containers were open at such an end */
+    cg_json_parser *parser; /* private */
 } cg_json;
 
 /* Reads all of the input. On failure the message has a byte offset. */

@@ -163,6 +163,18 @@ static cg_span without_lambda_address(cg_span name, cg_buffer *scratch)
     return cg_buffer_span(scratch);
 }
 
+/* A script's names are no native symbols: its __read is no alias of glibc's read. */
+static bool is_script(cg_span file)
+{
+    static const char *const endings[] = {".py",  ".rb", ".js",  ".mjs",
+                                          ".cjs", ".ts", ".php", ".lua"};
+    for (size_t i = 0; file.length && i < CG_COUNT(endings); i++) {
+        if (cg_span_ends(file, endings[i]))
+            return true;
+    }
+    return false;
+}
+
 static cg_frame_extent tidy(cg_frame_namer *namer, cg_function *function)
 {
     if (cg_span_is(function->name, CG_UNKNOWN_SYMBOL)) {
@@ -178,7 +190,7 @@ static cg_frame_extent tidy(cg_frame_namer *namer, cg_function *function)
         }
         return CG_FRAME_UNKNOWN;
     }
-    if (parse_v8(namer, function) || parse_python_trampoline(function))
+    if (is_script(function->file) || parse_v8(namer, function) || parse_python_trampoline(function))
         return CG_FRAME_WHOLE;
     if (parse_java(function, &namer->name) || cg_span_find(function->name, "$$Lambda")) {
         function->name = without_lambda_address(function->name, &namer->symbol);

@@ -35,6 +35,8 @@ class Selecting(Case):
         self.assertEqual((nodes["malloc"]["self"], nodes["free"]["stack"]), (7, 9))
         self.write("io", "main;__GI___libc_read 1\nmain;__libc_start_main 1\nmain;_IO_fwrite 1\n")
         self.assertEqual(self.kept("(library)", "io"), ["__libc_start_main", "fwrite", "read"])
+        self.write("script", "__close (app.py:3) 1\n")
+        self.assertEqual(self.kept("(not (library))", "script"), ["__close"])
         self.assertIn("cfree", nodes_by_name(self.view("-names", "raw", "run")))
 
     def test_a_pattern_sees_the_name_alone(self):

@@ -1,7 +1,9 @@
 #include "cli/pipeline.h"
 
 #include "cg/compare/compare.h"
+#include "cg/profile/line_table.h"
 #include "cg/profile/master.h"
+#include "cg/profile/remap.h"
 #include "cg/profile/shape.h"
 #include "cg/view/budget.h"
 #include "cli/os/child.h"
@@ -16,7 +18,7 @@ typedef struct {
     cg_error *err;
     cg_profile *profile; /* with a base, the sum of `runs` */
     cg_runs runs;
-    cg_profile *exported;          /* with a base, the new runs alone, if an export needs them */
+    cg_profile *exported;          /* what exports write, if that is not `profile` */
     cg_buffer health, base_health; /* caveats of the profile */
     cg_graph *graph;
     cg_view *selection, *budgeted; /* the second only if -max-nodes cut the first */
@@ -136,6 +138,14 @@ static bool check_shaping(const pipeline *run)
                run->profile->format);
 }
 
+static void apply_shaping(pipeline *run, cg_profile *profile, const cg_shaping *shaping)
+{
+    if (profile == run->runs.sum)
+        cg_runs_shape(&run->runs, shaping);
+    else
+        cg_shape(profile, shaping);
+}
+
 static bool shape_profile(pipeline *run, cg_profile *profile)
 {
     shorten_names(run, profile);
@@ -149,11 +159,9 @@ static bool shape_profile(pipeline *run, cg_profile *profile)
         ok = !predicates[i] || (sets[i] = cg_predicate_select_copies(
                                     predicates[i], as_read, options[i], run->notes, run->err));
     cg_graph_free(as_read);
-    cg_shaping shaping = {sets[0], sets[1], sets[2], run->options->relative};
-    if (ok && profile == run->runs.sum)
-        cg_runs_shape(&run->runs, &shaping);
-    else if (ok)
-        cg_shape(profile, &shaping);
+    cg_shaping shaping = {sets[0], sets[1], sets[2], .relative = run->options->relative};
+    if (ok)
+        apply_shaping(run, profile, &shaping);
     if (ok && !profile->copies.count && (predicates[0] || predicates[1]))
         cg_warn(run->notes, "no sample is left after -focus and -ignore");
     if (ok && profile == run->runs.sum &&
@@ -188,6 +196,37 @@ static bool shape(pipeline *run)
     return true;
 }
 
+static bool groups_by_line(const pipeline *run)
+{
+    return cg_span_is(cg_span_of(run->options->group), "line");
+}
+
+/* A node is made of copies, and outside a tree a line is none yet. */
+static bool part_lines(pipeline *run)
+{
+    cg_profile *profile = run->profile;
+    if (!groups_by_line(run) || cg_profile_is_tree(profile) || !cg_profile_has_lines(profile))
+        return true;
+    if (!run->exported && has_destination(run, true))
+        run->exported =
+            cg_remap_into(cg_profile_new_with_masters(profile), profile, (cg_remap_plan){0});
+    apply_shaping(run, profile, &(cg_shaping){.by_line = true});
+    return true;
+}
+
+static void explain_groups(const pipeline *run)
+{
+    const cg_graph *graph = run->graph;
+    if (graph->nodes.count == 1 && strcmp(graph->nodes.items[0].name, "(unknown)") == 0)
+        cg_note(run->notes, "nothing in this profile has a %s; -info lists its attributes",
+                run->options->group);
+    else if (groups_by_line(run) && !cg_profile_has_lines(run->profile))
+        cg_warn(run->notes,
+                "-group line: this profile does not say which lines ran, so each %s's whole cost "
+                "is on its first line",
+                run->profile->noun);
+}
+
 static bool mark_split(pipeline *run, cg_pattern *pattern, bool *split)
 {
     cg_name_query query = {cg_pattern_text(pattern), pattern, false};
@@ -215,10 +254,8 @@ static bool split_or_group(pipeline *run)
         ok = mark_split(run, run->request->splits.items[i], split);
     run->graph = ok ? make_graph(run, run->profile, split, run->options->group) : NULL;
     free(split);
-    if (run->graph && run->options->group && run->graph->nodes.count == 1 &&
-        strcmp(run->graph->nodes.items[0].name, "(unknown)") == 0)
-        cg_note(run->notes, "nothing in this profile has a %s; -info lists its attributes",
-                run->options->group);
+    if (run->graph && run->options->group)
+        explain_groups(run);
     return run->graph != NULL;
 }
 
@@ -335,9 +372,9 @@ bool cg_pipeline_run(cg_request *request, cg_buffer *verdict, cg_notes *notes, c
                     .err = err,
                     .runs.host = &cg_real_host};
     cg_huge_pages_prepare();
-    bool ok = load(&run) && shape(&run) && report_health(&run) && split_or_group(&run) &&
-              select_nodes(&run) && apply_budget(&run) && project(&run) && judge(&run, verdict) &&
-              write_outputs(&run);
+    bool ok = load(&run) && shape(&run) && part_lines(&run) && report_health(&run) &&
+              split_or_group(&run) && select_nodes(&run) && apply_budget(&run) && project(&run) &&
+              judge(&run, verdict) && write_outputs(&run);
     cg_view_free(run.budgeted);
     cg_view_free(run.selection);
     cg_graph_free(run.graph);

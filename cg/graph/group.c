@@ -5,6 +5,7 @@
 
 #include "cg/base/name.h"
 #include "cg/base/text.h"
+#include "cg/profile/line_table.h"
 
 static void add_file(cg_buffer *value, const cg_master *master)
 {
@@ -13,8 +14,15 @@ static void add_file(cg_buffer *value, const cg_master *master)
 
 static void add_line(cg_buffer *value, const cg_master *master)
 {
-    if (master->file && master->line)
-        cg_buffer_format(value, "%s:%" PRIu32, master->file, master->line);
+    if (cg_master_file(master) && master->line)
+        cg_buffer_format(value, "%s:%" PRIu32, cg_master_file(master), master->line);
+}
+
+static void add_running_line(cg_buffer *value, const cg_master *master)
+{
+    add_line(value, master);
+    if (cg_master_file(master) && !master->line)
+        cg_buffer_format(value, "%s:?", cg_master_file(master));
 }
 
 static void add_directory(cg_buffer *value, const cg_master *master)
@@ -46,11 +54,14 @@ typedef struct {
 
 static const field fields[] = {
     {"file", "file", add_file},
-    {"line", "line", add_line},
+    {"line", "first line", add_line},
     {"dir", "folder", add_directory},
     {"module", "module", add_module},
     {"namespace", "namespace", add_namespace},
 };
+
+/* Stands in for "line" where the profile says which lines ran. */
+static const field running_line = {"line", "line", add_running_line};
 
 typedef struct {
     cg_graph *graph;
@@ -68,7 +79,7 @@ static cg_id node_of_value(grouping *work, cg_span value, const cg_master *maste
     if (id >= graph->nodes.count) {
         const char *clean = cg_graph_clean(graph, cg_pool_intern(&graph->texts, name));
         cg_node node = {.id = clean, .name = clean, .master = CG_NONE, .library = true};
-        bool by_line = work->field && work->field->add_value == add_line;
+        bool by_line = work->field && strcmp(work->field->key, "line") == 0;
         if (value.length && work->field && (by_line || work->field->add_value == add_file)) {
             node.file = cg_graph_clean(graph, cg_master_file(master));
             node.line = by_line ? master->line : 0;
@@ -79,27 +90,57 @@ static cg_id node_of_value(grouping *work, cg_span value, const cg_master *maste
     return id;
 }
 
-static void assign_groups(grouping *work)
+static cg_id node_of_field(grouping *work, const cg_master *master)
+{
+    cg_buffer_truncate(&work->scratch, 0);
+    work->field->add_value(&work->scratch, master);
+    return node_of_value(work, cg_buffer_span(&work->scratch), master);
+}
+
+static void assign_by_attribute(grouping *work)
+{
+    const cg_profile *profile = work->graph->profile;
+    for (cg_id copy = 0; copy < profile->copies.count; copy++) {
+        cg_id value = cg_profile_attribute_of(profile, work->attribute, copy);
+        work->graph->node_of[copy] =
+            node_of_value(work, cg_pool_span(&profile->texts, value),
+                          &profile->masters.items[profile->copies.items[copy].master]);
+    }
+}
+
+static void assign_by_master(grouping *work)
 {
     const cg_profile *profile = work->graph->profile;
     cg_id *node_of_master = cg_ids_new(profile->masters.count);
     for (cg_id copy = 0; copy < profile->copies.count; copy++) {
-        cg_id master_id = profile->copies.items[copy].master;
-        const cg_master *master = &profile->masters.items[master_id];
-        if (!work->field) {
-            cg_id value = cg_profile_attribute_of(profile, work->attribute, copy);
-            work->graph->node_of[copy] =
-                node_of_value(work, cg_span_of(cg_pool_text(&profile->texts, value)), master);
-            continue;
-        }
-        if (node_of_master[master_id] == CG_NONE) {
-            cg_buffer_truncate(&work->scratch, 0);
-            work->field->add_value(&work->scratch, master);
-            node_of_master[master_id] = node_of_value(work, cg_buffer_span(&work->scratch), master);
-        }
-        work->graph->node_of[copy] = node_of_master[master_id];
+        cg_id master = profile->copies.items[copy].master;
+        if (node_of_master[master] == CG_NONE)
+            node_of_master[master] = node_of_field(work, &profile->masters.items[master]);
+        work->graph->node_of[copy] = node_of_master[master];
     }
     free(node_of_master);
+}
+
+static void assign_by_running_line(grouping *work)
+{
+    const cg_profile *profile = work->graph->profile;
+    cg_numbering seen = {0}; /* pairs of a master and a context */
+    cg_id *node_of_pair = CG_NEW(cg_id, profile->copies.count);
+    for (cg_id id = 0; id < profile->copies.count; id++) {
+        const cg_copy *copy = &profile->copies.items[id];
+        size_t known = seen.keys.count;
+        cg_id pair = cg_numbering_add(&seen, cg_pair(copy->master, copy->context));
+        if (pair == known) {
+            cg_master moved = profile->masters.items[copy->master];
+            cg_position position = cg_copy_position(profile, id);
+            moved.file = position.file;
+            moved.line = position.line;
+            node_of_pair[pair] = node_of_field(work, &moved);
+        }
+        work->graph->node_of[id] = node_of_pair[pair];
+    }
+    free(node_of_pair);
+    cg_numbering_free(&seen);
 }
 
 static bool fail_unknown_key(const cg_profile *profile, const char *key, cg_error *err)
@@ -112,6 +153,11 @@ static bool fail_unknown_key(const cg_profile *profile, const char *key, cg_erro
     return cg_fail_usage(err, "-group: %s", cg_choices_explain(&choices, "key").text);
 }
 
+static const char *noun_of_attribute(const char *key)
+{
+    return strcmp(key, "thread") == 0 ? "thread" : "group";
+}
+
 bool cg_partition_by_group(cg_graph *graph, const char *key, cg_error *err)
 {
     /* A format's own attribute knows better than our guess from a name. */
@@ -122,9 +168,18 @@ bool cg_partition_by_group(cg_graph *graph, const char *key, cg_error *err)
     }
     if (!work.field && work.attribute == CG_NONE)
         return fail_unknown_key(graph->profile, key, err);
+    if (work.field && work.field->add_value == add_line && cg_profile_has_lines(graph->profile)) {
+        work.field = &running_line;
+        graph->has_stack |= graph->profile->stack_rule == CG_STACK_RECORDED;
+    }
     graph->grouped = true;
-    graph->noun = work.field ? work.field->noun : "group";
-    assign_groups(&work);
+    graph->noun = work.field ? work.field->noun : noun_of_attribute(key);
+    if (!work.field)
+        assign_by_attribute(&work);
+    else if (work.field == &running_line)
+        assign_by_running_line(&work);
+    else
+        assign_by_master(&work);
     cg_pool_free(&work.values);
     cg_buffer_free(&work.scratch);
     return true;

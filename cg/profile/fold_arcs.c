@@ -2,7 +2,8 @@
  *
  * The folded copies form pools: one copy, or a cycle of them. Working upwards from the callees,
  * each pool hands what it holds to its callers, in proportion to the cost of their calls: its self
- * cost, and its calls to copies that stay. Shares are cut so that they add up exactly. */
+ * cost, and its calls to copies that stay. Shares are cut so that they add up exactly. A
+ * caller's share goes on the lines that made those calls. */
 #include "cg/profile/fold_arcs.h"
 
 #include "cg/base/text.h"
@@ -29,6 +30,9 @@ typedef struct {
     const cg_id *new_id; /* by old copy; CG_NONE if it is folded */
     cg_components pools;
     cg_id_list entries; /* the arcs into pools from outside, by pool and then by caller */
+    cg_id_list sites;   /* of the calls from copies that stay to folded ones, by ends and line */
+    cg_numbering ends;  /* of those calls... */
+    cg_id_list starts;  /* ...and where the sites of each begin, with one more for the end */
     cg_id metric;
     pool *held; /* by pool, for the current metric */
 } folding;
@@ -164,6 +168,37 @@ static void give_way_out(folding *work, cg_id caller, way_out way)
     cg_column_mark(&work->profile->arc_calls, arc, CG_MARK_UNKNOWN);
 }
 
+/* Puts what a caller got through one arc on the lines of that arc's calls, in proportion to their
+ * costs. The callee is CG_NONE for self cost. */
+static void give_to_lines(folding *work, cg_id arc, way_out gift)
+{
+    const cg_profile *old = work->old;
+    const cg_arc *ends = &old->arcs.items[arc];
+    const cg_metric *before = &old->metrics.items[work->metric];
+    cg_id pair = cg_numbering_find(&work->ends, cg_pair(ends->from, ends->to));
+    if (pair == CG_NONE || !gift.cost)
+        return;
+    const cg_id *sites = work->sites.items, *starts = work->starts.items;
+    cg_cost whole = 0, so_far = 0;
+    for (cg_id i = starts[pair]; i < starts[pair + 1]; i++)
+        whole = cg_cost_saturating_add(whole, cg_column_value(&before->site, sites[i]));
+    whole = CG_MAX(whole, cg_column_value(&before->arc, arc));
+    for (cg_id i = starts[pair]; whole && i < starts[pair + 1]; i++) {
+        const cg_site *site = &old->sites.items[sites[i]];
+        cg_cost given = cg_cost_share(gift.cost, so_far, whole);
+        so_far = cg_cost_saturating_add(so_far, cg_column_value(&before->site, sites[i]));
+        cg_cost share = cg_cost_share(gift.cost, so_far, whole) - given;
+        if (!share)
+            continue;
+        cg_site placed = {work->new_id[site->copy], gift.callee,
+                          cg_profile_text(work->profile, cg_span_of(site->file)), site->line};
+        cg_id id = cg_profile_site(work->profile, placed);
+        add_estimate(&work->profile->metrics.items[work->metric].site, id, share);
+        if (gift.callee != CG_NONE)
+            cg_column_mark(&work->profile->site_calls, id, CG_MARK_UNKNOWN);
+    }
+}
+
 static int compare_ways_out(const void *a, const void *b)
 {
     return CG_COMPARE(((const way_out *)a)->callee, ((const way_out *)b)->callee);
@@ -204,15 +239,17 @@ static void empty_pool(folding *work, const cg_id *entries, size_t count)
     cg_cost *sums = weigh_entries(work, entries, count);
     for (size_t i = 0; i < count; i++) {
         cg_id caller = work->old->arcs.items[entries[i]].from;
-        give_self(work, caller,
-                  cg_cost_share(held->self, sums[i + 1], sums[count]) -
-                      cg_cost_share(held->self, sums[i], sums[count]));
+        cg_cost self = cg_cost_share(held->self, sums[i + 1], sums[count]) -
+                       cg_cost_share(held->self, sums[i], sums[count]);
+        give_self(work, caller, self);
+        give_to_lines(work, entries[i], (way_out){CG_NONE, self});
         for (size_t k = 0; k < held->ways_out.count; k++) {
             way_out way = held->ways_out.items[k];
             cg_cost share = cg_cost_share(way.cost, sums[i + 1], sums[count]) -
                             cg_cost_share(way.cost, sums[i], sums[count]);
             if (share || (!way.cost && sums[i + 1] > sums[i]))
                 give_way_out(work, caller, (way_out){way.callee, share});
+            give_to_lines(work, entries[i], (way_out){way.callee, share});
         }
     }
     free(sums);
@@ -255,6 +292,31 @@ static void find_entries(folding *work)
     cg_ids_sort(work->entries.items, work->entries.count, compare_entries, work);
 }
 
+static int compare_sites(const void *context, cg_id first, cg_id second)
+{
+    const cg_site *sites = context, *a = &sites[first], *b = &sites[second];
+    int order = CG_COMPARE(cg_pair(a->copy, a->callee), cg_pair(b->copy, b->callee));
+    order = order ? order : cg_text_compare(a->file, b->file);
+    return order ? order : CG_COMPARE(a->line, b->line);
+}
+
+static void find_sites(folding *work)
+{
+    const cg_site *sites = work->old->sites.items;
+    for (cg_id id = 0; id < work->old->sites.count; id++) {
+        if (sites[id].callee != CG_NONE && work->new_id[sites[id].callee] == CG_NONE &&
+            work->new_id[sites[id].copy] != CG_NONE)
+            CG_PUSH(work->sites, id);
+    }
+    cg_ids_sort(work->sites.items, work->sites.count, compare_sites, sites);
+    for (cg_id i = 0; i < work->sites.count; i++) {
+        const cg_site *site = &sites[work->sites.items[i]];
+        if (cg_numbering_add(&work->ends, cg_pair(site->copy, site->callee)) == work->starts.count)
+            CG_PUSH(work->starts, i);
+    }
+    CG_PUSH(work->starts, (cg_id)work->sites.count);
+}
+
 static void share_out(const cg_remap *map, const cg_id *folded)
 {
     const cg_profile *old = map->source;
@@ -262,10 +324,14 @@ static void share_out(const cg_remap *map, const cg_id *folded)
     folding work = {map->target, old, map->copy, .pools = cg_components_of(&inside)};
     work.held = CG_NEW(pool, work.pools.count);
     find_entries(&work);
+    find_sites(&work);
     for (; work.metric < old->metrics.count; work.metric++)
         fold_metric(&work);
     free(work.held);
     free(work.entries.items);
+    free(work.sites.items);
+    free(work.starts.items);
+    cg_numbering_free(&work.ends);
     cg_components_free(&work.pools);
     cg_links_free(&inside);
 }

@@ -128,7 +128,8 @@ static void shape_run(cg_runs *runs, size_t run, const cg_shaping *shaping)
     bool *sets[] = {in_run(&map, shaping->focus), in_run(&map, shaping->ignore),
                     in_run(&map, shaping->fold)};
     cg_remap_free(&map);
-    cg_shape(profile, &(cg_shaping){sets[0], sets[1], sets[2], shaping->relative});
+    cg_shape(profile,
+             &(cg_shaping){sets[0], sets[1], sets[2], shaping->relative, shaping->by_line});
     /* Even where this run has nothing to fold, since the runs must share one rule. */
     if (profile->family == CG_FAMILY_ARCS)
         cg_record_stack_costs(profile);
@@ -139,7 +140,7 @@ static void shape_run(cg_runs *runs, size_t run, const cg_shaping *shaping)
 
 void cg_runs_shape(cg_runs *runs, const cg_shaping *shaping)
 {
-    if (!shaping->focus && !shaping->ignore && !shaping->relative &&
+    if (!shaping->focus && !shaping->ignore && !shaping->relative && !shaping->by_line &&
         !memchr(shaping->fold, true, runs->sum->copies.count))
         return;
     runs->bytes_in_memory = 0;

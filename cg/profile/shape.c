@@ -1,6 +1,7 @@
 #include "cg/profile/shape.h"
 
 #include "cg/profile/fold_arcs.h"
+#include "cg/profile/line_copies.h"
 #include "cg/profile/remap.h"
 
 enum {
@@ -97,8 +98,12 @@ bool cg_can_fold(const cg_profile *profile)
 
 void cg_shape(cg_profile *profile, const cg_shaping *shaping)
 {
-    if (profile->family == CG_FAMILY_STACKS)
+    if (profile->family == CG_FAMILY_STACKS) {
         shape_stacks(profile, shaping);
-    else if (shaping->fold)
+        return;
+    }
+    if (shaping->fold)
         cg_fold_arcs(profile, shaping->fold);
+    if (shaping->by_line)
+        cg_make_line_copies(profile);
 }

@@ -11,6 +11,7 @@ typedef struct {
     const bool *ignore; /* drop the samples whose stack holds one of these */
     const bool *fold;   /* take these out of every stack, except as its outermost frame */
     bool relative;      /* totals become what is left, here or by a span of time */
+    bool by_line;       /* arcs: last of all, each line becomes a copy (cg/profile/line_copies.h) */
 } cg_shaping;
 
 /* Whether the profile has stacks, or arcs with costs to share out. */

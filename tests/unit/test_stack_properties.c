@@ -84,7 +84,7 @@ static void shape_both_ways(experiment *test)
         }
     }
     test->count = kept;
-    cg_shape(test->profile, &(cg_shaping){focus, ignore, fold, false});
+    cg_shape(test->profile, &(cg_shaping){.focus = focus, .ignore = ignore, .fold = fold});
     copies = test->profile->copies.count;
     for (size_t s = 0; s < test->count; s++)
         find_copies(test, &test->samples[s]);

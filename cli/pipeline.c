@@ -27,7 +27,7 @@ typedef struct {
 static void explain_zero_total(const cg_profile *profile, cg_notes *notes)
 {
     const cg_metric *metrics = profile->metrics.items;
-    if (metrics[profile->default_metric].total || !profile->runs)
+    if (metrics[profile->default_metric].total || !profile->runs || profile->traits.has_no_costs)
         return;
     const char *other = NULL;
     for (size_t i = profile->metrics.count; i-- > 0;)
@@ -298,7 +298,7 @@ static bool apply_budget(pipeline *run)
 
 static bool project(pipeline *run)
 {
-    bool is_needed = false;
+    bool is_needed = run->graph->comparison && run->profile->traits.has_no_costs;
     for (size_t i = 0; i < run->request->destinations.count; i++)
         is_needed |= run->request->destinations.items[i].writer->needs_edges;
     if (!is_needed)
@@ -339,6 +339,7 @@ static int turn_of(const cg_destination *destination)
 static bool write_outputs(pipeline *run)
 {
     cg_request *request = run->request;
+    request->style.numbers &= !run->profile->traits.has_no_costs;
     cg_buffer picture = {0};
     const cg_view *view = run->budgeted ? run->budgeted : run->selection;
     cg_writing writing = {view, &request->style, &cg_real_host, run->notes, run->err, &picture};

@@ -25,6 +25,11 @@ static void add_change(cg_buffer *line, const cg_graph *graph, const char *what,
 static void add_figures(cg_buffer *line, const cg_graph *graph, cg_id id, int decimals)
 {
     const cg_node *node = &graph->nodes.items[id];
+    if (graph->profile->traits.has_no_costs) {
+        const char *side = cg_caption_side(graph, id);
+        cg_buffer_add_text(line, side ? side : "selected");
+        return;
+    }
     if (!graph->comparison) {
         if (graph->has_stack)
             cg_buffer_format(line, "stack %s, ",
@@ -60,7 +65,7 @@ static void note_pass(const cg_graph *graph, int decimals, cg_notes *notes)
 {
     const double alarming_percent = 20;
     const cg_comparison *comparison = graph->comparison;
-    if (!comparison)
+    if (!comparison || graph->profile->traits.has_no_costs)
         return;
     cg_buffer rule = {0};
     cg_heading_add_noise_rule(&rule, graph);
@@ -87,9 +92,10 @@ bool cg_verdict_add(cg_buffer *verdict, const cg_request *request, const cg_view
     cg_id *nodes = order_nodes(selected, err);
     if (!nodes)
         return false;
+    bool compares_costs = graph->comparison && !graph->profile->traits.has_no_costs;
     cg_buffer_format(verdict, "cgraph-prof: -fail-if selects %zu %s%s%s:\n", count, graph->noun,
                      count == 1 ? "" : "s",
-                     graph->comparison ? ", with changes in percent of the base total" : "");
+                     compares_costs ? ", with changes in percent of the base total" : "");
     for (size_t i = 0; i < count; i++) {
         const cg_node *node = &graph->nodes.items[nodes[i]];
         cg_buffer_add_text(verdict, "  ");
@@ -100,7 +106,7 @@ bool cg_verdict_add(cg_buffer *verdict, const cg_request *request, const cg_view
         add_figures(verdict, graph, nodes[i], request->style.precision);
         cg_buffer_add_char(verdict, '\n');
     }
-    if (graph->comparison) {
+    if (compares_costs) {
         cg_heading_add_noise_rule(verdict, graph);
         cg_buffer_add_char(verdict, '\n');
     }

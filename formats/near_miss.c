@@ -43,9 +43,6 @@ static const char picture[] = "this is a picture, not a profile; to write one, n
 static const char web_page[] =
     "this is a web page, not a profile; if it was downloaded, check the address, and to write one, "
     "name it after -o";
-static const char dot[] = "this is a Graphviz graph, not a profile; draw it with 'dot -Tsvg', or "
-                          "give the profile that it "
-                          "was made from";
 
 /* The first match wins. */
 static const near_miss near_misses[] = {
@@ -125,8 +122,8 @@ static const near_miss near_misses[] = {
     {TEXT, SIGN("<"), "<svg", picture},
     {BYTES, SIGN("\x89PNG"), NULL, picture},
     {BYTES, SIGN("%PDF-"), NULL, picture},
-    {TEXT, SIGN("digraph"), "{", dot},
-    {TEXT, SIGN("strict digraph"), "{", dot},
+    {TEXT, SIGN(""), "\ndigraph ",
+     "this is a DOT graph after other text; remove what precedes 'digraph'"},
 
     {BYTES, SIGN("\3757zXZ\0"), NULL, "this is compressed with xz; use 'xzcat FILE | cgraph-prof'"},
     {BYTES, SIGN("BZh"), "1AY&SY", "this is compressed with bzip2; use 'bzcat FILE | cgraph-prof'"},

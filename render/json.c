@@ -130,6 +130,10 @@ static void add_edge(const document *d, size_t position)
     cg_json_add_flag(d->json, "exact", edge->weight.exact || !edge->weight.known || !d->numbers);
     if (graph->comparison)
         add_figure(d, "base_weight", edge->base_weight, graph->comparison->scale);
+    if (graph->comparison && graph->profile->traits.has_no_costs) {
+        cg_json_add_flag(d->json, "added", edge->side == CG_SIDE_NEW);
+        cg_json_add_flag(d->json, "removed", edge->side == CG_SIDE_BASE);
+    }
 }
 
 static void write_list(const document *d, const char *key, size_t count,

@@ -160,6 +160,21 @@ static cg_id_list ordered_rows(const cg_writing *writing)
     return rows;
 }
 
+/* Without costs, calls that came or went are half of what a comparison has to tell. */
+static void write_changed_calls(const cg_view *view, FILE *out)
+{
+    const cg_node *nodes = view->graph->nodes.items;
+    const char *gap = "\n";
+    for (size_t i = 0; i < view->edges.count; i++) {
+        const cg_edge *edge = &view->edges.items[i];
+        if (!edge->side)
+            continue;
+        fprintf(out, "%s%s -> %s (%s)\n", gap, nodes[edge->from].id, nodes[edge->to].id,
+                edge->side == CG_SIDE_NEW ? "added" : "removed");
+        gap = "";
+    }
+}
+
 static bool write_table(const cg_writing *writing, FILE *out)
 {
     const cg_graph *graph = writing->view->graph;
@@ -189,6 +204,7 @@ static bool write_table(const cg_writing *writing, FILE *out)
     if (writing->style->numbers)
         cg_heading_write(graph, writing->style, out);
     cg_grid_finish(&grid, out);
+    write_changed_calls(writing->view, out);
     cg_buffer_free(&name);
     free(rows.items);
     cg_columns_free(&extra);

@@ -30,6 +30,8 @@ typedef struct {
     bool direct;       /* one node leads straight to the other */
     bool elided;       /* a path joins them through dropped copies alone */
     cg_figure weight;  /* the cost that passes along it, either way */
+    /* Where graphs without costs are compared, the CG_SIDE_ that alone has it; else 0. */
+    uint8_t side;
     cg_figure base_weight;
     double change_percent; /* of the weight, in percent of the base total; 0 if either is unknown */
     cg_figure calls;       /* direct calls */

@@ -263,17 +263,24 @@ cg_id cg_profile_copy_like(cg_profile *profile, const cg_copy *copy)
     return id;
 }
 
-cg_id cg_profile_arc(cg_profile *profile, cg_id from, cg_id to, cg_edge_kind kind)
+cg_id cg_profile_arc_like(cg_profile *profile, cg_arc arc)
 {
-    cg_probe probe = cg_index_probe(&profile->arc_index, cg_hash_mix(cg_pair(from, to), kind));
+    cg_probe probe =
+        cg_index_probe(&profile->arc_index, cg_hash_mix(cg_pair(arc.from, arc.to), arc.kind));
     for (cg_id id; (id = cg_probe_next(&probe)) != CG_NONE;) {
-        const cg_arc *arc = &profile->arcs.items[id];
-        if (arc->from == from && arc->to == to && arc->kind == kind)
+        const cg_arc *known = &profile->arcs.items[id];
+        if (known->from == arc.from && known->to == arc.to && known->kind == arc.kind &&
+            known->elided == arc.elided)
             return id;
     }
     cg_probe_insert(&probe, (cg_id)profile->arcs.count);
-    CG_PUSH(profile->arcs, (cg_arc){from, to, kind});
+    CG_PUSH(profile->arcs, arc);
     return (cg_id)profile->arcs.count - 1;
+}
+
+cg_id cg_profile_arc(cg_profile *profile, cg_id from, cg_id to, cg_edge_kind kind)
+{
+    return cg_profile_arc_like(profile, (cg_arc){from, to, .kind = kind});
 }
 
 cg_id cg_profile_site(cg_profile *profile, cg_site site)

@@ -42,6 +42,8 @@ typedef struct {
     bool edges_are_possible;
     /* Names, tables and figures keep mlprof's conventions, which its users' scripts rely on. */
     bool follows_mlprof;
+    /* Only the structure is known. Its one metric has the total 0, and no figure of it is shown. */
+    bool has_no_costs;
     const char *stack_advice; /* how to record stack costs, should there be none; or NULL */
 } cg_traits;
 
@@ -105,6 +107,8 @@ typedef struct {
 typedef struct {
     cg_id from, to; /* copies */
     cg_edge_kind kind;
+    bool elided;   /* it stands for a path through functions that the file left out */
+    uint8_t sides; /* in a comparison, the CG_SIDE_s that have it */
 } cg_arc;
 
 /* Outside a tree, a source line in a copy: its own work there, or its calls to one callee. */
@@ -210,6 +214,8 @@ cg_id cg_profile_copy(cg_profile *profile, cg_id parent, cg_id master, cg_span w
 /* A copy of any family, from its fields. */
 cg_id cg_profile_copy_like(cg_profile *profile, const cg_copy *copy);
 cg_id cg_profile_arc(cg_profile *profile, cg_id from, cg_id to, cg_edge_kind kind);
+/* An arc from its ends, its kind and `elided`. */
+cg_id cg_profile_arc_like(cg_profile *profile, cg_arc arc);
 cg_id cg_profile_site(cg_profile *profile, cg_site site);
 cg_id cg_profile_attribute(cg_profile *profile, const char *key);
 cg_summary *cg_profile_summary(cg_profile *profile, const cg_summary_layout *layout);

@@ -58,7 +58,8 @@ static void place_arcs_and_sites(cg_remap *map)
         const cg_arc *arc = &source->arcs.items[id];
         cg_id from = map->copy[arc->from], to = map->copy[arc->to];
         if (from != CG_NONE && to != CG_NONE)
-            map->arc[id] = cg_profile_arc(map->target, from, to, arc->kind);
+            map->arc[id] = cg_profile_arc_like(
+                map->target, (cg_arc){from, to, arc->kind, .elided = arc->elided});
     }
     for (cg_id id = 0; id < source->sites.count; id++) {
         const cg_site *site = &source->sites.items[id];

@@ -85,6 +85,8 @@ static bool add_side(cg_runs *runs, uint8_t side)
             continue;
         cg_remap map = take_and_place(runs, i);
         fits &= side == CG_SIDE_NEW ? add_new_run(&map) : add_base_run(runs, &map, earlier_copies);
+        for (size_t arc = 0; arc < map.source->arcs.count; arc++)
+            runs->sum->arcs.items[map.arc[arc]].sides |= side;
         cg_remap_free(&map);
         put_back(runs, i);
     }
@@ -97,7 +99,8 @@ bool cg_runs_unite(cg_runs *runs, cg_error *err)
     unsigned sides_with_cost = 0;
     for (size_t i = 0; i < runs->each.count; i++) {
         const cg_run *run = &runs->each.items[i];
-        if (run->profile->metrics.items[run->profile->default_metric].total)
+        if (run->profile->metrics.items[run->profile->default_metric].total ||
+            run->profile->traits.has_no_costs)
             sides_with_cost |= run->side;
     }
     if (!(sides_with_cost & CG_SIDE_BASE))

@@ -10,6 +10,7 @@ typedef struct {
     cg_cost weight, strength, calls;
     cg_id open_end; /* for a tree; see cg/profile/tree.h */
     uint8_t weight_marks, calls_marks;
+    uint8_t sides; /* of its arcs */
     bool has_weight;
 } cg_edge_sums;
 

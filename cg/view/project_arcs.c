@@ -60,10 +60,12 @@ static void add_direct_edges(cg_projection *projection)
         const cg_arc *arc = &profile->arcs.items[id];
         if (!is_kept(view, arc->from) || !is_kept(view, arc->to))
             continue;
-        cg_edge_sums *sums = cg_projection_join(projection, view->graph->node_of[arc->from],
-                                                view->graph->node_of[arc->to], arc->kind, true);
+        cg_edge_sums *sums =
+            cg_projection_join(projection, view->graph->node_of[arc->from],
+                               view->graph->node_of[arc->to], arc->kind, !arc->elided);
         if (!sums)
             continue;
+        sums->sides |= arc->sides;
         sums->has_weight = costs->values != NULL;
         sums->weight = cg_cost_saturating_add(sums->weight, cg_column_value(costs, id));
         sums->weight_marks |= cg_column_marks(costs, id);

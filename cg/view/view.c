@@ -82,6 +82,8 @@ static void set_figures(const cg_projection *projection)
         edge->weight = weight_of(sums, graph->nodes.items[edge->from].stack,
                                  graph->nodes.items[edge->to].stack, graph->total);
         edge->strength = edge->weight.known ? edge->weight.value : sums->strength;
+        if (profile->traits.has_no_costs && sums->sides != (CG_SIDE_NEW | CG_SIDE_BASE))
+            edge->side = sums->sides;
         if (has_calls && edge->direct && edge->kind == CG_EDGE_CALL)
             edge->calls =
                 cg_graph_calls_per_run(graph, cg_figure_of_sum(sums->calls, sums->calls_marks));

@@ -48,7 +48,7 @@ class NearMisses(Case):
         self.assertIn("tar archive", self.refusal("runs.tgz"))
 
     def test_our_own_outputs(self):
-        for kind, name in ("json", "own JSON output"), ("dot", "Graphviz graph"):
+        for kind, name in (("json", "own JSON output"),):
             self.run_program(EXAMPLES / "pstats/docs.pstats", "-o", f"g.{kind}")
             self.assertIn(name, self.refusal(f"g.{kind}"))
 

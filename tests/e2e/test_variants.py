@@ -13,6 +13,7 @@ TEXT_SAMPLES = [
     "callgrind/shop.xdebug.gz",
     "cog/cogEvents.csv",
     "cpuprofile/site.cpuprofile",
+    "dot/words.dot",
     "folded/docs.folded",
     "gprof/calc.gprof",
     "parrot/control-annotated.pprof",

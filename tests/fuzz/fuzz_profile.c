@@ -126,6 +126,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const char *format = getenv("FUZZ_FORMAT");
     cg_load_options options = {.read.host = &fuzz_host,
                                .format = format ? cg_format_named(format) : NULL};
+    if (format && strcmp(format, "dot") == 0)
+        options.read.host = &fuzz_host_with_layout; /* its parser runs in a child too */
     options.read.raw_names = choose(&choices, 4) == 0;
     options.read.want_labels = choose(&choices, 2);
     options.read.want_lines = choose(&choices, 2);

@@ -29,7 +29,9 @@ static cg_reading start_reading(loading *work, cg_input *input, cg_profile *prof
                         .program = work->program,
                         .objects = &work->objects,
                         .notes = work->notes,
-                        .err = work->err};
+                        .err = work->err,
+                        .is_first_input = !work->profile && !work->first_run,
+                        .has_chosen_metric = work->options->metric != NULL};
 }
 
 static bool is_executable(cg_span head)

@@ -31,6 +31,9 @@ typedef struct {
     cg_objects *objects; /* shared by all the inputs */
     cg_notes *notes;
     cg_error *err;
+    void *context;       /* the reader's own, for the `read` of cg_reading_through_job */
+    bool is_first_input; /* only this one gets the notes that each of thousands would get */
+    bool has_chosen_metric;
     bool warned_negative;
     bool has_times;     /* the reader has called cg_samples_time */
     uint64_t latest_ns; /* the greatest of those times */

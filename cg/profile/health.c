@@ -68,7 +68,7 @@ void cg_health_describe(cg_buffer *out, const cg_health *health)
                   health->remedies->lost);
     add_faults_of_stacks(&line, health);
     double nameless = cg_percent(health->nameless_cost, health->cost);
-    if (is_common(nameless, health->stacks))
+    if (is_common(nameless, health->samples))
         add_fault(&line, nameless, "cost has no symbol", health->remedies->nameless);
     if (line.length)
         cg_buffer_format(out, "%s.", line.data);

@@ -59,6 +59,8 @@ static _Noreturn void become_child(const cg_child *child, const int ends[PIPES])
     if (prepare_child(child, ends)) {
         if (job->argv) {
             setenv("LC_ALL", "C", 1); /* we parse what it prints, and gprof has translations */
+            for (const char *const *entry = job->environment; entry && *entry; entry++)
+                putenv((char *)*entry);
             execvp(job->argv[0], (char *const *)job->argv);
         } else {
             close(ends[LAUNCH]);

@@ -229,6 +229,9 @@ void cg_debug_info_places(cg_debug_info *info, uint64_t address, cg_places *plac
         if (!place.function)
             place.function = text_of(&at->die, DW_AT_name);
         place.function_file = file_of(&at->die, DW_AT_decl_file);
+        int first_line;
+        if (dwarf_decl_line(&at->die, &first_line) == 0 && first_line > 0)
+            place.function_line = (uint32_t)first_line;
         CG_PUSH(*places, place);
         place = calling_place(&at->die);
         id = at->host;

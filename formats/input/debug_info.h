@@ -11,8 +11,9 @@ typedef struct cg_debug_info cg_debug_info;
 typedef struct {
     const char *function;      /* its linker name, else its plain one; NULL if unknown */
     const char *function_file; /* where it is defined; NULL if unknown */
-    const char *file;          /* NULL if unknown, and the line is then 0 */
-    uint32_t line;             /* the one running, or that which holds the next inlined function */
+    uint32_t function_line;
+    const char *file; /* NULL if unknown, and the line is then 0 */
+    uint32_t line;    /* the one running, or that which holds the next inlined function */
 } cg_place;
 
 typedef CG_ARRAY(cg_place) cg_places;

@@ -4,12 +4,14 @@
 
 #include "cg/base/name.h"
 #include "cg/base/text.h"
+#include "cg/graph/landmarks.h"
 #include "cg/profile/master.h"
 
 typedef struct {
     cg_graph *graph;
     const char **ids; /* by master */
     cg_buffer scratch;
+    cg_landmarks *landmarks; /* by master; found on first use */
 } master_naming;
 
 static const cg_master *master_at(const master_naming *naming, cg_id master)
@@ -58,9 +60,28 @@ static void add_modules(master_naming *naming, const cg_id *alike, size_t count)
                   "]");
 }
 
+static bool is_nameless(const master_naming *naming, cg_id master)
+{
+    return cg_master_is_nameless(naming->graph->profile, master_at(naming, master));
+}
+
+static void add_landmarks(master_naming *naming, cg_id master)
+{
+    if (!naming->landmarks)
+        naming->landmarks = cg_landmarks_find(naming->graph->profile);
+    const cg_landmarks *near = &naming->landmarks[master];
+    const char *const words[] = {" after ", " from ", " to "};
+    const char *const names[] = {near->preceding, near->caller, near->callee};
+    for (size_t i = 0; i < CG_COUNT(names); i++) {
+        cg_span name = {names[i], names[i] ? strnlen(names[i], CG_MAX_ID_BYTES) : 0};
+        extend_id(naming, master, words[i], name, "");
+    }
+}
+
+/* The first of the nameless has no number, so that it keeps its id when it is joined by another. */
 static void add_ordinals(master_naming *naming, const cg_id *alike, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = is_nameless(naming, alike[0]); i < count; i++)
         extend_id(naming, alike[i], "#", cg_span_of(cg_amount_exact(i + 1, CG_SCALE_WHOLE).text),
                   "");
 }
@@ -144,7 +165,7 @@ static const char *fit_id(cg_graph *graph, const char *id)
 const char **cg_ids_of_masters(cg_graph *graph)
 {
     size_t count = graph->profile->masters.count;
-    master_naming naming = {graph, CG_NEW(const char *, count), {0}};
+    master_naming naming = {graph, CG_NEW(const char *, count), {0}, NULL};
     for (cg_id master = 0; master < count; master++) {
         const char *name = master_at(&naming, master)->name;
         naming.ids[master] = *name ? cg_graph_clean(graph, name) : "(unnamed)";
@@ -152,10 +173,15 @@ const char **cg_ids_of_masters(cg_graph *graph)
     cg_id_list repeats = find_suspects(&naming, count);
     qualify_repeats(&naming, &repeats, add_files);
     qualify_repeats(&naming, &repeats, add_modules);
+    for (size_t i = 0; i < repeats.count; i++) {
+        if (is_nameless(&naming, repeats.items[i]))
+            add_landmarks(&naming, repeats.items[i]);
+    }
     qualify_repeats(&naming, &repeats, add_ordinals);
     for (cg_id master = 0; master < count; master++)
         naming.ids[master] = fit_id(graph, naming.ids[master]);
     free(repeats.items);
+    free(naming.landmarks);
     cg_buffer_free(&naming.scratch);
     return naming.ids;
 }

@@ -6,7 +6,7 @@
 #include "cg/graph/graph.h"
 
 /* By master, and fit for DOT: its name; where that repeats, with " (file)", then " [module]", then
- * "#k". The texts belong to the graph; the caller frees the array. */
+ * a lambda's landmarks, then "#k". The texts belong to the graph; the caller frees the array. */
 const char **cg_ids_of_masters(cg_graph *graph);
 
 /* The id of a split node: its master's, "@" and a hash of the context. */

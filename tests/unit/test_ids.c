@@ -44,6 +44,20 @@ TEST(a_repeated_name_gets_its_file_then_its_module_then_a_number)
     assert_ids(places, ids, CG_COUNT(ids));
 }
 
+TEST(a_lambda_is_known_by_the_function_before_it)
+{
+    static const place places[] = {{"<lambda>", "a.py", NULL, 1},  {"load", "a.py", NULL, 3},
+                                   {"<lambda>", "a.py", NULL, 5},  {"save", "a.py", NULL, 9},
+                                   {"<lambda>", "a.py", NULL, 12}, {"<lambda>", "a.py", NULL, 10}};
+    static const char *const ids[] = {"<lambda> (a.py)",
+                                      "load",
+                                      "<lambda> (a.py) after load",
+                                      "save",
+                                      "<lambda> (a.py) after save#2",
+                                      "<lambda> (a.py) after save"};
+    assert_ids(places, ids, CG_COUNT(ids));
+}
+
 TEST(ids_stay_apart_and_fit_for_dot)
 {
     static const place places[] = {{.name = "a\x01"}, {.name = "a\x02"},    {.name = "a\ufffd#1"},

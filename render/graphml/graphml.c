@@ -4,7 +4,7 @@
 
 #include "cg/base/abridge.h"
 #include "render/graphml/layout.h"
-#include "render/text/colour.h"
+#include "render/graphml/look.h"
 #include "render/text/columns.h"
 
 /* When a key is declared. */
@@ -21,6 +21,7 @@ static const char cost_type[] = "cost", base_cost_type[] = "base cost", calls_ty
 /* Gephi draws with label, x, y, size, r, g, b and weight; the other keys become its columns. */
 static const graphml_key node_keys[] = {
     {"label", "string", ALWAYS},
+    {"plain_id", "string", ALWAYS},
     {"name", "string", ALWAYS},
     {"file", "string", ALWAYS},
     {"line", "long", ALWAYS},
@@ -55,6 +56,9 @@ static const graphml_key edge_keys[] = {
     {"edge_calls", calls_type, WITH_NUMBERS},
     {"kind", "string", ALWAYS},
     {"dashed", "boolean", ALWAYS},
+    {"edge_r", "int", ALWAYS},
+    {"edge_g", "int", ALWAYS},
+    {"edge_b", "int", ALWAYS},
 };
 
 typedef struct {
@@ -261,15 +265,20 @@ static void put_change(const document *d, const cg_node *node, const cg_change *
     put_flag(d, "removed", change->removed);
 }
 
+static void put_colour(const document *d, const char *const keys[3], cg_rgb colour)
+{
+    put_number(d, keys[0], colour >> 16 & 0xff, 0);
+    put_number(d, keys[1], colour >> 8 & 0xff, 0);
+    put_number(d, keys[2], colour & 0xff, 0);
+}
+
 static void put_look(const document *d, size_t position)
 {
     put_number(d, "x", d->centres[position].x, POSITION_DECIMALS);
     put_number(d, "y", -d->centres[position].y, POSITION_DECIMALS); /* Gephi's points up */
     put_number(d, "size", d->radii[position], POSITION_DECIMALS);
-    cg_rgb fill = cg_node_fill(d->graph, d->view->nodes.items[position], d->style);
-    put_number(d, "r", fill >> 16 & 0xff, 0);
-    put_number(d, "g", fill >> 8 & 0xff, 0);
-    put_number(d, "b", fill & 0xff, 0);
+    put_colour(d, (const char *[]){"r", "g", "b"},
+               cg_graphml_node_colour(d->graph, d->view->nodes.items[position], d->style));
 }
 
 /* Gephi draws a label on one line, however long. */
@@ -289,13 +298,29 @@ static void put_label(const document *d, const cg_node *node)
     cg_buffer_free(&label);
 }
 
+/* The schema wants an xs:NMTOKEN. Which letters beyond ASCII those may hold depends on the edition
+ * of XML, so all are escaped: a colon and two hex digits stand for a byte. */
+static void set_id(const document *d, const char *attribute, cg_id node)
+{
+    cg_buffer token = {0};
+    for (const char *c = d->graph->nodes.items[node].id; *c; c++) {
+        if (cg_is_letter(*c) || cg_is_digit(*c) || cg_is_one_of(*c, "._-"))
+            cg_buffer_add_char(&token, *c);
+        else
+            cg_buffer_format(&token, ":%02X", (unsigned char)*c);
+    }
+    set(d, attribute, cg_buffer_text(&token));
+    cg_buffer_free(&token);
+}
+
 static void write_node(const document *d, size_t position)
 {
     cg_id id = d->view->nodes.items[position];
     const cg_node *node = &d->graph->nodes.items[id];
     open_element(d, "node");
-    set(d, "id", node->id);
+    set_id(d, "id", id);
     put_label(d, node);
+    put_text(d, "plain_id", node->id);
     put_text(d, "name", node->name);
     put_text(d, "file", node->file);
     if (node->line)
@@ -314,11 +339,11 @@ static void write_node(const document *d, size_t position)
 static void write_edge(const document *d, const cg_edge *edge)
 {
     open_element(d, "edge");
-    set(d, "source", d->graph->nodes.items[edge->from].id);
-    set(d, "target", d->graph->nodes.items[edge->to].id);
+    set_id(d, "source", edge->from);
+    set_id(d, "target", edge->to);
     /* From 1 to 10: Gephi takes it for a thickness, and deletes an edge whose weight is 0. */
-    double percent = d->style->numbers ? cg_percent(edge->weight.value, d->graph->total) : 0;
-    put_number(d, "weight", 1 + 9 * fmin(percent, 100) / 100, WEIGHT_DECIMALS);
+    double percent = d->style->numbers ? cg_graphml_edge_percent(d->graph, edge) : 0;
+    put_number(d, "weight", 1 + 9 * percent / 100, WEIGHT_DECIMALS);
     if (d->style->numbers) {
         put_figure(d, "cost", edge->weight, d->graph->scale);
         put_figure(d, "edge_calls", edge->calls, CG_SCALE_WHOLE);
@@ -327,6 +352,8 @@ static void write_edge(const document *d, const cg_edge *edge)
         put_figure(d, "base_cost", edge->base_weight, d->comparison->scale);
     put_text(d, "kind", cg_edge_kind_name(edge->kind));
     put_flag(d, "dashed", !edge->direct);
+    put_colour(d, (const char *[]){"edge_r", "edge_g", "edge_b"},
+               cg_graphml_edge_colour(percent, d->style));
     close_element(d);
 }
 

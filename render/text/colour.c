@@ -97,9 +97,9 @@ cg_rgb cg_palette_shade_change(const cg_palette *palette, double self_percent, d
                         fmax(own, below));
 }
 
-cg_rgb cg_node_fill(const cg_graph *graph, cg_id node, const cg_style *style)
+cg_rgb cg_palette_fill(const cg_palette *palette, const cg_graph *graph, cg_id node,
+                       const cg_style *style)
 {
-    const cg_palette *palette = cg_palette_of(style);
     if (!style->numbers)
         return palette->stops[0];
     if (!graph->comparison)
@@ -107,4 +107,9 @@ cg_rgb cg_node_fill(const cg_graph *graph, cg_id node, const cg_style *style)
     const cg_change *change = &graph->comparison->changes[node];
     return cg_palette_shade_change(palette, change->significant_self ? change->self_percent : 0,
                                    change->significant_stack ? change->stack_percent : 0);
+}
+
+cg_rgb cg_node_fill(const cg_graph *graph, cg_id node, const cg_style *style)
+{
+    return cg_palette_fill(cg_palette_of(style), graph, node, style);
 }

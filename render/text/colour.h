@@ -33,5 +33,8 @@ cg_rgb cg_palette_shade_change(const cg_palette *palette, double self_percent,
 /* The fill of a node in every output: by its cost, by its change in a comparison, and plain under
  * -numbers false. */
 cg_rgb cg_node_fill(const cg_graph *graph, cg_id node, const cg_style *style);
+/* The same from other ramps. */
+cg_rgb cg_palette_fill(const cg_palette *palette, const cg_graph *graph, cg_id node,
+                       const cg_style *style);
 
 #endif

@@ -21,7 +21,9 @@ calls=4 8
 fn=eval
 8 90
 """
-NODE_KEYS = "label name file line module self_cost stack_cost gc_cost self_pct stack_pct calls"
+NODE_KEYS = (
+    "label plain_id name file line module self_cost stack_cost gc_cost self_pct stack_pct calls"
+)
 LOOK_KEYS = "x y size r g b"
 
 
@@ -35,9 +37,18 @@ def random_stacks(functions, seed):
     return [f"{';'.join(path)} {int(generator.paretovariate(1))}\n" for path in paths]
 
 
+def luminance(colour):
+    parts = [colour[part] / 255 for part in "rgb"]
+    linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in parts]
+    return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+
+
 class GraphmlCase(Case):
     def graph(self, *arguments):
-        return networkx.parse_graphml(self.output("-T", "graphml", *arguments))
+        graph = networkx.parse_graphml(self.output("-T", "graphml", *arguments))
+        for token in graph:
+            self.assertRegex(token, r"^[A-Za-z0-9._:-]+$")
+        return networkx.relabel_nodes(graph, dict(graph.nodes(data="plain_id")))
 
     def keys(self, *arguments):
         root = ElementTree.fromstring(self.output("-T", "graphml", *arguments))
@@ -88,7 +99,7 @@ class Figures(GraphmlCase):
         self.assertEqual(
             list(keys),
             [("node", name) for name in f"{NODE_KEYS} exact {LOOK_KEYS}".split()]
-            + [("edge", name) for name in ("weight", "cost", "calls", "kind", "dashed")],
+            + [("edge", name) for name in "weight cost calls kind dashed r g b".split()],
         )
         self.assertEqual(keys["node", "self_cost"], "long")
 
@@ -129,6 +140,13 @@ class Figures(GraphmlCase):
         graph = self.assert_matches_json(profile, "-names", "raw")
         self.assertEqual(graph.nodes["x]]>y"]["label"], "x]]>y")
         self.assertIn("[v<w<int> >]", self.output("-T", "graphml", profile, "-names", "raw"))
+
+    def test_ids_are_escaped_only_where_they_must_be(self):
+        run = self.write("p.folded", "main.a_b-1;a::b;a:3A:3Ab;é x 1\n")
+        self.assertEqual(
+            list(networkx.parse_graphml(self.output("-T", "graphml", "-names", "raw", run))),
+            ["a:3A3A:3A3Ab", "a:3A:3Ab", "main.a_b-1", ":C3:A9:20x"],
+        )
 
     def test_a_long_label_is_abridged(self):
         name = "store::Table<std::pair<int, double> >::insert(char const*, unsigned long)"
@@ -175,7 +193,18 @@ class Look(GraphmlCase):
     def test_size_follows_self_cost_and_colour_stack_cost(self):
         nodes = self.graph(self.write("p.folded", STACKS)).nodes
         self.assertEqual((nodes["parse"]["size"], nodes["eval"]["size"]), (10, 30))
-        self.assertEqual([nodes["main"][part] for part in "rgb"], [0xF5, 0x8A, 0x58])
+        self.assertEqual([nodes["main"][part] for part in "rgb"], [0x8C, 0x1D, 0x04])
+
+    def test_everything_shows_on_the_canvas(self):
+        run = self.write("p.folded", "main;hot 99999\nmain;cold;colder 1\n")
+        base = self.write("base.folded", "main;hot 90000\nmain;old 900\nmain;cold;colder 1\n")
+        uses = [], ["-base", base], ["-numbers=false"]
+        themes = ("light", 1), ("dark", 0.006)
+        for use, gray, (theme, canvas) in itertools.product(uses, ("true", "false"), themes):
+            graph = self.graph(run, *use, "-gray", gray, "-theme", theme)
+            for colour in [*graph.nodes.values(), *graph.edges.values()]:
+                darker, lighter = sorted([luminance(colour), canvas])
+                self.assertGreaterEqual((lighter + 0.05) / (darker + 0.05), 1.5)
 
     def test_gray(self):
         nodes = self.graph(self.write("p.folded", STACKS), "-gray").nodes

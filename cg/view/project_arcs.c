@@ -19,6 +19,7 @@ typedef struct {
     cg_links from_dropped;           /* the arcs of dropped copies that lead on to a kept one */
     const cg_id *batch;              /* the nodes that the bits stand for */
     cg_cost level;                   /* arcs at least this strong are open */
+    bool met_unknown;                /* so a path of strength 0 may have any weight */
     source_set *reached, *passed_on; /* by copy */
     source_set *arrived;             /* by node */
     bool *is_queued;                 /* by copy */
@@ -66,6 +67,10 @@ static void add_direct_edges(cg_projection *projection)
         if (!sums)
             continue;
         sums->sides |= arc->sides;
+        /* Where there are calls beside an inline of unknown cost, the edge is a call and weighs
+         * what they do. */
+        if (arc->kind != CG_EDGE_CALL && (cg_column_marks(costs, id) & CG_MARK_UNKNOWN))
+            continue;
         sums->has_weight = costs->values != NULL;
         sums->weight = cg_cost_saturating_add(sums->weight, cg_column_value(costs, id));
         sums->weight_marks |= cg_column_marks(costs, id);
@@ -98,6 +103,8 @@ static void arrive(path_search *search, cg_id node, source_set sources, cg_edge_
         sums->has_weight = search->projection->metric->arc.values != NULL;
         sums->weight = cg_cost_saturating_add(sums->weight, search->level);
         sums->weight_marks |= CG_MARK_ESTIMATE;
+        if (!search->level && search->met_unknown)
+            sums->weight_marks |= CG_MARK_UNKNOWN;
     }
 }
 
@@ -105,6 +112,8 @@ static void flow(path_search *search, cg_id arc_id, source_set sources)
 {
     const cg_arc *arc = &search->graph->profile->arcs.items[arc_id];
     cg_id copy = arc->to;
+    if (cg_column_marks(&search->projection->metric->arc, arc_id) & CG_MARK_UNKNOWN)
+        search->met_unknown = true;
     if (is_kept(search->projection->view, copy)) {
         arrive(search, search->graph->node_of[copy], sources, arc->kind);
         return;
@@ -159,6 +168,7 @@ static void search_batch(path_search *search, const uint8_t *bit_of_node)
     }
     for (size_t i = 0; i < search->touched_nodes.count; i++)
         search->arrived[search->touched_nodes.items[i]] = 0;
+    search->met_unknown = false;
     search->touched_copies.count = search->touched_nodes.count = 0;
 }
 

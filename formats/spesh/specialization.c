@@ -159,7 +159,10 @@ static void add_inlines(cg_spesh_log *log)
     cg_column *sites = &log->profile->metrics.items[SPESH_SPECIALIZATIONS].arc;
     for (size_t i = 0; i < done->inlined.count; i++) {
         cg_id callee = cg_spesh_frame_copy(log, done->inlined.items[i]);
-        cg_column_add(sites, cg_profile_arc(log->profile, done->copy, callee, CG_EDGE_INLINE), 1);
+        cg_id arc = cg_profile_arc(log->profile, done->copy, callee, CG_EDGE_INLINE);
+        cg_column_add(sites, arc, 1);
+        /* Inlined code logs no hits. */
+        cg_column_mark(&log->profile->metrics.items[SPESH_HITS].arc, arc, CG_MARK_UNKNOWN);
     }
     cg_spesh_count(log, SPESH_INLINES, done->inlined.count);
     cg_spesh_set_number(log, "inlines", done->copy, done->inlined.count);

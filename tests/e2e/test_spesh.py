@@ -162,6 +162,13 @@ class Specializations(Log):
         self.assertEqual((edge["kind"], edge["weight"]), ("inline", 2))
         self.assertFalse(edge["calls"])
 
+    def test_an_inline_has_an_unknown_number_of_hits(self):
+        inline = specialization(inlined=[frame("g", 2)])
+        view = self.view("-metric", "hits", self.log(inline), EXAMPLE)
+        edges = edges_by_ends(view)
+        self.assertIsNone(edges["f", "g"]["weight"])
+        self.assertEqual(edges["coprime", "gcd"]["weight"], 171)  # both called and inlined
+
     def test_a_specialization_carries_out_its_plan(self):
         plan = (
             f"Derived type specialization of {frame()}\n\nCallsite 0x1 (3 args, 2 pos)\n  - by\n"

@@ -66,6 +66,8 @@ const cg_option cg_option_table[] = {
     OPTION("noise", "auto|none", CHOICE, noise,
            "test changes against sampling noise (default), or not"),
     OPTION("fail-if", "EXP", ONCE, fail_if, "exit with 3 if EXP selects anything"),
+    OPTION("margin", "P", TEXT, margin,
+           "keep the lines of -o FILE.dot that moved by P points or less"),
 
     HEADING("General"),
     OPTION("quiet", NULL, FLAG, quiet, "print no notes or progress"),

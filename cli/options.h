@@ -13,7 +13,7 @@ typedef struct {
     bool keep_is_threshold; /* `keep` is the number after -thresh */
     const char *focus, *ignore, *fold, *fail_if, *group, *time;
     const char *format, *metric, *type, *call_graph;
-    const char *title, *link, *columns, *summary;
+    const char *title, *link, *columns, *summary, *margin;
     cg_style style; /* only its switches */
     size_t max_nodes, width, precision;
     size_t names, sort, theme, noise; /* each the number of a choice, from 0 */

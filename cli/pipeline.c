@@ -6,6 +6,7 @@
 #include "cg/profile/remap.h"
 #include "cg/profile/shape.h"
 #include "cg/view/budget.h"
+#include "cli/margin.h"
 #include "cli/os/child.h"
 #include "cli/os/cleanup.h"
 #include "cli/os/huge_pages.h"
@@ -342,7 +343,8 @@ static bool write_outputs(pipeline *run)
     request->style.numbers &= !run->profile->traits.has_no_costs;
     cg_buffer picture = {0};
     const cg_view *view = run->budgeted ? run->budgeted : run->selection;
-    cg_writing writing = {view, &request->style, &cg_real_host, run->notes, run->err, &picture};
+    cg_writing writing = {view,       &request->style, &cg_real_host,
+                          run->notes, run->err,        .picture = &picture};
     cg_graph *new_side = run->exported ? make_graph(run, run->exported, NULL, NULL) : NULL;
     cg_writing exporting = writing;
     cg_view whole = {.graph = new_side};
@@ -352,8 +354,8 @@ static bool write_outputs(pipeline *run)
         for (size_t i = 0; ok && i < request->destinations.count; i++) {
             cg_destination *destination = &request->destinations.items[i];
             if (turn_of(destination) == turn)
-                ok = cg_destination_write(destination,
-                                          destination->writer->is_export ? &exporting : &writing);
+                ok = cg_margin_write(request, destination,
+                                     destination->writer->is_export ? &exporting : &writing);
         }
     }
     cg_graph_free(new_side);

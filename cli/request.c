@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "cg/base/text.h"
+#include "cli/margin.h"
 #include "cli/os/child.h"
 #include "render/registry.h"
 
@@ -172,7 +173,8 @@ bool cg_request_prepare(cg_request *request, const cg_options *options, cg_notes
     if (!check_combinations(options, err) ||
         !parse_time_span(options->time, &request->load.read, err) ||
         !check_source_paths(&options->source_paths, err) || !parse_expressions(request, err) ||
-        !cg_request_add_inputs(request, err) || !cg_request_add_destinations(request, err))
+        !cg_request_add_inputs(request, err) || !cg_request_add_destinations(request, err) ||
+        !cg_margin_prepare(request, err))
         return false;
     ask_readers(options, &request->load.read);
     warn_of_negation(request->focus, "-focus", "-ignore", notes);

@@ -17,6 +17,7 @@ typedef struct {
     CG_ARRAY(cg_pattern *) splits;
     CG_ARRAY(cg_destination) destinations;
     cg_style style;
+    double margin_points;
     cg_pool texts;
 } cg_request;
 

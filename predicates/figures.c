@@ -48,7 +48,13 @@ static void explain_missing_figure(cg_evaluation *evaluation, const cg_step *ste
 static bool reaches_threshold(const cg_graph *graph, cg_id node, const cg_step *step)
 {
     cg_figure figure = tested_figure(graph, node, step);
-    return figure.known && cg_percent(figure.value, graph->total) >= step->percent;
+    return figure.known && cg_percent(figure.value, graph->total) >= step->percent + step->shift;
+}
+
+void cg_predicate_shift_thresholds(cg_predicate *predicate, double points)
+{
+    for (size_t i = 0; i < predicate->steps.count; i++)
+        predicate->steps.items[i].shift = points;
 }
 
 void cg_select_threshold(cg_evaluation *evaluation, const cg_step *step)

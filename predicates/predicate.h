@@ -40,6 +40,9 @@ bool *cg_predicate_select_nodes(cg_predicate *predicate, const cg_graph *graph, 
  * can select nothing whatever the figures. If so, appends which, and what may have been meant. */
 bool cg_predicate_absent_name(const cg_predicate *predicate, const cg_graph *graph, cg_buffer *why);
 
+/* From now on, every threshold lies this many points above the one that was written. */
+void cg_predicate_shift_thresholds(cg_predicate *predicate, double points);
+
 /* Reads all of `text` as a number from 0 to 100, or with `unbounded` from 0 up. */
 bool cg_predicate_parse_percent(cg_span text, bool unbounded, double *percent);
 

@@ -37,7 +37,7 @@ typedef struct {
 
 struct cg_step {
     const cg_operator *op;
-    double percent;
+    double percent, shift;
     uint64_t count; /* UINT64_MAX if an optional one is absent */
     char *text;
     cg_pattern *pattern;

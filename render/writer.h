@@ -36,6 +36,14 @@ typedef struct {
     size_t max_nodes;
 } cg_style;
 
+/* -margin: an earlier output, whose lines are to stay unless the run is clearly different. */
+typedef struct {
+    double points;
+    const char *path;
+    cg_span earlier;           /* empty if there is no such file yet */
+    const bool *is_borderline; /* by node: it is within the margin of a threshold that selects */
+} cg_margin;
+
 typedef struct {
     const cg_view *view; /* exports use view->graph->profile and ->metric alone */
     const cg_style *style;
@@ -43,6 +51,7 @@ typedef struct {
     cg_notes *notes;
     cg_error *err;
     cg_buffer *picture; /* starts empty; SVG, PNG and PDF share the drawing here. May be NULL */
+    const cg_margin *margin; /* or NULL */
 } cg_writing;
 
 typedef struct {
@@ -53,6 +62,7 @@ typedef struct {
     bool needs_lines;   /* readers are asked for costs by source line */
     bool needs_labels;  /* it lists attributes, so readers are asked for costs by label */
     bool needs_threads; /* and by thread and process */
+    bool takes_margin;  /* it can update its own earlier output */
     bool is_export;     /* it writes the profile, not the view */
     bool is_binary;     /* not for a terminal */
     /* On failure fills *err. Errors of `out` are the caller's to find. Nothing should be written

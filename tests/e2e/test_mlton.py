@@ -1,5 +1,6 @@
 """MLton profiles, and mlprof's table and graph."""
 
+import networkx
 from support import Case, edges_by_ends, nodes_by_name
 
 # <main> -> run -> map (two copies) -> step; the first copy of map also calls the second.
@@ -126,6 +127,35 @@ class Reports(MltonCase):
         self.assertIn(
             "<gc>: self +380.0%", self.run_program(*gate, "a.out", "gc.out", status=3).stderr
         )
+
+    def test_dot_gives_the_gc_share_where_there_is_one(self):
+        dot = self.output("-T", "dot", *self.inputs)
+        self.assertIn(r'"Main.run\n80.0% · self 10.0% · GC 20.0%"', dot)
+        self.assertIn(r'"Main.step\n50.0% · self 50.0%"', dot)
+
+    def test_gephi_edges_weigh_what_the_picture_ranks_them_by(self):
+        graph = networkx.parse_graphml(self.output("-T", "graphml", *self.inputs))
+        self.assertEqual(graph.edges["List.map", "Main.step"]["weight"], 1 + 9 * 0.5)
+
+
+class Lambdas(Case):
+    def dot(self, functions):
+        """Each function, in source order, is a name and the names of its callees."""
+        index = {name: number for number, (name, _) in enumerate(functions)}
+        lines = ["0x1", len(functions)]
+        lines += [f"{name.strip('123')}\tm.sml: {index[name] + 1}" for name, _ in functions]
+        lines += [len(functions), *(f"{number} {number}" for number in index.values())]
+        lines += [len(functions)]
+        lines += [" ".join(str(index[name]) for name in callees) for _, callees in functions]
+        table = self.write("table", "".join(f"{line}\n" for line in lines))
+        return set(self.output("-T", "dot", "-numbers", "false", table).splitlines())
+
+    def test_an_inserted_lambda_adds_its_own_lines_and_changes_none(self):
+        rest = [("main.fn2", ["show"]), ("main.fn3", []), ("show", []), ("keep", ["main.fn3"])]
+        before = self.dot([("main", ["main.fn2", "keep"]), *rest])
+        after = self.dot([("main", ["main.fn1", "main.fn2", "keep"]), ("main.fn1", []), *rest])
+        self.assertIn('  "main.fn (m.sml) from main to show" -> "show";', before)
+        self.assertEqual((before - after, len(after - before)), (set(), 2))
 
 
 class BadInput(MltonCase):

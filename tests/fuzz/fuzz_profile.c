@@ -76,9 +76,8 @@ static void write_view(const cg_view *view, uint64_t *choices)
     style.numbers = choose(choices, 8);
     cg_notes notes = {0};
     cg_error err;
-    cg_writing writing = {
-        view,   &style, choose(choices, 512) ? &fuzz_host : &fuzz_host_with_layout,
-        &notes, &err,   NULL};
+    cg_writing writing = {view, &style, choose(choices, 512) ? &fuzz_host : &fuzz_host_with_layout,
+                          &notes, .err = &err};
     const cg_writer *writers[32] = {&cg_call_graph_writer, &cg_info_writer, &cg_info_json_writer};
     uint32_t count = 3;
     while (count < CG_COUNT(writers) && (writers[count] = cg_writer_at(count - 3)))

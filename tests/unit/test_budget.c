@@ -185,7 +185,7 @@ TEST(a_second_picture_output_needs_no_layout)
     cg_notes notes = {0};
     cg_error err;
     cg_buffer picture = {0};
-    cg_writing writing = {s.view, &style, &host, &notes, &err, &picture};
+    cg_writing writing = {s.view, &style, &host, &notes, &err, .picture = &picture};
     FILE *out = tmpfile();
     REQUIRE(out);
     CU_ASSERT(cg_writer_named("svg")->write(&writing, out));

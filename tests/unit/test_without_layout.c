@@ -30,7 +30,7 @@ static char *write_as(const char *type, cg_notes *notes)
     FILE *out = open_memstream(&text, &length);
     REQUIRE(out);
     CU_ASSERT(
-        cg_writer_named(type)->write(&(cg_writing){view, &style, &host, notes, &err, NULL}, out));
+        cg_writer_named(type)->write(&(cg_writing){view, &style, &host, notes, .err = &err}, out));
     fclose(out);
     cg_view_free(view);
     cg_graph_free(graph);

@@ -1,5 +1,7 @@
-/* DOT to commit and diff: one line for each node and edge, in order of id. A line changes only when
- * a figure printed on it does, so shades and widths follow the rounded figures. */
+/* A line changes only when a figure printed on it does, so shades and widths follow the rounded
+ * figures. */
+#include "render/dot/lines.h"
+
 #include <math.h>
 
 #include "render/text/caption.h"
@@ -49,6 +51,8 @@ static void add_figures(cg_buffer *line, const cg_writing *writing, cg_id id)
         if (graph->has_stack)
             add_figure(line, "\\n", node->stack, writing);
         add_figure(line, graph->has_stack ? " \xc2\xb7 self " : "\\nself ", node->self, writing);
+        if (node->gc.value)
+            add_figure(line, " \xc2\xb7 GC ", node->gc, writing);
         return;
     }
     const cg_change *change = &graph->comparison->changes[id];
@@ -80,7 +84,7 @@ static void add_label(cg_buffer *line, const cg_writing *writing, cg_id id)
         add_figures(line, writing, id);
 }
 
-static void add_node(cg_buffer *line, const cg_writing *writing, cg_id id)
+void cg_dot_add_node(cg_buffer *line, const cg_writing *writing, cg_id id)
 {
     const cg_graph *graph = writing->view->graph;
     const cg_style *style = writing->style;
@@ -111,7 +115,7 @@ static void add_weight(cg_buffer *line, const cg_writing *writing, const cg_edge
     cg_buffer_add_text(line, cg_amount_fixed(0.7 + 3.3 * percent / 100, 1).text);
 }
 
-static void add_edge(cg_buffer *line, const cg_writing *writing, const cg_edge *edge)
+void cg_dot_add_edge(cg_buffer *line, const cg_writing *writing, const cg_edge *edge)
 {
     const cg_graph *graph = writing->view->graph;
     cg_buffer_add_text(line, "  ");
@@ -135,7 +139,7 @@ static void add_edge(cg_buffer *line, const cg_writing *writing, const cg_edge *
     cg_buffer_add_text(line, line->length > start ? "];\n" : ";\n");
 }
 
-static void add_defaults(cg_buffer *line, const cg_style *style)
+void cg_dot_add_opening(cg_buffer *line, const cg_style *style)
 {
     const cg_palette *palette = cg_palette_of(style);
     unsigned text = palette->text, stroke = palette->line;
@@ -154,34 +158,3 @@ static void add_defaults(cg_buffer *line, const cg_style *style)
         "  edge [fontname=Arial, fontsize=10, color=\"#%06x\", fontcolor=\"#%06x\"];\n",
         stroke, text, stroke, text);
 }
-
-static bool write_dot(const cg_writing *writing, FILE *out)
-{
-    const cg_view *view = writing->view;
-    const cg_graph *graph = view->graph;
-    if (!writing->style->numbers && !writing->style->selected &&
-        graph->profile->family == CG_FAMILY_STACKS &&
-        graph->profile->metrics.items[graph->metric].samples != CG_NONE)
-        cg_note(writing->notes, "rare functions come and go between sampled runs; for a steady "
-                                "baseline add -keep '(thresh-stack 2)'");
-    cg_buffer line = {0};
-    add_defaults(&line, writing->style);
-    for (size_t i = 0; i < view->nodes.count; i++) {
-        add_node(&line, writing, view->nodes.items[i]);
-        cg_emit(&line, out);
-    }
-    for (size_t i = 0; i < view->edges.count; i++) {
-        add_edge(&line, writing, &view->edges.items[i]);
-        cg_emit(&line, out);
-    }
-    cg_buffer_add_text(&line, "}\n");
-    cg_emit(&line, out);
-    cg_buffer_free(&line);
-    return true;
-}
-
-const cg_writer cg_dot_writer = {.name = "dot",
-                                 .alias = "gv",
-                                 .description = "Graphviz source, sorted for diffing",
-                                 .needs_edges = true,
-                                 .write = write_dot};

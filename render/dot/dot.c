@@ -1,0 +1,66 @@
+/* DOT to commit and diff: one line for each node and edge, in order of id. */
+#include "render/dot/lines.h"
+#include "render/dot/margin.h"
+
+static void advise_on_baselines(const cg_writing *writing)
+{
+    const cg_graph *graph = writing->view->graph;
+    if (!writing->style->numbers && !writing->style->selected && !writing->margin &&
+        graph->profile->family == CG_FAMILY_STACKS &&
+        graph->profile->metrics.items[graph->metric].samples != CG_NONE)
+        cg_note(writing->notes, "rare functions come and go between sampled runs; for a steady "
+                                "baseline use -margin 4 -keep '(thresh-stack 2)'");
+}
+
+static void write_afresh(const cg_writing *writing, FILE *out)
+{
+    const cg_view *view = writing->view;
+    cg_buffer line = {0};
+    cg_dot_add_opening(&line, writing->style);
+    for (size_t i = 0; i < view->nodes.count; i++) {
+        cg_dot_add_node(&line, writing, view->nodes.items[i]);
+        cg_emit(&line, out);
+    }
+    for (size_t i = 0; i < view->edges.count; i++) {
+        cg_dot_add_edge(&line, writing, &view->edges.items[i]);
+        cg_emit(&line, out);
+    }
+    cg_buffer_add_text(&line, "}\n");
+    cg_emit(&line, out);
+    cg_buffer_free(&line);
+}
+
+/* Lines in the colours of another theme would not go with new ones. */
+static bool can_update(const cg_writing *writing, const cg_baseline *baseline)
+{
+    cg_buffer opening = {0};
+    cg_dot_add_opening(&opening, writing->style);
+    bool is_alike = cg_span_equal(cg_buffer_span(&opening), cg_buffer_span(&baseline->opening));
+    cg_buffer_free(&opening);
+    if (!is_alike && baseline->lines.count)
+        cg_note(writing->notes,
+                "-margin: %.400s has other colours or another title, so it is written afresh",
+                writing->margin->path);
+    return is_alike && baseline->lines.count;
+}
+
+static bool write_dot(const cg_writing *writing, FILE *out)
+{
+    const cg_margin *margin = writing->margin;
+    advise_on_baselines(writing);
+    cg_baseline baseline = {0};
+    bool ok = !margin || cg_baseline_read(&baseline, margin->path, margin->earlier, writing->err);
+    if (ok && can_update(writing, &baseline))
+        ok = cg_dot_write_update(writing, &baseline, out);
+    else if (ok)
+        write_afresh(writing, out);
+    cg_baseline_free(&baseline);
+    return ok;
+}
+
+const cg_writer cg_dot_writer = {.name = "dot",
+                                 .alias = "gv",
+                                 .description = "Graphviz source, sorted for diffing",
+                                 .needs_edges = true,
+                                 .takes_margin = true,
+                                 .write = write_dot};

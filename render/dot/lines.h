@@ -1,0 +1,12 @@
+/* render/dot/lines.h: the lines of our DOT. Each is appended with its line end. */
+#ifndef CG_DOT_LINES_H
+#define CG_DOT_LINES_H
+
+#include "render/writer.h"
+
+/* All that comes before the first node. */
+void cg_dot_add_opening(cg_buffer *line, const cg_style *style);
+void cg_dot_add_node(cg_buffer *line, const cg_writing *writing, cg_id id);
+void cg_dot_add_edge(cg_buffer *line, const cg_writing *writing, const cg_edge *edge);
+
+#endif

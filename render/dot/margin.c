@@ -1,0 +1,173 @@
+/* A line stays as it was until the run differs from it by more than the margin. What a run lacks
+ * has the figure 0: so a new line needs more than the margin, and an old one within it stays. */
+#include "render/dot/margin.h"
+
+#include <math.h>
+
+#include "cg/base/text.h"
+#include "render/dot/lines.h"
+
+typedef struct {
+    const cg_writing *writing;
+    const cg_graph *graph;
+    cg_baseline *baseline;
+    double points;
+    bool is_complete; /* a compiler's graph, where nothing is absent by chance */
+    bool *is_settled; /* by old line: this run has decided on it */
+    cg_pool written;  /* the ids of the nodes that have a line */
+    cg_pool texts;
+    CG_ARRAY(cg_dot_line) lines;
+    cg_buffer scratch;
+} update;
+
+static bool is_within_margin(const update *u, const cg_dot_line *old, const cg_dot_line *fresh)
+{
+    const double rounding = 1e-12; /* 4.4 - 0.4 is not quite 4 */
+    for (size_t i = 0; i < CG_COUNT(old->figures); i++) {
+        if (fabs(old->figures[i] - fresh->figures[i]) > u->points + rounding)
+            return false;
+    }
+    return old->has_figures && fresh->has_figures;
+}
+
+static const cg_dot_line *settle(update *u, const char *tail, const char *head)
+{
+    const cg_dot_line *old = cg_baseline_find(u->baseline, tail, head);
+    if (old)
+        u->is_settled[old - u->baseline->lines.items] = true;
+    return old;
+}
+
+static void add_line(update *u, const cg_dot_line *line)
+{
+    CG_PUSH(u->lines, *line);
+    if (!line->head)
+        cg_pool_add(&u->written, cg_span_of(line->tail));
+}
+
+/* The fresh line is in the scratch buffer. `old` may be NULL. */
+static void add_fresh_or_old(update *u, const cg_dot_line *old)
+{
+    cg_dot_line fresh;
+    cg_buffer_truncate(&u->scratch, u->scratch.length - 1);
+    cg_span text = cg_span_of(cg_pool_intern(&u->texts, cg_buffer_span(&u->scratch)));
+    cg_buffer_truncate(&u->scratch, 0);
+    cg_dot_line_parse(&fresh, text, &u->texts);
+    bool stays =
+        old && cg_span_equal(old->caption, fresh.caption) && is_within_margin(u, old, &fresh);
+    add_line(u, stays ? old : &fresh);
+}
+
+static cg_view *choose_nodes(update *u)
+{
+    const cg_graph *graph = u->graph;
+    bool *kept = CG_NEW(bool, graph->nodes.count);
+    for (cg_id id = 0; id < graph->nodes.count; id++) {
+        const cg_node *node = &graph->nodes.items[id];
+        bool was_there = settle(u, node->id, NULL) != NULL;
+        bool is_slight = !u->is_complete && cg_graph_heat(graph, node) < u->points;
+        if (u->writing->margin->is_borderline[id])
+            kept[id] = was_there;
+        else
+            kept[id] = u->writing->view->kept[id] && (was_there || !is_slight);
+    }
+    cg_view *view = cg_view_new(graph, kept);
+    free(kept);
+    return view;
+}
+
+static void add_nodes(update *u, const cg_view *view)
+{
+    for (size_t i = 0; i < view->nodes.count; i++) {
+        cg_dot_add_node(&u->scratch, u->writing, view->nodes.items[i]);
+        add_fresh_or_old(u, cg_baseline_find(u->baseline, cg_view_node(view, i)->id, NULL));
+    }
+}
+
+/* A new node brings all its edges, so that it does not stand alone. */
+static bool is_news(update *u, const cg_edge *edge, const char *tail, const char *head)
+{
+    return !edge->weight.known || cg_percent(edge->weight.value, u->graph->total) >= u->points ||
+           !cg_baseline_find(u->baseline, tail, NULL) || !cg_baseline_find(u->baseline, head, NULL);
+}
+
+static void add_edges(update *u, const cg_view *view)
+{
+    for (size_t i = 0; i < view->edges.count; i++) {
+        const cg_edge *edge = &view->edges.items[i];
+        const char *tail = u->graph->nodes.items[edge->from].id;
+        const char *head = u->graph->nodes.items[edge->to].id;
+        const cg_dot_line *old = settle(u, tail, head);
+        if (!old && !is_news(u, edge, tail, head))
+            continue;
+        cg_dot_add_edge(&u->scratch, u->writing, edge);
+        add_fresh_or_old(u, old);
+    }
+}
+
+static bool is_written(update *u, const char *id)
+{
+    return cg_pool_find(&u->written, cg_span_of(id)) != CG_NONE;
+}
+
+/* The old nodes, or edges, of which this run saw nothing. */
+static void add_unseen(update *u, bool edges)
+{
+    const cg_dot_line nothing = {.has_figures = true};
+    for (size_t i = 0; i < u->baseline->lines.count; i++) {
+        const cg_dot_line *old = &u->baseline->lines.items[i];
+        if (u->is_settled[i] || edges != (old->head != NULL) || !is_within_margin(u, old, &nothing))
+            continue;
+        if (!edges || (is_written(u, old->tail) && is_written(u, old->head)))
+            add_line(u, old);
+    }
+}
+
+static int compare_lines(const void *a, const void *b)
+{
+    const cg_dot_line *first = a, *second = b;
+    int order = CG_COMPARE(first->head != NULL, second->head != NULL);
+    order = order ? order : strcmp(first->tail, second->tail);
+    return order ? order : cg_text_compare(first->head, second->head);
+}
+
+static void write_lines(update *u, FILE *out)
+{
+    cg_sort(u->lines.items, u->lines.count, sizeof *u->lines.items, compare_lines);
+    cg_buffer_add(&u->scratch, cg_buffer_span(&u->baseline->opening));
+    for (size_t i = 0; i < u->lines.count; i++) {
+        cg_buffer_add(&u->scratch, u->lines.items[i].text);
+        cg_buffer_add_char(&u->scratch, '\n');
+    }
+    cg_buffer_add_text(&u->scratch, "}\n");
+    cg_emit(&u->scratch, out);
+}
+
+bool cg_dot_write_update(const cg_writing *writing, cg_baseline *baseline, FILE *out)
+{
+    const cg_graph *graph = writing->view->graph;
+    update u = {.writing = writing,
+                .graph = graph,
+                .baseline = baseline,
+                .points = writing->margin->points,
+                .is_complete = graph->profile->traits.edges_are_possible,
+                .is_settled = CG_NEW(bool, baseline->lines.count)};
+    cg_view *view = choose_nodes(&u);
+    bool ok = cg_view_project(view, writing->err);
+    if (ok) {
+        add_nodes(&u, view);
+        add_edges(&u, view);
+        if (!u.is_complete) {
+            add_unseen(&u, false);
+            add_unseen(&u, true);
+        }
+        write_lines(&u, out);
+    }
+    cg_view_free(view);
+    free(u.is_settled);
+    free(u.lines.items);
+    cg_pool_free(&u.written);
+    cg_pool_free(&u.texts);
+    cg_buffer_free(&u.scratch);
+    return ok;
+}

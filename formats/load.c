@@ -3,6 +3,7 @@
 #include "cg/base/text.h"
 #include "cg/profile/merge.h"
 #include "cg/profile/remap.h"
+#include "cg/profile/units.h"
 #include "formats/near_miss.h"
 #include "formats/registry.h"
 
@@ -88,10 +89,20 @@ static bool conclude(cg_reading *reading, const cg_format *format, bool was_read
     return cg_input_check(input, reading->err) && was_read;
 }
 
+static cg_id metric_called(const cg_profile *profile, const char *name)
+{
+    cg_id found = cg_profile_find_metric(profile, name);
+    for (cg_id id = 0; found == CG_NONE && id < profile->metrics.count; id++) {
+        if (cg_text_compare(profile->metrics.items[id].alias, name) == 0)
+            found = id;
+    }
+    return found;
+}
+
 static bool choose_metric(const loading *work, cg_profile *profile)
 {
     const char *name = work->options->metric;
-    cg_id found = name ? cg_profile_find_metric(profile, name) : profile->default_metric;
+    cg_id found = name ? metric_called(profile, name) : profile->default_metric;
     if (found != CG_NONE && !profile->metrics.items[found].hidden) {
         profile->default_metric = found;
         return true;
@@ -104,11 +115,26 @@ static bool choose_metric(const loading *work, cg_profile *profile)
     return cg_fail_usage(work->err, "%s", cg_choices_explain(&choices, "metric").text);
 }
 
+/* A sum takes the finer unit. The runs of a comparison are put away one by one, so they take that
+ * of the first. */
+static bool reconcile_units(loading *work, cg_profile *run)
+{
+    bool fits = true;
+    if (work->runs && work->runs->each.count) {
+        fits = cg_profile_adopt_units(run, work->runs->each.items[0].profile, CG_ANY_UNIT);
+    } else if (!work->runs && work->profile) {
+        work->is_spoilt = !cg_profile_adopt_units(work->profile, run, CG_FINER_UNIT);
+        fits = !work->is_spoilt && cg_profile_adopt_units(run, work->profile, CG_FINER_UNIT);
+    }
+    return fits || cg_fail(work->err, NULL, 0, CG_COST_OVERFLOW);
+}
+
 /* Takes over the run. */
 static bool add_run(loading *work, cg_profile *run, const char *name)
 {
     const cg_profile *earlier = work->runs ? work->first_run : work->profile;
-    bool ok = choose_metric(work, run) && (!earlier || cg_profiles_agree(earlier, run, work->err));
+    bool ok = choose_metric(work, run) && reconcile_units(work, run) &&
+              (!earlier || cg_profiles_agree(earlier, run, work->err));
     if (ok && work->runs) {
         cg_runs_add(work->runs, run, work->side);
         work->first_run = earlier ? earlier : run;
@@ -159,8 +185,8 @@ static bool read_as(cg_reading *reading, const cg_format *format, bool was_detec
                                 ? cg_near_miss(cg_input_head(reading->input))
                                 : NULL;
     bool was_read = format->read(reading);
-    if (!was_read && lookalike)
-        cg_error_set(reading->err, reading->input->name, 0, "%s", lookalike);
+    if (lookalike && (!was_read || reading->strays.count))
+        was_read = cg_fail(reading->err, reading->input->name, 0, "%s", lookalike);
     return conclude(reading, format, was_read) && check_time_span(reading);
 }
 

@@ -130,6 +130,8 @@ typedef enum {
 
 typedef struct {
     const char *name;
+    const char
+        *alias; /* static text that -metric accepts too, if no metric has that name; or NULL */
     const char *unit; /* ns, us, ms, seconds, ticks, bytes, count, or what the file says */
     bool fractional;  /* costs are in billionths of the unit */
     bool hidden;      /* only there to be another metric's `samples` */

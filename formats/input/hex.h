@@ -2,7 +2,7 @@
 #ifndef CG_HEX_H
 #define CG_HEX_H
 
-#include "cg/base/span.h"
+#include "cg/base/buffer.h"
 
 /* As perf and DTrace print them; a capital shows that a word is no address. */
 static inline bool cg_is_lower_hex(char c)
@@ -19,6 +19,20 @@ static inline bool cg_is_hex(char c)
 static inline unsigned cg_hex_value(char c)
 {
     return (unsigned)(cg_is_digit(c) ? c - '0' : (c | 0x20) - 'a' + 10);
+}
+
+/* Appends the text with each %20 and its like decoded. */
+static inline void cg_percent_decode(cg_buffer *out, cg_span text)
+{
+    for (size_t i = 0; i < text.length; i++) {
+        char c = text.data[i];
+        if (c == '%' && i + 2 < text.length && cg_is_hex(text.data[i + 1]) &&
+            cg_is_hex(text.data[i + 2])) {
+            c = (char)(cg_hex_value(text.data[i + 1]) * 16 + cg_hex_value(text.data[i + 2]));
+            i += 2;
+        }
+        cg_buffer_add_char(out, c);
+    }
 }
 
 #endif

@@ -11,6 +11,23 @@ void cg_frame_namer_free(cg_frame_namer *namer)
     cg_buffer_free(&namer->name);
 }
 
+bool cg_frame_is_marker(cg_span name)
+{
+    static const char *const markers[] = {
+        /* pyinstrument */
+        "[self]", "[await]", "[out-of-context]",
+        /* dotnet-trace and PerfView */
+        "CPU_TIME", "UNMANAGED_CODE_TIME", "BLOCKED_TIME", "AWAIT_TIME", "READIED_TIME",
+        "DISK_TIME", "NETWORK_TIME", "(Non-Activities)",
+        /* BCC's -d, between the program's frames and the kernel's */
+        "-"};
+    for (size_t i = 0; i < CG_COUNT(markers); i++) {
+        if (cg_span_is(name, markers[i]))
+            return true;
+    }
+    return false;
+}
+
 bool cg_frame_cut_parentheses(cg_span text, cg_span *before, cg_span *inside)
 {
     if (!cg_span_ends(text, ")"))

@@ -18,6 +18,10 @@ void cg_frame_namer_free(cg_frame_namer *namer);
 /* The frame of a native or JIT symbol, given as `function.name`, with whatever else is known. */
 cg_frame cg_frame_of_symbol(cg_frame_namer *namer, cg_function function);
 
+/* Whether a frame only says what its caller was doing, as [self] and CPU_TIME do. Unless names are
+ * raw, its cost is the caller's. */
+bool cg_frame_is_marker(cg_span name);
+
 /* Names a JavaScript function after its place, since a graph may have dozens of anonymous ones.
  * The name is borrowed from `name`. A column of 0 is unknown. */
 void cg_frame_name_anonymous(const cg_reading *reading, cg_function *function, uint32_t column,

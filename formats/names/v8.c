@@ -11,15 +11,7 @@ cg_span cg_path_of_url(cg_span url, cg_buffer *path)
     if (url.length > 3 && url.data[2] == ':' && url.data[3] == '/')
         url = cg_span_from(url, 1);
     cg_buffer_truncate(path, 0);
-    for (size_t i = 0; i < url.length; i++) {
-        char c = url.data[i];
-        if (c == '%' && i + 2 < url.length && cg_is_hex(url.data[i + 1]) &&
-            cg_is_hex(url.data[i + 2])) {
-            c = (char)(cg_hex_value(url.data[i + 1]) * 16 + cg_hex_value(url.data[i + 2]));
-            i += 2;
-        }
-        cg_buffer_add_char(path, c);
-    }
+    cg_percent_decode(path, url);
     return cg_buffer_span(path);
 }
 

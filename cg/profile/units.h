@@ -1,0 +1,18 @@
+/* cg/profile/units.h: metrics that measure the same thing in different units. */
+#ifndef CG_UNITS_H
+#define CG_UNITS_H
+
+#include "cg/profile/profile.h"
+
+/* Our name for a unit that a file spells as "Milliseconds" or "kB"; NULL if it is none of time,
+ * memory or cycles. */
+const char *cg_unit_named(cg_span spelling);
+
+typedef enum { CG_ANY_UNIT, CG_FINER_UNIT } cg_unit_choice;
+
+/* Converts each metric that `model` has in another unit to that one. Metrics are alike if they have
+ * one name, or are both named after their unit, in which case the name changes too. False on
+ * overflow, which spoils the profile. */
+bool cg_profile_adopt_units(cg_profile *profile, const cg_profile *model, cg_unit_choice choice);
+
+#endif

@@ -181,6 +181,7 @@ bool cg_request_prepare(cg_request *request, const cg_options *options, cg_notes
     warn_of_negation(request->ignore, "-ignore", "-focus", notes);
     warn_of_unused_options(request, notes);
     set_style(request);
+    cg_request_describe_command(request);
     return true;
 }
 
@@ -194,6 +195,7 @@ void cg_request_free(cg_request *request)
         cg_pattern_free(request->splits.items[i]);
     for (size_t i = 0; i < request->destinations.count; i++)
         cg_destination_free(&request->destinations.items[i]);
+    free(request->style.command.words.items);
     free(request->splits.items);
     free(request->destinations.items);
     free(request->inputs.items);

@@ -30,4 +30,7 @@ void cg_request_free(cg_request *request);
 bool cg_request_add_inputs(cg_request *request, cg_error *err);
 bool cg_request_add_destinations(cg_request *request, cg_error *err);
 
+/* cli/request_command.c: fills style.command. */
+void cg_request_describe_command(cg_request *request);
+
 #endif

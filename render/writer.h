@@ -14,6 +14,14 @@ typedef enum { CG_SORT_SELF, CG_SORT_STACK } cg_sort_key;
 
 #define CG_MAX_NODES_UNSET SIZE_MAX
 
+/* The options that decide the figures, as they were typed. It names no input, so that an output
+ * does not depend on what the files were called. */
+typedef struct {
+    const char *focus, *ignore, *group; /* NULL if not given */
+    bool relative, normalize;
+    CG_ARRAY(const char *) words; /* the other options, each with its value */
+} cg_command;
+
 /* The user's choices of appearance. Texts are clean. */
 typedef struct {
     const char *title;   /* -graph-title, or NULL */
@@ -34,6 +42,7 @@ typedef struct {
     /* -max-nodes. A positive number is already applied to the view, which a picture then draws
      * without dropping nodes; 0 asks for the whole of it, with every edge. */
     size_t max_nodes;
+    cg_command command;
 } cg_style;
 
 /* -margin: an earlier output, whose lines are to stay unless the run is clearly different. */

@@ -104,6 +104,20 @@ static const struct {
     {"bytes", 1, sizes}, {"ticks", 1e7, times},
 };
 
+cg_prefixes cg_prefixes_of(const char *unit)
+{
+    for (size_t i = 0; i < CG_COUNT(convertible); i++) {
+        if (strcmp(unit, convertible[i].unit) == 0)
+            return (cg_prefixes){convertible[i].size, convertible[i].unit_names};
+    }
+    return (cg_prefixes){0};
+}
+
+bool cg_unit_is_count(const char *unit)
+{
+    return !*unit || strcmp(unit, "count") == 0 || strcmp(unit, "none") == 0;
+}
+
 static cg_amount with_prefix(long double value, const char *const *unit_names)
 {
     size_t step = 0;
@@ -119,13 +133,11 @@ cg_amount cg_amount_readable(cg_cost cost, cg_scale scale, const char *unit)
 {
     if (!cost)
         return (cg_amount){"0"};
-    for (size_t i = 0; i < CG_COUNT(convertible); i++) {
-        if (strcmp(unit, convertible[i].unit) == 0)
-            return with_prefix(cg_amount_value(cost, scale) * convertible[i].size,
-                               convertible[i].unit_names);
-    }
+    cg_prefixes prefixes = cg_prefixes_of(unit);
+    if (prefixes.names)
+        return with_prefix(cg_amount_value(cost, scale) * prefixes.size, prefixes.names);
     cg_amount amount = cg_amount_grouped(cost, scale);
-    if (*unit && strcmp(unit, "count") != 0 && strcmp(unit, "none") != 0) {
+    if (!cg_unit_is_count(unit)) {
         size_t used = strlen(amount.text);
         cg_span name = cg_text_head(cg_span_of(unit), 24);
         snprintf(amount.text + used, sizeof amount.text - used, " %.*s", CG_SHOW(name));

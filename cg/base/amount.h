@@ -30,6 +30,18 @@ cg_amount cg_amount_exact(cg_cost cost, cg_scale scale);
 /* The same with commas: 1,234,567. */
 cg_amount cg_amount_grouped(cg_cost cost, cg_scale scale);
 
+/* A unit that is better shown with a prefix has names for steps of 1000, which end with NULL, and a
+ * size in the first of them. Any other has no names. */
+typedef struct {
+    double size;
+    const char *const *names;
+} cg_prefixes;
+
+cg_prefixes cg_prefixes_of(const char *unit);
+
+/* Whether an amount is shown without the unit. */
+bool cg_unit_is_count(const char *unit);
+
 /* For people, with its unit: "1.67 s", "245 MB". A plain count is "1,234". The unit must be
  * clean. */
 cg_amount cg_amount_readable(cg_cost cost, cg_scale scale, const char *unit);

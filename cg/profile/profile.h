@@ -45,6 +45,7 @@ typedef struct {
     /* Only the structure is known. Its one metric has the total 0, and no figure of it is shown. */
     bool has_no_costs;
     const char *stack_advice; /* how to record stack costs, should there be none; or NULL */
+    const char *call_noun;    /* what the counts of calls really count, as in "hit"; or NULL */
 } cg_traits;
 
 enum { CG_SIDE_NEW = 1, CG_SIDE_BASE = 2 };

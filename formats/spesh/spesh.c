@@ -283,6 +283,7 @@ static bool read_spesh(cg_reading *reading)
 const cg_format cg_spesh_format = {.name = "spesh",
                                    .description = "MoarVM's specializer log: MVM_SPESH_LOG",
                                    .family = CG_FAMILY_ARCS,
+                                   .traits = {.call_noun = "hit"},
                                    .is_log = true,
                                    .sniff = sniff,
                                    .read = read_spesh};

@@ -1,0 +1,31 @@
+/* The options that decide the figures, for an output that shows how to get them again. */
+#include "cli/request.h"
+
+static void add_option(cg_command *command, const char *name, const char *value)
+{
+    if (!value)
+        return;
+    CG_PUSH(command->words, name);
+    CG_PUSH(command->words, value);
+}
+
+void cg_request_describe_command(cg_request *request)
+{
+    const cg_options *options = request->options;
+    cg_command *command = &request->style.command;
+    *command = (cg_command){.focus = options->focus,
+                            .ignore = options->ignore,
+                            .group = options->group,
+                            .relative = options->relative,
+                            .normalize = options->normalize};
+    add_option(command, "-format", options->format);
+    add_option(command, "-metric", options->metric);
+    add_option(command, "-names", options->names ? "raw" : NULL);
+    add_option(command, "-tolerant", options->tolerant ? "true" : NULL);
+    add_option(command, "-noise", options->noise ? "none" : NULL);
+    add_option(command, "-time", options->time);
+    add_option(command, "-fold", options->fold);
+    add_option(command, options->keep_is_threshold ? "-thresh" : "-keep", options->keep);
+    for (size_t i = 0; i < options->splits.count; i++)
+        add_option(command, "-split", options->splits.items[i]);
+}

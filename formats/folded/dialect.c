@@ -2,22 +2,73 @@
 
 #include "formats/input/hex.h"
 
-/* Removes _[k] and its like, and returns the letter; 0 if there is none. */
-static char take_annotation(cg_span *text)
+/* ---- Where a frame ends */
+
+/* Past "(Ljava/io/File;I)V" and any semicolon of its return type; else `open` itself. */
+static const char *skip_java_signature(const char *open, const char *end)
 {
-    if (text->length <= 4)
-        return 0;
-    const char *mark = cg_span_end(*text) - 4;
-    if (memcmp(mark, "_[", 2) != 0 || mark[3] != ']' || !mark[2] || !strchr("kjiw01", mark[2]))
-        return 0;
-    text->length -= 4;
-    return mark[2];
+    const char *at = open + 1;
+    for (bool is_result = false; at < end;) {
+        if (*at == ')' && !is_result) {
+            is_result = true;
+        } else if (*at == 'L') {
+            while (at < end && !cg_is_one_of(*at, "; ()"))
+                at++;
+            if (at == end || *at != ';')
+                return open;
+            if (is_result) /* a writer that knows of the clash leaves this semicolon out */
+                return at + 1 == end || at[1] == ';' ? at : at - 1;
+        } else if (!cg_is_one_of(*at, "[BCDFIJSZV")) {
+            return open;
+        } else if (is_result && *at != '[') {
+            return at;
+        }
+        at++;
+    }
+    return open;
 }
+
+size_t cg_folded_frame_length(cg_span stack)
+{
+    const char *at = stack.data, *end = cg_span_end(stack);
+    cg_span rest = stack;
+    /* py-spy quotes a command line. */
+    if (cg_span_take(&rest, "process ") && cg_span_take_digits(&rest).length &&
+        cg_span_take(&rest, ":\"")) {
+        const char *quote = cg_span_find(rest, "\";");
+        if (quote || cg_span_ends(rest, "\""))
+            return (size_t)((quote ? quote + 1 : end) - stack.data);
+    }
+    for (size_t open_brackets = 0; at < end; at++) {
+        if (*at == '[') {
+            open_brackets++;
+        } else if (*at == ']') {
+            open_brackets -= open_brackets > 0;
+        } else if (*at == '(') {
+            at = skip_java_signature(at, end);
+        } else if (*at == ';') {
+            rest = cg_span_between(at, end);
+            bool in_rust_array = open_brackets && cg_span_starts(rest, "; ");
+            bool ends_java_class = stack.data[0] == 'L' && cg_span_starts(rest, ";::");
+            if (!in_rust_array && !ends_java_class)
+                break;
+        }
+    }
+    return (size_t)(at - stack.data);
+}
+
+/* ---- Places in a name */
 
 static bool is_python_file(cg_span file)
 {
-    return cg_span_ends(file, ".py") || cg_span_ends(file, ".pyx") ||
+    return cg_span_ends(file, ".py") || cg_span_ends(file, ".pyx") || cg_span_ends(file, ".pyc") ||
            (cg_span_starts(file, "<") && cg_span_ends(file, ">"));
+}
+
+static bool is_shared_object(cg_span file)
+{
+    return cg_span_ends(file, ".so") || cg_span_find(file, ".so.") || cg_span_ends(file, ".dll") ||
+           cg_span_ends(file, ".pyd") || cg_span_ends(file, ".dylib");
 }
 
 /* py-spy: "name (file:12)", "name (file.py)" or "name (libc.so.6)". The line is the one being run,
@@ -31,7 +82,7 @@ static bool parse_py_spy(cg_function *function)
         return false;
     if (cg_frame_take_number(&place, ":", &line) || is_python_file(place))
         function->file = place;
-    else if (cg_span_ends(place, ".so") || cg_span_find(place, ".so."))
+    else if (is_shared_object(place))
         function->module = place;
     else
         return false;
@@ -41,18 +92,72 @@ static bool parse_py_spy(cg_function *function)
     return true;
 }
 
-/* Austin: "file.py:name:12". rbspy: "name - file.rb:12". */
-static bool parse_austin_or_rbspy(cg_function *function)
+/* rbspy: "name - file:12", and "name [c function] - (unknown)". Ruby runs files of any name. */
+static bool parse_rbspy(cg_function *function)
+{
+    cg_span name, file;
+    uint32_t line = 0;
+    if (!cg_span_cut(function->name, " - ", &name, &file) || !name.length)
+        return false;
+    bool has_line =
+        cg_frame_take_number(&file, ":", &line) || cg_frame_take_number(&file, " line ", &line);
+    bool is_native = cg_span_is(file, "(unknown)") || cg_span_is(file, "unknown");
+    if (!has_line && !is_native && !cg_span_ends(file, ".rb"))
+        return false;
+    function->name = name;
+    function->library |= is_native;
+    if (!is_native) {
+        function->file = file;
+        function->line = line;
+    }
+    return true;
+}
+
+/* Austin and Python's own sampler: "file:name:12". A script need not end in .py, and a native
+ * frame has its object and offset in those places. */
+static bool parse_austin(cg_function *function)
 {
     cg_span text = function->name, name, file;
     uint32_t line;
-    if (!cg_frame_take_number(&text, ":", &line))
-        return false;
-    if (!(cg_span_cut_last(text, ":", &file, &name) && is_python_file(file)) &&
-        !(cg_span_cut(text, " - ", &name, &file) && cg_span_ends(file, ".rb")))
+    if (!cg_frame_take_number(&text, ":", &line) || !cg_span_cut_last(text, ":", &file, &name) ||
+        !name.length || !(is_python_file(file) || cg_span_starts(file, "/")) ||
+        cg_span_ends(file, ":"))
         return false;
     function->name = name;
-    function->file = file;
+    if (is_shared_object(file)) {
+        function->module = file;
+    } else {
+        function->file = file;
+        function->line = line;
+    }
+    return true;
+}
+
+/* What follows the last dot or slash. */
+static cg_span last_part(cg_span name)
+{
+    cg_span part = cg_span_base_name(name), before;
+    cg_span_cut_last(part, ".", &before, &part);
+    return part;
+}
+
+/* jfrconv --lines: "app/Db.load:12", unlike "App.js:12", which is a place. */
+static bool parse_java_line(cg_function *function)
+{
+    static const char *const suffixes[] = {"c",    "cc", "cpp", "cs",  "go", "h",
+                                           "java", "jl", "js",  "jsx", "kt", "lua",
+                                           "php",  "py", "rb",  "rs",  "ts", "tsx"};
+    cg_span text = function->name, class, method;
+    uint32_t line;
+    if (!cg_frame_take_number(&text, ":", &line) || cg_span_has(text, ' ') ||
+        cg_span_has(text, ':') || !cg_span_cut_last(text, ".", &class, &method) ||
+        !(class = last_part(class)).length || !cg_is_upper(class.data[0]))
+        return false;
+    for (size_t i = 0; i < CG_COUNT(suffixes); i++) {
+        if (cg_span_is(method, suffixes[i]))
+            return false;
+    }
+    function->name = text;
     function->line = line;
     return true;
 }
@@ -66,33 +171,96 @@ static bool is_address(cg_span name)
     return !name.length;
 }
 
-/* DTrace: "libc.so.1`malloc+0x1f", or an address for want of a name. */
-static void parse_dtrace(cg_function *function)
+/* DTrace: "libc.so.1`malloc", unlike .NET's generic "List`1". */
+static bool parse_module(cg_function *function)
 {
     cg_span module, name;
     if (!cg_span_cut(function->name, "`", &module, &name) || !module.length || !name.length ||
-        cg_span_find(module, " ") || cg_span_find(module, ":"))
-        return;
-    cg_frame_take_offset(&name);
+        cg_span_has(module, ' ') || cg_span_has(module, ':') ||
+        (cg_is_digit(name.data[0]) && !cg_span_starts(name, "0x")))
+        return false;
     function->module = module;
-    function->name = is_address(name) ? cg_span_of(CG_UNKNOWN_SYMBOL) : name;
+    function->name = name;
+    return true;
+}
+
+/* "f+0x1f", bpftrace's "f+31", and the kernel's "f+0x1f/0x80". */
+static bool parse_offset(cg_function *function)
+{
+    cg_span name = function->name, size;
+    uint32_t offset;
+    if (!cg_span_has(name, '+'))
+        return false;
+    if (cg_span_cut_last(function->name, "/", &name, &size) && !is_address(size))
+        name = function->name;
+    if (!(cg_frame_take_offset(&name) || cg_frame_take_number(&name, "+", &offset)) ||
+        !name.length || cg_span_ends(name, " "))
+        return false;
+    function->name = name;
+    if (!function->module.length && is_shared_object(name) && !cg_span_has(name, '!')) {
+        function->module = name;
+        function->name = cg_span_of(CG_UNKNOWN_SYMBOL);
+    }
+    return true;
+}
+
+bool cg_folded_take_place(cg_function *function)
+{
+    bool found = parse_module(function);
+    found |= parse_py_spy(function) || parse_rbspy(function) || parse_austin(function) ||
+             parse_java_line(function);
+    found |= parse_offset(function);
+    if (found && function->module.length && is_address(function->name))
+        function->name = cg_span_of(CG_UNKNOWN_SYMBOL);
+    return found;
+}
+
+/* ---- Annotations */
+
+/* async-profiler ends an allocation's stack with its class, as in "byte[]" or "app.Row". No symbol
+ * of Linux looks like one, but for the likes of PageHuge. */
+static bool is_java_class(cg_span name)
+{
+    cg_span simple = last_part(name);
+    if (cg_span_ends(name, "[]") || cg_span_has(name, '$'))
+        return true;
+    if (!simple.length || !cg_is_upper(simple.data[0]) || cg_span_has(name, '`') ||
+        cg_span_has(name, '!'))
+        return false;
+    return simple.length < name.length || !(cg_span_has(name, '_') || cg_span_starts(name, "Page"));
+}
+
+/* Removes _[k] and its like, and returns the letter; 0 if there is none. On a class, k and i only
+ * say where the object was allocated. */
+static char take_annotation(cg_span *text)
+{
+    if (text->length <= 4)
+        return 0;
+    const char *mark = cg_span_end(*text) - 4;
+    if (memcmp(mark, "_[", 2) != 0 || mark[3] != ']' || !cg_is_one_of(mark[2], "kjiw01"))
+        return 0;
+    text->length -= 4;
+    if ((mark[2] == 'k' && is_java_class(*text)) || cg_span_ends(*text, "[]"))
+        return 0;
+    return mark[2];
 }
 
 cg_frame cg_folded_frame(cg_frame_namer *namer, cg_span text)
 {
+    cg_reading *reading = namer->reading;
     cg_function function = {.name = text};
     char annotation = take_annotation(&function.name);
     function.library = annotation == 'k';
-    if (namer->reading->options->raw_names) {
-        function.name = text;
-    } else {
-        if (annotation == 'k')
-            function.module = cg_span_of("[kernel]");
-        parse_dtrace(&function);
-        if (!parse_py_spy(&function))
-            parse_austin_or_rbspy(&function);
-    }
+    if (annotation == 'k')
+        function.module = cg_span_of("[kernel]");
+    cg_folded_take_place(&function);
+    cg_function place = function;
+    if (reading->options->raw_names)
+        function = (cg_function){.name = text, .library = place.library};
     cg_frame frame = cg_frame_of_symbol(namer, function);
+    if (place.line && !place.variant)
+        frame.line =
+            cg_reading_line(reading, function.file.length ? (cg_span){0} : place.file, place.line);
     if (annotation == 'i')
         frame.kind = CG_EDGE_INLINE;
     return frame;

@@ -5,14 +5,17 @@
 #include "formats/input/json.h"
 
 enum {
-    FRAME_OPENED = 1,
+    EXPORTER = 1,
+    FRAME_OPENED,
     FRAME_NAME,
     FRAME_FILE,
     FRAME_LINE,
     FRAME_COLUMN,
     PROFILE_OPENED,
     PROFILE_DONE,
+    PROFILE_NAME,
     UNIT,
+    START,
     SAMPLE_OPENED,
     SAMPLE_FRAME,
     SAMPLE_DONE,
@@ -50,7 +53,9 @@ static const cg_json_shape sample_shape = {"a sample", CG_JSON_ARRAY, SAMPLE_DON
                                            .opened = SAMPLE_OPENED};
 static const cg_json_shape weight_shape = {"a weight", CG_JSON_NUMBER, .done = WEIGHT};
 static const cg_json_shape profile_members[] = {
+    {"name", CG_JSON_STRING, .done = PROFILE_NAME},
     {"unit", CG_JSON_STRING, .done = UNIT},
+    {"startValue", CG_JSON_NUMBER, .done = START},
     {"samples", CG_JSON_ARRAY, .inside = &sample_shape},
     {"weights", CG_JSON_ARRAY, .inside = &weight_shape},
     {"events", CG_JSON_ARRAY, .inside = &event_shape},
@@ -59,6 +64,7 @@ static const cg_json_shape profile_members[] = {
 static const cg_json_shape profile_shape = {"a profile", CG_JSON_OBJECT, PROFILE_DONE,
                                             profile_members, .opened = PROFILE_OPENED};
 static const cg_json_shape document_members[] = {
+    {"exporter", CG_JSON_STRING, .done = EXPORTER},
     {"shared", CG_JSON_OBJECT, .inside = shared_members},
     {"profiles", CG_JSON_ARRAY, .inside = &profile_shape},
     {0},
@@ -75,52 +81,50 @@ typedef struct {
 } event;
 
 typedef struct {
+    cg_id frame, stack;
+    uint64_t offset; /* of the event that opened it */
+} open_frame;
+
+typedef struct {
     cg_scope_file *file;
     cg_json json;
     uint64_t frames_needed, needed_offset; /* one more than the highest index, and its place */
-    size_t profiles;
+    cg_id_list latest_tallies; /* by stack: one more than its place in `tallies`, or 0 */
 
     /* The profile being read. */
     uint64_t offset;
-    cg_scope_unit unit;
-    cg_samples stack; /* the open frames, or this sample's; placed in the file's `stacks` */
-    CG_ARRAY(uint64_t) openings; /* by depth: the offset of the event that opened the frame */
-    cg_id_list leaves;           /* by sample */
+    cg_id_list sample; /* its frames */
+    cg_id_list leaves; /* by sample: its stack */
     size_t weight_count;
     CG_ARRAY(cg_decimal) early_weights; /* those that came before their samples */
-    cg_scope_tallies tallies;           /* without their unit, which may come last */
+    CG_ARRAY(open_frame) open;
     event event;
     size_t event_count;
     cg_decimal now;
 } parsing;
 
-const char *cg_scope_unit_name(cg_scope_unit unit)
+static cg_scope_profile *last_profile(const cg_scope_file *file)
 {
-    static const char *const names[CG_SCOPE_UNITS] = {"nanoseconds", "microseconds", "milliseconds",
-                                                      "seconds",     "bytes",        "none"};
-    return names[unit];
+    return &file->profiles.items[file->profiles.count - 1];
 }
 
-static void free_tallies(cg_scope_tallies *tallies)
+static long double value_of(cg_decimal number)
 {
-    cg_numbering_free(&tallies->keys);
-    free(tallies->each.items);
-    *tallies = (cg_scope_tallies){0};
+    long double magnitude = (long double)number.whole + (long double)number.billionths / CG_BILLION;
+    return number.negative ? -magnitude : magnitude;
 }
 
-static bool add_tally(parsing *state, cg_scope_tallies *tallies, cg_scope_tally more)
+static cg_scope_tally *tally_of(parsing *state, cg_id stack)
 {
-    cg_id at = cg_numbering_add(&tallies->keys, cg_pair(more.unit, more.stack));
-    if (at == tallies->each.count)
-        CG_PUSH(tallies->each, (cg_scope_tally){.unit = more.unit, .stack = more.stack});
-    cg_scope_tally *sum = &tallies->each.items[at];
-    sum->samples += more.samples;
-    sum->weight.billionths += more.weight.billionths;
-    uint64_t carry = sum->weight.billionths >= CG_BILLION;
-    sum->weight.billionths -= (uint32_t)(carry * CG_BILLION);
-    return (!__builtin_add_overflow(sum->weight.whole, more.weight.whole, &sum->weight.whole) &&
-            !__builtin_add_overflow(sum->weight.whole, carry, &sum->weight.whole)) ||
-           cg_json_fail(&state->json, CG_COST_OVERFLOW);
+    cg_scope_file *file = state->file;
+    while (state->latest_tallies.count <= stack)
+        CG_PUSH(state->latest_tallies, 0);
+    cg_id *latest = &state->latest_tallies.items[stack];
+    if (*latest <= last_profile(file)->first_tally || file->keeps_order) {
+        CG_PUSH(file->tallies, (cg_scope_tally){.stack = stack});
+        *latest = (cg_id)file->tallies.count;
+    }
+    return &file->tallies.items[*latest - 1];
 }
 
 static bool charge(parsing *state, cg_id stack, cg_decimal weight)
@@ -129,8 +133,14 @@ static bool charge(parsing *state, cg_id stack, cg_decimal weight)
         cg_reading_warn_negative(state->json.reading);
         weight = (cg_decimal){0};
     }
-    return add_tally(state, &state->tallies,
-                     (cg_scope_tally){.stack = stack, .weight = weight, .samples = 1});
+    cg_scope_tally *sum = tally_of(state, stack);
+    sum->samples++;
+    sum->weight.billionths += weight.billionths;
+    uint64_t carry = sum->weight.billionths >= CG_BILLION;
+    sum->weight.billionths -= (uint32_t)(carry * CG_BILLION);
+    return (!__builtin_add_overflow(sum->weight.whole, weight.whole, &sum->weight.whole) &&
+            !__builtin_add_overflow(sum->weight.whole, carry, &sum->weight.whole)) ||
+           cg_json_fail(&state->json, CG_COST_OVERFLOW);
 }
 
 static bool take_index(parsing *state, cg_span text, cg_id *frame)
@@ -138,7 +148,7 @@ static bool take_index(parsing *state, cg_span text, cg_id *frame)
     uint64_t index;
     if (!cg_json_count(&state->json, text, &index))
         return false;
-    if (index >= CG_NONE)
+    if (index >= CG_SCOPE_MOST_FRAMES)
         return cg_json_fail(&state->json, "expected a frame index, found %" PRIu64, index);
     if (index >= state->frames_needed) {
         state->frames_needed = index + 1;
@@ -148,32 +158,38 @@ static bool take_index(parsing *state, cg_span text, cg_id *frame)
     return true;
 }
 
-static bool enter_frame(parsing *state, cg_id frame)
+static bool add_to_sample(parsing *state, cg_span text)
 {
-    state->stack.byte = cg_json_offset(&state->json);
-    return cg_samples_enter(&state->stack, (cg_frame){.master = frame});
+    cg_id frame;
+    if (!take_index(state, text, &frame))
+        return false;
+    CG_PUSH(state->sample, frame);
+    return state->sample.count <= CG_MAX_STACK_DEPTH ||
+           cg_json_fail(&state->json, CG_STACK_TOO_DEEP);
 }
 
-static cg_id innermost_frame(const parsing *state)
+static void end_sample(parsing *state)
 {
-    return state->stack.path[state->stack.depth - 1].frame.master;
+    CG_PUSH(state->leaves, cg_scope_stack_below(&state->file->stacks, CG_SCOPE_EMPTY_STACK,
+                                                state->sample.items, state->sample.count));
 }
 
 /* Takes "[0,4,2],". Anything else is left to the parser, which knows places for messages. */
 static bool skim_sample(parsing *state, cg_span *rest)
 {
-    cg_samples_start(&state->stack, 0);
+    state->sample.count = 0;
     if (!cg_span_take(rest, "["))
         return false;
     do {
         uint64_t index;
         if (!cg_json_take_count(rest, &index) || !rest->length || index >= state->frames_needed ||
-            !cg_samples_enter(&state->stack, (cg_frame){.master = (cg_id)index}))
+            state->sample.count == CG_MAX_STACK_DEPTH)
             return false;
+        CG_PUSH(state->sample, (cg_id)index);
     } while (cg_span_take(rest, ","));
     if (!cg_span_take(rest, "],"))
         return false;
-    CG_PUSH(state->leaves, cg_samples_leaf(&state->stack));
+    end_sample(state);
     return true;
 }
 
@@ -212,15 +228,23 @@ static bool take_time(parsing *state, cg_span text)
         .whole = time.negative ? zero - time.whole - borrows : zero + time.whole,
         .billionths = borrows ? (uint32_t)CG_BILLION - time.billionths : time.billionths};
     state->event.has_time = true;
+    if (state->event_count == 1)
+        last_profile(state->file)->first_event = value_of(time);
     return true;
 }
 
 #define fail_event(state, format, ...)                                                             \
-    cg_reading_fail_at_byte((state)->json.reading, (state)->event.offset,                          \
-                            "profiles[%zu].events[%zu]: " format, (state)->profiles - 1,           \
-                            (state)->event_count - 1, __VA_ARGS__)
+    cg_reading_fail_at_byte(                                                                       \
+        (state)->json.reading, (state)->event.offset, "profiles[%zu].events[%zu]: " format,        \
+        (state)->file->profiles.count - 1, (state)->event_count - 1, __VA_ARGS__)
 
-/* The time since the last event belongs to the stack that was open, if any. */
+static cg_id open_stack(const parsing *state)
+{
+    return state->open.count ? state->open.items[state->open.count - 1].stack
+                             : CG_SCOPE_EMPTY_STACK;
+}
+
+/* The time since the last event belongs to the stack that was open. */
 static bool advance_time(parsing *state)
 {
     cg_decimal from = state->now, to = state->now = state->event.time;
@@ -230,7 +254,7 @@ static bool advance_time(parsing *state)
     cg_decimal passed = {.whole = to.whole - from.whole - borrows,
                          .billionths = to.billionths + (borrows ? (uint32_t)CG_BILLION : 0) -
                                        from.billionths};
-    return !state->stack.depth || charge(state, cg_samples_leaf(&state->stack), passed);
+    return state->event_count == 1 || charge(state, open_stack(state), passed);
 }
 
 static bool end_event(parsing *state)
@@ -244,39 +268,38 @@ static bool end_event(parsing *state)
     if (!advance_time(state))
         return false;
     if (ended->type == 'O') {
-        CG_RESERVE(state->openings, state->stack.depth + 1);
-        state->openings.items[state->stack.depth] = ended->offset;
-        return enter_frame(state, ended->frame);
+        cg_id stack =
+            cg_scope_stack_below(&state->file->stacks, open_stack(state), &ended->frame, 1);
+        CG_PUSH(state->open, (open_frame){ended->frame, stack, ended->offset});
+        return state->open.count <= CG_MAX_STACK_DEPTH ||
+               cg_json_fail(&state->json, CG_STACK_TOO_DEEP);
     }
-    if (!state->stack.depth)
+    if (!state->open.count)
         return fail_event(state, "expected a frame to open, found the close of frame %" PRIu32,
                           ended->frame);
-    cg_id open = innermost_frame(state);
-    cg_samples_start(&state->stack, state->stack.depth - 1);
+    cg_id open = state->open.items[--state->open.count].frame;
     return open == ended->frame ||
            fail_event(state,
                       "expected the close of frame %" PRIu32 ", found that of frame %" PRIu32, open,
                       ended->frame);
 }
 
-static bool take_unit(parsing *state, cg_span text)
+static bool take_start(parsing *state, cg_span text)
 {
-    for (state->unit = 0; state->unit < CG_SCOPE_UNITS; state->unit++) {
-        if (cg_span_is(text, cg_scope_unit_name(state->unit)))
-            return true;
-    }
-    return cg_json_fail(&state->json,
-                        "expected a unit (none, bytes, nanoseconds, microseconds, milliseconds or "
-                        "seconds), found '%.*s'",
-                        CG_SHOW(text));
+    cg_decimal start;
+    if (!cg_json_decimal(&state->json, text, &start))
+        return false;
+    last_profile(state->file)->start = value_of(start);
+    return true;
 }
 
 static void start_profile(parsing *state)
 {
-    state->profiles++;
+    cg_scope_file *file = state->file;
+    CG_PUSH(
+        file->profiles,
+        (cg_scope_profile){.name = CG_NONE, .unit = CG_NONE, .first_tally = file->tallies.count});
     state->offset = cg_json_offset(&state->json);
-    state->unit = CG_SCOPE_NONE;
-    cg_samples_start(&state->stack, 0);
     state->leaves.count = state->early_weights.count = 0;
     state->weight_count = state->event_count = 0;
     state->now = (cg_decimal){0};
@@ -285,7 +308,7 @@ static void start_profile(parsing *state)
 static bool check_profile(parsing *state)
 {
     cg_reading *reading = state->json.reading;
-    size_t index = state->profiles - 1;
+    size_t index = state->file->profiles.count - 1;
     if (state->weight_count != state->leaves.count)
         return cg_reading_fail_at_byte(
             reading, state->offset,
@@ -294,12 +317,13 @@ static bool check_profile(parsing *state)
     if (state->event_count && state->leaves.count)
         return cg_reading_fail_at_byte(
             reading, state->offset, "profiles[%zu]: expected samples or events, found both", index);
-    if (!state->event_count || !state->stack.depth)
+    if (!state->open.count)
         return true;
-    return cg_reading_fail_at_byte(reading, state->openings.items[state->stack.depth - 1],
+    open_frame innermost = state->open.items[state->open.count - 1];
+    return cg_reading_fail_at_byte(reading, innermost.offset,
                                    "profiles[%zu]: expected an event that closes frame %" PRIu32
                                    ", which opens here, found none",
-                                   index, innermost_frame(state));
+                                   index, innermost.frame);
 }
 
 static bool end_profile(parsing *state)
@@ -311,16 +335,8 @@ static bool end_profile(parsing *state)
         if (!charge(state, state->leaves.items[first_early + i], state->early_weights.items[i]))
             return false;
     }
-    state->file->is_used[state->unit] = true;
-    state->file->has_events[state->unit] |= state->event_count > 0;
-    if (state->profiles == 1)
-        state->file->first_unit = state->unit;
-    for (size_t i = 0; i < state->tallies.each.count; i++) {
-        state->tallies.each.items[i].unit = state->unit;
-        if (!add_tally(state, &state->file->tallies, state->tallies.each.items[i]))
-            return false;
-    }
-    free_tallies(&state->tallies);
+    last_profile(state->file)->is_evented = state->event_count > 0;
+    last_profile(state->file)->end_tally = state->file->tallies.count;
     return true;
 }
 
@@ -333,8 +349,10 @@ static bool visit(cg_json *json, int kind, cg_span text)
 {
     parsing *state = json->context;
     cg_scope_file *file = state->file;
-    cg_id frame;
     switch (kind) {
+    case EXPORTER:
+        file->exporter = cg_pool_intern(&file->texts, text);
+        return true;
     case FRAME_OPENED:
         CG_PUSH(file->frames, (cg_scope_frame){.name = CG_NONE, .file = CG_NONE});
         return true;
@@ -353,15 +371,21 @@ static bool visit(cg_json *json, int kind, cg_span text)
         return true;
     case PROFILE_DONE:
         return end_profile(state);
+    case PROFILE_NAME:
+        last_profile(file)->name = cg_pool_add(&file->texts, text);
+        return true;
     case UNIT:
-        return take_unit(state, text);
+        last_profile(file)->unit = cg_pool_add(&file->texts, text);
+        return true;
+    case START:
+        return take_start(state, text);
     case SAMPLE_OPENED:
-        cg_samples_start(&state->stack, 0);
+        state->sample.count = 0;
         return true;
     case SAMPLE_FRAME:
-        return take_index(state, text, &frame) && enter_frame(state, frame);
+        return add_to_sample(state, text);
     case SAMPLE_DONE:
-        CG_PUSH(state->leaves, cg_samples_leaf(&state->stack));
+        end_sample(state);
         return true;
     case WEIGHT:
         return take_weight(state, text);
@@ -386,7 +410,7 @@ static bool visit(cg_json *json, int kind, cg_span text)
 static bool check_file(const parsing *state)
 {
     cg_reading *reading = state->json.reading;
-    if (!state->profiles)
+    if (!state->file->profiles.count)
         return cg_reading_fail_at_byte(reading, 0, "expected \"profiles\", found none");
     return state->frames_needed <= state->file->frames.count ||
            cg_reading_fail_at_byte(reading, state->needed_offset,
@@ -398,18 +422,15 @@ static bool check_file(const parsing *state)
 bool cg_scope_file_read(cg_scope_file *file, cg_reading *reading)
 {
     static const cg_json_shortcut shortcut = {&sample_shape, ",[", skim_samples};
-    cg_reading scratch = *reading;
     parsing state = {
         .file = file,
-        .stack.reading = &scratch,
         .json = {.reading = reading, .context = &state, .visit = visit, .shortcut = &shortcut}};
-    file->stacks = scratch.profile = cg_profile_new("speedscope", CG_FAMILY_STACKS);
+    file->keeps_order = reading->options->until_ns;
+    cg_scope_stacks_start(&file->stacks);
     bool ok = cg_json_read(&state.json, &document) && check_file(&state);
-    cg_samples_free(&state.stack);
-    free(state.openings.items);
-    free(state.leaves.items);
-    free(state.early_weights.items);
-    free_tallies(&state.tallies);
+    void *arrays[] = {state.latest_tallies.items, state.sample.items, state.leaves.items,
+                      state.early_weights.items, state.open.items};
+    cg_free_all(arrays, CG_COUNT(arrays));
     return ok;
 }
 
@@ -417,6 +438,7 @@ void cg_scope_file_free(cg_scope_file *file)
 {
     cg_pool_free(&file->texts);
     free(file->frames.items);
-    cg_profile_free(file->stacks);
-    free_tallies(&file->tallies);
+    cg_scope_stacks_free(&file->stacks);
+    free(file->profiles.items);
+    free(file->tallies.items);
 }

@@ -1,51 +1,40 @@
-/* formats/speedscope/file.h: a speedscope file, boiled down to one tree of frame indices.
+/* formats/speedscope/file.h: a speedscope file, boiled down to distinct stacks and their weights.
  *
- * The frames often follow the profiles, and a profile's unit may follow its samples, so neither
- * functions nor metrics can be made while the JSON streams past. */
+ * The frames and the exporter often follow the profiles, and a profile's unit may follow its
+ * samples, so neither functions nor metrics can be made while the JSON streams past. */
 #ifndef CG_SPEEDSCOPE_FILE_H
 #define CG_SPEEDSCOPE_FILE_H
 
-#include "formats/samples.h"
-
-/* The units of time come first, from the finest. */
-typedef enum {
-    CG_SCOPE_NANOSECONDS,
-    CG_SCOPE_MICROSECONDS,
-    CG_SCOPE_MILLISECONDS,
-    CG_SCOPE_SECONDS,
-    CG_SCOPE_BYTES,
-    CG_SCOPE_NONE,
-    CG_SCOPE_UNITS
-} cg_scope_unit;
-
-const char *cg_scope_unit_name(cg_scope_unit unit);
+#include "formats/reader.h"
+#include "formats/speedscope/stacks.h"
 
 typedef struct {
-    cg_id name, file; /* in `texts`; the file may be CG_NONE */
+    cg_id name, file; /* in `texts`, or CG_NONE */
     uint32_t line, column;
 } cg_scope_frame;
 
-/* What the samples of one stack add up to in one unit. */
+/* What the samples of one stack add up to in one profile. */
 typedef struct {
-    cg_scope_unit unit;
-    cg_id stack; /* CG_NONE for the empty one */
+    cg_id stack;
     cg_decimal weight;
     uint64_t samples;
 } cg_scope_tally;
 
-/* Only for the stacks that were charged, which are few of all. */
 typedef struct {
-    cg_numbering keys;             /* pairs of unit and stack */
-    CG_ARRAY(cg_scope_tally) each; /* by id in `keys` */
-} cg_scope_tallies;
+    cg_id name, unit; /* in `texts`, or CG_NONE */
+    bool is_evented;  /* then the weight of the empty stack is the time with no open frame */
+    long double start, first_event;
+    size_t first_tally, end_tally;
+} cg_scope_profile;
 
 typedef struct {
     cg_pool texts;
+    const char *exporter; /* or NULL */
     CG_ARRAY(cg_scope_frame) frames;
-    cg_profile *stacks; /* a tree whose copies are the stacks, with frame indices for masters */
-    cg_scope_tallies tallies;
-    bool is_used[CG_SCOPE_UNITS], has_events[CG_SCOPE_UNITS];
-    cg_scope_unit first_unit;
+    cg_scope_stacks stacks;
+    CG_ARRAY(cg_scope_profile) profiles;
+    CG_ARRAY(cg_scope_tally) tallies;
+    bool keeps_order; /* for -time: each tally is one sample, which starts as the last one ends */
 } cg_scope_file;
 
 /* Start from all zeros, and free the file whatever the result. Frame indices are checked. */

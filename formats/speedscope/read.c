@@ -1,68 +1,178 @@
-/* formats/speedscope/read.c: speedscope's profiles, added up into one tree of calling contexts. */
+/* formats/speedscope/read.c: speedscope's profiles, added up where they measure the same. */
+#include <math.h>
+
 #include "formats/input/json.h"
-#include "formats/names/frame.h"
-#include "formats/speedscope/file.h"
+#include "formats/speedscope/tree.h"
+
+/* The units of time come first, each a thousandth of the next. */
+typedef enum { NANOSECONDS, MICROSECONDS, MILLISECONDS, SECONDS, BYTES, NONE, OTHER } unit;
+
+static const struct {
+    const char *name, *symbol;
+} units[OTHER] = {{"nanoseconds", "ns"},  {"microseconds", "us"}, {"milliseconds", "ms"},
+                  {"seconds", "seconds"}, {"bytes", "bytes"},     {"none", "count"}};
+
+/* Austin writes a profile of each kind for each thread. The first kind present is the default. */
+static const struct {
+    const char *prefix, *metric;
+} austin_kinds[] = {{"Wall time profile for ", "wall"},
+                    {"CPU time profile for ", "cpu"},
+                    {"Memory allocation profile for ", "allocated"},
+                    {"Memory deallocation profile for ", "freed"}};
+
+enum { NO_KIND = CG_COUNT(austin_kinds) };
+
+/* What the profiles of one metric have in common. */
+typedef struct {
+    size_t kind;     /* in `austin_kinds`, or NO_KIND */
+    unit finest;     /* of their units */
+    cg_id unit_name; /* in the file's texts, for OTHER */
+    bool has_events;
+    cg_id metric, samples; /* the latter may be CG_NONE */
+} measure;
 
 typedef struct {
     cg_reading *reading;
     cg_scope_file file;
-    cg_id *masters; /* by frame */
-    cg_id *copies;  /* by stack */
-    cg_buffer name;
+    cg_samples samples;
+    cg_scope_tree *tree;
+    cg_numbering measure_keys;
+    CG_ARRAY(measure) measures;
+    long double origin_ns; /* the start of the earliest profile */
 } speedscope;
 
-/* Units that can be converted into one another make one metric. */
-typedef struct {
-    cg_scope_unit finest, coarsest;
-    const char *samples; /* the name of the hidden metric that counts them */
-} dimension;
+/* ---- Metrics */
 
-static const dimension dimensions[] = {
-    {CG_SCOPE_NANOSECONDS, CG_SCOPE_SECONDS, "samples"},
-    {CG_SCOPE_BYTES, CG_SCOPE_BYTES, "bytes_samples"},
-    {CG_SCOPE_NONE, CG_SCOPE_NONE, "none_samples"},
-};
-
-static const char *const unit_symbols[CG_SCOPE_UNITS] = {"ns",      "us",    "ms",
-                                                         "seconds", "bytes", "count"};
-
-/* A frame's line may be the one being run, so it is no part of a named function's identity. */
-static cg_id add_master(speedscope *reader, const cg_scope_frame *frame)
+static unit unit_of(const cg_scope_file *file, const cg_scope_profile *profile)
 {
-    cg_function function = {.name = cg_pool_span(&reader->file.texts, frame->name),
-                            .file = cg_pool_span(&reader->file.texts, frame->file),
-                            .line = frame->line};
-    bool is_nameless = !function.name.length || cg_span_is(function.name, "(anonymous)");
-    if (is_nameless || cg_span_is(function.name, "<anonymous>"))
-        function.variant = cg_pair(frame->line, frame->column);
-    if (is_nameless)
-        cg_frame_name_anonymous(reader->reading, &function, frame->column, &reader->name);
-    return cg_reading_master(reader->reading, function);
+    cg_span name = cg_pool_span(&file->texts, profile->unit);
+    unit found = name.length ? NANOSECONDS : NONE;
+    while (name.length && found < OTHER && !cg_span_is(name, units[found].name))
+        found++;
+    return found;
 }
 
-static cg_id copy_of(const speedscope *reader, cg_id stack)
+/* Removes Austin's prefix. */
+static size_t take_kind(cg_span *name)
 {
-    return stack == CG_NONE ? CG_NONE : reader->copies[stack];
+    size_t kind = 0;
+    while (kind < NO_KIND && !cg_span_take(name, austin_kinds[kind].prefix))
+        kind++;
+    return kind;
 }
 
-static void build_tree(speedscope *reader)
+static measure *measure_of(speedscope *reader, const cg_scope_profile *profile)
 {
-    const cg_scope_file *file = &reader->file;
-    cg_samples samples = {.reading = reader->reading};
-    reader->masters = cg_ids_new(file->frames.count);
-    reader->copies = cg_ids_new(file->stacks->copies.count);
-    for (size_t stack = 0; stack < file->stacks->copies.count; stack++) {
-        cg_id below = file->stacks->copies.items[stack].parent;
-        cg_id frame = file->stacks->copies.items[stack].master;
-        if (reader->masters[frame] == CG_NONE)
-            reader->masters[frame] = add_master(reader, &file->frames.items[frame]);
-        reader->copies[stack] = cg_samples_place(&samples, copy_of(reader, below),
-                                                 (cg_frame){.master = reader->masters[frame]});
+    cg_span name = cg_pool_span(&reader->file.texts, profile->name);
+    measure own = {take_kind(&name), unit_of(&reader->file, profile), profile->unit, false, 0, 0};
+    cg_id dimension = (cg_id)(own.kind * (OTHER + 1) + CG_MAX(own.finest, SECONDS));
+    cg_id id = cg_numbering_add(&reader->measure_keys,
+                                cg_pair(dimension, own.finest == OTHER ? profile->unit : 0));
+    if (id == reader->measures.count)
+        CG_PUSH(reader->measures, own);
+    measure *shared = &reader->measures.items[id];
+    shared->finest = CG_MIN(shared->finest, own.finest);
+    shared->has_events |= profile->is_evented;
+    return shared;
+}
+
+static bool add_sample_counts(speedscope *reader, measure *measured)
+{
+    cg_profile *profile = reader->reading->profile;
+    cg_buffer name = {0};
+    if (measured->kind != NO_KIND || measured->finest > SECONDS)
+        cg_buffer_format(&name, "%s_", profile->metrics.items[measured->metric].name);
+    cg_buffer_add_text(&name, "samples");
+    size_t known = profile->metrics.count;
+    cg_id id = cg_reading_metric(reader->reading, cg_buffer_span(&name), cg_span_of("count"));
+    cg_buffer_free(&name);
+    if (id == known) {
+        measured->samples = id;
+        profile->metrics.items[measured->metric].samples = profile->metrics.items[id].samples = id;
+        profile->metrics.items[id].hidden = true;
+    }
+    return id != CG_NONE;
+}
+
+/* A metric is named after the finest unit of its profiles, unless Austin names it. */
+static bool add_metric(speedscope *reader, measure *measured)
+{
+    cg_profile *profile = reader->reading->profile;
+    cg_span name = cg_pool_span(&reader->file.texts, measured->unit_name), symbol = name;
+    const char *unit_name = measured->finest == OTHER ? NULL : units[measured->finest].name;
+    if (unit_name) {
+        name =
+            cg_span_of(measured->kind == NO_KIND ? unit_name : austin_kinds[measured->kind].metric);
+        symbol = cg_span_of(units[measured->finest].symbol);
+    }
+    size_t known = profile->metrics.count;
+    measured->samples = CG_NONE;
+    if ((measured->metric = cg_reading_metric(reader->reading, name, symbol)) == CG_NONE)
+        return false;
+    profile->metrics.items[measured->metric].alias = unit_name;
+    return measured->metric == known ||
+           cg_reading_fail(reader->reading, "expected one unit for the metric '%.*s', found two",
+                           CG_SHOW(name));
+}
+
+static int by_kind(const void *context, cg_id a, cg_id b)
+{
+    const measure *measures = context;
+    return CG_COMPARE(measures[a].kind, measures[b].kind);
+}
+
+static bool add_metrics(speedscope *reader)
+{
+    for (size_t i = 0; i < reader->file.profiles.count; i++)
+        measure_of(reader, &reader->file.profiles.items[i]);
+    size_t count = reader->measures.count;
+    cg_id *order = cg_ids_in_order(count, by_kind, reader->measures.items);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = add_metric(reader, &reader->measures.items[order[i]]);
+    for (size_t i = 0; ok && i < count; i++) {
+        measure *measured = &reader->measures.items[order[i]];
+        ok = measured->has_events || add_sample_counts(reader, measured);
+    }
+    free(order);
+    return ok;
+}
+
+/* Whole weights without a unit are counts of samples, as in folded stacks. */
+static void settle_plain_counts(speedscope *reader)
+{
+    for (size_t i = 0; i < reader->measures.count; i++) {
+        const measure *measured = &reader->measures.items[i];
+        cg_metric *metric = &reader->reading->profile->metrics.items[measured->metric];
+        if (measured->finest >= NONE && !measured->has_events && !metric->fractional)
+            metric->samples = measured->metric;
     }
 }
 
+/* ---- Profiles */
+
+static cg_task task_of(const cg_scope_file *file, const cg_scope_profile *profile)
+{
+    cg_span name = cg_pool_span(&file->texts, profile->name), id, quoted;
+    cg_task task = {0};
+    if (take_kind(&name) != NO_KIND && cg_span_cut(name, ":", &task.process, &task.thread))
+        return task;
+    if (cg_span_take(&name, "rbspy profile"))
+        return (cg_task){.process = cg_span_take(&name, " - pid ") ? name : (cg_span){0}};
+    /* py-spy: `Process 7 Thread 8 "worker"`, with the first two words only for subprocesses. */
+    if (cg_span_starts(name, "Process ") && cg_span_cut(name, " Thread ", &id, &quoted)) {
+        task.process = cg_span_from(id, CG_MIN(id.length, strlen("Process ")));
+        name = cg_span_from(name, id.length + 1);
+    }
+    task.thread = name;
+    if (cg_span_take(&name, "Thread ") && cg_span_take_suffix(&name, "\"") &&
+        cg_span_cut(name, " \"", &id, &quoted))
+        task.thread = quoted.length ? quoted : id;
+    return task;
+}
+
 /* False on overflow. */
-static bool convert(cg_decimal *amount, cg_scope_unit from, cg_scope_unit to)
+static bool convert(cg_decimal *amount, unit from, unit to)
 {
     for (; from > to; from--) {
         uint64_t billionths = amount->billionths * UINT64_C(1000);
@@ -71,7 +181,7 @@ static bool convert(cg_decimal *amount, cg_scope_unit from, cg_scope_unit to)
             __builtin_add_overflow(amount->whole, billionths / CG_BILLION, &amount->whole))
             return false;
     }
-    if (to != CG_SCOPE_NANOSECONDS && to != CG_SCOPE_BYTES)
+    if (to != NANOSECONDS && to != BYTES)
         return true;
     /* In billionths of these, the total could not pass 18 seconds or 18 GB. */
     uint64_t rounding = amount->billionths >= CG_BILLION / 2;
@@ -79,79 +189,127 @@ static bool convert(cg_decimal *amount, cg_scope_unit from, cg_scope_unit to)
     return !__builtin_add_overflow(amount->whole, rounding, &amount->whole);
 }
 
-static bool charge(speedscope *reader, const cg_scope_tally *tally, cg_id metric,
-                   cg_scope_unit unit)
+static long double nanoseconds_in(unit of_time)
 {
+    static const long double sizes[] = {1, 1e3L, 1e6L, 1e9L};
+    return sizes[of_time];
+}
+
+static uint64_t whole_ns(long double ns)
+{
+    return (uint64_t)CG_MIN(CG_MAX(roundl(ns), 0), 0x1p63L);
+}
+
+/* One profile on its way into its metric. */
+typedef struct {
+    const measure *measured;
+    unit unit;
+    cg_task task;
+    long double now_ns; /* since the origin; only for -time */
+} adding;
+
+/* Moves the time past a weight, and returns the part of it that lies in the span of -time. */
+static cg_decimal pass_time(speedscope *reader, adding *work, cg_decimal weight)
+{
+    const cg_read_options *options = reader->reading->options;
+    long double size = nanoseconds_in(work->measured->finest);
+    uint64_t start = whole_ns(work->now_ns);
+    work->now_ns +=
+        ((long double)weight.whole + (long double)weight.billionths / CG_BILLION) * size;
+    uint64_t end = whole_ns(work->now_ns);
+    uint64_t from = CG_MAX(start, options->from_ns), until = CG_MIN(end, options->until_ns);
+    cg_samples_time(&reader->samples, from < until ? from : start);
+    if (reader->samples.is_out_of_time)
+        return (cg_decimal){0};
+    if (from == start && until == end)
+        return weight;
+    reader->reading->profile->filtered = true;
+    uint64_t inside = until - from, whole_size = (uint64_t)size;
+    return (cg_decimal){.whole = inside / whole_size,
+                        .billionths = (uint32_t)(inside % whole_size * (CG_BILLION / whole_size))};
+}
+
+static bool add_tally(speedscope *reader, adding *work, const cg_scope_tally *tally, bool counts)
+{
+    cg_reading *reading = reader->reading;
+    const measure *measured = work->measured;
     cg_decimal weight = tally->weight;
-    cg_cost cost;
-    if (!convert(&weight, tally->unit, unit))
-        return cg_reading_fail(reader->reading, CG_COST_OVERFLOW);
-    return cg_reading_cost(reader->reading, metric, weight, &cost) &&
-           cg_reading_charge(reader->reading, metric, copy_of(reader, tally->stack), cost);
+    if (!convert(&weight, work->unit, measured->finest))
+        return cg_reading_fail(reading, CG_COST_OVERFLOW);
+    cg_decimal inside = weight;
+    if (reader->file.keeps_order && work->unit <= SECONDS)
+        inside = pass_time(reader, work, weight);
+    if (!counts)
+        return true;
+    cg_id copy = reader->samples.is_out_of_time
+                     ? CG_NONE
+                     : cg_scope_tree_copy(reader->tree, tally->stack, &work->task);
+    cg_cost cost, kept;
+    /* Either may make the metric fractional, and so change what the other stands for. */
+    if (!cg_reading_cost(reading, measured->metric, inside, &kept) ||
+        !cg_reading_cost(reading, measured->metric, weight, &cost) ||
+        !cg_reading_cost(reading, measured->metric, inside, &kept))
+        return false;
+    kept = CG_MIN(kept, cost);
+    return cg_reading_charge(reading, measured->metric, copy, kept) &&
+           cg_reading_charge(reading, measured->metric, CG_NONE, cost - kept) &&
+           (measured->samples == CG_NONE ||
+            cg_reading_charge(reading, measured->samples, copy, tally->samples));
 }
 
-static bool measures(const dimension *measured, cg_scope_unit unit)
-{
-    return unit >= measured->finest && unit <= measured->coarsest;
-}
-
-static void count_samples(speedscope *reader, cg_id metric, const dimension *measured)
-{
-    cg_profile *profile = reader->reading->profile;
-    /* Whole weights without a unit are counts of samples, as in folded stacks. */
-    if (measured->finest == CG_SCOPE_NONE && !profile->metrics.items[metric].fractional) {
-        profile->metrics.items[metric].samples = metric;
-        return;
-    }
-    cg_id samples = cg_profile_metric(profile, cg_span_of(measured->samples), cg_span_of("count"));
-    profile->metrics.items[metric].samples = profile->metrics.items[samples].samples = samples;
-    profile->metrics.items[samples].hidden = true;
-    for (size_t i = 0; i < reader->file.tallies.each.count; i++) {
-        const cg_scope_tally *tally = &reader->file.tallies.each.items[i];
-        if (measures(measured, tally->unit))
-            cg_profile_charge(profile, samples, copy_of(reader, tally->stack), tally->samples);
-    }
-}
-
-/* The metric is named after the finest unit that the file uses. */
-static bool add_metric(speedscope *reader, const dimension *measured)
+static bool add_profile(speedscope *reader, const cg_scope_profile *profile)
 {
     const cg_scope_file *file = &reader->file;
-    cg_profile *profile = reader->reading->profile;
-    cg_scope_unit finest = measured->finest;
-    while (finest <= measured->coarsest && !file->is_used[finest])
-        finest++;
-    if (finest > measured->coarsest)
-        return true;
-    cg_id metric = cg_profile_metric(profile, cg_span_of(cg_scope_unit_name(finest)),
-                                     cg_span_of(unit_symbols[finest]));
-    if (measures(measured, file->first_unit))
-        profile->default_metric = metric;
-    for (size_t i = 0; i < file->tallies.each.count; i++) {
-        const cg_scope_tally *tally = &file->tallies.each.items[i];
-        if (measures(measured, tally->unit) && !charge(reader, tally, metric, finest))
+    adding work = {measure_of(reader, profile), unit_of(file, profile), task_of(file, profile), 0};
+    if (work.unit <= SECONDS)
+        work.now_ns = (profile->is_evented ? profile->first_event : profile->start) *
+                          nanoseconds_in(work.unit) -
+                      reader->origin_ns;
+    /* Other weights cannot be placed in time, and must not pass for a part of the span. */
+    reader->samples.is_out_of_time = file->keeps_order && work.unit > SECONDS;
+    for (size_t i = profile->first_tally; i < profile->end_tally; i++) {
+        const cg_scope_tally *tally = &file->tallies.items[i];
+        if (!add_tally(reader, &work, tally,
+                       !profile->is_evented || tally->stack != CG_SCOPE_EMPTY_STACK))
             return false;
     }
-    bool has_events = false;
-    for (cg_scope_unit unit = finest; unit <= measured->coarsest; unit++)
-        has_events |= file->has_events[unit];
-    if (!has_events)
-        count_samples(reader, metric, measured);
     return true;
+}
+
+static long double earliest_start_ns(const cg_scope_file *file)
+{
+    long double earliest = INFINITY;
+    for (size_t i = 0; i < file->profiles.count; i++) {
+        const cg_scope_profile *profile = &file->profiles.items[i];
+        unit own = unit_of(file, profile);
+        long double start =
+            profile->is_evented ? CG_MIN(profile->start, profile->first_event) : profile->start;
+        if (own <= SECONDS)
+            earliest = CG_MIN(earliest, start * nanoseconds_in(own));
+    }
+    return earliest;
+}
+
+static bool add_profiles(speedscope *reader)
+{
+    reader->origin_ns = earliest_start_ns(&reader->file);
+    reader->tree = cg_scope_tree_new(&reader->file, &reader->samples);
+    bool ok = true;
+    for (size_t i = 0; ok && i < reader->file.profiles.count; i++)
+        ok = add_profile(reader, &reader->file.profiles.items[i]);
+    cg_scope_tree_free(reader->tree);
+    settle_plain_counts(reader);
+    return ok;
 }
 
 static bool read_speedscope(cg_reading *reading)
 {
-    speedscope reader = {.reading = reading};
-    bool ok = cg_scope_file_read(&reader.file, reading);
-    if (ok)
-        build_tree(&reader);
-    for (size_t i = 0; ok && i < CG_COUNT(dimensions); i++)
-        ok = add_metric(&reader, &dimensions[i]);
+    speedscope reader = {.reading = reading, .samples.reading = reading};
+    bool ok =
+        cg_scope_file_read(&reader.file, reading) && add_metrics(&reader) && add_profiles(&reader);
     cg_scope_file_free(&reader.file);
-    free(reader.masters);
-    free(reader.copies);
-    cg_buffer_free(&reader.name);
+    cg_numbering_free(&reader.measure_keys);
+    free(reader.measures.items);
     return ok;
 }
 

@@ -26,8 +26,9 @@ def evented(script):
 
 
 class Speedscope(Case):
-    def save(self, *profiles, name="run.json"):
-        return self.write(name, json.dumps({"profiles": profiles, "shared": {"frames": FRAMES}}))
+    def save(self, *profiles, name="run.json", frames=FRAMES, exporter=None):
+        content = {"profiles": profiles, "shared": {"frames": frames}, "exporter": exporter}
+        return self.write(name, json.dumps(content))
 
     def costs(self, *arguments):
         view = self.view(*arguments)
@@ -39,6 +40,73 @@ class Speedscope(Case):
         self.assertEqual(self.costs(self.save(profile)), expected)
         self.assertEqual(nodes_by_name(self.view("run.json"))["work"]["line"], 10)
         self.assertEqual(self.costs(self.save(dict(reversed(profile.items())))), expected)
+
+    def test_the_exporter_says_what_a_line_is(self):
+        profile = sampled("none", [[0, 1], [0, 2]], [1, 2])
+        file = self.save(profile, exporter="py-spy@0.4.2")
+        expected = {"a.py:3": (0, 3), "a.py:12": (1, 1), "a.py:10": (2, 2)}
+        self.assertEqual(self.costs(file, "-group", "line"), (3, expected))
+        view = self.view(self.save(profile, exporter="pyinstrument"))
+        self.assertEqual({n["line"]: n["self"] for n in view["nodes"]}, {3: 0, 12: 1, 10: 2})
+
+    def test_markers_belong_to_their_caller(self):
+        for marker in "[self]", "[await]", "CPU_TIME", "UNMANAGED_CODE_TIME":
+            file = self.save(evented("O0@0 O1@1 C1@3 C0@3"), frames=[FRAMES[0], {"name": marker}])
+            self.assertEqual(self.costs(file), (3, {"main": (3, 3)}))
+
+    def test_names_that_were_folded_once(self):
+        frames = [{"name": name} for name in ("f (a.py:1)", "f (a.py:2)", "g+0x1", "g+0x2")]
+        file = self.save(sampled("none", [[0, 2], [1, 3]], [1, 2]), frames=frames)
+        self.assertEqual(self.costs(file), (3, {"f": (0, 3), "g": (3, 3)}))
+
+    def test_austins_kinds_are_never_added(self):
+        kinds = "Memory deallocation", "CPU time", "Memory allocation", "Wall time"
+        profiles = [
+            {**sampled(unit, [[0]], [2**n]), "name": f"{kinds[n]} profile for 1:2"}
+            for n, unit in enumerate(["bytes", "microseconds"] * 2)
+        ]
+        file = self.save(*profiles)
+        self.assertEqual(self.view(file)["metric"], "wall")
+        for metric, total in {"freed": 1, "cpu": 2, "bytes": 4, "microseconds": 8}.items():
+            self.assertEqual(self.view(file, "-metric", metric)["total"], total)
+
+    def test_files_in_different_units_are_added(self):
+        seconds = self.save(sampled("seconds", [[0]], [100.5]), name="s")
+        nanoseconds = self.save(sampled("nanoseconds", [[0]], [7]), name="ns")
+        for files in (seconds, nanoseconds), (nanoseconds, seconds):
+            view = self.view(*files)
+            self.assertEqual((view["metric"], view["total"]), ("nanoseconds", 100_500_000_007))
+        view = self.view("-base", self.save(sampled("milliseconds", [[0]], [201e3])), seconds)
+        self.assertEqual(view["base_total"], 2 * view["total"])
+
+    def test_any_unit_is_accepted(self):
+        view = self.view(self.save(sampled("watts", [[0]], [2]), sampled("none", [[0]], [1])))
+        self.assertEqual((view["metric"], view["total"]), ("watts", 2))
+
+    def test_a_profile_is_a_thread(self):
+        for name, key, value in [
+            ('Thread 7 "io"', "thread", "io"),
+            ('Process 6 Thread 7 ""', "thread", "7"),
+            ('Process 6 Thread 7 ""', "process", "6"),
+            ("rbspy profile - pid 6", "process", "6"),
+            ("worker", "thread", "worker"),
+        ]:
+            named = {**sampled("none", [[0, 1]], [1]), "name": name}
+            file = self.save(named, sampled("none", [[0, 1]], [2]))
+            expected = {value: (1, 1), "(unknown)": (2, 2)}
+            self.assertEqual(self.costs(file, "-group", key), (3, expected))
+        example = EXAMPLES / "speedscope/docs.speedscope.json"
+        self.assertEqual(self.costs(example, "-group", "thread")[1]["MainThread"][0], 1.725)
+
+    def test_a_span_of_time_cuts_through_events_and_samples(self):
+        events = {**evented("O0@1500 O1@2000 C1@2750 C0@3000 O1@4000 C1@5000"), "startValue": 1e3}
+        file = self.save(events)
+        expected = {"main": (250, 500), "work": (750, 750)}
+        self.assertEqual(self.costs(file, "-time", "1.5-3.5"), (2500, expected))
+        file = self.save(sampled("seconds", [[0], [1], [0]], [1, 1, 1]))
+        expected = {"main": (0.5, 0.5), "work": (1, 1)}
+        self.assertEqual(self.costs(file, "-time", "1-2.5"), (3, expected))
+        self.refusal(self.save(sampled("none", [[0]], [1])), "-time", "0-1", status=2)
 
     def test_anonymous_functions_stay_apart(self):
         view = self.view(self.save(sampled("none", [[3], [4]], [1, 2])))
@@ -102,7 +170,6 @@ class Speedscope(Case):
             (sampled("none", [[2**32]], [1]), "expected a frame index, found 4294967296"),
             (sampled("none", [[0]] * 2, [2**63] * 2), "more than the limit of 2^64 - 1"),
             (sampled("none", [[0] * 100_001], [1]), "deeper than the limit of 100,000"),
-            (sampled("hours", [], []), "found 'hours'"),
         ]:
             with self.subTest(message):
                 refusal = self.refusal(self.save(profile))

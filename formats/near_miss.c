@@ -84,7 +84,7 @@ static const near_miss near_misses[] = {
      "]:", "this is a dump of goroutine stacks; fetch /debug/pprof/goroutine without debug"},
     {BYTES, SIGN("heap_v2/"), NULL,
      "this is a jemalloc heap profile; convert it with 'jeprof --collapsed PROGRAM FILE'"},
-    {BYTES, SIGN("go 1."), NULL,
+    {BYTES, SIGN("go 1."), " trace",
      "this is a Go execution trace; take a profile from it with 'go tool trace -pprof=sched FILE', "
      "or record with -cpuprofile"},
     {BYTES, SIGN("PeriodType:"), NULL, pprof_report},
@@ -102,16 +102,17 @@ static const near_miss near_misses[] = {
     {BYTES, SIGN("desc:"), "\ntime_unit:",
      "this is a Massif profile; for a graph of allocations record with 'valgrind --tool=massif "
      "--xtree-memory=full' and give the xtmemory.kcg file, with -metric totB"},
+    {BYTES, SIGN("JAVA PROFILE "), ", created ",
+     "this is the text report of Java's old HPROF agent; convert its CPU samples with "
+     "hprof2flamegraph's stackcollapse-hprof, or record with 'asprof -o collapsed'"},
     {BYTES, SIGN("JAVA PROFILE "), NULL,
-     "this is a Java heap dump, which holds objects and no calls; record with "
-     "-XX:StartFlightRecording=settings=profile"},
+     "this is a binary HPROF file, such as a Java heap dump; record calls with 'asprof -o "
+     "collapsed'"},
     {BYTES, SIGN("Nettrace"), NULL,
      "this is a .NET trace; convert it with 'dotnet-trace convert --format speedscope'"},
     {BYTES, SIGN("memray\0"), NULL,
      "this is a Memray capture, which only Memray reads; for time, record with 'python -m cProfile "
      "-o FILE'"},
-    {BYTES, SIGN("# austin:"), "# mode: full",
-     "this is Austin's output with three metrics; record without --full"},
     {BYTES, SIGN("MOJ"), NULL, "this is Austin's binary output; convert it with 'mojo2austin'"},
 
     {TEXT, SIGN("<"), "<graphml", "this is a GraphML graph, not a profile" OWN_OUTPUT},

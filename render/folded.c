@@ -1,5 +1,8 @@
 /* The profile as folded stacks: one line for each calling context with self cost, in bytewise
- * order. Lines are written during one walk of the tree. */
+ * order. Lines are written during one walk of the tree.
+ *
+ * Remarks before them keep what the format cannot say. Each starts with "# " and ends in " 0", so
+ * that another tool takes it either for a comment or for a stack of no weight. */
 #include <inttypes.h>
 
 #include "cg/base/text.h"
@@ -16,6 +19,7 @@ typedef struct {
     /* A copy has two places in the order, since "f 1" < "f2 1" < "f;g 1": key 2 * master is its
      * label and a space, for its own line; key 2 * master + 1 has a semicolon, for those below. */
     const char **keys;
+    cg_id *by_name;     /* the masters */
     cg_id_list pending; /* 2 * copy + 0 or 1, likewise: what is left to write, the next last */
 } folding;
 
@@ -70,7 +74,7 @@ static spelling *sorted_spellings(folding *fold, cg_buffer *scratch)
     return all;
 }
 
-/* Namesakes become "module`name (file:line) #rank", which the folded reader takes apart again. */
+/* Namesakes become "module`name (file:line) #rank". */
 static void add_label(cg_buffer *label, const spelling *own, bool shares_name, size_t rank)
 {
     if (shares_name && own->module)
@@ -88,6 +92,7 @@ static void make_keys(folding *fold)
     cg_buffer label = {0};
     spelling *all = sorted_spellings(fold, &label);
     fold->keys = CG_NEW(const char *, 2 * count);
+    fold->by_name = cg_ids_new(count);
     for (size_t i = 0; i < count; i++) {
         const spelling *own = &all[i];
         const spelling *before = i ? own - 1 : NULL, *after = i + 1 < count ? own + 1 : NULL;
@@ -99,7 +104,8 @@ static void make_keys(folding *fold)
             rank = after && !compare_places(own, after);
         cg_buffer_truncate(&label, 0);
         add_label(&label, own, shares_name, rank);
-        size_t key = 2 * (size_t)(own->master - fold->profile->masters.items);
+        fold->by_name[i] = (cg_id)(own->master - fold->profile->masters.items);
+        size_t key = 2 * (size_t)fold->by_name[i];
         cg_buffer_add_char(&label, ' ');
         fold->keys[key] = cg_pool_intern(&fold->texts, cg_buffer_span(&label));
         label.data[label.length - 1] = ';';
@@ -183,12 +189,116 @@ static bool write_stacks(folding *fold, FILE *out)
     return is_plain;
 }
 
-static cg_cost cost_of_empty_stacks(const cg_profile *profile, const cg_metric *metric)
+static void add_field(cg_buffer *remark, const char *key, cg_span value)
+{
+    if (!value.length)
+        return;
+    bool is_clean = cg_text_is_clean(value);
+    cg_buffer_format(remark, "%s%s=", remark->length ? ";" : "", key);
+    for (size_t i = 0; i < value.length; i++) {
+        unsigned char byte = (unsigned char)value.data[i];
+        if (byte == '%' || byte == ';' || (!is_clean && (byte < ' ' || byte > '~')))
+            cg_buffer_format(remark, "%%%02X", byte);
+        else
+            cg_buffer_add_char(remark, (char)byte);
+    }
+}
+
+static void add_number(cg_buffer *remark, const char *key, uint64_t number)
+{
+    if (number)
+        cg_buffer_format(remark, ";%s=%" PRIu64, key, number);
+}
+
+/* Adds nothing if the frame's text says it all. */
+static void describe_frame(cg_buffer *remarks, const char *key, const cg_master *master)
+{
+    cg_span frame = {key, strlen(key) - 1};
+    bool is_renamed = !cg_span_is(frame, master->name);
+    if (!is_renamed && !cg_master_file(master) && !master->module && !master->stem &&
+        !master->variant && !master->line && !master->library)
+        return;
+    cg_buffer fields = {0};
+    add_field(&fields, "frame", frame);
+    add_field(&fields, "name", cg_span_of(is_renamed ? master->name : NULL));
+    add_field(&fields, "file", cg_span_of(master->file));
+    add_field(&fields, "module", cg_span_of(master->module));
+    add_field(&fields, "stem", cg_span_of(master->stem));
+    add_field(&fields, "found", cg_span_of(master->found_file));
+    add_number(&fields, "line", master->line);
+    add_number(&fields, "variant", master->variant);
+    cg_buffer_format(remarks, "# %s;library=%d 0\n", fields.data, master->library);
+    cg_buffer_free(&fields);
+}
+
+static void describe_frames(const folding *fold, cg_buffer *remarks)
+{
+    const cg_profile *stacks = fold->stacks;
+    bool *has_cost = CG_NEW(bool, stacks->copies.count);
+    bool *is_written = CG_NEW(bool, stacks->masters.count);
+    for (cg_id id = (cg_id)stacks->copies.count; id-- > 0;) {
+        const cg_copy *copy = &stacks->copies.items[id];
+        if (!has_cost[id] && !cg_column_value(fold->self, id))
+            continue;
+        is_written[copy->master] = true;
+        if (copy->parent != CG_NONE)
+            has_cost[copy->parent] = true;
+    }
+    for (size_t i = 0; i < stacks->masters.count; i++) {
+        size_t master = fold->by_name[i];
+        if (is_written[master])
+            describe_frame(remarks, fold->keys[2 * master], &stacks->masters.items[master]);
+    }
+    free(is_written);
+    free(has_cost);
+}
+
+/* The counts of samples are left behind, so their mean size stands in for them. */
+static void describe_noise(const folding *fold, cg_id id, cg_buffer *fields)
+{
+    const cg_metric *metrics = fold->profile->metrics.items, *metric = &metrics[id];
+    double size = metric->sample_size;
+    if (metric->samples == id) {
+        add_field(fields, "noise", cg_span_of("samples"));
+        return;
+    }
+    if (metric->samples != CG_NONE && metrics[metric->samples].total)
+        size = (double)(cg_amount_value(metric->total, fold->scale) /
+                        (long double)metrics[metric->samples].total);
+    if (size > 0)
+        cg_buffer_format(fields, ";sample=%.12g", size);
+    if (metric->noise != CG_NOISE_BY_UNIT)
+        add_field(fields, "noise",
+                  cg_span_of(metric->noise == CG_NOISE_EXACT ? "exact" : "measured"));
+}
+
+/* Writes nothing where a reader would assume the same without it. */
+static void write_remarks(const folding *fold, cg_id id, cg_cost total, FILE *out)
+{
+    const cg_profile *profile = fold->profile;
+    const cg_metric *metric = &profile->metrics.items[id];
+    cg_buffer frames = {0}, fields = {0};
+    describe_frames(fold, &frames);
+    add_field(&fields, "metric", cg_span_of(metric->name));
+    add_field(&fields, "unit", cg_span_of(metric->unit));
+    bool is_assumed = cg_span_is(cg_buffer_span(&fields), "metric=samples;unit=count");
+    describe_noise(fold, id, &fields);
+    add_field(&fields, "program", cg_span_of(profile->title));
+    add_number(&fields, "runs", profile->runs);
+    add_number(&fields, "cut", profile->is_cut);
+    if (frames.length || !is_assumed || profile->runs > 1 || profile->is_cut)
+        fprintf(out, "# cgraph-prof;%s;total=%s 0\n%s", fields.data,
+                cg_amount_exact(total, fold->scale).text, cg_buffer_text(&frames));
+    cg_buffer_free(&frames);
+    cg_buffer_free(&fields);
+}
+
+static cg_cost listed_cost(const cg_profile *profile, const cg_metric *metric)
 {
     cg_cost listed = 0;
     for (cg_id copy = 0; copy < profile->copies.count; copy++)
         listed = cg_cost_saturating_add(listed, cg_column_value(&metric->self, copy));
-    return profile->filtered || listed > metric->total ? 0 : metric->total - listed;
+    return listed;
 }
 
 static bool write_folded(const cg_writing *writing, FILE *out)
@@ -206,7 +316,9 @@ static bool write_folded(const cg_writing *writing, FILE *out)
     fold.stacks = cg_remap_into(cg_profile_new_with_masters(profile), profile,
                                 (cg_remap_plan){.without_contexts = true});
     fold.self = &fold.stacks->metrics.items[graph->metric].self;
-    cg_cost empty = cost_of_empty_stacks(profile, metric);
+    cg_cost listed = listed_cost(profile, metric);
+    cg_cost empty = profile->filtered || listed > metric->total ? 0 : metric->total - listed;
+    write_remarks(&fold, graph->metric, listed + empty, out);
     if (empty)
         fprintf(out, " %s\n", cg_amount_exact(empty, fold.scale).text);
     if (!write_stacks(&fold, out) && !empty)
@@ -214,6 +326,7 @@ static bool write_folded(const cg_writing *writing, FILE *out)
     cg_profile_free(fold.stacks);
     cg_pool_free(&fold.texts);
     free(fold.keys);
+    free(fold.by_name);
     free(fold.pending.items);
     return true;
 }

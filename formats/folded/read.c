@@ -5,10 +5,16 @@
 #include "formats/folded/read.h"
 
 #include "formats/folded/dialect.h"
+#include "formats/folded/line.h"
+#include "formats/folded/remarks.h"
+#include "formats/names/thread.h"
 
 typedef struct {
     cg_frame frame;
     cg_id last_callee; /* a spelling, or CG_NONE */
+    bool is_marker;    /* below another frame it is no function */
+    bool names_thread, names_process;
+    uint32_t line; /* n of Austin 2's "Ln", which below a Python frame is that frame's line */
 } spelling;
 
 /* A frame of the previous stack. */
@@ -17,11 +23,17 @@ typedef struct {
     cg_id spelling;
 } step;
 
+/* The spellings that name a stack's thread and process, or CG_NONE. */
+typedef struct {
+    cg_id thread, process;
+} task_frames;
+
 /* A line that ends in two numbers. Whether the first is a weight or the end of the innermost frame
  * is known only at the first line that has just one, or at the end of the file. */
 typedef struct {
     cg_id caller; /* a copy, or CG_NONE */
     cg_id leaf;   /* in `doubtful_leaves`, with the first number */
+    task_frames task;
     cg_decimal weight;
     uint64_t line;
 } doubtful_line;
@@ -30,70 +42,50 @@ typedef struct {
     cg_reading *reading;
     cg_id (*master_of)(cg_reading *reading, cg_span frame); /* NULL for the usual dialects */
     cg_frame_namer namer;
+    cg_folded_remarks remarks;
     cg_samples samples;
-    cg_id metric;
     cg_pool texts;
     CG_ARRAY(spelling) spellings; /* by id in `texts` */
     cg_buffer previous;
     CG_ARRAY(step) steps;
+    task_frames task; /* the labels of `samples` */
+    uint64_t stack_lines;
     bool may_be_differential;
     CG_ARRAY(doubtful_line) doubtful;
     cg_pool doubtful_leaves;
 } folded_reader;
 
-/* Leaves `stack` without its blanks at either end. */
-static bool split_weight(cg_span line, cg_span *stack, cg_decimal *weight)
-{
-    size_t start = line.length;
-    while (start && !cg_is_space(line.data[start - 1]))
-        start--;
-    if (!start || !cg_decimal_parse(cg_span_from(line, start), weight))
-        return false;
-    *stack = cg_span_trim((cg_span){line.data, start});
-    return true;
-}
+enum { WEIGHTS }; /* the first metric */
 
-/* Removes final blanks; false for a comment or a line of nothing else. */
-static bool has_content(cg_span *line)
-{
-    while (line->length && cg_is_space(line->data[line->length - 1]))
-        line->length--;
-    return line->length && line->data[0] != '#';
-}
+/* ---- Frames */
 
-static bool sniff(cg_span head)
+static spelling new_spelling(folded_reader *reader, cg_span text)
 {
-    bool is_cut = head.length >= CG_INPUT_HEAD_BYTES;
-    size_t stacks = 0, others = 0;
-    cg_span rest = head;
-    if (cg_span_find(cg_span_take_line(&rest), " profile: total ")) /* Go's text form */
-        return false;
-    while (head.length) {
-        cg_span line = cg_span_take_line(&head), stack;
-        cg_decimal weight;
-        if (!has_content(&line))
-            continue;
-        if (is_cut && !head.length && !stacks && !others) /* one very deep stack */
-            return cg_span_find(line, ";") && !memchr(line.data, '\0', line.length);
-        if (!is_cut || head.length) {
-            bool is_stack = split_weight(line, &stack, &weight);
-            stacks += is_stack;
-            others += !is_stack;
-        }
+    const cg_read_options *options = reader->reading->options;
+    spelling made = {.last_callee = CG_NONE};
+    if (reader->master_of) {
+        made.frame.master = reader->master_of(reader->reading, text);
+        return made;
     }
-    return stacks && stacks >= others;
+    made.frame = cg_folded_frame(&reader->namer, text);
+    if (options->want_threads) {
+        cg_task task = cg_task_of_frame(text);
+        made.names_thread = task.thread.length;
+        made.names_process = task.process.length;
+    }
+    made.is_marker = !options->raw_names && cg_frame_is_marker(text);
+    uint32_t line;
+    if (!options->raw_names && cg_frame_take_number(&text, "L", &line) && !text.length)
+        made.line = line;
+    return made;
 }
 
 /* CG_NONE if the frame is refused. */
 static cg_id spelling_of(folded_reader *reader, cg_span text)
 {
     cg_id id = cg_pool_add(&reader->texts, text);
-    if (id == reader->spellings.count) {
-        cg_frame frame = reader->master_of
-                             ? (cg_frame){.master = reader->master_of(reader->reading, text)}
-                             : cg_folded_frame(&reader->namer, text);
-        CG_PUSH(reader->spellings, (spelling){frame, CG_NONE});
-    }
+    if (id == reader->spellings.count)
+        CG_PUSH(reader->spellings, new_spelling(reader, text));
     return reader->spellings.items[id].frame.master == CG_NONE ? CG_NONE : id;
 }
 
@@ -107,11 +99,82 @@ static cg_id next_spelling(folded_reader *reader, cg_id caller, cg_span rest)
             memcmp(text.data, rest.data, text.length) == 0)
             return guess;
     }
+    /* Only a new text can have ended at a semicolon of its own. */
     const char *end = memchr(rest.data, ';', rest.length);
-    cg_id id = spelling_of(reader, end ? cg_span_between(rest.data, end) : rest);
+    cg_id id = cg_pool_find(&reader->texts, end ? cg_span_between(rest.data, end) : rest);
+    if (id == CG_NONE)
+        id = spelling_of(reader, (cg_span){rest.data, cg_folded_frame_length(rest)});
     if (caller != CG_NONE)
         reader->spellings.items[caller].last_callee = id;
     return id;
+}
+
+/* For a spelling that may be no function: its frame below that of `caller`. */
+static cg_frame frame_below(folded_reader *reader, const spelling *own, cg_frame caller)
+{
+    cg_master *master = &reader->reading->profile->masters.items[caller.master];
+    if (!own->is_marker && !cg_span_ends(cg_span_of(master->file), ".py") &&
+        !cg_span_starts(cg_span_of(master->file), "<"))
+        return own->frame;
+    if (own->line) {
+        master->line = master->line ? CG_MIN(master->line, own->line) : own->line;
+        caller.line = cg_reading_line(reader->reading, (cg_span){0}, own->line);
+    }
+    caller.extent = CG_FRAME_UNKNOWN;
+    return caller;
+}
+
+static inline bool enter(folded_reader *reader, const spelling *own)
+{
+    cg_samples *samples = &reader->samples;
+    if ((own->is_marker || own->line) && samples->depth)
+        return cg_samples_enter(samples,
+                                frame_below(reader, own, samples->path[samples->depth - 1].frame));
+    return cg_samples_enter(samples, own->frame);
+}
+
+/* What the frame of this text stands for from now on. */
+static void define(folded_reader *reader, cg_span text, cg_id master)
+{
+    cg_id id = cg_pool_add(&reader->texts, text);
+    cg_task task = cg_task_of_frame(text);
+    spelling defined = {{.master = master},
+                        CG_NONE,
+                        .names_thread = task.thread.length,
+                        .names_process = task.process.length};
+    if (id == reader->spellings.count)
+        CG_PUSH(reader->spellings, defined);
+    reader->spellings.items[id] = defined;
+    cg_buffer_truncate(&reader->previous, 0);
+}
+
+/* ---- Stacks */
+
+static void label(folded_reader *reader, task_frames task)
+{
+    if (task.thread == reader->task.thread && task.process == reader->task.process)
+        return;
+    reader->task = task;
+    cg_samples_clear_labels(&reader->samples);
+    cg_samples_label(&reader->samples, cg_span_of("thread"),
+                     cg_task_of_frame(cg_pool_span(&reader->texts, task.thread)).thread);
+    cg_samples_label(&reader->samples, cg_span_of("process"),
+                     cg_task_of_frame(cg_pool_span(&reader->texts, task.process)).process);
+}
+
+/* py-spy lists a process below those that started it, so the last one counts. */
+static task_frames task_of_stack(const folded_reader *reader)
+{
+    task_frames task = {CG_NONE, CG_NONE};
+    for (size_t i = 0; i < reader->steps.count && task.thread == CG_NONE; i++) {
+        cg_id id = reader->steps.items[i].spelling;
+        const spelling *own = &reader->spellings.items[id];
+        if (!own->names_thread && !own->names_process)
+            break;
+        task.thread = own->names_thread ? id : task.thread;
+        task.process = own->names_process ? id : task.process;
+    }
+    return task;
 }
 
 static size_t common_length(cg_span a, cg_span b)
@@ -138,11 +201,13 @@ static bool walk(folded_reader *reader, cg_span stack)
     cg_samples_start(&reader->samples, reader->steps.count);
     for (size_t at = last ? last->end + 1 : 0; at < stack.length; at++) {
         if ((id = next_spelling(reader, id, cg_span_from(stack, at))) == CG_NONE ||
-            !cg_samples_enter(&reader->samples, reader->spellings.items[id].frame))
+            !enter(reader, &reader->spellings.items[id]))
             return false;
         at += reader->texts.strings.items[id].length;
         CG_PUSH(reader->steps, (step){at, id});
     }
+    if (reader->reading->options->want_threads)
+        label(reader, task_of_stack(reader));
     return true;
 }
 
@@ -153,10 +218,24 @@ static bool charge(folded_reader *reader, cg_id metric, cg_id copy, cg_decimal w
            cg_reading_charge(reader->reading, metric, copy, cost);
 }
 
+/* The last two metrics are what was allocated and what was freed. */
+static bool charge_memory(folded_reader *reader, cg_id copy, cg_decimal change)
+{
+    cg_id freed = (cg_id)reader->reading->profile->metrics.count - 1;
+    cg_id metric = change.negative ? freed : freed - 1;
+    change.negative = false;
+    return charge(reader, metric, copy, change);
+}
+
+/* ---- Lines that end in two numbers */
+
 static bool defer_line(folded_reader *reader, cg_span stack, cg_decimal weight)
 {
-    const char *semicolon = cg_span_find_last(stack, ";");
-    size_t leaf_start = semicolon ? (size_t)(semicolon - stack.data) + 1 : 0;
+    size_t leaf_start = 0;
+    for (size_t end = 0; end < stack.length; end++) {
+        leaf_start = end;
+        end += cg_folded_frame_length(cg_span_from(stack, end));
+    }
     doubtful_line line = {
         .leaf = cg_pool_add(&reader->doubtful_leaves, cg_span_from(stack, leaf_start)),
         .weight = weight,
@@ -164,6 +243,7 @@ static bool defer_line(folded_reader *reader, cg_span stack, cg_decimal weight)
     if (!walk(reader, (cg_span){stack.data, leaf_start}))
         return false;
     line.caller = cg_samples_leaf(&reader->samples);
+    line.task = reader->task;
     CG_PUSH(reader->doubtful, line);
     return true;
 }
@@ -174,16 +254,19 @@ static bool settle_line(folded_reader *reader, doubtful_line line, cg_id before)
     cg_span leaf = reader->doubtful_leaves.strings.items[line.leaf];
     cg_decimal first = {0};
     if (before != CG_NONE)
-        split_weight(leaf, &leaf, &first);
+        cg_folded_split_weight(leaf, &leaf, &first);
     cg_id copy = line.caller;
     if (leaf.length) {
         cg_id id = spelling_of(reader, leaf);
-        if (id == CG_NONE ||
-            (copy = cg_samples_place(&reader->samples, copy, reader->spellings.items[id].frame)) ==
-                CG_NONE)
+        if (id == CG_NONE)
+            return false;
+        const spelling *own = &reader->spellings.items[id];
+        label(reader, line.task);
+        if ((!own->is_marker || copy == CG_NONE) &&
+            (copy = cg_samples_place(&reader->samples, copy, own->frame)) == CG_NONE)
             return false;
     }
-    return charge(reader, reader->metric, copy, line.weight) &&
+    return charge(reader, WEIGHTS, copy, line.weight) &&
            (before == CG_NONE || charge(reader, before, copy, first));
 }
 
@@ -202,56 +285,148 @@ static bool settle_doubtful_lines(folded_reader *reader, cg_id before)
     return true;
 }
 
-static bool read_line(folded_reader *reader, cg_span line)
+static bool settle_differential(folded_reader *reader)
 {
-    cg_span stack, shorter;
-    cg_decimal weight, first;
-    if (!split_weight(line, &stack, &weight)) {
-        cg_span end = cg_span_from(line, line.length - CG_MIN(line.length, 60));
-        return cg_reading_fail(reader->reading,
-                               "expected a stack, a space and a weight below 2^64, found '%s%.*s'",
-                               end.length < line.length ? "..." : "", CG_SHOW(end));
-    }
+    cg_reading *reading = reader->reading;
+    if (!reader->doubtful.count)
+        return true;
+    if (reader->remarks.is_described)
+        return settle_doubtful_lines(reader, CG_NONE);
+    cg_note(reading->notes,
+            "%s has two weights on every line: the metric 'samples' is the second, 'before' the "
+            "first",
+            reading->input->name);
+    cg_id before = cg_profile_metric(reading->profile, cg_span_of("before"), cg_span_of("count"));
+    reading->profile->metrics.items[before].samples = before;
+    return settle_doubtful_lines(reader, before);
+}
+
+/* ---- Lines */
+
+static bool read_stack(folded_reader *reader, cg_span line, cg_span stack, cg_decimal weight)
+{
+    reader->stack_lines++;
     if (reader->may_be_differential) {
-        cg_span untrimmed = cg_span_between(line.data, cg_span_end(stack));
-        if (split_weight(untrimmed, &shorter, &first))
+        cg_span untrimmed = cg_span_between(line.data, cg_span_end(stack)), shorter;
+        cg_decimal first;
+        if (!reader->remarks.is_described && cg_folded_split_weight(untrimmed, &shorter, &first))
             return defer_line(reader, shorter.length ? stack : untrimmed, weight);
         if (!settle_doubtful_lines(reader, CG_NONE))
             return false;
     }
-    return walk(reader, stack) &&
-           charge(reader, reader->metric, cg_samples_leaf(&reader->samples), weight);
+    if (!walk(reader, stack))
+        return false;
+    cg_id leaf = cg_samples_leaf(&reader->samples);
+    return reader->remarks.weight == CG_WEIGHT_MEMORY ? charge_memory(reader, leaf, weight)
+                                                      : charge(reader, WEIGHTS, leaf, weight);
+}
+
+typedef struct {
+    cg_decimal time, memory;
+    bool is_idle;
+} full_weight;
+
+/* austin --full: "120,0,-4096". */
+static bool parse_full_weight(cg_span text, full_weight *weight)
+{
+    cg_span time, idle, memory;
+    if (!cg_span_cut(text, ",", &time, &text) || !cg_span_cut(text, ",", &idle, &memory))
+        return false;
+    weight->is_idle = !cg_span_is(idle, "0");
+    return cg_decimal_parse(time, &weight->time) && cg_decimal_parse(memory, &weight->memory);
+}
+
+static bool read_full_stack(folded_reader *reader, cg_span stack, full_weight weight)
+{
+    reader->stack_lines++;
+    if (!walk(reader, stack))
+        return false;
+    cg_id leaf = cg_samples_leaf(&reader->samples);
+    return charge(reader, CG_FOLDED_WALL, leaf, weight.time) &&
+           (weight.is_idle || charge(reader, CG_FOLDED_CPU, leaf, weight.time)) &&
+           charge_memory(reader, leaf, weight.memory);
+}
+
+/* A line that does not end in one weight. */
+static bool read_other(folded_reader *reader, cg_span line)
+{
+    cg_reading *reading = reader->reading;
+    cg_span stack = line, last = {0};
+    bool has_words = cg_span_cut_last(line, " ", &stack, &last), has_call = cg_span_has(line, ';');
+    full_weight full;
+    if (reader->remarks.weight == CG_WEIGHT_FULL && parse_full_weight(last, &full))
+        return read_full_stack(reader, stack, full);
+    cg_span rest = last;
+    if (cg_span_take_digits(&rest).length && !rest.length)
+        return cg_reading_expected(reading, "a weight below 2^64", last);
+    if (reading->input->unterminated && reader->stack_lines && (has_call || !has_words))
+        cg_reading_warn_cut(reading, reading->input->line,
+                            "the last stack is cut off, and is left out");
+    else
+        cg_reading_skip_stray(reading, line);
+    return true;
+}
+
+static bool read_comment(folded_reader *reader, cg_span line)
+{
+    cg_span frame;
+    cg_id master = CG_NONE;
+    if (!reader->master_of && !cg_folded_remark(&reader->remarks, line, &frame, &master))
+        return false;
+    if (master != CG_NONE)
+        define(reader, frame, master);
+    return true;
+}
+
+static bool read_line(folded_reader *reader, cg_span line)
+{
+    cg_span stack;
+    cg_decimal weight;
+    switch (cg_folded_classify(&line, &stack, &weight)) {
+    case CG_FOLDED_STACK:
+        return read_stack(reader, line, stack, weight);
+    case CG_FOLDED_COMMENT:
+        return read_comment(reader, line);
+    case CG_FOLDED_OTHER:
+        return read_other(reader, line);
+    case CG_FOLDED_MESSAGE:
+        cg_reading_skip_stray(reader->reading, line);
+        return true;
+    default:
+        return true;
+    }
 }
 
 static bool read_lines(folded_reader *reader)
 {
     cg_reading *reading = reader->reading;
     for (cg_span line; cg_input_line(reading->input, &line);) {
-        if (has_content(&line) && !read_line(reader, line))
+        if (!read_line(reader, line))
             return false;
     }
-    if (!reader->doubtful.count)
-        return true;
-    cg_note(reading->notes,
-            "%s has two weights on every line: the metric 'samples' is the second, 'before' the "
-            "first",
-            reading->input->name);
-    return settle_doubtful_lines(
-        reader, cg_profile_metric(reading->profile, cg_span_of("before"), cg_span_of("count")));
+    if (!cg_reading_settle_strays(reading, reader->stack_lines, "a stack, a space and a weight") ||
+        !settle_differential(reader))
+        return false;
+    cg_folded_remarks_finish(&reader->remarks);
+    return true;
 }
 
 bool cg_folded_read_as(cg_reading *reading, const char *metric,
                        cg_id (*master_of)(cg_reading *reading, cg_span frame))
 {
-    folded_reader reader = {
-        .reading = reading,
-        .master_of = master_of,
-        .namer.reading = reading,
-        .samples.reading = reading,
-        .metric = cg_profile_metric(reading->profile, cg_span_of(metric), cg_span_of("count")),
-        .may_be_differential = !master_of};
+    folded_reader reader = {.reading = reading,
+                            .master_of = master_of,
+                            .namer.reading = reading,
+                            .remarks.reading = reading,
+                            .samples.reading = reading,
+                            .task = {CG_NONE, CG_NONE},
+                            .may_be_differential = !master_of};
+    cg_profile_metric(reading->profile, cg_span_of(metric), cg_span_of("count"));
+    if (!master_of)
+        reading->profile->metrics.items[WEIGHTS].samples = WEIGHTS;
     bool ok = read_lines(&reader);
     cg_frame_namer_free(&reader.namer);
+    cg_folded_remarks_free(&reader.remarks);
     cg_samples_free(&reader.samples);
     cg_pool_free(&reader.texts);
     cg_pool_free(&reader.doubtful_leaves);
@@ -268,7 +443,10 @@ static bool read_folded(cg_reading *reading)
         return false;
     for (cg_id id = 0; id < reading->profile->metrics.count; id++) {
         cg_metric *metric = &reading->profile->metrics.items[id];
-        metric->samples = metric->fractional ? CG_NONE : id;
+        if (metric->fractional && metric->samples == id) {
+            metric->samples = CG_NONE;
+            metric->noise = CG_NOISE_MEASURED;
+        }
     }
     return true;
 }
@@ -277,6 +455,6 @@ const cg_format cg_folded_format = {
     .name = "folded",
     .description = "folded stacks: py-spy, async-profiler, FlameGraph",
     .family = CG_FAMILY_STACKS,
-    .sniff = sniff,
+    .sniff = cg_folded_sniff,
     .read = read_folded,
 };

@@ -26,6 +26,10 @@ def edges_by_ends(view):
     return {(edge["from"], edge["to"]): edge for edge in view["edges"]}
 
 
+def without_remarks(export):
+    return "".join(line for line in export.splitlines(True) if not line.startswith("# "))
+
+
 class Case(unittest.TestCase):
     """Each test runs in an empty temporary folder, self.folder."""
 
@@ -76,6 +80,10 @@ class Case(unittest.TestCase):
     def view(self, *arguments, **options):
         """The JSON view."""
         return json.loads(self.output("-T", "json", *arguments, **options))
+
+    def folded(self, *arguments, **options):
+        """The stacks of the folded export."""
+        return without_remarks(self.output("-T", "folded", *arguments, **options))
 
     def refusal(self, *arguments, status=1, **options):
         """The message of a run that must fail, and print nothing else."""

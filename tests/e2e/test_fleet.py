@@ -27,7 +27,7 @@ class List(Case):
     def test_skipped_profiles_are_closed_and_add_nothing(self):
         names = self.write_fleet(100)
         for n in range(1, 100, 2):
-            self.write(f"{n}.folded", "main;f1 5\nmain 1\nmain;f3 oops\nmain 1\n")
+            self.write(f"{n}.folded", f"main;f1 5\nmain 1\nmain;f3 {2**64}\nmain 1\n")
         view = self.view("-tolerant", "-mlmon", names, preexec_fn=allow_few_open_files)
         self.assertEqual(view["total"], sum(range(0, 100, 2)) + 50)
 
@@ -84,7 +84,7 @@ class Parts(Case):
 
     def test_folded_parts_of_perf_profiles(self):
         self.list_examples("perf/calc-*.perf")
-        self.assert_as_in_one_process(self.make_parts("folded"), "-metric", "samples")
+        self.assert_as_in_one_process(self.make_parts("folded"))
 
     def test_callgrind_parts_of_recursive_stacks(self):
         self.list_varied_fleet()

@@ -1,6 +1,7 @@
 """Folded stacks, read and written."""
 
 import collections
+import json
 import random
 
 from support import EXAMPLES, Case, edges_by_ends, nodes_by_name
@@ -47,12 +48,104 @@ class Reading(FoldedCase):
 
     def test_messages(self):
         for text, message in [
-            ("a 1\nb 1\nc;d\n", "run.folded:3: expected a stack, a space and a weight"),
+            ("a;b 1\n" + "Error: x\n" * 2, "run.folded:2: expected a stack, a space and a weight"),
+            (f"a;b 1\nc {2**64}\n", "run.folded:2: expected a weight below 2^64"),
             (f"a {2**63}\nb {2**63}\n", "run.folded:2: the costs add up to more than"),
             ("a;" * 100001 + "a 1\n", "100,000"),
         ]:
             with self.subTest(message):
                 self.assertIn(message, self.refusal(self.write("run.folded", text)))
+
+    def test_messages_among_the_stacks_are_counted_and_skipped(self):
+        text = "py-spy> Samples: 7 Errors: 1\na;b 3\nAttaching...\na;c 4\na 0\n"
+        done = self.run_program("-T", "json", self.write("run.folded", text))
+        self.assertEqual(json.loads(done.stdout)["total"], 7)
+        self.assertRegex(done.stderr, r"^.*run.folded:1: skipped 2 lines .*'py-spy> Samples.*\n$")
+
+    def test_a_cut_is_reported(self):
+        done = self.run_program(self.write("run.folded", "a;b 3\na;c"))
+        self.assertIn("run.folded:2: the last stack is cut off", done.stderr)
+
+    def test_a_root_may_start_as_a_comment_does(self):
+        text = "#tick;a 1\n#<Class:A> 2\n#Samples: 4\n# x 8\n#!x 16\n#note\n"
+        self.assertEqual(set(costs(self.view_of(text))), {"#tick", "a", "#<Class:A>"})
+
+    def test_a_semicolon_of_a_name_ends_no_frame(self):
+        for name in [
+            "fill::<[[u8; 4]; 2]>",
+            "Ljava/io/File;::read",
+            "a.B.f(Ljava/io/File;I[La/B;)V",
+            "a.B.f()Ljava/io/File;",
+        ]:
+            for weights in "3", "1 3":
+                with self.subTest(name, weights):
+                    text = f"x[;{name};f(Long);y {weights}\nx[;{name} {weights}\n"
+                    view = self.view_of(text, "-names", "raw")
+                    self.assertEqual(set(costs(view)), {"x[", name, "f(Long)", "y"})
+
+    def test_markers_belong_to_their_caller(self):
+        text = "a;[self] 1\na;-;b;CPU_TIME 2\na;a;UNMANAGED_CODE_TIME 4\n[self] 8\n"
+        self.assertEqual(costs(self.view_of(text)), {"a": (5, 7), "b": (2, 2), "[self]": (8, 8)})
+        self.assertIn("CPU_TIME", costs(self.view_of(text, "-names", "raw")))
+
+
+def austin(mode, *weights):
+    stacks = "".join(f"P1;T0:2;a.py:f{n}:3 {weight}\n" for n, weight in enumerate(weights))
+    return f"# austin: 3.6.0\n# interval: 100\n# mode: {mode}\n\n{stacks}\n# duration: 900\n"
+
+
+class Austin(FoldedCase):
+    def total(self, text, *arguments):
+        view = self.view_of(text, *arguments)
+        return view["metric"], view["unit"], view["total"]
+
+    def test_the_mode_names_the_metric(self):
+        self.assertEqual(self.total(austin("cpu", 5), "-metric", "samples"), ("cpu", "us", 5))
+        wall = self.write("wall", austin("wall", 5))
+        self.assertIn("expected the metric wall", self.refusal(wall, "run.folded"))
+
+    def test_freed_memory_is_apart(self):
+        text = austin("memory", 64, -16)
+        self.assertEqual(self.total(text), ("allocated", "bytes", 64))
+        self.assertEqual(self.total(text, "-metric", "freed"), ("freed", "bytes", 16))
+
+    def test_full_mode(self):
+        text = austin("full", "100,0,64", "200,1,-16")
+        for metric, total in ("wall", 300), ("cpu", 100), ("allocated", 64), ("freed", 16):
+            self.assertEqual(self.total(text, "-metric", metric)[2], total)
+
+    def test_the_interval_is_the_size_of_a_sample(self):
+        self.assertIn(";sample=100;", self.export(austin("wall", 105)))
+
+    def test_a_cut_weight_is_noticed(self):
+        text = austin("wall", 105, 123).partition("3\n\n# duration")[0]
+        self.assertIn("cut short here", self.run_program(self.write("run", text)).stderr)
+
+
+class LinesAndThreads(FoldedCase):
+    def test_each_dialect_gives_the_running_line(self):
+        for frame in "{} (a.py:{})", "a.py:{}:{}", "{} - a.py:{}", "{} (a.py);L{}":
+            with self.subTest(frame):
+                main, f9, f7 = (frame.format(*place) for place in [("m", 1), ("f", 9), ("f", 7)])
+                view = self.view_of(f"{main};{f9} 1\n{main};{f7};{f7} 2\n", "-group", "line")
+                expected = {"a.py:1": (0, 3), "a.py:9": (1, 1), "a.py:7": (2, 2)}
+                self.assertEqual(costs(view), expected)
+
+    def test_threads_and_processes(self):
+        for root, thread, process in [
+            ("thread (7): io pool", "io pool", None),
+            ('process 1:"sh";process 2:"py a;b";thread (0x7F2A)', "0x7F2A", "py a;b"),
+            ("P6;T7", "7", "6"),
+            ("[GC Thread#0 tid=7]", "GC Thread#0", None),
+            ("tid:7", "7", None),
+            ("app-6/7", "app", "6"),
+        ]:
+            for key, value in ("thread", thread), ("process", process):
+                for weights in ("3", "1 3") if value else ():
+                    with self.subTest(root, key, weights):
+                        text = f"{root};f;T9;g {weights}\nf {weights}\n"
+                        expected = {value: (3, 3), "(unknown)": (3, 3)}
+                        self.assertEqual(costs(self.view_of(text, "-group", key)), expected)
 
 
 class Dialects(FoldedCase):
@@ -73,6 +166,15 @@ class Dialects(FoldedCase):
             ("A$$Lambda$9+0x1.2.f", "A$$Lambda$9/7.f", ("A$$Lambda$9.f", None, None, None)),
             ("read_[k]", "read.isra.0_[k]", ("read", None, None, "[kernel]")),
             ("a.so`0x12", "a.so`0x34", ("[unknown in a.so]", None, None, "a.so")),
+            ("f+0x1a", "f+31", ("f", None, None, None)),
+            ("f+0x1a/0x80_[k]", "f_[k]", ("f", None, None, "[kernel]")),
+            ("a.so+0x12", "0x34 (a.so)", ("[unknown in a.so]", None, None, "a.so")),
+            ("byte[]_[k]", "byte[]_[i]", ("byte[]", None, None, None)),
+            ("a.Row_[k]", "a.Row_[i]", ("a.Row", None, None, None)),
+            ("a/B.f:9_[j]", "a/B.f:7_[i]", ("a/B.f", None, 7, None)),
+            ("f - a.erb:9", "f - a.erb line 7", ("f", "a.erb", 7, None)),
+            ("f [c] - (unknown)", "f [c] - (unknown):0", ("f [c]", None, None, None)),
+            ("/bin/tool:f:9", "/bin/tool:f:7", ("f", "/bin/tool", 7, None)),
             ("_Z1fi", "f(int) [clone .part.1]", ("f(int)", None, None, None)),
         ]:
             with self.subTest(first):
@@ -83,6 +185,10 @@ class Dialects(FoldedCase):
                 )
                 raw = nodes_by_name(self.view_of(text, "-names", "raw"))
                 self.assertCountEqual(raw, [first, second])
+
+    def test_lookalikes_keep_their_names(self):
+        names = ["App.js:12", "List`1.Add", "a + 1", "a - b", "L12", "operator+"]
+        self.assertCountEqual(costs(self.view_of(";".join(names) + " 1\n")), names)
 
     def test_anonymous_functions_stay_apart(self):
         self.assertEqual(len(self.view_of("JS:* /a.js:1:2 1\nJS:* /a.js:1:9 1\n")["nodes"]), 2)
@@ -124,7 +230,40 @@ class Export(FoldedCase):
 
     def test_semicolons_and_control_bytes(self):
         text = b"a 1 1.0: 1 cycles:\n\t1 <[u8; 4]>::f\x1b (/x)\n"
-        self.assertEqual(self.export(text), "<[u8: 4]>::f\ufffd 1\n")
+        self.assertEqual(self.folded(self.write("run", text)), "<[u8: 4]>::f\ufffd 1\n")
+        self.assertEqual(set(costs(self.view_of(self.export(text)))), {"<[u8; 4]>::f\ufffd"})
+
+    def test_reads_back_as_it_was(self):
+        def facts(*arguments):
+            view = self.view(*arguments, "-keep", "(top-stack 9999)")
+            keys = "id", "file", "line", "module", "self", "stack"
+            nodes = [[node[key] for key in keys] for node in view["nodes"]]
+            return view["metric"], view["unit"], view["total"], nodes
+
+        for name in "folded/docs.folded", "cpuprofile/site.cpuprofile", "pprof/svc-cpu-after.pb.gz":
+            with self.subTest(name):
+                self.run_program(EXAMPLES / name, "-o", "export.folded")
+                self.assertEqual(facts("export.folded"), facts(EXAMPLES / name))
+                mine = ["-fold", "(library)"]
+                self.assertEqual(facts("export.folded", *mine), facts(EXAMPLES / name, *mine))
+
+    def test_namesakes_of_separate_parts_stay_apart(self):
+        parts = [self.export(text) for text in ("f (a.py:1) 1\n", "f (b.py:1);f (a.py:1) 2\n")]
+        parts.append(self.export("f (b.py:1) 4\n"))
+        files = [self.write(str(n), part) for n, part in enumerate(parts)]
+        for inputs in files, [self.write("joined", "".join(parts))]:
+            found = {node["file"]: node["self"] for node in self.view(*inputs)["nodes"]}
+            self.assertEqual(found, {"a.py": 3, "b.py": 4})
+
+    def test_remarks_weigh_nothing_for_other_tools(self):
+        export = self.output("-T", "folded", EXAMPLES / "pprof/svc-cpu-before.pb.gz")
+        self.assertIn("metric=cpu;unit=ns;sample=10000000;", export)
+        weights = [int(line.rpartition(" ")[2]) for line in export.splitlines()]
+        self.assertEqual(sum(weights), 970_000_000)
+
+    def test_a_cut_export_is_noticed(self):
+        cut = self.write("cut", self.export("f (a.py:1) 1\ng 25\n")[:-2])
+        self.assertIn("add up to 3, less than the total", self.run_program(cut).stderr)
 
     def test_stacks_that_differ_only_in_labels_are_one_line(self):
         export = self.output("-T", "folded", *sorted(EXAMPLES.glob("pprof/svc-cpu*")))

@@ -2,7 +2,16 @@
 
 import json
 
-from support import CORPUS, EXAMPLES, FIXTURES, Case, edges_by_ends, needs_corpus, nodes_by_name
+from support import (
+    CORPUS,
+    EXAMPLES,
+    FIXTURES,
+    Case,
+    edges_by_ends,
+    needs_corpus,
+    nodes_by_name,
+    without_remarks,
+)
 
 RECURSION = EXAMPLES / "parrot/recursion.pprof"
 CONTROL = EXAMPLES / "parrot/control-annotated.pprof"
@@ -33,7 +42,7 @@ class ParrotCase(Case):
         return self.write("run", "VERSION:2\n" + "".join(lines))
 
     def stacks(self, *lines):
-        return self.output("-T", "folded", self.trace(*lines, END)).splitlines()
+        return self.folded(self.trace(*lines, END)).splitlines()
 
     def summaries(self, profile):
         """By table, key and column."""
@@ -126,7 +135,9 @@ class Reports(ParrotCase):
         for key, time in facts["top_lines_by_time"].items():
             self.assertEqual(tables["lines"][key]["time"], time)
         done = self.run_program("-metric", "calls", "-T", "folded", profile)
-        self.assertEqual(len(done.stdout.splitlines()), facts["context_tree_nodes"])
+        self.assertEqual(
+            len(without_remarks(done.stdout).splitlines()), facts["context_tree_nodes"]
+        )
         self.assertEqual(done.stderr.count("time_clean leaves"), len(facts["suspect_ops"]))
         for suspect in facts["suspect_ops"]:
             self.assertIn("'{op}' at line {line} in '{function}'".format(**suspect), done.stderr)
@@ -137,7 +148,7 @@ class Damage(ParrotCase):
         for last in op(time=70), enter("b"):
             for length in 0, 2, 9, last.rindex("{x{"), len(last) - 2:
                 done = self.run_program("-T", "folded", self.trace(enter("a"), op(), last[:length]))
-                self.assertEqual(done.stdout, "a 1\n")
+                self.assertEqual(without_remarks(done.stdout), "a 1\n")
                 self.assertIn("the trace is cut short", done.stderr)
 
     def test_a_cut_line_after_an_end_marker_is_noticed(self):

@@ -3,7 +3,15 @@
 import gzip
 import os
 
-from support import CORPUS, EXAMPLES, Case, edges_by_ends, needs_corpus, nodes_by_name
+from support import (
+    CORPUS,
+    EXAMPLES,
+    Case,
+    edges_by_ends,
+    needs_corpus,
+    nodes_by_name,
+    without_remarks,
+)
 
 TWO_SAMPLES = """\
 my app 2 41/42 [003] 10.000001:       1000 cpu-clock:u: \n\
@@ -161,7 +169,7 @@ class Names(PerfCase):
         text = sample("10 a::f (/x)", "10 g (inlined)", "10 f (inlined)", "20 main (/x)")
         self.assertEqual(list(edges_by_ends(self.view_of(text))), [("a::f", "g"), ("main", "a::f")])
         recursion = sample(*["10 g (inlined)", "10 f (/x)"] * 2)
-        self.assertEqual(self.output("-T", "folded", self.write("r", recursion)), "f;g;f;g 1\n")
+        self.assertEqual(self.folded(self.write("r", recursion)), "f;g;f;g 1\n")
 
     def test_such_frames_are_recognised_in_glibc(self):
         view = self.view_of(
@@ -241,10 +249,10 @@ class Faults(PerfCase):
     def test_a_cut_last_line_is_left_out_with_a_warning(self):
         for end in ["my app 2 41/42 [003] 10.1:  30 cpu-cl", "my ap"]:
             done = self.run_program("-T", "folded", self.write("run.perf", TWO_SAMPLES + end))
-            self.assertEqual(done.stdout, "main 30\nmain;leaf 1000\n")
+            self.assertEqual(without_remarks(done.stdout), "main 30\nmain;leaf 1000\n")
             self.assertIn("run.perf:8: the file ends in the middle of a sample", done.stderr)
         cut = self.write("run.perf", TWO_SAMPLES[: TWO_SAMPLES.index("main") + 2])
-        self.assertEqual(self.output("-T", "folded", cut), "leaf 1000\n")
+        self.assertEqual(self.folded(cut), "leaf 1000\n")
         in_blanks = self.write("run.perf", TWO_SAMPLES.rstrip() + "\n\t  ")
         self.assertIn("ends in the middle of a sample", self.run_program(in_blanks).stderr)
 

@@ -86,7 +86,7 @@ class Stored(Case):
     def test_a_folded_export_keeps_every_stack(self):
         for file, _ in stored(".folded"):
             with self.subTest(file):
-                lines = self.output("-T", "folded", file).splitlines()
+                lines = self.folded(file).splitlines()
                 self.assertCountEqual(lines, upgraded(file).splitlines())
 
     def test_a_dot_baseline_is_unchanged(self):

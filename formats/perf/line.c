@@ -26,7 +26,8 @@ static bool is_number(cg_span text)
 
 static bool is_time(cg_span text)
 {
-    return cg_span_take_digits(&text).length && cg_span_take(&text, ".") &&
+    return cg_span_take_digits(&text).length &&
+           (cg_span_take(&text, ".") || cg_span_take(&text, ",")) &&
            cg_span_take_digits(&text).length && cg_span_is(text, ":");
 }
 
@@ -49,7 +50,7 @@ static bool is_id(cg_span text)
 
 static bool is_event(cg_span text)
 {
-    return text.length > 1 && cg_span_ends(text, ":");
+    return text.length > 1 && cg_span_take_suffix(&text, ":") && !is_number(text);
 }
 
 static bool parse_address(cg_span text, uint64_t *address)
@@ -69,15 +70,15 @@ static bool is_padded_address(word candidate)
     return candidate.width >= ADDRESS_WIDTH && parse_address(candidate.text, &address);
 }
 
-/* What is left of the first `count` words without the CPU and the ids. */
-static cg_span command_of(const word *words, size_t count)
+/* The first `count` words are the command, the ids and the CPU. */
+static void parse_task(const word *words, size_t count, cg_perf_header *header)
 {
     if (count && is_cpu(words[count - 1].text))
         count--;
     if (count && is_id(words[count - 1].text))
-        count--;
-    return count ? cg_span_between(words[0].text.data, cg_span_end(words[count - 1].text))
-                 : (cg_span){0};
+        header->ids = words[--count].text;
+    if (count)
+        header->command = cg_span_between(words[0].text.data, cg_span_end(words[count - 1].text));
 }
 
 static void parse_after_time(cg_span rest, cg_perf_header *header)
@@ -108,7 +109,7 @@ static void parse_untimed_words(const word *words, size_t count, cg_perf_header 
             (is_id(previous) && cg_span_find(previous, "/")))
             header->period = words[--count].text;
     }
-    header->command = command_of(words, count);
+    parse_task(words, count, header);
 }
 
 /* A command may end in a colon too ("sshd: me"), but no number precedes that. */
@@ -145,8 +146,8 @@ bool cg_perf_header_parse(cg_span line, cg_perf_header *header)
         if (!words[count].text.length)
             break;
         if (is_time(words[count].text)) {
-            header->has_time = true;
-            header->command = command_of(words, count);
+            header->time = (cg_span){words[count].text.data, words[count].text.length - 1};
+            parse_task(words, count, header);
             parse_after_time(rest, header);
             return true;
         }
@@ -187,8 +188,20 @@ bool cg_perf_frame_parse(cg_span line, cg_perf_frame *frame)
     frame->symbol = cg_span_trim(line);
     if (cut_object(frame->symbol, &frame->symbol, &frame->object))
         cg_frame_take_offset(&frame->object); /* -F +dsoff */
-    cg_frame_take_offset(&frame->symbol);
+    const char *end = cg_span_end(frame->symbol);
+    if (!cg_frame_take_offset(&frame->symbol) ||
+        !parse_address(cg_span_between(cg_span_end(frame->symbol) + strlen("+0x"), end),
+                       &frame->offset))
+        frame->offset = CG_PERF_NO_OFFSET;
     return true;
+}
+
+bool cg_perf_is_evident_frame(cg_span line)
+{
+    cg_perf_frame frame;
+    return cg_perf_frame_parse(line, &frame) &&
+           (cg_span_starts(frame.object, "/") || cg_span_starts(frame.object, "[") ||
+            cg_span_is(frame.object, "inlined") || frame.offset != CG_PERF_NO_OFFSET);
 }
 
 /* -F can add instruction bytes and registers after the frame. */
@@ -223,8 +236,23 @@ bool cg_perf_frame_parse_payload(cg_span payload, cg_perf_frame *frame)
            cg_span_starts(frame->object, "[");
 }
 
-bool cg_perf_header_is_side_band(const cg_perf_header *header)
+uint64_t cg_perf_time_ns(cg_span time)
 {
-    return cg_span_starts(header->event, "PERF_RECORD_") ||
-           (!header->event.length && cg_span_starts(cg_span_trim(header->payload), "PERF_RECORD_"));
+    uint64_t seconds = 0, ns = 0;
+    cg_span_to_u64(cg_span_take_digits(&time), &seconds);
+    for (size_t i = 1; i <= 9; i++)
+        ns = 10 * ns + (i < time.length ? (uint64_t)(time.data[i] - '0') : 0);
+    return seconds * 1000000000 + ns;
+}
+
+cg_span cg_perf_side_band(cg_span line, const cg_perf_header *header)
+{
+    static const char mark[] = "PERF_RECORD_";
+    if (header->time.length) {
+        cg_span after_time = cg_span_between(cg_span_end(header->time) + 1, cg_span_end(line));
+        cg_span record = cg_span_trim(after_time);
+        return cg_span_starts(record, mark) ? record : (cg_span){0};
+    }
+    const char *start = cg_span_find(line, mark);
+    return start ? cg_span_between(start, cg_span_end(line)) : (cg_span){0};
 }

@@ -1,32 +1,15 @@
 /* Linux perf: recognising its text and its recordings, which are read through `perf script`. */
-#include "formats/perf/line.h"
+#include "formats/perf/recording.h"
 #include "formats/perf/script.h"
-
-#define RECORDING_MAGIC "PERFILE2"
-
-static bool read_recording(cg_reading *reading)
-{
-    if (!reading->input->is_plain_file)
-        return cg_fail(reading->err, reading->input->name, 0,
-                       "this is a perf recording, which perf can read only as a plain file; save "
-                       "it uncompressed, or pass the output of 'perf script'");
-    cg_buffer path = {0};
-    cg_path_add_as_operand(&path, reading->input->name);
-    const char *const argv[] = {"perf", "script", "-i", cg_buffer_text(&path), NULL};
-    cg_job job = {.name = "perf script",
-                  .argv = argv,
-                  .if_missing = "this is a perf recording; install perf, or run 'perf script > "
-                                "run.perf' where it was made and pass run.perf"};
-    bool ok = cg_reading_through_job(reading, &job, cg_perf_read_script);
-    cg_buffer_free(&path);
-    return ok;
-}
 
 static bool read_perf(cg_reading *reading)
 {
-    return cg_span_starts(cg_input_head(reading->input), RECORDING_MAGIC)
-               ? read_recording(reading)
-               : cg_perf_read_script(reading);
+    if (cg_span_starts(cg_input_head(reading->input), CG_PERF_MAGIC))
+        return cg_perf_read_recording(reading);
+    cg_perf_script *script = cg_perf_script_new(reading);
+    bool ok = cg_perf_script_read(script) && cg_perf_script_finish(script, (cg_perf_origins){0});
+    cg_perf_script_free(script);
+    return ok;
 }
 
 static bool is_frame_line(cg_span line)
@@ -49,10 +32,8 @@ static bool is_bare_sample(const cg_perf_header *header)
 }
 
 /* Looks at the first few lines only, since logs of other kinds hold addresses too. */
-static bool sniff(cg_span head)
+static bool starts_as_script(cg_span head)
 {
-    if (cg_span_starts(head, RECORDING_MAGIC))
-        return true;
     bool has_banner = cg_span_starts(head, "# ========") && cg_span_find(head, "\n# captured on");
     bool after_header = false;
     size_t others = 0, bare_samples = 0;
@@ -64,12 +45,13 @@ static bool sniff(cg_span head)
             continue;
         if (cg_perf_header_parse(line, &header)) {
             if (cg_perf_frame_parse_payload(header.payload, &frame) ||
-                (header.has_time && header.command.length && header.event.length) ||
-                cg_perf_header_is_side_band(&header))
+                (header.time.length && header.command.length && header.event.length) ||
+                cg_perf_side_band(line, &header).length)
                 return true;
             after_header = true;
             headers++;
         } else if ((is_frame_line(line) && (after_header || line.data[0] == '\t')) ||
+                   (after_header && cg_perf_is_evident_frame(line)) ||
                    (cg_perf_frame_parse_payload(header.payload, &frame) &&
                     (cg_span_starts(frame.object, "/") || cg_span_starts(frame.object, "[")))) {
             return true;
@@ -79,6 +61,28 @@ static bool sniff(cg_span head)
         }
     }
     return others ? bare_samples == 2 : has_banner;
+}
+
+/* After messages of perf or of the program, only a whole sample is proof enough. */
+static bool has_sample_soon(cg_span head)
+{
+    enum { MOST_LINES_BEFORE = 100 };
+    for (size_t i = 0; head.length && i < MOST_LINES_BEFORE; i++) {
+        cg_perf_header header;
+        cg_perf_frame frame;
+        cg_span line = cg_span_take_line(&head), rest = head;
+        if (cg_span_find(line, ": ") && cg_perf_header_parse(line, &header) && header.ids.length &&
+            header.time.length && header.event.length &&
+            (cg_perf_frame_parse_payload(header.payload, &frame) ||
+             cg_perf_is_evident_frame(cg_span_take_line(&rest))))
+            return true;
+    }
+    return false;
+}
+
+static bool sniff(cg_span head)
+{
+    return cg_span_starts(head, CG_PERF_MAGIC) || starts_as_script(head) || has_sample_soon(head);
 }
 
 const cg_format cg_perf_format = {

@@ -5,13 +5,14 @@
  */
 #include "formats/perf/script.h"
 
+#include "formats/perf/events.h"
 #include "formats/perf/orphans.h"
+#include "formats/perf/programs.h"
 #include "formats/perf/stack.h"
-#include "formats/perf/tally.h"
 
 enum {
-    USUAL_MOST_FRAMES = 127,         /* kernel.perf_event_max_stack */
-    MOST_REMEMBERED_BYTES = 16 << 20 /* addresses can differ without end */
+    MOST_REMEMBERED_BYTES = 16 << 20, /* addresses can differ without end */
+    MOST_LEADING_STRAYS = 100000
 };
 
 typedef struct {
@@ -21,259 +22,468 @@ typedef struct {
 } frame_line;
 
 typedef struct {
-    cg_id event;
-    cg_cost period;
+    cg_perf_charge charge;
+    cg_id thread;
+    bool has_event;
     bool has_own_frame; /* on the header line; it counts if no others follow */
     cg_perf_entry own_frame;
     bool needs_frames; /* nothing else shows that the line was a header */
 } open_sample;
 
-typedef struct {
+struct cg_perf_script {
     cg_reading *reading;
     cg_perf_stack stack;
     cg_samples samples;
+    cg_perf_events events;
+    cg_perf_programs programs;
+    cg_perf_faults faults;
 
     cg_pool line_texts;
     CG_ARRAY(frame_line) lines; /* by id in `line_texts` */
     size_t remembered_bytes;
     cg_id last_line;
 
-    cg_perf_tally tally;
-
     bool in_sample;
     open_sample sample;
+    struct {
+        cg_buffer text; /* empty if the next one must be parsed, however like this it is */
+        size_t time_start, time_length;
+        uint64_t line;
+    } header;
+    cg_perf_task labelled;
+    cg_id last_outermost; /* the symbol that the last call chain ended with, or CG_NONE */
+    uint64_t first_ns, blank_lines;
     /* What the file has shown so far, since -F may have dropped any of these. */
-    bool seen_time, seen_event, seen_object, seen_bare_header, seen_deepest_stack;
-} perf_reader;
+    bool has_times, seen_event, seen_object, seen_bare_header, seen_first_time;
+};
 
-static bool finish_sample(perf_reader *reader)
+cg_perf_script *cg_perf_script_new(cg_reading *reading)
 {
-    if (!reader->in_sample)
-        return true;
-    cg_reading *reading = reader->reading;
-    const open_sample *sample = &reader->sample;
-    reader->in_sample = false;
-    reader->last_line = CG_NONE;
-    if (!reader->stack.entries.count && sample->has_own_frame)
-        CG_PUSH(reader->stack.entries, sample->own_frame);
-    if (!reader->stack.entries.count && sample->needs_frames)
-        return cg_reading_fail(reading, "expected a frame, since the line before has neither a "
-                                        "time stamp nor an event");
-    reader->seen_deepest_stack |= reader->stack.entries.count == USUAL_MOST_FRAMES;
-    return cg_perf_stack_finish(&reader->stack, &reader->samples) &&
-           cg_perf_tally_charge(&reader->tally, sample->event, cg_samples_leaf(&reader->samples),
-                                sample->period);
+    cg_perf_script *script = CG_NEW(cg_perf_script, 1);
+    *script = (cg_perf_script){.reading = reading,
+                               .stack.namer.reading = reading,
+                               .samples.reading = reading,
+                               .events.reading = reading,
+                               .last_line = CG_NONE,
+                               .labelled = {CG_NONE, CG_NONE},
+                               .last_outermost = CG_NONE};
+    return script;
 }
 
-static bool start_sample(perf_reader *reader, const cg_perf_header *header)
+void cg_perf_script_free(cg_perf_script *script)
 {
-    open_sample sample = {.period = 1};
-    if (header->period.length && !cg_span_to_u64(header->period, &sample.period))
-        return cg_reading_fail(reader->reading, "expected a period below 2^64, found '%.*s'",
-                               CG_SHOW(header->period));
-    if ((sample.event = cg_perf_tally_header(&reader->tally, header)) == CG_NONE)
+    cg_perf_stack_free(&script->stack);
+    cg_samples_free(&script->samples);
+    cg_perf_events_free(&script->events);
+    cg_perf_programs_free(&script->programs);
+    cg_perf_faults_free(&script->faults);
+    cg_pool_free(&script->line_texts);
+    cg_buffer_free(&script->header.text);
+    free(script->lines.items);
+    free(script);
+}
+
+bool cg_perf_script_hear(cg_perf_script *script, cg_span line)
+{
+    return cg_perf_faults_hear(&script->faults, line);
+}
+
+/* ---- Lines that are no part of a sample */
+
+/* A last line without a line end may just be that, or what a full disk left of it. */
+static bool drop_cut_line(cg_perf_script *script)
+{
+    cg_reading_warn_cut(script->reading, script->reading->input->line,
+                        "the file is cut off in the middle of a sample; this line is left out");
+    return true;
+}
+
+static bool skip_line(cg_perf_script *script, cg_span line)
+{
+    if (!cg_perf_faults_hear(&script->faults, line) && script->reading->input->unterminated &&
+        (script->events.sample_count || script->in_sample))
+        return drop_cut_line(script);
+    cg_reading_skip_stray(script->reading, line);
+    return true;
+}
+
+static void skip_supposed_header(cg_perf_script *script)
+{
+    cg_input *input = script->reading->input;
+    uint64_t line = input->line;
+    input->line = script->header.line;
+    skip_line(script, cg_buffer_span(&script->header.text));
+    input->line = line;
+}
+
+/* ---- Samples */
+
+static void label_sample(cg_perf_script *script)
+{
+    cg_perf_task task = {script->sample.thread, script->sample.charge.program};
+    if (task.thread == script->labelled.thread && task.process == script->labelled.process)
+        return;
+    const cg_pool *names = &script->programs.names;
+    cg_samples_clear_labels(&script->samples);
+    cg_samples_label(&script->samples, cg_span_of("thread"), cg_pool_span(names, task.thread));
+    cg_samples_label(&script->samples, cg_span_of("process"), cg_pool_span(names, task.process));
+    script->labelled = task;
+}
+
+static bool finish_sample(cg_perf_script *script)
+{
+    if (!script->in_sample)
+        return true;
+    const open_sample *sample = &script->sample;
+    cg_perf_stack *stack = &script->stack;
+    script->in_sample = false;
+    script->last_line = CG_NONE;
+    cg_perf_ending ending = CG_PERF_NO_CHAIN;
+    if (stack->entries.count) {
+        ending = cg_perf_stack_ending(stack);
+        script->last_outermost = stack->entries.items[stack->entries.count - 1].symbol;
+    } else if (sample->has_own_frame) {
+        CG_PUSH(stack->entries, sample->own_frame);
+    } else if (sample->needs_frames) {
+        skip_supposed_header(script);
+        return true;
+    }
+    script->seen_event |= sample->has_event;
+    script->seen_bare_header |= !sample->has_event && !script->has_times;
+    if (script->reading->options->want_threads)
+        label_sample(script);
+    if (!cg_perf_stack_finish(stack, &script->samples))
         return false;
+    cg_id leaf = cg_samples_leaf(&script->samples);
+    if (ending != CG_PERF_UNWOUND && leaf != CG_NONE)
+        cg_column_add(&script->faults.endings[ending], leaf, 1);
+    return cg_perf_events_charge(&script->events, sample->charge, leaf);
+}
+
+static void set_time(cg_perf_script *script, cg_span time)
+{
+    if (!script->reading->options->until_ns || !time.length)
+        return;
+    uint64_t ns = cg_perf_time_ns(time);
+    if (!script->seen_first_time)
+        script->first_ns = ns;
+    script->seen_first_time = true;
+    cg_samples_time(&script->samples, ns - CG_MIN(ns, script->first_ns));
+}
+
+static void remember_header(cg_perf_script *script, cg_span line, cg_span time)
+{
+    cg_buffer_truncate(&script->header.text, 0);
+    if (!script->sample.has_own_frame)
+        cg_buffer_add(&script->header.text, line);
+    script->header.time_start = time.length ? (size_t)(time.data - line.data) : 0;
+    script->header.time_length = time.length;
+    script->header.line = script->reading->input->line;
+}
+
+static bool start_sample(cg_perf_script *script, cg_span line, const cg_perf_header *header)
+{
+    cg_perf_task task = cg_perf_programs_identify(&script->programs, header);
+    bool is_mere_period = !header->event.length && header->period.length;
+    cg_span event = is_mere_period ? cg_span_of("period") : header->event;
+    open_sample sample = {.charge = {cg_perf_event_named(&script->events, event), task.process,
+                                     header->period.length > 0, 1},
+                          .thread = task.thread,
+                          .has_event = header->event.length > 0};
+    if (header->period.length && !cg_span_to_u64(header->period, &sample.charge.period))
+        return cg_reading_fail(script->reading, "expected a period below 2^64, found '%.*s'",
+                               CG_SHOW(header->period));
     cg_perf_frame frame;
     sample.has_own_frame = cg_perf_frame_parse_payload(header->payload, &frame);
     if (sample.has_own_frame) {
-        sample.own_frame = cg_perf_stack_entry(&reader->stack, &frame);
-        reader->seen_object |= frame.object.length > 0;
+        sample.own_frame = cg_perf_stack_entry(&script->stack, &frame);
+        script->seen_object |= frame.object.length > 0;
     }
-    sample.needs_frames = !header->has_time && !header->event.length;
-    reader->seen_time |= header->has_time;
-    reader->seen_event |= header->event.length > 0;
-    reader->seen_bare_header |= sample.needs_frames;
-    reader->sample = sample;
-    reader->in_sample = true;
+    bool is_known =
+        sample.has_event && script->events.events.items[sample.charge.event].sample_count;
+    sample.needs_frames =
+        !header->time.length && !is_known && !(sample.has_event && header->ids.length);
+    script->has_times |= header->time.length > 0;
+    script->sample = sample;
+    script->in_sample = true;
+    remember_header(script, line, header->time);
+    set_time(script, header->time);
     return true;
 }
 
-/* A last line without a line end may just be that, or what a full disk left of it. */
-static bool drop_cut_line(perf_reader *reader)
+/* With a fixed period, most headers differ from the one before only in the digits of their time. */
+static bool repeats_header(const cg_perf_script *script, cg_span line)
 {
-    cg_reading_warn(reader->reading, reader->reading->input->line,
-                    "the file ends in the middle of a sample; this last line is left out");
-    return true;
-}
-
-static bool fail_on_line(perf_reader *reader, const char *expected, cg_span line)
-{
-    if (reader->reading->input->unterminated && reader->tally.events.count)
-        return drop_cut_line(reader);
-    return cg_reading_fail(reader->reading, "expected %s, found '%.*s'", expected,
-                           CG_SHOW(cg_span_trim(line)));
-}
-
-static bool headers_are_marked(const perf_reader *reader)
-{
-    return reader->seen_time || reader->seen_event;
-}
-
-static void forget_lines(perf_reader *reader)
-{
-    cg_pool_free(&reader->line_texts);
-    reader->lines.count = reader->remembered_bytes = 0;
-    reader->last_line = CG_NONE;
-}
-
-/* `line` has its line end. */
-static bool read_frame(perf_reader *reader, cg_span line)
-{
-    if (!reader->in_sample) {
-        if (headers_are_marked(reader))
-            return fail_on_line(reader, "a sample's header before its frames", line);
-        if (!start_sample(reader, &(cg_perf_header){0}))
+    const char *last = script->header.text.data;
+    size_t start = script->header.time_start, end = start + script->header.time_length;
+    if (start == end || line.length != script->header.text.length ||
+        memcmp(line.data + end, last + end, line.length - end) != 0)
+        return false;
+    for (size_t i = start; i < end; i++) {
+        if (line.data[i] != last[i] && !(cg_is_digit(line.data[i]) && cg_is_digit(last[i])))
             return false;
     }
-    if (!cg_samples_allow_depth(&reader->samples, reader->stack.entries.count + 1))
+    return memcmp(line.data, last, start) == 0;
+}
+
+static bool repeat_sample(cg_perf_script *script, cg_span line)
+{
+    if (!finish_sample(script))
         return false;
-    if (reader->remembered_bytes > MOST_REMEMBERED_BYTES)
-        forget_lines(reader);
-    cg_id id = cg_pool_add(&reader->line_texts, line);
-    if (id == reader->lines.count) {
+    script->in_sample = true;
+    set_time(script, (cg_span){line.data + script->header.time_start, script->header.time_length});
+    return true;
+}
+
+static bool headers_are_marked(const cg_perf_script *script)
+{
+    return script->has_times || script->seen_event ||
+           (script->sample.has_event && script->stack.entries.count);
+}
+
+/* ---- Frames */
+
+static void forget_lines(cg_perf_script *script)
+{
+    cg_pool_free(&script->line_texts);
+    script->lines.count = script->remembered_bytes = 0;
+    script->last_line = CG_NONE;
+}
+
+/* Captured with 2>&1, a message can come in the middle of a line. */
+static bool is_damaged(const cg_perf_script *script, const cg_perf_frame *frame)
+{
+    return script->seen_object && !frame->object.length &&
+           (script->reading->input->unterminated || cg_span_find(frame->symbol, " (/"));
+}
+
+/* The id of a frame line, which has its line end; CG_NONE if it is none. */
+static cg_id learn_frame(cg_perf_script *script, cg_span line)
+{
+    if (script->remembered_bytes > MOST_REMEMBERED_BYTES)
+        forget_lines(script);
+    cg_id id = cg_pool_add(&script->line_texts, line);
+    if (id == script->lines.count) {
+        frame_line learnt = {cg_pool_span(&script->line_texts, id), {.symbol = CG_NONE}, CG_NONE};
         cg_perf_frame frame;
-        if (!cg_perf_frame_parse(line, &frame))
-            return fail_on_line(reader, "a frame: an address, a symbol and an object", line);
-        if (reader->reading->input->unterminated && reader->seen_object && !frame.object.length)
-            return drop_cut_line(reader);
-        reader->seen_object |= frame.object.length && !cg_span_is(frame.object, "inlined");
-        CG_PUSH(reader->lines, (frame_line){reader->line_texts.strings.items[id],
-                                            cg_perf_stack_entry(&reader->stack, &frame), CG_NONE});
-        reader->remembered_bytes += line.length + sizeof(frame_line);
+        if (cg_perf_frame_parse(line, &frame) && !is_damaged(script, &frame)) {
+            script->seen_object |= frame.object.length && !cg_span_is(frame.object, "inlined");
+            learnt.entry = cg_perf_stack_entry(&script->stack, &frame);
+        }
+        CG_PUSH(script->lines, learnt);
+        script->remembered_bytes += line.length + sizeof(frame_line);
     }
-    if (reader->last_line != CG_NONE)
-        reader->lines.items[reader->last_line].next = id;
-    reader->last_line = id;
-    CG_PUSH(reader->stack.entries, reader->lines.items[id].entry);
+    return script->lines.items[id].entry.symbol == CG_NONE ? CG_NONE : id;
+}
+
+static bool read_frame(cg_perf_script *script, cg_span line)
+{
+    cg_id id = learn_frame(script, line);
+    if (id == CG_NONE || (!script->in_sample && headers_are_marked(script)))
+        return skip_line(script, line);
+    if (!script->in_sample && !start_sample(script, (cg_span){0}, &(cg_perf_header){0}))
+        return false;
+    if (!cg_samples_allow_depth(&script->samples, script->stack.entries.count + 1))
+        return false;
+    if (script->last_line != CG_NONE)
+        script->lines.items[script->last_line].next = id;
+    script->last_line = id;
+    CG_PUSH(script->stack.entries, script->lines.items[id].entry);
     return true;
 }
 
 /* Consumes the frame lines that come as they did last time, and returns where the others start. */
-static const char *read_expected_frames(perf_reader *reader, const char *at, const char *end)
+static const char *read_expected_frames(cg_perf_script *script, const char *at, const char *end)
 {
-    if (reader->last_line == CG_NONE)
+    if (script->last_line == CG_NONE)
         return at;
-    const frame_line *lines = reader->lines.items;
-    for (cg_id id; (id = lines[reader->last_line].next) != CG_NONE;) {
+    const frame_line *lines = script->lines.items;
+    size_t before = script->stack.entries.count;
+    cg_id last = script->last_line;
+    for (cg_id id; (id = lines[last].next) != CG_NONE; last = id) {
         cg_span text = lines[id].text;
         if (text.length > (size_t)(end - at) || at[text.length - 1] != '\n' ||
             memcmp(at, text.data, text.length) != 0 ||
-            reader->stack.entries.count >= CG_MAX_STACK_DEPTH)
+            script->stack.entries.count >= CG_MAX_STACK_DEPTH)
             break;
-        CG_PUSH(reader->stack.entries, lines[id].entry);
-        reader->last_line = id;
-        reader->reading->input->line++;
+        CG_PUSH(script->stack.entries, lines[id].entry);
         at += text.length;
     }
+    script->last_line = last;
+    script->reading->input->line += script->stack.entries.count - before;
     return at;
 }
 
-static bool is_cut_header(const perf_reader *reader, const cg_perf_header *header)
+/* -F +srcline, or registers and the like. */
+static bool read_annotation(cg_perf_script *script, cg_span text)
 {
-    if (!reader->reading->input->unterminated)
-        return false;
-    cg_perf_frame frame;
-    return (reader->seen_event && !header->event.length) ||
-           (reader->seen_object && cg_perf_frame_parse(header->payload, &frame) &&
-            !frame.object.length);
+    cg_perf_stack *stack = &script->stack;
+    if (stack->entries.count)
+        cg_perf_stack_annotate(stack, &stack->entries.items[stack->entries.count - 1], text);
+    else if (script->sample.has_own_frame)
+        cg_perf_stack_annotate(stack, &script->sample.own_frame, text);
+    return true;
 }
 
-static bool read_header(perf_reader *reader, const cg_perf_header *header)
+/* ---- Telling lines apart */
+
+static bool is_cut_header(const cg_perf_script *script, const cg_perf_header *header)
 {
-    if (reader->seen_bare_header)
-        return cg_fail(reader->reading->err, reader->reading->input->name, 1,
+    cg_perf_frame frame;
+    return script->reading->input->unterminated && script->seen_object &&
+           cg_perf_frame_parse(header->payload, &frame) && !frame.object.length;
+}
+
+static bool read_header(cg_perf_script *script, cg_span line, const cg_perf_header *header)
+{
+    if (!header->event.length && (script->seen_event || script->sample.has_event))
+        return skip_line(script, line);
+    if (!finish_sample(script))
+        return false;
+    if (script->seen_bare_header && (header->time.length || header->ids.length))
+        return cg_fail(script->reading->err, script->reading->input->name, 1,
                        "expected the header of a sample, with a time stamp or an event, at the "
                        "start of the file");
-    if (!finish_sample(reader))
+    return is_cut_header(script, header) ? drop_cut_line(script)
+                                         : start_sample(script, line, header);
+}
+
+static bool read_side_band(cg_perf_script *script, cg_span record)
+{
+    if (!finish_sample(script))
         return false;
-    if (cg_perf_header_is_side_band(header))
-        return true;
-    return is_cut_header(reader, header) ? drop_cut_line(reader) : start_sample(reader, header);
+    cg_perf_programs_follow(&script->programs, record);
+    cg_perf_faults_follow(&script->faults, record);
+    cg_buffer_truncate(&script->header.text, 0);
+    return true;
+}
+
+static bool read_blank_line(cg_perf_script *script, cg_span line)
+{
+    script->blank_lines++;
+    if (script->in_sample && line.data[0] == '\t' && script->reading->input->unterminated)
+        drop_cut_line(script);
+    return finish_sample(script);
 }
 
 /* Any line that is blank or does not start with a tab; it has its line end. */
-static bool read_other_line(perf_reader *reader, cg_span line)
+static bool read_other_line(cg_perf_script *script, cg_span line)
 {
+    if (repeats_header(script, line))
+        return repeat_sample(script, line);
     cg_span text = cg_span_trim(line);
-    if (!text.length) {
-        if (reader->in_sample && line.data[0] == '\t' && reader->reading->input->unterminated)
-            drop_cut_line(reader);
-        return finish_sample(reader);
-    }
+    if (!text.length)
+        return read_blank_line(script, line);
     cg_perf_header header;
-    cg_perf_frame frame;
-    bool is_indented = line.data[0] == ' ';
-    if (cg_perf_header_parse(cg_span_between(line.data, cg_span_end(text)), &header) &&
-        (header.has_time || (line.data[0] != '#' && !(is_indented && reader->seen_time))))
-        return read_header(reader, &header);
-    if (line.data[0] == '#' || line.data[0] == '|' || cg_span_starts(text, "PERF_RECORD_"))
-        return true; /* --header, -F +srccode, --show-round-events */
-    bool is_whole_sample = !headers_are_marked(reader) && header.payload.length;
-    if (is_indented && reader->in_sample && !is_whole_sample) {
-        if (cg_perf_frame_parse(text, &frame))
-            return read_frame(reader, line);
-        /* -F +srcline, after which the mark of an inlined frame comes; or registers. */
-        if (reader->stack.entries.count && cg_span_ends(text, " (inlined)")) {
-            reader->stack.entries.items[reader->stack.entries.count - 1].inlined = true;
-            reader->stack.has_inlined = true;
-        }
-        return true;
+    bool is_marked = cg_perf_header_parse(cg_span_between(line.data, cg_span_end(text)), &header);
+    if (!header.time.length && (line.data[0] == '#' || line.data[0] == '|'))
+        return true; /* --header, -F +srccode */
+    cg_span record = cg_perf_side_band(text, &header);
+    if (record.length)
+        return read_side_band(script, record);
+    if (header.time.length || (is_marked && !script->has_times))
+        return read_header(script, line, &header);
+    bool is_whole_sample = !headers_are_marked(script) && header.payload.length;
+    if (script->in_sample && !is_whole_sample) {
+        cg_perf_frame frame;
+        if (line.data[0] == ' ')
+            return cg_perf_frame_parse(text, &frame) ? read_frame(script, line)
+                                                     : read_annotation(script, text);
+        if (cg_perf_is_evident_frame(text))
+            return read_frame(script, line);
     }
-    if (headers_are_marked(reader))
-        return fail_on_line(reader, "the header of a sample, with a time stamp or an event", line);
-    return finish_sample(reader) && start_sample(reader, &header);
+    if (headers_are_marked(script))
+        return skip_line(script, line);
+    return finish_sample(script) && start_sample(script, line, &header);
 }
 
-static bool read_lines(perf_reader *reader, cg_span lines)
+static bool read_lines(cg_perf_script *script, cg_span lines)
 {
     const char *end = cg_span_end(lines);
-    for (const char *at = lines.data; (at = read_expected_frames(reader, at, end)) < end;) {
-        const char *newline = memchr(at, '\n', (size_t)(end - at));
+    for (const char *at = lines.data; (at = read_expected_frames(script, at, end)) < end;) {
+        const char *newline = *at == '\n' ? at : memchr(at, '\n', (size_t)(end - at));
         cg_span line = cg_span_between(at, newline + 1);
-        reader->reading->input->line++;
+        script->reading->input->line++;
         bool is_frame = *at == '\t' && (!cg_is_space(newline[-1]) || cg_span_trim(line).length);
-        if (!(is_frame ? read_frame(reader, line) : read_other_line(reader, line)))
+        if (!(is_frame ? read_frame(script, line) : read_other_line(script, line)))
             return false;
         at = newline + 1;
     }
     return true;
 }
 
-static bool read_samples(perf_reader *reader)
+/* Known beforehand, this tells whatever precedes the first sample from a sample with few fields. */
+static bool shows_times_and_events(cg_span head)
 {
-    cg_reading *reading = reader->reading;
-    for (cg_span lines; cg_input_lines(reading->input, &lines);) {
-        if (!read_lines(reader, lines))
-            return false;
+    enum { MOST_LINES = 1000 };
+    for (size_t i = 0; head.length && i < MOST_LINES; i++) {
+        cg_perf_header header;
+        if (cg_perf_header_parse(cg_span_take_line(&head), &header) && header.time.length &&
+            header.ids.length && header.event.length)
+            return true;
     }
-    if (!finish_sample(reader))
+    return false;
+}
+
+/* perf ends every call chain with a blank line. An editor may have trimmed the last, but that chain
+ * then ends as others do. */
+static bool stops_in_a_chain(const cg_perf_script *script)
+{
+    const cg_perf_stack *stack = &script->stack;
+    if (!script->in_sample || script->last_outermost == CG_NONE || !script->blank_lines ||
+        script->reading->profile->is_cut)
         return false;
-    if (!reader->tally.events.count)
+    if (!stack->entries.count)
+        return !script->sample.has_own_frame && !script->sample.needs_frames;
+    cg_id outermost = stack->entries.items[stack->entries.count - 1].symbol;
+    return outermost != script->last_outermost;
+}
+
+static uint64_t understood_lines(const cg_perf_script *script)
+{
+    return script->reading->input->line - script->blank_lines - script->reading->strays.count;
+}
+
+static bool settle_strays(cg_perf_script *script)
+{
+    return cg_reading_settle_strays(script->reading, understood_lines(script),
+                                    "a sample's header or a frame");
+}
+
+bool cg_perf_script_read(cg_perf_script *script)
+{
+    cg_reading *reading = script->reading;
+    script->has_times = script->seen_event = shows_times_and_events(cg_input_head(reading->input));
+    for (cg_span lines; cg_input_lines(reading->input, &lines);) {
+        if (!read_lines(script, lines))
+            return false;
+        /* What is hardly anything but strays may never end. */
+        if (reading->strays.count > MOST_LEADING_STRAYS + understood_lines(script))
+            return settle_strays(script);
+    }
+    if (stops_in_a_chain(script))
+        cg_reading_warn_cut(reading, reading->input->line,
+                            "the file seems cut off: no blank line ends its last stack");
+    return finish_sample(script) && settle_strays(script);
+}
+
+bool cg_perf_script_finish(cg_perf_script *script, cg_perf_origins origins)
+{
+    cg_reading *reading = script->reading;
+    if (!script->events.sample_count)
         return cg_fail(reading->err, reading->input->name, 0,
                        "this perf profile has no samples; record for longer or more often, as in "
                        "'perf record -g -F 999 PROGRAM'");
+    cg_column program_cost = {0};
+    if (!cg_perf_events_finish(&script->events, &program_cost))
+        return false;
+    cg_perf_faults_judge(&script->faults, reading);
+    if (reading->options->want_files)
+        cg_perf_locate(reading, &script->stack.sites, &script->stack.texts, origins);
     if (!reading->options->raw_names)
         cg_perf_adopt_orphans(reading->profile);
     cg_perf_mark_bare_library_members(reading->profile);
-    cg_perf_tally_finish(&reader->tally);
-    if (reader->seen_deepest_stack)
-        cg_profile_caveat(reading->profile, "perf cut some stacks at 127 frames, so the stack "
-                                            "costs of outer functions are too low.");
+    cg_perf_programs_describe(&script->programs, reading, &program_cost);
+    cg_column_free(&program_cost);
     return true;
-}
-
-bool cg_perf_read_script(cg_reading *reading)
-{
-    perf_reader reader = {.reading = reading,
-                          .stack.namer.reading = reading,
-                          .samples.reading = reading,
-                          .tally.reading = reading,
-                          .last_line = CG_NONE};
-    bool ok = read_samples(&reader);
-    cg_perf_stack_free(&reader.stack);
-    cg_pool_free(&reader.line_texts);
-    cg_samples_free(&reader.samples);
-    cg_perf_tally_free(&reader.tally);
-    free(reader.lines.items);
-    return ok;
 }

@@ -2,8 +2,20 @@
 #ifndef CG_PERF_SCRIPT_H
 #define CG_PERF_SCRIPT_H
 
-#include "formats/reader.h"
+#include "formats/perf/locate.h"
 
-bool cg_perf_read_script(cg_reading *reading);
+typedef struct cg_perf_script cg_perf_script;
+
+cg_perf_script *cg_perf_script_new(cg_reading *reading);
+void cg_perf_script_free(cg_perf_script *script);
+
+/* Reads all of the reading's input. */
+bool cg_perf_script_read(cg_perf_script *script);
+
+/* Takes in a line of perf's standard error, and says whether it was understood. */
+bool cg_perf_script_hear(cg_perf_script *script, cg_span line);
+
+/* Completes the profile. */
+bool cg_perf_script_finish(cg_perf_script *script, cg_perf_origins origins);
 
 #endif

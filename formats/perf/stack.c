@@ -7,6 +7,7 @@ void cg_perf_stack_free(cg_perf_stack *stack)
     cg_frame_namer_free(&stack->namer);
     cg_pool_free(&stack->texts);
     cg_numbering_free(&stack->symbol_ids);
+    cg_perf_sites_free(&stack->sites);
     free(stack->entries.items);
     free(stack->symbols.items);
     free(stack->frames.items);
@@ -26,7 +27,60 @@ cg_perf_entry cg_perf_stack_entry(cg_perf_stack *stack, const cg_perf_frame *fra
     stack->has_inlined |= inlined;
     cg_id name = cg_pool_add(&stack->texts, frame->symbol);
     cg_id object = cg_pool_add(&stack->texts, inlined ? (cg_span){0} : frame->object);
-    return (cg_perf_entry){symbol_id(stack, name, object), inlined, frame->address};
+    cg_id spot = 0;
+    if (stack->namer.reading->options->want_files)
+        spot = cg_perf_sites_spot(&stack->sites,
+                                  (cg_perf_spot){frame->address, frame->offset, CG_NONE, 0});
+    return (cg_perf_entry){symbol_id(stack, name, object), spot & INT32_MAX, inlined,
+                           frame->address};
+}
+
+/* "a.c:12", perhaps with " (inlined)"; "??:0", ":0" and "[kernel][ffff]" say nothing. */
+void cg_perf_stack_annotate(cg_perf_stack *stack, cg_perf_entry *entry, cg_span line)
+{
+    if (cg_span_take_suffix(&line, " (inlined)")) {
+        entry->inlined = true;
+        stack->has_inlined = true;
+    }
+    cg_span discriminator;
+    cg_span_cut(line, " (discriminator ", &line, &discriminator);
+    uint32_t number;
+    if (!stack->namer.reading->options->want_files || !cg_frame_take_number(&line, ":", &number) ||
+        !number || !line.length || cg_span_is(line, "??") || cg_span_starts(line, "ABI:"))
+        return;
+    cg_perf_spot spot = stack->sites.spots.items[entry->spot];
+    spot.file = cg_pool_add(&stack->texts, line);
+    spot.line = number;
+    entry->spot = cg_perf_sites_spot(&stack->sites, spot) & INT32_MAX;
+}
+
+static bool is_in_kernel(const cg_perf_entry *entry)
+{
+    return entry->address >> 63;
+}
+
+static bool is_inlined_into(const cg_perf_entry *entry, const cg_perf_entry *outer)
+{
+    return entry->inlined && entry->address == outer->address;
+}
+
+/* The kernel's limit covers all real frames; that of `perf script`, those that it unwinds. */
+cg_perf_ending cg_perf_stack_ending(const cg_perf_stack *stack)
+{
+    enum { USUAL_MOST_FRAMES = 127 };
+    const cg_perf_entry *entries = stack->entries.items;
+    size_t count = stack->entries.count, real = 0, in_kernel = 0;
+    if (entries[count - 1].address == UINT64_MAX)
+        return CG_PERF_RAN_OUT;
+    for (size_t i = 0; count >= USUAL_MOST_FRAMES && i < count; i++) {
+        if (i + 1 == count || !is_inlined_into(&entries[i], &entries[i + 1]) ||
+            entries[i].symbol == entries[i + 1].symbol) {
+            real++;
+            in_kernel += is_in_kernel(&entries[i]);
+        }
+    }
+    return real == USUAL_MOST_FRAMES || real - in_kernel == USUAL_MOST_FRAMES ? CG_PERF_AT_LIMIT
+                                                                              : CG_PERF_UNWOUND;
 }
 
 /* The files that hold JIT symbols are named after the process, so they differ in every run. */
@@ -94,24 +148,49 @@ static void restore_real_frames(cg_perf_stack *stack)
             end++;
         bool is_recursion =
             end < stack->entries.count && entries[end].address == entries[at].address;
-        if (!entries[at].inlined && end > at + 1 && !is_recursion)
-            entries[end - 1] = entries[at++];
+        if (!entries[at].inlined && end > at + 1 && !is_recursion) {
+            entries[end - 1].symbol = entries[at].symbol;
+            entries[end - 1].inlined = false;
+            entries[at + 1].spot = entries[at].spot; /* the line that was running */
+            at++;
+        }
         while (at < end)
             entries[kept++] = entries[at++];
     }
     stack->entries.count = kept;
 }
 
+/* The frame that the kernel interrupted was not making a call. */
+static cg_id line_of_entry(cg_perf_stack *stack, const cg_perf_entry *entry,
+                           const cg_perf_entry *host, cg_id master)
+{
+    const cg_perf_entry *first = stack->entries.items, *innermost = entry;
+    while (innermost > first && is_inlined_into(innermost - 1, innermost))
+        innermost--;
+    const cg_perf_symbol *real = &stack->symbols.items[host->symbol];
+    cg_perf_site site = {
+        entry->spot, master, real->name, real->object, (uint32_t)(host - entry), 0};
+    if (entry == innermost)
+        site.traits |= CG_SITE_INNERMOST;
+    if (innermost > first && !is_in_kernel(innermost - 1))
+        site.traits |= CG_SITE_CALLER;
+    if (host->inlined)
+        site.traits |= CG_SITE_NO_OBJECT;
+    return cg_perf_sites_line(&stack->sites, stack->namer.reading, site);
+}
+
 bool cg_perf_stack_finish(cg_perf_stack *stack, cg_samples *samples)
 {
-    if (stack->has_inlined && !stack->namer.reading->options->raw_names)
+    const cg_read_options *options = stack->namer.reading->options;
+    if (stack->has_inlined && !options->raw_names)
         restore_real_frames(stack);
     cg_samples_start(samples, 0);
+    const bool wants_sites = options->want_files;
     const cg_perf_entry *host = NULL; /* the outermost frame at the current address */
     cg_id object = CG_NONE;
-    while (stack->entries.count) {
-        const cg_perf_entry *entry = &stack->entries.items[--stack->entries.count];
-        if (!entry->inlined || !host || host->address != entry->address) {
+    for (size_t at = stack->entries.count; at-- > 0;) {
+        const cg_perf_entry *entry = &stack->entries.items[at];
+        if (!host || !is_inlined_into(entry, host)) {
             object = object_of_host(stack, entry, host, object);
             host = entry;
         }
@@ -125,9 +204,12 @@ bool cg_perf_stack_finish(cg_perf_stack *stack, cg_samples *samples)
             cg_frame frame = stack->frames.items[symbol->first_frame + i];
             if (entry != host)
                 frame.kind = CG_EDGE_INLINE;
+            if (wants_sites && i + 1 == symbol->frame_count)
+                frame.line = line_of_entry(stack, entry, host, frame.master);
             if (!cg_samples_enter(samples, frame))
                 return false;
         }
     }
+    stack->entries.count = 0;
     return true;
 }

@@ -3,12 +3,14 @@
 #define CG_PERF_STACK_H
 
 #include "formats/names/frame.h"
-#include "formats/perf/line.h"
+#include "formats/perf/faults.h"
+#include "formats/perf/sites.h"
 
 /* A frame as printed: a symbol of an object, at an address. */
 typedef struct {
     cg_id symbol;
-    bool inlined;
+    unsigned spot : 31; /* in `sites`, if files are wanted */
+    unsigned inlined : 1;
     uint64_t address;
 } cg_perf_entry;
 
@@ -28,11 +30,18 @@ typedef struct {
     cg_numbering symbol_ids;
     CG_ARRAY(cg_perf_symbol) symbols;
     CG_ARRAY(cg_frame) frames;
+    cg_perf_sites sites;
 } cg_perf_stack;
 
 void cg_perf_stack_free(cg_perf_stack *stack);
 
 cg_perf_entry cg_perf_stack_entry(cg_perf_stack *stack, const cg_perf_frame *frame);
+
+/* Takes in the line that -F +srcline prints under a frame, and ignores any other. */
+void cg_perf_stack_annotate(cg_perf_stack *stack, cg_perf_entry *entry, cg_span line);
+
+/* How the call chain in `entries`, which has some, ends. */
+cg_perf_ending cg_perf_stack_ending(const cg_perf_stack *stack);
 
 /* Makes `entries` the builder's current stack, and empties them. */
 bool cg_perf_stack_finish(cg_perf_stack *stack, cg_samples *samples);

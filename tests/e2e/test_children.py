@@ -41,7 +41,7 @@ class Converters(FaultCase):
 
     def test_one_that_prints_nonsense_is_not_awaited(self):
         self.fake("perf", "yes nonsense")
-        self.assertIn("data:2: expected a frame", self.fails("data"))
+        self.assertIn("data:1: expected a sample's header", self.fails("data"))
 
     def test_one_that_prints_nothing(self):
         for tool in "perf", "gprof":
@@ -71,7 +71,7 @@ class Converters(FaultCase):
     def test_a_file_name_is_never_an_option_or_a_command(self):
         for tool in "perf", "gprof":
             self.fake(tool, """printf '<%s>' "$@" >&2; exit 1""")
-        self.assertIn("<script><-i><./-data>", self.fails("--", "-data"))
+        self.assertIn("<-i><./-data>", self.fails("--", "-data"))
         self.assertIn("<./-prog><./-gmon>", self.fails("--", "-prog", "-gmon"))
         for name in "@options", "a b; touch $(c)":
             shutil.copy(self.folder / "gmon", self.folder / name)

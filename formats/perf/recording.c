@@ -35,16 +35,15 @@ static void find_cache(recording *run)
 {
     cg_job job = {.name = "perf config",
                   .argv = (const char *const[]){"perf", "config", "buildid.dir", NULL}};
-    cg_buffer output = {0};
     cg_error ignored; /* whatever is wrong with perf shows again */
-    bool has_answer = cg_host_run(run->reading->options->host, &job, &output, &ignored);
-    cg_span setting = cg_span_trim(cg_buffer_span(&output));
+    cg_input *answer = cg_input_open_job(job.name, &job, run->reading->options->host, &ignored);
+    cg_span setting;
     const char *home = getenv("HOME");
-    if (has_answer && cg_span_take(&setting, "buildid.dir="))
+    if (answer && cg_input_line(answer, &setting) && cg_span_take(&setting, "buildid.dir="))
         cg_buffer_add(&run->cache, setting);
     else
         cg_buffer_format(&run->cache, "%s/.debug", home ? home : ".");
-    cg_buffer_free(&output);
+    cg_input_close(answer);
 }
 
 /* Without a list, objects are judged as they are for a text. */

@@ -22,9 +22,6 @@ typedef struct {
 
 #define OWN_OUTPUT "; give the profile that it was made from"
 
-static const char trace[] =
-    "this is a DevTools or Chrome trace, not a CPU profile; record with 'node --cpu-prof', or open "
-    "it in speedscope and export that";
 static const char gperftools_cpu[] =
     "this is a gperftools CPU profile; convert it with 'pprof -proto PROGRAM FILE > cpu.pb.gz'";
 static const char legacy_text[] =
@@ -50,8 +47,6 @@ static const near_miss near_misses[] = {
      "this is an MLton profile, which needs its program: cgraph-prof a.out mlmon.out, or -base "
      "a.out -base mlmon.out"},
 
-    {MEMBER, SIGN("traceEvents"), NULL, trace},
-    {TEXT, SIGN("["), "\"ph\"", trace},
     {MEMBER, SIGN("head"), "\"selfSize\"", heap_profile},
     {MEMBER, SIGN("profile"), "\"selfSize\"", heap_profile},
     {MEMBER, SIGN("snapshot"), "\"node_fields\"",
@@ -60,9 +55,8 @@ static const near_miss near_misses[] = {
     {BYTES, SIGN("v8-version,"), NULL, v8_log},
     {BYTES, SIGN("shared-library,"), NULL, v8_log},
     {TEXT, SIGN("Statistical profiling result from"), NULL, v8_log},
-    {MEMBER, SIGN("meta"), "\"interval\"",
-     "this is a Firefox Profiler or samply profile; record with 'perf record -g', or open it in "
-     "speedscope and export that"},
+    {MEMBER, SIGN("string_table"), NULL,
+     "this is samply's side file of symbols; give the profile beside it, which then uses it"},
     {MEMBER, SIGN("root_frame"), NULL,
      "this is pyinstrument's own JSON; record with 'pyinstrument -r speedscope'"},
     {MEMBER, SIGN("frame_records"), NULL,

@@ -56,6 +56,11 @@ void cg_sort(void *items, size_t count, size_t size, int (*compare)(const void *
 /* qsort_r would do, but C11 lacks it and its arguments differ between C libraries. */
 void cg_ids_sort(cg_id *ids, size_t count, cg_id_order *order, const void *context)
 {
+    size_t sorted_count = 1;
+    while (sorted_count < count && order(context, ids[sorted_count - 1], ids[sorted_count]) <= 0)
+        sorted_count++;
+    if (sorted_count >= count)
+        return;
     cg_id *spare = CG_NEW(cg_id, count), *from = ids, *to = spare;
     for (size_t run = 1; run < count; run *= 2) {
         for (size_t start = 0; start < count; start += 2 * run) {

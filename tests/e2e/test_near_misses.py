@@ -10,11 +10,8 @@ from support import EXAMPLES, Case
 
 FRAME = '"callFrame":{"functionName":"f"}'
 NEAR_MISSES = [
-    ('{"traceEvents":[{"args":{"nodes":[{' + FRAME + '}],"startTime":1}}]}', "Chrome trace"),
-    ('[\n{"name":"f","ph":"B","ts":1}]', "Chrome trace"),
     ('{"head":{' + FRAME + ',"selfSize":0},"samples":[]}', "sampling heap profile"),
     ('{"snapshot":{"meta":{"node_fields":[]}},"nodes":[1,2]}', "heap snapshot"),
-    ('{"meta":{"interval":1},"shared":{"frames":[]},"threads":[]}', "Firefox"),
     ("v8-version,11,3,244,8,-node.16,0\nv8-platform,linux,linux\n", "tick log"),
     (struct.pack("<5Q", 0, 3, 0, 10000, 0), "gperftools CPU profile"),
     ("heap profile: 1: 8 [1: 8] @ heap/1048576\n1: 8 [1: 8] @ 0x1 0x2\n", "gperftools"),

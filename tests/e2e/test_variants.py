@@ -24,6 +24,10 @@ TEXT_SAMPLES = [
     "sjsonnet/fleet.report.txt",
     "speedscope/docs.speedscope.json",
     "spesh/primes.log.gz",
+    "sample/pages.sample.txt",
+    "stacks/calc.bpftrace",
+    "trace/route-clang.json.gz",
+    "../tests/fixtures/firefox/processed.json",
 ]
 BINARY_SAMPLES = ["jfr/shop.jfr.gz", "pprof/svc-heap.pb.gz", "pstats/docs.pstats"]
 TABLE, MLMON = "mlton/sources.txt", "mlton/mlmon.out"
@@ -138,12 +142,12 @@ class Damage(Case):
                     changed = whole[:-1] + bytes([whole[-1] ^ 1])
                     self.assertIn(f"damaged {kind} data", self.refusal(self.write("in", changed)))
                     # The log of a running program is worth having as far as it goes.
-                    is_log = name.startswith(("spesh", "cog", "parrot"))
+                    is_log = name.startswith(("spesh", "cog", "parrot", "sample", "stacks", "trace"))
                     cut = self.run_program(self.write("in", whole[:-2]), status=0 if is_log else 1)
                     self.assertIn(f"the {kind} data is cut short", cut.stderr)
 
     def test_lines_that_end_in_cr_alone_are_never_taken_for_one(self):
         for name in TEXT_SAMPLES:
-            if not name.startswith(("cpuprofile", "speedscope")):
+            if not sample(name).lstrip().startswith(b"{"):
                 message = self.refusal(self.write("in", sample(name).replace(b"\n", b"\r")))
                 self.assertRegex(message, "found CR alone|not a profile in a known format")

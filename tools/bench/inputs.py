@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from . import arcs, flight, logs, model, stacks
+from . import arcs, flight, logs, model, stacks, traces
 from .measure import BenchError, progress
 from .model import Generated
 
@@ -29,6 +29,7 @@ GENERATORS: dict[str, Callable[[Path, float], Generated]] = {
     "sjsonnet": stacks.sjsonnet,
     "mlton": arcs.mlton,
     "jfr": flight.jfr,
+    "trace": traces.trace,
 }
 
 
@@ -47,7 +48,9 @@ class Input:
 
 def generated(cache: Path, name: str, write: Callable[[Path], Generated]) -> Input:
     """Runs `write` unless the cache holds what today's generators would write."""
-    sources = "".join(inspect.getsource(module) for module in (model, stacks, arcs, flight, logs))
+    sources = "".join(
+        inspect.getsource(module) for module in (model, stacks, arcs, flight, logs, traces)
+    )
     version = hashlib.sha256(sources.encode()).hexdigest()
     record = cache / f"{name}.json"
     known = json.loads(record.read_text()) if record.exists() else {}

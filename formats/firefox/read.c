@@ -1,0 +1,285 @@
+/* The Firefox Profiler's files, which Firefox, samply and Vernier write. */
+#include <inttypes.h>
+
+#include "formats/firefox/frames.h"
+#include "formats/input/json.h"
+
+/* A run of the named frames. */
+typedef struct {
+    size_t first, end;
+} frame_range;
+
+typedef struct {
+    cg_reading *reading;
+    cg_fx_file file;
+    cg_fx_frames frames;
+    cg_samples samples;
+    int64_t origin_ns;
+
+    /* Of the thread at hand. Shared tables are large and a thread uses little of them, so these
+     * hold only the rows that it has used. */
+    const cg_fx_thread *thread;
+    cg_numbering frame_rows, stack_rows;
+    CG_ARRAY(frame_range) ranges; /* by id in `frame_rows` */
+    cg_id_list copies;            /* by id in `stack_rows` */
+    CG_ARRAY(int64_t) pending;    /* rows on the way up to one that has a copy */
+} firefox;
+
+static int64_t cell(const firefox *reader, unsigned column, int64_t row)
+{
+    return cg_fx_cell(&reader->file, reader->thread, column, row);
+}
+
+static bool fail_on_row(const firefox *reader, const char *expected, int64_t found)
+{
+    return cg_reading_fail_at_byte(reader->reading, reader->thread->offset,
+                                   "in this thread, expected %s, found %" PRId64, expected,
+                                   found == CG_FX_NULL ? -1 : found);
+}
+
+/* Negative for a root. */
+static int64_t parent_of(const firefox *reader, int64_t row)
+{
+    int64_t distance = cell(reader, CG_FX_STACK_PREFIX_OFFSET, row);
+    return distance == CG_FX_NULL ? cell(reader, CG_FX_STACK_PREFIX, row)
+           : distance             ? row - distance
+                                  : -1;
+}
+
+static bool place_row(firefox *reader, int64_t stack, cg_id *copy)
+{
+    int64_t row = cell(reader, CG_FX_STACK_FRAME, stack);
+    if (cell(reader, CG_FX_FRAME_FUNCTION, row) < 0 && cell(reader, CG_FX_FRAME_LOCATION, row) < 0)
+        return fail_on_row(reader, "a stack with a row of the frame table", stack);
+    cg_id id = cg_numbering_add(&reader->frame_rows, (uint64_t)row);
+    if (id >= reader->ranges.count) {
+        size_t first = reader->frames.frames.count;
+        cg_fx_frames_add(&reader->frames, reader->thread, row);
+        CG_PUSH(reader->ranges, (frame_range){first, reader->frames.frames.count});
+    }
+    for (size_t i = reader->ranges.items[id].first; i < reader->ranges.items[id].end; i++) {
+        if ((*copy = cg_samples_place(&reader->samples, *copy, reader->frames.frames.items[i])) ==
+            CG_NONE)
+            return false;
+    }
+    cg_numbering_add(&reader->stack_rows, (uint64_t)stack);
+    CG_PUSH(reader->copies, *copy);
+    return true;
+}
+
+static bool find_copy(firefox *reader, int64_t stack, cg_id *copy)
+{
+    *copy = CG_NONE;
+    reader->pending.count = 0;
+    for (int64_t row = stack; row >= 0; row = parent_of(reader, row)) {
+        cg_id known = cg_numbering_find(&reader->stack_rows, (uint64_t)row);
+        if (known < reader->copies.count) {
+            *copy = reader->copies.items[known];
+            break;
+        }
+        if (parent_of(reader, row) >= row)
+            return fail_on_row(reader, "a stack that comes after its prefix", row);
+        CG_PUSH(reader->pending, row);
+    }
+    while (reader->pending.count) {
+        if (!place_row(reader, reader->pending.items[--reader->pending.count], copy))
+            return false;
+    }
+    return true;
+}
+
+static cg_id metric_of_table(const firefox *reader, unsigned table)
+{
+    cg_span type = cg_pool_span(&reader->file.texts, reader->thread->weight_type);
+    bool is_time = table == CG_FX_SAMPLES && cg_span_is(type, "tracing-ms");
+    bool is_size = table != CG_FX_SAMPLES || cg_span_is(type, "bytes");
+    const char *name = table == CG_FX_JS_ALLOCATIONS       ? "js_alloc"
+                       : table == CG_FX_NATIVE_ALLOCATIONS ? "native_alloc"
+                       : is_time                           ? "duration"
+                       : is_size                           ? "bytes"
+                                                           : "samples";
+    cg_profile *profile = reader->reading->profile;
+    cg_id id = cg_profile_metric(profile, cg_span_of(name),
+                                 cg_span_of(is_time   ? "ms"
+                                            : is_size ? "bytes"
+                                                      : "count"));
+    profile->metrics.items[id].noise = CG_NOISE_MEASURED;
+    profile->metrics.items[id].samples = is_time || is_size ? CG_NONE : id;
+    return id;
+}
+
+/* Sleeping threads are sampled too, so CPU time is a metric of its own. 0 for a unit such as
+ * cycles. */
+static uint64_t nanoseconds_in_cpu_unit(const cg_fx_file *file)
+{
+    cg_span unit = cg_pool_span(&file->texts, file->cpu_unit);
+    return cg_span_is(unit, "ns") ? 1 : cg_span_is(unit, "\xc2\xb5s") ? 1000 : 0;
+}
+
+static bool charge(firefox *reader, cg_id metric, unsigned columns, int64_t row, cg_id copy)
+{
+    cg_reading *reading = reader->reading;
+    int64_t weight = cell(reader, columns + CG_FX_WEIGHT, row),
+            cpu = cell(reader, columns + CG_FX_CPU, row);
+    weight = weight == CG_FX_NULL ? CG_FX_MILLION : weight;
+    if (weight < 0 && !columns) /* among allocations it is a release */
+        cg_reading_warn_negative(reading);
+    weight = CG_MAX(weight, 0);
+    cg_decimal number = {(uint64_t)weight / CG_FX_MILLION,
+                         (uint32_t)(weight % CG_FX_MILLION) * 1000, false};
+    cg_cost cost, unit_ns = nanoseconds_in_cpu_unit(&reader->file);
+    if (!cg_reading_cost(reading, metric, number, &cost) ||
+        !cg_reading_charge(reading, metric, copy, cost))
+        return false;
+    if (cpu <= 0 || !unit_ns)
+        return true;
+    cg_id cpu_time = cg_profile_metric(reading->profile, cg_span_of("cpu_time"), cg_span_of("ns"));
+    return __builtin_mul_overflow(cpu, unit_ns, &cost)
+               ? cg_reading_fail(reading, CG_COST_OVERFLOW)
+               : cg_reading_charge(reading, cpu_time, copy, cost);
+}
+
+/* Each of Gecko's processes counts from its own start. The sum wraps only for absurd times. */
+static int64_t time_of(const firefox *reader, unsigned columns, int64_t row, int64_t earlier_ns)
+{
+    int64_t start = reader->file.processes.items[reader->thread->process].start_ns;
+    int64_t time = cell(reader, columns + CG_FX_TIME, row),
+            delta = cell(reader, columns + CG_FX_TIME_DELTA, row);
+    if (time != CG_FX_NULL)
+        return start + time;
+    return delta == CG_FX_NULL ? earlier_ns
+                               : (int64_t)((uint64_t)(row ? earlier_ns : start) + (uint64_t)delta);
+}
+
+static bool add_table(firefox *reader, unsigned table)
+{
+    unsigned columns = table * CG_FX_SAMPLE_COLUMNS;
+    int64_t count = (int64_t)reader->thread->columns[columns + CG_FX_STACK].count,
+            now_ns = CG_FX_NULL;
+    cg_id metric = count ? metric_of_table(reader, table) : CG_NONE;
+    for (int64_t row = 0; row < count; row++) {
+        now_ns = time_of(reader, columns, row, now_ns);
+        if (now_ns != CG_FX_NULL)
+            cg_samples_time(&reader->samples, (uint64_t)CG_MAX(now_ns, reader->origin_ns) -
+                                                  (uint64_t)reader->origin_ns);
+        cg_id copy = CG_NONE;
+        if ((!reader->samples.is_out_of_time &&
+             !find_copy(reader, cell(reader, columns + CG_FX_STACK, row), &copy)) ||
+            !charge(reader, metric, columns, row, copy))
+            return false;
+    }
+    return true;
+}
+
+static void label(firefox *reader, const char *key, cg_id name, cg_id number)
+{
+    cg_span text = cg_pool_span(&reader->file.texts, name);
+    cg_samples_label(&reader->samples, cg_span_of(key),
+                     text.length ? text : cg_pool_span(&reader->file.texts, number));
+}
+
+static bool add_thread(firefox *reader, const cg_fx_thread *thread)
+{
+    reader->thread = thread;
+    reader->samples.byte = thread->offset;
+    cg_numbering_free(&reader->frame_rows);
+    cg_numbering_free(&reader->stack_rows);
+    reader->ranges.count = reader->copies.count = reader->frames.frames.count = 0;
+    cg_samples_clear_labels(&reader->samples);
+    if (reader->reading->options->want_threads) {
+        label(reader, "thread", thread->name, thread->tid);
+        label(reader, "process", thread->process_name, thread->pid);
+    }
+    for (unsigned table = 0; table < CG_FX_SAMPLE_TABLES; table++) {
+        if (!add_table(reader, table))
+            return false;
+    }
+    return true;
+}
+
+static void find_origin(firefox *reader)
+{
+    reader->origin_ns = INT64_MAX;
+    for (size_t i = 0; i < reader->file.threads.count; i++) {
+        reader->thread = &reader->file.threads.items[i];
+        for (unsigned table = 0; table < CG_FX_SAMPLE_TABLES; table++)
+            reader->origin_ns = CG_MIN(reader->origin_ns,
+                                       time_of(reader, table * CG_FX_SAMPLE_COLUMNS, 0, INT64_MAX));
+    }
+}
+
+static bool choose_metric(cg_reading *reading)
+{
+    static const char *const preferred[] = {"samples", "duration", "bytes", "js_alloc",
+                                            "native_alloc"};
+    cg_profile *profile = reading->profile;
+    cg_id samples = cg_profile_find_metric(profile, "samples"),
+          cpu_time = cg_profile_find_metric(profile, "cpu_time");
+    if (cpu_time != CG_NONE)
+        profile->metrics.items[cpu_time].samples = samples;
+    for (size_t i = 0; i < CG_COUNT(preferred); i++) {
+        if ((profile->default_metric = cg_profile_find_metric(profile, preferred[i])) != CG_NONE)
+            return true;
+    }
+    return cg_fail(reading->err, reading->input->name, 0,
+                   "this Firefox Profiler file has no samples");
+}
+
+static bool add_threads(firefox *reader)
+{
+    cg_reading *reading = reader->reading;
+    find_origin(reader);
+    for (size_t i = 0; i < reader->file.threads.count; i++) {
+        if (!add_thread(reader, &reader->file.threads.items[i]))
+            return false;
+    }
+    /* samply adds " on HOST" and more to the program's name. */
+    cg_span title = cg_pool_span(&reader->file.texts, reader->file.product), host;
+    cg_span_cut(title, " on ", &title, &host);
+    reading->profile->title = cg_profile_text(reading->profile, title);
+    if (reader->frames.nameless_library && !reading->options->raw_names)
+        cg_reading_warn(
+            reading, 0,
+            "there are addresses but no names for %.200s; read the profile where that "
+            "file is unchanged and has symbols, save it again from the viewer, or record "
+            "with 'samply record --presymbolicate' (0.13: --unstable-presymbolicate)",
+            reader->frames.nameless_library);
+    return choose_metric(reading);
+}
+
+static bool read_firefox(cg_reading *reading)
+{
+    firefox reader = {reading, .samples.reading = reading};
+    reader.frames = (cg_fx_frames){.file = &reader.file, .namer.reading = reading};
+    bool ok = cg_fx_file_read(&reader.file, reading) &&
+              (reader.frames.symbols = cg_fx_symbols_open(reading)) && add_threads(&reader);
+    cg_fx_symbols_free(reader.frames.symbols);
+    cg_fx_frames_free(&reader.frames);
+    cg_fx_file_free(&reader.file);
+    cg_samples_free(&reader.samples);
+    cg_numbering_free(&reader.frame_rows);
+    cg_numbering_free(&reader.stack_rows);
+    cg_free_all((void *[]){reader.ranges.items, reader.copies.items, reader.pending.items}, 3);
+    return ok;
+}
+
+/* Any of `libs`, `meta`, `shared` and `threads` may come first and fill the head. */
+static bool sniff(cg_span head)
+{
+    if (cg_json_has_member(head, "meta"))
+        return cg_json_has_member(head, "threads") ||
+               cg_span_find(head, "\"preprocessedProfileVersion\"") ||
+               cg_span_find(head, "\"stackwalk\"");
+    return (cg_json_has_member(head, "libs") && cg_span_find(head, "\"breakpadId\"")) ||
+           (cg_json_has_member(head, "shared") && cg_span_find(head, "\"stringArray\"")) ||
+           (cg_json_has_member(head, "threads") &&
+            (cg_span_find(head, "\"frameTable\"") || cg_span_find(head, "\"stackTable\"")));
+}
+
+const cg_format cg_firefox_format = {
+    .name = "firefox",
+    .description = "Firefox Profiler: samply, Vernier, Firefox",
+    .family = CG_FAMILY_STACKS,
+    .sniff = sniff,
+    .read = read_firefox,
+};

@@ -1,0 +1,292 @@
+#include "formats/firefox/symbols.h"
+
+#include <sys/stat.h>
+
+#include "formats/input/json.h"
+
+enum {
+    STRING = 1,
+    LIBRARY_OPENED,
+    DEBUG_ID,
+    SYMBOL_OPENED,
+    SYMBOL_NAME,
+    FRAME_OPENED,
+    FRAME_FUNCTION,
+    FRAME_FILE,
+    FRAME_LINE,
+    PAIR_OPENED,
+    PAIR_ITEM
+};
+
+static const cg_json_shape frame_members[] = {
+    {"function", CG_JSON_NUMBER, .done = FRAME_FUNCTION},
+    {"file", CG_JSON_NUMBER, .done = FRAME_FILE},
+    {"line", CG_JSON_NUMBER, .done = FRAME_LINE},
+    {0},
+};
+static const cg_json_shape frame_shape = {"a frame", CG_JSON_OBJECT, .inside = frame_members,
+                                          .opened = FRAME_OPENED};
+static const cg_json_shape symbol_members[] = {
+    {"symbol", CG_JSON_NUMBER, .done = SYMBOL_NAME},
+    {"frames", CG_JSON_ARRAY, .inside = &frame_shape},
+    {0},
+};
+static const cg_json_shape symbol_shape = {"a symbol", CG_JSON_OBJECT, .inside = symbol_members,
+                                           .opened = SYMBOL_OPENED};
+static const cg_json_shape pair_item = {"an address or index", CG_JSON_NUMBER, .done = PAIR_ITEM};
+static const cg_json_shape pair_shape = {"an address and its symbol", CG_JSON_ARRAY,
+                                         .inside = &pair_item, .opened = PAIR_OPENED};
+static const cg_json_shape library_members[] = {
+    {"debug_id", CG_JSON_STRING, .done = DEBUG_ID},
+    {"symbol_table", CG_JSON_ARRAY, .inside = &symbol_shape},
+    {"known_addresses", CG_JSON_ARRAY, .inside = &pair_shape},
+    {0},
+};
+static const cg_json_shape library_shape = {"a library", CG_JSON_OBJECT, .inside = library_members,
+                                            .opened = LIBRARY_OPENED};
+static const cg_json_shape string_shape = {"a string", CG_JSON_STRING, .done = STRING};
+static const cg_json_shape document_members[] = {
+    {"string_table", CG_JSON_ARRAY, .inside = &string_shape},
+    {"data", CG_JSON_ARRAY, .inside = &library_shape},
+    {0},
+};
+static const cg_json_shape document = {"samply's symbols", CG_JSON_OBJECT,
+                                       .inside = document_members};
+
+/* Texts are indexes into `strings`, and UINT64_MAX for none. */
+typedef struct {
+    uint64_t function, file, line;
+} listed_frame;
+
+typedef struct {
+    uint64_t name;
+    size_t first_frame, frame_count; /* innermost first */
+} listed_symbol;
+
+typedef struct {
+    CG_ARRAY(listed_symbol) symbols;
+    cg_numbering addresses;
+    CG_ARRAY(uint64_t) symbol_of_address;
+} listed_library;
+
+struct cg_fx_symbols {
+    cg_reading *reading;
+    cg_pool texts, ids;
+    cg_id_list strings, library_of_id;
+    CG_ARRAY(listed_library) libraries;
+    CG_ARRAY(listed_frame) frames;
+    size_t pair_items;
+    uint64_t pair_address;
+    cg_places found;
+};
+
+/* The side file has dashes and lower case; a breakpadId has neither, and an age at its end. */
+static void add_plain_id(cg_buffer *out, cg_span id)
+{
+    enum { DIGITS = 32 };
+    for (size_t i = 0; i < id.length && out->length < DIGITS; i++) {
+        if (id.data[i] != '-')
+            cg_buffer_add_char(out, (char)(id.data[i] | 0x20));
+    }
+}
+
+static void take_id(cg_fx_symbols *symbols, cg_span text)
+{
+    cg_buffer id = {0};
+    add_plain_id(&id, text);
+    if (cg_pool_add(&symbols->ids, cg_buffer_span(&id)) == symbols->library_of_id.count)
+        CG_PUSH(symbols->library_of_id, (cg_id)symbols->libraries.count - 1);
+    cg_buffer_free(&id);
+}
+
+static bool take_pair_item(cg_json *json, cg_fx_symbols *symbols, listed_library *library,
+                           cg_span text)
+{
+    uint64_t number;
+    if (!cg_json_count(json, text, &number))
+        return false;
+    if (!symbols->pair_items++)
+        symbols->pair_address = number;
+    else if (cg_numbering_add(&library->addresses, symbols->pair_address) ==
+             library->symbol_of_address.count)
+        CG_PUSH(library->symbol_of_address, number);
+    return true;
+}
+
+static bool visit_library(cg_json *json, listed_library *library, int event, cg_span text)
+{
+    cg_fx_symbols *symbols = json->context;
+    switch (event) {
+    case DEBUG_ID:
+        take_id(symbols, text);
+        return true;
+    case SYMBOL_OPENED:
+        CG_PUSH(library->symbols, (listed_symbol){UINT64_MAX, symbols->frames.count, 0});
+        return true;
+    case SYMBOL_NAME:
+        return cg_json_count(json, text, &library->symbols.items[library->symbols.count - 1].name);
+    case FRAME_OPENED:
+        CG_PUSH(symbols->frames, (listed_frame){UINT64_MAX, UINT64_MAX, 0});
+        library->symbols.items[library->symbols.count - 1].frame_count++;
+        return true;
+    case PAIR_OPENED:
+        symbols->pair_items = 0;
+        return true;
+    case PAIR_ITEM:
+        return take_pair_item(json, symbols, library, text);
+    default: {
+        listed_frame *frame = &symbols->frames.items[symbols->frames.count - 1];
+        return cg_json_count(json, text,
+                             event == FRAME_FUNCTION ? &frame->function
+                             : event == FRAME_FILE   ? &frame->file
+                                                     : &frame->line);
+    }
+    }
+}
+
+static bool visit(cg_json *json, int event, cg_span text)
+{
+    cg_fx_symbols *symbols = json->context;
+    if (event == STRING)
+        CG_PUSH(symbols->strings, cg_pool_add(&symbols->texts, text));
+    else if (event == LIBRARY_OPENED)
+        CG_PUSH(symbols->libraries, (listed_library){0});
+    else
+        return visit_library(json, &symbols->libraries.items[symbols->libraries.count - 1], event,
+                             text);
+    return true;
+}
+
+static bool read_side_file(cg_fx_symbols *symbols, const char *path)
+{
+    cg_reading side = *symbols->reading;
+    side.input = cg_input_open(path, side.options->host, side.err);
+    if (!side.input)
+        return false;
+    bool ok = cg_json_read(&(cg_json){&side, symbols, .visit = visit}, &document);
+    ok = cg_input_check(side.input, side.err) && ok;
+    cg_input_close(side.input);
+    return ok;
+}
+
+/* samply replaces the last extension: p.json.gz has p.json.syms.json, and p.json has p.syms.json.
+ * The first also serves for a p.json.gz that was inflated since, and the second for the reverse. */
+static void find_side_file(const char *input, cg_buffer *path)
+{
+    cg_span stem = cg_span_of(input), extension;
+    for (int cuts = 0; cuts < 3; cuts++) {
+        struct stat status;
+        cg_buffer_format(path, "%.*s.syms.json", (int)stem.length, stem.data);
+        if (stat(path->data, &status) == 0 && S_ISREG(status.st_mode))
+            return;
+        cg_buffer_truncate(path, 0);
+        if (!cg_span_has(cg_span_base_name(stem), '.'))
+            return;
+        cg_span_cut_last(stem, ".", &stem, &extension);
+    }
+}
+
+cg_fx_symbols *cg_fx_symbols_open(cg_reading *reading)
+{
+    cg_fx_symbols *symbols = CG_NEW(cg_fx_symbols, 1);
+    symbols->reading = reading;
+    cg_buffer path = {0};
+    find_side_file(reading->input->name, &path);
+    bool ok = !path.length || read_side_file(symbols, path.data);
+    cg_buffer_free(&path);
+    if (ok)
+        return symbols;
+    cg_fx_symbols_free(symbols);
+    return NULL;
+}
+
+void cg_fx_symbols_free(cg_fx_symbols *symbols)
+{
+    if (!symbols)
+        return;
+    for (size_t i = 0; i < symbols->libraries.count; i++) {
+        free(symbols->libraries.items[i].symbols.items);
+        free(symbols->libraries.items[i].symbol_of_address.items);
+        cg_numbering_free(&symbols->libraries.items[i].addresses);
+    }
+    cg_pool_free(&symbols->texts);
+    cg_pool_free(&symbols->ids);
+    void *arrays[] = {symbols->strings.items,   symbols->library_of_id.items,
+                      symbols->libraries.items, symbols->frames.items,
+                      symbols->found.items,     symbols};
+    cg_free_all(arrays, CG_COUNT(arrays));
+}
+
+static cg_span string_at(const cg_fx_symbols *symbols, uint64_t index)
+{
+    return cg_pool_span(&symbols->texts,
+                        index < symbols->strings.count ? symbols->strings.items[index] : CG_NONE);
+}
+
+static const listed_symbol *find_listed(cg_fx_symbols *symbols, cg_span breakpad_id,
+                                        uint64_t address)
+{
+    cg_buffer plain = {0};
+    add_plain_id(&plain, breakpad_id);
+    cg_id id = cg_pool_find(&symbols->ids, cg_buffer_span(&plain));
+    cg_buffer_free(&plain);
+    if (id >= symbols->library_of_id.count)
+        return NULL;
+    listed_library *library = &symbols->libraries.items[symbols->library_of_id.items[id]];
+    cg_id known = cg_numbering_find(&library->addresses, address);
+    uint64_t row = known < library->symbol_of_address.count
+                       ? library->symbol_of_address.items[known]
+                       : UINT64_MAX;
+    return row < library->symbols.count ? &library->symbols.items[row] : NULL;
+}
+
+/* A frame's file is that of its line, which need not be the function's. */
+static void add_listed(const cg_fx_symbols *symbols, const listed_symbol *symbol,
+                       cg_fx_places *places)
+{
+    for (size_t i = symbol->frame_count; i-- > 0;) {
+        const listed_frame *frame = &symbols->frames.items[symbol->first_frame + i];
+        cg_span name = string_at(symbols, frame->function), file = string_at(symbols, frame->file);
+        CG_PUSH(*places,
+                (cg_fx_place){name.length ? name : string_at(symbols, symbol->name), file,
+                              frame->line <= UINT32_MAX ? (uint32_t)frame->line : 0, file});
+    }
+    if (!places->count)
+        CG_PUSH(*places, (cg_fx_place){.name = string_at(symbols, symbol->name)});
+}
+
+static void add_from_object(cg_fx_symbols *symbols, cg_object_name name, uint64_t offset,
+                            cg_fx_places *places)
+{
+    cg_object *object = cg_objects_open(symbols->reading->objects, name);
+    if (cg_object_state_of(object) != CG_OBJECT_FOUND)
+        return;
+    uint64_t address = cg_object_base(object) + offset;
+    const cg_object_symbol *symbol = cg_object_symbol_at(object, address);
+    cg_debug_info_places(cg_object_debug_info(object), address, &symbols->found);
+    for (size_t i = 0; i < symbols->found.count; i++) {
+        const cg_place *place = &symbols->found.items[i];
+        const char *function = (!i || !place->function) && symbol ? symbol->name : place->function;
+        if (function)
+            CG_PUSH(*places, (cg_fx_place){cg_span_of(function), cg_span_of(place->function_file),
+                                           place->line, cg_span_of(place->file)});
+    }
+    if (!places->count && symbol)
+        CG_PUSH(*places, (cg_fx_place){.name = cg_span_of(symbol->name)});
+}
+
+void cg_fx_symbols_find(cg_fx_symbols *symbols, const cg_fx_file *file,
+                        const cg_fx_library *library, uint64_t address, cg_fx_places *places)
+{
+    const cg_read_options *options = symbols->reading->options;
+    const listed_symbol *listed =
+        find_listed(symbols, cg_pool_span(&file->texts, library->breakpad_id), address);
+    cg_object_name name = {cg_pool_span(&file->texts, library->path),
+                           .build_id = cg_pool_span(&file->texts, library->code_id)};
+    places->count = 0;
+    /* Without a build id, nothing shows that the file there is still the one that ran. */
+    if (listed)
+        add_listed(symbols, listed, places);
+    else if (!options->raw_names && symbols->reading->objects && name.build_id.length)
+        add_from_object(symbols, name, address, places);
+}

@@ -1,0 +1,32 @@
+/* formats/trace/event.h: one trace event, as far as it matters, and a quick way to read the usual
+ * ones. */
+#ifndef CG_TRACE_EVENT_H
+#define CG_TRACE_EVENT_H
+
+#include "cg/base/span.h"
+
+/* Each is the text of a scalar, and empty if it is absent. */
+typedef enum {
+    CG_TRACE_PHASE,
+    CG_TRACE_NAME,
+    CG_TRACE_PID,
+    CG_TRACE_TID,
+    CG_TRACE_ID,
+    CG_TRACE_TIME,
+    CG_TRACE_DURATION,
+    CG_TRACE_DETAIL,     /* these are among its arguments */
+    CG_TRACE_AVERAGE,    /* only clang's rows of totals have one */
+    CG_TRACE_GIVEN_NAME, /* of a thread or process */
+    CG_TRACE_START_TIME, /* of a V8 profile */
+    CG_TRACE_FIELDS
+} cg_trace_field;
+
+typedef struct {
+    cg_span fields[CG_TRACE_FIELDS];
+} cg_trace_event;
+
+/* Removes an event, the comma after it and any blanks before it. False for whatever takes a real
+ * parser: an escape in a field, a V8 profile, a fault, the end of the text. */
+bool cg_trace_event_skim(cg_span *text, cg_trace_event *event);
+
+#endif

@@ -1,0 +1,305 @@
+#include "formats/trace/file.h"
+
+#include "formats/trace/event.h"
+
+enum {
+    FIELD = CG_V8_EVENTS, /* plus a cg_trace_field */
+    EVENT_OPENED = FIELD + CG_TRACE_FIELDS,
+    EVENT_DONE,
+    SAMPLE,
+    DELTA
+};
+
+#define SCALAR(key, field)                                                                         \
+    {                                                                                              \
+        key, CG_JSON_SCALAR, .done = FIELD + CG_TRACE_##field                                      \
+    }
+
+static const cg_json_shape sample = {"a sample", CG_JSON_NUMBER, .done = SAMPLE};
+static const cg_json_shape delta = {"a sample's time", CG_JSON_NUMBER, .done = DELTA};
+static const cg_json_shape profile_members[] = {
+    {"nodes", CG_JSON_ARRAY, .inside = &cg_v8_node_shape},
+    {"samples", CG_JSON_ARRAY, .inside = &sample},
+    {"timeDeltas", CG_JSON_ARRAY, .inside = &delta},
+    SCALAR("startTime", START_TIME),
+    {0},
+};
+static const cg_json_shape data_members[] = {
+    {"cpuProfile", CG_JSON_OBJECT, .inside = profile_members},
+    {"timeDeltas", CG_JSON_ARRAY, .inside = &delta},
+    SCALAR("startTime", START_TIME),
+    {0},
+};
+static const cg_json_shape argument_members[] = {
+    {"data", CG_JSON_OBJECT, .inside = data_members},
+    SCALAR("detail", DETAIL),
+    SCALAR("avg ms", AVERAGE),
+    SCALAR("name", GIVEN_NAME),
+    {0},
+};
+static const cg_json_shape event_members[] = {
+    SCALAR("ph", PHASE),
+    SCALAR("name", NAME),
+    SCALAR("pid", PID),
+    SCALAR("tid", TID),
+    SCALAR("id", ID),
+    SCALAR("ts", TIME),
+    SCALAR("dur", DURATION),
+    {"args", CG_JSON_OBJECT, .inside = argument_members},
+    {0},
+};
+static const cg_json_shape event_shape = {"an event", CG_JSON_OBJECT, EVENT_DONE, event_members,
+                                          .opened = EVENT_OPENED};
+static const cg_json_shape bare_list = {"a trace", CG_JSON_ARRAY, .inside = &event_shape};
+static const cg_json_shape document_members[] = {
+    {"traceEvents", CG_JSON_ARRAY, .inside = &event_shape},
+    {0},
+};
+static const cg_json_shape document = {"a trace", CG_JSON_OBJECT, .inside = document_members};
+
+typedef struct {
+    cg_trace_file *file;
+    cg_reading *reading;
+    cg_v8_parsing v8;
+    cg_id last_thread;
+
+    /* The event that the parser is in. */
+    uint64_t offset;
+    cg_buffer fields[CG_TRACE_FIELDS];
+    cg_trace_extent first;
+} parsing;
+
+/* Microseconds, in at most 15 digits and any fraction, which is cut to nanoseconds. */
+static bool to_plain_nanoseconds(cg_span text, int64_t *ns)
+{
+    uint64_t whole;
+    if (!cg_json_take_count(&text, &whole) || whole >= UINT64_C(4000000000000000))
+        return false;
+    *ns = (int64_t)whole * 1000;
+    if (!text.length)
+        return true;
+    if (text.length > 4 || !cg_span_take(&text, "."))
+        return false;
+    for (int64_t place = 100; text.length && cg_is_digit(text.data[0]); place /= 10) {
+        *ns += (text.data[0] - '0') * place;
+        text = cg_span_from(text, 1);
+    }
+    return !text.length;
+}
+
+static bool to_nanoseconds(cg_span text, int64_t *ns)
+{
+    cg_decimal number;
+    if (to_plain_nanoseconds(text, ns))
+        return true;
+    if (!cg_decimal_parse(text, &number))
+        return false;
+    /* Writers that add in floating point print 0.3 as 0.29999999999. */
+    number.billionths += CG_BILLION / 2000;
+    return cg_v8_nanoseconds(number, 1000, ns) && *ns < INT64_MAX / 2 && *ns > INT64_MIN / 2;
+}
+
+static bool take_time(parsing *state, cg_span text, const char *key, int64_t *ns)
+{
+    return to_nanoseconds(text, ns) ||
+           cg_reading_fail_at_byte(state->reading, state->offset,
+                                   "expected microseconds for %s, found %s%.*s", key,
+                                   text.length ? "" : "none", CG_SHOW(text));
+}
+
+static cg_id text_id(cg_trace_file *file, cg_span text)
+{
+    return text.length ? cg_pool_add(&file->texts, text) : CG_NONE;
+}
+
+static cg_id thread_of(parsing *state, const cg_trace_event *event)
+{
+    cg_trace_file *file = state->file;
+    cg_span pid = event->fields[CG_TRACE_PID], tid = event->fields[CG_TRACE_TID];
+    tid = tid.length ? tid : pid; /* uftrace leaves it out on the main thread */
+    if (state->last_thread < file->threads.count) {
+        const cg_trace_thread *last = &file->threads.items[state->last_thread];
+        if (cg_span_equal(tid, cg_pool_span(&file->texts, last->tid)) &&
+            cg_span_equal(pid, cg_pool_span(&file->texts, last->pid)))
+            return state->last_thread;
+    }
+    cg_trace_thread thread = {text_id(file, pid), text_id(file, tid), .name = CG_NONE};
+    state->last_thread = cg_numbering_add(&file->thread_ids, cg_pair(thread.pid, thread.tid));
+    if (state->last_thread == file->threads.count)
+        CG_PUSH(file->threads, thread);
+    return state->last_thread;
+}
+
+static bool add_duration(parsing *state, const cg_trace_event *event, char phase)
+{
+    const cg_span *fields = event->fields;
+    /* clang's sums by phase would count its time many times over. */
+    if (fields[CG_TRACE_AVERAGE].length && cg_span_starts(fields[CG_TRACE_NAME], "Total "))
+        return true;
+    cg_trace_file *file = state->file;
+    int64_t time, length = 0;
+    if (!take_time(state, fields[CG_TRACE_TIME], "ts", &time))
+        return false;
+    bool has_length = phase == 'X' && fields[CG_TRACE_DURATION].length;
+    if (has_length && !take_time(state, fields[CG_TRACE_DURATION], "dur", &length))
+        return false;
+    cg_id name = text_id(file, fields[CG_TRACE_NAME]), thread_id = thread_of(state, event);
+    cg_id detail =
+        state->reading->options->want_labels ? text_id(file, fields[CG_TRACE_DETAIL]) : CG_NONE;
+    cg_trace_thread *thread = &file->threads.items[thread_id];
+    if (phase == 'X')
+        CG_PUSH(thread->spans, (cg_trace_span){time, time + CG_MAX(length, 0), name, detail});
+    else
+        CG_PUSH(thread->marks, (cg_trace_mark){time, name, (detail + 1) & INT32_MAX, phase == 'B'});
+    return true;
+}
+
+static void add_name(parsing *state, const cg_trace_event *event)
+{
+    cg_trace_file *file = state->file;
+    cg_id name = text_id(file, event->fields[CG_TRACE_GIVEN_NAME]),
+          thread = thread_of(state, event);
+    if (cg_span_is(event->fields[CG_TRACE_NAME], "thread_name"))
+        file->threads.items[thread].name = name;
+    if (cg_span_is(event->fields[CG_TRACE_NAME], "process_name") &&
+        cg_numbering_add(&file->process_ids, file->threads.items[thread].pid) ==
+            file->process_names.count)
+        CG_PUSH(file->process_names, name);
+}
+
+static cg_trace_extent extent_of(const cg_trace_file *file)
+{
+    return (cg_trace_extent){file->v8.nodes.count, file->v8.links.count, file->v8.samples.count,
+                             file->deltas_ns.count};
+}
+
+/* Another thread writes a profile's chunks, so they go by process and id. Chrome 65 has one event
+ * for a whole profile. */
+static bool add_chunk(parsing *state, const cg_trace_event *event, bool is_whole)
+{
+    cg_trace_file *file = state->file;
+    const cg_span *fields = event->fields;
+    cg_trace_chunk chunk = {.thread = thread_of(state, event),
+                            .opens = is_whole || cg_span_is(fields[CG_TRACE_NAME], "Profile"),
+                            .offset = state->offset,
+                            .first = state->first,
+                            .end = extent_of(file)};
+    uint64_t key = is_whole ? cg_pair(CG_NONE - 1, (cg_id)file->chunks.count)
+                            : cg_pair(file->threads.items[chunk.thread].pid,
+                                      text_id(file, fields[CG_TRACE_ID]));
+    chunk.profile = cg_numbering_add(&file->profile_ids, key);
+    if (!take_time(state, fields[CG_TRACE_TIME], "ts", &chunk.time_ns))
+        return false;
+    if (!to_nanoseconds(fields[CG_TRACE_START_TIME], &chunk.start_ns))
+        chunk.start_ns = chunk.time_ns;
+    CG_PUSH(file->chunks, chunk);
+    return true;
+}
+
+/* Instants, counters, flows and asynchronous spans need not nest, and are passed over. */
+static bool add_event(parsing *state, const cg_trace_event *event)
+{
+    cg_span phase = event->fields[CG_TRACE_PHASE], name = event->fields[CG_TRACE_NAME];
+    if (phase.length != 1)
+        return true;
+    if (cg_span_is(name, "CpuProfile"))
+        return add_chunk(state, event, true);
+    switch (phase.data[0]) {
+    case 'X':
+    case 'B':
+    case 'E':
+        return add_duration(state, event, phase.data[0]);
+    case 'M':
+        add_name(state, event);
+        return true;
+    case 'P':
+        return !cg_span_starts(name, "Profile") || add_chunk(state, event, false);
+    default:
+        return true;
+    }
+}
+
+static bool end_event(parsing *state)
+{
+    cg_trace_event event;
+    for (size_t i = 0; i < CG_TRACE_FIELDS; i++)
+        event.fields[i] = cg_buffer_span(&state->fields[i]);
+    return add_event(state, &event);
+}
+
+static bool visit(cg_json *json, int event, cg_span text)
+{
+    parsing *state = json->context;
+    cg_trace_file *file = state->file;
+    uint64_t id;
+    int64_t ns;
+    switch (event) {
+    case EVENT_OPENED:
+        state->offset = cg_json_offset(json);
+        state->first = extent_of(file);
+        for (size_t i = 0; i < CG_TRACE_FIELDS; i++)
+            cg_buffer_truncate(&state->fields[i], 0);
+        return true;
+    case EVENT_DONE:
+        return end_event(state);
+    case SAMPLE:
+        if (!cg_json_count(json, text, &id))
+            return false;
+        CG_PUSH(file->v8.samples, id);
+        return true;
+    case DELTA:
+        if (!take_time(state, text, "timeDeltas", &ns))
+            return false;
+        CG_PUSH(file->deltas_ns, ns);
+        return true;
+    default:
+        if (event < FIELD)
+            return cg_v8_visit(json, &state->v8, event, text);
+        cg_buffer_truncate(&state->fields[event - FIELD], 0);
+        cg_buffer_add(&state->fields[event - FIELD], text);
+        return true;
+    }
+}
+
+/* An event that fails here is left to the parser, which then fails on it in earnest. */
+static size_t skim(cg_json *json, cg_span events, uint64_t offset)
+{
+    (void)offset;
+    size_t length = 0;
+    cg_trace_event event;
+    for (cg_span rest = events;
+         cg_trace_event_skim(&rest, &event) && add_event(json->context, &event);)
+        length = events.length - rest.length;
+    return length;
+}
+
+bool cg_trace_file_read(cg_trace_file *file, cg_reading *reading)
+{
+    static const cg_json_shortcut shortcut = {&event_shape, ",", skim};
+    parsing state = {file, reading, {.file = &file->v8, .node = CG_NONE}, .last_thread = CG_NONE};
+    cg_json json = {reading, &state, visit, &shortcut, .is_lenient = true, .may_be_cut = true};
+    bool is_bare = cg_span_starts(cg_span_trim(cg_input_head(reading->input)), "[");
+    bool ok = cg_json_read(&json, is_bare ? &bare_list : &document);
+    /* The format lets a bare list go without its bracket, so that a crash leaves a valid file. */
+    if (ok && json.unclosed > is_bare)
+        cg_reading_warn_cut(reading, 0, "the trace is cut short; the whole events were kept");
+    for (size_t i = 0; i < CG_TRACE_FIELDS; i++)
+        cg_buffer_free(&state.fields[i]);
+    return ok;
+}
+
+void cg_trace_file_free(cg_trace_file *file)
+{
+    for (size_t i = 0; i < file->threads.count; i++) {
+        free(file->threads.items[i].spans.items);
+        free(file->threads.items[i].marks.items);
+    }
+    cg_pool_free(&file->texts);
+    cg_numbering_free(&file->thread_ids);
+    cg_numbering_free(&file->process_ids);
+    cg_numbering_free(&file->profile_ids);
+    cg_v8_file_free(&file->v8);
+    void *arrays[] = {file->threads.items, file->process_names.items, file->chunks.items,
+                      file->deltas_ns.items};
+    cg_free_all(arrays, CG_COUNT(arrays));
+}

@@ -1,0 +1,197 @@
+#include "formats/trace/spans.h"
+
+void cg_trace_nesting_start(cg_trace_nesting *nesting)
+{
+    size_t texts = nesting->file->texts.strings.count;
+    nesting->namer.reading = nesting->samples->reading;
+    /* One more place, the first, is for spans without a name. */
+    nesting->masters = cg_ids_new(texts + 1);
+    nesting->open_counts = CG_NEW(cg_id, texts + 1);
+}
+
+void cg_trace_nesting_free(cg_trace_nesting *nesting)
+{
+    cg_frame_namer_free(&nesting->namer);
+    free(nesting->masters);
+    free(nesting->open_counts);
+}
+
+static int earliest_mark_first(const void *context, cg_id a, cg_id b)
+{
+    const cg_trace_mark *marks = context;
+    return CG_COMPARE(marks[a].time_ns, marks[b].time_ns);
+}
+
+static cg_id close_mark(cg_trace_nesting *nesting, cg_trace_thread *thread, cg_id mark, int64_t ns)
+{
+    const cg_trace_mark *open = &thread->marks.items[mark];
+    CG_PUSH(thread->spans, (cg_trace_span){open->time_ns, ns, open->name, open->detail - 1U});
+    nesting->open_counts[open->name + 1]--;
+    return open->name;
+}
+
+/* An E closes the innermost open span; with a name, the innermost of that name and all inside it.
+ */
+static void pair_marks(cg_trace_nesting *nesting, cg_trace_thread *thread)
+{
+    const cg_trace_mark *marks = thread->marks.items;
+    cg_id *order = cg_ids_in_order(thread->marks.count, earliest_mark_first, marks);
+    int64_t last_ns = INT64_MIN;
+    for (size_t i = 0; i < thread->spans.count; i++)
+        last_ns = CG_MAX(last_ns, thread->spans.items[i].end_ns);
+    cg_id_list open = {0};
+    for (size_t i = 0; i < thread->marks.count; i++) {
+        const cg_trace_mark *mark = &marks[order[i]];
+        last_ns = CG_MAX(last_ns, mark->time_ns);
+        if (mark->opens) {
+            CG_PUSH(open, order[i]);
+            nesting->open_counts[mark->name + 1]++;
+            continue;
+        }
+        bool closes = mark->name == CG_NONE || nesting->open_counts[mark->name + 1];
+        while (closes && open.count)
+            closes = close_mark(nesting, thread, open.items[--open.count], mark->time_ns) !=
+                         mark->name &&
+                     mark->name != CG_NONE;
+    }
+    while (open.count)
+        close_mark(nesting, thread, open.items[--open.count], last_ns);
+    free(open.items);
+    free(order);
+    free(thread->marks.items);
+    memset(&thread->marks, 0, sizeof thread->marks);
+}
+
+/* A writer emits a span when it ends, so of two equal ones the later holds the earlier. */
+static int outermost_first(const void *context, cg_id a, cg_id b)
+{
+    const cg_trace_span *spans = context;
+    if (spans[a].start_ns != spans[b].start_ns)
+        return CG_COMPARE(spans[a].start_ns, spans[b].start_ns);
+    return spans[a].end_ns != spans[b].end_ns ? CG_COMPARE(spans[b].end_ns, spans[a].end_ns)
+                                              : CG_COMPARE(b, a);
+}
+
+/* The same order in linear time, if the spans are in the order of their ends and nest properly:
+ * each then goes before the run of those that it holds. The caller frees the array. */
+static cg_id *put_holders_first(const cg_trace_span *spans, size_t count)
+{
+    cg_id *first_held = CG_NEW(cg_id, count), *order = CG_NEW(cg_id, count);
+    for (cg_id id = 0; id < count; id++) {
+        cg_id first = id;
+        while (first && outermost_first(spans, id, first - 1) < 0)
+            first = first_held[first - 1];
+        first_held[id] = first;
+    }
+    cg_id_list holders = {0};
+    for (cg_id id = (cg_id)count; id-- > 0;) {
+        while (holders.count && first_held[holders.items[holders.count - 1]] > id)
+            holders.count--;
+        order[first_held[id] + holders.count] = id;
+        CG_PUSH(holders, id);
+    }
+    free(holders.items);
+    free(first_held);
+    return order;
+}
+
+/* VizTracer writes "f (file.py:12)", with the function's first line. */
+static cg_id master_of(cg_trace_nesting *nesting, cg_id name)
+{
+    cg_id *master = &nesting->masters[name + 1];
+    if (*master != CG_NONE)
+        return *master;
+    cg_function function = {.name = cg_pool_span(&nesting->file->texts, name)};
+    cg_span bare, place;
+    if (!nesting->namer.reading->options->raw_names &&
+        cg_frame_cut_parentheses(function.name, &bare, &place) && bare.length &&
+        cg_frame_take_number(&place, ":", &function.line)) {
+        function.name = bare;
+        function.file = place;
+        function.variant = function.line;
+    }
+    function.library =
+        cg_span_starts(function.name, "builtins.") || cg_span_starts(function.name, "linux:");
+    *master = cg_frame_of_symbol(&nesting->namer, function).master;
+    return *master;
+}
+
+/* Charges the time from *now to the current stack, in parts if -time starts or ends within it. */
+static bool advance(cg_trace_nesting *nesting, int64_t *now_ns, int64_t until_ns)
+{
+    const cg_read_options *options = nesting->samples->reading->options;
+    uint64_t from = (uint64_t)(*now_ns - nesting->origin_ns);
+    uint64_t until = (uint64_t)(until_ns - nesting->origin_ns);
+    *now_ns = until_ns;
+    for (uint64_t next; nesting->samples->depth && from < until; from = next) {
+        next = from < options->from_ns    ? options->from_ns
+               : from < options->until_ns ? options->until_ns
+                                          : until;
+        next = CG_MIN(next, until);
+        cg_samples_time(nesting->samples, from);
+        if (!cg_samples_charge(nesting->samples, nesting->metric, next - from))
+            return false;
+    }
+    return true;
+}
+
+static bool enter_span(cg_trace_nesting *nesting, const cg_trace_span *span)
+{
+    cg_samples *samples = nesting->samples;
+    cg_profile *profile = samples->reading->profile;
+    cg_span detail = cg_pool_span(&nesting->file->texts, span->detail);
+    cg_frame frame = {.master = master_of(nesting, span->name)};
+    if (detail.length)
+        frame.line = cg_profile_context(profile, detail, (cg_span){0}, 0) + 1;
+    if (!cg_samples_enter(samples, frame))
+        return false;
+    cg_samples_time(samples, (uint64_t)(span->start_ns - nesting->origin_ns));
+    cg_id copy = cg_samples_leaf(samples);
+    if (copy != CG_NONE && detail.length)
+        cg_profile_set_copy_attribute(profile, cg_profile_attribute(profile, "detail"), copy,
+                                      detail);
+    return copy == CG_NONE || !nesting->counts_calls ||
+           cg_reading_add(samples->reading, &profile->copy_calls, copy, 1);
+}
+
+static bool holds(const cg_trace_span *open, const cg_trace_span *span)
+{
+    return span->start_ns < open->end_ns ||
+           (span->end_ns == open->end_ns && open->start_ns < open->end_ns);
+}
+
+static bool nest(cg_trace_nesting *nesting, cg_trace_span *spans, const cg_id *order, size_t count)
+{
+    cg_id_list open = {0};
+    int64_t now_ns = nesting->origin_ns;
+    bool ok = true;
+    cg_samples_start(nesting->samples, 0);
+    for (size_t i = 0; ok && i <= count; i++) {
+        cg_trace_span *span = i < count ? &spans[order[i]] : NULL;
+        while (ok && open.count && !(span && holds(&spans[open.items[open.count - 1]], span))) {
+            ok = advance(nesting, &now_ns, spans[open.items[--open.count]].end_ns);
+            cg_samples_start(nesting->samples, open.count);
+        }
+        if (!ok || !span)
+            break;
+        if (open.count)
+            span->end_ns = CG_MIN(span->end_ns, spans[open.items[open.count - 1]].end_ns);
+        ok = advance(nesting, &now_ns, span->start_ns) && enter_span(nesting, span);
+        CG_PUSH(open, order[i]);
+    }
+    free(open.items);
+    return ok;
+}
+
+bool cg_trace_add_spans(cg_trace_nesting *nesting, cg_trace_thread *thread)
+{
+    pair_marks(nesting, thread);
+    size_t count = thread->spans.count;
+    cg_id *order = put_holders_first(thread->spans.items, count);
+    cg_ids_sort(order, count, outermost_first, thread->spans.items);
+    bool ok = nest(nesting, thread->spans.items, order, count);
+    free(order);
+    free(thread->spans.items);
+    memset(&thread->spans, 0, sizeof thread->spans);
+    return ok;
+}

@@ -2,18 +2,23 @@
  * of this speed. Of the values that are skipped, only the brackets and quotes are checked. */
 #include "formats/trace/event.h"
 
+#include <endian.h>
+
 typedef struct {
     const char *at, *end;
 } cursor;
 
 static inline bool take(cursor *text, char expected)
 {
-    while (text->at < text->end && *text->at != expected && cg_is_space(*text->at))
-        text->at++;
-    if (text->at == text->end || *text->at != expected)
-        return false;
-    text->at++;
-    return true;
+    for (; text->at < text->end; text->at++) {
+        if (*text->at == expected) {
+            text->at++;
+            return true;
+        }
+        if (*text->at > ' ' || !cg_is_space(*text->at))
+            break;
+    }
+    return false;
 }
 
 /* After the opening quote. False at the end of the text, and at an escape. */
@@ -23,9 +28,13 @@ static inline bool take_plain_string(cursor *text, cg_span *content)
     const char *at = text->at;
     for (uint64_t word; text->end - at >= (ptrdiff_t)sizeof word; at += sizeof word) {
         memcpy(&word, at, sizeof word);
+        word = le64toh(word);
         uint64_t quotes = word ^ ones * '"', escapes = word ^ ones * '\\';
-        if ((((quotes - ones) & ~quotes) | ((escapes - ones) & ~escapes)) & ones << 7)
+        uint64_t found = (((quotes - ones) & ~quotes) | ((escapes - ones) & ~escapes)) & ones << 7;
+        if (found) {
+            at += __builtin_ctzll(found) / 8;
             break;
+        }
     }
     while (at < text->end && *at != '"' && *at != '\\')
         at++;
@@ -34,7 +43,7 @@ static inline bool take_plain_string(cursor *text, cg_span *content)
     return at < text->end && *at == '"';
 }
 
-static bool skip_string(cursor *text)
+static inline bool skip_string(cursor *text)
 {
     for (cg_span ignored; !take_plain_string(text, &ignored); text->at++) {
         if (text->at == text->end)
@@ -45,10 +54,12 @@ static bool skip_string(cursor *text)
 
 static inline bool take_number(cursor *text, cg_span *number)
 {
-    const char *start = text->at;
-    while (text->at < text->end && (cg_is_digit(*text->at) || *text->at == '.' || *text->at == '-'))
-        text->at++;
-    *number = cg_span_between(start, text->at);
+    /* From - to 9 there is only / besides, which the reader of numbers refuses. */
+    const char *at = text->at;
+    while (at < text->end && *at >= '-' && *at <= '9')
+        at++;
+    *number = cg_span_between(text->at, at);
+    text->at = at;
     return number->length;
 }
 
@@ -58,7 +69,7 @@ static inline bool take_scalar(cursor *text, cg_span *value)
 }
 
 /* Stops before the comma or brace that follows the value. */
-static bool skip_value(cursor *text)
+static inline __attribute__((always_inline)) bool skip_value(cursor *text)
 {
     enum { DEEPEST = 64 };
     for (size_t depth = 0; text->at < text->end && depth < DEEPEST;) {
@@ -79,7 +90,7 @@ static inline bool take_key(cursor *text, cg_span *key)
     return take(text, '"') && take_plain_string(text, key) && take(text, ':');
 }
 
-static bool take_arguments(cursor *text, cg_trace_event *event)
+static inline bool take_arguments(cursor *text, cg_trace_event *event)
 {
     if (!take(text, '{'))
         return skip_value(text);

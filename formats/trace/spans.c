@@ -135,11 +135,22 @@ static bool advance(cg_trace_nesting *nesting, int64_t *now_ns, int64_t until_ns
     return true;
 }
 
+static bool is_marker(const cg_trace_nesting *nesting, cg_id name)
+{
+    return nesting->masters[name + 1] == CG_NONE && !nesting->namer.reading->options->raw_names &&
+           cg_frame_is_marker(cg_pool_span(&nesting->file->texts, name));
+}
+
 static bool enter_span(cg_trace_nesting *nesting, const cg_trace_span *span)
 {
     cg_samples *samples = nesting->samples;
     cg_profile *profile = samples->reading->profile;
     cg_span detail = cg_pool_span(&nesting->file->texts, span->detail);
+    if (samples->depth && is_marker(nesting, span->name)) {
+        cg_frame caller = samples->path[samples->depth - 1].frame;
+        caller.extent = CG_FRAME_UNKNOWN; /* which continues it */
+        return cg_samples_enter(samples, caller);
+    }
     cg_frame frame = {.master = master_of(nesting, span->name)};
     if (detail.length)
         frame.line = cg_profile_context(profile, detail, (cg_span){0}, 0) + 1;

@@ -64,6 +64,9 @@ class Spans(Case):
             self.costs(events), {"in": (3, 3), "last": (2, 2), "open": (2, 4), "out": (3, 10)}
         )
 
+    def test_a_frame_that_is_no_function_belongs_to_its_caller(self):
+        self.assertEqual(self.costs([span("CPU_TIME", 1, 3), span("f", 0, 5)]), {"f": (5, 5)})
+
     def test_time_cuts_through_a_span(self):
         events = [span("in", 2e6, 2e6), span("out", 1e6, 4e6)]
         self.assertEqual(

@@ -9,7 +9,7 @@ typedef enum {
     CG_DIALECT_OTHER,
     CG_DIALECT_VALGRIND, /* names carry contexts */
     CG_DIALECT_XDEBUG,
-    CG_DIALECT_YAPPI, /* uses ids that it never defines */
+    CG_DIALECT_YAPPI, /* names end in a module and a line */
     CG_DIALECT_OWN    /* our export, with the remarks of render/callgrind/file.h */
 } cg_callgrind_dialect;
 
@@ -68,6 +68,7 @@ typedef struct {
     unsigned line_column; /* which of them is the source line; `positions` if none is */
     cg_cost summary;      /* what the file claims for its first event */
     bool has_summary, lacks_totals;
+    bool ends_in_summary; /* no block has followed the last one */
 
     cg_pool names; /* of files, objects, and functions without their contexts */
     cg_callgrind_table files, objects, functions;

@@ -332,11 +332,31 @@ static const char *book_plain_lines(cg_callgrind *reader, const char *at, const 
     return at;
 }
 
+/* Valgrind's "--7-- warning: ..." and a log's "12:00:01 done" start as costs do. */
+static bool is_message(cg_span line)
+{
+    cg_span first = cg_span_take_word(&line);
+    bool is_marked = cg_span_ends(first, "--") || cg_span_ends(first, "**") ||
+                     cg_span_has(first, ':') || cg_span_has(cg_span_from(first, 1), '-');
+    return is_marked && cg_span_trim(line).length;
+}
+
+static bool skip_message(cg_callgrind *reader, cg_span *lines)
+{
+    cg_span line = cg_span_take_line(lines);
+    if (!is_message(line))
+        return false;
+    cg_reading_skip_stray(reader->reading, line);
+    return true;
+}
+
 bool cg_callgrind_cost_lines(cg_callgrind *reader, cg_span *lines)
 {
     const char *at = lines->data, *end = cg_span_end(*lines);
     reader->reading->input->line++;
-    if (!(at = scan_positions(reader, at)) || !(at = book_line(reader, at)))
+    if (!(at = scan_positions(reader, at)))
+        return skip_message(reader, lines);
+    if (!(at = book_line(reader, at)))
         return false;
     if (++at < end && cg_callgrind_starts_costs(*at) && !(at = book_plain_lines(reader, at, end)))
         return false;

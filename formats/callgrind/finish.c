@@ -1,6 +1,7 @@
 /* What is known of a callgrind profile only when all of it is read. */
 #include "cg/profile/links.h"
 #include "formats/callgrind/callgrind.h"
+#include "formats/names/scattered.h"
 
 /* The file counts calls by arc alone, so those of a function that no arc reaches are unknown. */
 static bool count_calls(cg_reading *reading)
@@ -63,5 +64,8 @@ bool cg_callgrind_finish(cg_callgrind *reader)
         if (profile->arcs.count && reader->dialect != CG_DIALECT_OWN)
             cg_column_add(&metric->arc, 0, 0);
     }
+    /* Cachegrind lists a function once for each file that its code came from. */
+    if (reader->dialect == CG_DIALECT_OTHER && !profile->arcs.count)
+        cg_join_scattered_functions(reader->reading, NULL);
     return count_calls(reader->reading);
 }

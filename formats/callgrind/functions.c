@@ -1,5 +1,6 @@
 /* From the name, file and object that lines give to a master and a copy. */
 #include "formats/callgrind/callgrind.h"
+#include "formats/names/glibc.h"
 #include "formats/names/symbol.h"
 
 /* Where Xdebug and Python's converters put built-in functions. */
@@ -91,8 +92,12 @@ static cg_callgrind_function add_master(cg_callgrind *reader, cg_callgrind_name 
         .library = spelling->library || is_built_in(cg_pool_span(&reader->names, name.file)),
     };
     /* An export's names are as they were asked for, and need not be native. */
-    if (reader->dialect == CG_DIALECT_OWN)
+    if (reader->dialect == CG_DIALECT_OWN) {
+        cg_span public_name = function.name;
+        if (!function.stem.length && cg_glibc_resolve_alias(&public_name))
+            function.stem = public_name; /* so that it pairs with the tidy name */
         return (cg_callgrind_function){cg_profile_master(reader->reading->profile, &function), 0};
+    }
     /* Newer Xdebugs put a built-in in the file of its caller. */
     if (reader->dialect == CG_DIALECT_XDEBUG && cg_span_starts(function.name, "php::")) {
         function.file = (cg_span){0};

@@ -2,31 +2,30 @@
 #include <inttypes.h>
 #include <strings.h>
 
+#include "cg/profile/units.h"
 #include "formats/callgrind/callgrind.h"
 
 enum { MAX_POSITIONS = 3 };
 
+static bool is_word(cg_span text, const char *word)
+{
+    return strlen(word) == text.length && strncasecmp(word, text.data, text.length) == 0;
+}
+
 static cg_span unit_of(const cg_callgrind *reader, cg_span event)
 {
-    static const struct {
-        const char *word, *unit;
-    } units[] = {
-        {"ns", "ns"},           {"nanoseconds", "ns"},  {"us", "us"},
-        {"\xc2\xb5s", "us"},    {"microseconds", "us"}, {"ms", "ms"},
-        {"milliseconds", "ms"}, {"seconds", "seconds"}, {"bytes", "bytes"},
-        {"memory", "bytes"},    {"10ns", "10ns"},       {"ticks", "ticks"},
-    };
     if (reader->dialect == CG_DIALECT_XDEBUG && cg_span_is(event, "Time"))
         return cg_span_of("us");
     cg_span name;
     if (cg_span_take_suffix(&event, ")"))
         cg_span_cut(event, "_(", &name, &event);
-    for (size_t i = 0; i < CG_COUNT(units); i++) {
-        if (strlen(units[i].word) == event.length &&
-            strncasecmp(units[i].word, event.data, event.length) == 0)
-            return cg_span_of(units[i].unit);
-    }
-    return cg_span_of("count");
+    if (is_word(event, "memory"))
+        return cg_span_of("bytes");
+    if (is_word(event, "ticks"))
+        return cg_span_of("ticks");
+    /* A simulator's cycles are counted, not measured. */
+    const char *unit = is_word(event, "cycles") ? NULL : cg_unit_named(event);
+    return cg_span_of(unit ? unit : "count");
 }
 
 static bool read_events(cg_callgrind *reader, cg_span value)
@@ -90,7 +89,7 @@ static void read_command(cg_callgrind *reader, cg_span command)
 static void read_summary(cg_callgrind *reader, cg_span value)
 {
     cg_cost claimed;
-    reader->has_summary = true;
+    reader->has_summary = reader->ends_in_summary = true;
     if (cg_span_take_u64(&value, &claimed))
         reader->summary = cg_cost_saturating_add(reader->summary, claimed);
 }
@@ -114,6 +113,23 @@ bool cg_callgrind_header(cg_callgrind *reader, cg_span key, cg_span value)
     return true;
 }
 
+/* A converter rounds each function's cost down, and may take its summary from another clock. */
+static bool falls_short(const cg_callgrind *reader, cg_cost found)
+{
+    if (reader->dialect == CG_DIALECT_OWN || found >= reader->summary ||
+        (reader->ends_in_summary && found))
+        return false;
+    uint64_t slack = reader->reading->profile->copies.count + reader->summary / 1000;
+    return reader->reading->input->unterminated || reader->summary - found > slack;
+}
+
+static bool is_unfinished_cachegrind(const cg_callgrind *reader, const cg_metric *first)
+{
+    const cg_profile *profile = reader->reading->profile;
+    return reader->dialect == CG_DIALECT_OTHER && profile->title && !profile->arcs.count &&
+           strcmp(first->name, "Ir") == 0 && !reader->has_summary && reader->lacks_totals;
+}
+
 /* No line marks the end of the format, but each writer has a way of its own to show it. */
 bool cg_callgrind_check_whole(cg_callgrind *reader)
 {
@@ -133,15 +149,16 @@ bool cg_callgrind_check_whole(cg_callgrind *reader)
         return cg_reading_fail(
             reading, "expected a totals: line, found the end of the file: it was cut short");
     if (reader->dialect == CG_DIALECT_XDEBUG && !reader->has_summary)
-        cg_reading_warn(reading, 0,
-                        "there is no summary: line, so the script was cut short; the calls that "
-                        "were still running are missing");
-    /* Summaries are often a little off. */
-    else if (reader->lacks_totals && reader->dialect != CG_DIALECT_OWN &&
-             found < reader->summary - reader->summary / 10)
-        cg_reading_warn(reading, 0,
-                        "the costs add up to %" PRIu64 ", but the summary: line says %" PRIu64
-                        "; the file may be cut short",
-                        found, reader->summary);
+        cg_reading_warn_cut(
+            reading, 0,
+            "there is no summary: line, so the script was cut short; the calls that "
+            "were still running are missing");
+    else if (is_unfinished_cachegrind(reader, first))
+        cg_reading_warn_cut(reading, 0, "there is no summary: line, so the file was cut short");
+    else if (reader->lacks_totals && falls_short(reader, found))
+        cg_reading_warn_cut(reading, 0,
+                            "the costs add up to %" PRIu64 ", but the summary: line says %" PRIu64
+                            "; the file may be cut short",
+                            found, reader->summary);
     return true;
 }

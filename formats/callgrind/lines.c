@@ -27,6 +27,7 @@ static bool start_block(cg_callgrind *reader, cg_span name)
     reader->current = reader->next;
     reader->line_file = reader->next.file;
     reader->copy = CG_NONE;
+    reader->ends_in_summary = false;
     return true;
 }
 
@@ -41,16 +42,34 @@ static bool start_call(cg_callgrind *reader, cg_span text)
     return true;
 }
 
-/* "key: value", where the key is one word. */
-static bool read_header_line(cg_callgrind *reader, cg_span line)
+static bool skip_line(cg_callgrind *reader, cg_span line)
+{
+    cg_reading *reading = reader->reading;
+    cg_span rest = line;
+    while (rest.length && cg_is_lower(rest.data[0]))
+        rest = cg_span_from(rest, 1);
+    if (reading->input->unterminated && !rest.length) /* the start of a key */
+        cg_reading_warn_cut(reading, reading->input->line, "the file is cut short in this line");
+    else
+        cg_reading_skip_stray(reading, line);
+    return true;
+}
+
+/* Every key is in lower case, unlike those of "Warning: ...". */
+static bool starts_with_key(cg_span line, char separator)
 {
     size_t length = 0;
-    while (length < line.length && line.data[length] > ' ' && !strchr(":=", line.data[length]))
+    while (length < line.length && (cg_is_lower(line.data[length]) || line.data[length] == '_'))
         length++;
-    if (!length || length == line.length || line.data[length] != ':')
-        return cg_reading_expected(reader->reading, "costs, a name such as fn=, or a header", line);
-    return cg_callgrind_header(reader, (cg_span){line.data, length},
-                               cg_span_trim(cg_span_from(line, length + 1)));
+    return length && length < line.length && line.data[length] == separator;
+}
+
+static bool read_header_line(cg_callgrind *reader, cg_span line)
+{
+    cg_span key, value;
+    if (!starts_with_key(line, ':') || !cg_span_cut(line, ":", &key, &value))
+        return skip_line(reader, line);
+    return cg_callgrind_header(reader, key, cg_span_trim(value));
 }
 
 /* Jumps have no cost, but their lines may define names. The commonest keys come first. */
@@ -105,7 +124,7 @@ static bool read_line(cg_callgrind *reader, cg_span line)
     if (line.data[0] == '#')
         return reader->dialect != CG_DIALECT_OWN || !cg_span_take(&line, "#: ") ||
                cg_callgrind_remark(reader, line);
-    if (reader->in_call)
+    if (reader->in_call && (starts_with_key(line, '=') || starts_with_key(line, ':')))
         return cg_reading_expected(reader->reading, "the cost of a call", line);
     if (!cg_span_starts(line, "===="))
         return read_keyed_line(reader, line);
@@ -130,7 +149,8 @@ static bool read_lines(cg_callgrind *reader)
                 return cg_input_check(input, reader->reading->err);
         }
     }
-    return true;
+    return cg_reading_settle_strays(reader->reading, input->line - reader->reading->strays.count,
+                                    "costs, a name such as fn=, or a header");
 }
 
 static void release(cg_callgrind *reader)

@@ -36,14 +36,15 @@ static void define(cg_callgrind_table *table, uint64_t id, cg_id meaning)
     table->meanings.items[start + id % PAGE_IDS] = meaning;
 }
 
-/* Sets *meaning, which for an id that may stay undefined is CG_NONE. */
+/* Sets *meaning, which for an undefined id is CG_NONE. callgrind_annotate reads on after one, as
+ * yappi and old Callgrinds write them. */
 static bool look_up(cg_callgrind *reader, cg_callgrind_table *table, uint64_t id, cg_id *meaning)
 {
     size_t page = cg_numbering_find(&table->pages, id / PAGE_IDS);
     *meaning = page == CG_NONE ? CG_NONE : table->meanings.items[page * PAGE_IDS + id % PAGE_IDS];
     if (*meaning != CG_NONE)
         return true;
-    if (reader->dialect != CG_DIALECT_YAPPI)
+    if (reader->dialect == CG_DIALECT_OWN)
         return cg_reading_fail(reader->reading,
                                "expected a name that was defined before, found (%" PRIu64 ")", id);
     cg_reading_warn(reader->reading, 0, "some names are used but never defined");

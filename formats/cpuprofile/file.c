@@ -12,6 +12,9 @@ enum {
     URL,
     LINE,
     COLUMN,
+    TICKS_OPENED,
+    TICKS_LINE,
+    TICKS_COUNT,
     SAMPLES_OPENED,
     SAMPLE,
     DELTAS_OPENED,
@@ -30,12 +33,20 @@ static const cg_json_shape frame_members[] = {
     {0},
 };
 static const cg_json_shape child = {"a child's id", CG_JSON_NUMBER, .done = CHILD};
+static const cg_json_shape ticks_members[] = {
+    {"line", CG_JSON_NUMBER, .done = TICKS_LINE},
+    {"ticks", CG_JSON_NUMBER, .done = TICKS_COUNT},
+    {0},
+};
+static const cg_json_shape line_ticks = {"a line's ticks", CG_JSON_OBJECT, .inside = ticks_members,
+                                         .opened = TICKS_OPENED};
 static const cg_json_shape node_members[] = {
     {"id", CG_JSON_NUMBER, .done = ID},
     {"callFrame", CG_JSON_OBJECT, .inside = frame_members},
     {"hitCount", CG_JSON_NUMBER, .done = HITS},
     {"children", CG_JSON_ARRAY, .inside = &child},
     {"parent", CG_JSON_NUMBER, .done = PARENT},
+    {"positionTicks", CG_JSON_ARRAY, .inside = &line_ticks},
     {0},
 };
 const cg_json_shape cg_v8_node_shape = {"a node", CG_JSON_OBJECT, NODE_DONE, node_members,
@@ -128,6 +139,20 @@ static bool take_link(cg_json *json, cg_v8_parsing *state, cg_span text, bool is
     return true;
 }
 
+static bool take_ticks(cg_json *json, cg_v8_parsing *state, int event, cg_span text)
+{
+    cg_v8_file *file = state->file;
+    if (!json->reading->options->want_lines)
+        return true;
+    if (event == TICKS_OPENED) {
+        CG_PUSH(file->ticks, (cg_v8_ticks){.node = state->node});
+        return true;
+    }
+    cg_v8_ticks *last = &file->ticks.items[file->ticks.count - 1];
+    return event == TICKS_LINE ? cg_json_position(json, text, 0, &last->line)
+                               : cg_json_count(json, text, &last->count);
+}
+
 static bool take_sample(cg_json *json, cg_v8_file *file, cg_span text)
 {
     uint64_t id;
@@ -161,6 +186,10 @@ bool cg_v8_visit(cg_json *json, cg_v8_parsing *state, int event, cg_span text)
     case NODE_OPENED:
         file->is_nested |= event == NESTED_NODE_OPENED;
         return start_node(json, state);
+    case TICKS_OPENED:
+    case TICKS_LINE:
+    case TICKS_COUNT:
+        return take_ticks(json, state, event, text);
     case SAMPLES_OPENED:
         file->samples_offset = cg_json_offset(json);
         return true;
@@ -238,24 +267,28 @@ static bool take_children(cg_span *rest, cg_v8_file *file)
     return take(rest, "]");
 }
 
-static bool skip_ticks(cg_span *rest)
+static bool skim_ticks(cg_span *rest, cg_v8_file *file, bool keeps)
 {
-    uint64_t number;
+    uint64_t line, count;
     do {
-        if (!take(rest, "{\"line\":") || !cg_json_take_count(rest, &number) ||
-            !take(rest, ",\"ticks\":") || !cg_json_take_count(rest, &number) || !take(rest, "}"))
+        if (!take(rest, "{\"line\":") || !cg_json_take_count(rest, &line) || line > UINT32_MAX ||
+            !take(rest, ",\"ticks\":") || !cg_json_take_count(rest, &count) || !take(rest, "}"))
             return false;
+        if (keeps)
+            CG_PUSH(file->ticks, (cg_v8_ticks){(cg_id)file->nodes.count, (uint32_t)line, count});
     } while (take(rest, ","));
     return take(rest, "]");
 }
 
-static bool take_node(cg_span *rest, cg_v8_file *file, cg_v8_node *node, cg_span *frame)
+static bool take_node(cg_span *rest, cg_v8_file *file, bool keeps_ticks, cg_v8_node *node,
+                      cg_span *frame)
 {
     return take(rest, "{\"id\":") && cg_json_take_count(rest, &node->id) &&
            take(rest, ",\"callFrame\":{") && take_frame(rest, frame) &&
            take(rest, ",\"hitCount\":") && cg_json_take_count(rest, &node->hits) &&
            (!take(rest, ",\"children\":[") || take_children(rest, file)) &&
-           (!take(rest, ",\"positionTicks\":[") || skip_ticks(rest)) && take(rest, "},");
+           (!take(rest, ",\"positionTicks\":[") || skim_ticks(rest, file, keeps_ticks)) &&
+           take(rest, "},");
 }
 
 /* CG_NONE for a new spelling, which the parser is about to read as the next node's. */
@@ -280,11 +313,13 @@ static size_t skim(cg_json *json, cg_span rest, uint64_t offset)
     cg_v8_file *file = state->file;
     for (const char *start = rest.data;;) {
         size_t done = (size_t)(rest.data - start), old_links = file->links.count;
+        size_t old_ticks = file->ticks.count;
         cg_v8_node node = {.offset = offset + done, .parent = CG_NONE};
         cg_span frame;
-        if (!take_node(&rest, file, &node, &frame) ||
+        if (!take_node(&rest, file, json->reading->options->want_lines, &node, &frame) ||
             (node.function = function_of(state, frame)) == CG_NONE) {
             file->links.count = old_links;
+            file->ticks.count = old_ticks;
             return done;
         }
         CG_PUSH(file->nodes, node);
@@ -310,6 +345,7 @@ void cg_v8_file_free(cg_v8_file *file)
     free(file->functions.items);
     free(file->nodes.items);
     free(file->links.items);
+    free(file->ticks.items);
     free(file->samples.items);
     free(file->times_ns.items);
 }

@@ -23,12 +23,20 @@ typedef struct {
     bool is_parent; /* else a child */
 } cg_v8_link;
 
+/* How many of a node's hits were on one line. */
+typedef struct {
+    cg_id node;
+    uint32_t line;
+    uint64_t count;
+} cg_v8_ticks;
+
 typedef struct {
     cg_pool texts;
     CG_ARRAY(cg_v8_function) functions;
     CG_ARRAY(cg_v8_node) nodes;
     CG_ARRAY(cg_v8_link) links;
-    CG_ARRAY(uint64_t) samples; /* node ids */
+    CG_ARRAY(cg_v8_ticks) ticks; /* node by node; only if lines are wanted */
+    CG_ARRAY(uint64_t) samples;  /* node ids */
     uint64_t samples_offset;
     CG_ARRAY(int64_t) times_ns; /* of the samples: since `start` if `has_deltas`, else absolute */
     cg_decimal start, end;      /* microseconds, or seconds in the nested layout */

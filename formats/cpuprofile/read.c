@@ -5,7 +5,7 @@
 #include "formats/input/id_table.h"
 #include "formats/names/v8.h"
 
-enum { SAMPLES, TIME }; /* the metrics */
+enum { SAMPLES, TIME, METRICS };
 
 #define UNVISITED (CG_NONE - 1)
 
@@ -18,6 +18,8 @@ typedef struct {
     cg_id *copies;      /* by node: CG_NONE for the root, or UNVISITED */
     cg_id_list pending; /* nodes on the way up to one that has a copy */
     uint32_t line_bias;
+    cg_id metric_count;
+    cg_column costs[METRICS]; /* by node */
 } v8;
 
 static bool index_nodes(v8 *reader)
@@ -75,19 +77,22 @@ static bool is_root(const v8 *reader, const cg_v8_node *node)
                       "(root)");
 }
 
-static bool add_copy(v8 *reader, cg_id place)
+/* The copy of a node that is not the root, and whose parent was visited. CG_NONE on failure. */
+static cg_id place_node(v8 *reader, const cg_v8_node *node, cg_id line)
 {
-    const cg_v8_node *node = &reader->file->nodes.items[place];
-    reader->copies[place] = CG_NONE;
-    if (is_root(reader, node))
-        return true;
     cg_id *master = &reader->masters[node->function];
     if (*master == CG_NONE)
         *master = add_master(reader, &reader->file->functions.items[node->function]);
     cg_id parent = node->parent == CG_NONE ? CG_NONE : reader->copies[node->parent];
-    reader->copies[place] =
-        cg_samples_place(reader->samples, parent, (cg_frame){.master = *master});
-    return reader->copies[place] != CG_NONE;
+    return cg_samples_place(reader->samples, parent, (cg_frame){.master = *master, .line = line});
+}
+
+static bool add_copy(v8 *reader, cg_id place)
+{
+    const cg_v8_node *node = &reader->file->nodes.items[place];
+    reader->copies[place] = CG_NONE;
+    return is_root(reader, node) ||
+           (reader->copies[place] = place_node(reader, node, 0)) != CG_NONE;
 }
 
 /* Only nodes that are on some sample's stack get a copy. */
@@ -110,38 +115,92 @@ static bool find_copy(v8 *reader, cg_id place, cg_id *copy)
     return true;
 }
 
-static bool charge_hits(v8 *reader)
+/* V8 counts a node's hits by line, but not its samples, so each line gets its share of those. */
+static bool charge_lines(v8 *reader, const cg_v8_ticks *ticks, size_t count, uint64_t all)
 {
-    for (cg_id place = 0; place < reader->file->nodes.count; place++) {
-        uint64_t hits = reader->file->nodes.items[place].hits;
-        cg_id copy;
-        if (hits && (!find_copy(reader, place, &copy) ||
-                     !cg_reading_charge(reader->reading, SAMPLES, copy, hits)))
+    cg_reading *reading = reader->reading;
+    const cg_v8_node *node = &reader->file->nodes.items[ticks->node];
+    cg_id parent;
+    if (node->parent != CG_NONE && !find_copy(reader, node->parent, &parent))
+        return false;
+    for (uint64_t i = 0, before = 0; i < count; i++) {
+        cg_id copy =
+            place_node(reader, node, cg_reading_line(reading, (cg_span){0}, ticks[i].line));
+        uint64_t after = cg_cost_saturating_add(before, ticks[i].count);
+        for (cg_id metric = 0; copy != CG_NONE && metric < reader->metric_count; metric++) {
+            cg_cost cost = cg_column_value(&reader->costs[metric], ticks->node);
+            if (!cg_reading_charge(reading, metric, copy,
+                                   cg_cost_share(cost, after, all) -
+                                       cg_cost_share(cost, before, all)))
+                return false;
+        }
+        if (copy == CG_NONE)
+            return false;
+        before = after;
+    }
+    cg_profile_caveat(reading->profile,
+                      "V8 counts lines apart from samples: a function's cost is "
+                      "shared among its lines by those counts, over the whole run.");
+    return true;
+}
+
+static bool charge_node(v8 *reader, cg_id place)
+{
+    cg_id copy;
+    bool ok = find_copy(reader, place, &copy);
+    for (cg_id metric = 0; ok && metric < reader->metric_count; metric++)
+        ok = cg_reading_charge(reader->reading, metric, copy,
+                               cg_column_value(&reader->costs[metric], place));
+    return ok;
+}
+
+static bool charge_nodes(v8 *reader)
+{
+    const cg_v8_file *file = reader->file;
+    size_t end = 0;
+    for (cg_id place = 0; place < file->nodes.count; place++) {
+        size_t start = end;
+        uint64_t ticks = 0;
+        for (; end < file->ticks.count && file->ticks.items[end].node == place; end++)
+            ticks = cg_cost_saturating_add(ticks, file->ticks.items[end].count);
+        if (!cg_column_value(&reader->costs[SAMPLES], place))
+            continue;
+        if (ticks && !is_root(reader, &file->nodes.items[place])
+                ? !charge_lines(reader, &file->ticks.items[start], end - start, ticks)
+                : !charge_node(reader, place))
             return false;
     }
     return true;
 }
 
+static void count_hits(v8 *reader)
+{
+    for (cg_id place = 0; place < reader->file->nodes.count; place++)
+        cg_column_add(&reader->costs[SAMPLES], place, reader->file->nodes.items[place].hits);
+}
+
+/* A time of the header in nanoseconds; 0 if the file does not say. */
+static int64_t header_ns(const cg_v8_file *file, cg_decimal time)
+{
+    int64_t ns;
+    return !time.negative && cg_v8_nanoseconds(time, file->is_nested ? CG_BILLION : 1000, &ns) ? ns
+                                                                                               : 0;
+}
+
 /* When the profile ended, on the clock of its samples; the earliest time if it does not say. */
 static int64_t end_ns(const cg_v8_file *file)
 {
-    uint64_t unit_ns = file->is_nested ? CG_BILLION : 1000;
-    int64_t start, end;
-    if (file->start.negative || file->end.negative || !(file->end.whole || file->end.billionths) ||
-        !cg_v8_nanoseconds(file->start, unit_ns, &start) ||
-        !cg_v8_nanoseconds(file->end, unit_ns, &end))
+    if (file->times_ns.count > file->samples.count)
+        return file->times_ns.items[file->samples.count];
+    if (!header_ns(file, file->end) || file->start.negative)
         return INT64_MIN / 2;
-    return file->has_deltas ? end - start : end;
+    return header_ns(file, file->end) - (file->has_deltas ? header_ns(file, file->start) : 0);
 }
 
-/* A sample lasts until the next. Time stamps that go back are held at their running maximum. */
-static cg_cost duration_us(const cg_v8_file *file, size_t sample, int64_t *now_us)
+static int by_time(const void *context, cg_id a, cg_id b)
 {
-    int64_t next_ns =
-        sample + 1 < file->times_ns.count ? file->times_ns.items[sample + 1] : end_ns(file);
-    int64_t before_us = *now_us;
-    *now_us = CG_MAX(before_us, next_ns / 1000);
-    return (cg_cost)(*now_us - before_us);
+    const int64_t *times_ns = context;
+    return CG_COMPARE(times_ns[a], times_ns[b]);
 }
 
 static bool add_time_metric(v8 *reader)
@@ -162,22 +221,52 @@ static bool add_time_metric(v8 *reader)
     return false;
 }
 
-static bool charge_samples(v8 *reader)
+static bool count_sample(v8 *reader, size_t sample, cg_cost duration_us)
 {
     const cg_v8_file *file = reader->file;
-    bool timed = add_time_metric(reader);
-    int64_t now_us = timed ? file->times_ns.items[0] / 1000 : 0;
-    for (size_t i = 0; i < file->samples.count; i++) {
-        cg_id place = cg_id_table_get(&reader->places, file->samples.items[i]), copy;
-        if (place == CG_NONE)
-            return cg_reading_fail_at_byte(reader->reading, file->samples_offset,
-                                           "expected the id of a node in samples[%zu], "
-                                           "found %" PRIu64,
-                                           i, file->samples.items[i]);
-        if (!find_copy(reader, place, &copy) ||
-            !cg_reading_charge(reader->reading, SAMPLES, copy, 1) ||
-            (timed &&
-             !cg_reading_charge(reader->reading, TIME, copy, duration_us(file, i, &now_us))))
+    const cg_cost costs[METRICS] = {[SAMPLES] = 1, [TIME] = duration_us};
+    cg_id place = cg_id_table_get(&reader->places, file->samples.items[sample]);
+    if (place == CG_NONE)
+        return cg_reading_fail_at_byte(reader->reading, file->samples_offset,
+                                       "expected the id of a node in samples[%zu], found %" PRIu64,
+                                       sample, file->samples.items[sample]);
+    bool ok = true;
+    for (cg_id metric = 0; ok && metric < reader->metric_count; metric++)
+        ok = reader->samples->is_out_of_time
+                 ? cg_reading_charge(reader->reading, metric, CG_NONE, costs[metric])
+                 : cg_reading_add(reader->reading, &reader->costs[metric], place, costs[metric]);
+    return ok;
+}
+
+/* Samples can be out of order. Each lasts until the next in time, as in DevTools. */
+static bool count_timed_samples(v8 *reader)
+{
+    const cg_v8_file *file = reader->file;
+    const int64_t *times_ns = file->times_ns.items;
+    size_t count = file->samples.count;
+    cg_id *order = cg_ids_in_order(count, by_time, times_ns);
+    int64_t origin_ns = file->has_deltas ? 0 : header_ns(file, file->start);
+    if (!file->has_deltas && !origin_ns)
+        origin_ns = times_ns[order[0]];
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        int64_t now_ns = times_ns[order[i]];
+        int64_t next_ns = i + 1 < count ? times_ns[order[i + 1]] : CG_MAX(now_ns, end_ns(file));
+        cg_samples_time(reader->samples, now_ns > origin_ns ? (uint64_t)(now_ns - origin_ns) : 0);
+        ok = count_sample(reader, order[i], (cg_cost)(next_ns / 1000 - now_ns / 1000));
+    }
+    free(order);
+    return ok;
+}
+
+static bool count_samples(v8 *reader)
+{
+    if (reader->file->samples.count && add_time_metric(reader)) {
+        reader->metric_count = METRICS;
+        return count_timed_samples(reader);
+    }
+    for (size_t i = 0; i < reader->file->samples.count; i++) {
+        if (!count_sample(reader, i, 0))
             return false;
     }
     return true;
@@ -209,17 +298,21 @@ static bool build_tree(v8 *reader)
     reader->line_bias = file->is_nested && is_root(reader, first) &&
                         file->functions.items[first->function].line == 1;
     /* hitCount disagrees with the samples, so it serves only where they were not recorded. */
-    return file->samples.count ? charge_samples(reader) : charge_hits(reader);
+    if (!file->samples.count)
+        count_hits(reader);
+    return count_samples(reader) && charge_nodes(reader);
 }
 
 bool cg_v8_add_profile(cg_samples *samples, cg_v8_file *file)
 {
     cg_reading *reading = samples->reading;
-    v8 reader = {reading, samples, .file = file};
+    v8 reader = {reading, samples, .file = file, .metric_count = 1};
     cg_profile_metric(reading->profile, cg_span_of("samples"), cg_span_of("count"));
     reading->profile->metrics.items[SAMPLES].samples = SAMPLES;
     bool ok = index_nodes(&reader) && link_nodes(&reader) && build_tree(&reader);
     cg_id_table_free(&reader.places);
+    for (size_t metric = 0; metric < METRICS; metric++)
+        cg_column_free(&reader.costs[metric]);
     free(reader.masters);
     free(reader.copies);
     free(reader.pending.items);

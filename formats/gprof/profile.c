@@ -1,5 +1,7 @@
 /* From the printed call graph to masters, arcs and metrics. */
 #include "formats/gprof/report.h"
+#include "formats/gprof/share.h"
+#include "formats/names/scattered.h"
 #include "formats/names/symbol.h"
 
 enum { TIME, SAMPLES }; /* the metrics; the second only if the report gives a period */
@@ -7,6 +9,7 @@ enum { TIME, SAMPLES }; /* the metrics; the second only if the report gives a pe
 /* What became of one of the report's functions. */
 typedef struct {
     cg_id copy;
+    uint32_t line; /* under gprof -l, the one that this stands for */
     bool is_piece;
     uint64_t variant;
     uint64_t listed_calls; /* those of its callers' lines */
@@ -17,6 +20,7 @@ typedef struct {
     const cg_gprof_report *report;
     placement *placed; /* by function */
     bool underscored;  /* the linker put one before each C name */
+    bool by_line;      /* gprof -l: the report's functions are lines */
     cg_buffer scratch;
 } builder;
 
@@ -75,6 +79,7 @@ static void place(builder *build, cg_id id)
                             .file = cg_pool_span(&build->report->texts, printed->file),
                             .variant = placed->variant};
     cg_span name = take_position(&function);
+    placed->line = function.line;
     if (!build->reading->options->raw_names) {
         cg_symbol symbol = cg_symbol_tidy(without_linker_prefix(build, name), &build->scratch);
         function.name = symbol.name;
@@ -92,6 +97,15 @@ static cg_cost samples_in(const builder *build, cg_cost time)
     return time / period + (time % period >= period - period / 2);
 }
 
+/* CG_NONE unless lines are both known and wanted. */
+static cg_id site_at(const builder *build, const placement *from, cg_id callee)
+{
+    if (!build->by_line || !build->reading->options->want_lines)
+        return CG_NONE;
+    return cg_profile_site(build->reading->profile,
+                           (cg_site){from->copy, callee, NULL, from->line});
+}
+
 static bool charge(builder *build, cg_id id)
 {
     const cg_gprof_function *function = &build->report->functions.items[id];
@@ -99,9 +113,14 @@ static bool charge(builder *build, cg_id id)
     cg_id copy = build->placed[id].copy;
     if (function->is_left_out)
         cg_column_mark(&profile->metrics.items[TIME].self, copy, CG_MARK_UNKNOWN);
-    return cg_profile_charge(profile, TIME, copy, function->self) &&
-           (!build->report->period ||
-            cg_profile_charge(profile, SAMPLES, copy, samples_in(build, function->self)));
+    cg_id site = site_at(build, &build->placed[id], CG_NONE);
+    for (cg_id metric = 0; metric < profile->metrics.count; metric++) {
+        cg_cost cost = metric == TIME ? function->self : samples_in(build, function->self);
+        if (!cg_profile_charge(profile, metric, copy, cost) ||
+            (site != CG_NONE && !cg_column_add(&profile->metrics.items[metric].site, site, cost)))
+            return false;
+    }
+    return true;
 }
 
 static bool add_arc(builder *build, const cg_gprof_arc *printed)
@@ -119,7 +138,9 @@ static bool add_arc(builder *build, const cg_gprof_arc *printed)
                            metric == TIME ? printed->time : samples_in(build, printed->time)))
             return false;
     }
+    cg_id site = site_at(build, from, to->copy);
     return cg_column_add(&profile->arc_calls, arc, printed->calls) &&
+           (site == CG_NONE || cg_column_add(&profile->site_calls, site, printed->calls)) &&
            cg_column_add(&profile->copy_calls, to->copy, printed->calls);
 }
 
@@ -161,6 +182,9 @@ bool cg_gprof_report_to_profile(cg_reading *reading, const cg_gprof_report *repo
         .reading = reading, .report = report, .placed = CG_NEW(placement, report->functions.count)};
     for (size_t i = 0; i < report->texts.strings.count; i++)
         build.underscored |= cg_span_is(report->texts.strings.items[i], "_main");
+    for (size_t i = 0; i < report->functions.count; i++)
+        build.by_line |=
+            cg_gprof_names_a_line(cg_pool_span(&report->texts, report->functions.items[i].name));
     reading->profile->stack_rule = CG_STACK_GUESSED;
     cg_profile_caveat(reading->profile, "gprof shares a function's time among its callers by call "
                                         "count, so stack costs can be far off.");
@@ -174,6 +198,11 @@ bool cg_gprof_report_to_profile(cg_reading *reading, const cg_gprof_report *repo
     for (size_t i = 0; fits && i < report->arcs.count; i++)
         fits = add_arc(&build, &report->arcs.items[i]);
     fits = fits && complete_calls(&build);
+    /* gprof -l passes on to a caller only the time of the line that it called. */
+    if (fits && build.by_line) {
+        cg_join_scattered_functions(reading, NULL);
+        cg_gprof_share_costs(reading->profile);
+    }
     free(build.placed);
     cg_buffer_free(&build.scratch);
     return fits || cg_fail(reading->err, reading->input->name, 0, CG_COST_OVERFLOW);

@@ -1,14 +1,16 @@
 /* The text of a gprof report, in the layouts of GNU, BSD, AIX and Xtensa. */
 #include "formats/gprof/report.h"
 
-typedef enum { IN_PROSE, IN_FLAT_PROFILE, IN_GRAPH, AFTER_GRAPH, IN_INDEX } section;
+typedef enum { IN_PROSE, IN_FLAT_PROFILE, IN_GRAPH, IN_INDEX } section;
 
 typedef struct {
     cg_reading *reading;
     cg_gprof_report *report;
     section section;
-    uint64_t graph_end_line; /* of the first line that was no part of the graph */
-    bool saw_sequel;         /* something follows the graph, so it was not cut short */
+    uint64_t graph_lines;
+    uint64_t interrupting_lines, interruption_line; /* how many follow the last entry, from where */
+    cg_buffer interruption;                         /* the first of them */
+    bool saw_sequel; /* something follows the graph, so it was not cut short */
 
     /* The entry being read: its callers, then its own line, then its callees. */
     CG_ARRAY(cg_gprof_arc) callers;
@@ -23,12 +25,18 @@ void cg_gprof_report_free(cg_gprof_report *report)
     cg_numbering_free(&report->pairs);
     free(report->functions.items);
     free(report->arcs.items);
+    free(report->lines.items);
 }
 
 bool cg_gprof_is_graph_heading(cg_span line)
 {
     return cg_span_starts(line, "index") && cg_span_find(line, " self") &&
            cg_span_find(line, " called");
+}
+
+bool cg_gprof_names_a_line(cg_span name)
+{
+    return cg_span_ends(name, ")") && cg_span_find(name, " @ ");
 }
 
 static bool parse_time(cg_span word, cg_cost *time)
@@ -164,6 +172,37 @@ static bool read_unit(parser *parse, cg_span line)
     return false;
 }
 
+/* A line of the graph starts with a figure or an index. A cut one may end anyhow. */
+static bool is_other_text(const parser *parse, cg_span line)
+{
+    cg_span rest = line;
+    uint64_t index;
+    if (parse->reading->input->unterminated && parse->in_entry)
+        return false;
+    return !take_index(&rest, &index) &&
+           !(cg_is_digit(line.data[0]) && (cg_span_ends(line, "]") || cg_span_ends(line, ")")));
+}
+
+/* Between entries, other text is a stray only if the graph goes on below. */
+static void interrupt_graph(parser *parse, cg_span line)
+{
+    if (!parse->interrupting_lines++) {
+        parse->interruption_line = parse->reading->input->line;
+        cg_buffer_truncate(&parse->interruption, 0);
+        cg_buffer_add(&parse->interruption, line);
+    }
+}
+
+static void resume_graph(parser *parse)
+{
+    cg_input *input = parse->reading->input;
+    uint64_t current_line = input->line;
+    input->line = parse->interruption_line;
+    for (; parse->interrupting_lines; parse->interrupting_lines--)
+        cg_reading_skip_stray(parse->reading, cg_buffer_span(&parse->interruption));
+    input->line = current_line;
+}
+
 static bool read_graph_line(parser *parse, cg_span line)
 {
     if (cg_span_starts(line, "-----")) {
@@ -176,11 +215,16 @@ static bool read_graph_line(parser *parse, cg_span line)
     if (!parse->in_entry && (read_unit(parse, line) || cg_span_starts(line, "called/total")))
         return true;
     bool is_spontaneous = cg_span_is(line, "<spontaneous>");
-    if (!parse->in_entry && !is_spontaneous && line.data[0] != '[' && !cg_is_digit(line.data[0])) {
-        parse->section = AFTER_GRAPH;
-        parse->graph_end_line = parse->reading->input->line;
+    if (!is_spontaneous && is_other_text(parse, line)) {
+        if (parse->in_entry) {
+            cg_reading_skip_stray(parse->reading, line);
+        } else {
+            interrupt_graph(parse, line);
+        }
         return true;
     }
+    resume_graph(parse);
+    parse->graph_lines++;
     parse->in_entry = true;
     return is_spontaneous ||
            (line.data[0] == '[' ? read_own_line(parse, line) : read_arc_line(parse, line));
@@ -206,6 +250,21 @@ static void read_index_line(cg_gprof_report *report, cg_span line)
         if (cg_span_take_suffix(&file, ")") && file.length)
             report->functions.items[id].file = cg_pool_add(&report->texts, file);
     }
+}
+
+/* "percent cumulative self [calls self/call total/call] name" */
+static void read_flat_row(cg_gprof_report *report, cg_span row)
+{
+    cg_cost percent, cumulative, self, each;
+    uint64_t calls;
+    if (!take_times(&row, &percent, &cumulative))
+        return;
+    report->has_flat_rows = true;
+    if (!cg_gprof_names_a_line(row) || !parse_time(cg_span_take_word(&row), &self))
+        return;
+    if (take_calls(&row, &calls))
+        take_times(&row, &each, &each);
+    CG_PUSH(report->lines, (cg_gprof_line){cg_pool_add(&report->texts, cg_span_trim(row)), self});
 }
 
 static void read_period(cg_gprof_report *report, cg_span text)
@@ -242,14 +301,14 @@ static bool start_graph(parser *parse, cg_span heading)
                                                "report in a file of its own, and name them all");
     parse->section = IN_GRAPH;
     parse->saw_sequel = false;
+    parse->interrupting_lines = 0;
     parse->report->is_bsd = cg_span_find(heading, "descend");
     return true;
 }
 
 static bool read_line(parser *parse, cg_span whole_line)
 {
-    cg_span line = cg_span_trim(whole_line), rest = line;
-    uint64_t index;
+    cg_span line = cg_span_trim(whole_line);
     if (cg_span_starts(whole_line, "\f") && !parse->in_entry)
         parse->saw_sequel = true;
     if (!line.length)
@@ -262,14 +321,10 @@ static bool read_line(parser *parse, cg_span whole_line)
         return true;
     if (parse->section == IN_GRAPH)
         return read_graph_line(parse, line);
-    if (parse->section == AFTER_GRAPH && take_index(&rest, &index))
-        return cg_fail(parse->reading->err, parse->reading->input->name, parse->graph_end_line,
-                       "expected a line of the call graph, which goes on below, found other text");
     if (parse->section == IN_INDEX)
         read_index_line(parse->report, line);
-    cg_cost percent, cumulative;
-    if (parse->section == IN_FLAT_PROFILE && take_times(&rest, &percent, &cumulative))
-        parse->report->has_flat_rows = true;
+    if (parse->section == IN_FLAT_PROFILE)
+        read_flat_row(parse->report, line);
     return true;
 }
 
@@ -280,8 +335,9 @@ static bool check_whole(const parser *parse)
     if (parse->in_entry)
         return cg_reading_fail(parse->reading, "expected the dashed line that ends an entry, found "
                                                "the end of the file: it was cut short");
-    for (size_t i = 0; parse->section == IN_GRAPH && !parse->saw_sequel && i < report->arcs.count;
-         i++) {
+    bool ends_in_graph =
+        parse->section == IN_GRAPH && !parse->saw_sequel && !parse->interrupting_lines;
+    for (size_t i = 0; ends_in_graph && i < report->arcs.count; i++) {
         const cg_gprof_function *callee = &report->functions.items[report->arcs.items[i].to];
         if (!callee->has_entry && !callee->is_left_out && report->arcs.items[i].calls)
             return cg_reading_fail(
@@ -292,6 +348,23 @@ static bool check_whole(const parser *parse)
     return true;
 }
 
+/* A line that has an entry has its time there already. */
+static void add_lines_without_entries(cg_gprof_report *report)
+{
+    cg_id *function_of = cg_ids_new(report->texts.strings.count);
+    for (cg_id id = 0; id < report->functions.count; id++)
+        function_of[report->functions.items[id].name] = id;
+    for (size_t i = 0; i < report->lines.count; i++) {
+        cg_gprof_line line = report->lines.items[i];
+        if (function_of[line.name] == CG_NONE)
+            CG_PUSH(report->functions,
+                    (cg_gprof_function){.name = line.name, .file = CG_NONE, .self = line.self});
+        else if (!report->functions.items[function_of[line.name]].has_entry)
+            report->functions.items[function_of[line.name]].self = line.self;
+    }
+    free(function_of);
+}
+
 bool cg_gprof_report_parse(cg_reading *reading, cg_gprof_report *report)
 {
     parser parse = {.reading = reading, .report = report, .function = CG_NONE};
@@ -299,7 +372,11 @@ bool cg_gprof_report_parse(cg_reading *reading, cg_gprof_report *report)
     for (cg_span line; ok && cg_input_line(reading->input, &line);)
         ok = read_line(&parse, line);
     free(parse.callers.items);
+    cg_buffer_free(&parse.interruption);
+    if (report->lines.count)
+        add_lines_without_entries(report);
     if (!report->unit)
         report->unit = "seconds";
-    return ok && check_whole(&parse);
+    return ok && check_whole(&parse) &&
+           cg_reading_settle_strays(reading, parse.graph_lines, "a line of the call graph");
 }

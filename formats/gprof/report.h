@@ -20,6 +20,13 @@ typedef struct {
     uint64_t calls;
 } cg_gprof_arc;
 
+/* A row of the flat profile of gprof -l, whose call graph leaves out the lines that make no call.
+ */
+typedef struct {
+    cg_id name; /* in `texts` */
+    cg_cost self;
+} cg_gprof_line;
+
 /* Start from all zeros. */
 typedef struct {
     cg_pool texts;
@@ -27,6 +34,7 @@ typedef struct {
     CG_ARRAY(cg_gprof_function) functions;
     cg_numbering pairs; /* an arc is printed twice, under its caller and its callee */
     CG_ARRAY(cg_gprof_arc) arcs;
+    CG_ARRAY(cg_gprof_line) lines;
     const char *unit; /* static text */
     cg_cost period;   /* of a sample; 0 if the report does not say */
     bool is_bsd, has_flat_rows;
@@ -35,6 +43,9 @@ typedef struct {
 /* Both fail with a message. */
 bool cg_gprof_report_parse(cg_reading *reading, cg_gprof_report *report);
 bool cg_gprof_report_to_profile(cg_reading *reading, const cg_gprof_report *report);
+
+/* Whether a name is one of gprof -l: "name (file:line @ address)". */
+bool cg_gprof_names_a_line(cg_span name);
 
 /* The line that heads the call graph. */
 bool cg_gprof_is_graph_heading(cg_span line);

@@ -4,13 +4,47 @@
 
 #include "formats/names/symbol.h"
 
+static uint32_t line_number(uint64_t number)
+{
+    return number <= UINT32_MAX ? (uint32_t)number : 0;
+}
+
+static uint64_t name_and_file(const cg_pprof_record *function)
+{
+    return cg_pair((cg_id)function->field[CG_PPROF_FUNCTION_NAME],
+                   (cg_id)function->field[CG_PPROF_FUNCTION_FILE]);
+}
+
+/* Overloads and the methods of two classes may differ in nothing but their first lines. */
+static bool find_namesakes(cg_pprof_frames *frames)
+{
+    const cg_pprof_spans *functions = &frames->file->functions.messages;
+    cg_numbering seen = {0};
+    uint32_t *first_lines = CG_NEW(uint32_t, functions->count);
+    bool ok = true;
+    for (size_t i = 0; ok && i < functions->count; i++) {
+        cg_pprof_record record;
+        ok = cg_pprof_decode(frames->file, functions->items[i], &record);
+        uint32_t line = ok ? line_number(record.field[CG_PPROF_FUNCTION_LINE]) : 0;
+        if (!line)
+            continue;
+        uint32_t *known = &first_lines[cg_numbering_add(&seen, name_and_file(&record))];
+        if (*known && *known != line)
+            cg_numbering_add(&frames->namesakes, name_and_file(&record));
+        *known = line;
+    }
+    free(first_lines);
+    cg_numbering_free(&seen);
+    return ok;
+}
+
 bool cg_pprof_frames_open(cg_pprof_frames *frames, cg_pprof_file *file)
 {
     frames->file = file;
     frames->chains = CG_NEW(cg_pprof_chain, file->locations.messages.count);
     frames->last_symbols = cg_ids_new(file->functions.messages.count);
     CG_RESERVE(frames->frames, file->locations.messages.count);
-    return cg_pprof_filter_open(file, &frames->filter);
+    return find_namesakes(frames) && cg_pprof_filter_open(file, &frames->filter);
 }
 
 void cg_pprof_frames_free(cg_pprof_frames *frames)
@@ -20,13 +54,10 @@ void cg_pprof_frames_free(cg_pprof_frames *frames)
     free(frames->frames.items);
     free(frames->symbols.items);
     cg_numbering_free(&frames->symbol_keys);
+    cg_numbering_free(&frames->namesakes);
+    free(frames->first_lines.items);
     cg_pprof_filter_free(frames->filter);
     cg_buffer_free(&frames->scratch);
-}
-
-static uint32_t line_number(uint64_t number)
-{
-    return number <= UINT32_MAX ? (uint32_t)number : 0;
 }
 
 static bool describe_module(cg_pprof_file *file, cg_id mapping, cg_pprof_symbol *symbol)
@@ -49,6 +80,7 @@ static bool describe_function(cg_pprof_frames *frames, cg_id function, cg_pprof_
         !cg_pprof_string(file, &record, CG_PPROF_FUNCTION_SYMBOL, &symbol->name))
         return false;
     symbol->line = line_number(record.field[CG_PPROF_FUNCTION_LINE]);
+    symbol->has_namesake = cg_numbering_find(&frames->namesakes, name_and_file(&record)) != CG_NONE;
     return !frames->filter || !symbol->name.length ||
            cg_pprof_filter_test(frames->filter, symbol->name, &symbol->dropped);
 }
@@ -155,6 +187,10 @@ void cg_pprof_intern(cg_pprof_frames *frames, cg_pprof_symbol *symbol)
     bool raw = reading->options->raw_names;
     cg_function function = {
         .name = symbol->name, .file = symbol->file, .module = symbol->module, .line = symbol->line};
+    /* A script's namesakes are so common that one alone must be told from those of other runs. */
+    if (symbol->has_namesake || cg_span_ends(symbol->file, ".py") ||
+        cg_span_ends(symbol->file, ".js"))
+        function.variant = symbol->line;
     if (!symbol->name.length) {
         function.name = name_unnamed(frames, symbol, raw);
     } else if (!raw && !has_dotted_names(symbol->file)) {
@@ -164,4 +200,8 @@ void cg_pprof_intern(cg_pprof_frames *frames, cg_pprof_symbol *symbol)
         function.library = tidy.is_library;
     }
     symbol->master = cg_reading_master(reading, function);
+    if (symbol->master == frames->first_lines.count)
+        CG_PUSH(frames->first_lines, 0);
+    cg_id *first_line = &frames->first_lines.items[symbol->master];
+    *first_line = CG_MAX(*first_line, symbol->line);
 }

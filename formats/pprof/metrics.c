@@ -1,26 +1,18 @@
 #include "formats/pprof/metrics.h"
 
-static const struct {
-    const char *spelling, *unit;
-} time_units[] = {
-    {"nanoseconds", "ns"}, {"microseconds", "us"}, {"milliseconds", "ms"}, {"seconds", "seconds"}};
+#include "cg/profile/units.h"
 
 static cg_span unit_for(cg_span spelling)
 {
-    for (size_t i = 0; i < CG_COUNT(time_units); i++) {
-        if (cg_span_is(spelling, time_units[i].spelling))
-            return cg_span_of(time_units[i].unit);
-    }
-    return spelling.length ? spelling : cg_span_of("count");
+    const char *known = cg_unit_named(spelling);
+    return known || !spelling.length ? cg_span_of(known ? known : "count") : spelling;
 }
 
 static bool is_time(const cg_metric *metric)
 {
-    for (size_t i = 0; i < CG_COUNT(time_units); i++) {
-        if (strcmp(metric->unit, time_units[i].unit) == 0)
-            return true;
-    }
-    return false;
+    cg_span unit = cg_span_of(metric->unit);
+    return cg_span_is(unit, "ns") || cg_span_is(unit, "us") || cg_span_is(unit, "ms") ||
+           cg_span_is(unit, "seconds");
 }
 
 static bool decode_type(cg_pprof_file *file, cg_span message, cg_span *name, cg_span *unit)
@@ -114,10 +106,36 @@ static void link_perf_events(cg_profile *profile)
     }
 }
 
-/* The object counts of a heap profile, and contentions, are scaled up: they count no samples. */
+/* A heap is sampled once in `period` bytes, and its figures are scaled up. Each count of objects
+ * comes just before their bytes; a sample stands for as many as fill the period, on average. */
+static bool size_heap_samples(cg_pprof_file *file)
+{
+    cg_profile *profile = file->reading->profile;
+    double period = (double)file->header.field[CG_PPROF_PERIOD];
+    cg_span name, unit;
+    if (!decode_type(file, file->period_type, &name, &unit))
+        return false;
+    for (cg_id id = 0; period > 1 && cg_span_is(unit, "bytes") && id < profile->metrics.count;
+         id++) {
+        cg_metric *bytes = &profile->metrics.items[id];
+        if (strcmp(bytes->unit, "bytes") != 0)
+            continue;
+        bytes->sample_size = period;
+        if (id && bytes->total && strcmp(bytes[-1].unit, "count") == 0)
+            bytes[-1].sample_size =
+                CG_MAX(period * (double)bytes[-1].total / (double)bytes->total, 1);
+    }
+    return true;
+}
+
 bool cg_pprof_link_samples(cg_pprof_file *file)
 {
     cg_profile *profile = file->reading->profile;
+    if (!size_heap_samples(file))
+        return false;
+    cg_id contentions = cg_profile_find_metric(profile, "contentions");
+    if (contentions != CG_NONE)
+        profile->metrics.items[contentions].noise = CG_NOISE_MEASURED;
     link_perf_events(profile);
     cg_id samples = cg_profile_find_metric(profile, "samples");
     if (samples == CG_NONE)

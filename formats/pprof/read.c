@@ -1,5 +1,7 @@
 /* formats/pprof/read.c: the samples of a pprof profile, as a tree of calling contexts. */
+#include "formats/names/scattered.h"
 #include "formats/pprof/frames.h"
+#include "formats/pprof/labels.h"
 #include "formats/pprof/metrics.h"
 
 typedef struct {
@@ -8,6 +10,7 @@ typedef struct {
     cg_samples samples;
     CG_ARRAY(uint64_t) locations; /* of this sample, leaf first: ids, and later places */
     CG_ARRAY(uint64_t) values;
+    uint64_t inlined_frames; /* in all the samples so far */
     bool has_kept; /* as in pprof, nothing is dropped above the first frame that is kept */
     bool ended;    /* a frame was dropped, and the rest goes with it */
 } pprof;
@@ -49,34 +52,20 @@ static bool take_values(pprof *reader, const cg_protobuf_field *field)
     return true;
 }
 
-/* Numeric labels, such as the size of an allocation, have no text and are left out. */
-static bool take_label(pprof *reader, cg_span message)
-{
-    cg_pprof_file *file = &reader->file;
-    cg_pprof_record record;
-    cg_span key, text;
-    if (!cg_pprof_decode(file, message, &record) ||
-        !cg_pprof_string(file, &record, CG_PPROF_LABEL_KEY, &key) ||
-        !cg_pprof_string(file, &record, CG_PPROF_LABEL_TEXT, &text) ||
-        !cg_reading_afford_text(file->reading, key.length + text.length))
-        return false;
-    if (file->reading->options->want_labels)
-        cg_samples_label(&reader->samples, key, text);
-    return true;
-}
-
 static bool decode_sample(pprof *reader, cg_span message)
 {
     cg_pprof_file *file = &reader->file;
     reader->locations.count = reader->values.count = 0;
     reader->samples.byte = (uint64_t)(message.data - file->bytes.data);
     cg_samples_clear_labels(&reader->samples);
+    cg_pprof_task_ranks ranks = {0};
     for (cg_span rest = message; rest.length;) {
         cg_protobuf_field field;
         if (!cg_pprof_take_field(file, &rest, &field) ||
             (field.number == CG_PPROF_SAMPLE_LOCATION && !take_locations(reader, &field)) ||
             (field.number == CG_PPROF_SAMPLE_VALUE && !take_values(reader, &field)) ||
-            (field.number == CG_PPROF_SAMPLE_LABEL && !take_label(reader, field.bytes)))
+            (field.number == CG_PPROF_SAMPLE_LABEL &&
+             !cg_pprof_take_label(file, field.bytes, &reader->samples, &ranks)))
             return false;
     }
     return reader->values.count == file->sample_types.count ||
@@ -120,6 +109,7 @@ static bool enter_location(pprof *reader, cg_id location)
     if (!frames->chains[location].count && !cg_pprof_resolve(frames, location))
         return false;
     cg_pprof_chain chain = frames->chains[location];
+    reader->inlined_frames += chain.count - 1;
     for (uint32_t i = chain.count; i && !reader->ended; i--) {
         cg_pprof_frame *frame = &frames->frames.items[chain.first + i - 1];
         if (frame->known.master != CG_NONE && reader->has_kept
@@ -165,13 +155,25 @@ static bool has_cost(const pprof *reader)
     return false;
 }
 
+/* One byte of a sample can stand for a chain of any length. */
+static bool afford_inlining(pprof *reader, const char *sample)
+{
+    enum { FREE_FRAMES = 1000000, FRAMES_PER_BYTE = 8 };
+    return reader->inlined_frames <=
+               FREE_FRAMES + (uint64_t)FRAMES_PER_BYTE * reader->file.bytes.length ||
+           cg_pprof_fail(&reader->file, sample,
+                         "the samples repeat inlined frames past the limit of a million, plus 8 "
+                         "for each byte of the file");
+}
+
 static bool add_sample(pprof *reader, cg_span message)
 {
     if (!decode_sample(reader, message))
         return false;
     if (!has_cost(reader))
         return true;
-    if (!place_locations(reader, message.data) || !follow_stack(reader))
+    if (!place_locations(reader, message.data) || !follow_stack(reader) ||
+        !afford_inlining(reader, message.data))
         return false;
     for (cg_id type = 0; type < reader->values.count; type++) {
         if (!cg_samples_charge(&reader->samples, type, reader->values.items[type]))
@@ -216,6 +218,8 @@ static bool read_pprof(cg_reading *reading)
         cg_reading_warn(reading, 0,
                         "the profile has addresses but no function names; add them with "
                         "'pprof -proto PROGRAM PROFILE > named.pb.gz'");
+    if (ok)
+        cg_join_scattered_functions(reading, &reader.frames.first_lines);
     cg_pprof_frames_free(&reader.frames);
     cg_pprof_file_free(&reader.file);
     cg_samples_free(&reader.samples);

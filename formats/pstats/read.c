@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "cg/profile/links.h"
 #include "formats/pstats/marshal.h"
 
 enum { SECONDS, SAMPLES }; /* the metrics; the second only in a sampled profile */
@@ -20,6 +21,7 @@ enum { SAMPLED_ENTRY_BYTES = 4 + sizeof SAMPLED_ENDING - 1 };
 typedef struct {
     cg_reading *reading;
     cg_buffer stem;
+    bool uncounted; /* pyinstrument writes -1 for the calls that it does not know */
     bool sampled;
     cg_cost interval; /* if so, the time that a sample stands for */
 } pstats;
@@ -35,9 +37,10 @@ static bool take_count(pstats *reader, cg_marshal_cursor *cursor, uint64_t *coun
     int64_t number;
     if (!cg_marshal_integer(cursor, "a call count", &number))
         return false;
-    *count = (uint64_t)number;
-    return number >= 0 || cg_reading_fail_at_byte(reader->reading, start,
-                                                  "expected a call count, found %" PRId64, number);
+    reader->uncounted |= number == -1;
+    *count = (uint64_t)CG_MAX(number, 0);
+    return number >= -1 || cg_reading_fail_at_byte(reader->reading, start,
+                                                   "expected a call count, found %" PRId64, number);
 }
 
 static bool take_time(pstats *reader, cg_marshal_cursor *cursor, cg_cost *cost)
@@ -86,7 +89,8 @@ static cg_id add_function(pstats *reader, cg_span file, int64_t line, cg_span na
     return cg_profile_copy(reader->reading->profile, CG_NONE, master, (cg_span){0});
 }
 
-static bool take_function(pstats *reader, cg_marshal_cursor *cursor, cg_id *copy)
+/* Sets the copy and the line of a site. */
+static bool take_function(pstats *reader, cg_marshal_cursor *cursor, cg_site *place)
 {
     cg_marshal_cursor key;
     cg_span file, name;
@@ -97,29 +101,44 @@ static bool take_function(pstats *reader, cg_marshal_cursor *cursor, cg_id *copy
         !cg_marshal_text(&key, "a function name", &name))
         return false;
     cg_marshal_close(cursor, &key);
-    *copy = add_function(reader, file, line, name);
+    *place = (cg_site){.copy = add_function(reader, file, line, name),
+                       .callee = CG_NONE,
+                       .line = line > 0 && line <= UINT32_MAX ? (uint32_t)line : 0};
     return true;
 }
 
-static bool count_arc(pstats *reader, cg_id arc, uint64_t count)
+/* Only the sampling profiler's lines are those that were running. */
+static bool charge_site(pstats *reader, cg_site site, cg_cost time, uint64_t samples)
+{
+    cg_reading *reading = reader->reading;
+    if (!reader->sampled || !reading->options->want_lines)
+        return true;
+    cg_id id = cg_profile_site(reading->profile, site);
+    return cg_reading_add(reading, &seconds_of(reader)->site, id, time) &&
+           cg_reading_add(reading, &reading->profile->metrics.items[SAMPLES].site, id, samples);
+}
+
+static bool count_arc(pstats *reader, cg_id arc, cg_site site, uint64_t count)
 {
     cg_reading *reading = reader->reading;
     if (!reader->sampled)
         return cg_reading_add(reading, &reading->profile->arc_calls, arc, count);
-    return cg_column_add_product(&seconds_of(reader)->arc, arc, count, reader->interval) ||
-           cg_reading_fail(reading, CG_COST_OVERFLOW);
+    if (!cg_column_add_product(&seconds_of(reader)->arc, arc, count, reader->interval))
+        return cg_reading_fail(reading, CG_COST_OVERFLOW);
+    return charge_site(reader, site, count * reader->interval, count);
 }
 
 static bool read_caller(pstats *reader, cg_marshal_cursor *cursor, cg_id callee)
 {
     cg_reading *reading = reader->reading;
-    cg_id caller;
+    cg_site caller;
     uint64_t calls, primitive_calls;
     if (!take_function(reader, cursor, &caller))
         return false;
-    cg_id arc = cg_profile_arc(reading->profile, caller, callee, CG_EDGE_CALL);
+    caller.callee = callee;
+    cg_id arc = cg_profile_arc(reading->profile, caller.copy, callee, CG_EDGE_CALL);
     if (!cg_marshal_at_tuple(cursor))
-        return take_count(reader, cursor, &calls) && count_arc(reader, arc, calls);
+        return take_count(reader, cursor, &calls) && count_arc(reader, arc, caller, calls);
 
     cg_marshal_cursor figures;
     cg_cost self, cumulative;
@@ -168,19 +187,21 @@ static bool read_entry(pstats *reader, cg_marshal_cursor *cursor)
 {
     cg_reading *reading = reader->reading;
     cg_marshal_cursor figures;
-    cg_id copy;
+    cg_site place;
     uint64_t calls, primitive_calls;
     cg_cost self, cumulative;
-    if (!take_function(reader, cursor, &copy) ||
+    if (!take_function(reader, cursor, &place) ||
         !cg_marshal_tuple(cursor, "a function's 4 figures and its callers", 5, &figures) ||
         !take_count(reader, &figures, &primitive_calls) || !take_count(reader, &figures, &calls) ||
         !take_time(reader, &figures, &self) || !take_time(reader, &figures, &cumulative))
         return false;
+    cg_id copy = place.copy;
     reader->interval = calls ? cumulative / calls : 0;
     if (!read_callers(reader, &figures, copy))
         return false;
     cg_marshal_close(cursor, &figures);
     return cg_reading_charge(reading, SECONDS, copy, self) &&
+           charge_site(reader, place, self, primitive_calls) &&
            cg_reading_add(reading, &seconds_of(reader)->stack, copy, cumulative) &&
            (reader->sampled ? count_samples : count_calls)(reader, copy, primitive_calls, calls);
 }
@@ -196,6 +217,23 @@ static void mark_unmeasured(pstats *reader)
         cg_column_mark(stack, copy, CG_MARK_UNKNOWN);
         cg_column_mark(&profile->copy_calls, copy, CG_MARK_UNKNOWN);
     }
+}
+
+/* pyinstrument also adds up the cumulative time of each level of a recursion. */
+static void mark_uncounted(pstats *reader)
+{
+    cg_profile *profile = reader->reading->profile;
+    cg_column_free(&profile->copy_calls);
+    cg_column_free(&profile->arc_calls);
+    profile->copy_calls = profile->arc_calls = (cg_column){0};
+    cg_links links = cg_links_of_copies(profile, CG_TO_CALLEES);
+    cg_components components = cg_components_of(&links);
+    for (cg_id copy = 0; copy < profile->copies.count; copy++) {
+        if (components.is_cycle[components.of[copy]])
+            cg_column_mark(&seconds_of(reader)->stack, copy, CG_MARK_ESTIMATE);
+    }
+    cg_components_free(&components);
+    cg_links_free(&links);
 }
 
 /* The script is the module whose top level holds most of the run. */
@@ -256,6 +294,8 @@ static bool read_pstats(cg_reading *reading)
               cg_input_whole(reading->input, &file.bytes) && read_entries(&reader, &file);
     if (ok) {
         mark_unmeasured(&reader);
+        if (reader.uncounted)
+            mark_uncounted(&reader);
         find_title(&reader);
     }
     cg_marshal_free(&file);

@@ -184,12 +184,11 @@ class Damage(CallgrindCase):
             (start + "1 2 3\n", "3: expected no more costs than there are events, found '3'"),
             (start + "+x 2\n", "3: expected a position, found '+x'"),
             ("positions: instr line\n" + start + "1\n", "4: expected a position, found the end"),
-            (start + "cfn=(7)\n", "3: expected a name that was defined before, found (7)"),
             (start + "calls=1 0\n", "3: expected cfn= before calls="),
             (start + "cfn=g\ncalls=x\n", "4: expected a call count, found 'x'"),
             (start + "cfn=g\ncalls=1 0\nfn=g\n", "5: expected the cost of a call, found 'fn=g'"),
             (start + "cfn=g\ncalls=1 0\n", "4: expected the cost of a call, found the end"),
-            (start + "what is this\n", "3: expected costs, a name such as fn=, or a header"),
+            (start + "what is this\n" * 3, "3: expected costs, a name such as fn=, or a header"),
             ("events: A\n1 2\n", "2: expected fn= before any cost"),
             ("fn=f\n1 2\n", "2: expected an events: line before any cost"),
             ("version: 1\n", "1: expected an events: line, found the end"),
@@ -203,6 +202,32 @@ class Damage(CallgrindCase):
                 self.assertIn("run:" + message, refusal)
 
     def test_other_files_that_look_cut_short_get_a_warning(self):
-        for head in "creator: xdebug 3.2.0\nevents: A\n", "events: A\nsummary: 100\n":
-            done = self.run_program(self.write("run", head + "fn=f\n1 2\n"))
-            self.assertIn("cut short", done.stderr)
+        for text in [
+            "creator: xdebug 3.2.0\nevents: A\nfn=f\n1 2\n",
+            "events: A\nsummary: 10000\nfn=f\n1 9900\n",
+            "cmd: ./app\nevents: Ir\nfn=f\n1 2\n",
+            "events: A\nfn=f\n1 2\ncf",
+        ]:
+            self.assertIn("cut short", self.run_program(self.write("run", text)).stderr)
+        rounded = self.write("run", "events: A\nsummary: 10\nfn=f\n1 9\n")
+        self.assertEqual(self.run_program(rounded).stderr, "")
+
+    def test_messages_among_the_lines_are_skipped(self):
+        text = (
+            "events: A\nfn=f\n--7-- warning: x\n1 2\ncfn=g\ncalls=1 0\nWarning: y\n1 4\nfn=g\n1 4\n"
+        )
+        self.assertEqual(self.selves(text), {"f": 2, "g": 4})
+        self.assertIn("run:3: skipped 2 lines", self.run_program("run").stderr)
+
+    def test_ids_that_are_never_defined(self):
+        self.assertEqual(self.selves(VALGRIND + "ob=(2)\nfl=(3)\nfn=f\n1 2\n"), {"f": 2})
+        self.assertIn("never defined", self.run_program("run").stderr)
+
+    def test_cachegrind_lists_a_function_for_each_file(self):
+        places = [("a.c", "f"), ("a.h", "f"), ("a.c", "init"), ("b.c", "init")]
+        blocks = [f"fl={file}\nfn={name}\n{n} {n}\n" for n, (file, name) in enumerate(places, 1)]
+        for order in blocks, blocks[::-1]:
+            text = "events: Ir\n" + "".join(order)
+            self.assertEqual(self.selves(text), {"f": 3, "init (a.c)": 3, "init (b.c)": 4})
+            lines = {line: own for line, own in self.selves(text, "-group", "line").items() if own}
+            self.assertEqual(lines, {"a.c:1": 1, "a.h:2": 2, "a.c:3": 3, "b.c:4": 4})

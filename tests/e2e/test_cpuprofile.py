@@ -66,10 +66,26 @@ class Cpuprofile(Case):
         text = compact({"nodes": [node(1, "(root)", range(2, 6002)), *leaves]})
         self.assertEqual(self.costs(text), dict.fromkeys(names, (2000, 2000)))
 
-    def test_a_sample_lasts_until_the_next_and_time_never_goes_back(self):
+    def test_a_sample_lasts_until_the_next_in_time(self):
         costs = self.costs(compact(profile()), "-metric", "time")
-        self.assertEqual((costs["main"], costs["walk"]), ((20, 40), (0, 10)))
+        self.assertEqual((costs["main"], costs["walk"]), ((15, 40), (10, 15)))
         self.assertEqual(costs["(idle)"], (50, 50))
+
+    def test_a_span_of_time(self):
+        run = compact(profile(timeDeltas=[1e6] * 5))
+        self.assertEqual(self.costs(run, "-time", "1-2.5"), {"main": (1, 2), "walk": (1, 1)})
+        self.assertEqual(self.view("run", "-time", "1-2.5")["total"], 5)
+
+    def test_position_ticks_share_a_nodes_samples_among_its_lines(self):
+        ticks = [{"line": 6, "ticks": 3}, {"line": 7, "ticks": 1}]
+        nodes = [node(1, "(root)", [2]), node(2, "main", [3])]
+        nodes += [{**node(ident, "walk", [4], line=4), "positionTicks": ticks} for ident in (3, 4)]
+        nodes[-1]["children"] = []
+        document = {"nodes": [*nodes, node(5, "unused")], "samples": [3] * 8 + [4] * 4}
+        for text in compact(document), json.dumps(document):
+            lines = self.costs(text, "-group", "line")
+            selves = {name[-6:]: own for name, (own, _) in lines.items() if own}
+            self.assertEqual(selves, {"a.js:6": 9, "a.js:7": 3})
 
     def test_times_that_do_not_pair_up_are_left_out(self):
         done = self.run_program(self.write("run", compact(profile(timeDeltas=[1]))))

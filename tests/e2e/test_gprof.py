@@ -57,6 +57,33 @@ class Gprof(Case):
         self.assertEqual([edges["expr", "term"][k] for k in ("weight", "calls")], [None, 68234400])
         self.assertEqual([name for name in nodes if "cycle" in name], [])
 
+    def test_stray_lines_in_the_graph_are_skipped(self):
+        lines = [line + "\n" for line in CALC.read_text().split("\n")]
+        rule = lines.index(RULE)
+        lines[rule : rule + 1] = ["make: entering\n", RULE, "12:00 done\n", "[note]\n"]
+        self.assertEqual(self.read_text("".join(lines)), self.view(CALC))
+        self.assertIn(f"run:{rule + 1}: skipped 3 lines", self.run_program("run").stderr)
+
+    def test_lines_that_only_the_flat_profile_has(self):
+        text = (
+            FLAT
+            + " 50.0 0.30 0.30                  f (a.c:4 @ 14)\n"
+            + " 30.0 0.50 0.20                  f (a.h:2 @ 18)\n"
+            + " 20.0 0.60 0.10   4  25.0  25.0  f (a.c:3 @ 10)\n"
+            + report(
+                " 0.03 0.00 1/4 main (a.c:8 @ 20) [2]\n 0.07 0.00 3/4 main (a.c:9 @ 24) [3]\n"
+                "[1] 20.0 0.10 0.00 4 f (a.c:3 @ 10) [1]"
+            )
+        )
+
+        def costs(*options):
+            view = self.read_text(text, *options)
+            return {node["id"]: (node["self"], node["stack"]) for node in view["nodes"]}
+
+        self.assertEqual(costs(), {"f": (0.6, 0.6), "main": (0, 0.6)})
+        lines = {line: own for line, (own, _) in costs("-group", "line").items() if own}
+        self.assertEqual(lines, {"a.c:3": 0.1, "a.c:4": 0.3, "a.h:2": 0.2})
+
     def test_the_index_gives_the_files_of_static_functions(self):
         inits = [(n["file"], n["self"]) for n in self.view(CALC)["nodes"] if n["name"] == "init"]
         self.assertEqual(inits, [("main.c", 0.15), ("parse.c", 0)])
@@ -111,7 +138,6 @@ class Gprof(Case):
             (report(own + "\n" + own), "run:3: expected a dashed line"),
             (report(own, own), "run:4: expected a new index"),
             (report(" 1 g [2]"), "run:3: expected a function's own line"),
-            (report(own, "junk\n[2] 0.0 0.00 0.00 g [2]"), "run:4: expected a line of the call"),
             (report(own) * 2, "run:4: expected one call graph, found a second"),
             (HEADING + own + "\n", "run:2: expected the dashed line that ends an entry"),
             (report(own + "\n 0.00 0.00 1/1 g [2]"), "run:4: expected an entry for 'g'"),

@@ -129,7 +129,17 @@ class RecordingCase(Case):
         self.tool(compiler, *common, *options, self.write(name, source), "-o", "app")
 
     def record(self, *options, mode="plain", event=FAULTS):
-        command = ["perf", "record", "--no-bpf-event", "-o", "perf.data", "-m", "1024", *event, *options]
+        command = [
+            "perf",
+            "record",
+            "--no-bpf-event",
+            "-o",
+            "perf.data",
+            "-m",
+            "1024",
+            *event,
+            *options,
+        ]
         done = self.tool(*command, "./app", mode, check=False)
         if done.returncode and re.search(FORBIDDEN, done.stderr, re.IGNORECASE):
             self.skipTest(f"the kernel forbids this recording: {done.stderr[:200]}")

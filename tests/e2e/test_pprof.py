@@ -43,7 +43,9 @@ class Profile:
         return self.ids[number, key]
 
     def function(self, name):
-        return self.define(5, name, lambda: (self.string(name), 0, self.string(self.source)))
+        """From "f", or "f|a.h|7" with its file and first line."""
+        bare, file, line = name.split("|") if "|" in name else (name, self.source, 0)
+        return self.define(5, name, lambda: (self.string(bare), 0, self.string(file), int(line)))
 
     def location(self, chain):
         if chain.startswith("0x"):
@@ -77,6 +79,43 @@ class Pprof(Case):
     def costs(self, profile, *options):
         view = self.view(*options, self.save(profile))
         return {node["name"]: (node["self"], node["stack"]) for node in view["nodes"]}
+
+    def test_one_function_in_several_files_and_namesakes(self):
+        for first, second, count in [
+            ("f|parse.y|0", "f|parse.c|0", 1),
+            ("f|a.h|7", "f|b.h|7", 1),
+            ("f|a.h|7", "f|b.h|9", 2),
+            ("f|a.c|0", "f|b.c|0", 2),
+            ("f|a.py|1", "f|b.py|1", 2),
+            ("f|a.cc|4", "f|a.cc|15", 2),
+        ]:
+            with self.subTest(first, second):
+                run = self.save(Profile().sample(first, 1).sample(second, 2))
+                self.assertEqual(len(self.view(run)["nodes"]), count)
+        lines = self.costs(Profile().sample("f|a.y|0", 1).sample("f|a.c|0", 2), "-group", "line")
+        self.assertEqual(lines, {"a.y:20": (1, 1), "a.c:20": (2, 2)})
+
+    def test_units_are_converted(self):
+        ms = self.save(Profile("cpu/milliseconds").sample("f", 2), "ms")
+        ns = self.save(Profile("cpu/nanosecond").sample("f", 7), "ns")
+        for files in (ms, ns), (ns, ms):
+            view = self.view(*files)
+            self.assertEqual((view["unit"], view["total"]), ("ns", 2_000_007))
+
+    def test_a_heaps_period_is_the_size_of_a_sample(self):
+        export = self.output("-T", "folded", EXAMPLES / "pprof/svc-heap.pb.gz")
+        self.assertRegex(export, r"metric=inuse_space;unit=bytes;sample=\d+;")
+
+    def test_each_writers_keys_for_a_thread(self):
+        profile = Profile().sample("f", 1, **{"thread name": "io", "thread id": "7"})
+        profile.sample("f", 2, tid="8")
+        self.assertEqual(self.costs(profile, "-group", "thread"), {"io": (1, 1), "8": (2, 2)})
+
+    def test_reused_inline_chains_have_a_limit(self):
+        profile, chain = Profile(), "+".join(["f"] * 2000)
+        for n in range(100):
+            profile.sample(";".join([f"root{n}"] + [chain] * 40), 1)
+        self.assertIn("inlined frames past the limit", self.refusal(self.save(profile)))
 
     def test_stacks_inlining_and_recursion(self):
         profile = Profile().sample("main;f+g;f+g", 3).sample("main;f", 2, packed=False)

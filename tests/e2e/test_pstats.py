@@ -77,6 +77,16 @@ class Pstats(Case):
         self.assertEqual(figures, [0.3, 0.3, False, None, 7])
         edge = edges_by_ends(view)["<module>", "walk"]
         self.assertEqual((edge["weight"], edge["calls"]), (0.3, None))
+        lines = self.view("run.pstats", "-group", "line")["nodes"]
+        selves = {line["id"]: line["self"] for line in lines if line["self"]}
+        self.assertEqual(selves, {"app.py:7": 0.1, "app.py:8": 0.2})
+
+    def test_pyinstrument_counts_no_calls(self):
+        callers = {MAIN: (-1, -1, 1.0, 2.0), WALK: (-1, -1, 1.0, 1.0)}
+        stats = {MAIN: (-1, -1, 2.0, 4.0, {}), WALK: (-1, -1, 2.0, 3.0, callers)}
+        nodes = self.view(self.dump(stats))["nodes"]
+        figures = [(node["self"], node["calls"], node["exact"]) for node in nodes]
+        self.assertEqual(figures, [(2, None, True), (2, None, False)])
 
     def test_a_negative_time_counts_as_zero(self):
         done = self.run_program(self.dump({WALK: (1, 1, -0.5, 1.0, {})}))
@@ -109,7 +119,7 @@ class Pstats(Case):
             ({("a", 1, code): 0}, "byte 17: expected a function name, found a code object"),
             ({("a", "1", "f"): 0}, "byte 12: expected a line number, found a string"),
             ({WALK: (1, 1)}, "its callers, found a tuple of 2"),
-            ({WALK: (1, -1, 0, 0, {})}, "expected a call count, found -1"),
+            ({WALK: (1, -2, 0, 0, {})}, "expected a call count, found -2"),
             ({WALK: (1, 2**70, 0, 0, {})}, "found an integer of more than 63 bits"),
             ({WALK: (1, 2**90, 0, 0, {})}, "found an integer of more than 63 bits"),
             ({WALK: (1, 1, float("nan"), 0, {})}, "expected a time below 2^64 nanoseconds"),

@@ -1,0 +1,147 @@
+#include "formats/names/scattered.h"
+
+#include "cg/profile/remap.h"
+
+typedef enum {
+    UNIT,     /* each may have a static function of the same name */
+    INCLUDED, /* its lines can be part of another file's function */
+    UNRELATED
+} file_kind;
+
+static bool is_among(cg_span word, const char *list)
+{
+    for (cg_span rest = cg_span_of(list); rest.length;) {
+        if (cg_span_equal(cg_span_take_word(&rest), word))
+            return true;
+    }
+    return false;
+}
+
+/* Go and Rust qualify every name, so their namesakes are one function wherever they are. */
+static file_kind kind_of(const char *path)
+{
+    cg_span name = cg_span_base_name(cg_span_of(path)), stem, suffix;
+    if (!name.length || cg_span_starts(name, "<") || cg_span_has(name, ':'))
+        return UNRELATED;
+    if (!cg_span_cut_last(name, ".", &stem, &suffix))
+        return INCLUDED; /* as C++'s <vector> and Go's yaccpar */
+    if (is_among(suffix, "c cc cpp cxx C m mm"))
+        return UNIT;
+    return is_among(suffix, "h hh hpp hxx inc inl ipp tcc def y yy l ll rl re go rs") ? INCLUDED
+                                                                                      : UNRELATED;
+}
+
+/* The namesakes that may be one function. */
+typedef struct {
+    cg_id home; /* the one whose file the function gets */
+    size_t units;
+} family;
+
+static bool is_better_home(const cg_master *a, const cg_master *b)
+{
+    file_kind x = kind_of(a->file), y = kind_of(b->file);
+    if (x != y)
+        return x < y;
+    return a->library != b->library ? b->library : strcmp(a->file, b->file) < 0;
+}
+
+static uint64_t family_key(cg_numbering *parts, const cg_master *master, uint32_t first_line)
+{
+    cg_id name = cg_numbering_add(parts, (uintptr_t)master->name);
+    cg_id module = cg_numbering_add(parts, (uintptr_t)master->module);
+    cg_id place = cg_numbering_add(parts, cg_pair(first_line, (cg_id)master->variant));
+    return cg_pair(name, cg_numbering_add(parts, cg_pair(module, place)));
+}
+
+/* By master: whether another has its name. Most profiles have few such, if any. */
+static bool *find_namesakes(const cg_profile *profile)
+{
+    bool *has_namesake = CG_NEW(bool, profile->masters.count);
+    cg_numbering names = {0};
+    cg_id *first = cg_ids_new(profile->masters.count);
+    for (cg_id id = 0; id < profile->masters.count; id++) {
+        cg_id name = cg_numbering_add(&names, (uintptr_t)profile->masters.items[id].name);
+        if (first[name] == CG_NONE)
+            first[name] = id;
+        else
+            has_namesake[id] = has_namesake[first[name]] = true;
+    }
+    free(first);
+    cg_numbering_free(&names);
+    return has_namesake;
+}
+
+/* By master: the one that it is a part of, or CG_NONE. NULL if all are whole. */
+static cg_id *find_homes(const cg_profile *profile, const cg_id_list *first_lines)
+{
+    const cg_master *masters = profile->masters.items;
+    bool *has_namesake = find_namesakes(profile), has_parts = false;
+    cg_id *homes = cg_ids_new(profile->masters.count); /* at first, the families */
+    cg_numbering parts = {0}, keys = {0};
+    CG_ARRAY(family) families = {0};
+    for (cg_id id = 0; id < profile->masters.count; id++) {
+        file_kind kind = has_namesake[id] ? kind_of(masters[id].file) : UNRELATED;
+        if (kind == UNRELATED || strcmp(masters[id].name, "???") == 0)
+            continue;
+        uint32_t line = first_lines && id < first_lines->count ? first_lines->items[id] : 0;
+        homes[id] = cg_numbering_add(&keys, family_key(&parts, &masters[id], line));
+        if (homes[id] >= families.count)
+            CG_PUSH(families, (family){.home = id});
+        family *own = &families.items[homes[id]];
+        own->units += kind == UNIT;
+        if (is_better_home(&masters[id], &masters[own->home]))
+            own->home = id;
+    }
+    for (cg_id id = 0; id < profile->masters.count; id++) {
+        const family *own = homes[id] < families.count ? &families.items[homes[id]] : NULL;
+        homes[id] = own && own->units <= 1 && own->home != id ? own->home : CG_NONE;
+        has_parts |= homes[id] != CG_NONE;
+    }
+    cg_numbering_free(&parts);
+    cg_numbering_free(&keys);
+    free(families.items);
+    free(has_namesake);
+    if (has_parts)
+        return homes;
+    free(homes);
+    return NULL;
+}
+
+/* This spoils the profile's indexes, so it is then fit only to be remapped. */
+static void name_files_of_lines(cg_profile *profile, const cg_id *homes)
+{
+    for (cg_id id = 0; id < profile->copies.count; id++) {
+        cg_copy *copy = &profile->copies.items[id];
+        cg_context context = cg_context_of(profile, copy);
+        if (homes[copy->master] != CG_NONE && context.line && !context.file)
+            copy->context = cg_profile_context(
+                profile, cg_span_of(context.words),
+                cg_span_of(profile->masters.items[copy->master].file), context.line);
+    }
+    for (cg_id id = 0; id < profile->sites.count; id++) {
+        cg_site *site = &profile->sites.items[id];
+        cg_id master = profile->copies.items[site->copy].master;
+        if (homes[master] != CG_NONE && !site->file)
+            site->file = profile->masters.items[master].file;
+    }
+}
+
+void cg_join_scattered_functions(cg_reading *reading, const cg_id_list *first_lines)
+{
+    cg_profile *profile = reading->profile;
+    cg_id *homes = reading->options->raw_names ? NULL : find_homes(profile, first_lines);
+    if (!homes)
+        return;
+    name_files_of_lines(profile, homes);
+    cg_profile *joined = cg_profile_new_like(profile);
+    cg_id *masters = cg_ids_new(profile->masters.count);
+    for (cg_id id = 0; id < profile->masters.count; id++) {
+        cg_function function =
+            cg_master_as_function(&profile->masters.items[homes[id] == CG_NONE ? id : homes[id]]);
+        masters[id] = cg_profile_master(joined, &function);
+    }
+    cg_profile_replace(profile,
+                       cg_remap_into(joined, profile, (cg_remap_plan){.masters = masters}));
+    free(masters);
+    free(homes);
+}

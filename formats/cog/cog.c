@@ -40,9 +40,15 @@ typedef struct {
 
 static bool sniff(cg_span head)
 {
-    cg_cog_row row;
-    return cg_span_starts(head, "\"") && cg_cog_row_parse(cg_span_take_line(&head), &row) &&
-           row.event != COG_UNKNOWN_EVENT;
+    enum { LINES_TO_SNIFF = 4 }; /* messages may come first */
+    for (int i = 0; i < LINES_TO_SNIFF; i++) {
+        cg_cog_row row;
+        if (cg_span_starts(head, "\""))
+            return cg_cog_row_parse(cg_span_take_line(&head), &row) &&
+                   row.event != COG_UNKNOWN_EVENT;
+        cg_span_take_line(&head);
+    }
+    return false;
 }
 
 static void notice(reader *log, odd_rows *rows)
@@ -166,7 +172,11 @@ static bool read_line(reader *log, const parsed_line *parsed)
     if (!parsed->is_row) {
         bool ignored = log->in_selector || !cg_span_trim(line).length;
         log->in_selector = log->in_selector && !cg_span_find(line, "\"");
-        return ignored || malformed(log, expected, line);
+        if (!ignored && line.data[0] == '"')
+            return malformed(log, expected, line);
+        if (!ignored)
+            cg_reading_skip_stray(log->reading, line);
+        return true;
     }
     log->in_selector = false;
     if (row->event == COG_JITTED || row->event == COG_COLLECTED || row->event == COG_DEMANDED)
@@ -242,6 +252,10 @@ static bool read_rows(reader *log)
         if (!read_batch(log, &rest))
             return false;
     }
+    if (!cg_reading_settle_strays(log->reading,
+                                  log->reading->input->line - log->reading->strays.count,
+                                  "rows of JIT events"))
+        return false;
     if (!log->has_rows)
         return cg_reading_fail(log->reading, "expected rows of JIT events, found none");
     for (cg_cog_event event = 0; event < COG_UNKNOWN_EVENT; event++) {

@@ -308,8 +308,7 @@ static bool read_line(trace *reader, cg_span line)
         read_version(reader, cg_span_trim(line));
     else if (cg_span_trim(line).length && line.data[0] != '#' &&
              !reader->reading->input->unterminated)
-        cg_reading_warn(reader->reading, reader->reading->input->line,
-                        "skipping the unknown line '%.*s'", CG_SHOW(line));
+        cg_reading_skip_stray(reader->reading, line);
     return true;
 }
 
@@ -338,9 +337,11 @@ static bool read_lines(trace *reader)
         return cg_reading_fail(reader->reading,
                                "expected a sub's CS: line, found the end of the trace");
     if (is_cut || !reader->stack.runloop_ended)
-        cg_reading_warn(reader->reading, reader->reading->input->line,
-                        "the trace is cut short; the figures cover the ops up to here");
-    return true;
+        cg_reading_warn_cut(reader->reading, reader->reading->input->line,
+                            "the trace is cut short; the figures cover the ops up to here");
+    return cg_reading_settle_strays(reader->reading,
+                                    reader->reading->input->line - reader->reading->strays.count,
+                                    "a line that starts with OP: or CS:");
 }
 
 static void report(trace *reader)

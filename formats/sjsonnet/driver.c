@@ -206,8 +206,7 @@ static bool read_line(report *driver, cg_span line)
     if (driver->section == KINDS)
         driver->section = EPILOGUE;
     else
-        cg_reading_warn(reading, reading->input->line,
-                        "skipped a line that is no part of the report: '%.*s'", CG_SHOW(line));
+        cg_reading_skip_stray(reading, line);
     return true;
 }
 
@@ -257,13 +256,14 @@ static bool finish(report *driver)
     cg_cost listed = reading->profile->metrics.items[TIME].total;
     cg_cost unlisted = driver->total_ms - CG_MIN(listed, driver->total_ms);
     if (driver->section < KINDS)
-        cg_reading_warn(reading, reading->input->line,
-                        "the report is cut off before 'Expr types:', so the total time is only "
-                        "that of the listed expressions");
+        cg_reading_warn_cut(reading, reading->input->line,
+                            "the report is cut off before 'Expr types:', so the total time is only "
+                            "that of the listed expressions");
     else if (kinds_are_missing(driver))
-        cg_reading_warn(reading, reading->input->line,
-                        "'Expr types:' adds up to less than the trees, so the report is probably "
-                        "cut off, and the total time too low");
+        cg_reading_warn_cut(
+            reading, reading->input->line,
+            "'Expr types:' adds up to less than the trees, so the report is probably "
+            "cut off, and the total time too low");
     return cg_reading_charge(reading, TIME, CG_NONE, unlisted) &&
            cg_reading_add_row(reading, &coverage, cg_span_of("listed"), &listed, 1) &&
            cg_reading_add_row(reading, &coverage, cg_span_of("unlisted"), &unlisted,
@@ -286,7 +286,10 @@ bool cg_sjsonnet_read_driver_report(cg_reading *reading)
     bool ok = true;
     for (cg_span line; ok && cg_input_line(reading->input, &line);)
         ok = read_line(&driver, plain_line(line, &driver.plain));
-    ok = ok && finish(&driver);
+    ok = ok &&
+         cg_reading_settle_strays(reading, reading->input->line - reading->strays.count,
+                                  "a row of the report") &&
+         finish(&driver);
     cg_numbering_free(&driver.top);
     cg_column_free(&driver.top_ms);
     free(driver.path.items);

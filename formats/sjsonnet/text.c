@@ -148,6 +148,10 @@ static bool read_line(report *text, cg_span line)
         return read_header(text, line);
     if (reading->input->unterminated && text->section != KINDS)
         return true; /* cut off, which is reported at the end */
+    if (!cg_is_digit(line.data[0])) {
+        cg_reading_skip_stray(reading, line);
+        return true;
+    }
     if (!parse_row(reading, line, costs, &label))
         return cg_reading_bad_row(reading, "a count, two times with their percentages and a name",
                                   line);
@@ -199,7 +203,9 @@ bool cg_sjsonnet_read_text(cg_reading *reading)
         return cg_reading_fail(reading, "expected '%s', found the end of the file",
                                text.has_counts ? "Top 50 by self time:" : "Unique expressions:");
     if (text.section != KINDS)
-        cg_reading_warn(reading, reading->input->line,
-                        "the report is cut off before its last table");
-    return account_for_the_rest(&text);
+        cg_reading_warn_cut(reading, reading->input->line,
+                            "the report is cut off before its last table");
+    return cg_reading_settle_strays(reading, reading->input->line - reading->strays.count,
+                                    "a row of the report") &&
+           account_for_the_rest(&text);
 }

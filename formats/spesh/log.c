@@ -26,6 +26,6 @@ bool cg_spesh_malformed(cg_spesh_log *log, const char *expected, cg_span line)
     if (!reading->input->unterminated)
         return cg_reading_expected(reading, expected, line);
     if (log->record == SPESH_IN_NOTHING)
-        cg_reading_warn(reading, reading->input->line, "the log is cut off in this line");
+        cg_reading_warn_cut(reading, reading->input->line, "the log is cut off in this line");
     return true;
 }

@@ -33,7 +33,7 @@ static void abandon_record(cg_spesh_log *log)
         [SPESH_IN_GUARD_TREE] = "this guard tree is cut off, and is left out"};
     if (log->record == SPESH_IN_NOTHING)
         return;
-    cg_reading_warn(log->reading, log->record_line, "%s", losses[log->record]);
+    cg_reading_warn_cut(log->reading, log->record_line, "%s", losses[log->record]);
     if (log->record == SPESH_IN_SPECIALIZATION)
         cg_spesh_count(log, SPESH_UNFINISHED, 1);
     if (log->record == SPESH_IN_JIT_RESULT)
@@ -218,9 +218,9 @@ static bool read_line(cg_spesh_log *log, cg_span line)
 static void skip_nul_bytes(cg_spesh_log *log)
 {
     if (!log->has_nul_bytes)
-        cg_reading_warn(log->reading, log->reading->input->line + 1,
-                        "NUL bytes: a child process overwrote part of the log; put %%d in "
-                        "MVM_SPESH_LOG to give each process a file of its own");
+        cg_reading_warn_cut(log->reading, log->reading->input->line + 1,
+                            "NUL bytes: a child process overwrote part of the log; put %%d in "
+                            "MVM_SPESH_LOG to give each process a file of its own");
     log->has_nul_bytes = true;
     abandon_record(log);
 }
@@ -253,8 +253,8 @@ static bool read_lines(cg_spesh_log *log, cg_spesh_scanner *scanner)
 static bool finish(cg_spesh_log *log)
 {
     if (log->record == SPESH_IN_NOTHING && log->specializations_begun < log->plans.count)
-        cg_reading_warn(log->reading, log->reading->input->line,
-                        "the log is cut off before the last round's plans were carried out");
+        cg_reading_warn_cut(log->reading, log->reading->input->line,
+                            "the log is cut off before the last round's plans were carried out");
     abandon_record(log);
     if (!log->round && !log->profile->copies.count)
         return cg_reading_fail(log->reading,

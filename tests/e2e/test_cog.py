@@ -173,9 +173,14 @@ class Rows(Log):
         log = self.log(jitted(0), collected(1, -4))
         self.assertIn("negative costs count as 0", self.run_program(log).stderr)
 
+    def test_messages_are_skipped(self):
+        done = self.run_program(self.log("VM started\n", jitted(0), "junk\n", collected(1, 4)))
+        self.assertIn(".csv:1: skipped 2 lines", done.stderr)
+        self.assertEqual(done.stdout, self.output(self.log(jitted(0), collected(1, 4))))
+
     def test_damage_names_its_line(self):
         for bad, expected in (
-            ("junk\n", "expected a row such as"),
+            ('"junk\n', "expected a row such as"),
             (row("methodJitted", 1), "expected a class and a selector"),
             (row("methodJitted", 1, "A"), "expected a class and a selector"),
             (collected(1, 2.5), "expected a count after the selector, found '2.5'"),

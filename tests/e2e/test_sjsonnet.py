@@ -83,7 +83,7 @@ class DriverReport(Report):
 
     def test_a_stray_line_inside_is_a_warning(self):
         path = self.write("p.txt", DRIVER.replace("Unary", "[warn] low memory\nUnary"))
-        self.assertIn("p.txt:11: skipped a line", self.run_program(path).stderr)
+        self.assertIn("p.txt:11: skipped 1 line", self.run_program(path).stderr)
 
     def test_merged_means_are_weighted_by_evaluations(self):
         other = DRIVER.replace("100\t500000ns", "300\t100000ns")

@@ -25,11 +25,21 @@ static const cg_writer *as_description(const cg_writer *writer, cg_error *err)
     return NULL;
 }
 
+/* The longest extension that names a type wins, as in a.pb.gz. */
+static const cg_writer *writer_by_extension(const char *path)
+{
+    const cg_writer *writer = NULL;
+    for (const char *dot = cg_span_base_name(cg_span_of(path)).data;
+         !writer && (dot = strchr(dot, '.'));)
+        writer = cg_writer_named(++dot);
+    return writer;
+}
+
 /* `path` is NULL for standard output. */
 static const cg_writer *choose_writer(const cg_options *options, const char *path, cg_error *err)
 {
     const char *dot = path ? strrchr(cg_span_base_name(cg_span_of(path)).data, '.') : NULL;
-    const cg_writer *writer = dot ? cg_writer_named(dot + 1) : NULL;
+    const cg_writer *writer = dot ? writer_by_extension(path) : NULL;
     if (!writer && (options->type || !path))
         writer = options->type ? cg_writer_named(options->type) : cg_writer_at(0);
     if (!writer) {

@@ -30,9 +30,6 @@ static const char legacy_text[] =
 static const char pprof_report[] = "this is a report printed by pprof" OWN_OUTPUT;
 static const char perf_report[] =
     "this is the output of 'perf report'; give perf.data, or the output of 'perf script'";
-static const char heap_profile[] =
-    "this is a V8 sampling heap profile (.heapprofile); open it in speedscope and export that, or "
-    "record time with 'node --cpu-prof'";
 static const char v8_log[] = "this is a V8 tick log from --prof; record with 'node --cpu-prof'";
 static const char flame_graph[] =
     "this is a flame graph picture; give the folded stacks or the profile that it was made from";
@@ -47,11 +44,9 @@ static const near_miss near_misses[] = {
      "this is an MLton profile, which needs its program: cgraph-prof a.out mlmon.out, or -base "
      "a.out -base mlmon.out"},
 
-    {MEMBER, SIGN("head"), "\"selfSize\"", heap_profile},
-    {MEMBER, SIGN("profile"), "\"selfSize\"", heap_profile},
     {MEMBER, SIGN("snapshot"), "\"node_fields\"",
-     "this is a V8 heap snapshot, which holds objects and no calls; record time with "
-     "'node --cpu-prof'"},
+     "this is a V8 heap snapshot, which holds objects and no calls; record with 'node "
+     "--heap-prof'"},
     {BYTES, SIGN("v8-version,"), NULL, v8_log},
     {BYTES, SIGN("shared-library,"), NULL, v8_log},
     {TEXT, SIGN("Statistical profiling result from"), NULL, v8_log},
@@ -61,9 +56,6 @@ static const near_miss near_misses[] = {
      "this is pyinstrument's own JSON; record with 'pyinstrument -r speedscope'"},
     {MEMBER, SIGN("frame_records"), NULL,
      "this is a pyinstrument session; convert it with 'pyinstrument --load FILE -r speedscope'"},
-    {MEMBER, SIGN("dhatFileVersion"), NULL,
-     "this is a DHAT profile; for a graph of allocations record with 'valgrind "
-     "--xtree-memory=full'"},
     {MEMBER, SIGN("schema"), "\"metric\"", "this is cgraph-prof's own JSON output" OWN_OUTPUT},
 
     {BYTES, SIGN("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0"), NULL, gperftools_cpu},
@@ -93,15 +85,14 @@ static const near_miss near_misses[] = {
      "this is the output of 'perf stat', which has no stacks; record with 'perf record -g'"},
     {TEXT, SIGN("---"), "Profile data file '",
      "this is a report printed by callgrind_annotate" OWN_OUTPUT},
-    {BYTES, SIGN("desc:"), "\ntime_unit:",
-     "this is a Massif profile; for a graph of allocations record with 'valgrind --tool=massif "
-     "--xtree-memory=full' and give the xtmemory.kcg file, with -metric totB"},
     {BYTES, SIGN("JAVA PROFILE "), ", created ",
      "this is the text report of Java's old HPROF agent; convert its CPU samples with "
      "hprof2flamegraph's stackcollapse-hprof, or record with 'asprof -o collapsed'"},
     {BYTES, SIGN("JAVA PROFILE "), NULL,
      "this is a binary HPROF file, such as a Java heap dump; record calls with 'asprof -o "
      "collapsed'"},
+    {BYTES, SIGN("\4\b{"), "version",
+     "this is a Ruby Marshal dump; convert stackprof's with 'stackprof --json FILE'"},
     {BYTES, SIGN("Nettrace"), NULL,
      "this is a .NET trace; convert it with 'dotnet-trace convert --format speedscope'"},
     {BYTES, SIGN("memray\0"), NULL,

@@ -182,15 +182,14 @@ static bool gather_source(cg_reading *reading, cg_buffer *source)
 
 bool cg_dot_parse(cg_dot_file *file, cg_reading *reading)
 {
-    enum { LEAST_SECONDS = 10, BYTES_A_SECOND = 500000, WALL_SECONDS_EACH = 10 };
+    enum { LEAST_SECONDS = 10, BYTES_A_SECOND = 500000 };
     cg_buffer source = {0};
     bool ok = gather_source(reading, &source);
     unsigned seconds = LEAST_SECONDS + (unsigned)(source.length / BYTES_A_SECOND);
     cg_job job = {.name = "the DOT parser",
                   .work = parse_in_child,
                   .context = &source,
-                  .cpu_seconds = seconds,
-                  .wall_seconds = WALL_SECONDS_EACH * seconds};
+                  .cpu_seconds = seconds};
     if (ok && !cg_host_run(reading->options->host, &job, &file->texts, reading->err)) {
         cg_error_prefix(reading->err, reading->input->name);
         ok = false;

@@ -140,6 +140,10 @@ static int on_key(void *context, const unsigned char *text, size_t length)
         return true;
     cg_span key = {(const char *)text, length};
     const cg_json_shape *member = parser->levels.items[parser->levels.count - 1].shape->inside;
+    if (member->any_key) {
+        parser->expected = member;
+        return emit(context, member->any_key, key);
+    }
     while (member->type && (member->key[0] != key.data[0] || !cg_span_is(key, member->key)))
         member++;
     parser->expected = member->type ? member : NULL;

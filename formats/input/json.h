@@ -26,6 +26,7 @@ typedef struct cg_json_shape {
     const struct cg_json_shape *inside; /* an object's list of members, or an array's item */
     int opened;
     bool recursive; /* its depth is the reader's to limit */
+    int any_key; /* for an object's only member: it has every key, and this event gives the key */
 } cg_json_shape;
 
 typedef struct cg_json_parser cg_json_parser;

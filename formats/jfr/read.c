@@ -2,8 +2,6 @@
  *
  * Only the events listed here are decoded, so the environment and command line that a recording
  * holds are never seen. */
-#include <inttypes.h>
-
 #include "formats/jfr/stacks.h"
 
 /* By preference for the default. Of two with one name, the later is used only without the earlier,
@@ -62,7 +60,7 @@ static const event_kind event_kinds[] = {
 };
 
 typedef struct {
-    uint64_t events, truncated;
+    uint64_t events, stacks, truncated;
     cg_cost total;
     double squares; /* of the weights */
     cg_column self;
@@ -173,6 +171,7 @@ static bool add_event(chunk_reader *reader, const event_kind *kind, const cg_jfr
     cg_id stack = cg_jfr_stack_of(&reader->stacks, event), leaf;
     if (stack == CG_NONE)
         return true;
+    sum->stacks++;
     sum->truncated += reader->stacks.stacks.items[stack].is_truncated;
     return find_leaf(reader, event, stack, &leaf) &&
            (leaf == CG_NONE || cg_column_add(&sum->self, leaf, weight));
@@ -231,14 +230,14 @@ static bool add_chunk(recording *whole, bool *is_last)
     return ok;
 }
 
-static void warn_of_truncation(cg_reading *reading, const tally *sum)
+static cg_health health_of(const tally *sum)
 {
-    if (sum->truncated)
-        cg_reading_warn(reading, 0,
-                        "%" PRIu64 " of %" PRIu64 " stacks lost their outer frames, so stack costs "
-                        "near main are too low; record with "
-                        "-XX:FlightRecorderOptions=stackdepth=2048",
-                        sum->truncated, sum->events);
+    static const cg_remedies remedies = {
+        .too_deep = "record with -XX:FlightRecorderOptions=stackdepth=2048"};
+    return (cg_health){.samples = sum->events,
+                       .stacks = sum->stacks,
+                       .too_deep = sum->truncated,
+                       .remedies = &remedies};
 }
 
 static bool add_metrics(recording *whole)
@@ -259,7 +258,7 @@ static bool add_metrics(recording *whole)
         else if (sum->total) /* samples of this one size would be as noisy as the uneven ones */
             metric->sample_size = sum->squares / (double)sum->total;
         if (id == 0)
-            warn_of_truncation(whole->reading, sum);
+            profile->health = health_of(sum);
     }
     if (profile->metrics.count)
         return true;

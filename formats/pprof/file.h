@@ -33,7 +33,8 @@ enum {
     CG_PPROF_FUNCTION_NAME = 2,
     CG_PPROF_FUNCTION_SYMBOL,
     CG_PPROF_FUNCTION_FILE,
-    CG_PPROF_FUNCTION_LINE
+    CG_PPROF_FUNCTION_LINE,
+    CG_PPROF_FUNCTION_VARIANT = 14 /* only in our own export */
 };
 
 typedef CG_ARRAY(cg_span) cg_pprof_spans;

@@ -81,6 +81,7 @@ static bool describe_function(cg_pprof_frames *frames, cg_id function, cg_pprof_
         return false;
     symbol->line = line_number(record.field[CG_PPROF_FUNCTION_LINE]);
     symbol->has_namesake = cg_numbering_find(&frames->namesakes, name_and_file(&record)) != CG_NONE;
+    symbol->variant = frames->is_our_export ? record.field[CG_PPROF_FUNCTION_VARIANT] : 0;
     return !frames->filter || !symbol->name.length ||
            cg_pprof_filter_test(frames->filter, symbol->name, &symbol->dropped);
 }
@@ -191,6 +192,8 @@ void cg_pprof_intern(cg_pprof_frames *frames, cg_pprof_symbol *symbol)
     if (symbol->has_namesake || cg_span_ends(symbol->file, ".py") ||
         cg_span_ends(symbol->file, ".js"))
         function.variant = symbol->line;
+    if (frames->is_our_export)
+        function.variant = symbol->variant;
     if (!symbol->name.length) {
         function.name = name_unnamed(frames, symbol, raw);
     } else if (!raw && !has_dotted_names(symbol->file)) {

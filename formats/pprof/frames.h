@@ -14,6 +14,7 @@ typedef struct {
     bool has_namesake; /* in its file, which starts on another line */
     bool dropped;      /* the profile asks to remove it and all that it calls */
     bool is_piece;     /* under a frame of the same master it is that frame, not a recursive call */
+    uint64_t variant;  /* stated only in our own export */
 } cg_pprof_symbol;
 
 typedef struct {
@@ -40,6 +41,7 @@ typedef struct {
     cg_id_list first_lines; /* by master */
     cg_pprof_filter *filter;
     cg_buffer scratch;
+    bool is_our_export;
     bool has_unnamed;
 } cg_pprof_frames;
 

@@ -3,6 +3,7 @@
 #include "formats/pprof/frames.h"
 #include "formats/pprof/labels.h"
 #include "formats/pprof/metrics.h"
+#include "formats/pprof/remarks.h"
 
 typedef struct {
     cg_pprof_file file;
@@ -211,9 +212,11 @@ static bool find_title(cg_pprof_file *file)
 static bool read_pprof(cg_reading *reading)
 {
     pprof reader = {.samples.reading = reading};
-    bool ok = cg_pprof_file_open(&reader.file, reading) && cg_pprof_add_metrics(&reader.file) &&
-              cg_pprof_frames_open(&reader.frames, &reader.file) && add_samples(&reader) &&
-              cg_pprof_link_samples(&reader.file) && find_title(&reader.file);
+    bool ok = cg_pprof_file_open(&reader.file, reading) && cg_pprof_add_metrics(&reader.file);
+    reader.frames.is_our_export = ok && cg_pprof_apply_remarks(&reader.file);
+    ok = ok && cg_pprof_frames_open(&reader.frames, &reader.file) && add_samples(&reader) &&
+         (reader.frames.is_our_export || cg_pprof_link_samples(&reader.file)) &&
+         find_title(&reader.file);
     if (ok && reader.frames.has_unnamed && !reader.file.functions.messages.count)
         cg_reading_warn(reading, 0,
                         "the profile has addresses but no function names; add them with "

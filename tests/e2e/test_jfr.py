@@ -127,7 +127,8 @@ class Jfr(Case):
     def test_truncated_stacks_are_counted(self):
         chunk = chunk_of([MAIN])
         chunk.add([WORK], truncated=True)
-        self.assertRegex(self.run_program(self.save(chunk)).stderr, "1 of 2 stacks.*stackdepth")
+        done = self.run_program(self.save(chunk))
+        self.assertRegex(done.stdout + done.stderr, "50% of stacks are cut.*stackdepth")
 
     def test_the_environment_reaches_no_output(self):
         chunk = chunk_of([MAIN])

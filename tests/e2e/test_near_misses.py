@@ -10,7 +10,6 @@ from support import EXAMPLES, Case
 
 FRAME = '"callFrame":{"functionName":"f"}'
 NEAR_MISSES = [
-    ('{"head":{' + FRAME + ',"selfSize":0},"samples":[]}', "sampling heap profile"),
     ('{"snapshot":{"meta":{"node_fields":[]}},"nodes":[1,2]}', "heap snapshot"),
     ("v8-version,11,3,244,8,-node.16,0\nv8-platform,linux,linux\n", "tick log"),
     (struct.pack("<5Q", 0, 3, 0, 10000, 0), "gperftools CPU profile"),
@@ -27,7 +26,6 @@ NEAR_MISSES = [
     (b"go 1.22 trace\0\0\0\1\1", "Go execution trace"),
     ("File: svc\nType: cpu\n      flat  flat%   sum%        cum   cum%\n", "printed by pprof"),
     ("  3 function calls\n\n   ncalls  tottime  percall\n", "printed by cProfile"),
-    ("desc: (none)\ncmd: ./a\ntime_unit: i\n#-----------\nsnapshot=0\n", "Massif"),
     ('<?xml version="1.0"?>\n<svg>\n<!-- Flame graph stack visualization. -->', "flame graph"),
     ("<!DOCTYPE html>\n<title>Not found</title>\n", "web page"),
     (lzma.compress(b"a;b 1\n" * 100), "xzcat"),
@@ -49,9 +47,8 @@ class NearMisses(Case):
         self.assertIn("tar archive", self.refusal("runs.tgz"))
 
     def test_our_own_outputs(self):
-        for kind, name in (("json", "own JSON output"),):
-            self.run_program(EXAMPLES / "pstats/docs.pstats", "-o", f"g.{kind}")
-            self.assertIn(name, self.refusal(f"g.{kind}"))
+        self.run_program(EXAMPLES / "pstats/docs.pstats", "-o", "g.json")
+        self.assertIn("own JSON output", self.refusal("g.json"))
 
     def test_text_is_not_taken_for_protobuf(self):
         view = self.view(self.write("stacks", "\n\n" + "2 2\n" * 50))

@@ -15,6 +15,8 @@ TEXT_SAMPLES = [
     "cpuprofile/site.cpuprofile",
     "dot/words.dot",
     "folded/docs.folded",
+    "ghc/sieve.prof",
+    "massif/calc.massif",
     "gprof/calc.gprof",
     "parrot/control-annotated.pprof",
     "parrot/recursion.pprof",

@@ -1,0 +1,32 @@
+#include "formats/pprof/remarks.h"
+
+/* "type=2 samples=1 size=0 measured hidden", where types count from 1. */
+static bool apply_remark(cg_profile *profile, cg_span words)
+{
+    uint64_t type, samples, size;
+    if (!cg_span_take(&words, "type=") || !cg_span_take_u64(&words, &type) ||
+        !cg_span_take(&words, " samples=") || !cg_span_take_u64(&words, &samples) ||
+        !cg_span_take(&words, " size=") || !cg_span_take_u64(&words, &size) || !type ||
+        CG_MAX(type, samples) > profile->metrics.count)
+        return false;
+    cg_metric *metric = &profile->metrics.items[type - 1];
+    metric->samples = samples ? (cg_id)samples - 1 : CG_NONE;
+    metric->sample_size = (double)size;
+    if (cg_span_take(&words, " exact"))
+        metric->noise = CG_NOISE_EXACT;
+    if (cg_span_take(&words, " measured"))
+        metric->noise = CG_NOISE_MEASURED;
+    metric->hidden = cg_span_take(&words, " hidden") && type - 1 != profile->default_metric;
+    return true;
+}
+
+bool cg_pprof_apply_remarks(const cg_pprof_file *file)
+{
+    bool found = false;
+    for (size_t i = 0; i < file->strings.count; i++) {
+        cg_span text = file->strings.items[i];
+        if (cg_span_take(&text, "#cgraph-prof "))
+            found |= apply_remark(file->reading->profile, text);
+    }
+    return found;
+}

@@ -1,0 +1,106 @@
+"""Heap profiles: V8's, DHAT's and Massif's."""
+
+import json
+
+from support import EXAMPLES, FIXTURES, Case, edges_by_ends
+
+
+def figures(view):
+    return {node["name"]: (node["self"], node["stack"]) for node in view["nodes"]}
+
+
+class Heapprofile(Case):
+    file = FIXTURES / "heapprofile/small.heapprofile"
+
+    def test_the_tree_has_the_bytes_whatever_the_order_of_members(self):
+        view = self.view(self.file)
+        self.assertEqual((view["format"], view["total"]), ("heapprofile", 196608))
+        self.assertEqual(
+            figures(view),
+            {
+                "main": (32768, 196608),
+                "(anonymous a.js:7:3)": (65536, 65536),
+                "push": (98304, 98304),
+            },
+        )
+
+    def test_the_inspectors_reply_is_read_as_it_came(self):
+        reply = self.write("reply.json", '{"profile":' + self.file.read_text() + "}")
+        self.assertEqual(self.view(reply), self.view(self.file))
+
+    def test_a_profile_of_node(self):
+        self.assertEqual(self.view(EXAMPLES / "heapprofile/site.heapprofile.gz")["total"], 13045992)
+
+
+class Dhat(Case):
+    file = FIXTURES / "dhat/small.json"
+
+    def changed(self, **members):
+        return self.write("in.json", json.dumps(json.loads(self.file.read_text()) | members))
+
+    def test_each_figure_that_adds_up_is_a_metric(self):
+        totals = {
+            m: self.view("-metric", m, self.file)["total"] for m in self.view(self.file)["metrics"]
+        }
+        self.assertEqual(totals, {"bytes": 120, "blocks": 3, "peak_bytes": 70, "end_bytes": 20})
+
+    def test_one_address_is_inlining_unless_it_is_recursion(self):
+        edges = edges_by_ends(self.view(self.file))
+        self.assertEqual(edges["walk", "grow(int (*)(int))"]["kind"], "inline")
+        self.assertEqual(edges["walk", "walk"]["kind"], "call")
+
+    def test_folding_the_allocator_leaves_its_callers(self):
+        found = figures(self.view("-fold", "(library)", self.file))
+        self.assertEqual(found["grow(int (*)(int))"], (100, 100))
+        self.assertEqual(found["[unknown in libfoo.so]"], (20, 20))
+
+    def test_the_programs_arguments_reach_no_output(self):
+        info = self.output("-info", self.file)
+        self.assertIn("program: app\n", info)
+        self.assertNotIn("secret", info)
+
+    def test_stacks_that_valgrind_cut_are_reported(self):
+        table = ["[root]", *(f"0x{i}: f{i} (a.c:1)" for i in range(12))]
+        file = self.changed(ftbl=table, pps=[{"tb": 1, "fs": list(range(1, 13))}])
+        done = self.run_program(file)
+        self.assertIn("--num-callers", done.stdout + done.stderr)
+
+    def test_a_frame_that_is_not_in_the_table(self):
+        message = self.refusal(self.changed(pps=[{"tb": 1, "fs": [7]}]))
+        self.assertRegex(message, r"byte \d+: expected the index of one of the 7 frames, found 7")
+
+
+class Massif(Case):
+    file = FIXTURES / "massif/small.massif"
+
+    def test_the_peak_is_read_upside_down(self):
+        view = self.view(self.file)
+        self.assertEqual(
+            (view["total"], figures(view)), (1000, {"grow": (990, 990), "main": (0, 900)})
+        )
+        self.assertEqual(list(edges_by_ends(view)), [("main", "grow")])
+
+    def test_without_a_peak_the_largest_tree_is_read(self):
+        file = self.write("in", self.file.read_text().replace("=peak", "=detailed"))
+        self.assertEqual(figures(self.view(file)), {"late": (1005, 1005)})
+
+    def test_a_larger_heap_without_a_tree_is_reported(self):
+        file = self.write(
+            "in", self.file.read_text() + "snapshot=2\nmem_heap_B=9000\nheap_tree=empty\n"
+        )
+        self.assertIn("the heap reached 9", self.run_program(file).stderr)
+
+    def test_a_cut_or_a_stray_line_loses_no_whole_snapshot(self):
+        text = self.file.read_text()
+        for content, warning in [
+            (text[: text.rindex(" n0:")], "cut off"),
+            (text.replace("  n0: 900", "Killed\n  n0: 900"), "in:14: skipped 1 line"),
+        ]:
+            self.assertIn(warning, self.run_program(self.write("in", content)).stderr)
+            self.assertEqual(self.view("in"), self.view(self.file))
+
+    def test_a_tree_that_lacks_a_line_is_refused(self):
+        file = self.write(
+            "in", self.file.read_text().replace("  n0: 900 0x20: main (app.c:9)\n", "")
+        )
+        self.assertIn("in:16: expected a line of the heap's tree", self.refusal(file))

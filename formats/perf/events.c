@@ -115,21 +115,21 @@ static cg_span plain_name(cg_span name)
 
 /* ---- Metrics */
 
-static bool add_column(cg_column *sum, const cg_column *column)
+/* No cell can overflow where the totals do not. */
+static void add_column(cg_column *sum, const cg_column *column)
 {
-    bool fits = true;
-    for (cg_id id = (cg_id)column->value_count; id-- > 0;) {
-        if (column->values[id])
-            fits &= cg_column_add(sum, id, column->values[id]);
-    }
-    return fits;
+    if (column->value_count > sum->value_count)
+        cg_column_extend(sum, (cg_id)column->value_count - 1);
+    for (size_t i = 0; i < column->value_count; i++)
+        sum->values[i] += column->values[i];
 }
 
 static bool add_to_metric(cg_reading *reading, cg_id metric, const cg_column *self, cg_cost total)
 {
-    return (cg_profile_charge(reading->profile, metric, CG_NONE, total) &&
-            add_column(&reading->profile->metrics.items[metric].self, self)) ||
-           cg_fail(reading->err, reading->input->name, 0, CG_COST_OVERFLOW);
+    if (!cg_profile_charge(reading->profile, metric, CG_NONE, total))
+        return cg_fail(reading->err, reading->input->name, 0, CG_COST_OVERFLOW);
+    add_column(&reading->profile->metrics.items[metric].self, self);
+    return true;
 }
 
 /* Adds the event to the metric of this name, and to the hidden one that counts its samples. */

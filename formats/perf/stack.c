@@ -179,13 +179,42 @@ static cg_id line_of_entry(cg_perf_stack *stack, const cg_perf_entry *entry,
     return cg_perf_sites_line(&stack->sites, stack->namer.reading, site);
 }
 
-bool cg_perf_stack_finish(cg_perf_stack *stack, cg_samples *samples)
+static bool enter_symbol(cg_perf_stack *stack, cg_samples *samples, cg_id id,
+                         const cg_perf_entry *entry, const cg_perf_entry *host)
 {
-    const cg_read_options *options = stack->namer.reading->options;
-    if (stack->has_inlined && !options->raw_names)
-        restore_real_frames(stack);
-    cg_samples_start(samples, 0);
-    const bool wants_sites = options->want_files;
+    cg_perf_symbol *symbol = &stack->symbols.items[id];
+    if (symbol->first_frame == CG_NONE)
+        name_symbol(stack, symbol);
+    for (cg_id i = 0; i < symbol->frame_count; i++) {
+        cg_frame frame = stack->frames.items[symbol->first_frame + i];
+        if (entry != host)
+            frame.kind = CG_EDGE_INLINE;
+        if (stack->namer.reading->options->want_files && i + 1 == symbol->frame_count)
+            frame.line = line_of_entry(stack, entry, host, frame.master);
+        if (!cg_samples_enter(samples, frame))
+            return false;
+    }
+    return true;
+}
+
+/* The usual case, and most of the time that reading takes. */
+static bool enter_real_frames(cg_perf_stack *stack, cg_samples *samples)
+{
+    const cg_perf_entry *first = stack->entries.items;
+    const cg_perf_symbol *symbols = stack->symbols.items;
+    for (size_t at = stack->entries.count; at-- > 0;) {
+        const cg_perf_entry *entry = &first[at];
+        const cg_perf_symbol *symbol = &symbols[entry->symbol];
+        if (!(symbol->frame_count == 1
+                  ? cg_samples_enter(samples, stack->frames.items[symbol->first_frame])
+                  : enter_symbol(stack, samples, entry->symbol, entry, entry)))
+            return false;
+    }
+    return true;
+}
+
+static bool enter_any_frames(cg_perf_stack *stack, cg_samples *samples)
+{
     const cg_perf_entry *host = NULL; /* the outermost frame at the current address */
     cg_id object = CG_NONE;
     for (size_t at = stack->entries.count; at-- > 0;) {
@@ -197,19 +226,20 @@ bool cg_perf_stack_finish(cg_perf_stack *stack, cg_samples *samples)
         cg_id id = entry->symbol;
         if (entry->inlined)
             id = symbol_id(stack, stack->symbols.items[id].name, object);
-        cg_perf_symbol *symbol = &stack->symbols.items[id];
-        if (symbol->first_frame == CG_NONE)
-            name_symbol(stack, symbol);
-        for (cg_id i = 0; i < symbol->frame_count; i++) {
-            cg_frame frame = stack->frames.items[symbol->first_frame + i];
-            if (entry != host)
-                frame.kind = CG_EDGE_INLINE;
-            if (wants_sites && i + 1 == symbol->frame_count)
-                frame.line = line_of_entry(stack, entry, host, frame.master);
-            if (!cg_samples_enter(samples, frame))
-                return false;
-        }
+        if (!enter_symbol(stack, samples, id, entry, host))
+            return false;
     }
-    stack->entries.count = 0;
     return true;
+}
+
+bool cg_perf_stack_finish(cg_perf_stack *stack, cg_samples *samples)
+{
+    const cg_read_options *options = stack->namer.reading->options;
+    if (stack->has_inlined && !options->raw_names)
+        restore_real_frames(stack);
+    cg_samples_start(samples, 0);
+    bool ok = stack->has_inlined || options->want_files ? enter_any_frames(stack, samples)
+                                                        : enter_real_frames(stack, samples);
+    stack->entries.count = 0;
+    return ok;
 }

@@ -4,14 +4,17 @@
 LINT_EXTRAS += lint-web
 
 # The scripts share one scope, in this order.
-PAGE_SCRIPTS := $(patsubst %,render/html/%.js,dom model columns table picture details main)
+PAGE_SCRIPTS := $(patsubst %,render/html/script/%.js,dom words figures model contexts scope frames \
+	paths search command address marks grid columns table tree flame picture neighbours lists lines \
+	callers details overview filters panes main)
+PAGE_STYLES := $(patsubst %,render/html/style/%.css,themes common layout details graphs lists)
 PAGE_ASSETS := $(BUILD)/render/html/assets.inc
 GENERATED += $(PAGE_ASSETS)
 
-$(PAGE_ASSETS): tools/embed render/html/page.html render/html/page.css $(PAGE_SCRIPTS)
+$(PAGE_ASSETS): tools/embed render/html/page.html $(PAGE_STYLES) $(PAGE_SCRIPTS)
 	@mkdir -p $(@D)
 	$(QUIET){ tools/embed page_markup render/html/page.html && \
-		tools/embed page_style render/html/page.css && \
+		tools/embed page_style $(PAGE_STYLES) && \
 		tools/embed page_script $(PAGE_SCRIPTS); } > $@
 
 $(BUILD)/render/html/html.o: $(PAGE_ASSETS)

@@ -1,13 +1,18 @@
-/* Figures are formatted here rather than in the script, so that they read as in the other outputs,
- * and are strings, so that none loses a digit. What is unknown or false is left out. */
+/* The whole run's figures are spelled here rather than in the script, so that they read as in the
+ * other outputs, and are strings, so that none loses a digit. What is unknown or false is left out.
+ */
 #include "render/html/data.h"
 
 #include <inttypes.h>
 
+#include "cg/base/abridge.h"
+#include "cg/base/hash.h"
+#include "render/html/contexts.h"
+#include "render/html/header.h"
+#include "render/html/lines.h"
 #include "render/text/caption.h"
 #include "render/text/colour.h"
 #include "render/text/columns.h"
-#include "render/text/heading.h"
 #include "render/text/json_text.h"
 #include "render/text/link.h"
 
@@ -18,6 +23,11 @@ typedef struct {
     const cg_cost *total; /* NULL if it has no percentage */
 } measure;
 
+/* How many of a node's direct neighbours the view leaves out. */
+typedef struct {
+    cg_id incoming, outgoing;
+} hidden_neighbours;
+
 typedef struct {
     cg_json_text *json;
     const cg_view *view;
@@ -26,6 +36,7 @@ typedef struct {
     const cg_comparison *comparison; /* NULL also under -numbers false */
     measure cost, base_cost, calls;
     cg_columns attributes;
+    hidden_neighbours *hidden; /* by node */
 } page_data;
 
 /* ["1670000000", "~1.67 s", "~43.8%"], or null. */
@@ -44,9 +55,9 @@ static void add_figure(const page_data *d, const char *key, cg_figure figure, co
     cg_json_close(d->json, ']');
 }
 
-/* [12.5, "+12.5%", true]: the last says whether it is significant. */
+/* [12.5, "+12.5%", "significant", "+3.1% to +21.9%"]; the interval only after a test. */
 static void add_change(const page_data *d, const char *key, cg_figure base, cg_figure now,
-                       double percent, bool significant)
+                       double percent, bool significant, cg_interval interval)
 {
     if (!base.known || !now.known)
         return;
@@ -54,7 +65,9 @@ static void add_change(const page_data *d, const char *key, cg_figure base, cg_f
     cg_json_open(d->json, key, '[');
     cg_json_add_real(d->json, NULL, percent);
     cg_json_add_text(d->json, NULL, cg_caption_estimate(change, !base.exact || !now.exact).text);
-    cg_json_add_flag(d->json, NULL, significant);
+    cg_json_add_text(d->json, NULL, significant ? "significant" : "noise");
+    if (d->comparison->tested && percent != 0)
+        cg_json_add_text(d->json, NULL, cg_caption_interval(interval, d->style->precision).text);
     cg_json_close(d->json, ']');
 }
 
@@ -65,9 +78,9 @@ static void add_base(const page_data *d, cg_id id)
     add_figure(d, "baseSelf", change->base_self, &d->base_cost);
     add_figure(d, "baseStack", change->base_stack, &d->base_cost);
     add_change(d, "selfChange", change->base_self, node->self, change->self_percent,
-               change->significant_self);
+               change->significant_self, change->self_interval);
     add_change(d, "stackChange", change->base_stack, node->stack, change->stack_percent,
-               change->significant_stack);
+               change->significant_stack, change->stack_interval);
     cg_json_add_text(d->json, "side", cg_caption_side(d->graph, id));
 }
 
@@ -90,20 +103,77 @@ static void add_link(const page_data *d, const cg_node *node)
     cg_buffer_free(&link);
 }
 
+static hidden_neighbours *count_hidden_neighbours(const cg_view *view)
+{
+    const cg_graph *graph = view->graph;
+    const cg_profile *profile = graph->profile;
+    hidden_neighbours *hidden = CG_NEW(hidden_neighbours, graph->nodes.count);
+    cg_numbering pairs = {0};
+    for (cg_id i = 0; i < (graph->tree ? profile->copies.count : profile->arcs.count); i++) {
+        cg_arc arc = graph->tree ? (cg_arc){.from = profile->copies.items[i].parent, .to = i}
+                                 : profile->arcs.items[i];
+        if (arc.from == CG_NONE)
+            continue;
+        cg_id from = graph->node_of[arc.from], to = graph->node_of[arc.to];
+        size_t known = pairs.keys.count;
+        if (view->kept[from] == view->kept[to] ||
+            cg_numbering_add(&pairs, cg_pair(from, to)) < known)
+            continue;
+        hidden[from].outgoing++;
+        hidden[to].incoming++;
+    }
+    cg_numbering_free(&pairs);
+    return hidden;
+}
+
+static void add_hidden_neighbours(const page_data *d, hidden_neighbours hidden)
+{
+    if (!hidden.incoming && !hidden.outgoing)
+        return;
+    cg_json_open(d->json, "hidden", '{');
+    cg_json_add_count(d->json, "incoming", hidden.incoming);
+    cg_json_add_count(d->json, "outgoing", hidden.outgoing);
+    cg_json_close(d->json, '}');
+}
+
+static void add_unless_id(const page_data *d, const char *key, const cg_node *node,
+                          const char *text)
+{
+    cg_json_add_text(d->json, key, strcmp(text, node->id) != 0 ? text : NULL);
+}
+
+static void add_names(const page_data *d, const cg_node *node)
+{
+    cg_buffer text = {0};
+    cg_span function = cg_span_of(node->id), hash;
+    if (cg_node_is_split(d->graph, node))
+        cg_span_cut_last(function, "@", &function, &hash);
+    cg_buffer_add(&text, function);
+    cg_json_add_text(d->json, "id", node->id);
+    add_unless_id(d, "function", node, cg_buffer_text(&text));
+    add_unless_id(d, "name", node, node->name);
+    cg_buffer_truncate(&text, 0);
+    cg_name_abridge(&text, cg_span_of(node->name), false);
+    if (cg_span_starts(cg_span_of(node->id), node->name))
+        cg_buffer_add_text(&text, node->id + strlen(node->name));
+    add_unless_id(d, "label", node, cg_buffer_text(&text));
+    cg_json_add_text(d->json, "context", node->context);
+    cg_buffer_free(&text);
+}
+
 static void add_node(const page_data *d, cg_id id)
 {
     const cg_node *node = &d->graph->nodes.items[id];
     char fill[sizeof "#ffffffff"];
     snprintf(fill, sizeof fill, "#%06" PRIx32, cg_node_fill(d->graph, id, d->style));
     cg_json_open_line(d->json, "", NULL, '{');
-    cg_json_add_text(d->json, "id", node->id);
-    cg_json_add_text(d->json, "name", strcmp(node->name, node->id) != 0 ? node->name : NULL);
-    cg_json_add_text(d->json, "context", node->context);
+    add_names(d, node);
     cg_json_add_text(d->json, "file", node->file);
     if (node->line)
         cg_json_add_count(d->json, "line", node->line);
     cg_json_add_text(d->json, "module", node->module);
     add_link(d, node);
+    add_hidden_neighbours(d, d->hidden[id]);
     cg_json_add_flag(d->json, "recursive", node->recursive);
     cg_json_add_flag(d->json, "library", node->library);
     cg_json_add_text(d->json, "fill", fill);
@@ -134,62 +204,6 @@ static void add_edge(const page_data *d, const cg_edge *edge)
     cg_json_close(d->json, ']');
 }
 
-static void add_comparison_note(const page_data *d)
-{
-    const cg_comparison *comparison = d->comparison;
-    cg_buffer note = {0};
-    if (comparison->base_runs > 1 || comparison->new_runs > 1)
-        cg_buffer_format(&note, "Each side is the mean of its runs: %zu before, %zu after. ",
-                         comparison->base_runs, comparison->new_runs);
-    if (comparison->normalized)
-        cg_buffer_add_text(&note, "Costs before are scaled to the total after. ");
-    cg_heading_add_noise_rule(&note, d->graph);
-    cg_json_add_text(d->json, NULL, cg_buffer_text(&note));
-    cg_buffer_free(&note);
-}
-
-static void add_notes(const page_data *d)
-{
-    const cg_profile *profile = d->graph->profile;
-    cg_json_open(d->json, "notes", '[');
-    if (d->comparison)
-        add_comparison_note(d);
-    for (size_t i = 0; i < profile->caveats.count; i++)
-        cg_json_add_text(d->json, NULL, profile->caveats.items[i]);
-    cg_json_close(d->json, ']');
-}
-
-static void add_totals(const page_data *d)
-{
-    add_figure(d, "total", cg_exact(d->graph->total), &d->cost);
-    if (!d->comparison)
-        return;
-    add_figure(d, "baseTotal", cg_exact(d->comparison->base_total), &d->base_cost);
-    cg_json_add_text(d->json, "totalChange",
-                     cg_amount_change(d->comparison->total_percent, d->style->precision).text);
-}
-
-static void add_header(const page_data *d)
-{
-    const cg_graph *graph = d->graph;
-    bool has_calls = graph->profile->family != CG_FAMILY_CONTAINMENT;
-    cg_json_add_text(d->json, "format", graph->profile->format);
-    cg_json_add_text(d->json, "metric", graph->metric_name);
-    cg_json_add_text(d->json, "unit", graph->unit);
-    cg_json_add_text(d->json, "noun", graph->noun);
-    cg_json_add_text(d->json, "usualKind",
-                     cg_edge_kind_name(has_calls ? CG_EDGE_CALL : CG_EDGE_CONTAINS));
-    cg_json_add_text(d->json, "sort",
-                     d->style->sort == CG_SORT_STACK && graph->has_stack ? "stack" : "self");
-    cg_json_add_flag(d->json, "hasStack", graph->has_stack);
-    cg_json_add_flag(d->json, "hasGc", graph->has_gc);
-    cg_json_add_flag(d->json, "hasCalls", graph->has_calls && d->style->numbers);
-    cg_json_add_count(d->json, "graphNodes", graph->nodes.count);
-    add_totals(d);
-    add_attributes(d, CG_NONE);
-    add_notes(d);
-}
-
 void cg_html_add_data(cg_buffer *out, const cg_view *view, const cg_style *style, const char *title)
 {
     const cg_graph *graph = view->graph;
@@ -203,13 +217,18 @@ void cg_html_add_data(cg_buffer *out, const cg_view *view, const cg_style *style
         .cost = {graph->scale, graph->unit, &graph->total},
         .calls = {CG_SCALE_WHOLE, "count", NULL},
         .attributes = cg_columns_of_attributes(view),
+        .hidden = count_hidden_neighbours(view),
     };
     if (d.comparison)
         d.base_cost = (measure){d.comparison->scale, graph->unit, NULL};
 
     cg_json_open(&json, NULL, '{');
     cg_json_add_text(&json, "title", title);
-    add_header(&d);
+    cg_html_add_header(&json, view, style);
+    add_figure(&d, "total", cg_exact(graph->total), &d.cost);
+    if (d.comparison)
+        add_figure(&d, "baseTotal", cg_exact(d.comparison->base_total), &d.base_cost);
+    add_attributes(&d, CG_NONE);
     cg_json_open_line(&json, "", "nodes", '[');
     for (size_t i = 0; i < view->nodes.count; i++)
         add_node(&d, view->nodes.items[i]);
@@ -218,7 +237,12 @@ void cg_html_add_data(cg_buffer *out, const cg_view *view, const cg_style *style
     for (size_t i = 0; i < view->edges.count; i++)
         add_edge(&d, &view->edges.items[i]);
     cg_json_close(&json, ']');
+    if (style->numbers && graph->tree)
+        cg_html_add_contexts(&json, view);
+    if (style->numbers)
+        cg_html_add_lines(&json, view, style);
     cg_json_close(&json, '}');
     cg_buffer_add_char(out, '\n');
     cg_columns_free(&d.attributes);
+    free(d.hidden);
 }

@@ -1,4 +1,4 @@
-/* render/html/data.h: the view as the JSON that the page's script reads (model.js). */
+/* render/html/data.h: the view as the JSON that the page's script reads (script/model.js). */
 #ifndef CG_HTML_DATA_H
 #define CG_HTML_DATA_H
 

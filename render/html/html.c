@@ -75,8 +75,10 @@ static bool write_html(const cg_writing *writing, FILE *out)
 
 const cg_writer cg_html_writer = {
     .name = "html",
-    .needs_labels = true,
-    .description = "one page to explore: picture, search, table, callers and callees",
+    .description = "one page to explore: graph, flame graph, table, lines, focus",
     .needs_edges = true,
+    .needs_lines = true,
+    .needs_labels = true,
+    .needs_threads = true,
     .write = write_html,
 };

@@ -8,11 +8,11 @@ import shutil
 import sys
 from pathlib import Path
 
-from . import against, growth, peers, speed
+from . import against, growth, page, peers, speed
 from .inputs import GENERATORS, Input, inputs_for, wrong_figures
 from .measure import BenchError, print_table, progress
 
-SECTIONS = [*GENERATORS, "growth"]
+SECTIONS = [*GENERATORS, "growth", "page"]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -67,6 +67,14 @@ def print_growth(options: argparse.Namespace) -> list[Input]:
     return used
 
 
+def print_page(options: argparse.Namespace) -> list[Input]:
+    profiles = inputs_for("cpuprofile", options.inputs, options.cache)
+    progress("timing the HTML page")
+    print_table(page.HEADINGS, [page.row(options.program, profile) for profile in profiles])
+    print("The page's times are by the clock, until it is drawn; a click's is the median.\n")
+    return profiles
+
+
 def print_against(options: argparse.Namespace, formats: list[str]) -> list[Input]:
     cases = [
         (profile.label, speed.options_for(name), profile)
@@ -101,6 +109,8 @@ def benchmark(options: argparse.Namespace) -> None:
         used = print_speed(options, formats) if formats else []
         if "growth" in options.only:
             used += print_growth(options)
+        if "page" in options.only:
+            used += print_page(options)
     print(f"CPU time is user plus system, the best of up to {options.runs} runs, on {hardware()}.")
     wrong = [
         f"{each.label}: {text}" for each in used for text in wrong_figures(options.program, each)

@@ -10,22 +10,20 @@ const CLICK_SLOP_PIXELS = 4;
 const titleOf = (group) => group.querySelector("title")?.textContent ?? "";
 
 class Picture {
-  /** `leader` is the node that the first view must not miss. */
-  constructor(profile, leader, onSelect) {
-    this.leader = leader;
-    this.viewport = byId("viewport");
+  constructor(profile, address) {
+    this.element = byId("viewport");
     this.canvas = byId("canvas");
     this.svg = this.canvas.querySelector("svg");
     this.groups = new Map();
     this.edges = new Map();
-    byId("picture").classList.toggle("absent", !this.svg);
+    byId("graph").classList.toggle("absent", !this.svg);
     if (!this.svg) return;
 
     for (const group of this.svg.querySelectorAll("g.node")) {
       const node = profile.nodesById.get(titleOf(group));
       if (!node) continue;
       this.groups.set(node, group);
-      group.addEventListener("click", () => onSelect(node));
+      group.addEventListener("click", () => address.go({ id: node.id }));
     }
     for (const group of this.svg.querySelectorAll("g.edge")) this.edges.set(titleOf(group), group);
 
@@ -33,14 +31,15 @@ class Picture {
     ({ width: this.width, height: this.height } = this.svg.viewBox.baseVal);
     this.svg.setAttribute("width", this.width);
     this.svg.setAttribute("height", this.height);
-    this.viewport.classList.add("live");
+    this.element.classList.add("live");
     this.pointers = new Map();
     this.listen();
-    this.showFirstView();
+    this.place(0, 0, 1);
+    this.onResize = this.showFirstView;
   }
 
   listen() {
-    const on = (type, handle, options) => this.viewport.addEventListener(type, handle, options);
+    const on = (type, handle, options) => this.element.addEventListener(type, handle, options);
     on("keydown", (event) => this.press(event));
     on("wheel", (event) => this.wheel(event), { passive: false });
     on("pointerdown", (event) => this.grab(event));
@@ -51,17 +50,17 @@ class Picture {
     byId("zoom-in").addEventListener("click", () => this.zoomBy(ZOOM_STEP));
     byId("zoom-out").addEventListener("click", () => this.zoomBy(1 / ZOOM_STEP));
     byId("zoom-fit").addEventListener("click", () => this.fit());
-    new ResizeObserver(() => this.onResize?.()).observe(this.viewport);
+    new ResizeObserver(() => this.settle()).observe(this.element);
   }
 
   get fittingZoom() {
-    const { clientWidth, clientHeight } = this.viewport;
+    const { clientWidth, clientHeight } = this.element;
     return clamp(Math.min(clientWidth / this.width, clientHeight / this.height), 0.01, 1.25);
   }
 
   /** Puts the drawing's corner at (x, y), but never all of it out of sight. */
   place(x, y, zoom) {
-    const { clientWidth, clientHeight } = this.viewport;
+    const { clientWidth, clientHeight } = this.element;
     this.x = clamp(x, clientWidth / 4 - this.width * zoom, (clientWidth * 3) / 4);
     this.y = clamp(y, clientHeight / 4 - this.height * zoom, (clientHeight * 3) / 4);
     this.zoom = zoom;
@@ -70,7 +69,7 @@ class Picture {
   }
 
   fit() {
-    const { clientWidth, clientHeight } = this.viewport;
+    const { clientWidth, clientHeight } = this.element;
     const zoom = this.fittingZoom;
     this.place(
       (clientWidth - this.width * zoom) / 2,
@@ -82,18 +81,27 @@ class Picture {
 
   /** All of the drawing if that can be read; else its full width, at the top or the leader. */
   showFirstView() {
-    const { clientWidth, clientHeight } = this.viewport;
+    const { clientWidth, clientHeight } = this.element;
     const zoom = Math.min(clientWidth / this.width, READABLE_ZOOM);
+    const leader = this.groups.get(this.shown.leader);
     if (this.fittingZoom >= Math.min(zoom, LEGIBLE_ZOOM)) {
       this.fit();
     } else {
       this.place((clientWidth - this.width * zoom) / 2, 0, zoom);
-      const bottom = this.groups.get(this.leader)?.getBoundingClientRect().bottom ?? 0;
-      const depth = bottom - this.viewport.getBoundingClientRect().top;
+      const bottom = leader?.getBoundingClientRect().bottom ?? 0;
+      const depth = bottom - this.element.getBoundingClientRect().top;
       const hidden = this.height * zoom - clientHeight;
       if (depth > clientHeight) this.panBy(0, -Math.min(depth - clientHeight * 0.6, hidden));
     }
+    if (leader && this.shown.scope.profile.isComparison) this.reveal(leader);
     this.onResize = this.showFirstView;
+  }
+
+  /** After a change of size or of selection. */
+  settle() {
+    if (!this.shown || !this.element.clientHeight) return;
+    this.onResize?.();
+    if (this.marked) this.reveal(this.groups.get(this.marked));
   }
 
   panBy(right, down) {
@@ -102,7 +110,7 @@ class Picture {
 
   /** The fixed point is in the window's coordinates; by default the middle of the viewport. */
   zoomBy(factor, fixedPoint) {
-    const frame = this.viewport.getBoundingClientRect();
+    const frame = this.element.getBoundingClientRect();
     const x = fixedPoint ? fixedPoint.clientX - frame.left : frame.width / 2;
     const y = fixedPoint ? fixedPoint.clientY - frame.top : frame.height / 2;
     const zoom = clamp(this.zoom * factor, this.fittingZoom / 2, MOST_ZOOM);
@@ -111,7 +119,7 @@ class Picture {
   }
 
   press(event) {
-    const action = {
+    pressKey(event, {
       ArrowLeft: () => this.panBy(KEY_PAN_PIXELS, 0),
       ArrowRight: () => this.panBy(-KEY_PAN_PIXELS, 0),
       ArrowUp: () => this.panBy(0, KEY_PAN_PIXELS),
@@ -120,10 +128,7 @@ class Picture {
       "=": () => this.zoomBy(ZOOM_STEP),
       "-": () => this.zoomBy(1 / ZOOM_STEP),
       0: () => this.fit(),
-    }[event.key];
-    if (!action || hasModifier(event)) return;
-    event.preventDefault();
-    action();
+    });
   }
 
   wheel(event) {
@@ -143,9 +148,9 @@ class Picture {
     if (!last || !event.buttons) return;
     const distance = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
     // Capturing takes the click away from the node under the pointer, so it waits for a real drag.
-    if (!this.viewport.hasPointerCapture(event.pointerId)) {
+    if (!this.element.hasPointerCapture(event.pointerId)) {
       if (distance(event, last) < CLICK_SLOP_PIXELS) return;
-      this.viewport.setPointerCapture(event.pointerId);
+      this.element.setPointerCapture(event.pointerId);
     }
     this.pointers.set(event.pointerId, event);
     const other = [...this.pointers.values()].find((pointer) => pointer !== event);
@@ -155,7 +160,7 @@ class Picture {
 
   /** Brings a node into sight at a readable size, and moves nothing if it already is. */
   reveal(group) {
-    const frame = this.viewport.getBoundingClientRect();
+    const frame = this.element.getBoundingClientRect();
     const box = group.getBoundingClientRect();
     const isInSight =
       box.left >= frame.left &&
@@ -180,22 +185,42 @@ class Picture {
     return this.groups.has(node);
   }
 
-  /** Marks a node with the edges that it has in the drawing; nothing for null. */
-  select(selected) {
+  markEdges(selected) {
     for (const group of this.edges.values()) group.classList.remove("near");
-    for (const [node, group] of this.groups) {
-      group.classList.toggle("selected", node === selected);
-      const titles = selected ? [`${node.id}->${selected.id}`, `${selected.id}->${node.id}`] : [];
-      for (const title of titles) this.edges.get(title)?.classList.add("near");
+    for (const { id } of selected ? this.groups.keys() : []) {
+      for (const title of [`${id}->${selected.id}`, `${selected.id}->${id}`]) {
+        this.edges.get(title)?.classList.add("near");
+      }
     }
     this.canvas.classList.toggle("selecting", this.draws(selected));
-    if (this.draws(selected)) this.reveal(this.groups.get(selected));
   }
 
-  /** Fades all but a set of nodes; nothing for null. */
-  filter(matches) {
+  caption({ scope, selected }) {
+    const where = this.marked ? `its cost lies under ${this.marked.label}` : "nor is any caller";
+    return joined(
+      " ",
+      scope.isNarrowed && "The picture shows the whole run.",
+      selected && !this.draws(selected) && `${selected.label} is not drawn; ${where}.`,
+    );
+  }
+
+  /** Marks the selection, or else the box that owns its cost. */
+  show(shown, isSelecting) {
+    const { scope, selected, matches } = shown;
+    const isFirst = !this.shown;
+    this.shown = shown;
+    if (!this.svg) return;
+    const isDrawn = (node) => this.draws(node);
+    this.marked = !selected || isDrawn(selected) ? selected : ownerOf(scope, selected, isDrawn);
     for (const [node, group] of this.groups) {
-      group.classList.toggle("faded", Boolean(matches) && !matches.has(node));
+      const isFaded = !scope.has(node) || (Boolean(matches) && !matches.has(node));
+      group.classList.toggle("selected", node === selected);
+      group.classList.toggle("owner", node === this.marked && node !== selected);
+      group.classList.toggle("faded", isFaded && node !== this.marked);
     }
+    this.markEdges(selected);
+    const caption = this.caption(shown);
+    withAttributes(fill(byId("picture-status"), caption), { title: caption });
+    if (isFirst || isSelecting) this.settle();
   }
 }

@@ -1,0 +1,12 @@
+/* render/html/lines.h: each node's source lines, for the page (script/lines.js). */
+#ifndef CG_HTML_LINES_H
+#define CG_HTML_LINES_H
+
+#include "render/text/json_text.h"
+#include "render/writer.h"
+
+/* Adds the member "lines", unless the profile does not say which lines ran. Source text is read
+ * only under -source-path, and only that near a line with cost is added. */
+void cg_html_add_lines(cg_json_text *json, const cg_view *view, const cg_style *style);
+
+#endif

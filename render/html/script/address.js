@@ -1,0 +1,90 @@
+// The address holds all that the page shows, so it can be shared and the browser keeps its history.
+
+class Address {
+  constructor(onChange) {
+    this.onChange = onChange;
+    this.step = -1;
+    this.lastStep = 0;
+    this.arrive();
+    window.addEventListener("popstate", () => {
+      this.arrive();
+      onChange();
+    });
+  }
+
+  /** Each entry of the history carries its number, so that Back can stop at the page's first. */
+  arrive() {
+    if (history.state) {
+      this.step = history.state.step;
+      this.lastStep = Math.max(this.lastStep, this.step);
+    } else {
+      this.lastStep = ++this.step;
+      history.replaceState({ step: this.step }, "");
+    }
+    this.values = new URLSearchParams(location.hash.slice(1));
+  }
+
+  get(key) {
+    return this.values.get(key);
+  }
+
+  getAll(key) {
+    return this.values.getAll(key);
+  }
+
+  /** A change is a text, a list of texts, true, or null or false to take the key out. */
+  hashWith(changes) {
+    const values = new URLSearchParams(this.values);
+    for (const [key, change] of Object.entries(changes)) {
+      values.delete(key);
+      for (const value of [change].flat().filter(Boolean)) values.append(key, value);
+    }
+    values.sort();
+    return `#${values}`;
+  }
+
+  visit(changes, record) {
+    const hash = this.hashWith(changes);
+    if (hash !== this.hashWith({})) record(location.href.replace(/#.*/, "") + hash);
+    this.values = new URLSearchParams(hash.slice(1));
+    this.onChange(changes);
+  }
+
+  go(changes) {
+    this.visit(changes, (url) => {
+      this.lastStep = ++this.step;
+      history.pushState({ step: this.step }, "", url);
+    });
+  }
+
+  /** For a change too small to be a step of the history. */
+  amend(changes) {
+    this.visit(changes, (url) => history.replaceState(history.state, "", url));
+  }
+
+  get hasBack() {
+    return this.step > 0;
+  }
+
+  get hasForward() {
+    return this.step < this.lastStep;
+  }
+
+  back() {
+    if (this.hasBack) history.back();
+  }
+
+  forward() {
+    if (this.hasForward) history.forward();
+  }
+
+  link(changes, attributes, ...content) {
+    const made = element("a", { ...attributes, href: this.hashWith(changes) }, content);
+    made.addEventListener("click", (event) => {
+      if (hasModifier(event) || event.shiftKey) return;
+      event.preventDefault();
+      this.go(changes);
+    });
+    return made;
+  }
+}

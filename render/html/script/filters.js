@@ -1,0 +1,112 @@
+// Choosing the scope: the buttons, the list of threads, and the bar that says what is left.
+
+const LABEL_KEYS = ["process", "thread"];
+
+/** Each process and thread that is worth choosing, the costliest first. */
+function labelChoices({ contexts, now }) {
+  const choicesFor = (key) => {
+    const costs = new Map();
+    for (const { [key]: value, context } of contexts.threads) {
+      costs.set(value, (costs.get(value) ?? 0) + now.sums[context]);
+    }
+    const choices = [...costs].map(([value, cost]) => ({ key, value, cost }));
+    return choices.length > 1 ? choices.filter(({ value }) => value) : [];
+  };
+  return LABEL_KEYS.flatMap((key) => choicesFor(key).sort((a, b) => b.cost - a.cost));
+}
+
+class Filters {
+  /** `whole` is the scope of the whole run. */
+  constructor(address, whole) {
+    this.address = address;
+    this.canFocus = Boolean(whole.profile.canFocus);
+    this.labels = this.canFocus ? labelChoices(whole) : [];
+    const option = ({ key, value, cost }) =>
+      element("option", {}, `${capitalized(key)} ${value}: ${whole.ruler.figure(cost).percent}`);
+    this.threads = byId("threads");
+    this.threads.append(...this.labels.map(option));
+    this.threads.hidden = !this.labels.length;
+    this.threads.addEventListener("change", () => this.chooseLabel(this.threads.selectedIndex - 1));
+    byId("focus").addEventListener("click", () => this.toggleFocus());
+    byId("ignore").addEventListener("click", () => this.toggleIgnoring());
+  }
+
+  /** The label that the address names. */
+  get label() {
+    return this.labels.find(({ key, value }) => this.address.get(key) === value);
+  }
+
+  narrow(changes) {
+    this.address.go({ ...changes, zoom: null });
+  }
+
+  chooseLabel(index) {
+    const { key, value } = this.labels[index] ?? { key: "thread" };
+    this.narrow({ process: null, thread: null, [key]: value });
+  }
+
+  toggleFocus(node = this.selected) {
+    if (!node || !this.canFocus) return;
+    const ignore = this.address.getAll("ignore").filter((id) => id !== node.id);
+    this.narrow({ focus: this.address.get("focus") !== node.id && node.id, ignore });
+  }
+
+  toggleIgnoring(node = this.selected) {
+    if (!node || !this.canFocus) return;
+    const ids = this.address.getAll("ignore");
+    const ignore = ids.includes(node.id) ? ids.filter((id) => id !== node.id) : [...ids, node.id];
+    const focus = this.address.get("focus");
+    this.narrow({ ignore, focus: focus !== node.id && focus });
+  }
+
+  chips({ focus, ignored, label }) {
+    const chip = (kind, name, remove) =>
+      button(
+        { class: "chip", "aria-label": `Remove: ${kind} ${name}` },
+        [text("muted", kind), nameText(name), "×"],
+        remove,
+      );
+    return [
+      label && chip(capitalized(label.key), label.value, () => this.chooseLabel(-1)),
+      focus && chip("Focus", focus.label, () => this.toggleFocus(focus)),
+      ignored.map((node) => chip("Ignore", node.label, () => this.toggleIgnoring(node))),
+    ];
+  }
+
+  whatIsLeft({ profile, now, base, ruler, baseRuler, isRelative }) {
+    const left = new Ruler(profile, profile.scale, Number(profile.scale.total), ruler.mark);
+    const { readable, percent } = left.figure(now.sums[0]);
+    const before = base ? `${baseRuler.figure(base.sums[0]).readable} → ` : "";
+    const toggle = () => this.address.go({ relative: !isRelative });
+    const attributes = { id: "relative", class: "toggle", "aria-pressed": String(isRelative) };
+    return [
+      text("left", `${before}${readable} left, ${percent} of the run`),
+      !profile.command.relative && button(attributes, "Shares of what is left", toggle),
+    ];
+  }
+
+  command({ scope, list, isInverted }) {
+    const type = ["flame", "tree"].includes(list) ? ["-T", list, isInverted && "-invert"] : [];
+    const line = commandLine(scope, type);
+    if (line) return element("code", { id: "command", tabindex: 0 }, line);
+    return text("muted", "No command gives this view: no expression selects such a group.");
+  }
+
+  show(shown) {
+    const { scope, selected } = shown;
+    this.selected = selected;
+    this.threads.selectedIndex = this.labels.indexOf(scope.label) + 1;
+    byId("actions").hidden = !selected || !this.canFocus;
+    byId("focus").setAttribute("aria-pressed", scope.focus === selected);
+    byId("ignore").setAttribute("aria-pressed", scope.ignored.includes(selected));
+    const bar = byId("scope");
+    const hadFocus = bar.contains(document.activeElement);
+    bar.hidden = !scope.isNarrowed;
+    if (scope.isNarrowed) {
+      const untested = "Changes marked ? are not tested for noise here; the command tests them.";
+      const caveat = scope.base && text("muted", untested);
+      fill(bar, this.chips(scope), this.whatIsLeft(scope), this.command(shown), caveat);
+    }
+    if (hadFocus) (scope.isNarrowed ? (byId("relative") ?? bar) : byId("search")).focus();
+  }
+}

@@ -1,0 +1,268 @@
+// The flame graph, with its root at the top. Only the rows in sight exist as elements.
+
+const FRAME_HEIGHT = 20;
+const THINNEST_FRAME = 3;
+const THINNEST_LABEL = 26;
+const THINNEST_WHOLE_LABEL = 170;
+const TRUNK_SHARE = 0.85;
+const ROWS_AHEAD = 40;
+const FULL_COLOUR_PERCENT = 25;
+
+/** Rows of boxes {frame, left, width}, each laid out when it is first asked for. */
+class FlameLayout {
+  constructor(zoomed, width, costKey) {
+    Object.assign(this, { zoomed, width, costKey });
+    this.rows = [];
+    for (let frame = zoomed; frame; frame = frame.parent) {
+      this.rows.push([{ frame, left: 0, width }]);
+    }
+    this.rows.reverse();
+  }
+
+  /** Also notes in the box what is too thin to draw, which would else look like self cost. */
+  childBoxes(box) {
+    const boxes = [];
+    let { left } = box;
+    box.rest = { left, width: 0, count: 0 };
+    for (const child of box.frame.children) {
+      const width = (this.width * child[this.costKey]) / this.zoomed[this.costKey];
+      if (width >= THINNEST_FRAME) {
+        boxes.push({ frame: child, left, width });
+        left += width;
+      } else if (width > 0) {
+        box.rest.width += width;
+        box.rest.count++;
+      }
+    }
+    box.rest.left = left;
+    return boxes;
+  }
+
+  /** Empty below the last row. */
+  row(depth) {
+    while (this.rows.length <= depth && this.rows.at(-1).length) {
+      this.rows.push(this.rows.at(-1).flatMap((box) => this.childBoxes(box)));
+    }
+    return this.rows[depth] ?? [];
+  }
+
+  boxOf(frame) {
+    return frame && this.row(frame.depth).find((box) => box.frame === frame);
+  }
+
+  /** The last of the frames that pass nearly all of their cost on to one callee. */
+  endOfTrunk() {
+    const widestAt = (depth) => this.row(depth).reduce((a, b) => (b.width > a.width ? b : a));
+    let depth = this.zoomed.depth + 1;
+    if (!this.row(depth).length) return this.zoomed;
+    const least = TRUNK_SHARE * widestAt(depth).width;
+    while (this.row(depth + 1).some(({ width }) => width >= least)) depth++;
+    return widestAt(depth).frame;
+  }
+
+  widestBoxOf(node) {
+    let best = null;
+    const isWider = (box) => box.width > (best?.width ?? 0);
+    for (let depth = 0; this.row(depth).some(isWider); depth++) {
+      for (const box of this.row(depth)) {
+        if (box.frame.node === node && isWider(box)) best = box;
+      }
+    }
+    return best;
+  }
+}
+
+function describeFrame(frame) {
+  const { figure, scope } = frame;
+  if (!scope.base) return `${frame.label}: ${figure.readable}, ${figure.percent}`;
+  const change = changeText(frame.change).textContent;
+  return `${frame.label}: ${frame.baseFigure.readable} → ${figure.readable}, ${change}`;
+}
+
+function frameColour(frame) {
+  if (!frame.scope.base) return frame.node?.fill ?? "var(--hover)";
+  const { verdict, percent } = frame.change;
+  if (!frame.node || verdict === "noise") return "var(--hover)";
+  const strength = Math.sqrt(Math.min(Math.abs(percent) / FULL_COLOUR_PERCENT, 1));
+  const colour = percent > 0 ? "var(--grown)" : "var(--shrunk)";
+  return `color-mix(in srgb, ${colour} ${Math.round(100 * strength)}%, var(--hover))`;
+}
+
+class Flame {
+  constructor(address) {
+    this.address = address;
+    this.element = byId("flame");
+    this.body = byId("flame-body");
+    this.status = byId("flame-status");
+    const on = (type, handle) => this.element.addEventListener(type, handle);
+    on("scroll", () => this.element.scrollTop !== this.drawnAt && this.draw());
+    on("keydown", (event) => pressKey(event, this.keys()));
+    on("click", (event) => this.click(this.frameAt(event), event.detail));
+    on("pointermove", (event) => this.tell(this.frameAt(event)));
+    on("pointerleave", () => this.tell(null));
+    byId("flame-in").addEventListener("click", () => this.zoomTo(this.cursor));
+    byId("flame-out").addEventListener("click", () => this.zoomTo(this.root));
+    new ResizeObserver(() => {
+      const width = this.element.clientWidth;
+      if (width && this.shown) this.show(this.shown, width !== this.layout.width);
+    }).observe(this.element);
+  }
+
+  /** Returns whether it is another part of the tree than before. */
+  layOut({ scope, isInverted, zoom, hasWidthsBefore }) {
+    this.root = rootFrame(scope, isInverted);
+    const zoomed = this.root.follow(zoom);
+    const width = this.element.clientWidth;
+    const costKey = hasWidthsBefore ? "baseCost" : "cost";
+    const last = this.layout;
+    if (zoomed !== last?.zoomed || width !== last.width || costKey !== last.costKey) {
+      this.layout = new FlameLayout(zoomed, width, costKey);
+    }
+    byId("flame-out").disabled = zoomed === this.root;
+    return zoomed !== last?.zoomed;
+  }
+
+  show(shown, isSelecting) {
+    const lastLayout = this.layout;
+    const isNew = this.layOut(shown);
+    this.shown = shown;
+    const { layout } = this;
+    if (isNew || !layout.boxOf(this.cursor)) this.start();
+    if (!isSelecting && layout === lastLayout) {
+      this.draw();
+      return;
+    }
+    const { selected } = shown;
+    const isAtCursor = !selected || this.cursor.node === selected;
+    const frame = isAtCursor ? this.cursor : layout.widestBoxOf(selected)?.frame;
+    this.isSelectionUnseen = !frame;
+    // Whoever zooms wants to see what they zoomed to.
+    this.moveTo(isNew && layout.zoomed.parent ? this.cursor : (frame ?? this.cursor));
+  }
+
+  /** At the frame zoomed to; or where the stacks part, if nothing else would be in sight. */
+  start() {
+    const { zoomed } = this.layout;
+    const end = zoomed.parent ? zoomed : this.layout.endOfTrunk();
+    this.cursor = end.depth * FRAME_HEIGHT < this.element.clientHeight ? zoomed : end;
+    this.scrollTo((this.cursor.depth - 2) * FRAME_HEIGHT);
+  }
+
+  /** The graph grows as it is scrolled, since its depth is not known beforehand. */
+  growTo(top) {
+    const bottom = top + this.element.clientHeight;
+    this.layout.row(Math.ceil(bottom / FRAME_HEIGHT) + ROWS_AHEAD);
+    this.body.style.height = `${this.layout.rows.length * FRAME_HEIGHT}px`;
+  }
+
+  scrollTo(top) {
+    this.growTo(top);
+    this.element.scrollTop = top;
+  }
+
+  moveTo(frame) {
+    if (!frame) return;
+    this.cursor = frame;
+    const top = frame.depth * FRAME_HEIGHT;
+    const { scrollTop, clientHeight } = this.element;
+    if (top < scrollTop || top + FRAME_HEIGHT > scrollTop + clientHeight) {
+      this.scrollTo(top - clientHeight / 2);
+    }
+    this.draw();
+    this.tell(null);
+  }
+
+  frameAt({ clientX, clientY }) {
+    const corner = this.body.getBoundingClientRect();
+    const x = clientX - corner.left;
+    const row = this.layout.row(Math.floor((clientY - corner.top) / FRAME_HEIGHT));
+    return row.find(({ left, width }) => x >= left && x < left + width)?.frame;
+  }
+
+  /** Says what is under the pointer, else what is at the cursor. */
+  tell(pointed) {
+    const { selected, scope } = this.shown;
+    if (pointed || !selected || !this.isSelectionUnseen || !scope.has(selected)) {
+      fill(this.status, describeFrame(pointed ?? this.cursor));
+      return;
+    }
+    const frame = this.shown.isInverted
+      ? this.root.children.find(({ node }) => node === selected)
+      : heaviestFrame(scope, selected);
+    const isDrawable = frame?.[this.layout.costKey] > 0;
+    const zoom = isDrawable && button({ class: "more" }, "Zoom to it", () => this.zoomTo(frame));
+    fill(this.status, zoom, ` ${selected.label} has no frame wide enough to see here.`);
+  }
+
+  click(frame, count) {
+    if (!frame) return;
+    this.cursor = frame;
+    if (count > 1 || frame.depth < this.layout.zoomed.depth) this.zoomTo(frame);
+    else this.choose(frame);
+  }
+
+  choose(frame) {
+    if (frame.node) this.address.go({ id: frame.node.id });
+    else this.moveTo(frame);
+  }
+
+  zoomTo(frame) {
+    if (frame) this.address.go({ zoom: frame.path.join(".") });
+  }
+
+  keys() {
+    const { cursor, layout } = this;
+    const row = layout.row(cursor.depth);
+    const beside = (step) => row[row.indexOf(layout.boxOf(cursor)) + step]?.frame;
+    const below = () => layout.row(cursor.depth + 1).find(({ frame }) => frame.parent === cursor);
+    return {
+      ArrowUp: () => this.moveTo(cursor.parent),
+      ArrowDown: () => this.moveTo(below()?.frame),
+      ArrowLeft: () => this.moveTo(beside(-1)),
+      ArrowRight: () => this.moveTo(beside(1)),
+      Enter: () => this.choose(cursor),
+      "+": () => this.zoomTo(cursor),
+      "=": () => this.zoomTo(cursor),
+      "-": () => this.zoomTo(layout.zoomed.parent),
+      0: () => this.zoomTo(this.root),
+    };
+  }
+
+  drawBox({ frame, left, width }) {
+    const { selected, matches } = this.shown;
+    const isSelected = selected && frame.node === selected;
+    const className = joined(
+      " ",
+      "frame",
+      isSelected && "selected",
+      frame === this.cursor && "cursor",
+      frame.depth < this.layout.zoomed.depth && "above",
+      matches && (matches.has(frame.node) ? "match" : !isSelected && "faded"),
+    );
+    const spell = width >= THINNEST_WHOLE_LABEL ? nameText : leafText;
+    const label = width >= THINNEST_LABEL && spell(frame.label);
+    const made = element("div", { class: className }, label);
+    made.style.setProperty("--fill", frameColour(frame));
+    return withBox(made, { left, width, top: frame.depth * FRAME_HEIGHT, height: FRAME_HEIGHT });
+  }
+
+  drawRest({ frame, rest: { left, width, count } }) {
+    const title = `${counted(count, "frame")} too thin to draw`;
+    const made = element("div", { class: "thin", title }, width >= THINNEST_WHOLE_LABEL && title);
+    const top = (frame.depth + 1) * FRAME_HEIGHT;
+    return withBox(made, { left, width, top, height: FRAME_HEIGHT });
+  }
+
+  draw() {
+    this.drawnAt = this.element.scrollTop;
+    this.growTo(this.drawnAt);
+    const first = Math.max(Math.floor(this.drawnAt / FRAME_HEIGHT) - 2, 0);
+    const end = Math.ceil((this.drawnAt + this.element.clientHeight) / FRAME_HEIGHT) + 2;
+    const boxes = this.layout.rows.slice(first, end).flat();
+    fill(
+      this.body,
+      boxes.map((box) => this.drawBox(box)),
+      boxes.filter(({ rest }) => rest?.width >= THINNEST_FRAME).map((box) => this.drawRest(box)),
+    );
+  }
+}

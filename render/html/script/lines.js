@@ -1,0 +1,160 @@
+// A node's source lines with their costs, from what render/html/lines.c writes.
+
+const HOT_LINES = 3;
+
+/** A stored cost is its digits, after a ~ if it is an estimate; or null if it is not known. */
+function readCost(profile, scale, stored) {
+  if (stored === null) return new Figure();
+  const ruler = new Ruler(profile, scale, Number(scale.total), stored[0] === "~");
+  return ruler.figure(Number(String(stored).replace("~", "")));
+}
+
+function linesOf(profile, node) {
+  const { lines, scale, baseScale } = profile;
+  const costs = (now, base) => ({
+    now: readCost(profile, scale, now),
+    base: baseScale && readCost(profile, baseScale, base),
+  });
+  return (lines?.byNode[node.index] ?? []).map(([file, number, calls, ...stored]) => ({
+    file: lines.files[file],
+    number,
+    self: costs(stored[0], stored[2]),
+    stack: costs(stored[1], stored[3]),
+    calls: calls.map(([callee, now, base]) => ({
+      callee: profile.nodes[callee],
+      cost: costs(now, base),
+    })),
+  }));
+}
+
+const placeOf = ({ file, number }) =>
+  number ? `${baseName(file.path) ?? "line "}${file.path ? ":" : ""}${number}` : "no line";
+
+const heatOf = ({ self, stack }) => Math.max(self.now.rounded, stack.now.rounded);
+
+function hotLinesSection({ scope, address }, node) {
+  const lines = linesOf(scope.profile, node).filter((line) => line.number && heatOf(line) > 0);
+  const item = (line) => {
+    const cost = line.stack.now.known ? line.stack.now : line.self.now;
+    const source = line.file.text?.[line.number]?.trim();
+    const link = address.link(
+      { list: "lines", large: null },
+      { class: "line-link" },
+      text("cut", placeOf(line), source && element("code", {}, source)),
+      text("figure", text("muted", cost.readable), text("percent", cost.percent)),
+    );
+    return element("li", {}, link);
+  };
+  const hottest = lines.sort((a, b) => heatOf(b) - heatOf(a)).slice(0, HOT_LINES);
+  const list = element("ul", { class: "links" }, hottest.map(item));
+  return lines.length > 0 && section("hot-lines", "Costliest lines", "share of the run", list);
+}
+
+class Lines {
+  constructor(address) {
+    this.address = address;
+    this.element = byId("lines");
+  }
+
+  costCell({ now, base }, whole) {
+    if (!(now.rounded > 0 || base?.rounded > 0)) return element("td", {}, !now.known && UNKNOWN);
+    const parts = base
+      ? [text("muted", `${base.readable} → `), now.readable]
+      : [text("muted", now.readable), text("percent", now.percent)];
+    return withBar(element("td", {}, parts), shareOf(now, whole));
+  }
+
+  row(className, costs, number, ...content) {
+    const whole = this.node.whole.stack.known ? this.node.whole.stack : this.node.whole.self;
+    const cells = costs.slice(0, this.profile.hasStack ? 2 : 1);
+    return element(
+      "tr",
+      { class: className },
+      cells.map((cost) => (cost ? this.costCell(cost, whole) : element("td", {}))),
+      element("td", { class: "number muted" }, number),
+      element("td", { class: "source" }, content),
+    );
+  }
+
+  callRow({ callee, cost }) {
+    const link = this.address.link({ id: callee.id }, { title: tooltip(callee) }, callee.label);
+    return this.row("call", [null, cost], null, "↳ ", link);
+  }
+
+  /** The rows of one file: its costed lines, and the text around them that the page has. */
+  fileRows(file, lines) {
+    const costed = new Map(lines.map((line) => [line.number, line]));
+    const { margin } = this.profile.lines;
+    const around = (number) =>
+      Array.from({ length: 2 * margin + 1 }, (_, at) => number - margin + at);
+    const isShown = (number) => costed.has(number) || file.text?.[number] !== undefined;
+    const numbers = [...new Set([...costed.keys()].flatMap(around))].filter(isShown);
+    return numbers
+      .sort((a, b) => a - b)
+      .flatMap((number, at) => {
+        const line = costed.get(number);
+        const isAfterGap = file.text && at > 0 && numbers[at - 1] !== number - 1;
+        const className = joined(" ", "line", isAfterGap && "gap", line === this.hottest && "hot");
+        const source = element("code", {}, file.text?.[number]);
+        return [
+          this.row(className, [line?.self, line?.stack], number, source),
+          ...(line?.calls ?? []).map((call) => this.callRow(call)),
+        ];
+      });
+  }
+
+  table(lines) {
+    const known = lines.filter(({ number }) => number);
+    const files = [...new Set(known.map(({ file }) => file))];
+    const titles = ["Self", this.profile.hasStack && "Stack", "Line", "Source"].filter(Boolean);
+    const heading = (title) => element("th", { scope: "col" }, title);
+    const group = (title, rows) =>
+      element("tbody", {}, element("tr", {}, element("th", { colspan: 4 }, title)), rows);
+    const ofFile = (file) => known.filter((line) => line.file === file);
+    const rest = lines.filter(({ number }) => !number);
+    const restRow = (line) => [
+      this.row("line", [line.self, line.stack], UNKNOWN),
+      line.calls.map((call) => this.callRow(call)),
+    ];
+    return element(
+      "table",
+      {},
+      element("thead", {}, element("tr", {}, titles.map(heading))),
+      files.map((file) => group(file.path ?? "Unknown file", this.fileRows(file, ofFile(file)))),
+      rest.length > 0 && group("At no known line", rest.map(restRow)),
+    );
+  }
+
+  notes({ scope }, lines) {
+    const { hasSourcePath, tooSmall } = this.profile.lines;
+    const lacksText = lines.some(({ file, number }) => number && !file.text);
+    const least = tooSmall && readCost(this.profile, this.profile.scale, tooSmall).readable;
+    const advice = hasSourcePath
+      ? "Not all of its source was found under -source-path."
+      : "The page holds no source text; -source-path DIR embeds it.";
+    return [
+      !lines.length && "The page has no lines for it.",
+      scope.isNarrowed && "Lines are counted over the whole run.",
+      scope.base && "Costs before go by the line numbers of that run's source, and are not tested.",
+      least && `Lines of ${least} or less are left out.`,
+      lacksText && advice,
+    ].filter(Boolean);
+  }
+
+  show(shown) {
+    const node = shown.selected ?? shown.leader;
+    if (node === this.node && shown.scope === this.scope) return;
+    const hadFocus = this.element.contains(document.activeElement);
+    Object.assign(this, { node, scope: shown.scope, profile: shown.scope.profile });
+    const lines = node ? linesOf(this.profile, node) : [];
+    const numbered = lines.filter(({ number }) => number);
+    [this.hottest] = numbered.sort((a, b) => heatOf(b) - heatOf(a));
+    const said = note(text("strong", node?.label), " ", this.notes(shown, lines).join(" "));
+    fill(this.element, said, lines.length > 0 && this.table(lines));
+    this.element.scrollTop = 0;
+    const row = this.element.querySelector(".hot")?.getBoundingClientRect();
+    const frame = this.element.getBoundingClientRect();
+    if (row?.bottom > frame.bottom) this.element.scrollTop = row.top - frame.top - frame.height / 2;
+    if (hadFocus) this.element.focus({ preventScroll: true });
+  }
+}

@@ -1,0 +1,90 @@
+// The profile, from the JSON that render/html/data.c writes.
+
+function readFigures(raw) {
+  return {
+    self: new Figure(raw.self),
+    stack: new Figure(raw.stack),
+    gc: new Figure(raw.gc),
+    calls: new Figure(raw.calls),
+    baseSelf: new Figure(raw.baseSelf),
+    baseStack: new Figure(raw.baseStack),
+    selfChange: new Change(raw.selfChange),
+    stackChange: new Change(raw.stackChange),
+  };
+}
+
+/**
+ * A node's figures are those of the present scope (scope.js); `whole` keeps the whole run's. Every
+ * node has every member, which keeps loops over thousands of them fast.
+ */
+function readNode(raw, index) {
+  const whole = readFigures(raw);
+  return {
+    id: raw.id,
+    function: raw.function ?? raw.id,
+    context: raw.context,
+    module: raw.module,
+    link: raw.link,
+    hidden: raw.hidden,
+    recursive: raw.recursive,
+    library: raw.library,
+    fill: raw.fill,
+    side: raw.side,
+    ...whole,
+    whole,
+    index,
+    name: raw.name ?? raw.id,
+    label: joined(" ", raw.label ?? raw.id, raw.context && `(${raw.context})`),
+    position: raw.file && raw.line ? `${raw.file}:${raw.line}` : raw.file,
+    attributes: raw.attributes ?? [],
+    incoming: [],
+    outgoing: [],
+  };
+}
+
+function readProfile(json) {
+  const profile = JSON.parse(json);
+  profile.total = new Figure(profile.total);
+  profile.baseTotal = new Figure(profile.baseTotal);
+  profile.isComparison = profile.baseTotal.known;
+  profile.nodes = profile.nodes.map(readNode);
+  profile.nodesById = new Map(profile.nodes.map((node) => [node.id, node]));
+  profile.causes = (profile.causes ?? []).map((cause) =>
+    Object.assign(profile.nodes[cause.node], { cause }),
+  );
+  profile.edges.forEach(([from, to], index) => {
+    profile.nodes[from].outgoing.push(index);
+    profile.nodes[to].incoming.push(index);
+  });
+  return profile;
+}
+
+/** Edges wait in their compact form until a node of theirs is selected. */
+function readEdge(profile, index) {
+  const [from, to, kind, direct, elided, weight, calls, baseWeight] = profile.edges[index];
+  return {
+    from: profile.nodes[from],
+    to: profile.nodes[to],
+    kind,
+    direct,
+    elided,
+    weight: new Figure(weight),
+    calls: new Figure(calls),
+    baseWeight: new Figure(baseWeight),
+  };
+}
+
+/** The change that speaks for a node: that of its stack cost, unless its own says more. */
+const leadingChange = (node) =>
+  Change.compare(node.selfChange, node.stackChange) > 0 ? node.selfChange : node.stackChange;
+
+/** Rising order of interest in a comparison: noise, significant changes, and then their causes. */
+function compareFindings(profile, a, b) {
+  const rank = (node) => (profile.causes.includes(node) ? profile.causes.indexOf(node) : 1e9);
+  const isFound = (node) => leadingChange(node.whole).significant;
+  return (
+    rank(b) - rank(a) ||
+    isFound(a) - isFound(b) ||
+    Change.compare(leadingChange(a), leadingChange(b))
+  );
+}

@@ -1,0 +1,124 @@
+// The side panel when nothing is selected, and the page's heading.
+
+const OVERVIEW_NODES = 8;
+
+const KEYS = [
+  ["/", "Search"],
+  ["p n", "Picture, neighbours"],
+  ["t f r l", "Table, flame graph, tree, lines"],
+  ["d", "Details"],
+  ["↑ ↓ Enter", "Choose a row or a frame"],
+  ["+ − 0", "Zoom in, out, or to the whole"],
+  ["o x", "Focus on or ignore the selection"],
+  ["[ ]", "Back and forward"],
+  ["Esc", "Clear search, then selection"],
+];
+
+function summary({ baseTotal, total, totalChange, metric, nodes, noun, graphNodes }) {
+  const cost = baseTotal.known
+    ? `${baseTotal.readable} → ${total.readable}, ${totalChange}`
+    : total.readable;
+  const size = counted(graphNodes, noun);
+  return joined(
+    " · ",
+    total.known && (metric === "seconds" ? cost : `${metric}: ${cost}`),
+    nodes.length < graphNodes ? `${withCommas(nodes.length)} of ${size}` : size,
+  );
+}
+
+const causeChange = ({ cause, whole }) => (cause.isStack ? whole.stackChange : whole.selfChange);
+
+/** What a comparison found, in a line. */
+function headline(profile, address) {
+  const isFound = (node) => leadingChange(node.whole).significant;
+  const [cause] = profile.causes;
+  const link = cause && address.link({ id: cause.id }, {}, nameText(cause.label));
+  return [
+    profile.overallChange && text("", profile.overallChange),
+    cause && [text("", "Where it arose:"), link, changeText(causeChange(cause))],
+    !profile.overallChange && !profile.nodes.some(isFound) && "Nothing changed significantly.",
+  ];
+}
+
+function causeItem({ scope, address }, node) {
+  const path = node.cause.path.map((index) => scope.profile.nodes[index].label).join(" › ");
+  const change = causeChange(node);
+  const remarks = [node.cause.isStack ? "stack" : "self", change.interval, path && `in ${path}`];
+  return nodeItem(address, node, changeText(change), remarks, 0);
+}
+
+/** Triples of a title, a heading for the figures, and items. */
+function leadingLists(shown) {
+  const { scope, address } = shown;
+  const top = (isListed, compare) =>
+    scope.nodes.filter(isListed).sort(compare).slice(0, OVERVIEW_NODES);
+  if (!scope.profile.isComparison) {
+    const hottest = top(
+      (node) => node.self.rounded > 0,
+      (a, b) => Figure.compare(b.self, a.self),
+    );
+    const item = (node) =>
+      nodeItem(address, node, node.self.percent, [], shareOf(node.self, hottest[0].self));
+    return [["Most self cost", shareHeading(scope), hottest.map(item)]];
+  }
+  const changed = (key) =>
+    top(
+      (node) => node.whole[key].significant && node[key].verdict !== "noise",
+      (a, b) => Change.compare(b[key], a[key]),
+    ).map((node) => nodeItem(address, node, changeText(node[key]), [node.side], 0));
+  const causes = scope.isNarrowed ? [] : scope.profile.causes;
+  return [
+    ["Where the change arose", null, causes.map((node) => causeItem(shown, node))],
+    ["Largest changes in self cost", null, changed("selfChange")],
+    ["Largest changes in stack cost", null, changed("stackChange")],
+  ];
+}
+
+function mergingNote({ profile, contexts }) {
+  let merged = 0;
+  for (let at = 0; at < contexts.count; at++) {
+    if (contexts.node[at] === MERGED) merged += contexts.self[at];
+  }
+  const share = fixed((100 * merged) / (Number(profile.scale.total) || 1), profile.precision);
+  return (
+    `The page keeps ${withCommas(contexts.count)} of ${withCommas(contexts.countBeforeMerging)} ` +
+    `calling contexts. Those merged hold ${share}% of the cost, so the flame graph, the tree ` +
+    "and the figures after a focus are estimates."
+  );
+}
+
+function readingNotes(scope) {
+  const { profile, contexts } = scope;
+  const below = profile.usualKind === "call" ? "what it calls" : "what it contains";
+  const figures = joined(
+    " ",
+    profile.hasStack && `Self cost is a ${profile.noun}'s own; stack cost adds ${below}.`,
+    profile.isComparison && "Changes are shares of the total before, in parentheses if noise.",
+    "~ marks an estimate, and - a figure that is not known.",
+  );
+  return [
+    ...profile.notes,
+    contexts?.countBeforeMerging && mergingNote(scope),
+    profile.total.known && figures,
+  ].filter(Boolean);
+}
+
+function overview(shown) {
+  const { profile } = shown.scope;
+  const list = (className, title, figures, items) =>
+    items.length > 0 && section("", title, figures, element("ul", { class: className }, items));
+  const keys = (names) => names.split(" ").map((name) => element("kbd", {}, name));
+  const notes = readingNotes(shown.scope).map((sentence) => element("li", {}, sentence));
+  return [
+    panelHeading("Overview"),
+    factList([
+      ["Format", profile.format],
+      ["Metric", profile.metric],
+      ["Total before", exactCost(profile, profile.baseTotal)],
+      [profile.isComparison ? "Total after" : "Total", exactCost(profile, profile.total)],
+    ]),
+    leadingLists(shown).map((parts) => list("links", ...parts)),
+    list("notes", "Reading the figures", null, notes),
+    section("", "Keys", null, factList(KEYS.map(([names, meaning]) => [keys(names), meaning]))),
+  ];
+}

@@ -1,0 +1,168 @@
+// The samples that count, after a focus, what is ignored and a choice of thread; and their figures.
+
+/** -focus and -ignore see functions, so every split copy of one goes with it. */
+function markFunctions(profile, chosen) {
+  const functions = new Set(chosen.map((node) => node.function));
+  return Uint8Array.from(profile.nodes, (node) => functions.has(node.function));
+}
+
+/** By context: whether its own samples count. */
+function chooseContexts(profile, contexts, { focus, ignored, label }) {
+  const isFocus = markFunctions(profile, focus ? [focus] : []);
+  const isIgnored = markFunctions(profile, ignored);
+  const counts = new Uint8Array(contexts.count);
+  const { node, parent, end } = contexts;
+  for (const thread of contexts.threads) {
+    if (label && thread[label.key] !== label.value) continue;
+    counts[thread.context] = !focus;
+    for (let at = thread.context + 1; at < end[thread.context]; ) {
+      if (node[at] >= 0 && isIgnored[node[at]]) {
+        at = end[at];
+      } else {
+        counts[at] = counts[parent[at]] || (node[at] >= 0 && isFocus[node[at]]);
+        at++;
+      }
+    }
+  }
+  return counts;
+}
+
+function masked(column, counts) {
+  const kept = new Float64Array(column.length);
+  for (let at = 0; at < column.length; at++) {
+    if (counts[at]) kept[at] = column[at];
+  }
+  return kept;
+}
+
+/** One side's costs in a scope: `own` and `sums` by context. */
+class Tally {
+  constructor(contexts, column, counts) {
+    this.contexts = contexts;
+    this.own = counts ? masked(column, counts) : column;
+    this.sums = contexts.sums(this.own);
+  }
+
+  countNodes({ nodes, edges }) {
+    const { contexts } = this;
+    this.stack = contexts.totalsBy(contexts.node, nodes.length, this.sums);
+    this.weight = contexts.totalsBy(contexts.edge, edges.length, this.sums);
+    this.self = new Float64Array(nodes.length);
+    const { own, self } = this;
+    for (let at = 0; at < own.length; at++) {
+      if (own[at] && contexts.node[at] >= 0) self[contexts.node[at]] += own[at];
+    }
+  }
+}
+
+class Scope {
+  /** `contexts` is null for a profile without stacks. */
+  constructor(profile, contexts, choice) {
+    Object.assign(this, { profile, contexts, ...choice });
+    this.isNarrowed = Boolean(choice.focus || choice.ignored.length || choice.label);
+    this.isRelative = this.isNarrowed && (choice.isRelative || Boolean(profile.command.relative));
+    this.nodes = profile.nodes;
+    this.total = profile.total;
+    this.baseTotal = profile.baseTotal;
+    if (contexts) this.tally();
+    if (this.isNarrowed) this.recount();
+  }
+
+  /** Gives the profile's nodes this scope's figures. */
+  enter() {
+    const nothing = this.isNarrowed && this.figuresOf(null);
+    for (const node of this.profile.nodes) {
+      if (!this.isNarrowed) Object.assign(node, node.whole);
+      else Object.assign(node, this.has(node) ? this.figuresOf(node) : nothing);
+    }
+    return this;
+  }
+
+  tally() {
+    const { profile, contexts } = this;
+    const counts = this.isNarrowed && chooseContexts(profile, contexts, this);
+    this.now = new Tally(contexts, contexts.self, counts);
+    this.base = contexts.baseSelf && new Tally(contexts, contexts.baseSelf, counts);
+    const isEstimate = Boolean(contexts.countBeforeMerging);
+    const ruler = (scale, tally) => {
+      // Samples without a stack hold nothing to ignore, so they outlast that, but no other filter.
+      const stackless = this.focus || this.label ? 0 : Number(scale.stackless);
+      const total = this.isRelative ? tally.sums[0] + stackless : Number(scale.total);
+      return new Ruler(profile, scale, total, isEstimate);
+    };
+    this.ruler = ruler(profile.scale, this.now);
+    if (!this.base) return;
+    const before = ruler(profile.baseScale, this.base);
+    if (profile.command.normalize && before.total) {
+      before.factor = (this.ruler.amount(this.ruler.total) * before.divisor) / before.total;
+    }
+    this.baseRuler = before;
+  }
+
+  recount() {
+    const { profile, now, base } = this;
+    now.countNodes(profile);
+    base?.countNodes(profile);
+    this.nodes = profile.nodes.filter(({ index }) => now.stack[index] || base?.stack[index]);
+    this.present = new Set(this.nodes);
+    this.total = this.ruler.figure(this.ruler.total);
+    if (base) this.baseTotal = this.baseRuler.figure(this.baseRuler.total);
+  }
+
+  figuresOf(node) {
+    const figures = { calls: new Figure() };
+    for (const [key, baseKey] of Object.entries({ self: "baseSelf", stack: "baseStack" })) {
+      const cost = node ? this.now[key][node.index] : 0;
+      figures[key] = this.ruler.figure(cost);
+      if (!this.base) continue;
+      const baseCost = node ? this.base[key][node.index] : 0;
+      figures[baseKey] = this.baseRuler.figure(baseCost);
+      // A verdict on the whole run holds for as long as the figures are the very same.
+      const isSame = (which) => figures[which].digits === node?.whole[which].digits;
+      const stands = !this.isRelative && isSame(key) && isSame(baseKey);
+      figures[`${key}Change`] = stands ? node.whole[`${key}Change`] : this.change(baseCost, cost);
+    }
+    return figures;
+  }
+
+  change(baseCost, cost) {
+    return changeBetween(this.baseRuler, baseCost, this.ruler, cost);
+  }
+
+  has(node) {
+    return this.present?.has(node) ?? true;
+  }
+
+  /** What the sides weigh together, for choosing among contexts. */
+  weightOf(context) {
+    return this.now.sums[context] + (this.base?.sums[context] ?? 0);
+  }
+
+  edge(index) {
+    const edge = readEdge(this.profile, index);
+    if (!this.isNarrowed) return edge;
+    edge.weight = this.ruler.figure(this.now.weight[index]);
+    edge.calls = new Figure();
+    if (this.base) edge.baseWeight = this.baseRuler.figure(this.base.weight[index]);
+    return edge;
+  }
+
+  /** A node's edges, the most telling first. `side` is "incoming" or "outgoing". */
+  edgesOf(node, side) {
+    const far = side === "incoming" ? "from" : "to";
+    const isUsed = (index) => this.now.weight[index] || this.base?.weight[index];
+    const indexes = this.isNarrowed ? node[side].filter(isUsed) : node[side];
+    const edges = indexes.map((index) => this.edge(index));
+    for (const edge of edges) edge.other = edge[far];
+    const finding = ({ weight, baseWeight, other }) =>
+      leadingChange(other.whole).significant ? Math.abs(weight.rounded - baseWeight.rounded) : 0;
+    return edges.sort(
+      (a, b) =>
+        finding(b) - finding(a) ||
+        Figure.compare(b.weight, a.weight) ||
+        Figure.compare(b.other.stack, a.other.stack) ||
+        Figure.compare(b.calls, a.calls) ||
+        Figure.compare(b.other.self, a.other.self),
+    );
+  }
+}

@@ -1,0 +1,35 @@
+// Finding nodes by what the page and the picture show of them.
+
+function searchedTexts(node) {
+  const lower = (...texts) => texts.filter(Boolean).map((each) => each.toLowerCase());
+  const names = lower(node.label, node.name, node.id);
+  const shown = lower(baseName(node.position), baseName(node.module), ...node.attributes);
+  return {
+    names,
+    short: names[0],
+    named: names.join("\n"),
+    shown: [...names, ...shown].join("\n"),
+    paths: lower(node.position, node.module).join("\n"),
+  };
+}
+
+/**
+ * A map from each node that has every word of the query to its rank: 0 for that very name, then
+ * for the short name, the full one, and the other columns. Null for an empty query.
+ */
+function findNodes(nodes, query) {
+  const wanted = query.trim().toLowerCase();
+  if (!wanted) return null;
+  const words = wanted.split(/\s+/);
+  const ranks = new Map();
+  for (const node of nodes) {
+    node.searched ??= searchedTexts(node);
+    const { names, short, named, shown, paths } = node.searched;
+    // Folders are not shown, so only a word that looks like a path is looked for in them.
+    const isIn = (word) => shown.includes(word) || (/[/\\]/.test(word) && paths.includes(word));
+    if (!words.every(isIn)) continue;
+    const hasAll = (texts) => words.every((word) => texts.includes(word));
+    ranks.set(node, [names.includes(wanted), hasAll(short), hasAll(named), true].indexOf(true));
+  }
+  return ranks;
+}

@@ -1,0 +1,231 @@
+"""The HTML page in a browser: the neighbours, the flame graph, the tree and the lines."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+
+from browser import PHONE, STACKS, BrowserCase, Keys, give_up
+from support import EXAMPLES, Case
+
+ARCS = """events: Ir
+fl=calc.c
+fn=main
+cfn=rare
+calls=1 1
+1 10
+cfn=usual
+calls=1 1
+2 90
+fn=rare
+cfn=work
+calls=1 1
+3 10
+fn=usual
+4 30
+cfn=work
+calls=1 1
+5 60
+fn=work
+6 70
+"""
+# Two real clicks are a double click only if the machine is quick enough.
+SECOND_CLICK = """const { x, y } = arguments[0].getBoundingClientRect();
+const where = { clientX: x + 5, clientY: y + 5 };
+arguments[0].dispatchEvent(new MouseEvent("click", { ...where, detail: 2, bubbles: true }))"""
+SOURCE = "one\ntwo\nthree\n<b>four</b>\nwork();\nsix\n"
+
+
+class Neighbours(BrowserCase):
+    def test_callers_callees_and_the_heaviest_stack(self):
+        self.open_stacks(STACKS + "main;eval;alloc;grow 1000\n", at="id=alloc&graph=neighbours")
+        self.assertEqual(self.texts("#path li"), ["Heaviest stack, 56.0%", "main", "eval", "alloc"])
+        self.assertEqual(self.texts("#fan .name"), ["eval", "parse", "alloc", "grow"])
+        self.assertEqual(self.texts("#fan text"), ["56.0%", "1.5%", "50.0%"])
+        self.click(".caller .name", "parse")
+        self.assertEqual(self.address(), {"graph": "neighbours", "id": "parse"})
+        self.assertEqual(self.texts(".callee .name"), ["lex", "alloc"])
+        self.press("n", Keys.TAB, Keys.ENTER)
+        self.assert_selected("main")
+
+    def test_a_function_outside_the_picture_has_neighbours_and_an_owner(self):
+        many = "".join(f"main;big{n % 2};f{n} {1000 + n}\n" for n in range(300))
+        self.open_stacks(many + "main;big1;small;tiny 1\n")
+        self.select("tiny")
+        self.assertEqual(self.texts("#path a"), ["main", "big1", "small", "tiny"])
+        self.assert_in_sight(".box.middle")
+        self.press("p")
+        self.assertEqual(self.texts("g.owner > title"), ["big1"])
+        self.assert_in_sight("g.owner")
+
+    def test_what_does_not_fit_is_counted(self):
+        self.resize(PHONE)
+        deep = ";".join(f"d{n}" for n in range(20))
+        stacks = "".join(f"{deep};f{n} {n}\n" for n in range(1, 10))
+        self.open_stacks(stacks, at="id=d19&graph=neighbours")
+        self.assertEqual(self.texts(".callee .name, .rest"), ["f9", "f8", "7 more"])
+        self.click("#path button", "15 more")
+        self.assertEqual(len(self.texts("#path a")), 20)
+
+    def test_without_stacks(self):
+        self.open(self.write("p.callgrind", ARCS), at="id=work&graph=neighbours&list=flame")
+        self.assertEqual(self.texts("#path li"), ["A likely route", "main", "usual", "work"])
+        self.assertEqual(self.texts("#list .tabs :not([hidden])"), ["Table", "Lines"])
+        self.assertFalse(self.find("#focus").is_displayed())
+
+
+class Flame(BrowserCase):
+    def widths(self):
+        """Each frame's name and its percentage of the width, row by row."""
+        script = """const frames = [...document.querySelectorAll(".frame")];
+        return frames.map((e) => [e.textContent, 100 * e.offsetWidth / frames[0].offsetWidth])"""
+        return " ".join(
+            f"{name}:{width:.0f}" for name, width in self.browser.execute_script(script)
+        )
+
+    def test_select_zoom_and_go_back(self):
+        self.open_stacks(at="list=flame")
+        whole = "All:100 main:100 eval:76 parse:23 add:40 alloc:12 lex:20 alloc:3"
+        self.assertEqual(self.widths(), whole)
+        self.click(".frame", "alloc")
+        self.assert_selected("alloc")
+        self.assertEqual(self.texts(".frame.selected"), ["alloc", "alloc"])
+        self.browser.execute_script(SECOND_CLICK, self.find(".frame", "parse"))
+        zoomed = "All:100 main:100 parse:100 lex:87 alloc:13"
+        self.assertEqual(self.widths(), zoomed)
+        self.browser.refresh()
+        self.assertEqual(self.widths(), zoomed)
+        self.browser.back()
+        self.wait_for(lambda: self.widths() == whole)
+
+    def test_invert_and_keys(self):
+        self.open_stacks("main;a;leaf 60\nmain;b;leaf 15\nmain;b 25\n")
+        self.press("f")
+        self.click("#invert")
+        self.assertEqual(self.widths(), "All:100 leaf:75 b:25 a:60 b:15 main:25 main:60 main:15")
+        self.press("f", Keys.DOWN, Keys.DOWN, Keys.RIGHT, Keys.ENTER, "+")
+        self.assert_selected("b")
+        self.assertEqual(self.widths(), "All:100 leaf:100 b:100 main:100")
+
+    def test_a_selection_too_thin_to_see_can_be_zoomed_to(self):
+        self.open_stacks("main;big 100000\nmain;thin 1\n", at="list=flame&id=thin")
+        self.click("#flame-status button")
+        self.assertEqual(self.widths(), "All:100 main:100 thin:100")
+
+    def test_thin_frames_do_not_pass_for_self_cost(self):
+        self.open_stacks("".join(f"main;f{n} 1\n" for n in range(1000)), at="list=flame")
+        self.assertEqual(self.texts(".thin"), ["1,000 frames too thin to draw"])
+
+    def test_hidden_functions_keep_their_cost(self):
+        self.open_stacks(STACKS, "-keep", "(or main lex)", at="list=flame")
+        self.assertEqual(self.widths(), "All:100 main:100 (hidden functions):99 lex:20")
+
+    def test_only_significant_change_has_colour(self):
+        base = self.write("base.folded", "f 1000\ng 3000\nold 2000\n")
+        self.open_stacks("f 3000\ng 3050\n", "-base", base, at="list=flame&before=true")
+        fills = [self.find(".frame", name).get_dom_attribute("style") for name in ("f", "g", "old")]
+        self.assertEqual(
+            [re.findall("grown|shrunk", fill) for fill in fills], [["grown"], [], ["shrunk"]]
+        )
+
+    def test_containment(self):
+        self.open(EXAMPLES / "sjsonnet/fleet.profile.txt", at="list=flame")
+        self.assertGreater(len(self.texts(".frame")), 3)
+
+
+class Tree(BrowserCase):
+    def test_it_opens_to_the_selection_and_by_keys(self):
+        self.open_stacks(at="list=tree&id=lex&large=list")
+        self.assertEqual(
+            self.cells("#tree-body > *")[-3:],
+            [
+                ["▾ parse", "230 23.0%", "0 0.0%"],
+                ["lex", "200 20.0%", "200 20.0%"],
+                ["alloc", "30 3.0%", "30 3.0%"],
+            ],
+        )
+        self.find("#tree").send_keys(Keys.LEFT, Keys.LEFT, Keys.ENTER)
+        self.assert_selected("parse")
+        self.assertEqual(self.texts("#tree-body .name"), ["main", "eval", "add", "alloc", "parse"])
+
+    def test_inverted(self):
+        self.open_stacks(STACKS, "-invert", at="list=tree&id=alloc")
+        self.click("#tree [aria-selected=true] .opener")
+        self.assertEqual(
+            self.cells("#tree [aria-level='2']"), [["▸ eval", "120 12.0%"], ["▸ parse", "30 3.0%"]]
+        )
+
+
+class Lines(BrowserCase):
+    def test_costs_calls_and_text(self):
+        self.write("calc.c", SOURCE)
+        self.open(self.write("p.callgrind", ARCS), "-source-path", ".", at="id=usual")
+        self.click(".hot-lines a")
+        self.assertEqual(
+            self.cells("#lines :is(.line, .call)")[3:6],
+            [
+                ["30 30.0%", "30 30.0%", "4", "<b>four</b>"],
+                ["", "60 60.0%", "5", "work();"],
+                ["", "60 60.0%", "", "↳  work"],
+            ],
+        )
+        self.click("#lines a", "work")
+        self.assertEqual(self.texts("#lines .hot code"), ["six"])
+
+    def test_without_source(self):
+        self.open(self.write("p.callgrind", ARCS), at="id=usual&list=lines")
+        self.assertEqual(self.texts("#lines .line .number"), ["4", "5"])
+        self.assertIn("-source-path", self.texts("#lines .note")[0])
+
+
+# Debian has no driver for Firefox, so a script after the page's own uses it, and prints what it sees.
+FIREFOX_STEPS = """<script type="module">
+const all = (selector) => [...document.querySelectorAll(selector)];
+const texts = (selector) => all(selector).map((each) => each.textContent);
+const click = (selector, text) => all(selector).find((each) => each.textContent === text).click();
+click("#table-body .name", "alloc");
+click("button", "Focus");
+const seen = { rows: texts("#table-body .percent").slice(0, 2), boxes: texts("#fan .name") };
+click("button", "Flame");
+seen.frames = texts(".frame");
+click("button", "Tree");
+seen.tree = texts("#tree [aria-selected=true] .name");
+dump(`seen: ${JSON.stringify({ ...seen, address: location.hash })}\\n`);
+</script>"""
+FIREFOX_SETTINGS = {
+    "browser.dom.window.dump.enabled": True,
+    "network.dns.disabled": True,
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
+}
+
+
+class Firefox(Case):
+    def test_smoke(self):
+        firefox = shutil.which("firefox-esr") or give_up("needs firefox-esr on PATH")
+        page = self.output("-T", "html", self.write("p.folded", STACKS))
+        self.write("page.html", page.replace("</body>", FIREFOX_STEPS + "</body>"))
+        settings = (f"user_pref({json.dumps(pair)[1:-1]});\n" for pair in FIREFOX_SETTINGS.items())
+        self.write("user.js", "".join(settings))
+        flags = ["--headless", "--profile", self.folder, "--screenshot", self.folder / "page.png"]
+        run = subprocess.run(
+            [firefox, *flags, (self.folder / "page.html").as_uri()],
+            env={**os.environ, "HOME": str(self.folder)},
+            capture_output=True,
+            text=True,
+            timeout=180,
+            check=True,
+        )
+        seen = re.search("^seen: (.*)", run.stdout, re.MULTILINE)
+        self.assertIsNotNone(seen, run.stdout + run.stderr)
+        self.assertEqual(
+            json.loads(seen[1]),
+            {
+                "rows": ["15.0%", "15.0%"],
+                "boxes": ["eval", "parse", "alloc"],
+                "frames": ["All", "main", "eval", "parse", "alloc", "alloc"],
+                "tree": ["alloc"],
+                "address": "#focus=alloc&id=alloc&list=tree",
+            },
+        )

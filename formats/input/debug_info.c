@@ -239,8 +239,11 @@ void cg_debug_info_places(cg_debug_info *info, uint64_t address, cg_places *plac
     if (!places->count && place.file) /* assembly has lines but no functions */
         CG_PUSH(*places, place);
     for (size_t i = 0; i < places->count; i++) {
-        places->items[i].file = full_path(info, within, places->items[i].file);
-        places->items[i].function_file = full_path(info, within, places->items[i].function_file);
+        cg_place *each = &places->items[i];
+        each->file = full_path(info, within, each->file);
+        /* Neither assembly nor gcc's lambdas say where they are defined. */
+        each->function_file =
+            each->function_file ? full_path(info, within, each->function_file) : each->file;
     }
     reverse(places);
 }

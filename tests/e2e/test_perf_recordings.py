@@ -235,6 +235,15 @@ class Lines(RecordingCase):
         self.record("-g")
         self.assert_lines(self.as_text("-F", "+srcline"), calls)
 
+    def test_addresses_in_memory_serve_as_well_as_offsets_in_the_file(self):
+        self.record(*DWARF)
+        text = re.sub(
+            r"(?m)^\t +([0-9a-f]{1,8}) ",
+            lambda found: f"\t{int(found[1], 16) + 0x55AA12345000:16x} ",
+            self.read(self.as_text()),
+        )
+        self.assert_lines(self.write("moved.perf", text), [("call", 100), ("inlining", 30)])
+
     def test_other_ways_to_build(self):
         for option in ["-no-pie", "-gdwarf-4", "-gsplit-dwarf", "-gz", "-Wl,--build-id=none"]:
             with self.subTest(option):

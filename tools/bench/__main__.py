@@ -8,11 +8,11 @@ import shutil
 import sys
 from pathlib import Path
 
-from . import against, growth, page, peers, speed
+from . import against, growth, page, peers, recorded, speed
 from .inputs import GENERATORS, Input, inputs_for, wrong_figures
 from .measure import BenchError, print_table, progress
 
-SECTIONS = [*GENERATORS, "growth", "page"]
+SECTIONS = [*GENERATORS, "growth", "srcline", "page"]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -109,6 +109,10 @@ def benchmark(options: argparse.Namespace) -> None:
         used = print_speed(options, formats) if formats else []
         if "growth" in options.only:
             used += print_growth(options)
+        if "srcline" in options.only:
+            progress("timing the lines of perf recordings")
+            table = recorded.rows(options.program, options.cache, options.runs)
+            print_table(recorded.HEADINGS, table)
         if "page" in options.only:
             used += print_page(options)
     print(f"CPU time is user plus system, the best of up to {options.runs} runs, on {hardware()}.")

@@ -74,7 +74,8 @@ class Focus(BrowserCase):
     def test_a_namesake_and_a_group(self):
         profile = self.write(
             "p.folded",
-            "f (a.py:1);g (b.py:1) 3\nf (b.py:1);h (c.py:1) 5\nf (a.py:1);k (a.py:1);g (b.py:1) 9\n",
+            "f (a.py:1);g (b.py:1) 3\nf (b.py:1);h (c.py:1) 5\n"
+            "f (a.py:1);k (a.py:1);g (b.py:1) 9\n",
         )
         self.open(profile, at="focus=f+(b.py)&id=h")
         self.assert_as_command(profile, "h")

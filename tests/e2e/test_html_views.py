@@ -179,7 +179,7 @@ class Lines(BrowserCase):
         self.assertIn("-source-path", self.texts("#lines .note")[0])
 
 
-# Debian has no driver for Firefox, so a script after the page's own uses it, and prints what it sees.
+# Debian has no driver for Firefox, so a script after the page's own clicks, and prints the result.
 FIREFOX_STEPS = """<script type="module">
 const all = (selector) => [...document.querySelectorAll(selector)];
 const texts = (selector) => all(selector).map((each) => each.textContent);

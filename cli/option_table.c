@@ -28,7 +28,7 @@ const cg_option cg_option_table[] = {
     OPTION("thresh", "X", THRESHOLD, keep, "the same as -keep '(thresh X)'"),
     NUMBER("max-nodes", max_nodes, 0, UINT32_MAX, "show the N that explain most; 0 draws all"),
     OPTION("split", "RE", LIST, splits, "one node for each copy or caller of what matches"),
-    OPTION("group", "KEY", TEXT, group, "by file, line, dir, module, namespace, thread or label"),
+    OPTION("group", "KEY", TEXT, group, "by file, line, dir, module, namespace or a label: thread"),
 
     HEADING("Shaping (changes the figures)"),
     OPTION("focus", "EXP", ONCE, focus, "count only samples whose stack holds EXP"),

@@ -154,6 +154,7 @@ static void set_style(cg_request *request)
     style->summary = cg_text_clean(&request->texts, options->summary);
     style->source_paths = options->source_paths.items;
     style->source_path_count = options->source_paths.count;
+    style->whole_names = options->names;
     style->theme = options->theme ? CG_THEME_DARK : CG_THEME_LIGHT;
     style->sort = options->sort ? CG_SORT_STACK : CG_SORT_SELF;
     style->selected = options->keep != NULL;

@@ -1,6 +1,7 @@
 #include "predicates/lookup.h"
 
 #include "cg/base/abridge.h"
+#include "cg/graph/short_names.h"
 
 #define ELLIPSIS "\xe2\x80\xa6"
 
@@ -99,6 +100,21 @@ static bool try_ids(search *work, const cg_graph *graph, spelling how)
     return work->found.count;
 }
 
+/* Long names that look alike are shown with the words that part them: "get (…int…)". */
+static bool try_short_names(search *work, const cg_graph *graph, name_test *passes)
+{
+    if (!graph)
+        return false;
+    cg_short_names names = cg_short_names_uncut(graph);
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        cg_id master = graph->nodes.items[i].master;
+        if (master != CG_NONE && passes(&work->query, cg_span_of(names.of[i])))
+            add_match(work, master);
+    }
+    cg_short_names_free(&names);
+    return work->found.count;
+}
+
 static bool try_as_recorded(search *work)
 {
     bool follows_mlprof = work->profile->traits.follows_mlprof;
@@ -115,6 +131,8 @@ static bool try_as_recorded(search *work)
 static bool try_as_shown(search *work, const cg_graph *graph)
 {
     static const spelling spellings[] = {AS_RECORDED, ABRIDGED_IN_DETAIL, ABRIDGED};
+    if (try_short_names(work, graph, is_equal) || try_short_names(work, graph, looks_like))
+        return true;
     for (size_t i = 0; i < CG_COUNT(spellings); i++) {
         if (try_names(work, spellings[i], looks_like) || try_ids(work, graph, spellings[i]))
             return true;

@@ -1,163 +1,218 @@
-/* The table: mlprof's for an MLton profile, to the byte, and the same layout for all others. */
-#include <math.h>
-
+/* The table: mlprof's for an MLton profile, to the byte, and the same layout for all others. Those
+ * are fitted to a terminal, where there is one. */
 #include "render/text/caption.h"
 #include "render/text/columns.h"
 #include "render/text/grid.h"
 #include "render/text/heading.h"
+#include "render/text/rows.h"
 
-/* One C++ template would otherwise push every row's figures off the screen. */
-enum { WIDEST_NAME = 72 };
+enum { FEWEST_ROWS = 10 };
 
-static bool follows_mlprof(const cg_graph *graph)
+typedef struct {
+    const cg_writing *writing;
+    const cg_graph *graph;
+    const cg_style *style;
+    bool is_mlprofs;
+    cg_terminal terminal;
+    cg_columns extra;
+    cg_short_names names;
+    cg_short_names narrow; /* on a terminal, for rows that have more after the name */
+    cg_grid grid;
+} table;
+
+static bool shows_changes(const table *work)
 {
-    return graph->profile->traits.follows_mlprof;
+    return work->graph->comparison && work->style->numbers;
 }
 
-static bool has_row(const cg_writing *writing, cg_id id)
+static bool shows_calls(const table *work)
 {
-    const cg_graph *graph = writing->view->graph;
-    const cg_node *node = &graph->nodes.items[id];
-    const cg_change *change = graph->comparison ? &graph->comparison->changes[id] : NULL;
-    if (!writing->style->numbers || cg_caption_has_cost(node) ||
-        (change && (change->base_self.value || change->base_stack.value)))
-        return true;
-    /* A count profile doubles as a coverage report. */
-    if (follows_mlprof(graph))
-        return strcmp(graph->unit, "count") == 0 && node->file;
-    return writing->style->selected || node->calls.value || !node->self.known;
+    return work->graph->has_calls && work->style->numbers && !shows_changes(work);
 }
 
-/* The order by the figure of -sort, or if that is a tie by the other. */
-static int by_sort_key(const cg_style *style, int by_self, int by_stack)
+static bool shows_amounts(const table *work)
 {
-    if (style->sort == CG_SORT_SELF)
-        return by_self ? by_self : by_stack;
-    return by_stack ? by_stack : by_self;
+    return work->terminal.columns && work->style->numbers && !work->style->raw;
 }
 
-/* Changes within noise only order the rows that the others leave tied. */
-static int compare_changes(const cg_style *style, const cg_change *a, const cg_change *b)
+static bool shows_position(const table *work, const cg_node *node)
 {
-    double self_a = fabs(a->self_percent), stack_a = fabs(a->stack_percent);
-    double self_b = fabs(b->self_percent), stack_b = fabs(b->stack_percent);
-    int by_self = CG_COMPARE(b->significant_self ? self_b : 0, a->significant_self ? self_a : 0);
-    int by_stack =
-        CG_COMPARE(b->significant_stack ? stack_b : 0, a->significant_stack ? stack_a : 0);
-    if (by_self || by_stack)
-        return by_sort_key(style, by_self, by_stack);
-    return by_sort_key(style, CG_COMPARE(self_b, self_a), CG_COMPARE(stack_b, stack_a));
+    return work->style->show_line && node->file && !work->graph->grouped;
 }
 
-static int compare_rows(const void *context, cg_id first, cg_id second)
+static void add_after_name(cg_buffer *out, const table *work, cg_id id)
 {
-    const cg_writing *writing = context;
-    const cg_graph *graph = writing->view->graph;
-    const cg_node *a = &graph->nodes.items[first], *b = &graph->nodes.items[second];
-    int order = 0;
-    if (graph->comparison)
-        order = compare_changes(writing->style, &graph->comparison->changes[first],
-                                &graph->comparison->changes[second]);
-    if (!order)
-        order = by_sort_key(writing->style, CG_COMPARE(b->self.value, a->self.value),
-                            CG_COMPARE(b->stack.value, a->stack.value));
-    return order ? order : strcmp(a->name, b->name);
-}
-
-static void add_name(cg_buffer *name, const cg_writing *writing, cg_id id)
-{
-    const cg_graph *graph = writing->view->graph;
-    const cg_node *node = &graph->nodes.items[id];
-    bool shows_position = writing->style->show_line && node->file && !graph->grouped;
-    if ((follows_mlprof(graph) && !graph->comparison) || shows_position)
-        cg_buffer_add_text(name, node->name);
-    else
-        cg_caption_add_name(name, graph, node);
-    if (shows_position) {
-        cg_buffer_add_text(name, "  ");
-        cg_position_add(name, node->file, node->line);
+    const cg_node *node = &work->graph->nodes.items[id];
+    if (shows_position(work, node)) {
+        cg_buffer_add_text(out, "  ");
+        cg_position_add(out, node->file, node->line);
     }
-    if (node->context && (!follows_mlprof(graph) || graph->comparison))
-        cg_buffer_format(name, " [%s]", node->context);
-    if (cg_caption_side(graph, id))
-        cg_buffer_format(name, " (%s)", cg_caption_side(graph, id));
+    if (!work->is_mlprofs)
+        cg_rows_add_remarks(out, work->graph, &work->names, id);
 }
 
-static bool shows_changes(const cg_writing *writing)
+static void add_name(cg_buffer *out, const table *work, cg_id id)
 {
-    return writing->view->graph->comparison && writing->style->numbers;
+    const cg_node *node = &work->graph->nodes.items[id];
+    add_after_name(out, work, id);
+    const char *name = out->length && work->narrow.of ? work->narrow.of[id] : work->names.of[id];
+    bool is_told_by_position =
+        shows_position(work, node) && cg_span_is(cg_node_full_name(work->graph, node), name);
+    cg_buffer_truncate(out, 0);
+    cg_buffer_add_text(out, work->is_mlprofs || is_told_by_position ? node->name : name);
+    add_after_name(out, work, id);
 }
 
-static bool shows_calls(const cg_writing *writing)
-{
-    return writing->view->graph->has_calls && writing->style->numbers && !shows_changes(writing);
-}
-
-static void add_headings(cg_grid *grid, const cg_writing *writing)
+static void add_figure_headings(table *work)
 {
     static const char *const of_changes[] = {"self before",  "after", "change",
                                              "stack before", "after", "change"};
-    const cg_graph *graph = writing->view->graph;
-    cg_grid_add_column(grid, graph->noun, CG_ALIGN_LEFT);
-    if (shows_changes(writing)) {
-        for (size_t i = 0; i < CG_COUNT(of_changes) / (graph->has_stack ? 1 : 2); i++)
-            cg_grid_add_column(grid, of_changes[i], CG_ALIGN_RIGHT);
+    if (shows_changes(work)) {
+        for (size_t i = 0; i < CG_COUNT(of_changes) / (work->graph->has_stack ? 1 : 2); i++)
+            cg_grid_add_column(&work->grid, of_changes[i], CG_ALIGN_RIGHT);
         return;
     }
-    cg_cells cells = cg_caption_cells(graph, &(cg_node){0}, writing->style);
-    for (size_t i = 0; i < cells.count; i++)
-        cg_grid_add_column(grid, cells.headings[i], CG_ALIGN_RIGHT);
-    if (shows_calls(writing))
-        cg_grid_add_column(grid, "calls", CG_ALIGN_RIGHT);
+    cg_cells cells = cg_caption_cells(work->graph, &(cg_node){0}, work->style);
+    for (size_t i = 0; i < cells.count; i++) {
+        cg_grid_add_column(&work->grid, cells.headings[i], CG_ALIGN_RIGHT);
+        if (shows_amounts(work))
+            cg_grid_add_column(&work->grid, "cost", CG_ALIGN_RIGHT);
+    }
+    if (shows_calls(work))
+        cg_grid_add_column(&work->grid, "calls", CG_ALIGN_RIGHT);
 }
 
-static void add_side(cg_grid *grid, const cg_writing *writing, cg_figure figure, cg_scale scale)
+static void start_grid(table *work)
 {
-    cg_grid_add_cell(grid, writing->style->raw
-                               ? cg_caption_count(figure, scale).text
-                               : cg_caption_amount(figure, scale, writing->view->graph->unit).text);
+    work->grid = (cg_grid){.widest = work->graph->profile->traits.follows_mlprof
+                                         ? 0
+                                         : CG_MAX(work->terminal.columns, CG_NAME_WIDTH),
+                           .in_colour = work->terminal.has_colour};
+    cg_grid_add_column(&work->grid, work->graph->noun, CG_ALIGN_LEFT);
+    add_figure_headings(work);
+    for (size_t i = 0; i < work->extra.columns.count; i++) {
+        const cg_text_column *column = &work->extra.columns.items[i];
+        cg_grid_add_column(&work->grid, column->key,
+                           column->is_metric ? CG_ALIGN_RIGHT : CG_ALIGN_LEFT);
+    }
 }
 
-static void add_change(cg_grid *grid, const cg_writing *writing, cg_figure before, cg_figure after,
-                       double percent, bool significant)
+static void add_side(table *work, cg_figure figure, cg_scale scale)
 {
-    const cg_graph *graph = writing->view->graph;
-    add_side(grid, writing, before, graph->comparison->scale);
-    add_side(grid, writing, after, graph->scale);
-    cg_amount change = cg_caption_change(percent, significant, writing->style->precision);
-    cg_grid_add_cell(grid, before.known && after.known ? change.text : "-");
+    cg_grid_add_cell(&work->grid, work->style->raw
+                                      ? cg_caption_count(figure, scale).text
+                                      : cg_caption_amount(figure, scale, work->graph->unit).text);
 }
 
-static void add_figures(cg_grid *grid, const cg_writing *writing, cg_id id)
+static void add_change(table *work, cg_figure before, cg_figure after, double percent,
+                       bool significant)
 {
-    const cg_graph *graph = writing->view->graph;
+    add_side(work, before, work->graph->comparison->scale);
+    add_side(work, after, work->graph->scale);
+    cg_amount change = cg_caption_change(percent, significant, work->style->precision);
+    cg_grid_add_toned_cell(&work->grid, before.known && after.known ? change.text : "-",
+                           cg_tone_of_change(percent, significant));
+}
+
+static void add_changes(table *work, cg_id id)
+{
+    const cg_node *node = &work->graph->nodes.items[id];
+    const cg_change *change = &work->graph->comparison->changes[id];
+    add_change(work, change->base_self, node->self, change->self_percent, change->significant_self);
+    if (work->graph->has_stack)
+        add_change(work, change->base_stack, node->stack, change->stack_percent,
+                   change->significant_stack);
+}
+
+static void add_costs(table *work, cg_id id)
+{
+    const cg_graph *graph = work->graph;
     const cg_node *node = &graph->nodes.items[id];
-    if (shows_changes(writing)) {
-        const cg_change *change = &graph->comparison->changes[id];
-        add_change(grid, writing, change->base_self, node->self, change->self_percent,
-                   change->significant_self);
-        if (graph->has_stack)
-            add_change(grid, writing, change->base_stack, node->stack, change->stack_percent,
-                       change->significant_stack);
-        return;
+    cg_figure figures[] = {node->self, graph->has_stack ? node->stack : node->gc, node->gc};
+    cg_tone heat = cg_tone_of_cost(cg_percent(node->self.value, graph->total));
+    cg_cells cells = cg_caption_cells(graph, node, work->style);
+    for (size_t i = 0; i < cells.count; i++) {
+        cg_grid_add_toned_cell(&work->grid, cells.texts[i].text, i ? CG_TONE_PLAIN : heat);
+        if (shows_amounts(work) && i < CG_COUNT(figures))
+            cg_grid_add_toned_cell(&work->grid,
+                                   cg_caption_amount(figures[i], graph->scale, graph->unit).text,
+                                   CG_TONE_FAINT);
     }
-    cg_cells cells = cg_caption_cells(graph, node, writing->style);
-    for (size_t i = 0; i < cells.count; i++)
-        cg_grid_add_cell(grid, cells.texts[i].text);
-    if (shows_calls(writing))
-        cg_grid_add_cell(grid, cg_caption_count(node->calls, CG_SCALE_WHOLE).text);
+    if (shows_calls(work))
+        cg_grid_add_cell(&work->grid, cg_caption_count(node->calls, CG_SCALE_WHOLE).text);
 }
 
-static cg_id_list ordered_rows(const cg_writing *writing)
+static void add_row(table *work, cg_id id, const char *name)
 {
-    cg_id_list rows = {0};
-    for (size_t i = 0; i < writing->view->nodes.count; i++) {
-        if (has_row(writing, writing->view->nodes.items[i]))
-            CG_PUSH(rows, writing->view->nodes.items[i]);
+    cg_grid_add_cell(&work->grid, name);
+    if (shows_changes(work))
+        add_changes(work, id);
+    else
+        add_costs(work, id);
+    for (size_t i = 0; i < work->extra.columns.count; i++) {
+        const char *value = work->extra.columns.items[i].values[id];
+        cg_grid_add_cell(&work->grid, value ? value : "-");
     }
-    if (writing->style->numbers)
-        cg_ids_sort(rows.items, rows.count, compare_rows, writing);
-    return rows;
+}
+
+/* Names get what the terminal has left once these rows are laid out without them. */
+static void fit_names(table *work, const cg_id *rows, size_t count)
+{
+    start_grid(work);
+    for (size_t i = 0; i < count; i++)
+        add_row(work, rows[i], "");
+    size_t taken = cg_grid_width(&work->grid) - work->grid.columns.items[0].width;
+    size_t room = work->terminal.columns - CG_MIN(taken, work->terminal.columns), most_after = 0;
+    cg_grid_free(&work->grid);
+    work->names = cg_short_names_new(work->graph, cg_rows_name_width(work->writing, room));
+    cg_buffer after = {0};
+    for (size_t i = 0; i < count; i++) {
+        cg_buffer_truncate(&after, 0);
+        add_after_name(&after, work, rows[i]);
+        most_after = CG_MAX(most_after, cg_text_length(cg_buffer_span(&after)));
+    }
+    cg_buffer_free(&after);
+    if (most_after)
+        work->narrow = cg_short_names_new(
+            work->graph, cg_rows_name_width(work->writing, room - CG_MIN(room, most_after)));
+}
+
+static void choose_names(table *work, const cg_id *rows, size_t count)
+{
+    if (work->terminal.columns)
+        fit_names(work, rows, count);
+    else
+        work->names = cg_short_names_new(
+            work->graph, work->is_mlprofs ? 0 : cg_rows_name_width(work->writing, 0));
+}
+
+/* Returns how many of a terminal's lines it takes. */
+static size_t write_heading(const table *work, FILE *out)
+{
+    char *text = NULL;
+    size_t length = 0, lines = 0;
+    FILE *memory = open_memstream(&text, &length);
+    if (!memory)
+        cg_memory_exhausted();
+    cg_heading_write(work->graph, work->style, work->terminal.columns > 0, memory);
+    bool failed = ferror(memory);
+    if (fclose(memory) != 0 || failed || !text)
+        cg_memory_exhausted();
+    fwrite(text, 1, length, out);
+    for (cg_span rest = {text, length}; work->terminal.columns && rest.length;)
+        lines += 1 + cg_text_length(cg_span_take_line(&rest)) / work->terminal.columns;
+    free(text);
+    return lines;
+}
+
+/* The command, the column headings, the line on the rest and the next prompt are to be seen too. */
+static size_t rows_that_fit(const table *work, size_t count, size_t heading_lines)
+{
+    if (!work->terminal.rows || work->style->max_nodes != CG_MAX_NODES_UNSET)
+        return count;
+    size_t room = work->terminal.rows - CG_MIN(work->terminal.rows, heading_lines + 5);
+    room = CG_MAX(room, FEWEST_ROWS);
+    return count <= room + 1 ? count : room;
 }
 
 /* Without costs, calls that came or went are half of what a comparison has to tell. */
@@ -175,40 +230,40 @@ static void write_changed_calls(const cg_view *view, FILE *out)
     }
 }
 
+static void write_rows(table *work, FILE *out)
+{
+    size_t heading_lines = work->style->numbers ? write_heading(work, out) : 0;
+    cg_id_list rows = cg_rows_in_order(work->writing);
+    size_t shown = rows_that_fit(work, rows.count, heading_lines);
+    choose_names(work, rows.items, shown);
+    start_grid(work);
+    cg_buffer name = {0};
+    for (size_t i = 0; i < shown; i++) {
+        cg_buffer_truncate(&name, 0);
+        add_name(&name, work, rows.items[i]);
+        add_row(work, rows.items[i], cg_buffer_text(&name));
+    }
+    cg_grid_finish(&work->grid, out);
+    cg_rows_write_rest(work->writing, &rows, shown, out);
+    write_changed_calls(work->writing->view, out);
+    cg_buffer_free(&name);
+    cg_short_names_free(&work->names);
+    cg_short_names_free(&work->narrow);
+    free(rows.items);
+}
+
 static bool write_table(const cg_writing *writing, FILE *out)
 {
     const cg_graph *graph = writing->view->graph;
-    cg_columns extra = {0};
-    if (!cg_columns_add(&extra, graph, writing->style->columns, writing->err)) {
-        cg_columns_free(&extra);
-        return false;
-    }
-    const cg_text_column *columns = extra.columns.items;
-    cg_grid grid = {.widest = follows_mlprof(graph) ? 0 : WIDEST_NAME};
-    add_headings(&grid, writing);
-    for (size_t i = 0; i < extra.columns.count; i++)
-        cg_grid_add_column(&grid, columns[i].key,
-                           columns[i].is_metric ? CG_ALIGN_RIGHT : CG_ALIGN_LEFT);
-    cg_id_list rows = ordered_rows(writing);
-    cg_buffer name = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        cg_buffer_truncate(&name, 0);
-        add_name(&name, writing, rows.items[i]);
-        cg_grid_add_cell(&grid, cg_buffer_text(&name));
-        add_figures(&grid, writing, rows.items[i]);
-        for (size_t column = 0; column < extra.columns.count; column++) {
-            const char *value = columns[column].values[rows.items[i]];
-            cg_grid_add_cell(&grid, value ? value : "-");
-        }
-    }
-    if (writing->style->numbers)
-        cg_heading_write(graph, writing->style, out);
-    cg_grid_finish(&grid, out);
-    write_changed_calls(writing->view, out);
-    cg_buffer_free(&name);
-    free(rows.items);
-    cg_columns_free(&extra);
-    return true;
+    table work = {writing, graph, writing->style,
+                  .is_mlprofs = graph->profile->traits.follows_mlprof && !graph->comparison};
+    if (!work.is_mlprofs)
+        work.terminal = writing->terminal;
+    bool ok = cg_columns_add(&work.extra, graph, writing->style->columns, writing->err);
+    if (ok)
+        write_rows(&work, out);
+    cg_columns_free(&work.extra);
+    return ok;
 }
 
 const cg_writer cg_table_writer = {

@@ -34,10 +34,11 @@ typedef struct {
     cg_theme theme;
     cg_sort_key sort;
     bool gray, legend, raw, show_line;
-    bool invert;   /* trees start from the leaves */
-    bool numbers;  /* false: no figure, total, shade or width that depends on cost */
-    bool selected; /* the view comes from -keep or -thresh */
-    int precision; /* decimals of a percentage */
+    bool invert;      /* trees start from the leaves */
+    bool whole_names; /* long names are shortened only to fit a terminal */
+    bool numbers;     /* false: no figure, total, shade or width that depends on cost */
+    bool selected;    /* the view comes from -keep or -thresh */
+    int precision;    /* decimals of a percentage */
     unsigned width_pt;
     /* -max-nodes. A positive number is already applied to the view, which a picture then draws
      * without dropping nodes; 0 asks for the whole of it, with every edge. */
@@ -53,6 +54,12 @@ typedef struct {
     const bool *is_borderline; /* by node: it is within the margin of a threshold that selects */
 } cg_margin;
 
+/* All zeros unless the output is a terminal. */
+typedef struct {
+    size_t columns, rows;
+    bool has_colour;
+} cg_terminal;
+
 typedef struct {
     const cg_view *view; /* exports use view->graph->profile and ->metric alone */
     const cg_style *style;
@@ -61,6 +68,7 @@ typedef struct {
     cg_error *err;
     cg_buffer *picture; /* starts empty; SVG, PNG and PDF share the drawing here. May be NULL */
     const cg_margin *margin; /* or NULL */
+    cg_terminal terminal;
 } cg_writing;
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "cg/base/memory.h"
 #include "cg/base/name.h"
+#include "cg/base/text.h"
 
 /* <method 'get' of 'dict' objects> is dict.get; <built-in method builtins.len> is len. */
 static bool add_python_builtin(cg_buffer *out, cg_span name)
@@ -142,4 +143,28 @@ void cg_name_abridge(cg_buffer *out, cg_span name, bool in_detail)
     }
     if (out->length == start)
         cg_buffer_add(out, name);
+}
+
+static const char *after_characters(cg_span text, size_t count)
+{
+    const char *at = text.data, *end = cg_span_end(text);
+    for (; at < end && count; count--) {
+        do
+            at++;
+        while (at < end && ((unsigned char)*at & 0xc0) == 0x80);
+    }
+    return at;
+}
+
+void cg_name_add_cut(cg_buffer *out, cg_span name, size_t width, size_t head_width)
+{
+    size_t length = cg_text_length(name);
+    if (length <= width) {
+        cg_buffer_add(out, name);
+        return;
+    }
+    const char *tail = after_characters(name, length - (width - head_width - 1));
+    cg_buffer_add(out, cg_span_between(name.data, after_characters(name, head_width)));
+    cg_buffer_add_text(out, "\xe2\x80\xa6");
+    cg_buffer_add(out, cg_span_between(tail, cg_span_end(name)));
 }

@@ -8,4 +8,8 @@
  * compiler's prefixes and, unless `in_detail`, template arguments and package paths. */
 void cg_name_abridge(cg_buffer *out, cg_span name, bool in_detail);
 
+/* Appends at most `width` characters of valid UTF-8. Where that is not all, they are the first
+ * `head_width`, which must be fewer, an ellipsis and the last. */
+void cg_name_add_cut(cg_buffer *out, cg_span name, size_t width, size_t head_width);
+
 #endif

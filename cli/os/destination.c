@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "cli/messages.h"
@@ -134,6 +135,17 @@ static FILE *open_stream(const cg_destination *destination)
     return descriptor < 0 ? NULL : fdopen(descriptor, "w");
 }
 
+static cg_terminal terminal_of(FILE *out)
+{
+    struct winsize size;
+    if (ioctl(fileno(out), TIOCGWINSZ, &size) != 0)
+        return (cg_terminal){0};
+    bool has_colour =
+        !cg_span_of(getenv("NO_COLOR")).length && !cg_span_is(cg_span_of(getenv("TERM")), "dumb");
+    /* One of no size is a log that only poses as a terminal, and is not fitted to. */
+    return (cg_terminal){size.ws_col, size.ws_row, has_colour && size.ws_col};
+}
+
 bool cg_destination_write(cg_destination *destination, const cg_writing *writing)
 {
     FILE *out = !destination->path       ? stdout
@@ -142,7 +154,9 @@ bool cg_destination_write(cg_destination *destination, const cg_writing *writing
     if (!out)
         return fail_to_write(destination, errno, writing->err);
     cg_messages_clear();
-    bool written = destination->writer->write(writing, out);
+    cg_writing here = *writing;
+    here.terminal = terminal_of(out);
+    bool written = destination->writer->write(&here, out);
     bool failed = fflush(out) != 0 || ferror(out);
     int cause = errno;
     if (destination->path && fclose(out) != 0 && !failed) {

@@ -1,12 +1,10 @@
 #include "render/text/caption.h"
 
+#include "cg/graph/short_names.h"
+
 void cg_caption_add_name(cg_buffer *out, const cg_graph *graph, const cg_node *node)
 {
-    cg_span id = cg_span_of(node->id), hash;
-    if (cg_node_is_split(graph, node))
-        cg_span_cut_last(id, "@", &id, &hash);
-    /* An id that was cut short no longer starts with the name. */
-    cg_buffer_add(out, cg_span_starts(id, node->name) ? id : cg_span_of(node->name));
+    cg_buffer_add(out, cg_node_full_name(graph, node));
 }
 
 static cg_amount surround(const char *before, cg_amount amount, const char *after)

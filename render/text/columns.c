@@ -5,7 +5,7 @@
 #include "render/text/caption.h"
 #include "render/text/order.h"
 
-static const char *const fields[] = {"file", "line", "module", "id"};
+static const char *const fields[] = {"file", "line", "module", "id", "name"};
 
 static const char **field_values(const cg_graph *graph, size_t field, cg_pool *texts)
 {
@@ -13,7 +13,8 @@ static const char **field_values(const cg_graph *graph, size_t field, cg_pool *t
     for (size_t i = 0; i < graph->nodes.count; i++) {
         const cg_node *node = &graph->nodes.items[i];
         cg_amount line = cg_amount_exact(node->line, CG_SCALE_WHOLE);
-        const char *all[] = {node->file, node->line ? line.text : NULL, node->module, node->id};
+        const char *all[] = {node->file, node->line ? line.text : NULL, node->module, node->id,
+                             node->name};
         values[i] = all[field] ? cg_pool_intern(texts, cg_span_of(all[field])) : NULL;
     }
     return values;

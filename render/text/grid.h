@@ -6,6 +6,7 @@
 
 #include "cg/base/buffer.h"
 #include "cg/base/memory.h"
+#include "render/text/tone.h"
 
 typedef enum { CG_ALIGN_LEFT, CG_ALIGN_RIGHT } cg_alignment;
 
@@ -16,14 +17,22 @@ typedef struct {
 
 /* Start from all zeros. Add the columns, then the cells row by row; any bytes will do. */
 typedef struct {
-    size_t widest; /* a longer cell sticks out instead of widening its column; 0: no limit */
+    size_t widest;     /* a longer cell sticks out instead of widening its column; 0: no limit */
+    bool in_colour;    /* tones are shown */
+    bool ends_in_text; /* the last column is as wide as its heading, and its cells stick out... */
+    size_t line_width; /* ...but are cut at the end of a line of this width; 0: never */
     CG_ARRAY(cg_grid_column) columns;
-    cg_buffer cells; /* each ends with a newline */
+    cg_buffer cells; /* each starts with its tone, as a digit, and ends with a newline */
     size_t cell_count;
 } cg_grid;
 
 void cg_grid_add_column(cg_grid *grid, const char *heading, cg_alignment alignment);
 void cg_grid_add_cell(cg_grid *grid, const char *text);
+void cg_grid_add_toned_cell(cg_grid *grid, const char *text, cg_tone tone);
+
+/* Of a row in which no cell sticks out. */
+size_t cg_grid_width(const cg_grid *grid);
+void cg_grid_free(cg_grid *grid);
 
 /* Writes centred headings, a rule and the rows, and releases the grid. */
 void cg_grid_finish(cg_grid *grid, FILE *out);

@@ -25,11 +25,23 @@ static bool names_unit(const cg_graph *graph)
            strcmp(graph->unit, graph->metric_name) != 0;
 }
 
-static void write_total(const cg_graph *graph, const cg_style *style, FILE *out)
+static void write_amount(const cg_graph *graph, bool rounded, FILE *out)
 {
-    fprintf(out, "%s %s%s%s", cg_amount_grouped(graph->total, graph->scale).text,
-            names_unit(graph) ? graph->unit : "", names_unit(graph) ? " of " : "",
-            graph->metric_name);
+    cg_amount exact = cg_amount_grouped(graph->total, graph->scale);
+    if (rounded && names_unit(graph))
+        fprintf(out, "%s of %s", cg_amount_readable(graph->total, graph->scale, graph->unit).text,
+                graph->metric_name);
+    else if (rounded && strcmp(graph->unit, "count") != 0 && *graph->unit)
+        fputs(cg_amount_readable(graph->total, graph->scale, graph->unit).text, out);
+    else if (names_unit(graph))
+        fprintf(out, "%s %s of %s", exact.text, graph->unit, graph->metric_name);
+    else
+        fprintf(out, "%s %s", exact.text, graph->metric_name);
+}
+
+static void write_total(const cg_graph *graph, const cg_style *style, bool rounded, FILE *out)
+{
+    write_amount(graph, rounded && !style->raw, out);
     if (graph->profile->runs > 1)
         fprintf(out, " in %s inputs", cg_amount_grouped(graph->profile->runs, CG_SCALE_WHOLE).text);
     cg_cost listed = 0;
@@ -135,7 +147,7 @@ void cg_summary_write(const cg_summary *summary, size_t most_rows, FILE *out)
                 summary->layout->name);
 }
 
-void cg_heading_write(const cg_graph *graph, const cg_style *style, FILE *out)
+void cg_heading_write(const cg_graph *graph, const cg_style *style, bool rounded, FILE *out)
 {
     const cg_profile *profile = graph->profile;
     if (graph->comparison)
@@ -143,7 +155,7 @@ void cg_heading_write(const cg_graph *graph, const cg_style *style, FILE *out)
     else if (profile->traits.follows_mlprof)
         write_mlprof_total(graph, out);
     else
-        write_total(graph, style, out);
+        write_total(graph, style, rounded, out);
     bool has_more = profile->caveats.count > 0;
     /* In a comparison they would be sums over one side, beside means of both. */
     for (size_t i = 0; !graph->comparison && i < profile->summaries.count; i++) {

@@ -1,0 +1,301 @@
+/* -T source: the functions' text, with the cost of each line and of the calls that it makes. */
+#include "cg/graph/lines.h"
+#include "cg/profile/shape.h"
+#include "render/report/report.h"
+#include "render/text/rows.h"
+#include "render/text/source_files.h"
+
+enum { CONTEXT_LINES = 2, MOST_CALLS_PER_LINE = 5, HOT_PERCENT = 1 };
+
+typedef struct {
+    cg_report report;
+    cg_lines lines;
+    cg_source_files *files;
+    bool lacked_own_text, lacked_library_text;
+
+    cg_id node;                     /* the function in hand */
+    cg_change change;               /* its base's figures, if any */
+    cg_figure cold_self, cold_base; /* what its lines that are left out cost */
+} listing;
+
+/* The lines of one function in one file. */
+typedef struct {
+    const cg_line *next, *end;  /* those not yet shown or passed over */
+    const cg_source_file *text; /* NULL without it */
+    uint64_t shown_until;       /* the last line that was shown, or 0 */
+} passage;
+
+static const cg_node *node_in_hand(const listing *work)
+{
+    return &work->report.graph->nodes.items[work->node];
+}
+
+static bool is_much_of(cg_figure part, cg_figure whole)
+{
+    return part.value && cg_percent(part.value, whole.value) >= HOT_PERCENT;
+}
+
+static bool is_hot(const listing *work, const cg_line *line)
+{
+    const cg_node *node = node_in_hand(work);
+    if (!work->report.graph->has_stack)
+        return is_much_of(line->self, node->self) ||
+               is_much_of(line->base_self, work->change.base_self);
+    /* A function that mostly calls may still have been chosen for the little that it does. */
+    bool holds_own_work = is_much_of(line->self, node->self) &&
+                          cg_percent(line->self.value, node->stack.value) >= HOT_PERCENT / 5.0;
+    return holds_own_work || is_much_of(line->stack, node->stack) ||
+           is_much_of(line->base_stack, work->change.base_stack);
+}
+
+static void add_number(listing *work, const char *text)
+{
+    cg_grid_add_toned_cell(&work->report.grid, text, CG_TONE_FAINT);
+}
+
+static void add_calls(listing *work, const cg_line *line, size_t indent)
+{
+    cg_report *report = &work->report;
+    size_t count = 0;
+    for (size_t i = 0; i < line->call_count; i++) {
+        const cg_line_call *call = &line->calls[i];
+        if ((!is_much_of(call->cost, node_in_hand(work)->stack) &&
+             !is_much_of(call->base_cost, work->change.base_stack)) ||
+            ++count > MOST_CALLS_PER_LINE)
+            continue;
+        cg_report_add_edge_cost(report, call->cost, call->base_cost);
+        cg_buffer_format(&report->text, "%*s  -> ", (int)indent, "");
+        cg_report_add_name(report, call->callee);
+        cg_report_end_row(report, CG_TONE_COOL);
+    }
+    if (count > MOST_CALLS_PER_LINE) {
+        cg_buffer_format(&report->text, "%*s  -> and %zu more", (int)indent, "",
+                         count - MOST_CALLS_PER_LINE);
+        cg_report_end_row(report, CG_TONE_COOL);
+    }
+}
+
+/* The report's text is the row's. */
+static void add_row(listing *work, const cg_line *line, const char *number)
+{
+    cg_report *report = &work->report;
+    bool has_self = line->self.value || line->base_self.value;
+    cg_report_add_cost(report, has_self ? line->self : (cg_figure){0},
+                       has_self ? line->base_self : (cg_figure){0}, true);
+    if (report->graph->has_stack)
+        cg_report_add_cost(report, line->stack, line->base_stack, false);
+    add_number(work, number);
+    size_t indent = strspn(cg_buffer_text(&report->text), " ");
+    cg_report_end_row(report, CG_TONE_PLAIN);
+    add_calls(work, line, indent);
+}
+
+static void pass_over(listing *work, passage *part, uint64_t before)
+{
+    for (; part->next < part->end && part->next->line < before; part->next++) {
+        work->cold_self.value += part->next->self.value;
+        work->cold_self.exact &= part->next->self.exact;
+        work->cold_base.value += part->next->base_self.value;
+    }
+}
+
+static void show_line(listing *work, passage *part, uint32_t number)
+{
+    pass_over(work, part, number);
+    cg_line line = {0};
+    if (part->next < part->end && part->next->line == number)
+        line = *part->next++;
+    if (part->text)
+        cg_source_file_add_line(&work->report.text, part->text, number);
+    add_row(work, &line, cg_amount_exact(number, CG_SCALE_WHOLE).text);
+    part->shown_until = number;
+}
+
+/* A gap of one line is shown, since saying that it is left out takes as much room. */
+static void show_stretch(listing *work, passage *part, uint64_t from, uint64_t to)
+{
+    if (part->text && part->shown_until && from > part->shown_until + 2) {
+        cg_report_add_edge_cost(&work->report, (cg_figure){0}, (cg_figure){0});
+        add_number(work, "...");
+        cg_report_end_row(&work->report, CG_TONE_PLAIN);
+    } else if (part->text && part->shown_until) {
+        from = part->shown_until + 1;
+    }
+    for (uint64_t number = CG_MAX(from, part->shown_until + 1); number <= to; number++)
+        show_line(work, part, (uint32_t)number);
+}
+
+static void show_hot_line(listing *work, passage *part, uint64_t number, uint64_t first_line)
+{
+    if (!part->text) {
+        show_stretch(work, part, number, number);
+        return;
+    }
+    uint64_t from = number > CONTEXT_LINES ? number - CONTEXT_LINES : 1;
+    uint64_t to = CG_MIN(number + CONTEXT_LINES, CG_MAX(number, part->text->lines.count));
+    show_stretch(work, part, first_line <= number ? CG_MAX(from, first_line) : from, to);
+}
+
+static bool ends_too_soon(const cg_source_file *text, const passage *part)
+{
+    for (const cg_line *line = part->next; line < part->end; line++) {
+        if (line->line > text->lines.count && (line->self.value || line->stack.value))
+            return true;
+    }
+    return false;
+}
+
+/* Finds the text, and adds a row that says where it is from, or why there is none. */
+static void open_passage(listing *work, passage *part, const char *name)
+{
+    bool is_library = node_in_hand(work)->library;
+    const cg_source_file *text = cg_source_files_get(work->files, name, is_library);
+    const char *problem = text->problem;
+    if (!problem && ends_too_soon(text, part))
+        problem = "has fewer lines than the file that was profiled";
+    part->text = problem ? NULL : text;
+    cg_buffer_add_text(&work->report.text, text->path ? text->path : name);
+    if (problem)
+        cg_buffer_format(&work->report.text, " %s", problem);
+    cg_report_end_row(&work->report, CG_TONE_FAINT);
+    work->lacked_library_text |= !text->path && is_library;
+    work->lacked_own_text |= !text->path && !is_library;
+}
+
+static bool has_hot_line(const listing *work, const passage *part)
+{
+    for (const cg_line *line = part->next; line < part->end; line++) {
+        if (is_hot(work, line))
+            return true;
+    }
+    return false;
+}
+
+/* `first_line` is the function's, or 0 if that is unknown or in another file. */
+static void add_passage(listing *work, passage part, const char *name, uint32_t first_line)
+{
+    if (first_line || has_hot_line(work, &part)) {
+        open_passage(work, &part, name);
+        for (const cg_line *line = part.next; line < part.end; line++) {
+            if (!is_hot(work, line))
+                continue;
+            if (part.text && first_line && first_line < line->line)
+                show_stretch(work, &part, first_line, first_line);
+            show_hot_line(work, &part, line->line, first_line);
+        }
+        if (first_line && !part.shown_until)
+            show_line(work, &part, first_line);
+    }
+    pass_over(work, &part, UINT64_MAX);
+}
+
+static void add_passages(listing *work, const cg_line *line, const cg_line *end)
+{
+    const cg_node *node = node_in_hand(work);
+    if (node->file && node->line && (line == end || cg_text_compare(line->file, node->file) != 0))
+        add_passage(work, (passage){.next = line, .end = line}, node->file, node->line);
+    while (line < end) {
+        const char *file = line->file;
+        passage part = {.next = line->line ? line : line + 1};
+        while (line < end && cg_text_compare(line->file, file) == 0)
+            line++;
+        part.end = line;
+        if (part.next < part.end || file)
+            add_passage(work, part, file ? file : "the file",
+                        file && cg_text_compare(file, node->file) == 0 ? node->line : 0);
+    }
+}
+
+static void add_remainder(listing *work, const cg_line *line, const cg_line *end)
+{
+    cg_report *report = &work->report;
+    if (is_much_of(work->cold_self, node_in_hand(work)->self) ||
+        is_much_of(work->cold_base, work->change.base_self)) {
+        cg_buffer_add_text(&report->text, "(the lines left out)");
+        add_row(work, &(cg_line){.self = work->cold_self, .base_self = work->cold_base}, "");
+    }
+    for (; line < end; line++) {
+        if (line->line || !is_hot(work, line))
+            continue;
+        if (!work->lines.are_known) {
+            add_calls(work, line, 0);
+            continue;
+        }
+        cg_buffer_add_text(&report->text, "(line unknown)");
+        add_row(work, line, "?");
+    }
+}
+
+static void add_function(listing *work, cg_id node)
+{
+    cg_report *report = &work->report;
+    const cg_comparison *comparison = report->graph->comparison;
+    work->node = node;
+    work->change = comparison ? comparison->changes[node] : (cg_change){0};
+    work->cold_self = work->cold_base = cg_exact(0);
+    cg_report_add_node_costs(report, node);
+    cg_report_add_name(report, node);
+    cg_report_end_row(report, CG_TONE_STRONG);
+    const cg_line *first = &work->lines.items[work->lines.first[node]];
+    const cg_line *end = &work->lines.items[work->lines.first[node + 1]];
+    add_passages(work, first, end);
+    add_remainder(work, first, end);
+}
+
+static void explain(const listing *work, FILE *out)
+{
+    if (!work->lines.are_known)
+        fprintf(out,
+                "This profile does not say which lines ran: at most each %s's first is known.\n",
+                work->report.graph->profile->noun);
+    else if (work->report.graph->comparison)
+        fputs("The text is the new one: where a function was edited, \"before\" may be a few lines "
+              "off.\n",
+              out);
+}
+
+static void advise(const listing *work, size_t count)
+{
+    const cg_writing *writing = work->report.writing;
+    if (work->lacked_own_text)
+        cg_note(writing->notes, "source is read only from under the current folder, and from under "
+                                "each -source-path DIR");
+    if (work->lacked_library_text && work->lines.are_known &&
+        cg_can_fold(work->report.graph->profile))
+        cg_note(writing->notes, "-fold '(library)' charges libraries to the lines that call them");
+    if (!cg_report_is_chosen(writing) && count > CG_REPORT_HOTTEST)
+        cg_note(writing->notes, "these are the first %d of %zu %ss; -keep chooses others",
+                CG_REPORT_HOTTEST, count, work->report.graph->noun);
+}
+
+static bool write_source(const cg_writing *writing, FILE *out)
+{
+    const cg_graph *graph = writing->view->graph;
+    listing work = {.report = cg_report_start(writing, out),
+                    .lines =
+                        cg_lines_new(graph, graph->comparison ? graph->comparison->base : NULL),
+                    .files = cg_source_files_new(graph->profile, writing->style, true)};
+    cg_report_add_node_columns(&work.report);
+    cg_grid_add_column(&work.report.grid, "line", CG_ALIGN_RIGHT);
+    cg_grid_add_column(&work.report.grid, "source", CG_ALIGN_LEFT);
+    cg_id_list rows = cg_rows_in_order(writing);
+    size_t shown =
+        cg_report_is_chosen(writing) ? rows.count : CG_MIN(rows.count, CG_REPORT_HOTTEST);
+    for (size_t i = 0; i < shown; i++) {
+        if (i)
+            cg_report_end_row(&work.report, CG_TONE_PLAIN);
+        add_function(&work, rows.items[i]);
+    }
+    explain(&work, out);
+    advise(&work, rows.count);
+    cg_report_finish(&work.report, out);
+    cg_source_files_free(work.files);
+    cg_lines_free(&work.lines);
+    free(rows.items);
+    return true;
+}
+
+const cg_writer cg_source_writer = {.name = "source",
+                                    .description = "source text, with the cost of each line",
+                                    .needs_lines = true,
+                                    .write = write_source};

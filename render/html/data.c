@@ -7,6 +7,7 @@
 
 #include "cg/base/abridge.h"
 #include "cg/base/hash.h"
+#include "cg/graph/short_names.h"
 #include "render/html/contexts.h"
 #include "render/html/header.h"
 #include "render/html/lines.h"
@@ -36,6 +37,7 @@ typedef struct {
     const cg_comparison *comparison; /* NULL also under -numbers false */
     measure cost, base_cost, calls;
     cg_columns attributes;
+    cg_short_names names;
     hidden_neighbours *hidden; /* by node */
 } page_data;
 
@@ -136,28 +138,30 @@ static void add_hidden_neighbours(const page_data *d, hidden_neighbours hidden)
     cg_json_close(d->json, '}');
 }
 
-static void add_unless_id(const page_data *d, const char *key, const cg_node *node,
-                          const char *text)
+static void add_unless_same(const page_data *d, const char *key, const char *text,
+                            const char *usual)
 {
-    cg_json_add_text(d->json, key, strcmp(text, node->id) != 0 ? text : NULL);
+    cg_json_add_text(d->json, key, strcmp(text, usual) != 0 ? text : NULL);
 }
 
-static void add_names(const page_data *d, const cg_node *node)
+/* "function" is the id without a split's hash, and "abridged" the name as a picture has it. */
+static void add_names(const page_data *d, cg_id id)
 {
+    const cg_node *node = &d->graph->nodes.items[id];
+    cg_json_add_text(d->json, "id", node->id);
+    add_unless_same(d, "name", node->name, node->id);
+    add_unless_same(d, "label", d->names.of[id], node->id);
+    cg_json_add_text(d->json, "context", d->names.context_of[id]);
+
     cg_buffer text = {0};
     cg_span function = cg_span_of(node->id), hash;
     if (cg_node_is_split(d->graph, node))
         cg_span_cut_last(function, "@", &function, &hash);
     cg_buffer_add(&text, function);
-    cg_json_add_text(d->json, "id", node->id);
-    add_unless_id(d, "function", node, cg_buffer_text(&text));
-    add_unless_id(d, "name", node, node->name);
+    add_unless_same(d, "function", cg_buffer_text(&text), node->id);
     cg_buffer_truncate(&text, 0);
     cg_name_abridge(&text, cg_span_of(node->name), false);
-    if (cg_span_starts(cg_span_of(node->id), node->name))
-        cg_buffer_add_text(&text, node->id + strlen(node->name));
-    add_unless_id(d, "label", node, cg_buffer_text(&text));
-    cg_json_add_text(d->json, "context", node->context);
+    add_unless_same(d, "abridged", cg_buffer_text(&text), node->name);
     cg_buffer_free(&text);
 }
 
@@ -167,7 +171,7 @@ static void add_node(const page_data *d, cg_id id)
     char fill[sizeof "#ffffffff"];
     snprintf(fill, sizeof fill, "#%06" PRIx32, cg_node_fill(d->graph, id, d->style));
     cg_json_open_line(d->json, "", NULL, '{');
-    add_names(d, node);
+    add_names(d, id);
     cg_json_add_text(d->json, "file", node->file);
     if (node->line)
         cg_json_add_count(d->json, "line", node->line);
@@ -217,6 +221,7 @@ void cg_html_add_data(cg_buffer *out, const cg_view *view, const cg_style *style
         .cost = {graph->scale, graph->unit, &graph->total},
         .calls = {CG_SCALE_WHOLE, "count", NULL},
         .attributes = cg_columns_of_attributes(view),
+        .names = cg_short_names_uncut(graph),
         .hidden = count_hidden_neighbours(view),
     };
     if (d.comparison)
@@ -244,5 +249,6 @@ void cg_html_add_data(cg_buffer *out, const cg_view *view, const cg_style *style
     cg_json_close(&json, '}');
     cg_buffer_add_char(out, '\n');
     cg_columns_free(&d.attributes);
+    cg_short_names_free(&d.names);
     free(d.hidden);
 }

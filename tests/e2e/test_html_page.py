@@ -243,7 +243,7 @@ class Page(BrowserCase):
     def test_search_finds_what_is_shown_with_names_first(self):
         self.open(self.write("p.callgrind", NAMES))
         for words, found in (
-            ("dict.get", ["dict.get"]),
+            ("dict.get", ["<method 'get' of 'dict' objects>"]),
             ("visit (ast.py)#1", ["visit (ast.py)#1"]),
             ("node", ["make_node", "hot"]),
             ("node_modules/", ["hot", "make_node", "other"]),
@@ -256,9 +256,8 @@ class Page(BrowserCase):
         self.open_stacks(at="id=lex&q=add")
         self.assertEqual(self.rows(), ["add", "lex"])
         self.assertEqual(sorted(self.texts("g.node:not(.faded) > title")), ["add", "lex"])
-        self.go("id=lex&q=add&list=flame&graph=neighbours")
-        self.assertEqual(self.texts(".frame:not(.faded)"), ["add", "lex"])
-        self.assertEqual(self.texts(".box:not(.faded) .name"), ["lex"])
+        self.go("id=lex&q=add&list=flame")
+        self.assertEqual(self.texts(".frame.match, .frame.selected"), ["add", "lex"])
 
     def test_callers_that_were_dropped_are_counted(self):
         self.open_stacks(STACKS, "-keep", "alloc", at="id=alloc")

@@ -75,7 +75,8 @@ class FlameLayout {
 function describeFrame(frame) {
   const { figure, scope } = frame;
   if (!scope.base) return `${frame.label}: ${figure.readable}, ${figure.percent}`;
-  const change = changeText(frame.change).textContent;
+  const isTotal = !frame.parent && !scope.isNarrowed;
+  const change = isTotal ? scope.profile.totalChange : changeText(frame.change).textContent;
   return `${frame.label}: ${frame.baseFigure.readable} → ${figure.readable}, ${change}`;
 }
 
@@ -237,7 +238,7 @@ class Flame {
       isSelected && "selected",
       frame === this.cursor && "cursor",
       frame.depth < this.layout.zoomed.depth && "above",
-      matches && (matches.has(frame.node) ? "match" : !isSelected && "faded"),
+      matches?.has(frame.node) && "match",
     );
     const spell = width >= THINNEST_WHOLE_LABEL ? nameText : leafText;
     const label = width >= THINNEST_LABEL && spell(frame.label);

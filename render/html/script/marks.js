@@ -10,18 +10,40 @@ function swatch(node) {
   return made;
 }
 
+/** A label's name, the words after it that tell it from its namesakes, and any number for that. */
+function labelParts(label) {
+  const [, rest, number] = label.match(/^(.*?)( ?#\d+)?$/s);
+  const start = rest.search(/(?<=\S) \((?:…|[^()]*\)(?: \[[^\]]*\])?$)/);
+  return start < 0 ? [rest, "", number] : [rest.slice(0, start), rest.slice(start), number];
+}
+
+function headAndTail(name) {
+  if (name.length <= LONGEST_TAIL) return ["", name];
+  const separator = name.slice(-LONGEST_TAIL, -SHORTEST_TAIL).search(/::|[./\\ ]/);
+  const cut = name.length - LONGEST_TAIL + Math.max(separator, 0);
+  const head = name.slice(0, /[\udc00-\udfff]/.test(name[cut]) ? cut - 1 : cut);
+  return [head, name.slice(head.length)];
+}
+
 /** A name that loses its middle when room is short, since its end tells it from the others. */
 function nameText(label) {
-  if (label.length <= LONGEST_TAIL) return text("name", text("tail", label));
-  const separator = label.slice(-LONGEST_TAIL, -SHORTEST_TAIL).search(/::|[./\\ ]/);
-  const cut = label.length - LONGEST_TAIL + Math.max(separator, 0);
-  const head = label.slice(0, /[\udc00-\udfff]/.test(label[cut]) ? cut - 1 : cut);
-  return text("name", text("head", head), text("tail", label.slice(head.length)));
+  const [name, words, number] = labelParts(label);
+  const [head, tail] = headAndTail(name);
+  return text(
+    "name",
+    head ? text("head", head) : null,
+    text("tail", tail),
+    words ? text(number ? "words spare" : "words", words) : null,
+    number && text("ordinal", number),
+  );
 }
 
 /** For very little room: the name without its scope. */
-const leafText = (label) =>
-  text("name", text("tail", label.replace(/^[^ (]*(?:\(\*?\w+\))?(?:::|\.)(?=[^\s.:]{3})/, "")));
+function leafText(label) {
+  const [name, words, number] = labelParts(label);
+  const leaf = name.replace(/^[^ (]*(?:\(\*?\w+\))?(?:::|\.)(?=[^\s.:]{3})/, "");
+  return text("name", text("tail", leaf, number ?? words));
+}
 
 const tooltip = (node) => joined("\n", node.name, node.context, node.position);
 

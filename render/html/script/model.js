@@ -22,6 +22,7 @@ function readNode(raw, index) {
   return {
     id: raw.id,
     function: raw.function ?? raw.id,
+    abridged: raw.abridged,
     context: raw.context,
     module: raw.module,
     link: raw.link,

@@ -1,8 +1,10 @@
 // The graph of one node among its callers and callees, under a path to it from an entry.
 
 const BOX_HEIGHT = 42;
+const TALL_BOX_HEIGHT = 50;
 const BOX_GAP = 6;
 const WIDEST_BOX = 340;
+const NARROW_BOX = 170;
 const NARROWEST_SIDEWAYS = 600;
 const FIRST_STEPS = 2;
 const LAST_STEPS = 3;
@@ -26,7 +28,8 @@ class Fan {
     }
     const width = Math.min((this.width + BOX_GAP) / count - BOX_GAP, WIDEST_BOX);
     const left = (this.width + BOX_GAP) / 2 + (at - count / 2) * (width + BOX_GAP);
-    return { left, top: (rank * (this.height - BOX_HEIGHT)) / 2, width, height: BOX_HEIGHT };
+    const height = TALL_BOX_HEIGHT;
+    return { left, top: (rank * (this.height - height)) / 2, width, height };
   }
 
   /** The curve from one box to another, and where its label goes, beside the outer box. */
@@ -40,29 +43,33 @@ class Fan {
         path: `M${x1} ${y1}H${a}C${bend} ${y1} ${bend} ${y2} ${b} ${y2}H${x2}`,
         head: `M${x2} ${y2 - 5}l8 5l-8 5z`,
         label: isIncoming ? { x: x1 + 5, y: y1 - 6 } : { x: x2 - 2, y: y2 - 6, anchor: "end" },
+        lineHeight: 21,
       };
     }
-    const [x1, y1] = [from.left + from.width / 2, from.top + BOX_HEIGHT];
+    const [x1, y1] = [from.left + from.width / 2, from.top + from.height];
     const [x2, y2] = [to.left + to.width / 2, to.top - 8];
     const bend = (y1 + y2) / 2;
     return {
       path: `M${x1} ${y1}C${x1} ${bend} ${x2} ${bend} ${x2} ${y2}`,
       head: `M${x2 - 5} ${y2}l5 8l5 -8z`,
       label: isIncoming ? { x: x1 + 7, y: y1 + 13 } : { x: x2 + 8, y: y2 + 3 },
+      lineHeight: isIncoming ? 13 : -13,
     };
   }
 }
 
-function boxFigures(profile, node) {
+function boxFigures(profile, node, isNarrow) {
   if (profile.isComparison) return changeText(leadingChange(node));
   if (!profile.total.known) return baseName(node.position);
   const stack = profile.hasStack && `stack ${node.stack.percent}`;
+  if (isNarrow && stack) return stack;
   return joined(" · ", stack, `self ${node.self.percent}`);
 }
 
-function edgeLabel(profile, { weight, calls }) {
-  if (weight.known) return profile.isComparison ? weight.readable : weight.percent;
-  return calls.known ? `${calls.exact}×` : "";
+/** Its lines, from the top. */
+function edgeLabel(profile, { weight, baseWeight, calls }) {
+  if (!weight.known) return calls.known ? [`${calls.exact}×`] : [];
+  return profile.isComparison ? [`${baseWeight.readable} →`, weight.readable] : [weight.percent];
 }
 
 function pathCaption({ profile }, frame) {
@@ -91,9 +98,8 @@ class Neighbours {
   }
 
   link(node, className, ...content) {
-    const { matches, selected } = this.shown;
-    const isFaded = matches && !matches.has(node) && node !== selected;
-    const attributes = { class: joined(" ", className, isFaded && "faded"), title: tooltip(node) };
+    const isMatch = this.shown.matches?.has(node);
+    const attributes = { class: joined(" ", className, isMatch && "match"), title: tooltip(node) };
     return this.address.link({ id: node.id, graph: "neighbours" }, attributes, content);
   }
 
@@ -118,11 +124,16 @@ class Neighbours {
     fill(byId("path"), steps.length > 0 && [element("li", { class: "muted" }, caption), items]);
   }
 
-  nodeBox(node, className) {
-    const figures = text("cut", boxFigures(this.shown.scope.profile, node));
-    const made = this.link(node, `box ${className}`, nameText(node.label), figures);
+  nodeBox(node, className, place) {
+    const isNarrow = place.width < NARROW_BOX;
+    const made = this.link(
+      node,
+      joined(" ", "box", className, isNarrow && "narrow"),
+      isNarrow ? leafText(node.label) : nameText(node.label),
+      text("cut", boxFigures(this.shown.scope.profile, node, isNarrow)),
+    );
     made.style.background = node.fill;
-    return made;
+    return withBox(made, place);
   }
 
   /** The edges that fit. The caller on the path is always among them. */
@@ -134,19 +145,20 @@ class Neighbours {
     return chosen;
   }
 
-  drawEdge(edge, { path, head, label }, isOnPath) {
+  drawEdge(edge, { path, head, label, lineHeight }, isOnPath) {
     const { profile, total } = this.shown.scope;
     const whole = this.node.stack.known ? this.node.stack : total;
     const className = joined(" ", !edge.direct && "elided", isOnPath && "on-path");
+    const lines = edgeLabel(profile, edge);
     const width = 1 + 4 * Math.min(shareOf(edge.weight, whole), 1);
     return fill(
       shape("g", { class: className }),
       shape("path", { d: path, class: "line", "stroke-width": width }),
       shape("path", { d: head }),
-      fill(
-        shape("text", { x: label.x, y: label.y, "text-anchor": label.anchor }),
-        edgeLabel(profile, edge),
-      ),
+      (lineHeight < 0 ? lines.reverse() : lines).map((line, at) => {
+        const place = { x: label.x, y: label.y + at * lineHeight, "text-anchor": label.anchor };
+        return fill(shape("text", place), line);
+      }),
     );
   }
 
@@ -161,7 +173,7 @@ class Neighbours {
     const boxes = chosen.map((edge, at) => {
       const ends = isIncoming ? [place(at), fan.box(1, 0, 1)] : [fan.box(1, 0, 1), place(at)];
       drawing.append(this.drawEdge(edge, fan.edge(...ends, isIncoming), edge.other === before));
-      return withBox(this.nodeBox(edge.other, isIncoming ? "caller" : "callee"), place(at));
+      return this.nodeBox(edge.other, isIncoming ? "caller" : "callee", place(at));
     });
     const more = button({ class: "box rest" }, `${withCommas(rest)} more`, () => {
       if (!this.shown.selected) this.address.go({ id: this.node.id });
@@ -182,7 +194,7 @@ class Neighbours {
       this.fan,
       drawing,
       this.drawSide(fan, "incoming", drawing),
-      withBox(this.nodeBox(this.node, "middle"), fan.box(1, 0, 1)),
+      this.nodeBox(this.node, "middle", fan.box(1, 0, 1)),
       this.drawSide(fan, "outgoing", drawing),
     );
     this.fan.children[focused]?.focus();

@@ -2,11 +2,11 @@
 
 function searchedTexts(node) {
   const lower = (...texts) => texts.filter(Boolean).map((each) => each.toLowerCase());
-  const names = lower(node.label, node.name, node.id);
+  const names = lower(node.label, node.abridged, node.name, node.id);
   const shown = lower(baseName(node.position), baseName(node.module), ...node.attributes);
   return {
     names,
-    short: names[0],
+    short: lower(node.label, node.abridged).join("\n"),
     named: names.join("\n"),
     shown: [...names, ...shown].join("\n"),
     paths: lower(node.position, node.module).join("\n"),

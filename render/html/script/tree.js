@@ -62,7 +62,7 @@ class Tree extends Grid {
     const width = widthOf(scope, "stack");
     const name = {
       title: isInverted ? "Self cost, then by caller" : capitalized(scope.profile.noun),
-      width: "minmax(min(24rem, 62vw), 1fr)",
+      width: "minmax(min(24rem, 52vw), 1fr)",
       cell: (frame) => this.nameCell(frame),
     };
     if (scope.base) {
@@ -137,7 +137,7 @@ class Tree extends Grid {
 
   rowClass(frame) {
     const { matches, scope } = this.shown;
-    if (matches) return matches.has(frame.node) ? "match" : !this.isSelected(frame) && "quiet";
-    return scope.base && frame.change.verdict === "noise" && "quiet";
+    const isQuiet = scope.base && frame.change.verdict === "noise";
+    return joined(" ", matches?.has(frame.node) && "match", isQuiet && "quiet");
   }
 }

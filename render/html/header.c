@@ -50,6 +50,7 @@ static void add_findings(cg_json_text *json, const cg_view *view, int precision)
     add_buffer(json, "totalChange", &words);
     cg_heading_add_overall_change(&words, view->graph);
     add_buffer(json, "overallChange", &words);
+    cg_json_add_flag(json, "hasNoise", view->graph->comparison->tested);
     const cg_causes *causes = &view->graph->comparison->causes;
     cg_json_open(json, "causes", '[');
     for (size_t i = 0; i < causes->count; i++) {

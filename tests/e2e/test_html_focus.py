@@ -138,6 +138,11 @@ class Focus(BrowserCase):
                 self.assertEqual(in_page[name][0].strip("▲ ?"), change.strip("▲ "))
                 self.assertEqual(in_page[name][2:], costs)
 
+    def test_without_noise_a_recounted_change_stands(self):
+        base = self.write("base.folded", "f;x 10\ng;x 10\n")
+        self.open_stacks("f;x 15\ng;x 12\n", "-base", base, "-noise", "none", at="focus=f&id=x")
+        self.assertEqual(self.cells("#details tbody tr")[0], ["Self", "10", "15", "▲ +25.0%"])
+
     def test_merged_contexts_are_counted_and_marked(self):
         deep = "".join(f"main;light{n}{';r' * 90_000} 1\n" for n in range(7))
         self.open_stacks(deep + "main;heavy 993\n", at="focus=heavy")

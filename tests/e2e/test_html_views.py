@@ -74,6 +74,13 @@ class Neighbours(BrowserCase):
         self.assertEqual(self.texts("#list .tabs :not([hidden])"), ["Table", "Lines"])
         self.assertFalse(self.find("#focus").is_displayed())
 
+    def test_an_entry_on_a_cycle(self):
+        back = "fn=rare\ncfn=main\ncalls=1 1\n3 0\ncfn=work\n"
+        direct = "fn=main\ncfn=work\ncalls=1 1\n1 1\nfn=work\n6 1\n"
+        arcs = ARCS.replace("fn=rare\ncfn=work\n", back) + direct
+        self.open(self.write("p.callgrind", arcs), at="id=work&graph=neighbours")
+        self.assertEqual(self.texts("#path a"), ["main", "usual", "work"])
+
 
 class Flame(BrowserCase):
     def widths(self):

@@ -97,5 +97,6 @@ function changeBetween(before, baseCost, after, cost) {
   const percent = whole ? (100 * (after.amount(cost) - before.amount(baseCost))) / whole : 0;
   const digits = fixed(Math.abs(percent), after.profile.precision);
   const sign = Number(digits) === 0 ? "" : percent > 0 ? "+" : "-";
-  return new Change([percent, `${after.mark}${sign}${digits}%`, percent ? "untested" : "noise"]);
+  const verdict = after.profile.hasNoise ? "untested" : "significant";
+  return new Change([percent, `${after.mark}${sign}${digits}%`, percent ? verdict : "noise"]);
 }

@@ -104,7 +104,7 @@ class Filters {
     bar.hidden = !scope.isNarrowed;
     if (scope.isNarrowed) {
       const untested = "Changes marked ? are not tested for noise here; the command tests them.";
-      const caveat = scope.base && text("muted", untested);
+      const caveat = scope.profile.hasNoise && text("muted", untested);
       fill(bar, this.chips(scope), this.whatIsLeft(scope), this.command(shown), caveat);
     }
     if (hadFocus) (scope.isNarrowed ? (byId("relative") ?? bar) : byId("search")).focus();

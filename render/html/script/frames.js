@@ -65,7 +65,7 @@ class Frame {
   /** Only functions are tested. Where that found noise, so is the change of each of their frames. */
   get change() {
     const change = this.scope.change(this.baseCost, this.cost);
-    if (!this.node) return change;
+    if (!this.node || !this.scope.profile.hasNoise) return change;
     const { stackChange, selfChange } = this.node.whole;
     const agrees = (tested) => tested.significant && tested.percent * change.percent > 0;
     if (!agrees(stackChange) && !agrees(selfChange)) change.verdict = "noise";

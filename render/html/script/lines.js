@@ -47,7 +47,8 @@ function hotLinesSection({ scope, address }, node) {
   };
   const hottest = lines.sort((a, b) => heatOf(b) - heatOf(a)).slice(0, HOT_LINES);
   const list = element("ul", { class: "links" }, hottest.map(item));
-  return lines.length > 0 && section("hot-lines", "Costliest lines", "share of the run", list);
+  const figures = scope.isNarrowed ? "over the whole run" : shareHeading(scope);
+  return lines.length > 0 && section("hot-lines", "Costliest lines", figures, list);
 }
 
 class Lines {

@@ -1,7 +1,7 @@
 // How a node's name, colour and change look, wherever they stand.
 
 const LONGEST_TAIL = 18;
-const SHORTEST_TAIL = 8;
+const SHORTEST_TAIL = 4;
 
 /** The node's colour in the picture. */
 function swatch(node) {
@@ -18,7 +18,7 @@ function labelParts(label) {
 }
 
 function headAndTail(name) {
-  if (name.length <= LONGEST_TAIL) return ["", name];
+  if (name.length < LONGEST_TAIL + SHORTEST_TAIL) return ["", name];
   const separator = name.slice(-LONGEST_TAIL, -SHORTEST_TAIL).search(/::|[./\\ ]/);
   const cut = name.length - LONGEST_TAIL + Math.max(separator, 0);
   const head = name.slice(0, /[\udc00-\udfff]/.test(name[cut]) ? cut - 1 : cut);

@@ -17,37 +17,49 @@ function heaviestFrame(scope, node) {
   return rootFrame(scope, false).follow(keys.reverse());
 }
 
-/** Without stacks: each node's caller on the route from an entry whose lightest edge is heaviest. */
-function findRoutes(profile) {
-  const cost = (node) => Math.max(node.stack.rounded, node.self.rounded);
-  const edges = profile.edges.map((_, index) => readEdge(profile, index));
-  for (const edge of edges) {
-    const guess = edge.calls.known ? edge.calls.rounded : Math.min(cost(edge.from), cost(edge.to));
-    edge.strength = edge.weight.known ? edge.weight.rounded : guess;
-  }
-  const isEntry = (node) => node.incoming.every((index) => edges[index].from === node);
-  const callerOf = new Map(profile.nodes.filter(isEntry).map((node) => [node, null]));
-  const spreadFrom = (start) => {
-    const reached = [start];
-    for (const node of reached) {
-      for (const { to, isOpen } of node.outgoing.map((index) => edges[index])) {
-        if (!isOpen || callerOf.has(to)) continue;
-        callerOf.set(to, node);
-        reached.push(to);
-      }
+const costOf = (node) => Math.max(node.stack.rounded, node.self.rounded);
+
+/** Adds to `callerOf` all that the open edges lead to from a node in it. */
+function spread(callerOf, start, edges, isOpen) {
+  const reached = [start];
+  for (const node of reached) {
+    for (const edge of node.outgoing.map((index) => edges[index])) {
+      if (!isOpen(edge) || callerOf.has(edge.to)) continue;
+      callerOf.set(edge.to, node);
+      reached.push(edge.to);
     }
-  };
-  for (const edge of [...edges].sort((a, b) => b.strength - a.strength)) {
-    edge.isOpen = true;
-    if (!callerOf.has(edge.from) || callerOf.has(edge.to)) continue;
-    callerOf.set(edge.to, edge.from);
-    spreadFrom(edge.to);
   }
-  // A cycle that nothing enters starts at its costliest node.
-  for (const node of [...profile.nodes].sort((a, b) => cost(b) - cost(a))) {
-    if (callerOf.has(node)) continue;
-    callerOf.set(node, null);
-    spreadFrom(node);
+}
+
+/** What nothing calls, and the costliest node of each cycle that no costlier entry leads to. */
+function findEntries(profile, edges) {
+  const isUncalled = (node) => node.incoming.every((index) => edges[index].from === node);
+  const byCost = [...profile.nodes].sort(
+    (a, b) => costOf(b) - costOf(a) || isUncalled(b) - isUncalled(a),
+  );
+  // Without stack costs, a costly node is no more likely to be an entry than any other.
+  if (!profile.hasStack) byCost.sort((a, b) => isUncalled(b) - isUncalled(a));
+  const reached = new Map();
+  return byCost.filter((node) => {
+    if (reached.has(node)) return false;
+    spread(reached.set(node, null), node, edges, () => true);
+    return true;
+  });
+}
+
+/** For want of a stack: each node's caller on the route whose lightest edge is heaviest. */
+function findRoutes(profile) {
+  const edges = profile.edges.map((_, index) => readEdge(profile, index));
+  const strength = ({ weight, calls, from, to }) => {
+    if (weight.known) return weight.rounded;
+    return calls.known && !profile.hasStack ? calls.rounded : Math.min(costOf(from), costOf(to));
+  };
+  const callerOf = new Map(findEntries(profile, edges).map((node) => [node, null]));
+  const open = new Set();
+  for (const edge of [...edges].sort((a, b) => strength(b) - strength(a))) {
+    open.add(edge);
+    if (!callerOf.has(edge.from) || callerOf.has(edge.to)) continue;
+    spread(callerOf.set(edge.to, edge.from), edge.to, edges, (each) => open.has(each));
   }
   return callerOf;
 }
@@ -56,9 +68,9 @@ function findRoutes(profile) {
 function pathTo(scope, node) {
   const steps = [];
   const frame = scope.contexts && heaviestFrame(scope, node);
-  if (scope.contexts) {
-    for (let step = frame; step?.parent; step = step.parent) steps.push(step);
-  } else {
+  if (frame) {
+    for (let step = frame; step.parent; step = step.parent) steps.push(step);
+  } else if (!scope.isNarrowed) {
     scope.routes ??= findRoutes(scope.profile);
     for (let step = node; step; step = scope.routes.get(step)) {
       steps.push({ node: step, label: step.label });
@@ -70,7 +82,9 @@ function pathTo(scope, node) {
 /** Of the nodes that `isOwner` accepts, the nearest caller with most of the node's cost; or null. */
 function ownerOf(scope, node, isOwner) {
   const { contexts, profile } = scope;
-  if (!contexts) return pathTo(scope, node).steps.findLast((step) => isOwner(step.node))?.node;
+  if (!contexts || !heaviestFrame(scope, node)) {
+    return pathTo(scope, node).steps.findLast((step) => isOwner(step.node))?.node;
+  }
   const owns = Uint8Array.from(profile.nodes, isOwner);
   const owner = new Int32Array(contexts.count).fill(-1);
   const costs = new Map();

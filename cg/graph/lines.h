@@ -16,7 +16,7 @@ typedef struct {
     const char *file; /* clean; NULL if unknown. Inlined code may lie outside the node's own */
     uint32_t line;    /* 0 for the part of the node's cost whose line is unknown */
     cg_figure self, stack;
-    cg_figure base_self, base_stack; /* by the line numbers of the base's own source */
+    cg_figure base_self, base_stack; /* they move with the function, but not with edits inside it */
     const cg_line_call *calls;       /* the costliest first */
     size_t call_count;
 } cg_line;

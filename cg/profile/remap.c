@@ -23,6 +23,28 @@ static cg_id *place_contexts(const cg_remap *map)
     return contexts;
 }
 
+/* Moves a line of the source's master as the plan says. False if that has nothing to say of it. */
+static bool shift_line(const cg_remap *map, cg_id master, const char **file, uint32_t *line)
+{
+    if (!map->plan.line_shifts || !*line ||
+        (*file && *file != cg_master_file(&map->source->masters.items[master])))
+        return false;
+    int64_t shifted = *line + map->plan.line_shifts[master];
+    *line = shifted > 0 && shifted <= UINT32_MAX ? (uint32_t)shifted : 0;
+    if (*file)
+        *file = cg_master_file(&map->target->masters.items[new_id(map->plan.masters, master)]);
+    return true;
+}
+
+static cg_id place_context(const cg_remap *map, const cg_copy *copy, const cg_id *contexts)
+{
+    cg_context context = cg_context_of(map->source, copy);
+    if (!shift_line(map, copy->master, &context.file, &context.line))
+        return new_id(contexts, copy->context);
+    return cg_profile_context(map->target, cg_span_of(context.words), cg_span_of(context.file),
+                              context.line);
+}
+
 static void place_copies(cg_remap *map)
 {
     const cg_profile *source = map->source;
@@ -41,8 +63,8 @@ static void place_copies(cg_remap *map)
             map->copy[id] = copy.parent;
             continue;
         }
+        copy.context = place_context(map, &copy, contexts);
         copy.master = new_id(map->plan.masters, copy.master);
-        copy.context = new_id(contexts, copy.context);
         if (map->plan.without_contexts)
             copy.nested = false;
         map->copy[id] = cg_profile_copy_like(map->target, &copy);
@@ -63,8 +85,10 @@ static void place_arcs_and_sites(cg_remap *map)
     }
     for (cg_id id = 0; id < source->sites.count; id++) {
         const cg_site *site = &source->sites.items[id];
-        cg_site placed = {map->copy[site->copy], new_id(map->copy, site->callee),
-                          cg_profile_text(map->target, cg_span_of(site->file)), site->line};
+        cg_site placed = {map->copy[site->copy], new_id(map->copy, site->callee), site->file,
+                          site->line};
+        shift_line(map, source->copies.items[site->copy].master, &placed.file, &placed.line);
+        placed.file = cg_profile_text(map->target, cg_span_of(placed.file));
         if (placed.copy != CG_NONE && (placed.callee != CG_NONE || site->callee == CG_NONE))
             map->site[id] = cg_profile_site(map->target, placed);
     }

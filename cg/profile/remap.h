@@ -20,6 +20,9 @@ typedef struct {
     const uint8_t *fates; /* by the source's copy: CG_FATE_s. NULL if all go over as they are */
     bool without_contexts, without_parents; /* copies that differ only in these become one */
     const cg_context *contexts;             /* to stand for the source's, by their ids; or NULL */
+    /* By the source's master: added to the lines in its own file, which becomes that of the
+     * target's master. May be NULL. */
+    const int64_t *line_shifts;
 } cg_remap_plan;
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "cg/profile/runs.h"
 
 #include "cg/profile/fold_arcs.h"
+#include "cg/profile/line_shift.h"
 #include "cg/profile/merge.h"
 #include "cg/profile/remap.h"
 
@@ -11,6 +12,7 @@ void cg_runs_free(cg_runs *runs)
     for (size_t i = 0; i < runs->each.count; i++) {
         cg_profile_free(runs->each.items[i].profile);
         free(runs->each.items[i].functions);
+        free(runs->each.items[i].line_shifts);
         cg_shelf_free(&runs->shelves.items[i]);
     }
     free(runs->each.items);
@@ -42,7 +44,8 @@ static void put_back(cg_runs *runs, size_t run)
 static cg_remap take_and_place(cg_runs *runs, size_t run)
 {
     return cg_remap_new(runs->sum, take(runs, run),
-                        (cg_remap_plan){.masters = runs->each.items[run].functions});
+                        (cg_remap_plan){.masters = runs->each.items[run].functions,
+                                        .line_shifts = runs->each.items[run].line_shifts});
 }
 
 void cg_runs_add(cg_runs *runs, cg_profile *profile, uint8_t side)
@@ -93,6 +96,20 @@ static bool add_side(cg_runs *runs, uint8_t side)
     return fits;
 }
 
+/* The sum must hold the new runs alone. */
+static void follow_moved_functions(cg_runs *runs)
+{
+    cg_numbering lines = cg_lines_that_ran(runs->sum);
+    for (size_t i = 0; lines.keys.count && i < runs->each.count; i++) {
+        cg_run *run = &runs->each.items[i];
+        if (run->side != CG_SIDE_BASE)
+            continue;
+        run->line_shifts = cg_find_line_shifts(take(runs, i), run->functions, runs->sum, &lines);
+        put_back(runs, i);
+    }
+    cg_numbering_free(&lines);
+}
+
 bool cg_runs_unite(cg_runs *runs, cg_error *err)
 {
     const cg_profile *new = first_of(runs, CG_SIDE_NEW);
@@ -111,8 +128,9 @@ bool cg_runs_unite(cg_runs *runs, cg_error *err)
         return false;
     runs->sum = cg_profile_new_like(new);
     cg_pair_functions(runs->each.items, runs->each.count, runs->sum);
-    return (add_side(runs, CG_SIDE_NEW) && add_side(runs, CG_SIDE_BASE)) ||
-           cg_fail(err, NULL, 0, CG_COST_OVERFLOW);
+    bool fits = add_side(runs, CG_SIDE_NEW);
+    follow_moved_functions(runs);
+    return (fits && add_side(runs, CG_SIDE_BASE)) || cg_fail(err, NULL, 0, CG_COST_OVERFLOW);
 }
 
 /* The same set by the copies of the run. The caller frees it. */

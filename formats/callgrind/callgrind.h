@@ -51,6 +51,7 @@ typedef struct {
     cg_id_list metrics;        /* for the next `events:` */
     cg_column totals;          /* by metric */
     bool uncounted;            /* the call counts are all made up */
+    bool first_lines;          /* all cost was put on the functions' first lines */
     uint32_t runs;
     bool has_calls;
     cg_figure calls;

@@ -148,7 +148,7 @@ static uint32_t source_line(const cg_callgrind *reader)
 static cg_id site_here(cg_callgrind *reader, cg_id callee)
 {
     cg_profile *profile = reader->reading->profile;
-    if (!reader->reading->options->want_lines)
+    if (!reader->reading->options->want_lines || reader->remarks.first_lines)
         return CG_NONE;
     const char *own = profile->masters.items[profile->copies.items[reader->copy].master].file;
     cg_site site = {reader->copy, callee, NULL, source_line(reader)};

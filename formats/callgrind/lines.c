@@ -116,7 +116,7 @@ static bool read_line(cg_callgrind *reader, cg_span line)
     if (reader->remarks.ended) {
         if (!cg_span_is(line, "# callgrind format"))
             return true;
-        reader->remarks.ended = false;
+        reader->remarks.ended = reader->remarks.first_lines = false;
         start_run(reader);
     }
     if (!line.length || (cg_is_space(line.data[0]) && !cg_span_trim(line).length))

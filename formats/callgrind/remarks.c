@@ -134,6 +134,8 @@ bool cg_callgrind_remark(cg_callgrind *reader, cg_span text)
         remarks->kind = CG_EDGE_CONTAINS;
     else if (cg_span_is(key, "uncounted"))
         remarks->uncounted = true;
+    else if (cg_span_is(key, "first-lines"))
+        remarks->first_lines = true;
     else if (cg_span_is(key, "end"))
         remarks->ended = true;
     return true;

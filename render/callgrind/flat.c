@@ -1,7 +1,7 @@
 #include "render/callgrind/flat.h"
 
 #include "cg/base/text.h"
-#include "cg/profile/figures.h"
+#include "cg/profile/line_table.h"
 #include "cg/profile/remap.h"
 
 /* In a tree, the call that a copy stands for. */
@@ -59,15 +59,15 @@ static void clean_texts(flattener *work)
         flat->sites.items[i].file = clean_text(work, flat->sites.items[i].file);
 }
 
-/* Cost without a place is put on the function's first line. In a named file, line 0 stays. */
+/* Where no line is known at all, viewers are best served by each function's first. */
 static cg_id add_site(flattener *work, cg_site site, cg_edge_kind kind)
 {
     cg_profile *flat = work->flat.profile;
     const cg_master *master = &flat->masters.items[flat->copies.items[site.copy].master];
-    if (!site.line && !site.file)
-        site.line = master->line;
-    if (site.file == master->file)
+    if (site.file == master->file || !work->flat.has_lines)
         site.file = NULL;
+    if (!work->flat.has_lines)
+        site.line = master->line;
     cg_id id = cg_profile_site(flat, site);
     while (work->flat.kinds.count <= id)
         CG_PUSH(work->flat.kinds, CG_EDGE_CONTAINS);
@@ -75,9 +75,17 @@ static cg_id add_site(flattener *work, cg_site site, cg_edge_kind kind)
     return id;
 }
 
+/* Even without cost, since it opens the function's block. */
+static void add_first_line(flattener *work, cg_id copy)
+{
+    const cg_profile *flat = work->flat.profile;
+    const cg_master *master = &flat->masters.items[flat->copies.items[copy].master];
+    add_site(work, (cg_site){copy, CG_NONE, NULL, master->line}, CG_EDGE_CALL);
+}
+
 static cg_id site_in_tree(flattener *work, cg_id copy, cg_id callee, cg_edge_kind kind)
 {
-    cg_context place = cg_context_of(work->source, &work->source->copies.items[copy]);
+    cg_position place = cg_copy_position(work->source, copy);
     return add_site(
         work, (cg_site){work->map.copy[copy], callee, clean_text(work, place.file), place.line},
         kind);
@@ -133,7 +141,7 @@ static void spread_tree(flattener *work, const cg_metric *source, cg_metric *fla
     }
 }
 
-/* Gives the part of each arc's figure that no site has to its caller's first line. */
+/* Gives the part of each arc's figure that no site has to its caller's line 0. */
 static void spread_arcs(flattener *work, const cg_column *by_arc, cg_column *by_site)
 {
     const cg_profile *flat = work->flat.profile;
@@ -171,7 +179,7 @@ static uint8_t marks_of(cg_figure figure)
     return !figure.known ? CG_MARK_UNKNOWN : figure.exact ? 0 : CG_MARK_ESTIMATE;
 }
 
-/* Sets each function's figures, and gives the self cost that no site has to its first line. */
+/* Sets each function's figures, and gives the self cost that no site has to its line 0. */
 static void total_functions(flattener *work, const cg_metric *source, cg_metric *flat)
 {
     const cg_profile *profile = work->flat.profile;
@@ -193,6 +201,7 @@ static void total_functions(flattener *work, const cg_metric *source, cg_metric 
     for (cg_id id = 0; id < count; id++) {
         cg_figure self = costs[id].self;
         add_cell(&flat->self, id, self.value, 0);
+        add_first_line(work, id);
         add_cell(&flat->site, add_site(work, (cg_site){id, CG_NONE, NULL, 0}, CG_EDGE_CALL),
                  self.value - CG_MIN(self.value, cg_column_value(&placed, id)), marks_of(self));
         if (is_recorded)
@@ -283,6 +292,7 @@ cg_flat cg_flat_new(const cg_profile *source)
     cg_profile *profile = cg_profile_new_like(source);
     flattener work = {.source = source,
                       .flat = {.profile = profile,
+                               .has_lines = cg_profile_has_lines(source),
                                .fresh = CG_NEW(cg_column, source->metrics.count),
                                .ceilings = CG_NEW(cg_column, source->metrics.count)},
                       .tree = cg_profile_is_tree(source) ? cg_tree_new(source) : NULL};

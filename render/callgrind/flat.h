@@ -17,6 +17,7 @@ typedef struct {
     cg_column *ceilings;
     cg_components cycles; /* of copies */
     bool has_calls;
+    bool has_lines; /* otherwise all of a function's sites are on its first line */
 } cg_flat;
 
 /* O(metrics * (copies + arcs + sites)). Sums that would pass 2^64 - 1, as only those of recursive

@@ -79,6 +79,8 @@ void cg_callgrind_write_header(cg_callgrind_file *file, cg_id first)
     fprintf(file->out, "#: runs %zu\n#: stack %s\n", profile->runs, rules[profile->stack_rule]);
     if (!file->flat.has_calls)
         fputs("#: uncounted\n", file->out);
+    if (!file->flat.has_lines)
+        fputs("#: first-lines\n", file->out);
     cg_pool names = {0};
     for (size_t column = 0; column < profile->metrics.count; column++) {
         const cg_metric *metric = &profile->metrics.items[file->events[column]];

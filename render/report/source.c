@@ -249,8 +249,7 @@ static void explain(const listing *work, FILE *out)
                 "This profile does not say which lines ran: at most each %s's first is known.\n",
                 work->report.graph->profile->noun);
     else if (work->report.graph->comparison)
-        fputs("The text is the new one: where a function was edited, \"before\" may be a few lines "
-              "off.\n",
+        fputs("The text is the new one. Inside an edited function, \"before\" may be lines off.\n",
               out);
 }
 

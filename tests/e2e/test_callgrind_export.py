@@ -53,7 +53,7 @@ class ReadingBack(ExportCase):
         trace += "OP:{x{line:19}x}{x{time:5}x}{x{op:set}x}\n"
         trace += "OP:{x{line:-1}x}{x{time:70}x}{x{op:set}x}\n"
         text = self.output("-T", "callgrind", self.write("run.pprof", trace + "END_OF_RUNLOOP\n"))
-        self.assertRegex(text, r"\n19 5 1 1 5\n0 70 0 1 70\n")
+        self.assertRegex(text, r"\n19 5 0 1 5\n0 70 1 1 70\n")
 
     def test_a_recorded_figure_may_exceed_the_total(self):
         dump = self.write("run.pstats", marshal.dumps({("a.py", 1, "f"): (1, 1, 1.0, 1.5, {})}))

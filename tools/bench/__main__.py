@@ -8,11 +8,11 @@ import shutil
 import sys
 from pathlib import Path
 
-from . import against, growth, page, peers, recorded, speed
+from . import against, by_line, growth, page, peers, recorded, speed
 from .inputs import GENERATORS, Input, inputs_for, wrong_figures
 from .measure import BenchError, print_table, progress
 
-SECTIONS = [*GENERATORS, "growth", "srcline", "page"]
+SECTIONS = [*GENERATORS, "growth", "lines", "srcline", "page"]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -67,6 +67,15 @@ def print_growth(options: argparse.Namespace) -> list[Input]:
     return used
 
 
+def print_lines(options: argparse.Namespace) -> None:
+    rows = []
+    for name in by_line.FORMATS:
+        for profile in inputs_for(name, options.inputs, options.cache):
+            progress(f"timing the lines of {profile.label}")
+            rows.append(by_line.row(options.program, profile, options.runs))
+    print_table(by_line.HEADINGS, rows)
+
+
 def print_page(options: argparse.Namespace) -> list[Input]:
     profiles = inputs_for("cpuprofile", options.inputs, options.cache)
     progress("timing the HTML page")
@@ -109,6 +118,8 @@ def benchmark(options: argparse.Namespace) -> None:
         used = print_speed(options, formats) if formats else []
         if "growth" in options.only:
             used += print_growth(options)
+        if "lines" in options.only:
+            print_lines(options)
         if "srcline" in options.only:
             progress("timing the lines of perf recordings")
             table = recorded.rows(options.program, options.cache, options.runs)

@@ -10,8 +10,9 @@
 
 typedef struct {
     cg_profile *profile;
-    uint8_t side;     /* CG_SIDE_NEW or CG_SIDE_BASE */
-    cg_id *functions; /* by its master: the master of the sum */
+    uint8_t side;         /* CG_SIDE_NEW or CG_SIDE_BASE */
+    cg_id *functions;     /* by its master: the master of the sum */
+    int64_t *line_shifts; /* by its master: see cg/profile/line_shift.h. May be NULL */
 } cg_run;
 
 /* Gives `sum` a master for each function, described as the new side has it, and fills in each run's

@@ -39,6 +39,8 @@ class Source(Case):
         expected = """\
 70.0%  70.0%      work
                   app/a.py
+                8 text 8
+                9 text 9
 10.0%  10.0%   10 text 10
                11 text 11
                12 text 12
@@ -51,6 +53,7 @@ class Source(Case):
 
 30.0% 100.0%      main
                   app/a.py
+                1 text 1
        70.0%    2 text 2
        70.0%        -> work
 30.0%  30.0%    3 text 3

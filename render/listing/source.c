@@ -1,14 +1,14 @@
 /* -T source: the functions' text, with the cost of each line and of the calls that it makes. */
 #include "cg/graph/lines.h"
 #include "cg/profile/shape.h"
-#include "render/report/report.h"
+#include "render/listing/listing.h"
 #include "render/text/rows.h"
 #include "render/text/source_files.h"
 
 enum { CONTEXT_LINES = 2, MOST_CALLS_PER_LINE = 5, HOT_PERCENT = 1 };
 
 typedef struct {
-    cg_report report;
+    cg_listing listing;
     cg_lines lines;
     cg_source_files *files;
     bool lacked_own_text, lacked_library_text;
@@ -16,7 +16,7 @@ typedef struct {
     cg_id node;                     /* the function in hand */
     cg_change change;               /* its base's figures, if any */
     cg_figure cold_self, cold_base; /* what its lines that are left out cost */
-} listing;
+} walk;
 
 /* The lines of one function in one file. */
 typedef struct {
@@ -25,9 +25,9 @@ typedef struct {
     uint64_t shown_until;       /* the last line that was shown, or 0 */
 } passage;
 
-static const cg_node *node_in_hand(const listing *work)
+static const cg_node *node_in_hand(const walk *work)
 {
-    return &work->report.graph->nodes.items[work->node];
+    return &work->listing.graph->nodes.items[work->node];
 }
 
 static bool is_much_of(cg_figure part, cg_figure whole)
@@ -35,10 +35,10 @@ static bool is_much_of(cg_figure part, cg_figure whole)
     return part.value && cg_percent(part.value, whole.value) >= HOT_PERCENT;
 }
 
-static bool is_hot(const listing *work, const cg_line *line)
+static bool is_hot(const walk *work, const cg_line *line)
 {
     const cg_node *node = node_in_hand(work);
-    if (!work->report.graph->has_stack)
+    if (!work->listing.graph->has_stack)
         return is_much_of(line->self, node->self) ||
                is_much_of(line->base_self, work->change.base_self);
     /* A function that mostly calls may still have been chosen for the little that it does. */
@@ -48,14 +48,14 @@ static bool is_hot(const listing *work, const cg_line *line)
            is_much_of(line->base_stack, work->change.base_stack);
 }
 
-static void add_number(listing *work, const char *text)
+static void add_number(walk *work, const char *text)
 {
-    cg_grid_add_toned_cell(&work->report.grid, text, CG_TONE_FAINT);
+    cg_grid_add_toned_cell(&work->listing.grid, text, CG_TONE_FAINT);
 }
 
-static void add_calls(listing *work, const cg_line *line, size_t indent)
+static void add_calls(walk *work, const cg_line *line, size_t indent)
 {
-    cg_report *report = &work->report;
+    cg_listing *listing = &work->listing;
     size_t count = 0;
     for (size_t i = 0; i < line->call_count; i++) {
         const cg_line_call *call = &line->calls[i];
@@ -63,34 +63,34 @@ static void add_calls(listing *work, const cg_line *line, size_t indent)
              !is_much_of(call->base_cost, work->change.base_stack)) ||
             ++count > MOST_CALLS_PER_LINE)
             continue;
-        cg_report_add_edge_cost(report, call->cost, call->base_cost);
-        cg_buffer_format(&report->text, "%*s  -> ", (int)indent, "");
-        cg_report_add_name(report, call->callee);
-        cg_report_end_row(report, CG_TONE_COOL);
+        cg_listing_add_edge_cost(listing, call->cost, call->base_cost);
+        cg_buffer_format(&listing->text, "%*s  -> ", (int)indent, "");
+        cg_listing_add_name(listing, call->callee);
+        cg_listing_end_row(listing, CG_TONE_COOL);
     }
     if (count > MOST_CALLS_PER_LINE) {
-        cg_buffer_format(&report->text, "%*s  -> and %zu more", (int)indent, "",
+        cg_buffer_format(&listing->text, "%*s  -> and %zu more", (int)indent, "",
                          count - MOST_CALLS_PER_LINE);
-        cg_report_end_row(report, CG_TONE_COOL);
+        cg_listing_end_row(listing, CG_TONE_COOL);
     }
 }
 
-/* The report's text is the row's. */
-static void add_row(listing *work, const cg_line *line, const char *number)
+/* The listing's text is the row's. */
+static void add_row(walk *work, const cg_line *line, const char *number)
 {
-    cg_report *report = &work->report;
+    cg_listing *listing = &work->listing;
     bool has_self = line->self.value || line->base_self.value;
-    cg_report_add_cost(report, has_self ? line->self : (cg_figure){0},
-                       has_self ? line->base_self : (cg_figure){0}, true);
-    if (report->graph->has_stack)
-        cg_report_add_cost(report, line->stack, line->base_stack, false);
+    cg_listing_add_cost(listing, has_self ? line->self : (cg_figure){0},
+                        has_self ? line->base_self : (cg_figure){0}, true);
+    if (listing->graph->has_stack)
+        cg_listing_add_cost(listing, line->stack, line->base_stack, false);
     add_number(work, number);
-    size_t indent = strspn(cg_buffer_text(&report->text), " ");
-    cg_report_end_row(report, CG_TONE_PLAIN);
+    size_t indent = strspn(cg_buffer_text(&listing->text), " ");
+    cg_listing_end_row(listing, CG_TONE_PLAIN);
     add_calls(work, line, indent);
 }
 
-static void pass_over(listing *work, passage *part, uint64_t before)
+static void pass_over(walk *work, passage *part, uint64_t before)
 {
     for (; part->next < part->end && part->next->line < before; part->next++) {
         work->cold_self.value += part->next->self.value;
@@ -99,25 +99,25 @@ static void pass_over(listing *work, passage *part, uint64_t before)
     }
 }
 
-static void show_line(listing *work, passage *part, uint32_t number)
+static void show_line(walk *work, passage *part, uint32_t number)
 {
     pass_over(work, part, number);
     cg_line line = {0};
     if (part->next < part->end && part->next->line == number)
         line = *part->next++;
     if (part->text)
-        cg_source_file_add_line(&work->report.text, part->text, number);
+        cg_source_file_add_line(&work->listing.text, part->text, number);
     add_row(work, &line, cg_amount_exact(number, CG_SCALE_WHOLE).text);
     part->shown_until = number;
 }
 
 /* A gap of one line is shown, since saying that it is left out takes as much room. */
-static void show_stretch(listing *work, passage *part, uint64_t from, uint64_t to)
+static void show_stretch(walk *work, passage *part, uint64_t from, uint64_t to)
 {
     if (part->text && part->shown_until && from > part->shown_until + 2) {
-        cg_report_add_edge_cost(&work->report, (cg_figure){0}, (cg_figure){0});
+        cg_listing_add_edge_cost(&work->listing, (cg_figure){0}, (cg_figure){0});
         add_number(work, "...");
-        cg_report_end_row(&work->report, CG_TONE_PLAIN);
+        cg_listing_end_row(&work->listing, CG_TONE_PLAIN);
     } else if (part->text && part->shown_until) {
         from = part->shown_until + 1;
     }
@@ -125,7 +125,7 @@ static void show_stretch(listing *work, passage *part, uint64_t from, uint64_t t
         show_line(work, part, (uint32_t)number);
 }
 
-static void show_hot_line(listing *work, passage *part, uint64_t number, uint64_t first_line)
+static void show_hot_line(walk *work, passage *part, uint64_t number)
 {
     if (!part->text) {
         show_stretch(work, part, number, number);
@@ -133,7 +133,7 @@ static void show_hot_line(listing *work, passage *part, uint64_t number, uint64_
     }
     uint64_t from = number > CONTEXT_LINES ? number - CONTEXT_LINES : 1;
     uint64_t to = CG_MIN(number + CONTEXT_LINES, CG_MAX(number, part->text->lines.count));
-    show_stretch(work, part, first_line <= number ? CG_MAX(from, first_line) : from, to);
+    show_stretch(work, part, from, to);
 }
 
 static bool ends_too_soon(const cg_source_file *text, const passage *part)
@@ -146,7 +146,7 @@ static bool ends_too_soon(const cg_source_file *text, const passage *part)
 }
 
 /* Finds the text, and adds a row that says where it is from, or why there is none. */
-static void open_passage(listing *work, passage *part, const char *name)
+static void open_passage(walk *work, passage *part, const char *name)
 {
     bool is_library = node_in_hand(work)->library;
     const cg_source_file *text = cg_source_files_get(work->files, name, is_library);
@@ -154,15 +154,15 @@ static void open_passage(listing *work, passage *part, const char *name)
     if (!problem && ends_too_soon(text, part))
         problem = "has fewer lines than the file that was profiled";
     part->text = problem ? NULL : text;
-    cg_buffer_add_text(&work->report.text, text->path ? text->path : name);
+    cg_buffer_add_text(&work->listing.text, text->path ? text->path : name);
     if (problem)
-        cg_buffer_format(&work->report.text, " %s", problem);
-    cg_report_end_row(&work->report, CG_TONE_FAINT);
+        cg_buffer_format(&work->listing.text, " %s", problem);
+    cg_listing_end_row(&work->listing, CG_TONE_FAINT);
     work->lacked_library_text |= !text->path && is_library;
     work->lacked_own_text |= !text->path && !is_library;
 }
 
-static bool has_hot_line(const listing *work, const passage *part)
+static bool has_hot_line(const walk *work, const passage *part)
 {
     for (const cg_line *line = part->next; line < part->end; line++) {
         if (is_hot(work, line))
@@ -172,16 +172,16 @@ static bool has_hot_line(const listing *work, const passage *part)
 }
 
 /* `first_line` is the function's, or 0 if that is unknown or in another file. */
-static void add_passage(listing *work, passage part, const char *name, uint32_t first_line)
+static void add_passage(walk *work, passage part, const char *name, uint32_t first_line)
 {
     if (first_line || has_hot_line(work, &part)) {
         open_passage(work, &part, name);
         for (const cg_line *line = part.next; line < part.end; line++) {
             if (!is_hot(work, line))
                 continue;
-            if (part.text && first_line && first_line < line->line)
+            if (part.text && first_line && first_line + CONTEXT_LINES < line->line)
                 show_stretch(work, &part, first_line, first_line);
-            show_hot_line(work, &part, line->line, first_line);
+            show_hot_line(work, &part, line->line);
         }
         if (first_line && !part.shown_until)
             show_line(work, &part, first_line);
@@ -189,7 +189,7 @@ static void add_passage(listing *work, passage part, const char *name, uint32_t 
     pass_over(work, &part, UINT64_MAX);
 }
 
-static void add_passages(listing *work, const cg_line *line, const cg_line *end)
+static void add_passages(walk *work, const cg_line *line, const cg_line *end)
 {
     const cg_node *node = node_in_hand(work);
     if (node->file && node->line && (line == end || cg_text_compare(line->file, node->file) != 0))
@@ -206,12 +206,12 @@ static void add_passages(listing *work, const cg_line *line, const cg_line *end)
     }
 }
 
-static void add_remainder(listing *work, const cg_line *line, const cg_line *end)
+static void add_remainder(walk *work, const cg_line *line, const cg_line *end)
 {
-    cg_report *report = &work->report;
+    cg_listing *listing = &work->listing;
     if (is_much_of(work->cold_self, node_in_hand(work)->self) ||
         is_much_of(work->cold_base, work->change.base_self)) {
-        cg_buffer_add_text(&report->text, "(the lines left out)");
+        cg_buffer_add_text(&listing->text, "(the lines left out)");
         add_row(work, &(cg_line){.self = work->cold_self, .base_self = work->cold_base}, "");
     }
     for (; line < end; line++) {
@@ -221,73 +221,72 @@ static void add_remainder(listing *work, const cg_line *line, const cg_line *end
             add_calls(work, line, 0);
             continue;
         }
-        cg_buffer_add_text(&report->text, "(line unknown)");
+        cg_buffer_add_text(&listing->text, "(line unknown)");
         add_row(work, line, "?");
     }
 }
 
-static void add_function(listing *work, cg_id node)
+static void add_function(walk *work, cg_id node)
 {
-    cg_report *report = &work->report;
-    const cg_comparison *comparison = report->graph->comparison;
+    cg_listing *listing = &work->listing;
+    const cg_comparison *comparison = listing->graph->comparison;
     work->node = node;
     work->change = comparison ? comparison->changes[node] : (cg_change){0};
     work->cold_self = work->cold_base = cg_exact(0);
-    cg_report_add_node_costs(report, node);
-    cg_report_add_name(report, node);
-    cg_report_end_row(report, CG_TONE_STRONG);
+    cg_listing_add_node_costs(listing, node);
+    cg_listing_add_name(listing, node);
+    cg_listing_end_row(listing, CG_TONE_STRONG);
     const cg_line *first = &work->lines.items[work->lines.first[node]];
     const cg_line *end = &work->lines.items[work->lines.first[node + 1]];
     add_passages(work, first, end);
     add_remainder(work, first, end);
 }
 
-static void explain(const listing *work, FILE *out)
+static void explain(const walk *work, FILE *out)
 {
     if (!work->lines.are_known)
         fprintf(out,
                 "This profile does not say which lines ran: at most each %s's first is known.\n",
-                work->report.graph->profile->noun);
-    else if (work->report.graph->comparison)
+                work->listing.graph->profile->noun);
+    else if (work->listing.graph->comparison)
         fputs("The text is the new one. Inside an edited function, \"before\" may be lines off.\n",
               out);
 }
 
-static void advise(const listing *work, size_t count)
+static void advise(const walk *work, size_t count)
 {
-    const cg_writing *writing = work->report.writing;
+    const cg_writing *writing = work->listing.writing;
     if (work->lacked_own_text)
         cg_note(writing->notes, "source is read only from under the current folder, and from under "
                                 "each -source-path DIR");
     if (work->lacked_library_text && work->lines.are_known &&
-        cg_can_fold(work->report.graph->profile))
+        cg_can_fold(work->listing.graph->profile))
         cg_note(writing->notes, "-fold '(library)' charges libraries to the lines that call them");
-    if (!cg_report_is_chosen(writing) && count > CG_REPORT_HOTTEST)
+    if (!cg_listing_is_chosen(writing) && count > CG_LISTING_HOTTEST)
         cg_note(writing->notes, "these are the first %d of %zu %ss; -keep chooses others",
-                CG_REPORT_HOTTEST, count, work->report.graph->noun);
+                CG_LISTING_HOTTEST, count, work->listing.graph->noun);
 }
 
 static bool write_source(const cg_writing *writing, FILE *out)
 {
     const cg_graph *graph = writing->view->graph;
-    listing work = {.report = cg_report_start(writing, out),
-                    .lines =
-                        cg_lines_new(graph, graph->comparison ? graph->comparison->base : NULL),
-                    .files = cg_source_files_new(graph->profile, writing->style, true)};
-    cg_report_add_node_columns(&work.report);
-    cg_grid_add_column(&work.report.grid, "line", CG_ALIGN_RIGHT);
-    cg_grid_add_column(&work.report.grid, "source", CG_ALIGN_LEFT);
+    walk work = {.listing = cg_listing_start(writing, out),
+                 .lines = cg_lines_new(graph, graph->comparison ? graph->comparison->base : NULL),
+                 .files = cg_source_files_new(graph->profile, writing->style, true)};
+    cg_listing_add_node_columns(&work.listing);
+    cg_grid_add_column(&work.listing.grid, "line", CG_ALIGN_RIGHT);
+    cg_grid_add_column(&work.listing.grid, "source", CG_ALIGN_LEFT);
     cg_id_list rows = cg_rows_in_order(writing);
     size_t shown =
-        cg_report_is_chosen(writing) ? rows.count : CG_MIN(rows.count, CG_REPORT_HOTTEST);
+        cg_listing_is_chosen(writing) ? rows.count : CG_MIN(rows.count, CG_LISTING_HOTTEST);
     for (size_t i = 0; i < shown; i++) {
         if (i)
-            cg_report_end_row(&work.report, CG_TONE_PLAIN);
+            cg_listing_end_row(&work.listing, CG_TONE_PLAIN);
         add_function(&work, rows.items[i]);
     }
     explain(&work, out);
     advise(&work, rows.count);
-    cg_report_finish(&work.report, out);
+    cg_listing_finish(&work.listing, out);
     cg_source_files_free(work.files);
     cg_lines_free(&work.lines);
     free(rows.items);

@@ -1,10 +1,10 @@
 /* -T tree: the call tree, from the top or from the leaves. It is indented only where it branches,
  * so that a deep stack stays on the screen. */
 #include "cg/view/outline.h"
-#include "render/report/report.h"
+#include "render/listing/listing.h"
 
 typedef struct {
-    cg_report report;
+    cg_listing listing;
     cg_outline outline;
     cg_buffer margin; /* the branches that pass the row in hand */
     size_t
@@ -21,10 +21,10 @@ static void add_branches(drawing *work, cg_id id)
 {
     const cg_outline_row *row = &work->outline.items[id];
     cg_buffer_truncate(&work->margin, work->margin_bytes[row->depth - 1]);
-    cg_buffer_add(&work->report.text, cg_buffer_span(&work->margin));
+    cg_buffer_add(&work->listing.text, cg_buffer_span(&work->margin));
     if (work->outline.items[row->parent].child_count > 1) {
         bool is_last = is_last_child(&work->outline, id);
-        cg_buffer_add_text(&work->report.text, is_last ? "\xe2\x94\x94 " : "\xe2\x94\x9c ");
+        cg_buffer_add_text(&work->listing.text, is_last ? "\xe2\x94\x94 " : "\xe2\x94\x9c ");
         cg_buffer_add_text(&work->margin, is_last ? "  " : "\xe2\x94\x82 ");
     }
     work->margin_bytes[row->depth] = work->margin.length;
@@ -32,19 +32,19 @@ static void add_branches(drawing *work, cg_id id)
 
 static void add_row(drawing *work, cg_id id)
 {
-    cg_report *report = &work->report;
+    cg_listing *listing = &work->listing;
     const cg_outline_row *row = &work->outline.items[id];
-    bool inverted = report->writing->style->invert;
+    bool inverted = listing->writing->style->invert;
     if (!inverted)
-        cg_report_add_cost(report, row->costs[0].self, row->costs[1].self, true);
-    cg_report_add_cost(report, row->costs[0].stack, row->costs[1].stack,
-                       inverted && row->depth == 1);
+        cg_listing_add_cost(listing, row->costs[0].self, row->costs[1].self, true);
+    cg_listing_add_cost(listing, row->costs[0].stack, row->costs[1].stack,
+                        inverted && row->depth == 1);
     add_branches(work, id);
     if (row->node == CG_NONE)
-        cg_buffer_format(&report->text, "(%u more)", (unsigned)row->left_out);
+        cg_buffer_format(&listing->text, "(%u more)", (unsigned)row->left_out);
     else
-        cg_report_add_name(report, row->node);
-    cg_report_end_row(report, inverted && row->depth == 1 ? CG_TONE_STRONG : CG_TONE_PLAIN);
+        cg_listing_add_name(listing, row->node);
+    cg_listing_end_row(listing, inverted && row->depth == 1 ? CG_TONE_STRONG : CG_TONE_PLAIN);
 }
 
 /* In depth-first order; 0 after the last. */
@@ -69,17 +69,17 @@ static void explain(const cg_writing *writing, FILE *out)
 
 static void draw(const cg_writing *writing, const cg_view *view, FILE *out)
 {
-    drawing work = {.report = cg_report_start(writing, out),
+    drawing work = {.listing = cg_listing_start(writing, out),
                     .outline = cg_outline_new(view, writing->style->invert)};
     if (writing->style->invert)
-        cg_report_add_cost_columns(&work.report, "self");
+        cg_listing_add_cost_columns(&work.listing, "self");
     else
-        cg_report_add_node_columns(&work.report);
-    cg_grid_add_column(&work.report.grid, view->graph->noun, CG_ALIGN_LEFT);
+        cg_listing_add_node_columns(&work.listing);
+    cg_grid_add_column(&work.listing.grid, view->graph->noun, CG_ALIGN_LEFT);
     for (cg_id id = next_row(&work.outline, 0); id; id = next_row(&work.outline, id))
         add_row(&work, id);
     explain(writing, out);
-    cg_report_finish(&work.report, out);
+    cg_listing_finish(&work.listing, out);
     cg_buffer_free(&work.margin);
     free(work.outline.items);
 }

@@ -1,0 +1,131 @@
+#include "render/pprof/tables.h"
+
+#include "cg/base/text.h"
+#include "render/pprof/wire.h"
+
+/* Field numbers, message by message. */
+enum { MAPPING = 3, LOCATION, FUNCTION, STRING };
+enum { ID = 1, MAPPING_FILE = 5, HAS_FUNCTIONS = 7, HAS_FILES, HAS_LINES, HAS_INLINE_FRAMES };
+enum { LOCATION_MAPPING = 2, LOCATION_LINE = 4 };
+enum { LINE_FUNCTION = 1, LINE_NUMBER };
+enum { FUNCTION_NAME = 2, FUNCTION_FILE = 4, FUNCTION_LINE };
+enum { FUNCTION_VARIANT = 14 }; /* our own, which other readers skip: it tells namesakes apart */
+
+uint64_t cg_pprof_string_index(cg_pprof_tables *tables, const char *text)
+{
+    cg_buffer_truncate(&tables->text, 0);
+    cg_text_add_clean(&tables->text, cg_span_of(text));
+    size_t known = tables->strings.strings.count;
+    cg_id index = cg_pool_add(&tables->strings, cg_buffer_span(&tables->text));
+    if (index == known)
+        cg_wire_add_bytes(tables->out, STRING, cg_buffer_span(&tables->text));
+    return index;
+}
+
+/* Ids count from 1. */
+static bool is_new(cg_numbering *numbering, uint64_t key, cg_id *id)
+{
+    size_t known = numbering->keys.count;
+    *id = cg_numbering_add(numbering, key) + 1;
+    return *id > known;
+}
+
+/* Each claims to be symbolized in full, or pprof would look for the object. */
+static cg_id mapping_id(cg_pprof_tables *tables, const char *module)
+{
+    uint64_t file = cg_pprof_string_index(tables, module);
+    cg_id id;
+    if (is_new(&tables->mappings, file, &id)) {
+        cg_wire_add_number(&tables->record, ID, id);
+        cg_wire_add_number(&tables->record, MAPPING_FILE, file);
+        for (unsigned flag = HAS_FUNCTIONS; flag <= HAS_INLINE_FRAMES; flag++)
+            cg_wire_add_number(&tables->record, flag, 1);
+        cg_wire_move(tables->out, MAPPING, &tables->record);
+    }
+    return id;
+}
+
+/* Without a system name, pprof does not shorten the name, and so keeps overloads apart. */
+static cg_id function_id(cg_pprof_tables *tables, cg_id master)
+{
+    const cg_master *function = &tables->profile->masters.items[master];
+    cg_id id;
+    if (is_new(&tables->functions, master, &id)) {
+        cg_buffer *record = &tables->record;
+        cg_wire_add_number(record, ID, id);
+        cg_wire_add_number(record, FUNCTION_NAME, cg_pprof_string_index(tables, function->name));
+        cg_wire_add_number(record, FUNCTION_FILE,
+                           cg_pprof_string_index(tables, tables->files[master]));
+        cg_wire_add_number(record, FUNCTION_LINE, function->line);
+        cg_wire_add_number(record, FUNCTION_VARIANT, function->variant);
+        cg_wire_move(tables->out, FUNCTION, record);
+    }
+    return id;
+}
+
+/* The innermost line comes first. */
+static void add_lines(cg_pprof_tables *tables, cg_id location)
+{
+    while (location) {
+        uint64_t key = tables->locations.keys.items[location - 1];
+        uint64_t line = tables->lines.keys.items[(cg_id)key];
+        cg_wire_add_number(&tables->part, LINE_FUNCTION, line >> 32);
+        cg_wire_add_number(&tables->part, LINE_NUMBER, (uint32_t)line);
+        cg_wire_move(&tables->record, LOCATION_LINE, &tables->part);
+        location = (cg_id)(key >> 32);
+    }
+}
+
+cg_id cg_pprof_location_id(cg_pprof_tables *tables, const cg_copy *copy, cg_id outer)
+{
+    /* A function has one file here, so a line of any other cannot be named. */
+    cg_context place = cg_context_of(tables->profile, copy);
+    uint32_t number = !place.file || place.file == tables->files[copy->master] ? place.line : 0;
+    cg_id line =
+        cg_numbering_add(&tables->lines, cg_pair(function_id(tables, copy->master), number));
+    cg_id id;
+    if (is_new(&tables->locations, cg_pair(outer, line), &id)) {
+        const char *module = tables->profile->masters.items[copy->master].module;
+        cg_id mapping = module ? mapping_id(tables, module) : 0;
+        cg_wire_add_number(&tables->record, ID, id);
+        cg_wire_add_number(&tables->record, LOCATION_MAPPING, mapping);
+        add_lines(tables, id);
+        cg_wire_move(tables->out, LOCATION, &tables->record);
+    }
+    return id;
+}
+
+/* A function without a file of its own takes one that its lines name. */
+static const char **choose_files(const cg_profile *profile)
+{
+    const char **files = CG_NEW(const char *, profile->masters.count);
+    for (size_t i = 0; i < profile->copies.count; i++) {
+        const cg_copy *copy = &profile->copies.items[i];
+        const char *own = profile->masters.items[copy->master].file;
+        const char *file = own ? own : cg_context_of(profile, copy).file;
+        const char **chosen = &files[copy->master];
+        if (file && file != *chosen && (!*chosen || strcmp(file, *chosen) < 0))
+            *chosen = file;
+    }
+    return files;
+}
+
+void cg_pprof_tables_open(cg_pprof_tables *tables, const cg_profile *profile, cg_buffer *out)
+{
+    *tables = (cg_pprof_tables){profile, out, .files = choose_files(profile)};
+    cg_pprof_string_index(tables, "");
+    mapping_id(tables, profile->title); /* the first is the program */
+}
+
+void cg_pprof_tables_free(cg_pprof_tables *tables)
+{
+    cg_pool_free(&tables->strings);
+    cg_numbering_free(&tables->mappings);
+    cg_numbering_free(&tables->functions);
+    cg_numbering_free(&tables->lines);
+    cg_numbering_free(&tables->locations);
+    free(tables->files);
+    cg_buffer_free(&tables->record);
+    cg_buffer_free(&tables->part);
+    cg_buffer_free(&tables->text);
+}

@@ -121,8 +121,7 @@ static bool find_constants(cg_jfr_chunk *chunk, cg_jfr_cursor payload)
         for (; type && count && !payload.failed_at; count--) {
             if (cg_numbering_add(&type->keys, cg_jfr_take_varint(&payload)) ==
                 type->constants.count)
-                CG_PUSH(type->constants,
-                        (cg_jfr_constant){payload.at, CG_JFR_UNREAD, CG_JFR_UNREAD, CG_JFR_UNREAD});
+                CG_PUSH(type->constants, (cg_jfr_constant){payload.at, CG_JFR_UNREAD});
             cg_jfr_skip_value(&payload, type);
         }
     }

@@ -135,12 +135,14 @@ static void take_elements(parser *work)
 
 static bool link_fields(cg_jfr_metadata *metadata, cg_jfr_type *type)
 {
+    type->is_flat = type->storage == CG_JFR_RECORD && type->fields.count;
     for (size_t i = 0; i < type->fields.count; i++) {
         cg_jfr_field *field = &type->fields.items[i];
         field->type = cg_jfr_type_of(metadata, field->type_id);
         if (!field->type)
             return false;
         field->storage = field->is_key ? CG_JFR_VARINT : field->type->storage;
+        type->is_flat &= field->storage == CG_JFR_VARINT && !field->is_array;
         if (type->storage == CG_JFR_RECORD)
             type->by_role[field->role] = field;
     }

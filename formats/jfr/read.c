@@ -74,13 +74,18 @@ typedef struct {
     cg_buffer class;
 } recording;
 
+typedef struct {
+    cg_id copy; /* or CG_NONE */
+    bool is_truncated;
+} leaf;
+
 /* A stack is entered once for each set of labels; further events find its leaf here. */
 typedef struct {
     recording *recording;
     cg_jfr_chunk chunk;
     cg_jfr_stacks stacks;
     cg_numbering label_sets, contexts;
-    cg_id_list leaves; /* by context */
+    CG_ARRAY(leaf) leaves; /* by context */
 } chunk_reader;
 
 static uint64_t nanoseconds(const cg_jfr_chunk *chunk, uint64_t ticks)
@@ -118,7 +123,7 @@ static cg_cost weight_of(const chunk_reader *reader, const event_kind *kind,
     return is_in_ticks ? nanoseconds(&reader->chunk, weight) : weight;
 }
 
-static bool enter_stack(chunk_reader *reader, cg_jfr_stack stack, cg_id thread, cg_id class)
+static bool enter_stack(chunk_reader *reader, const cg_jfr_record *event, cg_id thread, cg_id class)
 {
     recording *whole = reader->recording;
     cg_span thread_name = cg_pool_span(&reader->chunk.texts, thread);
@@ -131,14 +136,15 @@ static bool enter_stack(chunk_reader *reader, cg_jfr_stack stack, cg_id thread, 
     cg_samples_label(&whole->samples, cg_span_of("thread"), thread_name);
     cg_samples_label(&whole->samples, cg_span_of("class"), cg_buffer_span(&whole->class));
     cg_samples_start(&whole->samples, 0);
-    for (size_t i = stack.count; i--;) {
-        if (!cg_samples_enter(&whole->samples, reader->stacks.frames.items[stack.first + i]))
+    cg_jfr_decode_stack(&reader->stacks, event);
+    for (size_t i = reader->stacks.frames.count; i--;) {
+        if (!cg_samples_enter(&whole->samples, reader->stacks.frames.items[i]))
             return false;
     }
     return true;
 }
 
-static bool find_leaf(chunk_reader *reader, const cg_jfr_record *event, cg_id stack, cg_id *leaf)
+static bool find_leaf(chunk_reader *reader, const cg_jfr_record *event, cg_id stack, leaf *found)
 {
     cg_jfr_chunk *chunk = &reader->chunk;
     const cg_read_options *options = chunk->reading->options;
@@ -148,11 +154,12 @@ static bool find_leaf(chunk_reader *reader, const cg_jfr_record *event, cg_id st
     cg_id labels = cg_numbering_add(&reader->label_sets, cg_pair(thread, class));
     cg_id context = cg_numbering_add(&reader->contexts, cg_pair(stack, labels));
     if (context == reader->leaves.count) {
-        if (!enter_stack(reader, reader->stacks.stacks.items[stack], thread, class))
+        if (!enter_stack(reader, event, thread, class))
             return false;
-        CG_PUSH(reader->leaves, cg_samples_leaf(&reader->recording->samples));
+        CG_PUSH(reader->leaves,
+                (leaf){cg_samples_leaf(&reader->recording->samples), reader->stacks.is_truncated});
     }
-    *leaf = reader->leaves.items[context];
+    *found = reader->leaves.items[context];
     return true;
 }
 
@@ -168,13 +175,15 @@ static bool add_event(chunk_reader *reader, const event_kind *kind, const cg_jfr
     cg_samples_time(&whole->samples, time_of(reader, event));
     if (whole->samples.is_out_of_time)
         return true;
-    cg_id stack = cg_jfr_stack_of(&reader->stacks, event), leaf;
-    if (stack == CG_NONE)
+    const cg_jfr_constant *stack = cg_jfr_constant_of(event, CG_JFR_STACK_TRACE);
+    if (!stack)
         return true;
+    leaf found;
+    if (!find_leaf(reader, event, (cg_id)(stack->at - reader->chunk.events.at), &found))
+        return false;
     sum->stacks++;
-    sum->truncated += reader->stacks.stacks.items[stack].is_truncated;
-    return find_leaf(reader, event, stack, &leaf) &&
-           (leaf == CG_NONE || cg_column_add(&sum->self, leaf, weight));
+    sum->truncated += found.is_truncated;
+    return found.copy == CG_NONE || cg_column_add(&sum->self, found.copy, weight);
 }
 
 /* By the place of each type, the kind of event that it is; or NULL. The caller frees the array. */

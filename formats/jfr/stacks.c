@@ -4,8 +4,8 @@ void cg_jfr_stacks_free(cg_jfr_stacks *stacks)
 {
     cg_frame_namer_free(&stacks->namer);
     cg_buffer_free(&stacks->name);
+    cg_numbering_free(&stacks->method_keys);
     free(stacks->methods.items);
-    free(stacks->stacks.items);
     free(stacks->frames.items);
 }
 
@@ -104,6 +104,10 @@ static cg_span text_of(cg_jfr_chunk *chunk, const cg_jfr_record *record, cg_jfr_
 static cg_jfr_method decode_method(cg_jfr_stacks *stacks, const cg_jfr_record *frame)
 {
     cg_jfr_chunk *chunk = stacks->chunk;
+    if (!cg_jfr_constant_of(frame, CG_JFR_METHOD)) {
+        cg_function unknown = {.name = cg_span_of(CG_UNKNOWN_SYMBOL)};
+        return (cg_jfr_method){.frame = cg_frame_of_symbol(&stacks->namer, unknown)};
+    }
     cg_jfr_record record;
     cg_jfr_follow(chunk, frame, CG_JFR_METHOD, &record);
     cg_jfr_method method = {.descriptor = cg_jfr_text_of(chunk, &record, CG_JFR_DESCRIPTOR)};
@@ -127,19 +131,24 @@ static cg_jfr_method decode_method(cg_jfr_stacks *stacks, const cg_jfr_record *f
     return method;
 }
 
-static cg_jfr_method method_of(cg_jfr_stacks *stacks, const cg_jfr_record *frame)
+static const cg_jfr_method *method_of(cg_jfr_stacks *stacks, const cg_jfr_record *frame)
 {
-    cg_jfr_constant *constant = cg_jfr_constant_of(frame, CG_JFR_METHOD);
-    if (!constant) {
-        cg_function unknown = {.name = cg_span_of(CG_UNKNOWN_SYMBOL)};
-        return (cg_jfr_method){.frame = cg_frame_of_symbol(&stacks->namer, unknown)};
-    }
-    if (constant->method == CG_JFR_UNREAD) {
-        cg_jfr_method method = decode_method(stacks, frame);
-        constant->method = (cg_id)stacks->methods.count;
-        CG_PUSH(stacks->methods, method);
-    }
-    return stacks->methods.items[constant->method];
+    cg_id place = cg_numbering_add(&stacks->method_keys, cg_jfr_number(frame, CG_JFR_METHOD));
+    if (place == stacks->methods.count)
+        CG_PUSH(stacks->methods, decode_method(stacks, frame));
+    return &stacks->methods.items[place];
+}
+
+static bool is_inlined_frame(cg_jfr_stacks *stacks, const cg_jfr_record *frame)
+{
+    uint64_t key = cg_jfr_number(frame, CG_JFR_TYPE);
+    bool is_small = key < CG_COUNT(stacks->frame_types);
+    if (is_small && stacks->frame_types[key] != CG_JFR_UNSEEN)
+        return stacks->frame_types[key] == CG_JFR_INLINED;
+    bool is_inlined = cg_span_is(text_of(stacks->chunk, frame, CG_JFR_TYPE), "Inlined");
+    if (is_small)
+        stacks->frame_types[key] = is_inlined ? CG_JFR_INLINED : CG_JFR_CALLED;
+    return is_inlined;
 }
 
 /* Glue is left out, as in Java's own stack traces, unless it was running itself. Overloads are one
@@ -148,49 +157,44 @@ static void add_frames(cg_jfr_stacks *stacks, cg_jfr_cursor items, const cg_jfr_
                        size_t count)
 {
     cg_reading *reading = stacks->chunk->reading;
-    cg_jfr_method inner = {.frame.master = CG_NONE};
-    for (size_t i = 0; i < count; i++) {
+    CG_RESERVE(stacks->frames, CG_MIN(count, CG_MAX_STACK_DEPTH + 1));
+    cg_frame *frames = stacks->frames.items;
+    cg_id inner_descriptor = CG_NONE;
+    size_t depth = 0;
+    for (size_t i = 0; i < count && depth <= CG_MAX_STACK_DEPTH; i++) {
         cg_jfr_record record;
-        cg_jfr_take_record(&items, type, &record);
-        cg_jfr_method method = method_of(stacks, &record);
-        bool is_inlined = cg_span_is(text_of(stacks->chunk, &record, CG_JFR_TYPE), "Inlined");
-        cg_frame *callee = i ? &stacks->frames.items[stacks->frames.count - 1] : NULL;
-        if (callee && method.is_glue) {
+        cg_jfr_take_numbers(&items, type, &record);
+        const cg_jfr_method *method = method_of(stacks, &record);
+        /* A truncated stack may start with a frame that is inlined into a lost one. */
+        bool is_inlined = is_inlined_frame(stacks, &record) && i + 1 < count;
+        if (depth && method->is_glue) {
             if (!is_inlined)
-                callee->kind = CG_EDGE_CALL;
+                frames[depth - 1].kind = CG_EDGE_CALL;
             continue;
         }
-        if (callee && inner.frame.master == method.frame.master &&
-            inner.descriptor != method.descriptor && !reading->options->raw_names)
-            callee->extent = CG_FRAME_UNKNOWN;
+        if (depth && frames[depth - 1].master == method->frame.master &&
+            inner_descriptor != method->descriptor && !reading->options->raw_names)
+            frames[depth - 1].extent = CG_FRAME_UNKNOWN;
+        frames[depth] = method->frame;
+        frames[depth].kind = is_inlined ? CG_EDGE_INLINE : CG_EDGE_CALL;
         uint32_t line = (uint32_t)cg_jfr_number(&record, CG_JFR_LINE);
-        if (method.file && line && line <= INT32_MAX)
-            method.frame.line = cg_reading_line(reading, cg_span_of(method.file), line);
-        /* A truncated stack may start with a frame that is inlined into a lost one. */
-        method.frame.kind = is_inlined && i + 1 < count ? CG_EDGE_INLINE : CG_EDGE_CALL;
-        CG_PUSH(stacks->frames, method.frame);
-        inner = method;
+        if (method->file && line && line <= INT32_MAX)
+            frames[depth].line = cg_reading_line(reading, cg_span_of(method->file), line);
+        inner_descriptor = method->descriptor;
+        depth++;
     }
+    stacks->frames.count = depth;
 }
 
-cg_id cg_jfr_stack_of(cg_jfr_stacks *stacks, const cg_jfr_record *event)
+void cg_jfr_decode_stack(cg_jfr_stacks *stacks, const cg_jfr_record *event)
 {
-    cg_jfr_constant *constant = cg_jfr_constant_of(event, CG_JFR_STACK_TRACE);
-    if (!constant)
-        return CG_NONE;
-    if (constant->stack != CG_JFR_UNREAD)
-        return constant->stack;
     cg_jfr_record trace;
     cg_jfr_follow(stacks->chunk, event, CG_JFR_STACK_TRACE, &trace);
-    cg_jfr_stack stack = {stacks->frames.count,
-                          .is_truncated = cg_jfr_number(&trace, CG_JFR_TRUNCATED)};
+    stacks->is_truncated = cg_jfr_number(&trace, CG_JFR_TRUNCATED);
+    stacks->frames.count = 0;
     const cg_jfr_field *frames = trace.type->by_role[CG_JFR_FRAMES];
     if (frames && frames->storage == CG_JFR_RECORD) {
         cg_jfr_cursor items = {trace.at[CG_JFR_FRAMES], .end = stacks->chunk->events.end};
         add_frames(stacks, items, frames->type, (size_t)trace.number[CG_JFR_FRAMES]);
     }
-    stack.count = stacks->frames.count - stack.first;
-    constant->stack = (cg_id)stacks->stacks.count;
-    CG_PUSH(stacks->stacks, stack);
-    return constant->stack;
 }

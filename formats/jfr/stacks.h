@@ -12,25 +12,22 @@ typedef struct {
     bool is_glue;     /* made by the JVM to reach a lambda or method handle */
 } cg_jfr_method;
 
-typedef struct {
-    size_t first, count; /* in `frames`, innermost first */
-    bool is_truncated;
-} cg_jfr_stack;
-
 /* Start from {.chunk = ..., .namer.reading = ...}; release with cg_jfr_stacks_free. */
 typedef struct {
     cg_jfr_chunk *chunk;
     cg_frame_namer namer;
-    CG_ARRAY(cg_jfr_method) methods;
-    CG_ARRAY(cg_jfr_stack) stacks;
-    CG_ARRAY(cg_frame) frames;
+    cg_numbering method_keys;
+    CG_ARRAY(cg_jfr_method) methods; /* as numbered by their keys */
+    CG_ARRAY(cg_frame) frames;       /* of the stack last decoded, innermost first */
+    bool is_truncated;
+    enum { CG_JFR_UNSEEN, CG_JFR_CALLED, CG_JFR_INLINED } frame_types[16]; /* by key, for speed */
     cg_buffer name;
 } cg_jfr_stacks;
 
 void cg_jfr_stacks_free(cg_jfr_stacks *stacks);
 
-/* The place in `stacks->stacks` of an event's stack; CG_NONE if it has none. */
-cg_id cg_jfr_stack_of(cg_jfr_stacks *stacks, const cg_jfr_record *event);
+/* Decodes the stack of an event, which must have one. */
+void cg_jfr_decode_stack(cg_jfr_stacks *stacks, const cg_jfr_record *event);
 
 /* Appends a class as Java spells it, with dots. Unless names are raw, the parts that differ from
  * run to run are left out. */

@@ -1,5 +1,7 @@
 #include "formats/jfr/value.h"
 
+#include <endian.h>
+
 /* Real types nest three deep. The limit stops one that contains itself. */
 enum { MOST_NESTING = 16 };
 
@@ -78,6 +80,21 @@ static inline uint64_t take_scalar(cg_jfr_cursor *cursor, cg_jfr_storage storage
     return 0;
 }
 
+/* Takes all the varints that end within a word at once. */
+static void skip_varints(cg_jfr_cursor *cursor, uint64_t count)
+{
+    const uint64_t low_bits = UINT64_C(0x0101010101010101);
+    const char *at = cursor->at;
+    for (uint64_t word; count >= sizeof word && cursor->end - at > (ptrdiff_t)sizeof word;) {
+        memcpy(&word, at, sizeof word);
+        uint64_t ends = ~le64toh(word) >> 7 & low_bits;
+        at += ends ? 8 - __builtin_clzll(ends) / 8 : 9;
+        count -= ends ? ends * low_bits >> 56 : 1;
+    }
+    for (cursor->at = at; count && !cursor->failed_at; count--)
+        cg_jfr_take_varint(cursor);
+}
+
 typedef struct {
     const cg_jfr_type *type;
     size_t field; /* the next one */
@@ -102,7 +119,9 @@ static void skip_records(cg_jfr_cursor *cursor, const cg_jfr_type *type, size_t 
         if (top->field == top->type->fields.count)
             *top = (open_record){top->type, 0, top->left - 1};
         size_t items = field->is_array ? cg_jfr_take_count(cursor) : 1;
-        if (field->storage == CG_JFR_RECORD)
+        if (field->storage == CG_JFR_RECORD && field->type->is_flat)
+            skip_varints(cursor, (uint64_t)items * field->type->fields.count);
+        else if (field->storage == CG_JFR_RECORD)
             *++top = (open_record){field->type, 0, items};
         else
             while (items--)
@@ -113,7 +132,9 @@ static void skip_records(cg_jfr_cursor *cursor, const cg_jfr_type *type, size_t 
 static void skip_items(cg_jfr_cursor *cursor, cg_jfr_storage storage, const cg_jfr_type *type,
                        size_t count)
 {
-    if (storage == CG_JFR_RECORD)
+    if (storage == CG_JFR_RECORD && type->is_flat)
+        skip_varints(cursor, (uint64_t)count * type->fields.count);
+    else if (storage == CG_JFR_RECORD)
         skip_records(cursor, type, count);
     else
         while (count--)

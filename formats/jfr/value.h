@@ -55,16 +55,16 @@ typedef struct {
 
 #define CG_JFR_UNREAD (CG_NONE - 1)
 
-/* It remembers what was made of it, so that it is decoded once. All are CG_JFR_UNREAD at first. */
 typedef struct {
     const char *at;
-    cg_id text, method, stack;
+    cg_id text; /* its name, kept so that it is decoded once; CG_JFR_UNREAD at first */
 } cg_jfr_constant;
 
 struct cg_jfr_type {
     cg_span name;
     cg_jfr_storage storage;
     CG_ARRAY(cg_jfr_field) fields;
+    bool is_flat; /* a record of varints alone, as frames are: most of a recording */
     const cg_jfr_field *by_role[CG_JFR_ROLES]; /* NULL for those that it lacks */
     cg_numbering keys;                         /* of its constants */
     CG_ARRAY(cg_jfr_constant) constants;
@@ -95,6 +95,13 @@ static inline uint8_t cg_jfr_take_byte(cg_jfr_cursor *cursor)
 /* Unlike in protobuf, a ninth byte gives all its bits and is the last. */
 static inline uint64_t cg_jfr_take_varint(cg_jfr_cursor *cursor)
 {
+    const uint8_t *at = (const uint8_t *)cursor->at;
+    if (cursor->end - cursor->at >= 2 && (at[0] & at[1]) < 0x80) {
+        /* One byte or two, without a branch: which it is cannot be predicted. */
+        uint64_t more = at[0] >> 7;
+        cursor->at += 1 + more;
+        return (at[0] & 0x7fU) | (at[1] * more << 7);
+    }
     uint64_t value = 0;
     for (unsigned shift = 0; shift < 56; shift += 7) {
         uint64_t byte = cg_jfr_take_byte(cursor);
@@ -116,6 +123,21 @@ bool cg_jfr_string_is_empty(const char *at);
 
 void cg_jfr_skip_value(cg_jfr_cursor *cursor, const cg_jfr_type *type);
 void cg_jfr_take_record(cg_jfr_cursor *cursor, const cg_jfr_type *type, cg_jfr_record *record);
+
+/* The same, but sooner for a flat record, whose `at` it does not fill. */
+static inline void cg_jfr_take_numbers(cg_jfr_cursor *cursor, const cg_jfr_type *type,
+                                       cg_jfr_record *record)
+{
+    if (!type->is_flat) {
+        cg_jfr_take_record(cursor, type, record);
+        return;
+    }
+    cg_jfr_cursor rest = *cursor; /* a copy, which can stay in registers */
+    record->type = type;
+    for (size_t i = 0; i < type->fields.count; i++)
+        record->number[type->fields.items[i].role] = cg_jfr_take_varint(&rest);
+    *cursor = rest;
+}
 
 /* 0 if the record has no such field. */
 static inline uint64_t cg_jfr_number(const cg_jfr_record *record, cg_jfr_role role)

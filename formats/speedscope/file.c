@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "formats/input/json.h"
+#include "formats/speedscope/skim.h"
 
 enum {
     EXPORTER = 1,
@@ -88,6 +89,7 @@ typedef struct {
 typedef struct {
     cg_scope_file *file;
     cg_json json;
+    cg_scope_skimmer skimmer;
     uint64_t frames_needed, needed_offset; /* one more than the highest index, and its place */
     cg_id_list latest_tallies; /* by stack: one more than its place in `tallies`, or 0 */
 
@@ -117,9 +119,14 @@ static long double value_of(cg_decimal number)
 static cg_scope_tally *tally_of(parsing *state, cg_id stack)
 {
     cg_scope_file *file = state->file;
-    while (state->latest_tallies.count <= stack)
-        CG_PUSH(state->latest_tallies, 0);
-    cg_id *latest = &state->latest_tallies.items[stack];
+    cg_id_list *tallies = &state->latest_tallies;
+    if (stack >= tallies->count) {
+        size_t count = file->stacks.entries.count;
+        CG_RESERVE(*tallies, count);
+        memset(tallies->items + tallies->count, 0, (count - tallies->count) * sizeof(cg_id));
+        tallies->count = count;
+    }
+    cg_id *latest = &tallies->items[stack];
     if (*latest <= last_profile(file)->first_tally || file->keeps_order) {
         CG_PUSH(file->tallies, (cg_scope_tally){.stack = stack});
         *latest = (cg_id)file->tallies.count;
@@ -174,32 +181,15 @@ static void end_sample(parsing *state)
                                                 state->sample.items, state->sample.count));
 }
 
-/* Takes "[0,4,2],". Anything else is left to the parser, which knows places for messages. */
-static bool skim_sample(parsing *state, cg_span *rest)
-{
-    state->sample.count = 0;
-    if (!cg_span_take(rest, "["))
-        return false;
-    do {
-        uint64_t index;
-        if (!cg_json_take_count(rest, &index) || !rest->length || index >= state->frames_needed ||
-            state->sample.count == CG_MAX_STACK_DEPTH)
-            return false;
-        CG_PUSH(state->sample, (cg_id)index);
-    } while (cg_span_take(rest, ","));
-    if (!cg_span_take(rest, "],"))
-        return false;
-    end_sample(state);
-    return true;
-}
-
 static size_t skim_samples(cg_json *json, cg_span samples, uint64_t offset)
 {
     (void)offset;
-    size_t length = 0;
-    for (cg_span rest = samples; skim_sample(json->context, &rest);)
-        length = samples.length - rest.length;
-    return length;
+    parsing *state = json->context;
+    cg_span rest = samples;
+    for (cg_id stack;
+         (stack = cg_scope_skim_sample(&state->skimmer, &rest, state->frames_needed)) != CG_NONE;)
+        CG_PUSH(state->leaves, stack);
+    return samples.length - rest.length;
 }
 
 static bool take_weight(parsing *state, cg_span text)
@@ -424,12 +414,13 @@ bool cg_scope_file_read(cg_scope_file *file, cg_reading *reading)
     static const cg_json_shortcut shortcut = {&sample_shape, ",[", skim_samples};
     parsing state = {
         .file = file,
+        .skimmer.stacks = &file->stacks,
         .json = {.reading = reading, .context = &state, .visit = visit, .shortcut = &shortcut}};
     file->keeps_order = reading->options->until_ns;
     cg_scope_stacks_start(&file->stacks);
     bool ok = cg_json_read(&state.json, &document) && check_file(&state);
     void *arrays[] = {state.latest_tallies.items, state.sample.items, state.leaves.items,
-                      state.early_weights.items, state.open.items};
+                      state.early_weights.items,  state.open.items,   state.skimmer.memos};
     cg_free_all(arrays, CG_COUNT(arrays));
     return ok;
 }

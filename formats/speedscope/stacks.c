@@ -9,8 +9,7 @@ void cg_scope_stacks_start(cg_scope_stacks *stacks)
 void cg_scope_stacks_free(cg_scope_stacks *stacks)
 {
     free(stacks->entries.items);
-    cg_numbering_free(&stacks->branches);
-    free(stacks->branch_places.items);
+    free(stacks->branches.slots);
 }
 
 static cg_id append(cg_scope_stacks *stacks, const cg_id *frames, size_t count)
@@ -24,22 +23,30 @@ static cg_id append(cg_scope_stacks *stacks, const cg_id *frames, size_t count)
     return (cg_id)entries->count - 1;
 }
 
+/* CG_NONE if the frame was not called from there. The link is then added, and the frame must
+ * follow. */
+static cg_id find_or_start_branch(cg_scope_stacks *stacks, cg_id caller, cg_id frame)
+{
+    const cg_id *entries = stacks->entries.items, link = CG_SCOPE_MOST_FRAMES + caller;
+    cg_probe probe = cg_index_probe(&stacks->branches, cg_hash_mix(caller, frame));
+    for (cg_id place; (place = cg_probe_next(&probe)) != CG_NONE;) {
+        if (entries[place] == frame && entries[place - 1] == link)
+            return place;
+    }
+    CG_PUSH(stacks->entries, link);
+    cg_probe_insert(&probe, (cg_id)stacks->entries.count);
+    return CG_NONE;
+}
+
 cg_id cg_scope_stack_below(cg_scope_stacks *stacks, cg_id stack, const cg_id *frames, size_t count)
 {
     for (size_t at = 0; at < count; at++) {
         if (stack + 1 == stacks->entries.count)
             return append(stacks, frames + at, count - at);
-        if (stacks->entries.items[stack + 1] == frames[at]) {
+        if (stacks->entries.items[stack + 1] == frames[at])
             stack++;
-            continue;
-        }
-        cg_id branch = cg_numbering_add(&stacks->branches, cg_pair(stack, frames[at]));
-        if (branch == stacks->branch_places.count) {
-            CG_PUSH(stacks->entries, CG_SCOPE_MOST_FRAMES + stack);
-            CG_PUSH(stacks->branch_places, (cg_id)stacks->entries.count);
+        else if ((stack = find_or_start_branch(stacks, stack, frames[at])) == CG_NONE)
             return append(stacks, frames + at, count - at);
-        }
-        stack = stacks->branch_places.items[branch];
     }
     return stack;
 }

@@ -11,8 +11,7 @@
  * unless a link is there: CG_SCOPE_MOST_FRAMES plus the caller's place. */
 typedef struct {
     cg_id_list entries;
-    cg_numbering branches;    /* pairs of a caller and a frame that follows a link to it... */
-    cg_id_list branch_places; /* ...and where that frame is */
+    cg_index branches; /* the places that follow a link, by caller and frame */
 } cg_scope_stacks;
 
 void cg_scope_stacks_start(cg_scope_stacks *stacks);

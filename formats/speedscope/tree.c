@@ -164,6 +164,7 @@ cg_scope_tree *cg_scope_tree_new(const cg_scope_file *file, cg_samples *samples)
                             .frames = CG_NEW(known_frame, file->frames.count),
                             .copies = cg_ids_new(file->stacks.entries.count),
                             .tasks = options->want_threads ? find_tasks(file) : NULL};
+    CG_RESERVE(samples->reading->profile->copies, file->stacks.entries.count);
     for (cg_id id = 0; id < file->frames.count; id++)
         tree->frames[id] =
             (known_frame){{.master = CG_NONE}, !options->raw_names && is_marker(file, id)};
@@ -194,9 +195,10 @@ cg_id cg_scope_tree_copy(cg_scope_tree *tree, cg_id stack, const cg_task *task)
     const cg_scope_stacks *stacks = &tree->file->stacks;
     if (tree->tasks)
         label(tree, tree->tasks[stack], *task);
-    for (; stack != CG_SCOPE_EMPTY_STACK && tree->copies[stack] == CG_NONE;
-         stack = cg_scope_caller(stacks, stack))
+    while (stack != CG_SCOPE_EMPTY_STACK && tree->copies[stack] == CG_NONE) {
         CG_PUSH(tree->pending, stack);
+        stack = cg_scope_caller(stacks, stack);
+    }
     cg_id copy = tree->copies[stack];
     while (tree->pending.count) {
         stack = tree->pending.items[--tree->pending.count];

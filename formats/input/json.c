@@ -19,6 +19,8 @@ struct cg_json_parser {
     uint64_t tokens;   /* seen so far */
     size_t stalled;    /* bytes fed since a piece last completed one */
     cg_buffer backlog; /* the rest of a long token */
+    bool is_closed;    /* the document has ended... */
+    cg_buffer tail;    /* ...and this follows it */
 };
 
 uint64_t cg_json_offset(const cg_json *json)
@@ -199,7 +201,10 @@ static int on_close(void *context)
     }
     const cg_json_shape *shape = parser->levels.items[--parser->levels.count].shape;
     expect_item(parser);
-    return emit(json, shape->done, (cg_span){0});
+    if (!emit(json, shape->done, (cg_span){0}))
+        return false;
+    parser->is_closed = !parser->levels.count;
+    return !parser->is_closed; /* stops yajl */
 }
 
 static bool syntax_error(cg_json *json)
@@ -222,11 +227,34 @@ static bool succeeded(cg_json *json, yajl_status status)
     return status == yajl_status_ok || (status == yajl_status_error && syntax_error(json));
 }
 
+static bool fail_at_tail(cg_json *json)
+{
+    return cg_reading_fail_at_byte(json->reading, json->parser->offset,
+                                   "expected valid JSON: trailing garbage");
+}
+
+static bool keep_tail(cg_json *json, cg_span piece)
+{
+    if (json->parser->tail.length >= CG_INPUT_HEAD_BYTES)
+        return !cg_span_trim(piece).length || fail_at_tail(json);
+    cg_buffer_add(&json->parser->tail, piece);
+    return true;
+}
+
 static bool parse(cg_json *json, cg_span piece)
 {
     cg_json_parser *parser = json->parser;
     uint64_t tokens = parser->tokens;
-    if (!succeeded(json, yajl_parse(parser->yajl, (const unsigned char *)piece.data, piece.length)))
+    if (parser->is_closed)
+        return keep_tail(json, piece);
+    yajl_status status = yajl_parse(parser->yajl, (const unsigned char *)piece.data, piece.length);
+    if (parser->is_closed) {
+        size_t length = yajl_get_bytes_consumed(parser->yajl);
+        parser->offset += length;
+        parser->stalled = 0;
+        return keep_tail(json, cg_span_from(piece, length));
+    }
+    if (!succeeded(json, status))
         return false;
     parser->stalled = parser->tokens == tokens ? parser->stalled + piece.length : 0;
     if (parser->stalled > CG_MAX_LINE_BYTES + 2) {
@@ -272,6 +300,67 @@ static bool next_piece(cg_json *json, cg_span *piece)
     return true;
 }
 
+/* A profiler that writes to standard output shares it with its own messages and the program's. */
+static bool is_message(cg_span line)
+{
+    line = cg_span_trim(line);
+    if (cg_span_take(&line, "[") && (!line.length || !cg_is_letter(line.data[0])))
+        return false;
+    return !cg_span_starts(line, "{") && !cg_span_find(line, "\":") && !cg_span_has(line, '\0');
+}
+
+/* What follows any messages, if that is an object; else the head itself. */
+static cg_span past_messages(cg_span head)
+{
+    enum { MOST_LINES = 100 };
+    cg_span rest = head;
+    for (int i = 0; i < MOST_LINES && rest.length; i++) {
+        if (rest.data[0] == '{')
+            return rest;
+        if (!is_message(cg_span_take_line(&rest)))
+            break;
+    }
+    return head;
+}
+
+static void skip_leading_messages(cg_reading *reading)
+{
+    cg_input *input = reading->input;
+    cg_span head = cg_input_head(input), line;
+    uint64_t start = cg_input_offset(input) + head.length - past_messages(head).length;
+    while (cg_input_offset(input) < start && cg_input_line(input, &line)) {
+        if (cg_span_trim(line).length)
+            cg_reading_skip_stray(reading, line);
+    }
+    input->line = 0; /* places in JSON are bytes */
+}
+
+static bool skip_trailing_messages(cg_json *json)
+{
+    cg_span rest = cg_buffer_span(&json->parser->tail);
+    if (cg_span_trim(cg_span_take_line(&rest)).length)
+        return fail_at_tail(json);
+    while (rest.length) {
+        cg_span line = cg_span_take_line(&rest);
+        if (!is_message(line))
+            return fail_at_tail(json);
+        if (cg_span_trim(line).length)
+            cg_reading_skip_stray(json->reading, line);
+    }
+    return true;
+}
+
+static bool finish(cg_json *json)
+{
+    cg_json_parser *parser = json->parser;
+    parser->ending = true;
+    json->unclosed = json->may_be_cut ? parser->levels.count + parser->skipped_depth : 0;
+    if (parser->is_closed ? !skip_trailing_messages(json)
+                          : !json->unclosed && !succeeded(json, yajl_complete_parse(parser->yajl)))
+        return false;
+    return cg_reading_settle_strays(json->reading, UINT64_MAX, "JSON");
+}
+
 static void *reallocate(void *context, void *bytes, size_t size)
 {
     (void)context;
@@ -299,17 +388,18 @@ bool cg_json_read(cg_json *json, const cg_json_shape *root)
     yajl_config(parser.yajl, yajl_dont_validate_strings, 1);
     json->parser = &parser;
 
+    skip_leading_messages(json->reading);
+    parser.offset = cg_input_offset(json->reading->input);
     bool ok = true;
     for (cg_span piece; ok && next_piece(json, &piece);)
         ok = json->shortcut ? parse_with_shortcut(json, piece) : parse(json, piece);
-    parser.ending = true;
-    json->unclosed = json->may_be_cut ? parser.levels.count + parser.skipped_depth : 0;
-    ok = ok && (json->unclosed || succeeded(json, yajl_complete_parse(parser.yajl)));
+    ok = ok && finish(json);
 
     json->parser = NULL;
     yajl_free(parser.yajl);
     free(parser.levels.items);
     cg_buffer_free(&parser.backlog);
+    cg_buffer_free(&parser.tail);
     return ok;
 }
 
@@ -327,7 +417,7 @@ static cg_span take_string(cg_span *rest)
 /* Forgiving, so that a damaged file is still recognised and gets an error with its place. */
 bool cg_json_has_member(cg_span head, const char *key)
 {
-    head = cg_span_trim(head);
+    head = cg_span_trim(past_messages(head));
     if (!cg_span_take(&head, "{") || !cg_span_find(head, key))
         return false;
     bool at_key = true;

@@ -54,7 +54,8 @@ typedef struct cg_json {
     cg_json_parser *parser; /* private */
 } cg_json;
 
-/* Reads all of the input. On failure the message has a byte offset. */
+/* Reads all of the input, skipping lines of other text around an object. On failure the message has
+ * a byte offset. */
 bool cg_json_read(cg_json *json, const cg_json_shape *root);
 
 /* During an event: where its token starts. */

@@ -79,6 +79,16 @@ class Speedscope(Case):
         view = self.view("-base", self.save(sampled("milliseconds", [[0]], [201e3])), seconds)
         self.assertEqual(view["base_total"], 2 * view["total"])
 
+    def test_messages_around_the_json_are_skipped(self):
+        clean = self.save(sampled("none", [[0]], [1]))
+        noisy = self.write(
+            "noisy", f"[INFO] start\nsum 12\n\n{self.read(clean)}\npy-spy> Wrote it\n"
+        )
+        self.assertEqual(self.view(noisy), self.view(clean))
+        self.assertIn("noisy:1: skipped 3 lines", self.run_program(noisy).stderr)
+        twice = self.write("twice", f"{self.read(clean)}\nnext\n{self.read(clean)}")
+        self.assertIn("trailing garbage", self.refusal(twice))
+
     def test_any_unit_is_accepted(self):
         view = self.view(self.save(sampled("watts", [[0]], [2]), sampled("none", [[0]], [1])))
         self.assertEqual((view["metric"], view["total"]), ("watts", 2))

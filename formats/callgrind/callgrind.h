@@ -35,7 +35,7 @@ typedef struct {
     uint64_t variant;
     /* Most names occur in one place alone, which is kept here and not in `known`. */
     bool is_placed;
-    cg_id file, object;
+    cg_id file, object, task;
     cg_callgrind_function function;
 } cg_callgrind_spelling;
 
@@ -71,13 +71,17 @@ typedef struct {
     bool has_summary, lacks_totals;
     bool ends_in_summary; /* no block has followed the last one */
 
+    /* Only if threads are wanted: texts of the profile, or CG_NONE, and a number for the pair. */
+    cg_id thread, process, task;
+    cg_numbering tasks;
+
     cg_pool names; /* of files, objects, and functions without their contexts */
     cg_callgrind_table files, objects, functions;
     CG_ARRAY(cg_callgrind_spelling) spellings;
-    cg_pool uncompressed;                            /* function names that came without an id... */
-    cg_id_list uncompressed_spellings;               /* ...and what each stands for */
-    cg_numbering places;                             /* pairs of file and object */
-    cg_numbering bases;                              /* pairs of place and base name... */
+    cg_pool uncompressed;              /* function names that came without an id... */
+    cg_id_list uncompressed_spellings; /* ...and what each stands for */
+    cg_numbering places;               /* pairs of file and object, and of those and task */
+    cg_numbering bases;                /* pairs of place and base name... */
     CG_ARRAY(cg_callgrind_function) base_functions;  /* ...with the master in place of a copy */
     cg_numbering known;                              /* pairs of place and spelling... */
     CG_ARRAY(cg_callgrind_function) known_functions; /* ...and what each stands for */

@@ -109,6 +109,33 @@ static cg_callgrind_function add_master(cg_callgrind *reader, cg_callgrind_name 
     return (cg_callgrind_function){cg_reading_master(reader->reading, function), is_piece};
 }
 
+/* Each thread and process has copies of its own, which only their contexts can keep apart. */
+static cg_id context_in_task(cg_callgrind *reader, cg_id context)
+{
+    cg_profile *profile = reader->reading->profile;
+    cg_buffer *words = &reader->scratch;
+    if (reader->task == CG_NONE)
+        return context;
+    const cg_span parts[] = {
+        cg_span_of(cg_context_of(profile, &(cg_copy){.context = context}).words),
+        cg_pool_span(&profile->texts, reader->process),
+        cg_pool_span(&profile->texts, reader->thread)};
+    static const char *const keys[] = {"", "process=", "thread="};
+    cg_buffer_truncate(words, 0);
+    for (size_t i = 0; i < CG_COUNT(parts); i++) {
+        if (parts[i].length)
+            cg_buffer_format(words, "%s%s%s", words->length ? ", " : "", keys[i], parts[i].data);
+    }
+    return cg_profile_context(profile, cg_buffer_span(words), (cg_span){0}, 0);
+}
+
+static void label(cg_profile *profile, cg_id copy, const char *key, cg_id value)
+{
+    if (value != CG_NONE)
+        cg_profile_set_copy_attribute(profile, cg_profile_attribute(profile, key), copy,
+                                      cg_pool_span(&profile->texts, value));
+}
+
 static cg_callgrind_function add_copy(cg_callgrind *reader, cg_callgrind_name name, cg_id place)
 {
     cg_profile *profile = reader->reading->profile;
@@ -123,8 +150,11 @@ static cg_callgrind_function add_copy(cg_callgrind *reader, cg_callgrind_name na
         function = reader->base_functions.items[base];
     }
     function.copy = cg_profile_copy_like(
-        profile,
-        &(cg_copy){.master = function.copy, .parent = CG_NONE, .context = spelling->context});
+        profile, &(cg_copy){.master = function.copy,
+                            .parent = CG_NONE,
+                            .context = context_in_task(reader, spelling->context)});
+    label(profile, function.copy, "thread", reader->thread);
+    label(profile, function.copy, "process", reader->process);
     profile->copies.items[function.copy].nested = spelling->nested;
     return function;
 }
@@ -132,10 +162,14 @@ static cg_callgrind_function add_copy(cg_callgrind *reader, cg_callgrind_name na
 cg_callgrind_function cg_callgrind_resolve(cg_callgrind *reader, cg_callgrind_name name)
 {
     cg_callgrind_spelling *spelling = &reader->spellings.items[name.spelling];
-    if (spelling->is_placed && spelling->file == name.file && spelling->object == name.object)
+    if (spelling->is_placed && spelling->file == name.file && spelling->object == name.object &&
+        spelling->task == reader->task)
         return spelling->function;
     cg_id place = cg_numbering_add(&reader->places, cg_pair(name.file, name.object));
+    if (reader->task != CG_NONE) /* no file has an id as high as this pair's first */
+        place = cg_numbering_add(&reader->places, cg_pair(CG_NONE - 1 - reader->task, place));
     if (!spelling->is_placed) {
+        spelling->task = reader->task;
         spelling->is_placed = true;
         spelling->file = name.file;
         spelling->object = name.object;

@@ -77,11 +77,21 @@ static cg_callgrind_dialect dialect_of(cg_span creator)
     return cg_span_starts(creator, "cgraph-prof") ? CG_DIALECT_OWN : CG_DIALECT_OTHER;
 }
 
+/* Sets the thread or the process. */
+static void read_task(cg_callgrind *reader, cg_id *part, cg_span value)
+{
+    if (!reader->reading->options->want_threads || reader->dialect == CG_DIALECT_OWN)
+        return;
+    *part = cg_profile_text_id(reader->reading->profile, value);
+    reader->task = cg_numbering_add(&reader->tasks, cg_pair(reader->thread, reader->process));
+}
+
 static void read_command(cg_callgrind *reader, cg_span command)
 {
     cg_profile *profile = reader->reading->profile;
     if (reader->dialect != CG_DIALECT_OWN)
         command = cg_span_base_name(cg_span_take_word(&command));
+    read_task(reader, &reader->process, command);
     if (!profile->title)
         profile->title = cg_profile_text(profile, command);
 }
@@ -106,6 +116,8 @@ bool cg_callgrind_header(cg_callgrind *reader, cg_span key, cg_span value)
         reader->dialect = CG_DIALECT_XDEBUG; /* 2.0, which names no creator */
     else if (cg_span_is(key, "cmd"))
         read_command(reader, value);
+    else if (cg_span_is(key, "thread"))
+        read_task(reader, &reader->thread, value);
     else if (cg_span_is(key, "summary"))
         read_summary(reader, value);
     else if (cg_span_is(key, "totals"))

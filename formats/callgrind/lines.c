@@ -158,6 +158,7 @@ static void release(cg_callgrind *reader)
     cg_callgrind_forget_ids(reader);
     cg_pool_free(&reader->names);
     cg_pool_free(&reader->uncompressed);
+    cg_numbering_free(&reader->tasks);
     cg_numbering_free(&reader->places);
     cg_numbering_free(&reader->bases);
     cg_numbering_free(&reader->known);
@@ -176,7 +177,8 @@ static void release(cg_callgrind *reader)
 
 static bool read_callgrind(cg_reading *reading)
 {
-    cg_callgrind reader = {.reading = reading, .positions = 1};
+    cg_callgrind reader = {
+        .reading = reading, .positions = 1, .thread = CG_NONE, .process = CG_NONE, .task = CG_NONE};
     reading->profile->stack_rule = CG_STACK_ARCS;
     start_run(&reader);
     bool ok =

@@ -20,6 +20,13 @@ class CallgrindCase(Case):
 
 
 class Grammar(CallgrindCase):
+    def test_threads_and_processes(self):
+        parts = [f"cmd: ./app x\nthread: {n}\nevents: A\nfn=f\n1 {n}\n" for n in (1, 2)]
+        self.assertEqual(self.selves("".join(parts), "-group", "thread"), {"1": 1, "2": 2})
+        files = self.write("other", parts[1]), "-group"
+        self.assertEqual(self.selves(parts[0], *files, "thread"), {"1": 1, "2": 2})
+        self.assertEqual(self.selves(parts[0], *files, "process"), {"app": 3})
+
     def test_the_line_after_a_call_is_no_self_cost(self):
         view = self.read_text("events: A\nfn=f\n1 2\ncfn=g\ncalls=3 9\n1 40\n2 5\nfn=g\n9 40\n")
         f, g = view["nodes"]

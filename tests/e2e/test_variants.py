@@ -144,7 +144,9 @@ class Damage(Case):
                     changed = whole[:-1] + bytes([whole[-1] ^ 1])
                     self.assertIn(f"damaged {kind} data", self.refusal(self.write("in", changed)))
                     # The log of a running program is worth having as far as it goes.
-                    is_log = name.startswith(("spesh", "cog", "parrot", "sample", "stacks", "trace"))
+                    is_log = name.startswith(
+                        ("spesh", "cog", "parrot", "sample", "stacks", "trace")
+                    )
                     cut = self.run_program(self.write("in", whole[:-2]), status=0 if is_log else 1)
                     self.assertIn(f"the {kind} data is cut short", cut.stderr)
 

@@ -335,5 +335,6 @@ const cg_writer cg_folded_writer = {
     .name = "folded",
     .description = "folded stacks, for flame graphs and for merging in parts",
     .is_export = true,
+    .needs_files = true,
     .write = write_folded,
 };

@@ -77,6 +77,7 @@ typedef struct {
     const char *description; /* for -help */
     bool needs_edges;   /* the view is projected first. Pictures project their own, smaller one */
     bool needs_lines;   /* readers are asked for costs by source line */
+    bool needs_files;   /* or only for the files of functions */
     bool needs_labels;  /* it lists attributes, so readers are asked for costs by label */
     bool needs_threads; /* and by thread and process */
     bool takes_margin;  /* it can update its own earlier output */

@@ -35,8 +35,10 @@ size_t cg_folded_frame_length(cg_span stack)
     /* py-spy quotes a command line. */
     if (cg_span_take(&rest, "process ") && cg_span_take_digits(&rest).length &&
         cg_span_take(&rest, ":\"")) {
-        const char *quote = cg_span_find(rest, "\";");
-        if (quote || cg_span_ends(rest, "\""))
+        enum { LONGEST_COMMAND = 4096 };
+        const char *quote =
+            cg_span_find((cg_span){rest.data, CG_MIN(rest.length, LONGEST_COMMAND)}, "\";");
+        if (quote || (rest.length < LONGEST_COMMAND && cg_span_ends(rest, "\"")))
             return (size_t)((quote ? quote + 1 : end) - stack.data);
     }
     for (size_t open_brackets = 0; at < end; at++) {

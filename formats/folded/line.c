@@ -34,7 +34,7 @@ static bool is_message(cg_span line)
         return false;
     for (size_t i = 0; i < CG_COUNT(starts); i++) {
         if (cg_span_starts(line, starts[i]))
-            return true;
+            return !cg_span_has(line, ';');
     }
     return false;
 }

@@ -390,6 +390,9 @@ static bool read_line(folded_reader *reader, cg_span line)
     case CG_FOLDED_OTHER:
         return read_other(reader, line);
     case CG_FOLDED_MESSAGE:
+        if (cg_folded_split_weight(line, &stack, &weight) &&
+            cg_pool_find(&reader->texts, stack) != CG_NONE)
+            return read_stack(reader, line, stack, weight); /* a frame of that name is known */
         cg_reading_skip_stray(reader->reading, line);
         return true;
     default:

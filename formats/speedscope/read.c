@@ -157,6 +157,8 @@ static cg_task task_of(const cg_scope_file *file, const cg_scope_profile *profil
     cg_task task = {0};
     if (take_kind(&name) != NO_KIND && cg_span_cut(name, ":", &task.process, &task.thread))
         return task;
+    if (cg_span_starts(name, "CPU profile for ")) /* pyinstrument's title */
+        return task;
     if (cg_span_take(&name, "rbspy profile"))
         return (cg_task){.process = cg_span_take(&name, " - pid ") ? name : (cg_span){0}};
     /* py-spy: `Process 7 Thread 8 "worker"`, with the first two words only for subprocesses. */

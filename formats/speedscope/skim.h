@@ -8,6 +8,7 @@
 typedef struct {
     cg_scope_stacks *stacks;
     struct cg_scope_memo *memos;
+    size_t memo_count; /* a power of two, or 0 */
 } cg_scope_skimmer;
 
 /* Removes "[0,4,2]," and gives its stack, if all its indices are below `frame_count`. Anything else

@@ -154,6 +154,28 @@ static void label(cg_scope_tree *tree, task_frames frames, cg_task task)
 
 /* ---- The tree */
 
+static cg_id place(cg_scope_tree *tree, cg_id caller, cg_id frame)
+{
+    known_frame *known = &tree->frames[frame];
+    if (known->is_marker && caller != CG_NONE)
+        return caller;
+    if (known->frame.master == CG_NONE)
+        known->frame = make_frame(tree, &tree->file->frames.items[frame]);
+    return cg_samples_place(tree->samples, caller, known->frame);
+}
+
+/* Where every stack is needed once, going through them in order is quickest. */
+static void place_all(cg_scope_tree *tree)
+{
+    const cg_scope_stacks *stacks = &tree->file->stacks;
+    CG_RESERVE(tree->samples->reading->profile->copies, stacks->entries.count);
+    for (cg_id stack = 1; stack < stacks->entries.count; stack++) {
+        cg_id frame = stacks->entries.items[stack];
+        if (frame < CG_SCOPE_MOST_FRAMES)
+            tree->copies[stack] = place(tree, tree->copies[cg_scope_caller(stacks, stack)], frame);
+    }
+}
+
 cg_scope_tree *cg_scope_tree_new(const cg_scope_file *file, cg_samples *samples)
 {
     const cg_read_options *options = samples->reading->options;
@@ -164,10 +186,11 @@ cg_scope_tree *cg_scope_tree_new(const cg_scope_file *file, cg_samples *samples)
                             .frames = CG_NEW(known_frame, file->frames.count),
                             .copies = cg_ids_new(file->stacks.entries.count),
                             .tasks = options->want_threads ? find_tasks(file) : NULL};
-    CG_RESERVE(samples->reading->profile->copies, file->stacks.entries.count);
     for (cg_id id = 0; id < file->frames.count; id++)
         tree->frames[id] =
             (known_frame){{.master = CG_NONE}, !options->raw_names && is_marker(file, id)};
+    if (!tree->tasks && !file->keeps_order)
+        place_all(tree);
     return tree;
 }
 
@@ -178,16 +201,6 @@ void cg_scope_tree_free(cg_scope_tree *tree)
     cg_free_all(arrays, CG_COUNT(arrays));
     cg_buffer_free(&tree->name);
     free(tree);
-}
-
-static cg_id place(cg_scope_tree *tree, cg_id caller, cg_id frame)
-{
-    known_frame *known = &tree->frames[frame];
-    if (known->is_marker && caller != CG_NONE)
-        return caller;
-    if (known->frame.master == CG_NONE)
-        known->frame = make_frame(tree, &tree->file->frames.items[frame]);
-    return cg_samples_place(tree->samples, caller, known->frame);
 }
 
 cg_id cg_scope_tree_copy(cg_scope_tree *tree, cg_id stack, const cg_task *task)

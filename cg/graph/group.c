@@ -145,6 +145,9 @@ static void assign_by_running_line(grouping *work)
 
 static bool fail_unknown_key(const cg_profile *profile, const char *key, cg_error *err)
 {
+    if (strcmp(key, "thread") == 0 || strcmp(key, "process") == 0)
+        return cg_fail_usage(err, "-group: this %s profile does not say in which %s its cost lies",
+                             profile->format, key);
     cg_choices choices = {.nearest.word = cg_span_of(key)};
     for (size_t i = 0; i < CG_COUNT(fields); i++)
         cg_choices_offer(&choices, fields[i].key);

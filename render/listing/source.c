@@ -145,6 +145,17 @@ static bool ends_too_soon(const cg_source_file *text, const passage *part)
     return false;
 }
 
+/* Nothing runs on an empty line. */
+static bool seems_edited(const cg_source_file *text, const passage *part)
+{
+    for (const cg_line *line = part->next; line < part->end; line++) {
+        if (line->line <= text->lines.count && (line->self.value || line->stack.value) &&
+            !cg_span_trim(text->lines.items[line->line - 1]).length)
+            return true;
+    }
+    return false;
+}
+
 /* Finds the text, and adds a row that says where it is from, or why there is none. */
 static void open_passage(walk *work, passage *part, const char *name)
 {
@@ -157,6 +168,8 @@ static void open_passage(walk *work, passage *part, const char *name)
     cg_buffer_add_text(&work->listing.text, text->path ? text->path : name);
     if (problem)
         cg_buffer_format(&work->listing.text, " %s", problem);
+    else if (seems_edited(text, part))
+        cg_buffer_add_text(&work->listing.text, " seems to have changed: an empty line has cost");
     cg_listing_end_row(&work->listing, CG_TONE_FAINT);
     work->lacked_library_text |= !text->path && is_library;
     work->lacked_own_text |= !text->path && !is_library;

@@ -75,6 +75,10 @@ class Source(Case):
             self.assertIn(cause, listing)
             self.assertNotRegex(listing, r"text \d")
 
+    def test_cost_on_an_empty_line_casts_doubt_on_the_text(self):
+        self.write("a.py", TEXT.replace("text 30", ""))
+        self.assertIn("a.py seems to have changed", self.source("-keep", "work"))
+
     def test_the_longest_tail_wins(self):
         self.write("a.py", TEXT.replace("text", "wrong"))
         self.write("elsewhere/app/a.py", TEXT)

@@ -38,9 +38,11 @@ function figureColumn(title, key, width, cell) {
   };
 }
 
-/** Room for the longest of a figure's texts, in digits' widths. */
-const widthOf = (scope, key) =>
-  scope.nodes.reduce((most, node) => Math.max(most, node[key].readable.length), 1);
+/** Room for the longest of a figure's texts, in digits' widths; a part may need a little more. */
+function widthOf({ profile, isNarrowed }, key) {
+  const longer = (most, node) => Math.max(most, node.whole[key].readable.length);
+  return profile.nodes.reduce(longer, 1) + (isNarrowed ? 2 : 0);
+}
 
 function costColumn(scope, title, key, width = widthOf(scope, key)) {
   return figureColumn(title, key, width + scope.total.percent.length + 5, (figure) => {

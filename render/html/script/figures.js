@@ -1,5 +1,8 @@
 // Costs and changes. Those of the whole run come spelled; a Ruler spells those counted in the page.
 
+// Below this a JavaScript number holds all nine decimals.
+const SURELY_EXACT = 1e6;
+
 const compareTexts = (a, b) => Number(a > b) - Number(a < b);
 
 /** A cost or a count. Its digits stay text, since a JavaScript number ends at 2^53. */
@@ -17,11 +20,37 @@ class Figure {
 
   /** Rising order; unknown is least. */
   static compare(a, b) {
+    if (a.rounded !== b.rounded || a.rounded < SURELY_EXACT) return a.rounded - b.rounded;
     const wholeLength = (figure) => figure.digits.split(".")[0].length;
-    if (a.digits === b.digits) return 0;
-    return (
-      a.rounded - b.rounded || wholeLength(a) - wholeLength(b) || compareTexts(a.digits, b.digits)
-    );
+    return wholeLength(a) - wholeLength(b) || compareTexts(a.digits, b.digits);
+  }
+}
+
+/** A Figure that is spelled only when it is shown, since a focus makes thousands. */
+class CountedFigure {
+  known = true;
+
+  constructor(ruler, cost) {
+    this.ruler = ruler;
+    this.cost = cost;
+    this.rounded = ruler.amount(cost);
+  }
+
+  get digits() {
+    return this.ruler.digits(this.cost);
+  }
+
+  get exact() {
+    return this.ruler.mark + withCommas(this.digits);
+  }
+
+  get readable() {
+    return this.ruler.mark + this.ruler.readable(this.cost);
+  }
+
+  get percent() {
+    const { mark, total, profile } = this.ruler;
+    return `${mark}${fixed(total ? (100 * this.cost) / total : 0, profile.precision)}%`;
   }
 }
 
@@ -82,12 +111,7 @@ class Ruler {
   }
 
   figure(cost) {
-    const percent = fixed(this.total ? (100 * cost) / this.total : 0, this.profile.precision);
-    return new Figure([
-      this.digits(cost),
-      this.mark + this.readable(cost),
-      `${this.mark}${percent}%`,
-    ]);
+    return new CountedFigure(this, cost);
   }
 }
 

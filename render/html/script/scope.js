@@ -1,5 +1,8 @@
 // The samples that count, after a focus, what is ignored and a choice of thread; and their figures.
 
+const NOT_COUNTED = new Figure();
+const COST_KEYS = Object.entries({ self: "baseSelf", stack: "baseStack" });
+
 /** -focus and -ignore see functions, so every split copy of one goes with it. */
 function markFunctions(profile, chosen) {
   const functions = new Set(chosen.map((node) => node.function));
@@ -110,8 +113,8 @@ class Scope {
   }
 
   figuresOf(node) {
-    const figures = { calls: new Figure() };
-    for (const [key, baseKey] of Object.entries({ self: "baseSelf", stack: "baseStack" })) {
+    const figures = { calls: NOT_COUNTED };
+    for (const [key, baseKey] of COST_KEYS) {
       const cost = node ? this.now[key][node.index] : 0;
       figures[key] = this.ruler.figure(cost);
       if (!this.base) continue;
@@ -142,7 +145,7 @@ class Scope {
     const edge = readEdge(this.profile, index);
     if (!this.isNarrowed) return edge;
     edge.weight = this.ruler.figure(this.now.weight[index]);
-    edge.calls = new Figure();
+    edge.calls = NOT_COUNTED;
     if (this.base) edge.baseWeight = this.baseRuler.figure(this.base.weight[index]);
     return edge;
   }

@@ -83,7 +83,6 @@ static void add_base(const page_data *d, cg_id id)
                change->significant_self, change->self_interval);
     add_change(d, "stackChange", change->base_stack, node->stack, change->stack_percent,
                change->significant_stack, change->stack_interval);
-    cg_json_add_text(d->json, "side", cg_caption_side(d->graph, id));
 }
 
 /* A list of the attributes' values for a node, or of their keys for CG_NONE. */
@@ -187,6 +186,8 @@ static void add_node(const page_data *d, cg_id id)
     add_figure(d, "calls", node->calls, &d->calls);
     if (d->comparison)
         add_base(d, id);
+    if (d->comparison || d->graph->profile->traits.has_no_costs)
+        cg_json_add_text(d->json, "side", cg_caption_side(d->graph, id));
     if (d->attributes.columns.count)
         add_attributes(d, id);
     cg_json_close(d->json, '}');

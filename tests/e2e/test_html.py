@@ -43,6 +43,12 @@ class PageFile(Case):
             self.output("-T", "html", other, "-numbers", "false"), self.page("-numbers", "false")
         )
 
+    def test_graphs_without_costs_are_compared_by_what_they_have(self):
+        before = self.write("a.dot", "digraph { a -> b }\n")
+        page = self.output("-T", "html", "-base", before, self.write("b.dot", "digraph { a -> c }"))
+        sides = re.findall(r'^{"id":"(\w)".*"side":"(\w+)"', page, re.MULTILINE)
+        self.assertEqual(sides, [("b", "removed"), ("c", "added")])
+
     def test_what_is_not_kept_is_not_named(self):
         self.assertNotIn("lex", json.dumps(self.data("-keep", "(from eval)")))
 

@@ -136,7 +136,7 @@ class Lines {
     return [
       !lines.length && "The page has no lines for it.",
       scope.isNarrowed && "Lines are counted over the whole run.",
-      scope.base && "Costs before go by the line numbers of that run's source, and are not tested.",
+      scope.base && "Lines are not tested for noise. In an edited function, before may be off.",
       least && `Lines of ${least} or less are left out.`,
       lacksText && advice,
     ].filter(Boolean);

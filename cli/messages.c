@@ -14,7 +14,7 @@ static struct {
     double due;
 } progress;
 
-double cg_seconds_now(void)
+static double seconds_now(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -25,7 +25,7 @@ void cg_messages_start(bool quiet)
 {
     const char *terminal = getenv("TERM");
     progress.enabled = !quiet && isatty(STDERR_FILENO) && cg_text_compare(terminal, "dumb") != 0;
-    progress.due = cg_seconds_now() + 1;
+    progress.due = seconds_now() + 1;
 }
 
 static bool is_in_background(void)
@@ -36,9 +36,9 @@ static bool is_in_background(void)
 
 void cg_messages_progress(const char *activity, uint64_t done, uint64_t whole)
 {
-    if (!progress.enabled || cg_seconds_now() < progress.due)
+    if (!progress.enabled || seconds_now() < progress.due)
         return;
-    progress.due = cg_seconds_now() + 0.1;
+    progress.due = seconds_now() + 0.1;
     if (is_in_background())
         return;
     progress.is_showing = true;

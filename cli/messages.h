@@ -18,7 +18,4 @@ void cg_messages_clear(void);
 void cg_messages_print_notes(const cg_notes *notes, bool only_warnings);
 void cg_messages_print_error(const cg_error *err);
 
-/* Seconds on a clock that only goes forward. */
-double cg_seconds_now(void);
-
 #endif

@@ -22,7 +22,6 @@ typedef struct {
     void *context;
     cg_span input;        /* its standard input */
     unsigned cpu_seconds; /* 0: no limit */
-    unsigned wall_seconds;
 } cg_job;
 
 typedef struct cg_child cg_child;
@@ -30,7 +29,7 @@ typedef struct cg_child cg_child;
 typedef struct {
     /* NULL on failure. The job's name must outlive the child. */
     cg_child *(*start)(const cg_job *job, cg_error *err);
-    /* Up to `size` bytes of its output; 0 at the end, or once its time is up. */
+    /* Up to `size` bytes of its output; 0 at the end. */
     size_t (*read)(cg_child *child, char *into, size_t size);
     /* Ends the child, by force if its output was not read to the end, and releases it. False unless
      * it exited with 0; the message then gives the cause and the start of its standard error. */

@@ -21,8 +21,6 @@ struct cg_child {
     cg_job job; /* its `input` is what the child has yet to be given */
     pid_t id;
     int pipes[PIPES]; /* our ends; -1 once closed */
-    double deadline;
-    bool timed_out;
     uint64_t bytes_read;
     char complaints[KEPT_COMPLAINT_BYTES];
     size_t complaint_length;
@@ -126,8 +124,7 @@ static int launch(cg_child *child)
 static cg_child *start_child(const cg_job *job, cg_error *err)
 {
     cg_child *child = CG_NEW(cg_child, 1);
-    *child = (cg_child){
-        .job = *job, .pipes = {-1, -1, -1, -1}, .deadline = cg_seconds_now() + job->wall_seconds};
+    *child = (cg_child){.job = *job, .pipes = {-1, -1, -1, -1}};
     int cause = launch(child);
     if (!cause)
         return child;
@@ -180,12 +177,6 @@ static bool attend(cg_child *child, int milliseconds)
     return watched[OUTPUT].revents != 0;
 }
 
-static bool may_go_on(cg_child *child)
-{
-    child->timed_out |= child->job.wall_seconds && cg_seconds_now() > child->deadline;
-    return !child->timed_out;
-}
-
 /* Leaves it unreaped, so that its id still names its group. */
 static bool has_exited(const cg_child *child)
 {
@@ -195,7 +186,7 @@ static bool has_exited(const cg_child *child)
 
 static size_t read_child(cg_child *child, char *into, size_t size)
 {
-    while (child->pipes[OUTPUT] >= 0 && may_go_on(child)) {
+    while (child->pipes[OUTPUT] >= 0) {
         if (!attend(child, POLL_MILLISECONDS)) {
             /* A process that it left behind may hold the pipe open for ever. */
             if (has_exited(child) && !attend(child, 0))
@@ -215,7 +206,7 @@ static size_t read_child(cg_child *child, char *into, size_t size)
 
 static bool finish_child(cg_child *child, cg_error *err)
 {
-    while (child->pipes[OUTPUT] < 0 && !has_exited(child) && may_go_on(child))
+    while (child->pipes[OUTPUT] < 0 && !has_exited(child))
         attend(child, 1);
     attend(child, 0);
     cg_child ended = *child;
@@ -223,9 +214,6 @@ static bool finish_child(cg_child *child, cg_error *err)
     const cg_job *job = &ended.job;
     cg_span said = cg_span_trim((cg_span){ended.complaints, ended.complaint_length});
     const char *colon = said.length ? ": " : "";
-    if (ended.timed_out)
-        return cg_fail(err, NULL, 0, "%s did not finish within the limit of %u seconds", job->name,
-                       job->wall_seconds);
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU && job->cpu_seconds)
         return cg_fail(err, NULL, 0, "%s did not finish within the limit of %u seconds of CPU time",
                        job->name, job->cpu_seconds);

@@ -100,19 +100,29 @@ static void pop_to(cg_parrot_stack *stack, size_t depth)
     }
 }
 
+/* By line, nearly every other op may make a copy, so the number is spelt only once. */
+static void note_runloop(cg_parrot_stack *stack, cg_id copy)
+{
+    cg_profile *profile = stack->reading->profile;
+    if (stack->spelt.number != stack->runloop + 1) {
+        stack->spelt.number = stack->runloop + 1;
+        cg_buffer_truncate(&stack->scratch, 0);
+        cg_buffer_format(&stack->scratch, "%u", stack->spelt.number);
+        stack->spelt.text = cg_profile_text_id(profile, cg_buffer_span(&stack->scratch));
+        stack->spelt.attribute = cg_profile_attribute(profile, "runloop");
+    }
+    cg_profile_offer_value(profile, &profile->attributes.items[stack->spelt.attribute].of_copy,
+                           copy, stack->spelt.text);
+}
+
 static cg_id place(cg_parrot_stack *stack, cg_id caller, cg_id master, cg_id line)
 {
     cg_reading *reading = stack->reading;
     size_t known_copies = reading->profile->copies.count;
     cg_frame frame = {.master = master, .line = line};
     cg_id copy = cg_samples_place(&(cg_samples){.reading = reading}, caller, frame);
-    if (copy == known_copies) {
-        cg_buffer_truncate(&stack->scratch, 0);
-        cg_buffer_format(&stack->scratch, "%u", stack->runloop + 1);
-        cg_id runloop = cg_profile_attribute(reading->profile, "runloop");
-        cg_profile_set_copy_attribute(reading->profile, runloop, copy,
-                                      cg_buffer_span(&stack->scratch));
-    }
+    if (copy == known_copies)
+        note_runloop(stack, copy);
     return copy;
 }
 

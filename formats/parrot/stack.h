@@ -46,6 +46,10 @@ typedef struct {
     cg_parrot_op_kind last;
     bool runloop_ended; /* and no op has run since */
     unsigned runloop;
+    struct {
+        unsigned number; /* from 1; 0 before any */
+        cg_id attribute, text;
+    } spelt; /* the latest runloop that a copy was marked with */
 
     CG_ARRAY(cg_parrot_frame) frames;
     cg_buffer keys; /* the frames', end to end */

@@ -2,7 +2,7 @@
 
 #include "formats/input/json.h"
 
-enum { TOTAL = 1, FRAMES, RAW, RAW_LINE, DELTA, FRAME_ID };
+enum { TOTAL = 1, FRAMES, RAW, RAW_LINE, STAMP, DELTA, FRAME_ID };
 enum { NAME = FRAME_ID + 1, FILE_NAME, LINE, SAMPLES, TOTAL_SAMPLES, CALLEE_ID, EDGE_SAMPLES };
 
 static const cg_json_shape edge_members[] = {
@@ -24,12 +24,14 @@ static const cg_json_shape frames_members[] = {
 };
 static const cg_json_shape raw = {"an item of raw", CG_JSON_NUMBER, .done = RAW};
 static const cg_json_shape raw_line = {"a line", CG_JSON_NUMBER, .done = RAW_LINE};
+static const cg_json_shape stamp = {"a sample's time", CG_JSON_NUMBER, .done = STAMP};
 static const cg_json_shape delta = {"a sample's time", CG_JSON_NUMBER, .done = DELTA};
 static const cg_json_shape members[] = {
     {"samples", CG_JSON_NUMBER, .done = TOTAL},
     {"frames", CG_JSON_OBJECT, FRAMES, .inside = frames_members},
     {"raw", CG_JSON_ARRAY, .inside = &raw},
     {"raw_lines", CG_JSON_ARRAY, .inside = &raw_line},
+    {"raw_sample_timestamps", CG_JSON_ARRAY, .inside = &stamp},
     {"raw_timestamp_deltas", CG_JSON_ARRAY, .inside = &delta},
     {0},
 };
@@ -91,6 +93,8 @@ static bool visit(cg_json *json, int event, cg_span text)
         return cg_json_count(json, text, &file->raw.items[file->raw.count - 1]);
     case RAW_LINE:
         return !options->want_lines || add_number(json, text, &file->raw_lines);
+    case STAMP:
+        return !options->until_ns || add_number(json, text, &file->stamps_us);
     case DELTA:
         return !options->until_ns || add_number(json, text, &file->deltas_us);
     case FRAME_ID:
@@ -110,8 +114,8 @@ bool cg_stackprof_file_read(cg_stackprof_file *file, cg_reading *reading)
 
 void cg_stackprof_file_free(cg_stackprof_file *file)
 {
-    void *arrays[] = {file->frames.items, file->edges.items, file->raw.items, file->raw_lines.items,
-                      file->deltas_us.items};
+    void *arrays[] = {file->frames.items,    file->edges.items,     file->raw.items,
+                      file->raw_lines.items, file->stamps_us.items, file->deltas_us.items};
     cg_free_all(arrays, CG_COUNT(arrays));
     cg_pool_free(&file->texts);
 }

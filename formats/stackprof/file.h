@@ -28,7 +28,8 @@ typedef struct {
     /* Records of a depth, so many frames from the outermost, and a count. The second list has the
      * same layout, with lines for frames. */
     cg_stackprof_numbers raw, raw_lines;
-    cg_stackprof_numbers deltas_us; /* by sample */
+    /* By sample. Deltas leave out the time spent sampling, but older files have only them. */
+    cg_stackprof_numbers stamps_us, deltas_us;
     bool has_frames;
 } cg_stackprof_file;
 

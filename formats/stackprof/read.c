@@ -53,9 +53,14 @@ static bool find_master(stackprof *reader, uint64_t id, const char *member, cg_i
 /* A record stands for several samples in a row, and each has its own time. */
 static bool charge_record(stackprof *reader, uint64_t count)
 {
-    const cg_stackprof_numbers *deltas = &reader->file.deltas_us;
-    for (; count && reader->timed < deltas->count; count--) {
-        reader->now_us = cg_cost_saturating_add(reader->now_us, deltas->items[reader->timed++]);
+    const cg_stackprof_numbers *stamps = &reader->file.stamps_us, *deltas = &reader->file.deltas_us;
+    for (; count && reader->timed < deltas->count; count--, reader->timed++) {
+        uint64_t step = deltas->items[reader->timed];
+        if (reader->timed && reader->timed < stamps->count) {
+            const uint64_t *stamp = &stamps->items[reader->timed];
+            step = stamp[0] - CG_MIN(stamp[0], stamp[-1]);
+        }
+        reader->now_us = cg_cost_saturating_add(reader->now_us, step);
         cg_samples_time(&reader->samples, CG_MIN(reader->now_us, UINT64_MAX / 1000) * 1000);
         if (!cg_samples_charge(&reader->samples, SAMPLES, 1))
             return false;

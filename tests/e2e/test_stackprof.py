@@ -28,6 +28,8 @@ class Stackprof(Case):
 
     def test_each_sample_of_a_record_has_its_time(self):
         self.assertEqual(self.figures("-time", "1.5-3.5", SMALL)["Cart#total"], (1, 2))
+        stamped = self.changed(raw_sample_timestamps=[n * 10**6 for n in (70, 72, 73, 80, 81)])
+        self.assertEqual(self.figures("-time", "1.5-3.5", stamped)["Cart#total"], (2, 2))
 
     def test_lines(self):
         lines = self.figures("-group", "line", SMALL)

@@ -144,11 +144,20 @@ static bool enter_stack(chunk_reader *reader, const cg_jfr_record *event, cg_id 
     return true;
 }
 
+/* Only virtual threads go without a name. */
+static cg_id thread_of(cg_jfr_chunk *chunk, const cg_jfr_record *event)
+{
+    cg_id name = cg_jfr_text_of(chunk, event, CG_JFR_THREAD);
+    if (name == CG_NONE && cg_jfr_constant_of(event, CG_JFR_THREAD))
+        return cg_pool_add(&chunk->texts, cg_span_of("(virtual)"));
+    return name;
+}
+
 static bool find_leaf(chunk_reader *reader, const cg_jfr_record *event, cg_id stack, leaf *found)
 {
     cg_jfr_chunk *chunk = &reader->chunk;
     const cg_read_options *options = chunk->reading->options;
-    cg_id thread = options->want_threads ? cg_jfr_text_of(chunk, event, CG_JFR_THREAD) : CG_NONE;
+    cg_id thread = options->want_threads ? thread_of(chunk, event) : CG_NONE;
     cg_id class =
         options->want_labels ? cg_jfr_text_of(chunk, event, CG_JFR_OBJECT_CLASS) : CG_NONE;
     cg_id labels = cg_numbering_add(&reader->label_sets, cg_pair(thread, class));

@@ -54,6 +54,13 @@ class Dhat(Case):
         self.assertEqual(found["grow(int (*)(int))"], (100, 100))
         self.assertEqual(found["[unknown in libfoo.so]"], (20, 20))
 
+    def test_inlined_parts_of_the_standard_library_are_library(self):
+        table = ["[root]", "0x1: allocate (new_allocator.h:137)", "0x1: allocate (pool.h:9)"]
+        file = self.changed(ftbl=table, pps=[{"tb": 1, "fs": [1, 2]}])
+        self.assertEqual(
+            [n["file"] for n in self.view("-fold", "(library)", file)["nodes"]], ["pool.h"]
+        )
+
     def test_the_programs_arguments_reach_no_output(self):
         info = self.output("-info", self.file)
         self.assertIn("program: app\n", info)

@@ -74,11 +74,13 @@ class Jfr(Case):
 
     def test_threads_times_and_lines(self):
         first, second = Chunk(start_ns=10**18), Chunk(start_ns=10**18 + 10**10, ticks_per_second=10)
-        first.add([MAIN, WORK], thread="a")
+        first.add([MAIN, WORK], thread="")
         second.add([MAIN, WORK._replace(line=11)], thread="b", ticks=5)
         second.add([MAIN, REST], thread="b", ticks=25)
         file = self.save(first, second)
-        self.assertEqual(self.costs("-group", "thread", file), {"a": 1, "b": 2})
+        self.assertEqual(self.costs("-group", "thread", file), {"(virtual)": 1, "b": 2})
+        lines = self.costs("-group", "line", file)
+        self.assertEqual((lines["demo/App.java:9"], lines["demo/App.java:11"]), (1, 1))
         self.assertEqual(
             self.costs("-time", "10-12", file), {"demo.App.main": 0, "demo.App.work": 1}
         )

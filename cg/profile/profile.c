@@ -285,8 +285,11 @@ cg_id cg_profile_arc(cg_profile *profile, cg_id from, cg_id to, cg_edge_kind kin
 
 cg_id cg_profile_site(cg_profile *profile, cg_site site)
 {
-    uint64_t hash =
-        cg_hash_mix(cg_pair(site.copy, site.callee), cg_hash_mix((uintptr_t)site.file, site.line));
+    /* Neighbouring lines come one after another, so they share a line of the processor's cache. */
+    enum { NEIGHBOURS = 8 };
+    uint64_t hash = cg_hash_mix(cg_pair(site.copy, site.callee),
+                                cg_hash_mix((uintptr_t)site.file, site.line / NEIGHBOURS)) ^
+                    (site.line % NEIGHBOURS);
     cg_probe probe = cg_index_probe(&profile->site_index, hash);
     for (cg_id id; (id = cg_probe_next(&probe)) != CG_NONE;) {
         const cg_site *old = &profile->sites.items[id];

@@ -91,8 +91,10 @@ typedef struct {
     cg_callgrind_name next, current, callee; /* `next` has the latest fl= and ob= */
     cg_id copy;      /* of `current`; CG_NONE until its block has a cost line */
     cg_id line_file; /* the file that lines are in, which inlining changes */
-    uint64_t line;   /* what relative positions start from */
-    bool in_call;    /* the next cost line is a call's */
+    cg_id site_path; /* the last other file that a site had, and its text in the profile */
+    const char *site_file;
+    uint64_t line; /* what relative positions start from */
+    bool in_call;  /* the next cost line is a call's */
     uint64_t calls;
 
     cg_callgrind_remarks remarks;

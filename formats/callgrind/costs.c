@@ -152,8 +152,13 @@ static cg_id site_here(cg_callgrind *reader, cg_id callee)
         return CG_NONE;
     const char *own = profile->masters.items[profile->copies.items[reader->copy].master].file;
     cg_site site = {reader->copy, callee, NULL, source_line(reader)};
-    if (reader->line_file != reader->current.file)
-        site.file = cg_profile_text(profile, cg_callgrind_known_path(reader, reader->line_file));
+    if (reader->line_file != reader->current.file) {
+        if (reader->line_file != reader->site_path)
+            reader->site_file =
+                cg_profile_text(profile, cg_callgrind_known_path(reader, reader->line_file));
+        reader->site_path = reader->line_file;
+        site.file = reader->site_file;
+    }
     if (site.file == own)
         site.file = NULL;
     return cg_profile_site(profile, site);

@@ -177,8 +177,12 @@ static void release(cg_callgrind *reader)
 
 static bool read_callgrind(cg_reading *reading)
 {
-    cg_callgrind reader = {
-        .reading = reading, .positions = 1, .thread = CG_NONE, .process = CG_NONE, .task = CG_NONE};
+    cg_callgrind reader = {.reading = reading,
+                           .positions = 1,
+                           .site_path = CG_NONE,
+                           .thread = CG_NONE,
+                           .process = CG_NONE,
+                           .task = CG_NONE};
     reading->profile->stack_rule = CG_STACK_ARCS;
     start_run(&reader);
     bool ok =

@@ -37,12 +37,23 @@ typedef struct {
     size_t units;
 } family;
 
-static bool is_better_home(const cg_master *a, const cg_master *b)
+static bool is_better_home(const cg_profile *profile, const cg_column *costs, cg_id a, cg_id b)
 {
-    file_kind x = kind_of(a->file), y = kind_of(b->file);
-    if (x != y)
-        return x < y;
-    return a->library != b->library ? b->library : strcmp(a->file, b->file) < 0;
+    const cg_master *x = &profile->masters.items[a], *y = &profile->masters.items[b];
+    int order = CG_COMPARE(kind_of(x->file), kind_of(y->file));
+    order = order ? order : CG_COMPARE(x->library, y->library);
+    order = order ? order : CG_COMPARE(cg_column_value(costs, b), cg_column_value(costs, a));
+    return (order ? order : strcmp(x->file, y->file)) < 0;
+}
+
+/* By master: its self cost, and one for each copy, so that a mere caller counts too. */
+static cg_column weigh_masters(const cg_profile *profile)
+{
+    const cg_column *self = &profile->metrics.items[profile->default_metric].self;
+    cg_column costs = {0};
+    for (cg_id id = 0; id < profile->copies.count; id++)
+        cg_column_add(&costs, profile->copies.items[id].master, cg_column_value(self, id) + 1);
+    return costs;
 }
 
 static uint64_t family_key(cg_numbering *parts, const cg_master *master, uint32_t first_line)
@@ -79,6 +90,7 @@ static cg_id *find_homes(const cg_profile *profile, const cg_id_list *first_line
     cg_id *homes = cg_ids_new(profile->masters.count); /* at first, the families */
     cg_numbering parts = {0}, keys = {0};
     CG_ARRAY(family) families = {0};
+    cg_column costs = {0};
     for (cg_id id = 0; id < profile->masters.count; id++) {
         file_kind kind = has_namesake[id] ? kind_of(masters[id].file) : UNRELATED;
         if (kind == UNRELATED || strcmp(masters[id].name, "???") == 0)
@@ -89,7 +101,9 @@ static cg_id *find_homes(const cg_profile *profile, const cg_id_list *first_line
             CG_PUSH(families, (family){.home = id});
         family *own = &families.items[homes[id]];
         own->units += kind == UNIT;
-        if (is_better_home(&masters[id], &masters[own->home]))
+        if (own->home != id && !costs.values)
+            costs = weigh_masters(profile);
+        if (is_better_home(profile, &costs, id, own->home))
             own->home = id;
     }
     for (cg_id id = 0; id < profile->masters.count; id++) {
@@ -99,6 +113,7 @@ static cg_id *find_homes(const cg_profile *profile, const cg_id_list *first_line
     }
     cg_numbering_free(&parts);
     cg_numbering_free(&keys);
+    cg_column_free(&costs);
     free(families.items);
     free(has_namesake);
     if (has_parts)

@@ -61,7 +61,7 @@ const cg_option cg_option_table[] = {
     OPTION("link", "TEMPLATE", TEXT, link, "link nodes to a URL with {file}, {line}, {name}"),
 
     HEADING("Comparing"),
-    OPTION("base", "INPUT", LIST, bases, "an earlier run to compare with; repeatable"),
+    OPTION("base", "INPUT", LIST, bases, "an earlier run, or a folder of them; repeatable"),
     OPTION("normalize", NULL, FLAG, normalize, "first scale the base to the new total"),
     OPTION("noise", "auto|none", CHOICE, noise,
            "test changes against sampling noise (default), or not"),

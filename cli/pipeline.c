@@ -1,6 +1,6 @@
 #include "cli/pipeline.h"
 
-#include "cg/compare/compare.h"
+#include "cg/compare/causes.h"
 #include "cg/profile/line_table.h"
 #include "cg/profile/master.h"
 #include "cg/profile/remap.h"
@@ -10,6 +10,7 @@
 #include "cli/os/child.h"
 #include "cli/os/cleanup.h"
 #include "cli/os/huge_pages.h"
+#include "cli/verdict.h"
 #include "predicates/lookup.h"
 
 typedef struct {
@@ -22,6 +23,7 @@ typedef struct {
     cg_profile *exported;          /* what exports write, if that is not `profile` */
     cg_buffer health, base_health; /* caveats of the profile */
     cg_graph *graph;
+    cg_verdict verdict;
     cg_view *selection, *budgeted; /* the second only if -max-nodes cut the first */
 } pipeline;
 
@@ -56,7 +58,7 @@ static bool load_comparison(pipeline *run)
 {
     if (!load_side(run, CG_SIDE_NEW, &run->request->inputs))
         return false;
-    if (!load_side(run, CG_SIDE_BASE, &run->options->bases)) {
+    if (!load_side(run, CG_SIDE_BASE, &run->request->bases)) {
         run->err->usage = false; /* a base without the metric is bad input */
         return false;
     }
@@ -260,6 +262,19 @@ static bool split_or_group(pipeline *run)
     return run->graph != NULL;
 }
 
+static bool judge(pipeline *run, cg_buffer *report)
+{
+    if (run->graph->comparison)
+        run->graph->comparison->causes = cg_causes_find(run->graph, NULL);
+    if (!run->request->fail_if)
+        return true;
+    if (!cg_verdict_reach(&run->verdict, run->request, run->graph, &run->runs, run->notes,
+                          run->err))
+        return false;
+    cg_verdict_report(report, &run->verdict, run->graph, run->request->style.precision, run->notes);
+    return true;
+}
+
 /* All nodes without a predicate. NULL on failure. */
 static cg_view *view_of(const pipeline *run, cg_predicate *predicate)
 {
@@ -318,16 +333,6 @@ static bool project(pipeline *run)
     return cg_view_project(run->budgeted, run->err);
 }
 
-static bool judge(pipeline *run, cg_buffer *verdict)
-{
-    if (!run->request->fail_if)
-        return true;
-    cg_view *selected = view_of(run, run->request->fail_if);
-    bool ok = selected && cg_verdict_add(verdict, run->request, selected, run->notes, run->err);
-    cg_view_free(selected);
-    return ok;
-}
-
 enum { FILES, STREAMS, STANDARD_OUTPUT, TURNS };
 
 static int turn_of(const cg_destination *destination)
@@ -345,6 +350,7 @@ static bool write_outputs(pipeline *run)
     const cg_view *view = run->budgeted ? run->budgeted : run->selection;
     cg_writing writing = {view,       &request->style, &cg_real_host,
                           run->notes, run->err,        .picture = &picture};
+    writing.verdict = request->fail_if ? &run->verdict : NULL;
     cg_graph *new_side = run->exported ? make_graph(run, run->exported, NULL, NULL) : NULL;
     cg_writing exporting = writing;
     cg_view whole = {.graph = new_side};
@@ -376,10 +382,13 @@ bool cg_pipeline_run(cg_request *request, cg_buffer *verdict, cg_notes *notes, c
                     .runs.host = &cg_real_host};
     cg_huge_pages_prepare();
     bool ok = load(&run) && shape(&run) && part_lines(&run) && report_health(&run) &&
-              split_or_group(&run) && select_nodes(&run) && apply_budget(&run) && project(&run) &&
-              judge(&run, verdict) && write_outputs(&run);
+              split_or_group(&run) && judge(&run, verdict) && select_nodes(&run) &&
+              apply_budget(&run) && project(&run) && write_outputs(&run);
     cg_view_free(run.budgeted);
     cg_view_free(run.selection);
+    free(run.verdict.selected);
+    if (run.graph && run.graph->comparison)
+        cg_causes_free(&run.graph->comparison->causes);
     cg_graph_free(run.graph);
     cg_profile_free(run.exported);
     cg_profile_free(run.runs.sum ? NULL : run.profile);

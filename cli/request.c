@@ -200,5 +200,6 @@ void cg_request_free(cg_request *request)
     free(request->splits.items);
     free(request->destinations.items);
     free(request->inputs.items);
+    free(request->bases.items);
     cg_pool_free(&request->texts);
 }

@@ -1,6 +1,8 @@
 /* Which inputs to read, and how. */
 #include "cli/request.h"
 
+#include <dirent.h>
+#include <errno.h>
 #include <unistd.h>
 
 #include "cg/base/text.h"
@@ -40,6 +42,59 @@ static bool add_list(cg_request *request, const char *path, cg_error *err)
     return ok;
 }
 
+static bool has_entry(const char *folder, const char *name)
+{
+    cg_buffer path = {0};
+    cg_buffer_format(&path, "%s/%s", folder, name);
+    bool exists = access(path.data, F_OK) == 0;
+    cg_buffer_free(&path);
+    return exists;
+}
+
+/* What `perf record --threads` writes is a folder too, but one run. */
+static bool is_folder_of_runs(const char *path)
+{
+    return *path && strcmp(path, "-") != 0 && has_entry(path, ".") &&
+           !(has_entry(path, "data") && has_entry(path, "data.0"));
+}
+
+/* samply writes a file of symbols beside each profile. */
+static int is_run(const struct dirent *entry)
+{
+    cg_span name = cg_span_of(entry->d_name);
+    return name.data[0] != '.' && !cg_span_take_suffix(&name, ".syms.json");
+}
+
+static bool add_folder(cg_request *request, const char *folder, cg_words *paths, cg_error *err)
+{
+    struct dirent **entries;
+    int count = scandir(folder, &entries, is_run, alphasort);
+    if (count < 0)
+        return cg_fail(err, folder, 0, "cannot open: %s", strerror(errno));
+    cg_buffer path = {0};
+    for (int i = 0; i < count; i++) {
+        cg_buffer_truncate(&path, 0);
+        cg_buffer_format(&path, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
+                         entries[i]->d_name);
+        CG_PUSH(*paths, cg_pool_intern(&request->texts, cg_buffer_span(&path)));
+        free(entries[i]);
+    }
+    free(entries);
+    cg_buffer_free(&path);
+    return count || cg_fail(err, folder, 0, "the folder is empty");
+}
+
+static bool add_paths(cg_request *request, const cg_words *given, cg_words *paths, cg_error *err)
+{
+    for (size_t i = 0; i < given->count; i++) {
+        if (!is_folder_of_runs(given->items[i]))
+            CG_PUSH(*paths, given->items[i]);
+        else if (!add_folder(request, given->items[i], paths, err))
+            return false;
+    }
+    return true;
+}
+
 static bool has_piped_input(void)
 {
     struct stat status;
@@ -68,10 +123,10 @@ static size_t count_dashes(const cg_words *paths)
 bool cg_request_add_inputs(cg_request *request, cg_error *err)
 {
     const cg_options *options = request->options;
-    if (!choose_format(request, err))
+    if (!choose_format(request, err) ||
+        !add_paths(request, &options->inputs, &request->inputs, err) ||
+        !add_paths(request, &options->bases, &request->bases, err))
         return false;
-    for (size_t i = 0; i < options->inputs.count; i++)
-        CG_PUSH(request->inputs, options->inputs.items[i]);
     for (size_t i = 0; i < options->input_lists.count; i++) {
         if (!add_list(request, options->input_lists.items[i], err))
             return false;

@@ -76,7 +76,7 @@ static bool add_destination(cg_request *request, const char *path, const cg_writ
     request->load.read.want_labels |= writer->needs_labels;
     request->load.read.want_threads |= writer->needs_threads;
     bool is_writable = cg_destination_inspect(added, err);
-    if (replaces_any(added, &request->inputs) || replaces_any(added, &request->options->bases) ||
+    if (replaces_any(added, &request->inputs) || replaces_any(added, &request->bases) ||
         replaces_any(added, &request->options->input_lists))
         return cg_fail_usage(err, "%.400s is an input, so it cannot be an output", path);
     for (size_t i = 0; is_writable && i + 1 < request->destinations.count; i++) {

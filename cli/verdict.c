@@ -1,115 +1,158 @@
-/* The report of -fail-if. */
-#include "cli/pipeline.h"
+#include "cli/verdict.h"
 
-#include <math.h>
-
-#include "cg/compare/compare.h"
+#include "cg/compare/causes.h"
+#include "cg/profile/sampling.h"
+#include "predicates/gate.h"
 #include "render/text/caption.h"
 #include "render/text/heading.h"
+#include "render/text/report.h"
 
-static int compare_heat(const void *context, cg_id a, cg_id b)
-{
-    const cg_node *nodes = context;
-    int order = CG_COMPARE(nodes[b].self.value, nodes[a].self.value);
-    return order ? order : CG_COMPARE(nodes[b].stack.value, nodes[a].stack.value);
-}
+typedef struct {
+    const cg_request *request;
+    const cg_graph *graph;
+    cg_gate_traits traits;
+    cg_notes *notes;
+    cg_error *err;
+} gate;
 
-static void add_change(cg_buffer *line, const cg_graph *graph, const char *what, cg_figure before,
-                       cg_figure after, cg_amount change)
+/* False, with an error, unless the user asked to go on. */
+static bool tolerate(const gate *work, const char *why, bool is_usage)
 {
-    cg_buffer_format(line, "%s %s (%s to %s)", what, change.text,
-                     cg_caption_amount(before, graph->comparison->scale, graph->unit).text,
-                     cg_caption_amount(after, graph->scale, graph->unit).text);
-}
-
-static void add_figures(cg_buffer *line, const cg_graph *graph, cg_id id, int decimals)
-{
-    const cg_node *node = &graph->nodes.items[id];
-    if (graph->profile->traits.has_no_costs) {
-        const char *side = cg_caption_side(graph, id);
-        cg_buffer_add_text(line, side ? side : "selected");
-        return;
-    }
-    if (!graph->comparison) {
-        if (graph->has_stack)
-            cg_buffer_format(line, "stack %s, ",
-                             cg_amount_percent(node->stack, graph->total, decimals).text);
-        cg_buffer_format(line, "self %s",
-                         cg_amount_percent(node->self, graph->total, decimals).text);
-        return;
-    }
-    const cg_change *change = &graph->comparison->changes[id];
-    cg_buffer_add_text(line, change->added ? "added, " : change->removed ? "removed, " : "");
-    bool shows_stack = !cg_graph_change_goes_by_self(graph, id);
-    cg_amount of_self = cg_amount_change(change->self_percent, decimals);
-    if (shows_stack)
-        add_change(line, graph, "stack", change->base_stack, node->stack,
-                   cg_amount_change(change->stack_percent, decimals));
-    if (!shows_stack || (change->significant_self && of_self.text[0] != '0'))
-        add_change(line, graph, shows_stack ? ", self" : "self", change->base_self, node->self,
-                   of_self);
-}
-
-static cg_id *order_nodes(const cg_view *selected, cg_error *err)
-{
-    if (selected->graph->comparison)
-        return cg_view_rank_causes(selected, err);
-    cg_id *nodes = CG_NEW(cg_id, selected->nodes.count);
-    memcpy(nodes, selected->nodes.items, selected->nodes.count * sizeof *nodes);
-    cg_ids_sort(nodes, selected->nodes.count, compare_heat, selected->graph->nodes.items);
-    return nodes;
-}
-
-/* A growth that is spread over many roots shows in no function, so the total is reported too. */
-static void note_pass(const cg_graph *graph, int decimals, cg_notes *notes)
-{
-    const double alarming_percent = 20;
-    const cg_comparison *comparison = graph->comparison;
-    if (!comparison || graph->profile->traits.has_no_costs)
-        return;
-    cg_buffer rule = {0};
-    cg_heading_add_noise_rule(&rule, graph);
-    cg_amount change = cg_amount_change(comparison->total_percent, decimals);
-    if (comparison->total_percent >=
-        fmax(alarming_percent, 4 * comparison->detectable_at_tenth_percent))
-        cg_warn(notes, "-fail-if selects nothing, although the total changed by %s. %s",
-                change.text, rule.data);
-    else
-        cg_note(notes, "-fail-if selects nothing; the total changed by %s. %s", change.text,
-                rule.data);
-    cg_buffer_free(&rule);
-}
-
-bool cg_verdict_add(cg_buffer *verdict, const cg_request *request, const cg_view *selected,
-                    cg_notes *notes, cg_error *err)
-{
-    const cg_graph *graph = selected->graph;
-    size_t count = selected->nodes.count;
-    if (!count) {
-        note_pass(graph, request->style.precision, notes);
+    if (work->request->options->tolerant) {
+        cg_warn(work->notes, "-fail-if cannot be trusted: %s", why);
         return true;
     }
-    cg_id *nodes = order_nodes(selected, err);
-    if (!nodes)
-        return false;
-    bool compares_costs = graph->comparison && !graph->profile->traits.has_no_costs;
-    cg_buffer_format(verdict, "cgraph-prof: -fail-if selects %zu %s%s%s:\n", count, graph->noun,
-                     count == 1 ? "" : "s",
-                     compares_costs ? ", with changes in percent of the base total" : "");
-    for (size_t i = 0; i < count; i++) {
-        const cg_node *node = &graph->nodes.items[nodes[i]];
-        cg_buffer_add_text(verdict, "  ");
-        cg_caption_add_name(verdict, graph, node);
-        if (node->context)
-            cg_buffer_format(verdict, " [%s]", node->context);
-        cg_buffer_add_text(verdict, ": ");
-        add_figures(verdict, graph, nodes[i], request->style.precision);
-        cg_buffer_add_char(verdict, '\n');
+    cg_error_set(work->err, NULL, 0, "%s (-tolerant makes this a warning)", why);
+    work->err->usage = is_usage;
+    return false;
+}
+
+static bool check_recording(const gate *work, const cg_profile *profile, const char *which)
+{
+    char why[160];
+    if (profile->is_cut)
+        snprintf(why, sizeof why, "%s is cut short, so its costs are too low", which);
+    else if (cg_health_has_loss(&profile->health))
+        snprintf(why, sizeof why, "%s lost %.0f%% of its samples, so its costs are too low", which,
+                 cg_health_lost_percent(&profile->health));
+    else
+        return true;
+    return tolerate(work, why, false);
+}
+
+static bool check_recordings(const gate *work, const cg_runs *runs)
+{
+    if (!runs->each.count)
+        return check_recording(work, work->graph->profile, "an input");
+    for (size_t i = 0; i < runs->each.count; i++) {
+        const cg_run *run = &runs->each.items[i];
+        if (!check_recording(work, run->profile,
+                             run->side == CG_SIDE_BASE ? "a run of the base" : "a new run"))
+            return false;
     }
-    if (compares_costs) {
-        cg_heading_add_noise_rule(verdict, graph);
-        cg_buffer_add_char(verdict, '\n');
-    }
-    free(nodes);
     return true;
+}
+
+/* To forbid a function is fine when it is absent. To watch its cost is not. */
+static bool check_names(const gate *work)
+{
+    cg_buffer why = {0};
+    bool ok = !work->graph->comparison || !work->traits.tests_figure ||
+              !cg_predicate_absent_name(work->request->fail_if, work->graph, &why) ||
+              tolerate(work, why.data, true);
+    cg_buffer_free(&why);
+    return ok;
+}
+
+/* A count of 0 is a result, as of bails that did not happen. A sampler that saw nothing has none.
+ */
+static bool check_samples(const gate *work)
+{
+    const cg_graph *graph = work->graph;
+    const cg_profile *profile = graph->profile;
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        if (cg_caption_has_cost(&graph->nodes.items[i]))
+            return true;
+    }
+    bool needs_cost = work->traits.tests_figure &&
+                      (graph->comparison || !profile->runs ||
+                       cg_metric_is_measured(&profile->metrics.items[graph->metric]));
+    if (graph->nodes.count && !needs_cost)
+        return true;
+    return cg_fail(work->err, NULL, 0, "no sample %s%s",
+                   graph->total && !profile->filtered ? "has a stack" : "is left",
+                   graph->comparison ? " in the new runs" : "");
+}
+
+static bool select_nodes(const gate *work, cg_verdict *verdict)
+{
+    cg_predicate *predicate = work->request->fail_if;
+    verdict->selected = cg_predicate_select_nodes(predicate, work->graph, work->notes, work->err);
+    for (size_t i = 0; verdict->selected && i < work->graph->nodes.count; i++)
+        verdict->count += verdict->selected[i];
+    verdict->selects_whole = cg_gate_selects_whole(predicate, work->graph);
+    return verdict->selected != NULL;
+}
+
+bool cg_verdict_reach(cg_verdict *verdict, const cg_request *request, cg_graph *graph,
+                      const cg_runs *runs, cg_notes *notes, cg_error *err)
+{
+    gate work = {request, graph, cg_gate_traits_of(request->fail_if), notes, err};
+    *verdict = (cg_verdict){.expression = request->options->fail_if,
+                            .tests_change = work.traits.tests_change,
+                            .least_growth = work.traits.least_growth};
+    if (!cg_gate_check_figures(request->fail_if, graph, err) || !check_recordings(&work, runs) ||
+        (graph->nodes.count && !check_names(&work)) || !select_nodes(&work, verdict) ||
+        (!verdict->count && !check_samples(&work))) {
+        cg_error_prefix(err, "-fail-if cannot work");
+        return false;
+    }
+    if (verdict->tests_change && cg_verdict_fails(verdict)) {
+        cg_causes_free(&graph->comparison->causes);
+        graph->comparison->causes = cg_causes_find(graph, verdict->selected);
+    }
+    return true;
+}
+
+/* A growth that is spread over many roots may show in no function. */
+static void note_pass(const cg_report *report, cg_notes *notes)
+{
+    const double alarming_percent = 20;
+    const cg_comparison *comparison = report->graph->comparison;
+    bool is_alarming =
+        comparison->significant_total && comparison->total_percent >= alarming_percent;
+    cg_buffer text = {0};
+    cg_buffer_format(&text, "-fail-if selects nothing%s the total changed by ",
+                     is_alarming ? ", although" : ";");
+    cg_heading_add_total_change(&text, report->graph, report->decimals);
+    cg_buffer_add_text(&text, ". ");
+    cg_report_add_limits(&text, report);
+    cg_notes_add(notes, is_alarming, "%s", text.data);
+    cg_buffer_free(&text);
+}
+
+void cg_verdict_report(cg_buffer *out, const cg_verdict *verdict, const cg_graph *graph,
+                       int decimals, cg_notes *notes)
+{
+    cg_report report = {graph, verdict, decimals, .numbers = !graph->profile->traits.has_no_costs};
+    bool compares_costs = graph->comparison && report.numbers;
+    if (!cg_verdict_fails(verdict)) {
+        if (compares_costs)
+            note_pass(&report, notes);
+        return;
+    }
+    cg_buffer_add_text(out, "cgraph-prof: -fail-if ");
+    cg_report_add_selection(out, &report);
+    cg_buffer_add_text(out,
+                       compares_costs ? ", with changes in percent of the base total:\n" : ":\n");
+    report.names = cg_short_names_new(graph, CG_NAME_WIDTH);
+    cg_report_add_findings(out, &report);
+    cg_short_names_free(&report.names);
+    if (!compares_costs)
+        return;
+    cg_buffer_add_text(out, "The total changed by ");
+    cg_heading_add_total_change(out, graph, decimals);
+    cg_buffer_add_text(out, ".\n");
+    cg_report_add_limits(out, &report);
+    cg_buffer_add_char(out, '\n');
 }

@@ -16,11 +16,6 @@ static bool is_absent(const cg_step *step, const cg_graph *graph)
     return !found.count;
 }
 
-static size_t count_operands(const cg_operator *op)
-{
-    return op->arguments[0] == '*' ? 2 : strspn(op->arguments, "E");
-}
-
 /* Each set is stood for by the step whose absent name leaves it empty, or by CG_NONE. */
 static cg_id find_emptying_step(const cg_predicate *predicate, const cg_graph *graph)
 {
@@ -28,7 +23,7 @@ static cg_id find_emptying_step(const cg_predicate *predicate, const cg_graph *g
     size_t depth = 0;
     for (cg_id id = 0; id < predicate->steps.count; id++) {
         const cg_step *step = &predicate->steps.items[id];
-        size_t operands = count_operands(step->op);
+        size_t operands = cg_step_operands(step);
         depth -= operands;
         cg_id first = causes[depth], second = operands == 2 ? causes[depth + 1] : CG_NONE;
         if (!operands)

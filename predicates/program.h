@@ -46,6 +46,12 @@ struct cg_step {
     cg_error *syntax_error;
 };
 
+/* How many sets it takes from the stack. */
+static inline size_t cg_step_operands(const cg_step *step)
+{
+    return step->op->arguments[0] == '*' ? 2 : strspn(step->op->arguments, "E");
+}
+
 struct cg_predicate {
     CG_ARRAY(cg_step) steps;
 };

@@ -18,6 +18,46 @@ static void add_figure(const document *d, const char *key, cg_figure figure, cg_
     cg_json_add_figure(d->json, key, d->numbers ? figure : (cg_figure){0}, scale);
 }
 
+static void add_interval(const document *d, const char *key, cg_interval interval)
+{
+    cg_json_open(d->json, key, '[');
+    cg_json_add_real(d->json, NULL, interval.low);
+    cg_json_add_real(d->json, NULL, interval.high);
+    cg_json_close(d->json, ']');
+}
+
+static void add_noise(const document *d)
+{
+    const cg_comparison *comparison = d->graph->comparison;
+    if (comparison->noise.is_sampled) {
+        cg_json_add_count(d->json, "base_samples", comparison->base_samples);
+        cg_json_add_count(d->json, "samples", comparison->new_samples);
+    }
+    cg_json_add_real(d->json, "detectable_pct", 100 * cg_noise_least_growth(&comparison->noise, 0));
+    cg_json_add_real(d->json, "machine_pct", comparison->machine_percent);
+    add_interval(d, "total_interval", comparison->total_interval);
+}
+
+static void add_causes(const document *d)
+{
+    const cg_causes *causes = &d->graph->comparison->causes;
+    const cg_node *nodes = d->graph->nodes.items;
+    cg_json_open(d->json, "causes", '[');
+    for (size_t i = 0; i < causes->count; i++) {
+        const cg_cause *cause = &causes->items[i];
+        cg_json_open(d->json, NULL, '{');
+        cg_json_add_text(d->json, "id", nodes[cause->node].id);
+        cg_json_add_text(d->json, "figure", cause->is_stack ? "stack" : "self");
+        cg_json_add_real(d->json, "change_pct", cause->percent);
+        cg_json_open(d->json, "path", '[');
+        for (size_t step = 0; step < cause->path.count; step++)
+            cg_json_add_text(d->json, NULL, nodes[cause->path.items[step]].id);
+        cg_json_close(d->json, ']');
+        cg_json_close(d->json, '}');
+    }
+    cg_json_close(d->json, ']');
+}
+
 static void add_comparison(const document *d)
 {
     const cg_comparison *comparison = d->graph->comparison;
@@ -27,10 +67,12 @@ static void add_comparison(const document *d)
     cg_json_add_count(d->json, "runs", comparison->new_runs);
     cg_json_add_flag(d->json, "normalized", comparison->normalized);
     cg_json_add_flag(d->json, "tested", comparison->tested);
-    if (comparison->tested && d->numbers) {
-        cg_json_add_count(d->json, "base_samples", comparison->base_samples);
-        cg_json_add_count(d->json, "samples", comparison->new_samples);
-        cg_json_add_real(d->json, "detectable_pct", comparison->detectable_percent);
+    if (comparison->tested && d->numbers)
+        add_noise(d);
+    if (d->numbers) {
+        cg_json_add_flag(d->json, "significant_total", comparison->significant_total);
+        cg_json_add_real(d->json, "overall_pct", comparison->overall_percent);
+        add_causes(d);
     }
     cg_json_close(d->json, '}');
 }
@@ -89,6 +131,11 @@ static void add_change(const document *d, const cg_change *change)
     add_figure(d, "base_stack", change->base_stack, d->graph->comparison->scale);
     cg_json_add_flag(d->json, "significant_self", change->significant_self && d->numbers);
     cg_json_add_flag(d->json, "significant_stack", change->significant_stack && d->numbers);
+    if (d->graph->comparison->tested && d->numbers) {
+        add_interval(d, "self_interval", change->self_interval);
+        if (change->base_stack.known)
+            add_interval(d, "stack_interval", change->stack_interval);
+    }
     cg_json_add_flag(d->json, "added", change->added);
     cg_json_add_flag(d->json, "removed", change->removed);
 }

@@ -63,6 +63,14 @@ static void add_name(cg_buffer *out, const table *work, cg_id id)
     add_after_name(out, work, id);
 }
 
+/* On a narrower terminal they would leave no room for names. */
+static bool shows_intervals(const table *work)
+{
+    const size_t least_columns = 130;
+    return work->graph->comparison->tested &&
+           (!work->terminal.columns || work->terminal.columns >= least_columns);
+}
+
 static void add_figure_headings(table *work)
 {
     static const char *const of_changes[] = {"self before",  "after", "change",
@@ -70,6 +78,10 @@ static void add_figure_headings(table *work)
     if (shows_changes(work)) {
         for (size_t i = 0; i < CG_COUNT(of_changes) / (work->graph->has_stack ? 1 : 2); i++)
             cg_grid_add_column(&work->grid, of_changes[i], CG_ALIGN_RIGHT);
+        if (shows_intervals(work))
+            cg_grid_add_column(&work->grid, "self interval", CG_ALIGN_RIGHT);
+        if (shows_intervals(work) && work->graph->has_stack)
+            cg_grid_add_column(&work->grid, "stack interval", CG_ALIGN_RIGHT);
         return;
     }
     cg_cells cells = cg_caption_cells(work->graph, &(cg_node){0}, work->style);
@@ -114,6 +126,13 @@ static void add_change(table *work, cg_figure before, cg_figure after, double pe
                            cg_tone_of_change(percent, significant));
 }
 
+static void add_interval(table *work, cg_interval interval)
+{
+    cg_amount text = cg_caption_interval(interval, work->style->precision);
+    cg_grid_add_toned_cell(&work->grid, interval.low < interval.high ? text.text : "-",
+                           CG_TONE_FAINT);
+}
+
 static void add_changes(table *work, cg_id id)
 {
     const cg_node *node = &work->graph->nodes.items[id];
@@ -122,6 +141,10 @@ static void add_changes(table *work, cg_id id)
     if (work->graph->has_stack)
         add_change(work, change->base_stack, node->stack, change->stack_percent,
                    change->significant_stack);
+    if (shows_intervals(work))
+        add_interval(work, change->self_interval);
+    if (shows_intervals(work) && work->graph->has_stack)
+        add_interval(work, change->stack_interval);
 }
 
 static void add_costs(table *work, cg_id id)

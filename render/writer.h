@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 #include "cg/base/host.h"
+#include "cg/compare/verdict.h"
 #include "cg/view/view.h"
 
 typedef enum { CG_THEME_LIGHT, CG_THEME_DARK } cg_theme;
@@ -69,6 +70,7 @@ typedef struct {
     cg_buffer *picture; /* starts empty; SVG, PNG and PDF share the drawing here. May be NULL */
     const cg_margin *margin; /* or NULL */
     cg_terminal terminal;
+    const cg_verdict *verdict; /* NULL without -fail-if */
 } cg_writing;
 
 typedef struct {

@@ -1,81 +1,300 @@
 #include "cg/compare/causes.h"
 
-#include <math.h>
+#include "cg/compare/overlap.h"
 
-#include "cg/profile/links.h"
+enum { MOST_CAUSES = 5, MOST_BRANCHES = 3, MOST_STEPS = 8, WHOLE_RUN_PERCENT = 95 };
+
+/* Shares of a node's merit: with which a callee replaces it, several callees do, and the user's
+ * own caller replaces library code. */
+#define CALLEE_MERIT 0.85
+#define BRANCHES_MERIT 1.1
+#define USER_MERIT 0.5
+/* A cause has this much of its change to itself, and is at least this share of the largest. */
+#define OWN_SHARE (2.0 / 3)
+#define LEAST_SHARE 0.05
 
 typedef struct {
     const cg_graph *graph;
-    double *unexplained; /* by node, in percent of the base total */
-} ranking;
+    const cg_overlap *overlap;
+    const bool *selected;
+    double sign;         /* 1 for growth, -1 for savings */
+    cg_id_list suspects; /* by their stack cost; the innermost first */
+    const cg_id *depths; /* by node */
+} search;
 
-static double size_of_change(const cg_graph *graph, cg_id node)
+static double change_of(const search *work, cg_part part)
 {
-    const cg_change *change = &graph->comparison->changes[node];
-    return cg_graph_change_goes_by_self(graph, node) ? change->self_percent : change->stack_percent;
+    return cg_overlap_round(work->sign * (part.after - part.before));
 }
 
-/* How much of the tail's growth the head accounts for. */
-static double explained_along(const cg_graph *graph, const cg_edge *edge)
+/* The change, times the share of the cost that it makes up. */
+static double merit_of(const search *work, cg_part part)
 {
-    double of_head = size_of_change(graph, edge->to);
-    bool is_exact = edge->weight.exact && edge->base_weight.exact;
-    return fmax(is_exact ? fmin(edge->change_percent, of_head) : of_head, 0);
+    double change = change_of(work, part);
+    return change > 0 ? cg_overlap_round(change * change / fmax(part.before, part.after)) : 0;
 }
 
-static int compare_causes(const void *context, cg_id a, cg_id b)
+static bool is_suspect(const search *work, cg_id node, bool is_stack)
 {
-    const ranking *rank = context;
-    const cg_node *nodes = rank->graph->nodes.items;
-    int order = CG_COMPARE(rank->unexplained[b], rank->unexplained[a]);
-    /* Of a chain of callers, the deeper has the smaller stack cost. */
-    return order ? order : CG_COMPARE(nodes[a].stack.value, nodes[b].stack.value);
+    const cg_comparison *comparison = work->graph->comparison;
+    const cg_change *change = &comparison->changes[node];
+    double percent = is_stack ? change->stack_percent : change->self_percent;
+    return (!work->selected || work->selected[node]) && work->sign * percent > 0 &&
+           (is_stack ? change->significant_stack : change->significant_self) &&
+           (comparison->overall_percent == 0 || change->stands_out);
 }
 
-bool *cg_causes_find_suspects(const cg_graph *graph, const bool *selected)
+/* By node: how many calls from a root it first occurs. */
+static cg_id *find_depths(const cg_overlap *overlap)
 {
-    size_t copies = graph->profile->copies.count;
-    bool *below_user = CG_NEW(bool, copies), *suspects = CG_NEW(bool, graph->nodes.count);
-    for (size_t copy = 0; copy < copies; copy++) {
-        cg_id node = graph->node_of[copy];
-        below_user[copy] = selected[node] && !graph->nodes.items[node].library;
+    const cg_graph *graph = overlap->graph;
+    cg_id *depths = cg_ids_new(graph->nodes.count);
+    for (cg_id copy = 0; graph->tree && copy < graph->tree->count; copy++) {
+        cg_id *depth = &depths[graph->node_of[copy]];
+        *depth = CG_MIN(*depth, (cg_id)graph->profile->copies.items[copy].depth);
     }
-    cg_links links = cg_links_of_copies(graph->profile, CG_TO_CALLEES);
-    cg_links_spread(&links, below_user, UINT64_MAX);
-    cg_links_free(&links);
-    memcpy(suspects, selected, graph->nodes.count * sizeof *suspects);
-    for (size_t copy = 0; graph->has_stack && copy < copies; copy++) {
-        if (below_user[copy] && graph->nodes.items[graph->node_of[copy]].library)
-            suspects[graph->node_of[copy]] = false;
-    }
-    free(below_user);
-    return suspects;
-}
-
-static double own_part(const cg_graph *graph, cg_id node, double explained)
-{
-    const cg_change *change = &graph->comparison->changes[node];
-    double size = size_of_change(graph, node);
-    if (size < 0)
-        return -size;
-    /* On a cycle each member seems to explain the others, but its own growth is its own. */
-    double in_itself = change->significant_self ? fmax(fmin(change->self_percent, size), 0) : 0;
-    /* What is left of a caller's growth, when most of it is explained, is mostly noise. */
-    return size - explained < size / 3 ? in_itself : fmax(size - explained, in_itself);
-}
-
-void cg_causes_rank(const cg_graph *graph, const bool *suspects, const cg_edge *edges,
-                    size_t edge_count, cg_id_list *nodes)
-{
-    double *explained = CG_NEW(double, graph->nodes.count);
-    for (size_t i = 0; graph->has_stack && i < edge_count; i++) {
-        if (edges[i].from != edges[i].to)
-            explained[edges[i].from] += explained_along(graph, &edges[i]);
-    }
-    ranking rank = {graph, CG_NEW(double, graph->nodes.count)};
+    if (graph->tree)
+        return depths;
+    cg_components components = cg_components_of(&overlap->links[CG_TO_CALLEES]);
     for (cg_id node = 0; node < graph->nodes.count; node++)
-        rank.unexplained[node] = suspects[node] ? own_part(graph, node, explained[node]) : 0;
-    cg_ids_sort(nodes->items, nodes->count, compare_causes, &rank);
-    free(rank.unexplained);
-    free(explained);
+        depths[node] = (cg_id)components.count - components.of[node];
+    cg_components_free(&components);
+    return depths;
+}
+
+/* Of a chain of callers, the inner costs less or is deeper. */
+static int compare_nesting(const void *context, cg_id a, cg_id b)
+{
+    const search *work = context;
+    cg_part first = cg_overlap_stack_of(work->overlap, a);
+    cg_part second = cg_overlap_stack_of(work->overlap, b);
+    int order = CG_COMPARE(first.before + first.after, second.before + second.after);
+    return order ? order : CG_COMPARE(work->depths[b], work->depths[a]);
+}
+
+static bool is_independent(const search *work, cg_id node, cg_part left)
+{
+    return change_of(work, left) >=
+           OWN_SHARE * change_of(work, cg_overlap_stack_of(work->overlap, node));
+}
+
+typedef struct {
+    cg_id node;
+    double merit; /* 0 if there is none */
+} choice;
+
+/* Among the suspects below `outer`, which may be CG_NONE. */
+static choice best_below(const search *work, const cg_remainder *rest, cg_id outer)
+{
+    cg_part *parts = cg_remainder_by_node(work->overlap, rest, outer);
+    choice best = {CG_NONE, 0};
+    for (size_t i = 0; i < work->suspects.count; i++) {
+        cg_id node = work->suspects.items[i];
+        double merit = merit_of(work, parts[node]);
+        if (node != outer && merit > best.merit && is_independent(work, node, parts[node]))
+            best = (choice){node, merit};
+    }
+    free(parts);
+    return best;
+}
+
+/* The first suspect below `outer` with that much merit there. */
+static choice first_below(const search *work, const cg_remainder *rest, cg_id outer, double least)
+{
+    cg_part *parts = cg_remainder_by_node(work->overlap, rest, outer);
+    choice first = {CG_NONE, 0};
+    for (size_t i = 0; i < work->suspects.count && first.node == CG_NONE; i++) {
+        cg_id node = work->suspects.items[i];
+        double merit = merit_of(work, parts[node]);
+        if (node != outer && merit >= least && is_independent(work, node, parts[node]))
+            first = (choice){node, merit};
+    }
+    free(parts);
+    return first;
+}
+
+/* The innermost suspect that explains nearly as much. */
+static choice deepen(const search *work, const cg_remainder *rest, choice outer)
+{
+    choice inner = outer;
+    for (int step = 0; step < MOST_STEPS; step++) {
+        choice next = first_below(work, rest, inner.node, CALLEE_MERIT * outer.merit);
+        if (next.node == CG_NONE)
+            break;
+        inner = next;
+    }
+    return inner;
+}
+
+/* If a few callees together explain the change better, the best of them; otherwise none. */
+static choice split(const search *work, const cg_remainder *rest, choice outer)
+{
+    cg_remainder left = cg_remainder_copy(rest);
+    choice first = best_below(work, &left, outer.node), branch = first;
+    double merit = first.merit;
+    for (int i = 1; i < MOST_BRANCHES && branch.node != CG_NONE; i++) {
+        cg_remainder_remove(work->overlap, &left, branch.node);
+        branch = best_below(work, &left, outer.node);
+        merit += branch.merit;
+    }
+    free(left.parts);
+    return merit >= BRANCHES_MERIT * outer.merit ? first : (choice){CG_NONE, 0};
+}
+
+/* The user cannot change library code, but can change its caller. A function that holds the whole
+ * run names nobody, though. */
+static cg_id users_own(const search *work, const cg_remainder *rest, choice cause)
+{
+    const cg_graph *graph = work->graph;
+    if (!graph->nodes.items[cause.node].library)
+        return cause.node;
+    cg_remainder without = cg_remainder_copy(rest);
+    cg_remainder_remove(work->overlap, &without, cause.node);
+    cg_part *parts = cg_remainder_by_node(work->overlap, rest, CG_NONE);
+    cg_part *others = cg_remainder_by_node(work->overlap, &without, CG_NONE);
+    double least_shared = OWN_SHARE * change_of(work, parts[cause.node]);
+    cg_id found = cause.node;
+    for (size_t i = 0; i < work->suspects.count && found == cause.node; i++) {
+        cg_id id = work->suspects.items[i];
+        const cg_node *node = &graph->nodes.items[id];
+        if (!node->library && cg_graph_heat(graph, node) < WHOLE_RUN_PERCENT &&
+            change_of(work, parts[id]) - change_of(work, others[id]) >= least_shared &&
+            merit_of(work, parts[id]) >= USER_MERIT * cause.merit)
+            found = id;
+    }
+    free(parts);
+    free(others);
+    free(without.parts);
+    return found;
+}
+
+/* CG_NONE once nothing is left to explain. */
+static cg_id next_cause(const search *work, const cg_remainder *rest)
+{
+    choice cause = {CG_NONE, 0}, next = best_below(work, rest, CG_NONE);
+    for (int step = 0; step < MOST_STEPS && next.node != CG_NONE; step++) {
+        cause = deepen(work, rest, next);
+        next = split(work, rest, cause);
+    }
+    return cause.node == CG_NONE ? CG_NONE : users_own(work, rest, cause);
+}
+
+static void add_cause(const search *work, cg_id node, bool is_stack, cg_causes *causes)
+{
+    const cg_change *change = &work->graph->comparison->changes[node];
+    CG_PUSH(*causes,
+            (cg_cause){.node = node,
+                       .is_stack = is_stack,
+                       .percent = is_stack ? change->stack_percent : change->self_percent,
+                       .interval = is_stack ? change->stack_interval : change->self_interval});
+}
+
+/* A caller may have changed in itself too, and some profiles have self costs alone. */
+static void add_self_causes(const search *work, const cg_remainder *rest, cg_causes *causes)
+{
+    cg_part *left = cg_remainder_by_node(work->overlap, rest, CG_NONE);
+    for (cg_id node = 0; node < work->graph->nodes.count; node++) {
+        double change = change_of(work, cg_overlap_self_of(work->overlap, node));
+        if (is_suspect(work, node, false) && change > 0 &&
+            (cg_graph_change_goes_by_self(work->graph, node) ||
+             change_of(work, left[node]) >= OWN_SHARE * change))
+            add_cause(work, node, false, causes);
+    }
+    free(left);
+}
+
+static void add_causes(search work, cg_causes *causes)
+{
+    for (cg_id node = 0; node < work.graph->nodes.count; node++) {
+        if (is_suspect(&work, node, true))
+            CG_PUSH(work.suspects, node);
+    }
+    cg_ids_sort(work.suspects.items, work.suspects.count, compare_nesting, &work);
+    cg_remainder rest = cg_remainder_new(work.overlap);
+    for (int i = 0; i < MOST_CAUSES && work.suspects.count; i++) {
+        cg_id node = next_cause(&work, &rest);
+        if (node == CG_NONE)
+            break;
+        add_cause(&work, node, true, causes);
+        cg_remainder_remove(work.overlap, &rest, node);
+    }
+    add_self_causes(&work, &rest, causes);
+    free(rest.parts);
+    free(work.suspects.items);
+}
+
+static int compare_causes(const void *first, const void *second)
+{
+    const cg_cause *a = first, *b = second;
+    int order = CG_COMPARE(fabs(b->percent), fabs(a->percent));
+    order = order ? order : CG_COMPARE(b->percent, a->percent);
+    return order ? order : CG_COMPARE(a->node, b->node);
+}
+
+/* Savings never crowd out the largest growth, which is what a gate reports. */
+static void keep_largest(cg_causes *causes)
+{
+    cg_sort(causes->items, causes->count, sizeof(cg_cause), compare_causes);
+    size_t kept = 0;
+    bool has_growth = false;
+    for (size_t i = 0; i < causes->count; i++) {
+        cg_cause cause = causes->items[i];
+        bool is_large = fabs(cause.percent) >= LEAST_SHARE * fabs(causes->items[0].percent);
+        if ((kept < MOST_CAUSES && is_large) || (cause.percent > 0 && !has_growth)) {
+            causes->items[kept++] = cause;
+            has_growth |= cause.percent > 0;
+        }
+    }
+    causes->count = kept;
+}
+
+/* Start-up code of the runtime is left out, if any of the user's follows. */
+static void trace_path(const cg_overlap *overlap, cg_cause *cause)
+{
+    const cg_node *nodes = overlap->graph->nodes.items;
+    cg_id_list path = cg_overlap_path_to(overlap, cause->node, cause->percent < 0 ? -1 : 1);
+    size_t start = 0;
+    while (start < path.count && nodes[path.items[start]].library)
+        start++;
+    if (start == path.count && nodes[cause->node].library)
+        start = 0;
+    for (size_t i = start; i < path.count; i++)
+        CG_PUSH(cause->path, path.items[i]);
+    free(path.items);
+}
+
+static bool has_change(const cg_graph *graph)
+{
+    const cg_change *changes = graph->comparison->changes;
+    for (cg_id node = 0; node < graph->nodes.count; node++) {
+        if (changes[node].significant_self || changes[node].significant_stack)
+            return true;
+    }
+    return false;
+}
+
+cg_causes cg_causes_find(const cg_graph *graph, const bool *selected)
+{
+    const cg_comparison *comparison = graph->comparison;
+    cg_causes causes = {0};
+    if (!has_change(graph))
+        return causes;
+    double speed = 1 + (comparison->overall_percent + comparison->machine_percent) / 100;
+    cg_overlap overlap = cg_overlap_new(graph, speed);
+    cg_id *depths = find_depths(&overlap);
+    add_causes((search){graph, &overlap, selected, .sign = 1, .depths = depths}, &causes);
+    add_causes((search){graph, &overlap, selected, .sign = -1, .depths = depths}, &causes);
+    keep_largest(&causes);
+    for (size_t i = 0; i < causes.count; i++)
+        trace_path(&overlap, &causes.items[i]);
+    free(depths);
+    cg_overlap_free(&overlap);
+    return causes;
+}
+
+void cg_causes_free(cg_causes *causes)
+{
+    for (size_t i = 0; i < causes->count; i++)
+        free(causes->items[i].path.items);
+    free(causes->items);
 }

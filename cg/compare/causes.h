@@ -1,17 +1,13 @@
-/* cg/compare/causes.h: which of the nodes that grew is the cause. A growth shows in the function
- * where it arose and in all its callers; what marks the cause is that nothing below it accounts for
- * the growth. */
+/* cg/compare/causes.h: where a change arose. It shows in that function, in all its callers and in
+ * many callees; the cause is the one that holds most of the change and least else. */
 #ifndef CG_CAUSES_H
 #define CG_CAUSES_H
 
 #include "cg/compare/compare.h"
 
-/* By node: whether it is selected and may take the blame. Library code that the user's own selected
- * code calls may not, since the user can only change the caller. The caller frees the array. */
-bool *cg_causes_find_suspects(const cg_graph *graph, const bool *selected);
-
-/* Sorts `nodes` by the growth that no suspect below them explains. The edges join the suspects. */
-void cg_causes_rank(const cg_graph *graph, const bool *suspects, const cg_edge *edges,
-                    size_t edge_count, cg_id_list *nodes);
+/* Among the nodes of a comparison that are `selected`, or all for NULL. A few passes over the
+ * copies for each cause. Release the list with cg_causes_free. */
+cg_causes cg_causes_find(const cg_graph *graph, const bool *selected);
+void cg_causes_free(cg_causes *causes);
 
 #endif

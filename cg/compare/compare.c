@@ -2,22 +2,29 @@
 
 #include <math.h>
 
-#include "cg/compare/noise.h"
+#include "cg/compare/evidence.h"
+#include "cg/compare/speed.h"
 #include "cg/graph/measure.h"
+#include "cg/profile/sampling.h"
 
-/* The chance of any false alarm in one comparison. */
-#define FALSE_ALARM_RATE 0.05
+/* Without a test, functions that change alike by less than this are not worth a remark. */
+#define NOTABLE_CHANGE 0.05
 
-/* Both sides' costs and sample counts, by node. */
 typedef struct {
-    cg_costs *base, *base_samples, *new_samples;
-    cg_noise_test test;
-} evidence;
+    cg_comparison *comparison;
+    cg_evidence evidence;
+    bool speed_is_programs; /* more than the machine explains */
+} judging;
+
+typedef struct {
+    cg_interval interval;
+    bool significant, stands_out;
+} finding;
 
 double cg_change_percent(const cg_graph *graph, cg_figure before, cg_figure after)
 {
     const cg_comparison *comparison = graph->comparison;
-    if (!before.known || !after.known)
+    if (!before.known || !after.known || !comparison->base_total)
         return 0;
     long double old = cg_amount_value(before.value, comparison->scale);
     long double change = cg_amount_value(after.value, graph->scale) - old;
@@ -28,11 +35,65 @@ double cg_change_percent(const cg_graph *graph, cg_figure before, cg_figure afte
     return (double)(100 * change / cg_amount_value(comparison->base_total, comparison->scale));
 }
 
-static bool is_significant(cg_noise_test test, double percent, cg_figure before, cg_figure after)
+/* A change counts if it stands out among the functions, or if it is too large for any machine.
+ * Margins are shares of the base total. */
+static finding judge_with(const judging *work, const cg_observation *seen, double percent,
+                          double with_machine)
 {
-    return percent > 0   ? cg_noise_grew(test, (double)before.value, (double)after.value)
-           : percent < 0 ? cg_noise_shrank(test, (double)before.value, (double)after.value)
-                         : false;
+    const cg_noise *noise = &work->comparison->noise;
+    double sign = percent < 0 ? -1 : 1, size = fabs(percent) / 100;
+    double beyond_others = sign * (seen->cost[CG_AFTER] - noise->speed * seen->cost[CG_BEFORE]);
+    double among_functions = cg_noise_margin_among_functions(noise, seen);
+    bool stands_out = beyond_others > among_functions;
+    /* To stay behind a program that changed all over is no change. */
+    bool only_lags = work->speed_is_programs && sign * (noise->speed - 1) < 0;
+    /* What the functions share may be the program's doing after all, so the interval is as wide as
+     * the machine makes it, unless standing out proves more. */
+    double margin = work->comparison->normalized ? among_functions : with_machine;
+    double least = size - margin, most = size + margin;
+    if (stands_out && !only_lags)
+        least = fmax(least, fmin(beyond_others - among_functions, size));
+    cg_interval interval = {100 * least, 100 * most};
+    if (sign < 0)
+        interval = (cg_interval){-interval.high, -interval.low};
+    /* Nothing can save more than it cost. */
+    interval.low = fmax(interval.low, fmin(-100 * seen->cost[CG_BEFORE], percent));
+    return (finding){interval, least > 0, stands_out};
+}
+
+static finding take_as_it_stands(const judging *work, const cg_observation *seen, double percent)
+{
+    double expected = work->comparison->noise.speed * seen->cost[CG_BEFORE];
+    return (finding){{percent, percent},
+                     percent != 0,
+                     fabs(seen->cost[CG_AFTER] - expected) > NOTABLE_CHANGE * expected};
+}
+
+static finding judge_total(const judging *work)
+{
+    const cg_comparison *comparison = work->comparison;
+    const cg_observation *total = &work->evidence.total;
+    if (!comparison->tested || comparison->normalized)
+        return take_as_it_stands(work, total, comparison->total_percent);
+    return judge_with(work, total, comparison->total_percent,
+                      cg_noise_margin_of_total(&comparison->noise, total));
+}
+
+static finding judge(const judging *work, const cg_observation *seen, cg_figure before,
+                     cg_figure after, double percent)
+{
+    const cg_observation *total = &work->evidence.total;
+    double share = (seen->cost[CG_BEFORE] + seen->cost[CG_AFTER]) /
+                   (total->cost[CG_BEFORE] + total->cost[CG_AFTER]);
+    if (!before.known || !after.known || share == 0)
+        return (finding){0};
+    if (!work->comparison->tested)
+        return take_as_it_stands(work, seen, percent);
+    /* One change has one verdict. */
+    if (share > 1 - 1e-12)
+        return judge_total(work);
+    return judge_with(work, seen, percent,
+                      cg_noise_margin_with_machine(&work->comparison->noise, seen, share));
 }
 
 static bool has_cost(cg_figure self, cg_figure stack)
@@ -50,88 +111,97 @@ static unsigned sides_of(const cg_graph *graph, cg_id id, const cg_change *chang
            (has_cost(change->base_self, change->base_stack) ? CG_SIDE_BASE : 0U);
 }
 
-static cg_change measure_change(const cg_graph *graph, const evidence *seen, cg_id id)
+static void measure_change(const cg_graph *graph, const judging *work, cg_id id)
 {
     const cg_node *node = &graph->nodes.items[id];
-    cg_change change = {.base_self = seen->base[id].self, .base_stack = seen->base[id].stack};
-    change.self_percent = cg_change_percent(graph, change.base_self, node->self);
-    change.stack_percent = cg_change_percent(graph, change.base_stack, node->stack);
-    change.significant_self = change.self_percent != 0;
-    change.significant_stack = change.stack_percent != 0;
-    if (graph->comparison->tested) {
-        const cg_costs *before = &seen->base_samples[id], *after = &seen->new_samples[id];
-        change.significant_self =
-            is_significant(seen->test, change.self_percent, before->self, after->self);
-        change.significant_stack =
-            is_significant(seen->test, change.stack_percent, before->stack, after->stack);
-    }
-    bool passes = !graph->comparison->tested || change.significant_self || change.significant_stack;
-    change.added = passes && sides_of(graph, id, &change) == CG_SIDE_NEW;
-    change.removed = passes && sides_of(graph, id, &change) == CG_SIDE_BASE;
-    return change;
+    cg_change *change = &graph->comparison->changes[id];
+    change->self_percent = cg_change_percent(graph, change->base_self, node->self);
+    change->stack_percent = cg_change_percent(graph, change->base_stack, node->stack);
+    finding self =
+        judge(work, &work->evidence.self[id], change->base_self, node->self, change->self_percent);
+    finding stack = judge(work, &work->evidence.stack[id], change->base_stack, node->stack,
+                          change->stack_percent);
+    change->self_interval = self.interval;
+    change->stack_interval = stack.interval;
+    change->significant_self = self.significant;
+    change->significant_stack = stack.significant;
+    change->stands_out = self.stands_out || stack.stands_out;
 }
 
-static double detectable_percent(cg_noise_test test, double before, cg_cost base_samples)
+static void set_sides(const cg_graph *graph, cg_id id)
 {
-    double as_if_base = cg_noise_least_growth(test, before) * (1 - test.new_share) / test.new_share;
-    return 100 * (as_if_base - before) / (double)base_samples;
+    cg_change *change = &graph->comparison->changes[id];
+    bool passes =
+        !graph->comparison->tested || change->significant_self || change->significant_stack;
+    change->added = passes && sides_of(graph, id, change) == CG_SIDE_NEW;
+    change->removed = passes && sides_of(graph, id, change) == CG_SIDE_BASE;
 }
 
-/* The new side's share of a function's samples if it costs the same on both: that of the runs, if
- * the two were sampled at the same rate. */
-static double expected_new_share(const cg_graph *graph)
+static bool speed_is_programs(const judging *work)
 {
-    const cg_comparison *comparison = graph->comparison;
-    long double ours = comparison->new_samples / cg_amount_value(graph->total, graph->scale);
-    long double theirs =
-        comparison->base_samples / cg_amount_value(comparison->base_total, comparison->scale);
-    return fmax(fmin((double)(ours / (ours + theirs)), 1 - 1e-12), 1e-12);
-}
-
-/* Adds a run's samples to those of its side. False if it has no count of them. */
-static bool count_samples(const cg_graph *graph, cg_runs *runs, size_t index, evidence *seen)
-{
-    const cg_run *run = &runs->each.items[index];
-    const cg_metric *metrics = run->profile->metrics.items;
-    cg_id samples = metrics[run->profile->default_metric].samples;
-    if (samples == CG_NONE || metrics[samples].fractional)
+    const cg_comparison *comparison = work->comparison;
+    double speed = comparison->noise.speed, total = work->evidence.total.cost[CG_AFTER];
+    if ((speed - 1) * (total - 1) <= 0)
         return false;
-    bool is_base = run->side == CG_SIDE_BASE;
-    cg_cost *total = is_base ? &graph->comparison->base_samples : &graph->comparison->new_samples;
-    *total = cg_cost_saturating_add(*total, metrics[samples].total);
-    cg_classes nodes = cg_graph_classes(graph);
-    cg_costs *counts = cg_runs_measure(runs, index, &nodes, samples);
-    cg_costs *sums = is_base ? seen->base_samples : seen->new_samples;
-    for (size_t i = 0; i < nodes.count; i++) {
-        sums[i].self.value = cg_cost_saturating_add(sums[i].self.value, counts[i].self.value);
-        sums[i].stack.value = cg_cost_saturating_add(sums[i].stack.value, counts[i].stack.value);
-    }
-    free(counts);
-    return true;
+    if (!comparison->tested)
+        return fabs(speed - 1) > NOTABLE_CHANGE;
+    cg_observation of_most = {.cost = {1, speed}};
+    return fabs(speed - 1) > cg_noise_margin_of_total(&comparison->noise, &of_most) &&
+           fabs(total - 1) > cg_noise_margin_of_total(&comparison->noise, &work->evidence.total);
 }
 
-static void prepare_test(cg_graph *graph, cg_runs *runs, evidence *seen)
+/* Decides whether what most functions did is the machine's doing or the program's. */
+static void judge_speed(const cg_graph *graph, judging *work)
 {
     cg_comparison *comparison = graph->comparison;
-    seen->base_samples = CG_NEW(cg_costs, graph->nodes.count);
-    seen->new_samples = CG_NEW(cg_costs, graph->nodes.count);
-    for (size_t i = 0; i < runs->each.count; i++) {
-        if (!count_samples(graph, runs, i, seen))
-            return;
-    }
-    comparison->tested = comparison->base_samples && comparison->new_samples;
-    if (!comparison->tested)
+    cg_noise *noise = &comparison->noise;
+    const cg_evidence *evidence = &work->evidence;
+    cg_speed_estimate(noise, evidence->pieces.items, evidence->pieces.count, &evidence->total);
+    if (comparison->normalized) {
+        noise->speed = 1;
+        noise->speed_variance = 0;
         return;
+    }
+    work->speed_is_programs = speed_is_programs(work);
+    if (work->speed_is_programs &&
+        (cg_speed_is_general(noise->speed, evidence->self, graph->nodes.count) ||
+         cg_speed_is_general(noise->speed, evidence->pieces.items, evidence->pieces.count)))
+        comparison->overall_percent = 100 * (noise->speed - 1);
+    else if (comparison->tested && !work->speed_is_programs)
+        comparison->machine_percent = 100 * (noise->speed - 1);
+}
 
-    size_t compared = 0;
-    for (size_t i = 0; i < graph->nodes.count; i++)
-        compared += has_cost(seen->new_samples[i].self, seen->new_samples[i].stack) ||
-                    has_cost(seen->base_samples[i].self, seen->base_samples[i].stack);
-    seen->test =
-        (cg_noise_test){expected_new_share(graph), FALSE_ALARM_RATE / (double)CG_MAX(compared, 1)};
-    comparison->detectable_percent = detectable_percent(seen->test, 0, comparison->base_samples);
-    comparison->detectable_at_tenth_percent = detectable_percent(
-        seen->test, round((double)comparison->base_samples / 10), comparison->base_samples);
+static bool is_measured(const cg_runs *runs)
+{
+    for (size_t i = 0; i < runs->each.count; i++) {
+        const cg_profile *run = runs->each.items[i].profile;
+        if (cg_metric_is_measured(&run->metrics.items[run->default_metric]))
+            return true;
+    }
+    return false;
+}
+
+static void set_base_figures(const cg_graph *graph)
+{
+    cg_classes nodes = cg_graph_classes(graph);
+    cg_costs *costs = cg_figures_of_classes(&nodes, graph->comparison->base);
+    for (size_t i = 0; i < nodes.count; i++) {
+        graph->comparison->changes[i].base_self = costs[i].self;
+        graph->comparison->changes[i].base_stack = costs[i].stack;
+    }
+    free(costs);
+}
+
+static void judge_changes(cg_graph *graph, cg_runs *runs)
+{
+    judging work = {.comparison = graph->comparison, .evidence = cg_evidence_gather(graph, runs)};
+    judge_speed(graph, &work);
+    finding total = judge_total(&work);
+    graph->comparison->total_interval = total.interval;
+    graph->comparison->significant_total = total.significant;
+    for (cg_id node = 0; node < graph->nodes.count; node++)
+        measure_change(graph, &work, node);
+    cg_evidence_free(&work.evidence);
 }
 
 void cg_compare_measure(cg_graph *graph, cg_runs *runs, cg_compare_options options)
@@ -144,23 +214,21 @@ void cg_compare_measure(cg_graph *graph, cg_runs *runs, cg_compare_options optio
                                   .scale = {base->fractional, 1.0L / runs->base_count},
                                   .base_runs = runs->base_count,
                                   .new_runs = graph->profile->runs,
-                                  .normalized = options.normalize};
+                                  .normalized = options.normalize,
+                                  .is_measured = is_measured(runs)};
+    comparison->tested = options.test_noise && comparison->is_measured && base->total;
     graph->scale.factor = 1.0L / comparison->new_runs;
-    if (options.normalize)
+    if (options.normalize && base->total)
         comparison->scale.factor = cg_amount_value(graph->total, graph->scale) /
                                    cg_amount_value(base->total, (cg_scale){base->fractional, 1});
     comparison->total_percent =
         cg_change_percent(graph, cg_exact(base->total), cg_exact(graph->total));
 
-    cg_classes nodes = cg_graph_classes(graph);
-    evidence seen = {.base = cg_figures_of_classes(&nodes, base)};
-    if (options.test_noise)
-        prepare_test(graph, runs, &seen);
+    set_base_figures(graph);
+    if (base->total)
+        judge_changes(graph, runs);
     for (cg_id node = 0; node < graph->nodes.count; node++)
-        comparison->changes[node] = measure_change(graph, &seen, node);
+        set_sides(graph, node);
     for (size_t i = 0; graph->has_calls && i < graph->nodes.count; i++)
         graph->nodes.items[i].calls = cg_graph_calls_per_run(graph, graph->nodes.items[i].calls);
-    free(seen.base);
-    free(seen.base_samples);
-    free(seen.new_samples);
 }

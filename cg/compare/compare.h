@@ -2,6 +2,7 @@
 #ifndef CG_COMPARE_H
 #define CG_COMPARE_H
 
+#include "cg/compare/noise.h"
 #include "cg/graph/graph.h"
 #include "cg/profile/runs.h"
 
@@ -19,6 +20,7 @@ typedef struct {
     cg_interval self_interval, stack_interval;
     /* The change is not 0, and more than noise. */
     bool significant_self, significant_stack;
+    bool stands_out;     /* it changed by more, or less, than nearly every node did */
     bool added, removed; /* it is on one side only, and that too is more than noise */
 } cg_change;
 
@@ -46,13 +48,14 @@ struct cg_comparison {
     /* How much slower nearly every function became, in percent of its own cost; negative if faster.
      * 0 unless that is more than the machine explains. The causes come on top of it. */
     double overall_percent;
-    cg_causes causes;
+    double machine_percent; /* the same where the machine does explain it; otherwise 0 */
+    cg_causes causes;       /* none, until the graph's owner finds them: cg/compare/causes.h */
     bool normalized;
-    bool tested;                       /* by sample counts; otherwise changes stand as they are */
-    cg_cost base_samples, new_samples; /* if tested */
-    double detectable_percent; /* if tested: the least growth that would pass, from no cost */
-    double detectable_at_tenth_percent; /* the same from a tenth of the base total */
-    cg_change changes[];                /* by node */
+    bool is_measured;                  /* otherwise the metric is an exact count */
+    bool tested;                       /* for noise; otherwise changes stand as they are */
+    cg_noise noise;                    /* if tested */
+    cg_cost base_samples, new_samples; /* if tested, and the costs are sampled */
+    cg_change changes[];               /* by node */
 };
 
 typedef struct {

@@ -4,6 +4,7 @@
 #include "cg/profile/line_shift.h"
 #include "cg/profile/merge.h"
 #include "cg/profile/remap.h"
+#include "cg/profile/sampling.h"
 
 enum { MOST_BYTES_IN_MEMORY = 2 << 20 };
 
@@ -50,6 +51,7 @@ static cg_remap take_and_place(cg_runs *runs, size_t run)
 
 void cg_runs_add(cg_runs *runs, cg_profile *profile, uint8_t side)
 {
+    cg_profile_infer_sample_size(profile);
     CG_PUSH(runs->each, (cg_run){.profile = profile, .side = side});
     CG_PUSH(runs->shelves, (cg_shelf){0});
     shelve_if_crowded(runs, runs->each.count - 1);
@@ -74,6 +76,7 @@ static bool add_base_run(cg_runs *runs, const cg_remap *map, cg_id new_copies)
     const cg_profile *run = map->source;
     cg_merge_stack_rules(runs->sum, run);
     cg_remap_attributes(map, CG_SIDE_BASE, new_copies);
+    runs->sum->is_cut |= run->is_cut;
     runs->base_count += run->runs;
     return cg_remap_metric(map, &runs->base, &run->metrics.items[run->default_metric]);
 }

@@ -1,6 +1,5 @@
 #include "cg/view/view.h"
 
-#include "cg/compare/causes.h"
 #include "cg/view/project.h"
 
 cg_view *cg_view_new(const cg_graph *graph, const bool *kept)
@@ -138,16 +137,11 @@ bool cg_view_project(cg_view *view, cg_error *err)
 
 cg_id *cg_view_rank_causes(const cg_view *view, cg_error *err)
 {
-    bool *kept = cg_causes_find_suspects(view->graph, view->kept);
-    cg_view *suspects = cg_view_new(view->graph, kept);
-    cg_id_list nodes = {0};
-    if (cg_view_project(suspects, err)) {
-        CG_RESERVE(nodes, view->nodes.count);
-        for (size_t i = 0; i < view->nodes.count; i++)
-            CG_PUSH(nodes, view->nodes.items[i]);
-        cg_causes_rank(view->graph, kept, suspects->edges.items, suspects->edges.count, &nodes);
-    }
-    cg_view_free(suspects);
-    free(kept);
-    return nodes.items;
+    (void)err;
+    const cg_causes *causes = &view->graph->comparison->causes;
+    if (!causes->count || !view->kept[causes->items[0].node])
+        return NULL;
+    cg_id *first = CG_NEW(cg_id, 1);
+    *first = causes->items[0].node;
+    return first;
 }

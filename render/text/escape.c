@@ -1,5 +1,7 @@
 #include "render/text/escape.h"
 
+#include <ctype.h>
+
 #include "cg/base/text.h"
 
 /* Graphviz refuses a token of 16 kB. A label has up to three texts, and an escape five bytes. */
@@ -58,6 +60,40 @@ void cg_escape_dot_label(cg_buffer *out, const char *text)
     add_replacing(out, head, "\"\\&", replacements);
     if (head.length < whole.length)
         cg_buffer_add_text(out, "\xe2\x80\xa6");
+}
+
+void cg_escape_markdown_code(cg_buffer *out, cg_span text, bool in_table)
+{
+    size_t longest = 0;
+    for (size_t at = 0, ticks = 0; at < text.length; at++) {
+        ticks = text.data[at] == '`' ? ticks + 1 : 0;
+        longest = CG_MAX(longest, ticks);
+    }
+    for (size_t i = 0; i <= longest; i++)
+        cg_buffer_add_char(out, '`');
+    cg_buffer_add_text(out, longest || !text.length ? " " : "");
+    for (size_t at = 0; at < text.length; at++) {
+        /* Parsers disagree on whether a bar after two backslashes ends the cell. */
+        if (in_table && text.data[at] == '|')
+            cg_buffer_add_text(out, at && text.data[at - 1] == '\\' ? " \\" : "\\");
+        cg_buffer_add_char(out, text.data[at]);
+    }
+    cg_buffer_add_text(out, longest ? " " : "");
+    for (size_t i = 0; i <= longest; i++)
+        cg_buffer_add_char(out, '`');
+}
+
+void cg_escape_markdown(cg_buffer *out, cg_span text, bool in_table)
+{
+    for (size_t at = 0; at < text.length; at++) {
+        unsigned char c = (unsigned char)text.data[at];
+        bool is_decimal_point = c == '.' && at && isdigit((unsigned char)text.data[at - 1]);
+        if (c < 0x80 && !isalnum(c) && !strchr(" ,+-%()", c) && !is_decimal_point) {
+            cg_escape_markdown_code(out, text, in_table);
+            return;
+        }
+    }
+    cg_buffer_add(out, text);
 }
 
 /* DOT has no escape for a backslash in an identifier, so ids never put one where it would need it:

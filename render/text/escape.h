@@ -15,6 +15,11 @@ void cg_escape_xml(cg_buffer *out, cg_span text);
  * long text is cut, with an ellipsis, to stay within the DOT parser's limit on a token. */
 void cg_escape_dot_label(cg_buffer *out, const char *text);
 
+/* Appends clean text as a Markdown code span, in which nothing is a link, a mention or HTML. */
+void cg_escape_markdown_code(cg_buffer *out, cg_span text, bool in_table);
+/* The same, unless it is only words and figures, which then stay as they are. */
+void cg_escape_markdown(cg_buffer *out, cg_span text, bool in_table);
+
 /* Appends a node's id as a quoted DOT identifier. */
 void cg_escape_dot_id(cg_buffer *out, const char *id);
 

@@ -1,5 +1,7 @@
 #include "render/text/heading.h"
 
+#include <math.h>
+
 #include "render/text/caption.h"
 #include "render/text/grid.h"
 
@@ -67,23 +69,53 @@ void cg_heading_add_overall_change(cg_buffer *out, const cg_graph *graph)
 {
     double percent = graph->comparison->overall_percent;
     if (percent != 0)
-        cg_buffer_format(out, "Nearly every %s costs %s, by about %.0f%%.", graph->noun,
-                         percent > 0 ? "more" : "less", percent > 0 ? percent : -percent);
+        cg_buffer_format(out, "Nearly every %s costs about %.0f%% %s than it did.",
+                         graph->grouped ? "group" : graph->noun, fabs(percent),
+                         percent > 0 ? "more" : "less");
+}
+
+static void add_kinds_of_noise(cg_buffer *out, const cg_comparison *comparison)
+{
+    const cg_noise *noise = &comparison->noise;
+    cg_buffer_add_text(out, "Allowed for ");
+    if (noise->is_sampled)
+        cg_buffer_format(out, "sampling (%s and %s samples)%s ",
+                         cg_amount_grouped(comparison->base_samples, CG_SCALE_WHOLE).text,
+                         cg_amount_grouped(comparison->new_samples, CG_SCALE_WHOLE).text,
+                         comparison->normalized ? " and" : ",");
+    cg_buffer_add_text(out, "the spread between runs");
+    if (noise->repeats[CG_BEFORE] + noise->repeats[CG_AFTER] == 0)
+        cg_buffer_add_text(out, " (guessed from one pair)");
+    if (!comparison->normalized)
+        cg_buffer_add_text(out, " and the machine's speed");
+    if (fabs(comparison->machine_percent) >= 5)
+        cg_buffer_format(out, " (most costs moved by %+.0f%%)", comparison->machine_percent);
+}
+
+static cg_amount least_growth(const cg_comparison *comparison, double share)
+{
+    double percent = 100 * cg_noise_least_growth(&comparison->noise, share);
+    return cg_amount_fixed(percent, percent < 0.1 ? 3 : percent < 10);
 }
 
 void cg_heading_add_noise_rule(cg_buffer *out, const cg_graph *graph)
 {
     const cg_comparison *comparison = graph->comparison;
     if (!comparison->tested) {
-        cg_buffer_add_text(out, "Not tested for noise: every change counts, however small.");
+        cg_buffer_format(out, "%s: every change counts, however small.",
+                         comparison->is_measured ? "Not tested for noise"
+                                                 : "Exact counts have no noise");
         return;
     }
+    add_kinds_of_noise(out, comparison);
     cg_buffer_format(out,
-                     "Tested for noise on %s and %s samples. Smallest detectable growth: %.3g%% of "
-                     "the base total from nothing, %.3g%% from a tenth of it.",
-                     cg_amount_grouped(comparison->base_samples, CG_SCALE_WHOLE).text,
-                     cg_amount_grouped(comparison->new_samples, CG_SCALE_WHOLE).text,
-                     comparison->detectable_percent, comparison->detectable_at_tenth_percent);
+                     ". Smallest detectable growth: %s%% of the base total from nothing, %s%% from "
+                     "a tenth of it",
+                     least_growth(comparison, 0).text,
+                     least_growth(comparison, CG_TYPICAL_SHARE).text);
+    if (!comparison->normalized)
+        cg_buffer_format(out, ", %s%% if spread evenly", least_growth(comparison, 1).text);
+    cg_buffer_add_char(out, '.');
 }
 
 static void write_side(const char *side, cg_cost total, cg_scale scale, const cg_graph *graph,
@@ -102,12 +134,15 @@ static void write_comparison(const cg_graph *graph, const cg_style *style, FILE 
                comparison->scale, graph, comparison->base_runs, out);
     fputs(", ", out);
     write_side("after", graph->total, graph->scale, graph, comparison->new_runs, out);
-    cg_buffer rule = {0};
-    cg_heading_add_noise_rule(&rule, graph);
-    fprintf(out, ": %s\n%s\nChanges are in percent of the base total%s.\n",
-            cg_amount_change(comparison->total_percent, style->precision).text, rule.data,
+    cg_buffer text = {0};
+    cg_heading_add_total_change(&text, graph, style->precision);
+    cg_buffer_add_char(&text, '\n');
+    cg_heading_add_overall_change(&text, graph);
+    cg_buffer_add_text(&text, comparison->overall_percent != 0 ? "\n" : "");
+    cg_heading_add_noise_rule(&text, graph);
+    fprintf(out, ": %s\nChanges are in percent of the base total%s.\n", text.data,
             comparison->tested ? "; those in parentheses are within noise" : "");
-    cg_buffer_free(&rule);
+    cg_buffer_free(&text);
 }
 
 static void add_summary_columns(cg_grid *grid, const cg_summary *summary)

@@ -14,7 +14,7 @@ void cg_heading_add_total_change(cg_buffer *out, const cg_graph *graph, int deci
 /* Appends a sentence if nearly every function became slower, or faster; otherwise nothing. */
 void cg_heading_add_overall_change(cg_buffer *out, const cg_graph *graph);
 
-/* Appends a sentence on how changes were told from noise, and on the smallest that could be. */
+/* Appends sentences on how changes were told from noise, and on the smallest that could be. */
 void cg_heading_add_noise_rule(cg_buffer *out, const cg_graph *graph);
 
 /* A summary table under its title, with at most `most_rows` rows. */

@@ -14,7 +14,7 @@ from support import FIXTURES, PROGRAM, SANITIZED, Case
 
 STACKS = "main;parse 3\nmain;eval 5\n"
 SAMPLE = "calc 1 1.0: 5 cycles: \n\t1203 main+0x5e (/bin/calc)\n\n"
-TYPES = "txt dot json graphml folded callgrind svg html".split()
+TYPES = "txt dot json md graphml folded callgrind svg html".split()
 OUT_OF_MEMORY = "cgraph-prof: out of memory\n"
 PATIENCE_SECONDS = 60
 # A sanitizer's own start-up cannot live under a cap on address space.

@@ -1,4 +1,4 @@
-"""-base, the significance test and -fail-if."""
+"""-base: two sides, and the changes between them."""
 
 from support import EXAMPLES, Case, nodes_by_name
 
@@ -50,9 +50,10 @@ class Comparing(Case):
 
     def test_the_table_leads_with_significant_changes(self):
         lines = self.output("-base", "old", "new").splitlines()
-        self.assertEqual(lines[0], "samples: 1,000 before, 1,403 after: +40.3%")
-        self.assertIn("Smallest detectable growth: 0.8% of the base total", lines[1])
-        self.assertEqual(lines[5].split(), "hash 200 600 +40.0% 200 600 +40.0%".split())
+        self.assertRegex(lines[0], r"^samples: 1,000 before, 1,403 after: \+40.3% \(\+\d")
+        self.assertIn("Allowed for sampling (1,000 and 1,403 samples)", lines[1])
+        self.assertEqual(lines[5].split()[:7], "hash 200 600 +40.0% 200 600 +40.0%".split())
+        self.assertRegex(lines[5], r"( +\+\d\d\.\d% to \+\d\d\.\d%){2}$")
         self.assertEqual(lines[6].split()[:5], "gone (removed) 98 0 -9.8%".split())
         self.assertEqual(lines[10].split()[:4], "draw 700 720 (+2.0%)".split())
 
@@ -95,11 +96,6 @@ class Comparing(Case):
         tripled = perf("a", 250, f=2000, g=2000), perf("b", 1000, f=1500, g=500)
         self.assertIn("f: stack +100.0%", self.run_program(*gate, *tripled, status=3).stderr)
         self.run_program(*gate, perf("c", 1000, f=50, g=50), perf("d", 250, f=225, g=180))
-
-    def test_a_total_that_grew_in_no_one_function_draws_a_warning(self):
-        flat = [self.write(f"f{k}", "".join(f"f{i} {k}000\n" for i in range(30))) for k in (1, 2)]
-        done = self.run_program("-quiet", "-fail-if", "(grew-stack 5)", "-base", *flat)
-        self.assertIn("although the total changed by +100.0%", done.stderr)
 
     def test_calls_are_means_too(self):
         run = EXAMPLES / "callgrind/calc-before.callgrind"

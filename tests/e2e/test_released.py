@@ -74,7 +74,14 @@ class Stored(Case):
         for file, arguments in stored(".json"):
             with self.subTest(file):
                 old = in_order(with_edges_capped(json.loads(upgraded(file))))
-                self.assertEqual(list(losses(old, self.view(*arguments))), [])
+                new = self.view(*arguments)
+                for view in old, new:
+                    # This describes the test for noise, which a release may improve.
+                    if "detectable_pct" in view.get("comparison", {}):
+                        view["comparison"]["detectable_pct"] = round(
+                            view["comparison"]["detectable_pct"]
+                        )
+                self.assertEqual(list(losses(old, new)), [])
 
     def test_an_export_opens_without_a_warning(self):
         for file, _ in stored(*EXPORTS):

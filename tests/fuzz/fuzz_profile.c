@@ -4,6 +4,7 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "cg/base/name.h"
+#include "cg/compare/causes.h"
 #include "cg/compare/compare.h"
 #include "cg/profile/master.h"
 #include "cg/profile/shape.h"
@@ -96,9 +97,11 @@ static void view_graph(const cg_graph *graph, uint64_t *choices)
     cg_view *view = cg_view_new(graph, kept);
     cg_view_free(cg_budget_choose(view, 3, &err));
     if (graph->comparison)
-        free(cg_view_rank_causes(view, &err));
+        graph->comparison->causes = cg_causes_find(graph, NULL);
     if (cg_view_project(view, &err))
         write_view(view, choices);
+    if (graph->comparison)
+        cg_causes_free(&graph->comparison->causes);
     cg_view_free(view);
     free(kept);
 }

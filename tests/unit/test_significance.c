@@ -6,28 +6,13 @@
 #include "cg/compare/noise.h"
 #include "predicates/predicate.h"
 
-TEST(the_binomial_tail_matches_sums_worked_out_exactly)
+TEST(bounds_match_the_tables)
 {
-    CU_ASSERT_DOUBLE_EQUAL(cg_binomial_tail(10, 10, 0.5), 1.0 / 1024, 1e-15);
-    CU_ASSERT_DOUBLE_EQUAL(cg_binomial_tail(10, 8, 0.5), 56.0 / 1024, 1e-12);
-    CU_ASSERT_DOUBLE_EQUAL(cg_binomial_tail(4, 3, 0.25), 13.0 / 256, 1e-12);
-    CU_ASSERT_DOUBLE_EQUAL(cg_binomial_tail(10, 5, 0.5), 1, 0);
-}
-
-TEST(the_normal_curve_takes_over_without_a_step)
-{
-    /* Four standard deviations above the mean, on either side of the switch. */
-    CU_ASSERT_DOUBLE_EQUAL(cg_binomial_tail(3992004, 1996002 + 3996, 0.5), 3.17e-5, 2e-7);
-    CU_ASSERT_DOUBLE_EQUAL(cg_binomial_tail(4008004, 2004002 + 4004, 0.5), 3.17e-5, 2e-7);
-}
-
-TEST(the_least_growth_is_the_first_count_that_passes)
-{
-    cg_noise_test test = {0.5, 0.001};
-    CU_ASSERT_DOUBLE_EQUAL(cg_noise_least_growth(test, 0), 10, 0);
-    double least = cg_noise_least_growth(test, 500);
-    CU_ASSERT(cg_noise_grew(test, 500, least) && !cg_noise_grew(test, 500, least - 1));
-    CU_ASSERT(cg_noise_shrank(test, least, 500) && !cg_noise_shrank(test, least - 1, 500));
+    CU_ASSERT_DOUBLE_EQUAL(cg_normal_bound(0.025), 1.960, 0.001);
+    CU_ASSERT_DOUBLE_EQUAL(cg_normal_bound(0.0005), 3.291, 0.001);
+    CU_ASSERT_DOUBLE_EQUAL(cg_student_bound(1.960, 8), 2.306, 0.02);
+    CU_ASSERT_DOUBLE_EQUAL(cg_student_bound(3.291, 8), 5.041, 0.1);
+    CU_ASSERT_DOUBLE_EQUAL(cg_student_bound(3.291, 1e7), 3.291, 0.001);
 }
 
 enum { LEAVES = 100, BRANCHES = 10, SAMPLES = 5000 };

@@ -1,0 +1,345 @@
+#include "cg/compare/evidence.h"
+
+#include <math.h>
+
+#include "cg/base/hash.h"
+#include "cg/graph/measure.h"
+
+/* A timer's small figures vary far more than its large ones, as if it took so many samples. */
+#define UNSAMPLED_RESOLUTION 2000.0
+
+#define MINOR_SHARE 0.01
+
+/* How far a function may depart from the others in a run, and still count towards its speed. */
+#define STEADY_DEVIATIONS 1.5
+#define STEADY_VARIATION 0.05
+
+enum { FEWEST_USER_FUNCTIONS = 3, LOPSIDED_PIECE = 3, STEADYING_STEPS = 5 };
+
+typedef struct {
+    const cg_graph *graph;
+    cg_runs *runs;
+    cg_evidence *evidence;
+    int side;
+} gathering;
+
+static cg_scale scale_of(const cg_graph *graph, int side)
+{
+    return side == CG_BEFORE ? graph->comparison->scale : graph->scale;
+}
+
+/* The share of the base total that one stored unit of a side's sum stands for. */
+static double share_of_unit(const cg_graph *graph, int side)
+{
+    const cg_comparison *comparison = graph->comparison;
+    return (double)(cg_amount_value(1, scale_of(graph, side)) /
+                    cg_amount_value(comparison->base_total, comparison->scale));
+}
+
+static void observe_means(const cg_graph *graph, cg_evidence *evidence)
+{
+    double before = share_of_unit(graph, CG_BEFORE), after = share_of_unit(graph, CG_AFTER);
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        const cg_change *change = &graph->comparison->changes[i];
+        const cg_node *node = &graph->nodes.items[i];
+        evidence->self[i].cost[CG_BEFORE] = before * (double)change->base_self.value;
+        evidence->self[i].cost[CG_AFTER] = after * (double)node->self.value;
+        evidence->stack[i].cost[CG_BEFORE] = before * (double)change->base_stack.value;
+        evidence->stack[i].cost[CG_AFTER] = after * (double)node->stack.value;
+    }
+    evidence->total.cost[CG_BEFORE] = 1;
+    evidence->total.cost[CG_AFTER] = after * (double)graph->total;
+}
+
+/* NULL for a run of the other side, or an empty one. */
+static const cg_profile *run_at(const gathering *work, size_t index)
+{
+    const cg_run *run = &work->runs->each.items[index];
+    bool is_ours = run->side == (work->side == CG_BEFORE ? CG_SIDE_BASE : CG_SIDE_NEW);
+    return is_ours && run->profile->metrics.items[run->profile->default_metric].total ? run->profile
+                                                                                      : NULL;
+}
+
+static const cg_metric *metric_of(const cg_profile *run)
+{
+    return &run->metrics.items[run->default_metric];
+}
+
+static double amount_of(const cg_metric *metric)
+{
+    return (double)cg_amount_value(metric->total, (cg_scale){metric->fractional, 1});
+}
+
+/* 0 if the run was not sampled. */
+static double samples_in(const cg_profile *run)
+{
+    const cg_metric *metric = metric_of(run);
+    if (metric->sample_size > 0)
+        return amount_of(metric) / metric->sample_size;
+    if (metric->samples == CG_NONE || run->metrics.items[metric->samples].fractional)
+        return 0;
+    return (double)run->metrics.items[metric->samples].total;
+}
+
+/* 0 unless every run of the side was sampled. */
+static double count_samples(const gathering *work)
+{
+    double samples = 0;
+    for (size_t i = 0; i < work->runs->each.count; i++) {
+        const cg_profile *run = run_at(work, i);
+        if (run && samples_in(run) == 0)
+            return 0;
+        samples += run ? samples_in(run) : 0;
+    }
+    return samples;
+}
+
+static void set_sample_size(cg_observation *seen, int side, double runs, double samples)
+{
+    if (samples > 0)
+        seen->sample_size[side] = seen->cost[side] * runs / samples;
+}
+
+/* Where samples differ in weight, a node's cost may rest on a few heavy ones. */
+static void weigh_samples(const gathering *work)
+{
+    cg_classes nodes = cg_graph_classes(work->graph);
+    double(*samples)[2] = cg_allocate(nodes.count, sizeof *samples);
+    for (size_t i = 0; i < work->runs->each.count; i++) {
+        const cg_profile *run = run_at(work, i);
+        if (!run)
+            continue;
+        cg_id counter = metric_of(run)->samples;
+        if (counter == CG_NONE || counter == run->default_metric) {
+            free(samples);
+            return;
+        }
+        cg_costs *counts = cg_runs_measure(work->runs, i, &nodes, counter);
+        for (size_t node = 0; node < nodes.count; node++) {
+            samples[node][0] += (double)counts[node].self.value;
+            samples[node][1] += (double)counts[node].stack.value;
+        }
+        free(counts);
+    }
+    double runs = work->graph->comparison->noise.runs[work->side];
+    for (size_t node = 0; node < nodes.count; node++) {
+        set_sample_size(&work->evidence->self[node], work->side, runs, samples[node][0]);
+        set_sample_size(&work->evidence->stack[node], work->side, runs, samples[node][1]);
+    }
+    free(samples);
+}
+
+static void add_departure(cg_observation *seen, int side, double cost, double weight)
+{
+    seen->scatter[side] += weight * pow(cost - seen->cost[side], 2);
+}
+
+/* The run's total, had no function departed far from the others. One erratic function would
+ * otherwise pass for the machine, and its callers seem steady. */
+static double steady_total(const gathering *work, const cg_costs *costs, double total)
+{
+    double sample_size = work->graph->comparison->noise.sample_size[work->side], steady = total;
+    for (int step = 0; step < STEADYING_STEPS; step++) {
+        double unit = work->evidence->total.cost[work->side] / steady, excess = 0;
+        for (size_t node = 0; node < work->graph->nodes.count; node++) {
+            double mean = work->evidence->self[node].cost[work->side];
+            if (mean < CG_FEWEST_SAMPLES * sample_size)
+                continue;
+            double departure = unit * (double)costs[node].self.value - mean;
+            double most =
+                STEADY_DEVIATIONS * sqrt(sample_size * mean + pow(STEADY_VARIATION * mean, 2));
+            excess += departure - fmax(fmin(departure, most), -most);
+        }
+        steady = fmax(total - excess / unit, total / 2);
+    }
+    return steady;
+}
+
+/* Each run is scaled to its side's mean, which leaves the machine's speed out. An input that holds
+ * several runs is one observation of their mean. */
+static void add_scatter(const gathering *work, size_t index, const cg_profile *run)
+{
+    cg_evidence *evidence = work->evidence;
+    cg_classes nodes = cg_graph_classes(work->graph);
+    cg_costs *costs = cg_runs_measure(work->runs, index, &nodes, run->default_metric);
+    double total = (double)metric_of(run)->total;
+    double unit = evidence->total.cost[work->side] /
+                  (work->graph->comparison->normalized ? total : steady_total(work, costs, total));
+    add_departure(&evidence->total, work->side, unit * total, (double)run->runs);
+    for (size_t node = 0; node < nodes.count; node++) {
+        add_departure(&evidence->self[node], work->side, unit * (double)costs[node].self.value,
+                      (double)run->runs);
+        add_departure(&evidence->stack[node], work->side, unit * (double)costs[node].stack.value,
+                      (double)run->runs);
+    }
+    free(costs);
+}
+
+/* Returns the scatter of the logarithms of the runs' totals. */
+static double compare_runs_of_side(const gathering *work)
+{
+    double inputs = 0, runs = 0, sum = 0, squares = 0;
+    for (size_t i = 0; i < work->runs->each.count; i++) {
+        const cg_profile *run = run_at(work, i);
+        if (!run)
+            continue;
+        double logarithm = log(amount_of(metric_of(run)) / (double)run->runs);
+        inputs++;
+        runs += (double)run->runs;
+        sum += (double)run->runs * logarithm;
+        squares += (double)run->runs * logarithm * logarithm;
+    }
+    work->graph->comparison->noise.repeats[work->side] = inputs - 1;
+    for (size_t i = 0; inputs > 1 && i < work->runs->each.count; i++) {
+        if (run_at(work, i))
+            add_scatter(work, i, run_at(work, i));
+    }
+    return squares - sum * sum / runs;
+}
+
+static bool could_count(const cg_noise *noise, const cg_observation *seen)
+{
+    double samples = 0;
+    for (int side = 0; side < CG_SIDES; side++)
+        samples += seen->cost[side] * noise->runs[side] / noise->sample_size[side];
+    return samples > CG_FEWEST_SAMPLES - 0.5;
+}
+
+static bool is_minor(const cg_evidence *evidence, const cg_observation *seen)
+{
+    return seen->cost[CG_BEFORE] + seen->cost[CG_AFTER] <
+           MINOR_SHARE * (1 + evidence->total.cost[CG_AFTER]);
+}
+
+/* A program that was installed as a package is all library, and then that says nothing. */
+static bool has_user_code(const cg_graph *graph, const cg_evidence *evidence)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        count += !graph->nodes.items[i].library && !(is_minor(evidence, &evidence->stack[i]) &&
+                                                     is_minor(evidence, &evidence->self[i]));
+    return count >= FEWEST_USER_FUNCTIONS;
+}
+
+static void classify(const cg_graph *graph, const cg_evidence *evidence)
+{
+    bool tells_libraries = has_user_code(graph, evidence);
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        cg_test_class class =
+            tells_libraries && graph->nodes.items[i].library ? CG_TEST_LIBRARY : CG_TEST_USER;
+        evidence->self[i].class = is_minor(evidence, &evidence->self[i]) ? CG_TEST_MINOR : class;
+        evidence->stack[i].class = is_minor(evidence, &evidence->stack[i]) ? CG_TEST_MINOR : class;
+    }
+}
+
+/* A chain of callers with the same figures is one test. */
+static double count_tests(const cg_graph *graph, const cg_evidence *evidence, cg_test_class class)
+{
+    const cg_comparison *comparison = graph->comparison;
+    cg_numbering stacks = {0};
+    size_t of_self = 0, of_stack = 0;
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        const cg_observation *self = &evidence->self[i], *stack = &evidence->stack[i];
+        of_self += self->class == class && could_count(&comparison->noise, self);
+        if (stack->class != class || !could_count(&comparison->noise, stack))
+            continue;
+        cg_cost before = comparison->changes[i].base_stack.value;
+        uint64_t figures = (before << 32 | before >> 32) ^ graph->nodes.items[i].stack.value;
+        of_stack += cg_numbering_add(&stacks, figures) == of_stack;
+    }
+    cg_numbering_free(&stacks);
+    return (double)CG_MAX(of_self, of_stack);
+}
+
+static void describe_sampling(const gathering sides[CG_SIDES])
+{
+    cg_comparison *comparison = sides->graph->comparison;
+    cg_noise *noise = &comparison->noise;
+    double samples[] = {count_samples(&sides[CG_BEFORE]), count_samples(&sides[CG_AFTER])};
+    noise->is_sampled = samples[CG_BEFORE] > 0 && samples[CG_AFTER] > 0;
+    for (int side = 0; side < CG_SIDES; side++) {
+        double of_one_run =
+            noise->is_sampled ? samples[side] / noise->runs[side] : UNSAMPLED_RESOLUTION;
+        noise->sample_size[side] = sides->evidence->total.cost[side] / of_one_run;
+    }
+    if (!noise->is_sampled)
+        return;
+    const double most = 1e19; /* that a cg_cost holds */
+    comparison->base_samples = (cg_cost)fmin(round(samples[CG_BEFORE]), most);
+    comparison->new_samples = (cg_cost)fmin(round(samples[CG_AFTER]), most);
+}
+
+/* A shared helper such as malloc moves with whichever caller changed, so self costs would make one
+ * change look like many. The tree is cut, from the leaves up, wherever enough cost has gathered. */
+static void cut_tree(const cg_graph *graph, cg_evidence *evidence)
+{
+    const cg_noise *noise = &graph->comparison->noise;
+    const cg_column *selves[] = {&graph->comparison->base->self,
+                                 &graph->profile->metrics.items[graph->metric].self};
+    double units[] = {share_of_unit(graph, CG_BEFORE), share_of_unit(graph, CG_AFTER)};
+    double least = MINOR_SHARE * fmin(evidence->total.cost[CG_AFTER], 1);
+    for (int side = 0; side < CG_SIDES; side++)
+        least = fmax(least, CG_FEWEST_SAMPLES * noise->sample_size[side] / noise->runs[side]);
+    cg_cost(*gathered)[CG_SIDES] = cg_allocate(graph->tree->count, sizeof *gathered);
+    for (cg_id copy = (cg_id)graph->tree->count; copy-- > 0;) {
+        cg_observation piece = {0};
+        for (int side = 0; side < CG_SIDES; side++) {
+            gathered[copy][side] += cg_column_value(selves[side], copy);
+            piece.cost[side] = units[side] * (double)gathered[copy][side];
+        }
+        cg_id parent = graph->profile->copies.items[copy].parent;
+        if (fmin(piece.cost[CG_BEFORE], piece.cost[CG_AFTER]) >= least ||
+            fmax(piece.cost[CG_BEFORE], piece.cost[CG_AFTER]) >= LOPSIDED_PIECE * least) {
+            CG_PUSH(evidence->pieces, piece);
+            continue;
+        }
+        for (int side = 0; parent != CG_NONE && side < CG_SIDES; side++)
+            gathered[parent][side] += gathered[copy][side];
+    }
+    free(gathered);
+}
+
+static void find_pieces(const cg_graph *graph, cg_evidence *evidence)
+{
+    if (graph->tree) {
+        cut_tree(graph, evidence);
+        return;
+    }
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        CG_PUSH(evidence->pieces, evidence->self[i]);
+}
+
+cg_evidence cg_evidence_gather(const cg_graph *graph, cg_runs *runs)
+{
+    cg_comparison *comparison = graph->comparison;
+    cg_noise *noise = &comparison->noise;
+    cg_evidence evidence = {.self = CG_NEW(cg_observation, graph->nodes.count),
+                            .stack = CG_NEW(cg_observation, graph->nodes.count)};
+    gathering sides[] = {{graph, runs, &evidence, CG_BEFORE}, {graph, runs, &evidence, CG_AFTER}};
+    noise->runs[CG_BEFORE] = (double)comparison->base_runs;
+    noise->runs[CG_AFTER] = (double)comparison->new_runs;
+    observe_means(graph, &evidence);
+    describe_sampling(sides);
+    find_pieces(graph, &evidence);
+    if (!comparison->tested)
+        return evidence;
+    double scatter = 0;
+    for (int side = 0; side < CG_SIDES; side++) {
+        if (noise->is_sampled)
+            weigh_samples(&sides[side]);
+        scatter += compare_runs_of_side(&sides[side]);
+    }
+    cg_noise_set_machine(noise, scatter);
+    classify(graph, &evidence);
+    for (cg_test_class class = 0; class < CG_TEST_CLASSES; class ++)
+        noise->tests[class] = count_tests(graph, &evidence, class);
+    cg_noise_set_bounds(noise);
+    return evidence;
+}
+
+void cg_evidence_free(cg_evidence *evidence)
+{
+    free(evidence->self);
+    free(evidence->pieces.items);
+    free(evidence->stack);
+}

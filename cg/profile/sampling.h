@@ -1,0 +1,14 @@
+/* cg/profile/sampling.h: how far a metric's figures can be trusted to repeat. */
+#ifndef CG_SAMPLING_H
+#define CG_SAMPLING_H
+
+#include "cg/profile/profile.h"
+
+/* Whether a second run would give other figures; see cg_noise_kind. */
+bool cg_metric_is_measured(const cg_metric *metric);
+
+/* Folded stacks do not say whether a weight counts samples or adds up their periods. Sets the
+ * default metric's `sample_size` if it passes for a count, and its weights look like periods. */
+void cg_profile_infer_sample_size(cg_profile *profile);
+
+#endif

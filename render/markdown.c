@@ -1,0 +1,224 @@
+/* A summary for a pull request or a CI job: the verdict, the causes and a short table. */
+#include <math.h>
+
+#include "render/text/caption.h"
+#include "render/text/escape.h"
+#include "render/text/heading.h"
+#include "render/text/report.h"
+
+enum { MOST_ROWS = 10 };
+
+/* An expression may be written on several lines. */
+static void add_expression(cg_buffer *out, const char *expression)
+{
+    cg_buffer line = {0};
+    for (cg_span rest = cg_span_of(expression), word; (word = cg_span_take_word(&rest)).length;) {
+        cg_buffer_add_text(&line, line.length ? " " : "");
+        cg_text_add_clean(&line, word);
+    }
+    cg_escape_markdown_code(out, cg_buffer_span(&line), false);
+    cg_buffer_free(&line);
+}
+
+static void add_title(cg_buffer *out, const cg_report *report, const char *title)
+{
+    cg_buffer_add_text(out, "### ");
+    if (title) {
+        cg_escape_markdown(out, cg_span_of(title), false);
+        cg_buffer_add_text(out, report->verdict ? ": " : "");
+    }
+    if (!report->verdict) {
+        if (!title)
+            cg_buffer_add_text(out, report->graph->comparison ? "Profile comparison" : "Profile");
+    } else if (cg_verdict_fails(report->verdict)) {
+        cg_buffer_add_text(out, "Failed: ");
+        add_expression(out, report->verdict->expression);
+        cg_buffer_add_char(out, ' ');
+        cg_report_add_selection(out, report);
+    } else {
+        cg_buffer_add_text(out, "Passed: ");
+        add_expression(out, report->verdict->expression);
+        cg_buffer_add_text(out, " selects nothing");
+    }
+    cg_buffer_add_text(out, "\n\n");
+}
+
+static void add_total(cg_buffer *out, const cg_graph *graph, cg_cost total, cg_scale scale)
+{
+    cg_escape_markdown(out, cg_span_of(cg_amount_readable(total, scale, graph->unit).text), false);
+}
+
+static void add_totals(cg_buffer *out, const cg_report *report)
+{
+    const cg_graph *graph = report->graph;
+    const cg_comparison *comparison = graph->comparison;
+    cg_escape_markdown_code(out, cg_span_of(graph->metric_name), false);
+    cg_buffer_add_text(out, ": ");
+    if (comparison) {
+        add_total(out, graph, comparison->base_total, comparison->scale);
+        cg_buffer_add_text(out, comparison->normalized ? " before, normalized, " : " before, ");
+    }
+    add_total(out, graph, graph->total, graph->scale);
+    if (comparison) {
+        cg_buffer_add_text(out, " after: ");
+        cg_heading_add_total_change(out, graph, report->decimals);
+        cg_buffer_add_text(out, ". Changes are in percent of the base total");
+    }
+    cg_buffer_add_text(out, ".\n\n");
+}
+
+/* A table of stack costs would be one chain of callers, so rows go by self cost. */
+static double weight_of(const cg_graph *graph, cg_id node)
+{
+    if (!graph->comparison)
+        return (double)graph->nodes.items[node].self.value;
+    return fabs(graph->comparison->changes[node].self_percent);
+}
+
+static int rank_of(const cg_graph *graph, cg_id node)
+{
+    const cg_comparison *comparison = graph->comparison;
+    for (size_t i = 0; comparison && i < comparison->causes.count; i++) {
+        if (comparison->causes.items[i].node == node)
+            return (int)i - (int)comparison->causes.count;
+    }
+    return comparison && !comparison->changes[node].significant_self;
+}
+
+static int compare_rows(const void *context, cg_id a, cg_id b)
+{
+    int order = CG_COMPARE(rank_of(context, a), rank_of(context, b));
+    return order ? order : CG_COMPARE(weight_of(context, b), weight_of(context, a));
+}
+
+static void add_cell(cg_buffer *out, cg_amount text)
+{
+    cg_buffer_add_text(out, " | ");
+    cg_escape_markdown(out, cg_span_of(text.text), true);
+}
+
+static void add_changes(cg_buffer *out, const cg_report *report, cg_id id)
+{
+    const cg_graph *graph = report->graph;
+    const cg_node *node = &graph->nodes.items[id];
+    const cg_change *change = &graph->comparison->changes[id];
+    cg_amount of_self =
+        cg_caption_change(change->self_percent, change->significant_self, report->decimals);
+    bool by_self = cg_graph_change_goes_by_self(graph, id);
+    add_cell(out, cg_caption_amount(by_self ? change->base_self : change->base_stack,
+                                    graph->comparison->scale, graph->unit));
+    add_cell(out, cg_caption_amount(by_self ? node->self : node->stack, graph->scale, graph->unit));
+    add_cell(out, by_self ? of_self
+                          : cg_caption_change(change->stack_percent, change->significant_stack,
+                                              report->decimals));
+    if (graph->comparison->tested)
+        add_cell(out, cg_caption_interval(by_self ? change->self_interval : change->stack_interval,
+                                          report->decimals));
+    if (graph->has_stack)
+        add_cell(out, of_self);
+}
+
+static void add_row(cg_buffer *out, const cg_report *report, cg_id id)
+{
+    const cg_graph *graph = report->graph;
+    cg_buffer_add_text(out, "| ");
+    cg_report_add_name(out, report, id, true);
+    if (cg_caption_side(graph, id))
+        cg_buffer_format(out, " (%s)", cg_caption_side(graph, id));
+    if (graph->comparison) {
+        add_changes(out, report, id);
+    } else {
+        const cg_node *node = &graph->nodes.items[id];
+        add_cell(out, cg_amount_percent(node->self, graph->total, report->decimals));
+        if (graph->has_stack)
+            add_cell(out, cg_amount_percent(node->stack, graph->total, report->decimals));
+    }
+    cg_buffer_add_text(out, " |\n");
+}
+
+static void add_headings(cg_buffer *out, const cg_graph *graph)
+{
+    bool has_stack = graph->has_stack;
+    size_t start = out->length;
+    cg_buffer_format(out, "| %s | ", graph->grouped ? "group" : graph->noun);
+    if (graph->comparison)
+        cg_buffer_format(out, "%s before | after | change |%s%s\n", has_stack ? "stack" : "self",
+                         graph->comparison->tested ? " interval |" : "",
+                         has_stack ? " self change |" : "");
+    else
+        cg_buffer_add_text(out, has_stack ? "self | stack |\n" : "self |\n");
+    size_t bars = 0;
+    for (size_t at = start; at < out->length; at++)
+        bars += out->data[at] == '|';
+    cg_buffer_add_text(out, "|---|");
+    for (size_t i = 2; i < bars; i++)
+        cg_buffer_add_text(out, "--:|");
+    cg_buffer_add_char(out, '\n');
+}
+
+static void add_table(cg_buffer *out, const cg_report *report, const cg_writing *writing)
+{
+    const cg_graph *graph = report->graph;
+    const cg_view *view = writing->view;
+    bool is_budgeted = writing->style->max_nodes != CG_MAX_NODES_UNSET;
+    cg_id_list rows = {0};
+    for (size_t i = 0; i < view->nodes.count; i++) {
+        cg_id node = view->nodes.items[i];
+        if (weight_of(graph, node) > 0 || rank_of(graph, node) < 0 || writing->style->selected)
+            CG_PUSH(rows, node);
+    }
+    cg_ids_sort(rows.items, rows.count, compare_rows, graph);
+    size_t shown = is_budgeted ? rows.count : CG_MIN(rows.count, MOST_ROWS);
+    if (shown)
+        add_headings(out, graph);
+    for (size_t i = 0; i < shown; i++)
+        add_row(out, report, rows.items[i]);
+    cg_buffer_add_text(out, shown ? "\n" : "");
+    if (shown < view->nodes.count)
+        cg_buffer_format(out, "The table has %zu of %zu rows. ", shown, view->nodes.count);
+    free(rows.items);
+}
+
+static void add_small_print(cg_buffer *out, const cg_report *report)
+{
+    const cg_graph *graph = report->graph;
+    if (graph->comparison && graph->comparison->tested)
+        cg_buffer_add_text(out, "Changes in parentheses are within noise. ");
+    if (graph->comparison)
+        cg_report_add_limits(out, report);
+    for (size_t i = 0; i < graph->profile->caveats.count; i++) {
+        cg_buffer_add_text(out, "\n\n");
+        for (const char *c = graph->profile->caveats.items[i]; *c; c++)
+            cg_buffer_format(out, "%s%c", strchr("\\`*_~<[", *c) ? "\\" : "", *c);
+    }
+}
+
+static bool write_markdown(const cg_writing *writing, FILE *out)
+{
+    const cg_style *style = writing->style;
+    cg_report report = {writing->view->graph, writing->verdict, style->precision,
+                        .is_markdown = true, .numbers = style->numbers};
+    report.names = cg_short_names_new(report.graph, CG_NAME_WIDTH);
+    cg_buffer text = {0};
+    add_title(&text, &report, style->title);
+    if (style->numbers)
+        add_totals(&text, &report);
+    size_t length = text.length;
+    cg_report_add_findings(&text, &report);
+    cg_buffer_add_text(&text,
+                       text.length > length && text.data[text.length - 2] != '\n' ? "\n" : "");
+    if (style->numbers) {
+        add_table(&text, &report, writing);
+        add_small_print(&text, &report);
+    }
+    cg_buffer_truncate(&text, cg_span_trim(cg_buffer_span(&text)).length);
+    fprintf(out, "%s\n", cg_buffer_text(&text));
+    cg_buffer_free(&text);
+    cg_short_names_free(&report.names);
+    return true;
+}
+
+const cg_writer cg_markdown_writer = {.name = "markdown",
+                                      .alias = "md",
+                                      .description = "a summary for a pull request or a CI job",
+                                      .write = write_markdown};

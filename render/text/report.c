@@ -1,0 +1,246 @@
+#include "render/text/report.h"
+
+#include <math.h>
+
+#include "render/text/caption.h"
+#include "render/text/escape.h"
+#include "render/text/heading.h"
+
+enum {
+    PATH_HEAD = 2, /* the names kept at each end of a long path */
+    PATH_TAIL = 3,
+    MOST_OTHERS = 4, /* named in the line that sums them up */
+    MOST_LISTED = 20 /* in Markdown */
+};
+
+void cg_report_add_name(cg_buffer *out, const cg_report *report, cg_id node, bool in_table)
+{
+    cg_buffer name = {0};
+    cg_buffer_add_text(&name, report->names.of[node]);
+    if (report->names.context_of[node])
+        cg_buffer_format(&name, " [%s]", report->names.context_of[node]);
+    if (report->is_markdown)
+        cg_escape_markdown_code(out, cg_buffer_span(&name), in_table);
+    else
+        cg_buffer_add(out, cg_buffer_span(&name));
+    cg_buffer_free(&name);
+}
+
+void cg_report_add_selection(cg_buffer *out, const cg_report *report)
+{
+    size_t count = report->verdict->count;
+    if (count)
+        cg_buffer_format(out, "selects %zu %s%s", count, report->graph->noun,
+                         count == 1 ? "" : "s");
+    else
+        cg_buffer_add_text(out, "selects the program as a whole");
+}
+
+/* A unit is text from the profile. */
+static void add_amount(cg_buffer *out, const cg_report *report, cg_figure figure, cg_scale scale)
+{
+    cg_amount amount = cg_caption_amount(figure, scale, report->graph->unit);
+    if (report->is_markdown)
+        cg_escape_markdown(out, cg_span_of(amount.text), false);
+    else
+        cg_buffer_add_text(out, amount.text);
+}
+
+static void add_change(cg_buffer *out, const cg_report *report, cg_id id, bool of_stack)
+{
+    const cg_graph *graph = report->graph;
+    const cg_node *node = &graph->nodes.items[id];
+    const cg_change *change = &graph->comparison->changes[id];
+    double percent = of_stack ? change->stack_percent : change->self_percent;
+    cg_interval interval = of_stack ? change->stack_interval : change->self_interval;
+    cg_buffer_format(out, "%s %s (", of_stack ? "stack" : "self",
+                     cg_amount_change(percent, report->decimals).text);
+    add_amount(out, report, of_stack ? change->base_stack : change->base_self,
+               graph->comparison->scale);
+    cg_buffer_add_text(out, " to ");
+    add_amount(out, report, of_stack ? node->stack : node->self, graph->scale);
+    if (graph->comparison->tested)
+        cg_buffer_format(out, "; %s given noise",
+                         cg_caption_interval(interval, report->decimals).text);
+    cg_buffer_add_char(out, ')');
+}
+
+static void add_changes(cg_buffer *out, const cg_report *report, cg_id id, bool of_stack)
+{
+    const cg_change *change = &report->graph->comparison->changes[id];
+    add_change(out, report, id, of_stack);
+    cg_amount of_self = cg_amount_change(change->self_percent, report->decimals);
+    if (!of_stack || !change->significant_self || of_self.text[0] == '0')
+        return;
+    if (change->self_percent == change->stack_percent)
+        cg_buffer_add_text(out, ", all in itself");
+    else
+        cg_buffer_format(out, ", self %s", of_self.text);
+}
+
+static void add_shares(cg_buffer *out, const cg_report *report, cg_id id)
+{
+    const cg_graph *graph = report->graph;
+    const cg_node *node = &graph->nodes.items[id];
+    const char *escape = report->is_markdown && !node->stack.exact ? "\\" : ""; /* of the ~ */
+    if (graph->has_stack && node->stack.known)
+        cg_buffer_format(out, "stack %s%s, ", escape,
+                         cg_amount_percent(node->stack, graph->total, report->decimals).text);
+    cg_buffer_format(out, "self %s",
+                     cg_amount_percent(node->self, graph->total, report->decimals).text);
+}
+
+static void add_item(cg_buffer *out, const cg_report *report, cg_id node, bool of_stack)
+{
+    const char *side = cg_caption_side(report->graph, node);
+    cg_buffer_add_text(out, report->is_markdown ? "- " : "  ");
+    cg_report_add_name(out, report, node, false);
+    cg_buffer_add_text(out, ": ");
+    if (!report->numbers) {
+        cg_buffer_add_text(out, side ? side : "selected");
+    } else if (report->graph->comparison) {
+        cg_buffer_format(out, "%s%s", side ? side : "", side ? ", " : "");
+        add_changes(out, report, node, of_stack);
+    } else {
+        add_shares(out, report, node);
+    }
+    cg_buffer_add_char(out, '\n');
+}
+
+/* The place on a cause's path of the last function that is the user's own. */
+static size_t last_own(const cg_graph *graph, const cg_id_list *path)
+{
+    size_t place = path->count - 1;
+    while (place && graph->nodes.items[path->items[place]].library)
+        place--;
+    return place;
+}
+
+static void add_path(cg_buffer *out, const cg_report *report, const cg_id_list *path)
+{
+    if (!path->count)
+        return;
+    size_t own = last_own(report->graph, path);
+    bool is_in_gap = false;
+    cg_buffer_add_text(out, report->is_markdown ? "  - via " : "    via ");
+    for (size_t i = 0; i < path->count; i++) {
+        bool is_shown = i < PATH_HEAD || i + PATH_TAIL >= path->count || i == own ||
+                        path->count == PATH_HEAD + PATH_TAIL + 1;
+        cg_buffer_add_text(out, i && (is_shown || !is_in_gap) ? " > " : "");
+        if (is_shown)
+            cg_report_add_name(out, report, path->items[i], false);
+        else if (!is_in_gap)
+            cg_buffer_add_text(out, "...");
+        is_in_gap = !is_shown;
+    }
+    cg_buffer_add_char(out, '\n');
+}
+
+static double size_of_change(const cg_graph *graph, cg_id node)
+{
+    const cg_change *change = &graph->comparison->changes[node];
+    return fmax(fabs(change->self_percent), fabs(change->stack_percent));
+}
+
+static int compare_sizes(const void *context, cg_id a, cg_id b)
+{
+    const cg_graph *graph = context;
+    const cg_node *nodes = graph->nodes.items;
+    int order =
+        graph->comparison ? CG_COMPARE(size_of_change(graph, b), size_of_change(graph, a)) : 0;
+    order = order ? order : CG_COMPARE(nodes[b].self.value, nodes[a].self.value);
+    return order ? order : CG_COMPARE(nodes[b].stack.value, nodes[a].stack.value);
+}
+
+static bool is_cause(const cg_causes *causes, cg_id node)
+{
+    for (size_t i = 0; i < causes->count; i++) {
+        if (causes->items[i].node == node)
+            return true;
+    }
+    return false;
+}
+
+/* The largest first. */
+static cg_id_list selected_besides(const cg_report *report, const cg_causes *causes)
+{
+    cg_id_list nodes = {0};
+    for (cg_id node = 0; report->verdict && node < report->graph->nodes.count; node++) {
+        if (report->verdict->selected[node] && !is_cause(causes, node))
+            CG_PUSH(nodes, node);
+    }
+    cg_ids_sort(nodes.items, nodes.count, compare_sizes, report->graph);
+    return nodes;
+}
+
+static void sum_up(cg_buffer *out, const cg_report *report, const cg_id_list *others, size_t start)
+{
+    if (start == others->count)
+        return;
+    bool has_items =
+        start || (report->graph->comparison && report->graph->comparison->causes.count);
+    cg_buffer_format(out, "%s%s: ", report->is_markdown ? "- " : "  ",
+                     has_items ? "also selected" : "selected");
+    size_t end = CG_MIN(others->count, start + MOST_OTHERS);
+    for (size_t i = start; i < end; i++) {
+        cg_buffer_add_text(out, i > start ? ", " : "");
+        cg_report_add_name(out, report, others->items[i], false);
+    }
+    if (end < others->count)
+        cg_buffer_format(out, " and %zu more; -keep with the same expression shows all",
+                         others->count - end);
+    cg_buffer_add_char(out, '\n');
+}
+
+static void add_causes(cg_buffer *out, const cg_report *report)
+{
+    const cg_comparison *comparison = report->graph->comparison;
+    if (comparison->overall_percent != 0) {
+        cg_heading_add_overall_change(out, report->graph);
+        cg_buffer_add_text(out, comparison->causes.count ? " These stand out from that:\n"
+                                                         : " None stands out from that.\n");
+        cg_buffer_add_text(out, report->is_markdown ? "\n" : "");
+    }
+    for (size_t i = 0; i < comparison->causes.count; i++) {
+        const cg_cause *cause = &comparison->causes.items[i];
+        add_item(out, report, cause->node, cause->is_stack);
+        add_path(out, report, &cause->path);
+    }
+}
+
+void cg_report_add_findings(cg_buffer *out, const cg_report *report)
+{
+    const cg_graph *graph = report->graph;
+    const cg_verdict *verdict = report->verdict;
+    const cg_comparison *comparison = graph->comparison;
+    bool explains = comparison && report->numbers &&
+                    (comparison->causes.count || comparison->overall_percent != 0) &&
+                    (!verdict || !cg_verdict_fails(verdict) || verdict->tests_change);
+    if (explains)
+        add_causes(out, report);
+    cg_id_list others = selected_besides(report, explains ? &comparison->causes : &(cg_causes){0});
+    size_t listed = report->is_markdown ? CG_MIN(others.count, MOST_LISTED) : others.count;
+    listed = explains ? 0 : listed;
+    for (size_t i = 0; i < listed; i++)
+        add_item(out, report, others.items[i],
+                 comparison && !cg_graph_change_goes_by_self(graph, others.items[i]));
+    sum_up(out, report, &others, listed);
+    free(others.items);
+}
+
+void cg_report_add_limits(cg_buffer *out, const cg_report *report)
+{
+    const cg_comparison *comparison = report->graph->comparison;
+    cg_heading_add_noise_rule(out, report->graph);
+    double percent = report->verdict ? report->verdict->least_growth : 0;
+    if (!comparison->tested || percent <= 0 ||
+        cg_noise_least_growth(&comparison->noise, CG_TYPICAL_SHARE) <= percent / 100)
+        return;
+    size_t needed = cg_noise_runs_to_detect(&comparison->noise, CG_TYPICAL_SHARE, percent / 100);
+    size_t present = CG_MIN(comparison->base_runs, comparison->new_runs);
+    cg_buffer_format(out, " To detect %g%% from a tenth", percent);
+    if (needed > present)
+        cg_buffer_format(out, " takes about %zu runs a side: %zu more.", needed, needed - present);
+    else
+        cg_buffer_add_text(out, " takes longer runs, or a quieter machine.");
+}

@@ -121,26 +121,36 @@ static void assign_by_master(grouping *work)
     free(node_of_master);
 }
 
+/* Of a copy's function, as if that were at the line that the copy ran. */
+static cg_id node_of_running_line(grouping *work, cg_id copy)
+{
+    const cg_profile *profile = work->graph->profile;
+    cg_master moved = profile->masters.items[profile->copies.items[copy].master];
+    cg_position position = cg_copy_position(profile, copy);
+    moved.file = position.file;
+    moved.line = position.line;
+    return node_of_field(work, &moved);
+}
+
 static void assign_by_running_line(grouping *work)
 {
     const cg_profile *profile = work->graph->profile;
-    cg_numbering seen = {0}; /* pairs of a master and a context */
-    cg_id *node_of_pair = CG_NEW(cg_id, profile->copies.count);
-    for (cg_id id = 0; id < profile->copies.count; id++) {
-        const cg_copy *copy = &profile->copies.items[id];
-        size_t known = seen.keys.count;
-        cg_id pair = cg_numbering_add(&seen, cg_pair(copy->master, copy->context));
-        if (pair == known) {
-            cg_master moved = profile->masters.items[copy->master];
-            cg_position position = cg_copy_position(profile, id);
-            moved.file = position.file;
-            moved.line = position.line;
-            node_of_pair[pair] = node_of_field(work, &moved);
-        }
-        work->graph->node_of[id] = node_of_pair[pair];
+    cg_numbering files = {0}, positions = {0};
+    cg_id *node_of_position = CG_NEW(cg_id, profile->copies.count);
+    for (cg_id copy = 0; copy < profile->copies.count; copy++) {
+        cg_position position = cg_copy_position(profile, copy);
+        size_t known = positions.keys.count;
+        cg_id file = cg_numbering_add(&files, (uintptr_t)position.file);
+        cg_id id = cg_numbering_add(&positions, cg_pair(file, position.line));
+        if (id == known)
+            node_of_position[id] = node_of_running_line(work, copy);
+        cg_id node = work->graph->node_of[copy] = node_of_position[id];
+        if (!profile->masters.items[profile->copies.items[copy].master].library)
+            work->graph->nodes.items[node].library = false;
     }
-    free(node_of_pair);
-    cg_numbering_free(&seen);
+    free(node_of_position);
+    cg_numbering_free(&positions);
+    cg_numbering_free(&files);
 }
 
 static bool fail_unknown_key(const cg_profile *profile, const char *key, cg_error *err)

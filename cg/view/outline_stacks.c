@@ -151,8 +151,10 @@ void cg_outline_grow_from_stacks(cg_outline_growth *growth)
                  .offer_of = CG_NEW(cg_id, graph->nodes.count)};
     if (growth->inverted)
         work.caller = find_callers(&work);
-    for (size_t side = 0; !growth->inverted && side < growth->sides; side++)
-        work.subtrees[side] = sum_subtrees(graph, work.self[side]);
+    for (size_t side = 0; !growth->inverted && side < CG_COUNT(work.self); side++) {
+        if (work.self[side])
+            work.subtrees[side] = sum_subtrees(graph, work.self[side]);
+    }
     CG_PUSH(work.frames, (frame_list){0});
     offer_first_rows(&work);
     adopt(&work, 0);

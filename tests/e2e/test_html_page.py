@@ -230,9 +230,13 @@ class Page(BrowserCase):
             self.resize(size)
             self.open("-base", before, after)
             self.assertEqual(self.rows()[0], "main.index")
+            self.assertEqual(self.texts("#headline a"), ["main.index"])
+            self.assert_in_sight("#headline a")
             self.browser.execute_script("arguments[0].id = 'cause'", self.drawn("main.index"))
             self.assert_in_sight("#cause")
             self.assertGreater(self.box(self.find("#cause text"))["height"], 9)
+        self.click("#headline a")
+        self.assertEqual(self.texts(".incoming .remarks"), ["in all (+25.8%)"])
 
     def test_noise_reads_as_noise(self):
         base = self.write("base.folded", "main;f 1000\nmain;g 3000\n")

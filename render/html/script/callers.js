@@ -26,8 +26,8 @@ function neighbourItem({ scope, address }, node, edge) {
   const { profile } = scope;
   const { other, weight } = edge;
   const [which, ownCost] = profile.hasStack ? ["stack", other.stack] : ["self", other.self];
-  // Edges are not tested, but one can be no more of a finding than the nodes that it joins.
-  const isQuiet = isNoise(profile, node) || isNoise(profile, other);
+  // Edges are not tested, but one's cost is a part of its callee's, which is.
+  const isQuiet = isNoise(profile, edge.to);
   const remarks = [
     other === node && "itself",
     callCount(profile, edge),

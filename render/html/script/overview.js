@@ -32,10 +32,12 @@ const causeChange = ({ cause, whole }) => (cause.isStack ? whole.stackChange : w
 function headline(profile, address) {
   const isFound = (node) => leadingChange(node.whole).significant;
   const [cause] = profile.causes;
-  const link = cause && address.link({ id: cause.id }, {}, nameText(cause.label));
+  const link = (node) => address.link({ id: node.id }, {}, nameText(node.label));
+  const user = cause?.library && profile.nodes[cause.cause.path[0]];
   return [
     profile.overallChange && text("", profile.overallChange),
-    cause && [text("", "Where it arose:"), link, changeText(causeChange(cause))],
+    cause && [text("", "Where it arose:"), link(cause), changeText(causeChange(cause))],
+    user && [text("", "in"), link(user)],
     !profile.overallChange && !profile.nodes.some(isFound) && "Nothing changed significantly.",
   ];
 }

@@ -157,8 +157,8 @@ class Scope {
     const indexes = this.isNarrowed ? node[side].filter(isUsed) : node[side];
     const edges = indexes.map((index) => this.edge(index));
     for (const edge of edges) edge.other = edge[far];
-    const finding = ({ weight, baseWeight, other }) =>
-      leadingChange(other.whole).significant ? Math.abs(weight.rounded - baseWeight.rounded) : 0;
+    const finding = ({ weight, baseWeight, to }) =>
+      leadingChange(to.whole).significant ? Math.abs(weight.rounded - baseWeight.rounded) : 0;
     return edges.sort(
       (a, b) =>
         finding(b) - finding(a) ||

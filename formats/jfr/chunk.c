@@ -226,7 +226,7 @@ void cg_jfr_follow(const cg_jfr_chunk *chunk, const cg_jfr_record *record, cg_jf
 {
     const cg_jfr_type *type = record->type->by_role[role]->type;
     cg_jfr_cursor value = {cg_jfr_constant_of(record, role)->at, .end = chunk->events.end};
-    target->type = type;
+    *target = (cg_jfr_record){.type = type};
     if (type->storage == CG_JFR_RECORD)
         cg_jfr_take_record(&value, type, target);
 }

@@ -161,8 +161,8 @@ static void add_frames(cg_jfr_stacks *stacks, cg_jfr_cursor items, const cg_jfr_
     cg_frame *frames = stacks->frames.items;
     cg_id inner_descriptor = CG_NONE;
     size_t depth = 0;
+    cg_jfr_record record = {0};
     for (size_t i = 0; i < count && depth <= CG_MAX_STACK_DEPTH; i++) {
-        cg_jfr_record record;
         cg_jfr_take_numbers(&items, type, &record);
         const cg_jfr_method *method = method_of(stacks, &record);
         /* A truncated stack may start with a frame that is inlined into a lost one. */

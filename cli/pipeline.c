@@ -303,9 +303,7 @@ static bool apply_budget(pipeline *run)
     size_t most = run->options->max_nodes, selected = run->selection->nodes.count;
     if (!most || most >= selected || !has_destination(run, false))
         return true;
-    run->budgeted = cg_budget_choose(run->selection, most, run->err);
-    if (!run->budgeted)
-        return false;
+    run->budgeted = cg_budget_choose(run->selection, most);
     cg_note(run->notes, "-max-nodes: showing %zu of %zu %ss, holding %.0f%% of self cost",
             run->budgeted->nodes.count, selected, run->graph->noun,
             cg_percent(cg_view_self_cost(run->budgeted), run->graph->total));

@@ -46,6 +46,8 @@ typedef struct {
     bool has_no_costs;
     const char *stack_advice; /* how to record stack costs, should there be none; or NULL */
     const char *call_noun;    /* what the counts of calls really count, as in "hit"; or NULL */
+    /* The attributes that say what a JIT made of a function, and what stopped it; or NULL. */
+    const char *jit_key, *jit_obstacle_key;
 } cg_traits;
 
 enum { CG_SIDE_NEW = 1, CG_SIDE_BASE = 2 };

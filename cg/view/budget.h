@@ -1,25 +1,23 @@
-/* cg/view/budget.h: choosing the few nodes of a selection that explain most of its cost. */
+/* cg/view/budget.h: choosing the few nodes of a selection that divide its cost best; in a
+ * comparison, its change. */
 #ifndef CG_BUDGET_H
 #define CG_BUDGET_H
 
 #include "cg/view/view.h"
 
-/* A new view, without edges, of `count` of the selection's nodes (all, if it has no more): the
- * hottest by self cost first, then the callers that explain them. In a comparison, those that
- * changed most. NULL on failure. */
-cg_view *cg_budget_choose(const cg_view *selection, size_t count, cg_error *err);
+typedef struct cg_budget cg_budget;
 
-/* The same choice for every count at once, for a caller that tries several. */
-typedef struct {
-    cg_id_list order;  /* every node of the selection, the most telling first */
-    size_t worthwhile; /* those after this many add next to nothing */
-} cg_ranking;
+/* `room` is the most nodes that will be taken: with more room, smaller costs are worthwhile. The
+ * selection is borrowed. */
+cg_budget *cg_budget_new(const cg_view *selection, size_t room);
+void cg_budget_free(cg_budget *budget);
 
-/* `room` is roughly how many nodes will be taken: with more room, smaller costs are worthwhile.
- * Projects a few hundred nodes at most. Release the result with free(ranking->order.items). */
-bool cg_budget_rank(const cg_view *selection, size_t room, cg_ranking *ranking, cg_error *err);
+/* A new view, without edges, of at most `count` nodes: fewer if the others add next to nothing.
+ * The three hottest come first. A dispatcher is left out, or if it is needed, bypassed. To try
+ * several counts, start with the largest. */
+cg_view *cg_budget_take(cg_budget *budget, size_t count);
 
-/* A new view, without edges, of the ranking's first `count` nodes. */
-cg_view *cg_budget_take(const cg_view *selection, const cg_ranking *ranking, size_t count);
+/* The same once, but with exactly `count` nodes (all, if there are no more) and none bypassed. */
+cg_view *cg_budget_choose(const cg_view *selection, size_t count);
 
 #endif

@@ -27,6 +27,12 @@ typedef struct {
     cg_heap heap; /* the arcs met but not yet open, strongest on top */
 } path_search;
 
+static cg_cost stack_and_gc(const cg_metric *metric, cg_id copy)
+{
+    return cg_cost_saturating_add(cg_column_value(&metric->stack, copy),
+                                  cg_column_value(&metric->gc, copy));
+}
+
 static cg_cost strength_of(const cg_projection *projection, cg_id id)
 {
     const cg_profile *profile = projection->view->graph->profile;
@@ -36,8 +42,7 @@ static cg_cost strength_of(const cg_projection *projection, cg_id id)
         return cg_column_value(&metric->arc, id);
     if (!profile->traits.edges_are_possible)
         return cg_column_value(&profile->arc_calls, id);
-    return CG_MIN(cg_column_value(&metric->stack, arc->from),
-                  cg_column_value(&metric->stack, arc->to));
+    return CG_MIN(stack_and_gc(metric, arc->from), stack_and_gc(metric, arc->to));
 }
 
 static bool is_kept(const cg_view *view, cg_id copy)

@@ -28,12 +28,11 @@ void cg_project_tree(cg_projection *projection)
         by_depth.count = copy->depth;
         anchor above = by_depth.items[by_depth.count - 1];
         uint8_t kind = CG_MIN(above.kind, copy->kind);
-        if (!view->kept[node]) {
+        if (view->kept[node] && !cg_view_bypasses(view, node))
+            CG_PUSH(by_depth, (anchor){node, CG_EDGE_CONTAINS, true});
+        else
             CG_PUSH(by_depth, (anchor){above.node, kind, false});
-            continue;
-        }
-        CG_PUSH(by_depth, (anchor){node, CG_EDGE_CONTAINS, true});
-        if (above.node == CG_NONE)
+        if (!view->kept[node] || above.node == CG_NONE)
             continue;
         cg_edge_sums *sums = cg_projection_join(projection, above.node, node, kind, above.is_kept);
         if (!sums)

@@ -4,9 +4,11 @@
 
 #include "cg/base/heap.h"
 #include "cg/view/closure.h"
+#include "cg/view/gc.h"
 
 enum { MOST_THINNED_NODES = 4096, MOST_ADOPTING_NODES = 512 };
 static const double LEAST_EXTRA_SHARE = 0.02;
+static const double COLD_PERCENT = 0.5;
 static const double EXPLAINING_SHARE = 0.9; /* of a callee's cost */
 
 static bool strength_is_cost(const cg_graph *graph)
@@ -44,15 +46,15 @@ typedef struct {
 
 static double cost_gap(const cg_graph *graph, const cg_edge *edge)
 {
-    return fabs(cg_graph_heat(graph, &graph->nodes.items[edge->from]) -
-                cg_graph_heat(graph, &graph->nodes.items[edge->to]));
+    return fabs(cg_node_burden(graph, &graph->nodes.items[edge->from]) -
+                cg_node_burden(graph, &graph->nodes.items[edge->to]));
 }
 
 /* A caller that costs much less than its callee cannot account for it. */
 static bool can_explain(const cg_graph *graph, const cg_edge *edge)
 {
-    return cg_graph_heat(graph, &graph->nodes.items[edge->from]) >=
-           EXPLAINING_SHARE * cg_graph_heat(graph, &graph->nodes.items[edge->to]);
+    return cg_node_burden(graph, &graph->nodes.items[edge->from]) >=
+           EXPLAINING_SHARE * cg_node_burden(graph, &graph->nodes.items[edge->to]);
 }
 
 static int heaviest_first(const void *context, cg_id a, cg_id b)
@@ -106,7 +108,7 @@ static double *entry_claims(const cg_view *view)
 {
     double *claims = CG_NEW(double, view->nodes.count);
     for (size_t i = 0; i < view->nodes.count; i++)
-        claims[i] = cg_graph_heat(view->graph, cg_view_node(view, i));
+        claims[i] = cg_node_burden(view->graph, cg_view_node(view, i));
     for (size_t i = 0; !view->graph->has_stack && i < view->edges.count; i++) {
         const cg_edge *edge = &view->edges.items[i];
         double percent = edge->direct ? cg_percent(edge->weight.value, view->graph->total) : 0;
@@ -134,7 +136,7 @@ static void grow_from_entries(grower *g)
     cg_id *nodes = cg_ids_in_order(count, largest_first, claims);
     free(claims);
     for (size_t i = 0; i < count; i++) {
-        double heat = cg_graph_heat(view->graph, cg_view_node(view, nodes[i]));
+        double heat = cg_node_burden(view->graph, cg_view_node(view, nodes[i]));
         if (!called[nodes[i]] || (i == 0 && brought[nodes[i]] < heat / 2))
             reach(g, nodes[i]);
     }
@@ -182,6 +184,15 @@ static void list_edges(grower *g)
     }
 }
 
+static bool is_drawable(const cg_view *view, const cg_edge *edge)
+{
+    for (size_t i = 0; i < view->muted.count; i++) {
+        if (view->muted.items[i] == cg_pair(edge->from, edge->to))
+            return false;
+    }
+    return edge->from != edge->to;
+}
+
 cg_edge_order cg_edge_order_of(const cg_view *view, bool by_cost)
 {
     grower g = {.view = view,
@@ -191,7 +202,7 @@ cg_edge_order cg_edge_order_of(const cg_view *view, bool by_cost)
                 .reached = CG_NEW(bool, view->nodes.count),
                 .rank_in = cg_ids_new(view->nodes.count)};
     for (cg_id edge = 0; edge < view->edges.count; edge++) {
-        if (view->edges.items[edge].from != view->edges.items[edge].to)
+        if (is_drawable(view, &view->edges.items[edge]))
             CG_PUSH(g.sorted, edge);
     }
     cg_ids_sort(g.sorted.items, g.sorted.count, heaviest_first, &g);
@@ -224,7 +235,7 @@ static bool is_mere_guess(const cg_graph *graph, const cg_edge *edge, double bro
 {
     if (!edge->direct)
         return !edge->weight.exact;
-    double cost = cg_graph_heat(graph, &graph->nodes.items[edge->to]) / 100;
+    double cost = cg_node_burden(graph, &graph->nodes.items[edge->to]) / 100;
     return graph->profile->traits.edges_are_possible && (brought < 0 || brought >= cost / 2);
 }
 
@@ -232,7 +243,7 @@ static bool is_mere_guess(const cg_graph *graph, const cg_edge *edge, double bro
  * for already, nothing speaks for this caller. */
 static bool is_unfounded(const cg_graph *graph, const cg_edge *edge, double brought)
 {
-    double most = EXPLAINING_SHARE * cg_graph_heat(graph, &graph->nodes.items[edge->to]) / 100;
+    double most = EXPLAINING_SHARE * cg_node_burden(graph, &graph->nodes.items[edge->to]) / 100;
     return strength_is_cost(graph) && brought >= most && cg_edge_share(graph, edge) >= most;
 }
 
@@ -262,6 +273,17 @@ static bool is_telling(const drawing *d, const cg_edge *edge)
            cg_closure_leads(d->paths, head, tail);
 }
 
+/* A caller that is left alone would seem to call nothing. So would one that has no figure to show
+ * for its callees, and next to no cost of its own. */
+static bool needs_callee(const drawing *d, cg_id node)
+{
+    const cg_graph *graph = d->view->graph;
+    cg_id tail = d->view->position[node];
+    bool is_cold = d->by_cost && !graph->has_stack &&
+                   cg_graph_heat(graph, &graph->nodes.items[node]) < COLD_PERCENT;
+    return !d->calls[tail] && (!d->is_called[tail] || is_cold);
+}
+
 static void draw(drawing *d, const cg_edge *edge)
 {
     cg_id tail = d->view->position[edge->from], head = d->view->position[edge->to];
@@ -273,7 +295,7 @@ static void draw(drawing *d, const cg_edge *edge)
 void cg_edge_order_thin(cg_edge_order *order, const cg_view *view, bool by_cost)
 {
     size_t count = view->nodes.count, kept = order->forest_count;
-    if (order->edges.count <= kept + count / 4 + 2)
+    if (!view->omitted_nodes && order->edges.count <= kept + count / 4 + 2)
         return;
     /* A compiler's edges only may have been taken, so fewer of them earn their place. */
     size_t most = kept + count / (view->graph->profile->traits.edges_are_possible ? 8 : 4) + 2;
@@ -290,11 +312,9 @@ void cg_edge_order_thin(cg_edge_order *order, const cg_view *view, bool by_cost)
     for (size_t i = 0; i < order->edges.count; i++) {
         const cg_edge *edge = &view->edges.items[order->edges.items[i]];
         if (i >= order->forest_count) {
-            /* A caller that is left alone would seem to call nothing. */
-            cg_id tail = view->position[edge->from];
-            bool attaches = !d.calls[tail] && !d.is_called[tail] &&
-                            !(by_cost && cg_edge_is_unseen(view->graph, edge));
-            if (!attaches && !(kept < most && is_telling(&d, edge)))
+            bool attaches =
+                needs_callee(&d, edge->from) && !(by_cost && cg_edge_is_unseen(view->graph, edge));
+            if (!attaches && !edge->side && !(kept < most && is_telling(&d, edge)))
                 continue;
             order->edges.items[kept++] = order->edges.items[i];
         }

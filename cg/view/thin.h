@@ -4,7 +4,8 @@
 
 #include "cg/view/view.h"
 
-/* Edges are indexes into the view's; nodes are positions in it. Self-loops are in no list. */
+/* Edges are indexes into the view's; nodes are positions in it. Self-loops and muted edges are in
+ * no list. */
 typedef struct {
     /* First a forest, which gives each node its heaviest caller that is not below it; then every
      * other edge, heaviest first. */

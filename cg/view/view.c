@@ -24,6 +24,8 @@ void cg_view_free(cg_view *view)
     if (!view)
         return;
     free(view->kept);
+    free(view->bypassed);
+    free(view->muted.items);
     free(view->position);
     free(view->nodes.items);
     free(view->edges.items);
@@ -133,15 +135,4 @@ bool cg_view_project(cg_view *view, cg_error *err)
     cg_sort(view->edges.items, view->edges.count, sizeof(cg_edge), compare_edges);
     view->projected = true;
     return true;
-}
-
-cg_id *cg_view_rank_causes(const cg_view *view, cg_error *err)
-{
-    (void)err;
-    const cg_causes *causes = &view->graph->comparison->causes;
-    if (!causes->count || !view->kept[causes->items[0].node])
-        return NULL;
-    cg_id *first = CG_NEW(cg_id, 1);
-    *first = causes->items[0].node;
-    return first;
 }

@@ -280,10 +280,11 @@ static bool read_spesh(cg_reading *reading)
     return ok;
 }
 
-const cg_format cg_spesh_format = {.name = "spesh",
-                                   .description = "MoarVM's specializer log: MVM_SPESH_LOG",
-                                   .family = CG_FAMILY_ARCS,
-                                   .traits = {.call_noun = "hit"},
-                                   .is_log = true,
-                                   .sniff = sniff,
-                                   .read = read_spesh};
+const cg_format cg_spesh_format = {
+    .name = "spesh",
+    .description = "MoarVM's specializer log: MVM_SPESH_LOG",
+    .family = CG_FAMILY_ARCS,
+    .traits = {.call_noun = "hit", .jit_key = "jit", .jit_obstacle_key = "jit_bail"},
+    .is_log = true,
+    .sniff = sniff,
+    .read = read_spesh};

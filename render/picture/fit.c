@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "cg/view/budget.h"
+#include "cg/view/estimate.h"
 #include "render/picture/geometry/geometry.h"
 #include "render/picture/picture.h"
 #include "render/picture/svg/svg.h"
@@ -17,12 +18,15 @@ enum {
     EFFORT = 800                /* for cg_geometry_search: about five layouts of the usual size */
 };
 
-static const double TALLEST = 1.35; /* a picture's height, in widths, before it sheds nodes */
+static const double TALLEST = 1.25; /* a picture's height, in widths, before it sheds nodes */
+
+static const double MUCH_HIDDEN_PERCENT = 9;
 
 typedef struct {
     const cg_writing *writing;
-    cg_page page;  /* inside the margins */
-    cg_view *view; /* our own, projected */
+    cg_page page;     /* inside the margins */
+    cg_stacks stacks; /* by cost, if boxes can hide any */
+    cg_view *view;    /* our own, projected */
     cg_words *words;
 } fitter;
 
@@ -35,7 +39,7 @@ static bool set_view(fitter *f, cg_view *view, bool thin, size_t most_span)
     f->view = view;
     if (!cg_view_project(view, f->writing->err))
         return false;
-    f->words = cg_words_new(view, f->writing->style, thin);
+    f->words = cg_words_new(view, f->stacks.count ? &f->stacks : NULL, f->writing->style, thin);
     cg_geometry_choose_edges(&f->words->scene, most_span);
     return true;
 }
@@ -67,30 +71,78 @@ static size_t room_for(unsigned width_pt)
     return (size_t)fmax(fmin(round(nodes), MOST_FITTED_NODES), 4);
 }
 
+/* With its idle functions too, which a budget finds not worth a box. */
+static bool is_drawn_entire(const cg_writing *writing, size_t room)
+{
+    return writing->view->nodes.count <= (writing->style->numbers ? ALWAYS_DRAWN_NODES : room);
+}
+
+/* In one box, or under none. */
+static bool hides_much(const fitter *f)
+{
+    double unowned = 100 - cg_percent(cg_view_self_cost(f->view), f->view->graph->total), most = 0;
+    for (size_t i = 0; i < f->view->nodes.count; i++) {
+        most = fmax(most, f->words->accounts[i].hidden);
+        unowned -= f->words->accounts[i].hidden;
+    }
+    bool could_own_all = f->stacks.count && !f->writing->style->selected;
+    return fmax(most, could_own_all ? unowned : 0) > MUCH_HIDDEN_PERCENT;
+}
+
+/* The thinned view of so many nodes, or with a budget of fewer if the others are not worth it. */
+static bool set_count(fitter *f, cg_budget *budget, size_t count)
+{
+    cg_view *view =
+        budget ? cg_budget_take(budget, count) : cg_budget_choose(f->writing->view, count);
+    return set_view(f, view, true, CG_QUICK_SPAN);
+}
+
+static size_t fewer(const fitter *f)
+{
+    return f->view->nodes.count - CG_MAX(f->view->nodes.count / 12, 1);
+}
+
+/* Sheds nodes until the view that is set is laid out. */
+static bool make_narrow(fitter *f, cg_budget *budget)
+{
+    for (;;) {
+        bool is_last_try = f->view->nodes.count <= FEWEST_NODES;
+        cg_search_result result = search(f, is_last_try);
+        if (result == CG_LAID_OUT)
+            return true;
+        if (is_last_try || result == CG_LAYOUT_FAILED)
+            return lay_out_freely(f);
+        if (!set_count(f, budget, fewer(f)))
+            return false;
+    }
+}
+
+/* A tall picture is better than one that explains too little. */
+static void make_short(fitter *f, cg_budget *budget, size_t fewest)
+{
+    double tallest = TALLEST * fmax(f->page.width, USUAL_WIDTH_PT);
+    while (f->words->scene.height > tallest && f->view->nodes.count > fewest) {
+        fitter shorter = {f->writing, f->page, .stacks = f->stacks};
+        bool is_enough = set_count(&shorter, budget, fewer(f)) && !hides_much(&shorter) &&
+                         make_narrow(&shorter, budget) && !hides_much(&shorter);
+        fitter *loser = is_enough ? f : &shorter;
+        cg_words_free(loser->words);
+        cg_view_free(loser->view);
+        if (!is_enough)
+            return;
+        *f = shorter;
+    }
+}
+
 static bool fit_to_width(fitter *f)
 {
-    const cg_view *selection = f->writing->view;
     size_t room = room_for(f->writing->style->width_pt);
-    cg_ranking ranking;
-    if (!cg_budget_rank(selection, room, &ranking, f->writing->err))
-        return false;
-    bool shows_idle =
-        ranking.order.count <= (f->writing->style->numbers ? ALWAYS_DRAWN_NODES : room);
-    size_t count = CG_MIN(shows_idle ? ranking.order.count : ranking.worthwhile, room);
-    bool ok;
-    while ((ok = set_view(f, cg_budget_take(selection, &ranking, count), true, CG_QUICK_SPAN))) {
-        cg_search_result result = search(f, count <= FEWEST_NODES);
-        if (result == CG_LAID_OUT) {
-            bool is_tall = f->words->scene.height > TALLEST * fmax(f->page.width, USUAL_WIDTH_PT);
-            if (!is_tall || shows_idle || count <= CG_MAX(room * 3 / 5, FEWEST_NODES))
-                break;
-        } else if (count <= FEWEST_NODES || result == CG_LAYOUT_FAILED) {
-            ok = lay_out_freely(f);
-            break;
-        }
-        count -= CG_MAX(count / 12, 1);
-    }
-    free(ranking.order.items);
+    cg_budget *budget =
+        is_drawn_entire(f->writing, room) ? NULL : cg_budget_new(f->writing->view, room);
+    bool ok = set_count(f, budget, room) && make_narrow(f, budget);
+    if (ok && budget)
+        make_short(f, budget, CG_MAX(room * 3 / 5, FEWEST_NODES));
+    cg_budget_free(budget);
     return ok;
 }
 
@@ -125,12 +177,22 @@ static void note_omissions(const fitter *f)
                 cg_legend_coverage(f->words, ", and "),
                 was_slow ? "more edges would take too long to lay out (-T dot has them all)"
                          : "-keep, -max-nodes or -width shows others");
+    const cg_profile *profile = f->view->graph->profile;
+    if (profile->stack_rule == CG_STACK_NONE && profile->traits.stack_advice &&
+        f->writing->style->numbers)
+        cg_note(f->writing->notes,
+                "boxes have self costs only; to see what each function costs with "
+                "its callees, and which calls carry it, %s",
+                profile->traits.stack_advice);
 }
 
 bool cg_picture_draw(const cg_writing *writing, cg_buffer *svg)
 {
     double width = (double)writing->style->width_pt - 2 * CG_MARGIN_PT;
     fitter f = {writing, .page = {width, writing->host, writing->err}};
+    const cg_graph *graph = writing->view->graph;
+    if (graph->has_stack && !graph->comparison && writing->style->numbers)
+        f.stacks = cg_stacks_of(graph, CG_BY_COST);
     bool ok = arrange(&f);
     if (ok) {
         cg_scene *scene = &f.words->scene;
@@ -146,13 +208,14 @@ bool cg_picture_draw(const cg_writing *writing, cg_buffer *svg)
     }
     cg_words_free(f.words);
     cg_view_free(f.view);
+    free(f.stacks.items);
     return ok;
 }
 
 bool cg_picture_place(const cg_writing *writing, cg_point *centres)
 {
     size_t count = writing->view->nodes.count;
-    cg_words *words = cg_words_new(writing->view, writing->style, true);
+    cg_words *words = cg_words_new(writing->view, NULL, writing->style, true);
     cg_page page = {160 * sqrt((double)count), writing->host, writing->err};
     cg_geometry_choose_edges(&words->scene, CG_QUICK_SPAN / 2);
     bool ok = cg_geometry_lay_out(&words->scene, &page);

@@ -41,6 +41,7 @@ typedef struct {
     CG_ARRAY(cg_point) path; /* cubic curves from the tail: a point, then three for each */
     cg_point tip;            /* of the arrowhead, which starts where the path ends */
     bool has_label;          /* there was room for it */
+    bool label_covers;       /* but only on the line itself */
     cg_box label_box;
 } cg_scene_edge;
 

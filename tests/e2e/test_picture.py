@@ -8,7 +8,7 @@ import struct
 import unittest
 import xml.etree.ElementTree as ET
 
-from support import CORPUS, EXAMPLES, Case, needs_corpus
+from support import CORPUS, EXAMPLES, FIXTURES, Case, needs_corpus
 
 SVG = "{http://www.w3.org/2000/svg}"
 HREF = "{http://www.w3.org/1999/xlink}href"
@@ -27,6 +27,10 @@ def fill_of(node):
 
 def outline_of(node):
     return float(node.find(f".//{SVG}rect").get("stroke-width"))
+
+
+def pen_of(edge):
+    return float(edge.find(f".//{SVG}path").get("stroke-width"))
 
 
 def is_dashed(edge):
@@ -126,7 +130,7 @@ class Drawing(PictureCase):
             {"main->parse", "parse->lex", "main->walk", "walk->walk", "walk->emit", "main->emit"},
         )
         self.assertLess(box_of(picture.nodes["walk"])[3], box_of(picture.nodes["emit"])[1])
-        self.assertIn("5 functions, holding 100% of self cost · 6 edges", picture.legend)
+        self.assertIn("5 functions, accounting for 100% of the run · 6 edges", picture.legend)
         self.assertIn("recursive", picture.legend)
         self.assertEqual(picture.notes, "")
 
@@ -193,7 +197,7 @@ class Drawing(PictureCase):
         picture = self.draw(EXAMPLES / "cog/cogEvents.csv")
         tails = [edge.split("->")[0] for edge in picture.edges]
         for name in picture.nodes:
-            self.assertIn(tails.count(name), [0] if ">>" in name else range(2, 7), name)
+            self.assertIn(tails.count(name), [0] if ">>" in name else range(2, 10), name)
         worst = picture.nodes["HashedCollection class>>new"]
         self.assertEqual(lines_of(worst)[-1], "6 compilations")
         self.assertIn("of 311 nodes", picture.legend)
@@ -202,6 +206,11 @@ class Drawing(PictureCase):
         picture = self.draw("-group", "file", PSTATS)
         top = {name.split("/")[-1]: box_of(node)[1] for name, node in picture.nodes.items()}
         self.assertLess(top["docs.py"], top["encoder.py"])
+
+    def test_a_frame_tells_what_the_jit_made_of_it(self):
+        nodes = self.draw(EXAMPLES / "spesh/primes.log.gz").nodes
+        self.assertEqual(lines_of(nodes["caller-pad"])[1:3], ["JIT: failed", "at ctxouter"])
+        self.assertEqual(lines_of(nodes["gcd"])[1], "JIT: ok")
 
     def test_estimates_and_caveats_are_shown(self):
         picture = self.draw(EXAMPLES / "gprof/calc.gprof")
@@ -223,6 +232,7 @@ class Budget(PictureCase):
     def test_every_example_is_legible(self):
         patterns = "*.pstats *.perf *.gz *.callgrind *.gprof *.pprof *.folded *.csv *.json"
         paths = [path for p in patterns.split() for path in sorted(EXAMPLES.glob("*/" + p))]
+        paths = [path for path in paths if not path.name.endswith(".syms.json")]
         self.assertGreater(len(paths), 12)
         for inputs in [MLTON, *([path] for path in paths)]:
             with self.subTest(inputs[0].name):
@@ -230,7 +240,7 @@ class Budget(PictureCase):
 
     def test_what_is_left_out_is_said_twice(self):
         picture = self.draw(PSTATS)
-        said = re.search(r"\d+ of 454 functions, holding \d+% of self cost", picture.legend)
+        said = re.search(r"\d+ of 454 functions, accounting for \d+% of the run", picture.legend)
         self.assertIn(said.group(), picture.notes)
         self.assertEqual(self.draw(PSTATS, "-quiet").notes, "")
 
@@ -293,17 +303,98 @@ class Budget(PictureCase):
             self.assertAlmostEqual(depth_in(tail, points_of(edge)[0]), 0, delta=1)
             self.assertAlmostEqual(depth_in(head, points_of(edge)[-1]), 0, delta=1)
 
-    @needs_corpus
-    def test_shares_shown_of_known_profiles(self):
-        hamlet = CORPUS / "mlton/hamlet-time-stack"
-        for least, *inputs in (
-            (98, CORPUS / "perf/calc-before.perf"),
-            (86, CORPUS / "pstats/docs-py311.pstats"),
-            (91, hamlet / "sources.txt", hamlet / "mlmon.out"),
-            (52, CORPUS / "pprof/svc-cpu-before.pb.gz"),
-        ):
-            share = re.search(r"holding (\d+)%", self.assert_legible(*inputs).legend)
-            self.assertGreaterEqual(int(share.group(1)), least)
+
+class Accounting(PictureCase):
+    """Each profile has more functions than a picture takes."""
+
+    def spread(self, stack, count, cost):
+        name = stack.rpartition(";")[2]
+        return "".join(f"{stack};{name}_{i} {cost}\n" for i in range(count))
+
+    def figure(self, node, word):
+        text = " ".join(lines_of(node))
+        pattern = r"([\d.]+)% · all hidden" if f"all {word}" in text else word + r" ~?([\d.]+)%"
+        found = re.search(pattern, text)
+        return float(found.group(1)) if found else 0
+
+    def test_a_phase_of_many_small_functions_gets_a_box(self):
+        stacks = "".join(f"main;check;hot{i} 200\n" for i in range(40))
+        picture = self.draw(stacks=stacks + self.spread("main;parse", 1000, 2))
+        self.assertEqual(lines_of(picture.nodes["parse"])[1:], ["20.0% · all hidden"])
+        self.assertIn("accounting for 100% of the run (self + hidden)", picture.legend)
+
+    def test_self_and_hidden_costs_add_up_to_what_the_legend_says(self):
+        for path, slack in ((EXAMPLES / "pprof/svc-cpu-before.pb.gz", 1), (PSTATS, 4)):
+            picture = self.draw(path)
+            parts = [self.figure(n, w) for n in picture.nodes.values() for w in ("self", "hidden")]
+            said = int(re.search(r"accounting for (\d+)%", picture.legend).group(1))
+            self.assertAlmostEqual(sum(parts), said, delta=slack)
+            self.assertGreaterEqual(said, 95)
+            self.assertLess(max(parts[1::2]), 10)
+
+    def test_a_chain_of_wrappers_gets_one_box(self):
+        chain = ";".join(f"wrapper{i}" for i in range(12))
+        picture = self.draw(stacks=f"main;{chain};work 600\n" + self.spread("main;rest", 400, 1))
+        self.assertEqual([name for name in picture.nodes if "wrapper" in name], ["wrapper0"])
+
+    def test_a_large_call_into_a_library_is_drawn_with_its_caller(self):
+        stacks = "".join(f"main;hot{i} 200\n" for i in range(45))
+        stacks += "".join(f"main;index;std::sort;std::step;hot{i} 25\n" for i in range(40))
+        picture = self.draw(stacks=stacks)
+        self.assertFalse(is_dashed(picture.edges["index->std::sort"]))
+
+    def dispatched(self, own_cost):
+        stacks = f"main;parse;each 1\nmain;check;each {own_cost}\n"
+        stacks += "main;parse;each;scan 3000\nmain;check;each;unify 3000\nmain;emit 2000\n"
+        stacks += self.spread("main;parse", 500, 2) + self.spread("main;check", 500, 2)
+        stacks += self.spread("main;parse;each", 9, 40) + self.spread("main;check;each", 9, 40)
+        picture = self.draw(stacks=stacks)
+        self.assertLessEqual({"parse->scan", "check->unify"}, set(picture.edges))
+        self.assertFalse([edge for edge in picture.edges if edge.startswith("each->")])
+        return picture
+
+    def test_a_dispatcher_is_left_out(self):
+        self.assertNotIn("each", self.dispatched(400).nodes)
+
+    def test_a_hot_dispatcher_is_drawn_but_leads_nowhere(self):
+        self.assertIn("callees drawn at callers", lines_of(self.dispatched(2500).nodes["each"]))
+
+    def test_an_arrow_that_brings_a_part_says_so_and_the_box_gives_the_rest(self):
+        stacks = "main;work;release 6\nrelease 54\nmain;work 940\n"
+        picture = self.draw(stacks=stacks)
+        self.assertEqual(lines_of(picture.edges["work->release"]), ["0.6%"])
+        self.assertEqual(lines_of(picture.edges["main->work"]), [])
+        self.assertEqual(lines_of(picture.nodes["release"])[-1], "5.4% from elsewhere")
+
+
+class Mlton(PictureCase):
+    def draw_run(self, name, *arguments):
+        files = (FIXTURES / f"mlton/{name}-{file}" for file in ("sources.txt", "mlmon.out"))
+        return self.draw(*arguments, *files)
+
+    def test_gc_is_laid_on_the_function_that_causes_it(self):
+        for arguments in (("-keep", '(from "main")'), ()):
+            picture = self.draw_run("gc-heavy", *arguments)
+            churn, caller = picture.nodes["Main.churn"], picture.nodes["Main.main"]
+            self.assertEqual(lines_of(churn)[1:], ["GC 68.0%"])
+            self.assertEqual(lines_of(caller)[1:], ["24.0% · GC 76.0%"])
+            self.assertGreater(outline_of(churn), 3 * outline_of(caller))
+            self.assertGreater(pen_of(picture.edges["Main.main->Main.churn"]), 1)
+            self.assertIn("76.0% of it GC", picture.legend)
+
+    def test_functions_without_cost_recede(self):
+        nodes = self.draw_run("gc-heavy", "-keep", '(from "main")').nodes
+        idle, busy = (nodes[name].find(f".//{SVG}text") for name in ("Exit.exit", "Main.fib"))
+        self.assertLess(float(idle.get("font-size")), float(busy.get("font-size")))
+        self.assertGreater(idle.get("fill"), busy.get("fill"))
+
+    def test_without_stacks_it_hangs_together_from_main(self):
+        picture = self.draw_run("words-count", "-keep", '(from "main")')
+        reached = {"main"}
+        for _ in picture.nodes:
+            reached |= {b for a in reached for b in picture.nodes if f"{a}->{b}" in picture.edges}
+        self.assertEqual(reached, set(picture.nodes))
+        self.assertIn("-profile-stack true", picture.notes)
 
 
 class Options(PictureCase):
@@ -386,7 +477,7 @@ class Comparison(PictureCase):
         self.assertEqual(labels["old"], ["removed", "400 → 0", "▼ self -10.0%"])
         self.assertEqual(labels["new"], ["added", "0 → 200", "▲ self +5.0%"])
         self.assertEqual(labels["same"], ["1.6k → 1.64k", "+1.0%, noise"])
-        self.assertIn("Largest change: parse, self +25.0%", picture.legend)
+        self.assertRegex(picture.legend, r"Largest change: parse, \w+ \+25\.0% .* \(\+\S+ to \+")
 
     def test_the_culprit_is_darkest_and_noise_is_plain(self):
         fills = {name: fill_of(node) for name, node in self.compare("-gray").nodes.items()}
@@ -404,7 +495,19 @@ class Comparison(PictureCase):
     def test_a_change_of_the_whole_run_is_not_laid_on_its_entry(self):
         base = self.write("b.folded", "".join(f"main;f{i} {1000 + i * 100}\n" for i in range(9)))
         new = "".join(f"main;f{i} {2000 + i * 200}\n" for i in range(9))
-        self.assertIn("Largest change: f8, self", self.draw("-base", base, stacks=new).legend)
+        legend = self.draw("-base", base, stacks=new).legend
+        self.assertIn("Nearly every function costs about 100% more", legend)
+        self.assertNotIn("Largest change", legend)
+
+    def test_graphs_without_costs_show_the_calls_that_came_and_went(self):
+        rest = "".join(f"main -> a{i} -> b{i};" for i in range(40))
+        base = self.write("a.dot", f"digraph {{ {rest} b7 -> old; b8 -> b9 }}")
+        new = self.write("b.dot", f"digraph {{ {rest} b7 -> fresh; b9 -> b8 }}")
+        picture = self.draw("-base", base, new)
+        self.assertEqual(lines_of(picture.nodes["fresh"]), ["fresh", "added"])
+        self.assertEqual(lines_of(picture.edges["b8->b9"]), ["removed"])
+        self.assertEqual(lines_of(picture.edges["b9->b8"]), ["added"])
+        self.assertIn("main->a7", picture.edges)
 
     def test_a_run_against_itself(self):
         self.assertIn("No significant change", self.draw("-base", PSTATS, PSTATS).legend)

@@ -95,7 +95,7 @@ static void view_graph(const cg_graph *graph, uint64_t *choices)
     cg_error err;
     bool *kept = choose_set(choices, graph->nodes.count, 1 + choose(choices, 2));
     cg_view *view = cg_view_new(graph, kept);
-    cg_view_free(cg_budget_choose(view, 3, &err));
+    cg_view_free(cg_budget_choose(view, 3));
     if (graph->comparison)
         graph->comparison->causes = cg_causes_find(graph, NULL);
     if (cg_view_project(view, &err))

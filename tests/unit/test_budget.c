@@ -34,10 +34,8 @@ static void sample_free(sample s)
 
 static void assert_chosen(const sample *s, size_t count, const char *expected)
 {
-    cg_error err;
     cg_buffer names = {0};
-    cg_view *view = cg_budget_choose(s->view, count, &err);
-    REQUIRE(view);
+    cg_view *view = cg_budget_choose(s->view, count);
     for (size_t i = 0; i < view->nodes.count; i++)
         cg_buffer_format(&names, "%s%s", i ? " " : "", cg_view_node(view, i)->name);
     ASSERT_TEXT(cg_buffer_text(&names), expected);
@@ -169,9 +167,10 @@ TEST(a_layout_that_fails_is_tried_again_with_one_caller_for_each_node)
     CU_ASSERT_PTR_NOT_NULL(strstr(cg_buffer_text(&svg), "<title>a-&gt;b</title>"));
     CU_ASSERT_PTR_NULL(strstr(cg_buffer_text(&svg), "<title>main-&gt;b</title>"));
     REQUIRE(notes.count == 1);
-    ASSERT_TEXT(notes.items[0].text,
-                "the picture shows 3 functions, holding 100% of self cost, and 2 of 3 edges; more "
-                "edges would take too long to lay out (-T dot has them all)");
+    ASSERT_TEXT(
+        notes.items[0].text,
+        "the picture shows 3 functions, accounting for 100% of the run, and 2 of 3 edges; more "
+        "edges would take too long to lay out (-T dot has them all)");
     cg_notes_free(&notes);
     cg_buffer_free(&svg);
     sample_free(s);

@@ -6,7 +6,8 @@
 #include "render/picture/geometry/steps.h"
 
 static const double INCH_PT = 72;
-static const double DOT_ARROW_PT = 10;
+static const double DOT_ARROW_PT = 10, LABEL_ROOM_PT = 6;
+enum { FEW_LABELS = 4 };
 enum { FOREST_WEIGHT = 4, OTHER_WEIGHT = 2, IMPORTANT_WEIGHT = 40, TRUNK_WEIGHT = 500 };
 
 #ifdef CG_LINKED_DOT_PLUGIN
@@ -34,6 +35,15 @@ static void set_number(void *object, const char *name, double value)
     set(object, name, text);
 }
 
+/* Labels go between the rows. */
+static double row_gap_of(const cg_scene *scene)
+{
+    size_t labels = 0;
+    for (size_t i = 0; i < scene->edge_count; i++)
+        labels += scene->edges[i].label_size.x > 0;
+    return CG_ROW_GAP_PT + (labels > FEW_LABELS ? LABEL_ROOM_PT : 0);
+}
+
 static Agraph_t *open_graph(const cg_scene *scene, cg_dot_options options)
 {
     Agraph_t *graph = agopen((char *)"g", Agdirected, NULL);
@@ -41,7 +51,7 @@ static Agraph_t *open_graph(const cg_scene *scene, cg_dot_options options)
     agattr(graph, AGNODE, (char *)"shape", (char *)"box");
     agattr(graph, AGNODE, (char *)"fixedsize", (char *)"true");
     set_number(graph, "nodesep", scene->edge_gap / INCH_PT);
-    set_number(graph, "ranksep", CG_ROW_GAP_PT / INCH_PT);
+    set_number(graph, "ranksep", row_gap_of(scene) / INCH_PT);
     if (isfinite(options.width)) {
         char size[48];
         snprintf(size, sizeof size, "%.3f,10000", options.width / INCH_PT);

@@ -13,7 +13,8 @@ static int by_fan(const void *edges, cg_id a, cg_id b)
     return x->tail != y->tail ? CG_COMPARE(x->tail, y->tail) : CG_COMPARE(x->look, y->look);
 }
 
-/* The edges to nodes that have no other, by fan, and within one in the scene's order. */
+/* The edges to nodes that have no other and need no room for a label, by fan, and within one in the
+ * scene's order. */
 static cg_id_list leaf_edges(const cg_scene *scene)
 {
     size_t *degree = CG_NEW(size_t, scene->node_count);
@@ -23,7 +24,7 @@ static cg_id_list leaf_edges(const cg_scene *scene)
     }
     cg_id_list found = {0};
     for (cg_id i = 0; i < scene->edge_count; i++) {
-        if (degree[scene->edges[i].head] == 1)
+        if (degree[scene->edges[i].head] == 1 && scene->edges[i].label_size.x == 0)
             CG_PUSH(found, i);
     }
     free(degree);

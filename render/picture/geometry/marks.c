@@ -30,7 +30,7 @@ static size_t count_obstacles(const surface *s, cg_box box)
 {
     size_t count = 0;
     for (size_t i = 0; i < s->boxes.count; i++)
-        count += overlap(box, s->boxes.items[i]) ? 10 : 0;
+        count += overlap(box, s->boxes.items[i]) ? 30 : 0;
     for (size_t i = 0; i < s->marks.count; i++)
         count += overlap(box, box_at(s->marks.items[i]));
     return count;
@@ -91,14 +91,36 @@ static bool try_label_at(surface *s, cg_scene_edge *edge, double t, double side)
     return true;
 }
 
+/* Where it hides least. */
+static void put_label_on_line(surface *s, cg_scene_edge *edge)
+{
+    enum { STEPS = 40 };
+    double half_width = edge->label_size.x / 2, half_height = edge->label_size.y / 2;
+    size_t fewest = SIZE_MAX;
+    for (int step = STEPS; step > 0; step--) {
+        cg_point at = cg_path_point(edge, (double)step / STEPS);
+        at.x = fmin(fmax(at.x, half_width), s->scene->width - half_width);
+        cg_box box = {at.x - half_width, at.y - half_height, at.x + half_width, at.y + half_height};
+        size_t obstacles = count_obstacles(s, grown(box, 1.5));
+        if (obstacles < fewest) {
+            fewest = obstacles;
+            edge->label_box = box;
+        }
+    }
+    edge->has_label = edge->label_covers = true;
+    CG_PUSH(s->boxes, grown(edge->label_box, 1));
+}
+
 static void place_label(surface *s, cg_scene_edge *edge)
 {
     static const double places[] = {0.55, 0.7, 0.4, 0.85, 0.3, 0.62, 0.48, 0.78, 0.2, 0.95};
-    if (edge->label_size.x == 0 || edge->upward || edge->is_branch)
+    if (edge->label_size.x == 0)
         return;
     for (size_t i = 0; i < CG_COUNT(places) && !edge->has_label; i++)
         edge->has_label =
             try_label_at(s, edge, places[i], 1) || try_label_at(s, edge, places[i], -1);
+    if (!edge->has_label)
+        put_label_on_line(s, edge);
 }
 
 void cg_geometry_place_marks(cg_scene *scene)

@@ -3,6 +3,18 @@
 
 static const double CORNER_RADIUS_PT = 6;
 
+static void draw_label(cg_buffer *svg, const cg_scene_edge *edge, const char *label,
+                       const cg_palette *palette)
+{
+    cg_box box = edge->label_box;
+    if (edge->label_covers)
+        cg_shape_box(svg, (cg_box){box.left - 1, box.top - 1.5, box.right + 1, box.bottom + 1.5}, 2,
+                     palette->page, (cg_stroke){palette->page, 0, CG_SOLID});
+    cg_shape_text(svg, (cg_point){box.left, box.bottom - 0.5},
+                  (cg_type){.font = CG_SMALL_FONT, .colour = palette->page_text}, cg_span_of(label),
+                  (cg_span){0});
+}
+
 static void draw_edge(cg_buffer *svg, const cg_scene_edge *edge, const cg_edge_words *words,
                       const cg_palette *palette)
 {
@@ -11,9 +23,7 @@ static void draw_edge(cg_buffer *svg, const cg_scene_edge *edge, const cg_edge_w
     cg_shape_arrowhead(svg, edge->path.items[edge->path.count - 1], edge->tip, words->stroke.colour,
                        words->arrow_fill);
     if (edge->has_label)
-        cg_shape_text(svg, (cg_point){edge->label_box.left, edge->label_box.bottom - 0.5},
-                      (cg_type){.font = CG_SMALL_FONT, .colour = palette->page_text},
-                      cg_span_of(words->label), (cg_span){0});
+        draw_label(svg, edge, words->label, palette);
     cg_shape_close(svg, words->tag);
 }
 
@@ -26,8 +36,7 @@ static void draw_loop(cg_buffer *svg, const cg_scene_node *node, const cg_node_w
     cg_shape_close(svg, words->loop_tag);
 }
 
-static void draw_node(cg_buffer *svg, const cg_scene_node *node, const cg_node_words *words,
-                      const cg_palette *palette)
+static void draw_node(cg_buffer *svg, const cg_scene_node *node, const cg_node_words *words)
 {
     cg_box box = cg_scene_box(node);
     cg_shape_open(svg, "node", words->tag);
@@ -35,8 +44,7 @@ static void draw_node(cg_buffer *svg, const cg_scene_node *node, const cg_node_w
     double bottom = box.top + CG_LABEL_PADDING_PT;
     for (size_t i = 0; i < words->lines.count; i++) {
         const cg_label_line *line = &words->lines.items[i];
-        cg_type type = {cg_label_font(line->role), palette->text, line->role == CG_LINE_PLACE,
-                        true};
+        cg_type type = {cg_label_font(line->role), words->ink, line->role == CG_LINE_PLACE, true};
         bottom += cg_label_line_height(line->role);
         cg_shape_text(svg, (cg_point){node->centre.x, bottom - 2.8}, type, cg_span_of(line->text),
                       cg_span_of(line->bold_text));
@@ -47,12 +55,17 @@ static void draw_node(cg_buffer *svg, const cg_scene_node *node, const cg_node_w
 void cg_svg_graph(cg_buffer *svg, const cg_words *words)
 {
     const cg_scene *scene = &words->scene;
-    for (size_t i = scene->edge_count; i--;)
-        draw_edge(svg, &scene->edges[i], &words->edges[i], words->palette);
+    /* Labels that cover lines come last, so that no line crosses them. */
+    for (int covers = 0; covers <= 1; covers++) {
+        for (size_t i = scene->edge_count; i--;) {
+            if (scene->edges[i].label_covers == covers)
+                draw_edge(svg, &scene->edges[i], &words->edges[i], words->palette);
+        }
+    }
     for (size_t i = 0; i < scene->node_count; i++) {
         if (scene->nodes[i].has_loop)
             draw_loop(svg, &scene->nodes[i], &words->nodes[i]);
     }
     for (size_t i = 0; i < scene->node_count; i++)
-        draw_node(svg, &scene->nodes[i], &words->nodes[i], words->palette);
+        draw_node(svg, &scene->nodes[i], &words->nodes[i]);
 }

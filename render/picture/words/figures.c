@@ -1,18 +1,25 @@
 /* Costs and changes as a box words them. Nothing under -numbers false. */
+#include "cg/view/gc.h"
 #include "render/picture/words/parts.h"
+
+static const double LEAST_ESTIMATED_PERCENT = 0.5; /* of hidden cost */
 
 double cg_figures_emphasis(const cg_words *w, cg_id node)
 {
     const cg_change *change = cg_words_change(w, node);
+    if (change && w->graph->profile->traits.has_no_costs)
+        return CG_HOT_PERCENT * (change->added - change->removed);
     if (!w->style->numbers)
         return 0;
     if (!change) {
-        double self = cg_percent(cg_view_node(w->view, node)->self.value, w->graph->total);
+        double self = cg_percent(cg_view_node(w->view, node)->self.value, w->graph->total) +
+                      w->accounts[node].own_gc;
         return self >= CG_HOT_PERCENT ? self : 0;
     }
     double blamed = change->significant_self ? change->self_percent : 0;
-    if (node == w->culprit.node)
-        blamed = w->culprit.percent;
+    const cg_cause *cause = cg_words_cause_at(w, node);
+    if (cause)
+        blamed = cause->percent;
     return fabs(blamed) >= CG_HOT_CHANGE_PERCENT ? blamed : 0;
 }
 
@@ -88,7 +95,75 @@ static bool add_tally(cg_words *w, cg_id node, bool is_hot)
     const char *text =
         cg_words_format(w, "%s%s %.*s", count.exact ? "" : "~", number.text, CG_SHOW(events));
     add_figures(w, node, text, "", is_hot ? BOTH_BOLD : NONE_BOLD);
+    cg_cost hidden =
+        (cg_cost)fmin(round(w->accounts[node].hidden / 100 * (double)w->graph->total), 0x1p63);
+    if (hidden)
+        add_figures(
+            w, node,
+            cg_words_format(w, "%s hidden", cg_amount_grouped(hidden, w->graph->scale).text), "",
+            NONE_BOLD);
     return true;
+}
+
+static const char *share_text(cg_words *w, double percent, bool is_exact)
+{
+    cg_amount amount = cg_amount_fixed(percent, w->style->precision);
+    return rounds_to_zero(amount) ? ""
+                                  : cg_words_format(w, "%s%s%%", is_exact ? "" : "~", amount.text);
+}
+
+const char *cg_figures_hidden(cg_words *w, cg_id node)
+{
+    bool is_exact = w->graph->tree != NULL;
+    double hidden = w->accounts[node].hidden;
+    return is_exact || hidden >= LEAST_ESTIMATED_PERCENT ? share_text(w, hidden, is_exact) : "";
+}
+
+/* On the line of the stack cost, if that has it to itself; else on a line of its own. */
+static void add_beside_stack(cg_words *w, cg_id node, const char *text, bool is_bold)
+{
+    cg_node_words *box = &w->nodes[node];
+    const char *stack = "";
+    const cg_label_line *last = box->lines.count ? &box->lines.items[box->lines.count - 1] : NULL;
+    if (last && last->role == CG_LINE_FIGURES && !*last->bold_text && !strchr(last->text, ' ') &&
+        !w->style->raw) {
+        stack = last->text;
+        box->lines.count--;
+    }
+    add_figures(w, node, stack, text, is_bold ? SECOND_BOLD : NONE_BOLD);
+}
+
+/* Says "all" rather than the stack cost a second time. */
+static void add_hidden(cg_words *w, cg_id node, const char *stack)
+{
+    const char *hidden = cg_figures_hidden(w, node);
+    if (!*hidden)
+        return;
+    bool is_all = strcmp(hidden + (hidden[0] == '~'), stack + (stack[0] == '~')) == 0;
+    const char *text = is_all ? "all hidden" : cg_words_format(w, "hidden %s", hidden);
+    add_beside_stack(w, node, text, false);
+}
+
+static void add_gc(cg_words *w, cg_id node, bool is_hot)
+{
+    cg_cost gc = cg_node_caused_gc(cg_view_node(w->view, node));
+    double own = w->accounts[node].own_gc;
+    bool is_bold = is_hot && (own >= CG_HOT_PERCENT || 2 * own >= cg_figures_emphasis(w, node));
+    if (gc)
+        add_beside_stack(w, node, cg_words_format(w, "GC %s", visible_share(w, cg_exact(gc)).text),
+                         is_bold);
+}
+
+static void add_routing(cg_words *w, cg_id node)
+{
+    const char *in = share_text(w, w->accounts[node].unseen_in, true);
+    const char *out = share_text(w, w->accounts[node].unseen_out, true);
+    if (*in)
+        cg_words_add_line(w, node, CG_LINE_PLACE, cg_words_format(w, "%s from elsewhere", in), "");
+    if (*out)
+        cg_words_add_line(w, node, CG_LINE_PLACE, cg_words_format(w, "%s to other boxes", out), "");
+    if (cg_view_bypasses(w->view, w->view->nodes.items[node]))
+        cg_words_add_line(w, node, CG_LINE_PLACE, "callees drawn at callers", "");
 }
 
 static void add_costs(cg_words *w, cg_id node, bool is_hot)
@@ -103,6 +178,7 @@ static void add_costs(cg_words *w, cg_id node, bool is_hot)
     add_figures(w, node, shows_stack ? stack.text : "",
                 shows_self ? cg_words_format(w, "self %s", self.text) : "",
                 is_hot ? SECOND_BOLD : NONE_BOLD);
+    add_hidden(w, node, stack.text);
     if (!w->style->raw)
         return;
     stack = cg_amount_grouped(about->stack.value, w->graph->scale);
@@ -159,7 +235,8 @@ static void add_changes(cg_words *w, cg_id node, const cg_change *change, bool i
             w, "%sself %s", shows_stack ? "" : direction_mark(change->self_percent), self.text);
     if (!shows_self && !shows_stack && !rounds_to_zero(has_stack ? stack : self))
         first = cg_words_format(w, "%s, noise", has_stack ? stack.text : self.text);
-    boldness hot = node == w->culprit.node && w->culprit.is_stack ? BOTH_BOLD : SECOND_BOLD;
+    const cg_cause *cause = cg_words_cause_at(w, node);
+    boldness hot = cause && cause->is_stack ? BOTH_BOLD : SECOND_BOLD;
     add_figures(w, node, first, second, is_hot ? hot : NONE_BOLD);
 }
 
@@ -175,6 +252,8 @@ void cg_figures_add(cg_words *w, cg_id node)
         add_changes(w, node, change, is_hot);
     } else if (w->graph->total && !add_tally(w, node, is_hot)) {
         add_costs(w, node, is_hot);
+        add_gc(w, node, is_hot);
         add_calls(w, node, is_hot);
     }
+    add_routing(w, node);
 }

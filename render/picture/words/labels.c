@@ -87,10 +87,13 @@ static void find_twins(const cg_words *w, const cg_node **twins)
     free(first);
 }
 
-/* The base name, or for a package's __init__.py or index.js, its folder too. */
+/* The base name, or for a package's __init__.py or index.js, its folder too. Python's
+ * "<frozen os>" is the module os. */
 static cg_span short_path(const char *path)
 {
     cg_span whole = cg_span_of(path), base = cg_span_base_name(whole);
+    if (cg_span_take(&base, "<frozen ") && cg_span_take_suffix(&base, ">"))
+        return base;
     bool is_generic = cg_span_starts(base, "__init__.") || cg_span_starts(base, "index.");
     if (!is_generic || base.length == whole.length)
         return base;
@@ -171,9 +174,13 @@ static void add_position(cg_words *w, cg_id node, const cg_node *twin, const cha
 /* The last resort: the id, from the word at which it parts from the twin's. */
 static void add_difference(cg_words *w, cg_id node, const cg_node *twin)
 {
-    const char *id = cg_view_node(w->view, node)->id;
+    const cg_node *about = cg_view_node(w->view, node);
+    /* A long id has lost the middle of the name. */
+    bool is_cut = !cg_span_starts(cg_span_of(about->id), about->name);
+    bool by_name = is_cut && strcmp(about->name, twin->name) != 0;
+    const char *id = by_name ? about->name : about->id, *other = by_name ? twin->name : twin->id;
     size_t start = 0;
-    for (size_t at = 0; id[at] && (!at || id[at - 1] == twin->id[at - 1]); at++) {
+    for (size_t at = 0; id[at] && (!at || id[at - 1] == other[at - 1]); at++) {
         if (strchr("(<[#@ ,./:", id[at]))
             start = at + !strchr("(<[#", id[at]);
     }

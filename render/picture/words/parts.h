@@ -29,16 +29,21 @@ void cg_name_wrap(cg_span name, cg_buffer *first, cg_buffer *second);
 /* Starts every label with a name. Nodes that would look alike get a line to differ by. */
 void cg_labels_add_names(cg_words *words);
 
-/* The largest significant change of self cost; or, if that is less than half of what happened, the
- * node that -fail-if would blame, unless that holds the whole run. */
-cg_culprit cg_culprit_of(const cg_view *view);
+/* Appends to each label what a JIT made of the function, if the profile says. */
+void cg_labels_add_jit(cg_words *words);
 
-/* The self cost, or the change that the node is blamed for, if that is large enough for a heavy
- * outline; else 0. */
+/* Sets the accounts. The order of the edges must be known. */
+void cg_accounts_draw_up(cg_words *words, const cg_stacks *stacks);
+
+/* The self cost with its GC, or the change that the node is blamed for, if that is large enough for
+ * a heavy outline; else 0. */
 double cg_figures_emphasis(const cg_words *words, cg_id node);
 
 /* Appends the lines of figures to a node's label. */
 void cg_figures_add(cg_words *words, cg_id node);
+
+/* The hidden cost as a box gives it; empty if it gives none. */
+const char *cg_figures_hidden(cg_words *words, cg_id node);
 
 /* "1.6k -> 1.64k". */
 const char *cg_figures_before_and_after(cg_words *words, cg_figure before, cg_figure after);
@@ -52,6 +57,17 @@ static inline const cg_change *cg_words_change(const cg_words *words, cg_id node
 {
     const cg_comparison *comparison = words->graph->comparison;
     return comparison ? &comparison->changes[words->view->nodes.items[node]] : NULL;
+}
+
+/* NULL unless a change arose in this node. */
+static inline const cg_cause *cg_words_cause_at(const cg_words *words, cg_id node)
+{
+    const cg_comparison *comparison = words->graph->comparison;
+    for (size_t i = 0; comparison && i < comparison->causes.count; i++) {
+        if (comparison->causes.items[i].node == words->view->nodes.items[node])
+            return &comparison->causes.items[i];
+    }
+    return NULL;
 }
 
 /* The compiler's edge, along which the run shows no cost. */

@@ -1,5 +1,6 @@
 /* Ids, tooltips and links. */
 #include "render/picture/words/parts.h"
+#include "render/text/caption.h"
 #include "render/text/link.h"
 
 enum { LONGEST_TOOLTIP_NAME = 2000 };
@@ -34,6 +35,13 @@ static void add_calls(cg_buffer *out, const cg_words *w, cg_figure calls)
                          cg_amount_grouped(calls.value, CG_SCALE_WHOLE).text);
 }
 
+static void add_interval(cg_buffer *out, const cg_words *w, const char *what, cg_interval interval)
+{
+    if (w->style->numbers && w->graph->comparison->tested)
+        cg_buffer_format(out, "\nchange of %s: %s", what,
+                         cg_caption_interval(interval, w->style->precision).text);
+}
+
 cg_tag cg_tag_of_node(cg_words *w, cg_id node)
 {
     const cg_node *about = cg_view_node(w->view, node);
@@ -48,6 +56,10 @@ cg_tag cg_tag_of_node(cg_words *w, cg_id node)
     add_cost(&tooltip, w, "self", about->self, change ? &change->base_self : NULL);
     if (w->graph->has_stack)
         add_cost(&tooltip, w, "stack", about->stack, change ? &change->base_stack : NULL);
+    if (change)
+        add_interval(&tooltip, w, "self", change->self_interval);
+    if (change && w->graph->has_stack)
+        add_interval(&tooltip, w, "stack", change->stack_interval);
     if (w->graph->has_gc && about->gc.value)
         add_cost(&tooltip, w, "GC", about->gc, NULL);
     add_calls(&tooltip, w, about->calls);

@@ -3,6 +3,7 @@
 #include "render/picture/words/parts.h"
 
 static const double UNWRAPPED_WIDTH_PT = 118;
+static const double SCOPED_WIDTH_PT = 124;     /* of a line, while there are outer scopes to drop */
 static const double WORD_BREAK_SAVING_PT = 56; /* what a break inside a word must gain */
 enum { LONGEST_WRAPPED_BYTES = 400 };
 
@@ -105,7 +106,8 @@ void cg_name_wrap(cg_span name, cg_buffer *first, cg_buffer *second)
         if (name.length <= LONGEST_WRAPPED_BYTES)
             chosen = choose_break(name);
         cg_span shorter = without_outer_scope(name);
-        if (chosen.width <= CG_LINE_WIDTH_PT || shorter.length == name.length)
+        bool splits_word = chosen.at && break_before(name, chosen.at) != BREAK_AT_SCOPE;
+        if ((chosen.width <= SCOPED_WIDTH_PT && !splits_word) || shorter.length == name.length)
             break;
         name = shorter;
         is_cut = true;

@@ -221,21 +221,23 @@ static bool add_time_metric(v8 *reader)
     return false;
 }
 
+static bool count_cost(v8 *reader, cg_id metric, cg_id place, cg_cost cost)
+{
+    if (reader->samples->is_out_of_time)
+        return cg_reading_charge(reader->reading, metric, CG_NONE, cost);
+    return cg_reading_add(reader->reading, &reader->costs[metric], place, cost);
+}
+
 static bool count_sample(v8 *reader, size_t sample, cg_cost duration_us)
 {
     const cg_v8_file *file = reader->file;
-    const cg_cost costs[METRICS] = {[SAMPLES] = 1, [TIME] = duration_us};
     cg_id place = cg_id_table_get(&reader->places, file->samples.items[sample]);
     if (place == CG_NONE)
         return cg_reading_fail_at_byte(reader->reading, file->samples_offset,
                                        "expected the id of a node in samples[%zu], found %" PRIu64,
                                        sample, file->samples.items[sample]);
-    bool ok = true;
-    for (cg_id metric = 0; ok && metric < reader->metric_count; metric++)
-        ok = reader->samples->is_out_of_time
-                 ? cg_reading_charge(reader->reading, metric, CG_NONE, costs[metric])
-                 : cg_reading_add(reader->reading, &reader->costs[metric], place, costs[metric]);
-    return ok;
+    return count_cost(reader, SAMPLES, place, 1) &&
+           (reader->metric_count <= TIME || count_cost(reader, TIME, place, duration_us));
 }
 
 /* Samples can be out of order. Each lasts until the next in time, as in DevTools. */

@@ -346,6 +346,7 @@ void cg_perf_locate(cg_reading *reading, const cg_perf_sites *sites, cg_pool *te
                      .homes = CG_NEW(home, profile->masters.count)};
     for (size_t i = 0; i < profile->masters.count; i++)
         work.homes[i].printed_file = CG_NONE;
+    CG_RESERVE(work.objects, 1);
     find_positions(&work);
     cg_context *lines = CG_NEW(cg_context, sites->sites.count);
     for (cg_id id = 0; id < sites->sites.count; id++) {

@@ -99,7 +99,7 @@ int main() {
 }
 """
 
-FAULTS = ["-e", "page-faults:u", "-c", "1"]
+FAULTS = ["-e", "page-faults:u", "-c", "1", "--user-callchains"]  # which needs no privilege
 DWARF = ["--call-graph", "dwarf"]
 FORBIDDEN = "permission|paranoid|not permitted|not implemented|can't access trace events"
 
@@ -129,18 +129,8 @@ class RecordingCase(Case):
         self.tool(compiler, *common, *options, self.write(name, source), "-o", "app")
 
     def record(self, *options, mode="plain", event=FAULTS):
-        command = [
-            "perf",
-            "record",
-            "--no-bpf-event",
-            "-o",
-            "perf.data",
-            "-m",
-            "1024",
-            *event,
-            *options,
-        ]
-        done = self.tool(*command, "./app", mode, check=False)
+        common = ["--no-bpf-event", "-o", "perf.data", "-m", "1024"]
+        done = self.tool("perf", "record", *common, *event, *options, "./app", mode, check=False)
         if done.returncode and re.search(FORBIDDEN, done.stderr, re.IGNORECASE):
             self.skipTest(f"the kernel forbids this recording: {done.stderr[:200]}")
         self.assertEqual(done.returncode, 0, done.stderr)

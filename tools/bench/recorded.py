@@ -9,7 +9,8 @@ HEADINGS = ["`-group line` of a recording", "MB:", "CPU ms:", "Without lines:"]
 HEADINGS += ["`perf report --sort srcline`:", "Ours over its:"]
 
 WAYS = {"perf record -g": ["-g"], "--call-graph dwarf": ["--call-graph", "dwarf", "-F", "999"]}
-REPORT = ["perf", "report", "--stdio", "--sort", "srcline", "-g", "none", "-i"]
+# With its Children column it takes longer still.
+REPORT = ["perf", "report", "--stdio", "--no-children", "--sort", "srcline", "-g", "none", "-i"]
 
 
 def run(*command: str | Path) -> None:

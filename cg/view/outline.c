@@ -2,8 +2,8 @@
 
 bool cg_can_outline(const cg_graph *graph)
 {
-    return graph->tree ||
-           (graph->has_stack && graph->profile->metrics.items[graph->metric].arc.values);
+    return graph->tree || (graph->has_stack && !graph->grouped &&
+                           graph->profile->metrics.items[graph->metric].arc.values);
 }
 
 cg_outline cg_outline_new(const cg_view *view, bool inverted)

@@ -29,7 +29,7 @@ typedef struct {
 /* Row 0 is a root above the outermost nodes; or, inverted, below those with self cost. */
 typedef CG_ARRAY(cg_outline_row) cg_outline;
 
-/* Whether there are stacks, or arcs with costs. */
+/* Whether there are stacks, or arcs with costs between whole functions. */
 bool cg_can_outline(const cg_graph *graph);
 
 /* Without stacks, the view must be projected. Release the result with free(outline.items). */

@@ -59,9 +59,12 @@ static void add_up(cg_projection *projection, const cg_metric *metric)
 
 /* No edge carries more than is spent under either end. Under recursion the arcs' costs overlap, and
  * may say otherwise. */
-static cg_figure weight_of(const cg_edge_sums *sums, cg_figure tail_stack, cg_figure head_stack,
-                           cg_cost total)
+static cg_figure weight_of(const cg_graph *graph, const cg_edge_sums *sums, cg_figure tail_stack,
+                           cg_figure head_stack, cg_cost total)
 {
+    /* Without stacks, a line that opens a function passes on the cost of all its lines. */
+    if (graph->grouped && !graph->tree)
+        tail_stack = head_stack = (cg_figure){0};
     if (!sums->has_weight)
         return (cg_figure){0};
     cg_figure weight = cg_figure_of_sum(sums->weight, sums->weight_marks);
@@ -80,7 +83,7 @@ static void set_figures(const cg_projection *projection)
     for (size_t i = 0; i < projection->sums.count; i++) {
         const cg_edge_sums *sums = &projection->sums.items[i];
         cg_edge *edge = &projection->view->edges.items[i];
-        edge->weight = weight_of(sums, graph->nodes.items[edge->from].stack,
+        edge->weight = weight_of(graph, sums, graph->nodes.items[edge->from].stack,
                                  graph->nodes.items[edge->to].stack, graph->total);
         edge->strength = edge->weight.known ? edge->weight.value : sums->strength;
         if (profile->traits.has_no_costs && sums->sides != (CG_SIDE_NEW | CG_SIDE_BASE))
@@ -97,7 +100,8 @@ static void set_base_weights(const cg_projection *projection)
     for (size_t i = 0; i < projection->sums.count; i++) {
         cg_edge *edge = &projection->view->edges.items[i];
         edge->base_weight =
-            weight_of(&projection->sums.items[i], comparison->changes[edge->from].base_stack,
+            weight_of(projection->view->graph, &projection->sums.items[i],
+                      comparison->changes[edge->from].base_stack,
                       comparison->changes[edge->to].base_stack, comparison->base_total);
         edge->change_percent =
             cg_change_percent(projection->view->graph, edge->base_weight, edge->weight);

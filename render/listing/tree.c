@@ -87,11 +87,15 @@ static void draw(const cg_writing *writing, const cg_view *view, FILE *out)
 static bool write_tree(const cg_writing *writing, FILE *out)
 {
     const cg_graph *graph = writing->view->graph;
+    if (graph->grouped && !graph->tree)
+        return cg_fail_usage(writing->err,
+                             "-T tree with -group needs whole stacks, and %s profiles have none",
+                             graph->profile->format);
     if (!cg_can_outline(graph))
         return cg_fail_usage(writing->err,
-                             "-T tree needs stacks, or calls with costs, and the %ss of this %s "
-                             "profile have neither; try -T callers",
-                             graph->noun, graph->profile->format);
+                             "-T tree needs stacks, or calls with costs, and this %s profile has "
+                             "neither; try -T callers",
+                             graph->profile->format);
     cg_view *view = cg_view_new(graph, writing->view->kept);
     bool ok = graph->tree || cg_view_project(view, writing->err);
     if (ok)

@@ -5,7 +5,7 @@ import os
 import re
 import subprocess
 
-from support import EXAMPLES, Case, nodes_by_name
+from support import EXAMPLES, Case, edges_by_ends, nodes_by_name
 
 STACKS = """\
 main (a.py:3);f (a.py:10) 1
@@ -142,6 +142,12 @@ class Arcs(LineCase):
         expected |= {"a.c:11": (72, 72), "a.c:12": (0, 40), "a.c:20": (40, 40)}
         self.assertEqual(self.lines("in"), expected)
         self.assertTrue(all(node["exact"] for node in self.view("-group", "line", "in")["nodes"]))
+
+    def test_a_call_leads_to_the_first_line_with_its_whole_cost(self):
+        edges = edges_by_ends(self.view("-group", "line", "in"))
+        call, part = edges["a.c:3", "a.c:10"], edges["a.c:10", "a.c:11"]
+        self.assertEqual((call["kind"], call["weight"], call["exact"]), ("call", 90, True))
+        self.assertEqual((part["kind"], part["weight"]), ("contains", 72))
 
     def test_folded_cost_goes_to_the_lines_of_the_calls(self):
         expected = {"a.c:1": (1, 1), "a.c:2": (24, 34), "a.c:3": (60, 90), "a.c:20": (40, 40)}

@@ -48,7 +48,7 @@ const cg_option cg_option_table[] = {
     NUMBER("precision", precision, 0, 9, "decimals of a percentage (default 1)"),
     OPTION("raw", NULL, FLAG, style.raw, "show costs as well as percentages"),
     OPTION("show-line", NULL, FLAG, style.show_line, "show file and line"),
-    OPTION("invert", NULL, FLAG, style.invert, "write a tree from the leaves up"),
+    OPTION("invert", NULL, FLAG, style.invert, "start a tree or flame graph from the leaves"),
     OPTION("source-path", "DIR", LIST, source_paths, "read source text under DIR; repeatable"),
     OPTION("numbers", NULL, FLAG, style.numbers, "with false, write the structure without figures"),
 

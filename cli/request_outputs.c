@@ -35,11 +35,24 @@ static const cg_writer *writer_by_extension(const char *path)
     return writer;
 }
 
+/* A type that comes in several encodings: -T flame -o x.png is flame.png. NULL for any other. */
+static const cg_writer *writer_by_type_and_extension(const char *type, const char *extension)
+{
+    cg_buffer name = {0};
+    cg_buffer_format(&name, "%s%s", type, extension);
+    const cg_writer *writer = cg_writer_named(cg_buffer_text(&name));
+    cg_buffer_free(&name);
+    return writer;
+}
+
 /* `path` is NULL for standard output. */
 static const cg_writer *choose_writer(const cg_options *options, const char *path, cg_error *err)
 {
     const char *dot = path ? strrchr(cg_span_base_name(cg_span_of(path)).data, '.') : NULL;
-    const cg_writer *writer = dot ? writer_by_extension(path) : NULL;
+    const cg_writer *writer =
+        dot && options->type ? writer_by_type_and_extension(options->type, dot) : NULL;
+    if (!writer && dot)
+        writer = writer_by_extension(path);
     if (!writer && (options->type || !path))
         writer = options->type ? cg_writer_named(options->type) : cg_writer_at(0);
     if (!writer) {

@@ -1,4 +1,5 @@
-/* The picture as SVG, and as PNG and PDF by way of librsvg's converter. */
+/* The call graph and the flame graph as SVG, and as PNG and PDF by way of librsvg's converter. */
+#include "render/picture/flame/flame.h"
 #include "render/picture/picture.h"
 
 enum { CONVERTER_SECONDS = 120 };
@@ -19,14 +20,19 @@ static bool check_fonts(const cg_writing *writing)
                                 "fonts-liberation (Debian, Ubuntu), or write SVG");
 }
 
-/* Draws the picture, unless an earlier output has, and passes it through `converter` if there is
- * one. It has no XML declaration, which UTF-8 does not need, so a page can include it as it is. */
-static bool write_picture(const cg_writing *writing, const char *const *converter, FILE *out)
+/* Two pixels to a point stay sharp on a dense screen. */
+static const char *const to_png[] = {"rsvg-convert", "--format=png", "--dpi-x=144", "--dpi-y=144",
+                                     NULL};
+static const char *const to_pdf[] = {"rsvg-convert", "--format=pdf", NULL};
+
+/* Passes the picture through `converter` if there is one. It has no XML declaration, which UTF-8
+ * does not need, so a page can include it as it is. */
+static bool deliver(const cg_writing *writing, const cg_buffer *svg, const char *const *converter,
+                    FILE *out)
 {
-    cg_buffer own = {0}, converted = {0};
-    cg_buffer *svg = writing->picture ? writing->picture : &own;
-    bool ok = svg->length || cg_picture_draw(writing, svg);
-    if (ok && converter) {
+    cg_buffer converted = {0};
+    bool ok = true;
+    if (converter) {
         cg_job job = {.name = converter[0],
                       .argv = converter,
                       .if_missing = "PNG and PDF need it: install librsvg2-bin (Debian, Ubuntu), "
@@ -40,27 +46,56 @@ static bool write_picture(const cg_writing *writing, const char *const *converte
     if (ok)
         fwrite(cg_buffer_text(bytes), 1, bytes->length, out);
     cg_buffer_free(&converted);
+    return ok;
+}
+
+/* Draws the call graph, unless an earlier output has. */
+static bool write_call_graph(const cg_writing *writing, const char *const *converter, FILE *out)
+{
+    cg_buffer own = {0};
+    cg_buffer *svg = writing->picture ? writing->picture : &own;
+    bool ok =
+        (svg->length || cg_picture_draw(writing, svg)) && deliver(writing, svg, converter, out);
     cg_buffer_free(&own);
+    return ok;
+}
+
+static bool write_flame_graph(const cg_writing *writing, const char *const *converter, FILE *out)
+{
+    cg_buffer svg = {0};
+    bool ok = cg_flame_draw(writing, &svg) && deliver(writing, &svg, converter, out);
+    cg_buffer_free(&svg);
     return ok;
 }
 
 static bool write_svg(const cg_writing *writing, FILE *out)
 {
-    return write_picture(writing, NULL, out);
+    return write_call_graph(writing, NULL, out);
 }
 
-/* Two pixels to a point stay sharp on a dense screen. */
 static bool write_png(const cg_writing *writing, FILE *out)
 {
-    static const char *const command[] = {"rsvg-convert", "--format=png", "--dpi-x=144",
-                                          "--dpi-y=144", NULL};
-    return write_picture(writing, command, out);
+    return write_call_graph(writing, to_png, out);
 }
 
 static bool write_pdf(const cg_writing *writing, FILE *out)
 {
-    static const char *const command[] = {"rsvg-convert", "--format=pdf", NULL};
-    return write_picture(writing, command, out);
+    return write_call_graph(writing, to_pdf, out);
+}
+
+static bool write_flame_svg(const cg_writing *writing, FILE *out)
+{
+    return write_flame_graph(writing, NULL, out);
+}
+
+static bool write_flame_png(const cg_writing *writing, FILE *out)
+{
+    return write_flame_graph(writing, to_png, out);
+}
+
+static bool write_flame_pdf(const cg_writing *writing, FILE *out)
+{
+    return write_flame_graph(writing, to_pdf, out);
 }
 
 const cg_writer cg_svg_writer = {
@@ -81,4 +116,25 @@ const cg_writer cg_pdf_writer = {
     .description = "the same picture for print (needs rsvg-convert)",
     .is_binary = true,
     .write = write_pdf,
+};
+
+const cg_writer cg_flame_writer = {
+    .name = "flame",
+    .alias = "flame.svg",
+    .description = "a flame graph, from whole stacks",
+    .write = write_flame_svg,
+};
+
+const cg_writer cg_flame_png_writer = {
+    .name = "flame.png",
+    .description = "the flame graph in pixels",
+    .is_binary = true,
+    .write = write_flame_png,
+};
+
+const cg_writer cg_flame_pdf_writer = {
+    .name = "flame.pdf",
+    .description = "the flame graph for print",
+    .is_binary = true,
+    .write = write_flame_pdf,
 };

@@ -1,0 +1,104 @@
+#include "render/picture/flame/bars.h"
+
+/* Spikes too thin for a name would otherwise make a picture several times as tall. */
+static const double LEAST_ROW_SHARE = 0.04;
+enum { ROWS_ALWAYS_DRAWN = 24 };
+
+static const double LEAST_MARK_PT = 1.5;
+
+typedef struct {
+    const cg_flame_frames *frames;
+    cg_flame_room room;
+    double *widths;                    /* by frame */
+    cg_id *first_child, *next_sibling; /* likewise */
+    cg_id_list children;
+    cg_flame_layout layout;
+} placing;
+
+static int by_falling_width(const void *context, cg_id a, cg_id b)
+{
+    const placing *p = context;
+    int order = CG_COMPARE(p->widths[b], p->widths[a]);
+    return order ? order : CG_COMPARE(p->frames->items[a].node, p->frames->items[b].node);
+}
+
+static void list_children(placing *p, const cg_flame_frame *parent)
+{
+    p->children.count = 0;
+    for (cg_id child = p->first_child[parent - p->frames->items]; child != CG_NONE;
+         child = p->next_sibling[child]) {
+        if (p->widths[child] > 0)
+            CG_PUSH(p->children, child);
+    }
+    cg_ids_sort(p->children.items, p->children.count, by_falling_width, p);
+}
+
+static void place_children(placing *p, cg_id above, double least_width)
+{
+    cg_flame_bar parent = {.frame = p->frames->items};
+    if (above != CG_NONE)
+        parent = p->layout.bars.items[above];
+    list_children(p, parent.frame);
+    cg_flame_bar rest = {
+        .above = above, .row = p->layout.rows, .left = parent.left, .right = parent.left};
+    for (size_t i = 0; i < p->children.count; i++) {
+        const cg_flame_frame *frame = &p->frames->items[p->children.items[i]];
+        double width = p->widths[p->children.items[i]];
+        rest.right += width;
+        if (width < least_width) {
+            rest.merged_count++;
+            rest.total.before += frame->total.before;
+            rest.total.after += frame->total.after;
+            continue;
+        }
+        cg_flame_bar bar = rest;
+        bar.frame = frame;
+        bar.total = frame->total;
+        CG_PUSH(p->layout.bars, bar);
+        rest.left = rest.right;
+    }
+    if (rest.right - rest.left >= LEAST_MARK_PT)
+        CG_PUSH(p->layout.bars, rest);
+}
+
+/* Of the frames that follow the bars from `start` on: all are too thin once the picture ends. */
+static double least_width_below(const placing *p, size_t start)
+{
+    double widest = 0;
+    for (size_t i = start; i < p->layout.bars.count; i++) {
+        const cg_flame_bar *bar = &p->layout.bars.items[i];
+        widest = bar->frame ? CG_MAX(widest, bar->right - bar->left) : widest;
+    }
+    bool is_spiky = p->layout.rows >= ROWS_ALWAYS_DRAWN && widest < LEAST_ROW_SHARE * p->room.width;
+    return is_spiky || p->layout.rows >= p->room.most_rows ? 2 * p->room.width
+                                                           : p->room.least_width;
+}
+
+static void place_rows(placing *p)
+{
+    place_children(p, CG_NONE, p->room.least_width);
+    for (size_t start = 0, end; start < (end = p->layout.bars.count); start = end) {
+        p->layout.rows++;
+        double least_width = least_width_below(p, start);
+        for (size_t i = start; i < end; i++) {
+            if (p->layout.bars.items[i].frame)
+                place_children(p, (cg_id)i, least_width);
+        }
+    }
+}
+
+cg_flame_layout cg_flame_lay_out(const cg_graph *graph, const cg_flame_frames *frames,
+                                 cg_flame_room room)
+{
+    placing p = {frames, room, CG_NEW(double, frames->count), cg_ids_new(frames->count),
+                 .next_sibling = cg_ids_new(frames->count)};
+    double whole = cg_flame_weight(graph, frames->items[0].total);
+    for (cg_id i = 1; whole > 0 && i < frames->count; i++) {
+        p.widths[i] = room.width * (cg_flame_weight(graph, frames->items[i].total) / whole);
+        p.next_sibling[i] = p.first_child[frames->items[i].parent];
+        p.first_child[frames->items[i].parent] = i;
+    }
+    place_rows(&p);
+    cg_free_all((void *[]){p.widths, p.first_child, p.next_sibling, p.children.items}, 4);
+    return p.layout;
+}

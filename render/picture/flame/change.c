@@ -1,0 +1,100 @@
+/* Functions are tested for noise, and frames are too many to be. A frame's change counts if its
+ * function's does, in the same direction, and if it passes its part of that function's margin. */
+#include "render/picture/flame/change.h"
+
+#include <math.h>
+
+/* One figure of a function. */
+typedef struct {
+    cg_flame_cost cost;
+    double percent;
+    cg_interval interval;
+    bool significant;
+} verdict;
+
+static verdict verdict_on_self(const cg_graph *graph, cg_id node)
+{
+    const cg_change *change = &graph->comparison->changes[node];
+    return (verdict){{change->base_self.value, graph->nodes.items[node].self.value},
+                     change->self_percent,
+                     change->self_interval,
+                     change->significant_self};
+}
+
+static verdict verdict_on_stack(const cg_graph *graph, cg_id node)
+{
+    const cg_change *change = &graph->comparison->changes[node];
+    return (verdict){{change->base_stack.value, graph->nodes.items[node].stack.value},
+                     change->stack_percent,
+                     change->stack_interval,
+                     change->significant_stack};
+}
+
+static double significant_part(const cg_graph *graph, cg_flame_cost part, verdict whole)
+{
+    double percent = cg_change_percent(graph, cg_exact(part.before), cg_exact(part.after));
+    if (!graph->comparison->tested)
+        return percent;
+    if (!whole.significant || percent * whole.percent <= 0)
+        return 0;
+    double margin = fabs(whole.percent - (percent > 0 ? whole.interval.low : whole.interval.high));
+    /* Sampling noise goes with the square root of a cost; other noise falls faster. */
+    double share = cg_flame_weight(graph, part) / cg_flame_weight(graph, whole.cost);
+    return fabs(percent) >= margin * sqrt(fmin(share, 1)) ? percent : 0;
+}
+
+static bool is_cause_with_callees(const cg_comparison *comparison, cg_id node)
+{
+    for (size_t i = 0; i < comparison->causes.count; i++) {
+        if (comparison->causes.items[i].node == node)
+            return comparison->causes.items[i].is_stack;
+    }
+    return false;
+}
+
+static cg_flame_change change_of_upright(const cg_graph *graph, const cg_flame_frame *frame)
+{
+    double total = significant_part(graph, frame->total, verdict_on_stack(graph, frame->node));
+    if (is_cause_with_callees(graph->comparison, frame->node))
+        return (cg_flame_change){total, .arisen = total};
+    return (cg_flame_change){
+        total, .arisen = significant_part(graph, frame->self, verdict_on_self(graph, frame->node))};
+}
+
+/* All of a column is self cost of the function at its top. */
+static cg_flame_change change_of_inverted(const cg_graph *graph, const cg_flame_layout *layout,
+                                          const cg_flame_bar *bar)
+{
+    const cg_flame_bar *top = bar;
+    while (top->above != CG_NONE)
+        top = &layout->bars.items[top->above];
+    double total = significant_part(graph, bar->total, verdict_on_self(graph, top->frame->node));
+    return (cg_flame_change){total, .arisen = top == bar ? total : 0};
+}
+
+static bool is_one_sided(const cg_flame_bar *bar)
+{
+    return !bar->total.before || !bar->total.after;
+}
+
+cg_flame_change *cg_flame_changes(const cg_graph *graph, const cg_flame_layout *layout,
+                                  bool inverted)
+{
+    const cg_flame_bar *bars = layout->bars.items;
+    cg_flame_change *changes = CG_NEW(cg_flame_change, layout->bars.count);
+    for (size_t i = 0; graph->comparison && i < layout->bars.count; i++) {
+        const cg_flame_bar *bar = &bars[i];
+        if (!bar->frame)
+            continue;
+        changes[i] = inverted ? change_of_inverted(graph, layout, bar)
+                              : change_of_upright(graph, bar->frame);
+        /* What lies under an added or removed frame came or went with it. */
+        if (bar->above != CG_NONE && changes[bar->above].total != 0 &&
+            is_one_sided(&bars[bar->above]))
+            changes[i].total =
+                cg_change_percent(graph, cg_exact(bar->total.before), cg_exact(bar->total.after));
+        else
+            changes[i].is_removed = changes[i].total < 0 && !bar->total.after;
+    }
+    return changes;
+}

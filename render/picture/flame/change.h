@@ -1,0 +1,18 @@
+/* render/picture/flame/change.h: how much of a frame's change is more than noise. */
+#ifndef CG_FLAME_CHANGE_H
+#define CG_FLAME_CHANGE_H
+
+#include "render/picture/flame/bars.h"
+
+/* In percent of the base total; each is 0 unless it is significant. */
+typedef struct {
+    double total;
+    double arisen;   /* in this very frame */
+    bool is_removed; /* with all below it, while the frame above is still there */
+} cg_flame_change;
+
+/* By bar; all 0 without a comparison. The caller frees the array. */
+cg_flame_change *cg_flame_changes(const cg_graph *graph, const cg_flame_layout *layout,
+                                  bool inverted);
+
+#endif

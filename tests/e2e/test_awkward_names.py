@@ -152,8 +152,10 @@ class Outputs(NameCase):
 
     def test_graphml(self):
         root = ElementTree.fromstring(self.written("graphml"))
-        (key,) = (k.get("id") for k in root.iter(GRAPHML + "key") if k.get("attr.name") == "name")
-        names = {n.get("id"): n.findtext(f"*[@key='{key}']") for n in root.iter(GRAPHML + "node")}
+        names = {
+            node.findtext("*[@key='plain_id']"): node.findtext("*[@key='name']")
+            for node in root.iter(GRAPHML + "node")
+        }
         self.assertEqual(names, {node["id"]: node["name"] for node in self.nodes})
 
     def test_svg(self):

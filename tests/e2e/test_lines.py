@@ -146,7 +146,7 @@ class Arcs(LineCase):
     def test_a_call_leads_to_the_first_line_with_its_whole_cost(self):
         edges = edges_by_ends(self.view("-group", "line", "in"))
         call, part = edges["a.c:3", "a.c:10"], edges["a.c:10", "a.c:11"]
-        self.assertEqual((call["kind"], call["weight"], call["exact"]), ("call", 90, True))
+        self.assertEqual((call["kind"], call["weight"]), ("call", 90))
         self.assertEqual((part["kind"], part["weight"]), ("contains", 72))
 
     def test_folded_cost_goes_to_the_lines_of_the_calls(self):

@@ -10,7 +10,8 @@ FORMATS = ["folded", "callgrind", "pprof", "cpuprofile", "speedscope", "parrot"]
 
 def row(program: str, profile: Input, runs: int) -> list[str]:
     ways = [[], ["-group", "line"], ["-T", "source"]]
-    plain, *others = costs = measure([[program, *way, *profile.arguments] for way in ways], runs)
+    costs = measure([[program, *way, *profile.arguments] for way in ways], runs)
+    plain, *others = costs
     for cost in costs:
         if cost.failure:
             raise BenchError(cost.failure)

@@ -9,7 +9,7 @@ FORMATS = ["folded", "callgrind", "pprof", "cpuprofile", "speedscope", "parrot"]
 
 
 def row(program: str, profile: Input, runs: int) -> list[str]:
-    ways = [[], ["-group", "line"], ["-T", "source"]]
+    ways: list[list[str]] = [[], ["-group", "line"], ["-T", "source"]]
     costs = measure([[program, *way, *profile.arguments] for way in ways], runs)
     plain, *others = costs
     for cost in costs:

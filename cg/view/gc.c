@@ -9,7 +9,7 @@ enum { MOST_SUSPECTS = 512 }; /* finding the paths between them is cubic */
 typedef struct {
     cg_id position;
     double gc;
-    size_t reach; /* how many others it leads to */
+    size_t reach; /* how many others it leads to: fewer than its callers, but for a cycle */
 } suspect;
 typedef CG_ARRAY(suspect) suspect_list;
 
@@ -54,7 +54,7 @@ static cg_closure *paths_between(suspect_list *suspects, const cg_view *view)
 static int innermost_first(const void *suspects, cg_id a, cg_id b)
 {
     const suspect *x = (const suspect *)suspects + a, *y = (const suspect *)suspects + b;
-    return x->gc != y->gc ? CG_COMPARE(x->gc, y->gc) : CG_COMPARE(x->reach, y->reach);
+    return x->reach != y->reach ? CG_COMPARE(x->reach, y->reach) : CG_COMPARE(x->gc, y->gc);
 }
 
 double *cg_gc_find_own(const cg_view *view)

@@ -7,7 +7,7 @@
 /* The collector's own node is on no stack, and has the GC as its self cost too. */
 static inline bool cg_node_is_collector(const cg_node *node)
 {
-    return node->gc.value && node->self.value > node->stack.value;
+    return node->gc.value && node->self.value == node->gc.value && !node->stack.value;
 }
 
 /* What was collected while the node was on the stack. */

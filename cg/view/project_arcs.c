@@ -27,10 +27,9 @@ typedef struct {
     cg_heap heap; /* the arcs met but not yet open, strongest on top */
 } path_search;
 
-static cg_cost stack_and_gc(const cg_metric *metric, cg_id copy)
+static cg_cost least_at_ends(const cg_column *column, const cg_arc *arc)
 {
-    return cg_cost_saturating_add(cg_column_value(&metric->stack, copy),
-                                  cg_column_value(&metric->gc, copy));
+    return CG_MIN(cg_column_value(column, arc->from), cg_column_value(column, arc->to));
 }
 
 static cg_cost strength_of(const cg_projection *projection, cg_id id)
@@ -42,7 +41,8 @@ static cg_cost strength_of(const cg_projection *projection, cg_id id)
         return cg_column_value(&metric->arc, id);
     if (!profile->traits.edges_are_possible)
         return cg_column_value(&profile->arc_calls, id);
-    return CG_MIN(stack_and_gc(metric, arc->from), stack_and_gc(metric, arc->to));
+    return cg_cost_saturating_add(least_at_ends(&metric->stack, arc),
+                                  least_at_ends(&metric->gc, arc));
 }
 
 static bool is_kept(const cg_view *view, cg_id copy)

@@ -377,10 +377,15 @@ class Mlton(PictureCase):
             picture = self.draw_run("gc-heavy", *arguments)
             churn, caller = picture.nodes["Main.churn"], picture.nodes["Main.main"]
             self.assertEqual(lines_of(churn)[1:], ["GC 68.0%"])
-            self.assertEqual(lines_of(caller)[1:], ["24.0% · GC 76.0%"])
+            self.assertEqual(lines_of(caller)[1:], ["24.0%", "GC 76.0%"])
             self.assertGreater(outline_of(churn), 3 * outline_of(caller))
             self.assertGreater(pen_of(picture.edges["Main.main->Main.churn"]), 1)
             self.assertIn("76.0% of it GC", picture.legend)
+
+    def test_gc_in_a_shared_callee_is_not_laid_on_its_callers_too(self):
+        nodes = self.draw("-keep", '(from "main")', *MLTON).nodes
+        self.assertIn("GC 14.5%", lines_of(nodes["Eval.helper"])[-1])
+        self.assertGreater(outline_of(nodes["Util.sum"]), 3 * outline_of(nodes["Eval.helper"]))
 
     def test_functions_without_cost_recede(self):
         nodes = self.draw_run("gc-heavy", "-keep", '(from "main")').nodes

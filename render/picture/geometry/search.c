@@ -95,7 +95,7 @@ static void try_plan(search *s, plan p)
 /* Once a layout fits, shorter rows only make it taller. */
 static void try_rows(search *s, bool pairs_leaves)
 {
-    static const double fills[] = {0.96, 0.84, 0.7, 0.52};
+    static const double fills[] = {0.96, 0.86, 0.76, 0.66, 0.52};
     size_t last_span = SIZE_MAX;
     for (size_t i = 0; i < CG_COUNT(fills) && !s->failed; i++) {
         plan p = {.rows.width = fills[i] * s->page->width, .pairs_leaves = pairs_leaves};

@@ -120,7 +120,7 @@ const char *cg_figures_hidden(cg_words *w, cg_id node)
 }
 
 /* On the line of the stack cost, if that has it to itself; else on a line of its own. */
-static void add_beside_stack(cg_words *w, cg_id node, const char *text, bool is_bold)
+static void add_beside_stack(cg_words *w, cg_id node, const char *text)
 {
     cg_node_words *box = &w->nodes[node];
     const char *stack = "";
@@ -130,7 +130,7 @@ static void add_beside_stack(cg_words *w, cg_id node, const char *text, bool is_
         stack = last->text;
         box->lines.count--;
     }
-    add_figures(w, node, stack, text, is_bold ? SECOND_BOLD : NONE_BOLD);
+    add_figures(w, node, stack, text, NONE_BOLD);
 }
 
 /* Says "all" rather than the stack cost a second time. */
@@ -141,7 +141,7 @@ static void add_hidden(cg_words *w, cg_id node, const char *stack)
         return;
     bool is_all = strcmp(hidden + (hidden[0] == '~'), stack + (stack[0] == '~')) == 0;
     const char *text = is_all ? "all hidden" : cg_words_format(w, "hidden %s", hidden);
-    add_beside_stack(w, node, text, false);
+    add_beside_stack(w, node, text);
 }
 
 static void add_gc(cg_words *w, cg_id node, bool is_hot)
@@ -150,8 +150,8 @@ static void add_gc(cg_words *w, cg_id node, bool is_hot)
     double own = w->accounts[node].own_gc;
     bool is_bold = is_hot && (own >= CG_HOT_PERCENT || 2 * own >= cg_figures_emphasis(w, node));
     if (gc)
-        add_beside_stack(w, node, cg_words_format(w, "GC %s", visible_share(w, cg_exact(gc)).text),
-                         is_bold);
+        add_figures(w, node, cg_words_format(w, "GC %s", visible_share(w, cg_exact(gc)).text), "",
+                    is_bold ? BOTH_BOLD : NONE_BOLD);
 }
 
 static void add_routing(cg_words *w, cg_id node)

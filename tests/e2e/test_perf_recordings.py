@@ -59,6 +59,8 @@ int main(int count, char **words) {
             descend(0);
         return kill(getppid(), SIGCONT);
     }
+    for (int i = 0; mode == 's' && i < 5; i++)
+        usleep(1000); /* each makes the scheduler account for the time before */
     descend(mode == 'd' ? 200 : 0); // outer
     borrowed(next, page);
     return 0;
@@ -170,7 +172,7 @@ class Reading(RecordingCase):
         self.assertRegex(done.stderr, r"^[^\n]*perf lost \d+% of the samples[^\n]*\n$")
 
     def test_tracepoints_have_their_periods_and_frames(self):
-        recording = self.record(event=["-e", "sched:sched_stat_runtime"])
+        recording = self.record(event=["-e", "sched:sched_stat_runtime"], mode="sleep")
         periods = self.tool("perf", "script", "-F", "trace:period").stdout.split()
         view = self.view(recording)
         self.assertEqual(view["total"], sum(map(int, periods)))

@@ -20,7 +20,13 @@
 #define UNEVEN_SHARE 0.25
 #define MOST_UNEVENNESS 0.08
 
-enum { FEWEST_TESTS = 5, BISECTIONS = 50, MOST_RUNS = 1000, LARGEST_GROWTH = 10000 };
+enum {
+    FEWEST_TESTS = 5,
+    FEWEST_WITNESSES = 10,
+    BISECTIONS = 50,
+    MOST_RUNS = 1000,
+    LARGEST_GROWTH = 10000
+};
 
 double cg_normal_bound(double probability)
 {
@@ -75,7 +81,7 @@ static double typical_variation(const cg_noise *noise)
 static double machine_variance(const cg_noise *noise)
 {
     double assumed = MACHINE_VARIATION;
-    if (!noise->is_sampled)
+    if (!noise->is_sampled && noise->witnesses >= FEWEST_WITNESSES)
         assumed = fmax(assumed, 2 * typical_variation(noise));
     return (MACHINE_WEIGHT * assumed * assumed + noise->machine_scatter) /
            (MACHINE_WEIGHT + all_repeats(noise));

@@ -27,6 +27,7 @@ typedef struct {
     double sample_size[CG_SIDES];
     bool is_sampled;        /* otherwise the sample size only says that small costs vary more */
     double variation;       /* of a function's cost between runs, relative to the others' */
+    double witnesses;       /* how many costs that and the speed were read from */
     double speed;           /* what most functions' costs were multiplied by */
     double speed_variance;  /* of the logarithm of that estimate */
     double machine_scatter; /* of the logarithms of the runs' totals, sampling apart */

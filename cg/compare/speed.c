@@ -184,6 +184,7 @@ void cg_speed_estimate(cg_noise *noise, const cg_observation *parts, size_t coun
                        .changed_share = USUAL_CHANGED_SHARE,
                        .inverse_runs = 1 / noise->runs[CG_BEFORE] + 1 / noise->runs[CG_AFTER]};
     choose_witnesses(&witnesses, noise, parts, count, *total);
+    noise->witnesses = (double)witnesses.count;
     noise->speed = exp(likeliest_log_speed(&witnesses));
     for (int step = 0; step < REFINEMENTS; step++) {
         if (!noise->is_sampled)

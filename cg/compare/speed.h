@@ -7,7 +7,8 @@
 #include "cg/compare/noise.h"
 
 /* From the runs and sample sizes in `noise`, and costs that do not overlap, sets its `speed`,
- * `speed_variance` and `variation`. `total` holds those costs, and perhaps more. */
+ * `speed_variance`, `variation` and `witnesses`, and fits a timer's sample sizes. `total` holds
+ * those costs, and perhaps more. */
 void cg_speed_estimate(cg_noise *noise, const cg_observation *parts, size_t count,
                        const cg_observation *total);
 

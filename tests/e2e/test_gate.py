@@ -76,6 +76,11 @@ class Noise(Gate):
         self.assertIn("These stand out from that:\n  step7: ", report)
         self.report(base, "all", *GATE, "-normalize", status=0)
 
+    def test_one_pair_of_runs_shows_a_program_that_takes_twice_as_long(self):
+        for write in folded, pstats:
+            base, new = self.runs("base", [1], write=write), self.runs("new", [2], write=write)
+            self.assertIn("Nearly every function", self.report(base, new))
+
     def test_the_same_growth_passes_on_a_machine_that_varies_as_much(self):
         base = self.runs("base", [1, 1.6, 0.7, 1.1, 0.6])
         self.report(base, self.runs("new", [1.4, 2, 0.9, 1.7, 1]), status=0)
@@ -176,6 +181,14 @@ class GatesThatCannotWork(Gate):
         self.write("old", "main;parse 500\nmain;draw 500\n")
         self.write("new", "main;parse_all 900\nmain;draw 500\n")
         self.refusal("-focus", '(is "parse")', *GATE, "-base", "old", "new")
+
+    def test_a_side_left_empty_gives_no_figure_that_is_not_a_number(self):
+        self.write("old", "main;parse 500\nmain;draw 500\n")
+        self.write("new", "main;draw 500\n")
+        for sides in ("old", "new"), ("new", "old"):
+            for options in [], ["-normalize"]:
+                done = self.run_program("-focus", "parse", *options, "-T", "json", "-base", *sides)
+                self.assertNotRegex(done.stdout, "nan|inf")
 
     def test_a_cut_input_on_either_side(self):
         self.write("cut", CALC[0].read_bytes()[:-40])

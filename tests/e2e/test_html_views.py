@@ -51,13 +51,14 @@ class Neighbours(BrowserCase):
 
     def test_a_function_outside_the_picture_has_neighbours_and_an_owner(self):
         many = "".join(f"main;big{n % 2};f{n} {1000 + n}\n" for n in range(300))
-        self.open_stacks(many + "main;big1;small;tiny 1\n")
+        self.open_stacks(many + "main;big1;small;tiny 3\nmain;big0;tiny 1\n")
         self.select("tiny")
         self.assertEqual(self.texts("#path a"), ["main", "big1", "small", "tiny"])
         self.assert_in_sight(".box.middle")
         self.press("p")
         self.assertEqual(self.texts("g.owner > title"), ["big1"])
         self.assert_in_sight("g.owner")
+        self.assertIn("75% of its cost lies under big1", self.texts("#picture-status")[0])
 
     def test_what_does_not_fit_is_counted(self):
         self.resize(PHONE)

@@ -79,11 +79,14 @@ function pathTo(scope, node) {
   return { steps: steps.reverse(), frame };
 }
 
-/** Of the nodes that `isOwner` accepts, the nearest caller with most of the node's cost; or null. */
+/**
+ * Of the nodes that `isOwner` accepts, the nearest caller with most of the node's cost: {node, share}.
+ * The node is undefined if there is none, and the share without stacks.
+ */
 function ownerOf(scope, node, isOwner) {
   const { contexts, profile } = scope;
   if (!contexts || !heaviestFrame(scope, node)) {
-    return pathTo(scope, node).steps.findLast((step) => isOwner(step.node))?.node;
+    return { node: pathTo(scope, node).steps.findLast((step) => isOwner(step.node))?.node };
   }
   const owns = Uint8Array.from(profile.nodes, isOwner);
   const owner = new Int32Array(contexts.count).fill(-1);
@@ -91,10 +94,13 @@ function ownerOf(scope, node, isOwner) {
   for (let at = 1; at < contexts.count; ) {
     const key = contexts.node[at];
     owner[at] = key >= 0 && owns[key] ? key : owner[contexts.parent[at]];
-    if (key === node.index && owner[at] >= 0 && scope.weightOf(at)) {
+    if (key === node.index && scope.weightOf(at)) {
       costs.set(owner[at], (costs.get(owner[at]) ?? 0) + scope.weightOf(at));
     }
     at = key === node.index ? contexts.end[at] : at + 1;
   }
-  return profile.nodes[[...costs].sort((a, b) => b[1] - a[1])[0]?.[0]];
+  const whole = [...costs.values()].reduce((sum, cost) => sum + cost, 0);
+  costs.delete(-1);
+  const [index, cost] = [...costs].sort((a, b) => b[1] - a[1])[0] ?? [];
+  return { node: profile.nodes[index], share: cost / whole };
 }

@@ -195,8 +195,11 @@ class Picture {
     this.canvas.classList.toggle("selecting", this.draws(selected));
   }
 
-  caption({ scope, selected }) {
-    const where = this.marked ? `its cost lies under ${this.marked.label}` : "nor is any caller";
+  caption({ scope, selected }, owner) {
+    const part = owner?.share
+      ? `${Math.round(100 * owner.share)}% of its cost lies`
+      : "it is reached";
+    const where = owner?.node ? `${part} under ${owner.node.label}` : "nor is any caller";
     return joined(
       " ",
       scope.isNarrowed && "The picture shows the whole run.",
@@ -211,7 +214,8 @@ class Picture {
     this.shown = shown;
     if (!this.svg) return;
     const isDrawn = (node) => this.draws(node);
-    this.marked = !selected || isDrawn(selected) ? selected : ownerOf(scope, selected, isDrawn);
+    const owner = selected && !isDrawn(selected) ? ownerOf(scope, selected, isDrawn) : null;
+    this.marked = owner ? owner.node : selected;
     for (const [node, group] of this.groups) {
       const isFaded = !scope.has(node) || (Boolean(matches) && !matches.has(node));
       group.classList.toggle("selected", node === selected);
@@ -219,7 +223,7 @@ class Picture {
       group.classList.toggle("faded", isFaded && node !== this.marked);
     }
     this.markEdges(selected);
-    const caption = this.caption(shown);
+    const caption = this.caption(shown, owner);
     withAttributes(fill(byId("picture-status"), caption), { title: caption });
     if (isFirst || isSelecting) this.settle();
   }

@@ -67,10 +67,13 @@ static void note_if_nearly_all(const cg_graph *graph, cg_notes *notes)
                               cg_column_value(self, copy), 1);
     cg_cost all = 0, in_libraries = 0;
     size_t libraries = 0;
+    /* A native program's own object holds inlined library code too, which is no package. */
+    bool has_own_object = false;
     for (cg_id id = 0; id < profile->masters.count; id++) {
         const cg_master *master = &profile->masters.items[id];
         cg_cost cost = cg_column_value(&by_master, id);
         all = cg_cost_saturating_add(all, cost);
+        has_own_object |= !master->library && master->module;
         if (!master->library)
             continue;
         libraries++;
@@ -83,7 +86,7 @@ static void note_if_nearly_all(const cg_graph *graph, cg_notes *notes)
                 cg_pool_add(&list->names, package.length ? package : cg_span_of(master->module)),
                 cost, 1);
     }
-    if (cg_percent(in_libraries, all) >= NEARLY_ALL_PERCENT &&
+    if (!has_own_object && cg_percent(in_libraries, all) >= NEARLY_ALL_PERCENT &&
         cg_percent(libraries, profile->masters.count) >= NEARLY_ALL_PERCENT) {
         cg_buffer names = {0};
         bool by_file = installed.names.strings.count;

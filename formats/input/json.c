@@ -314,13 +314,15 @@ static cg_span past_messages(cg_span head)
 {
     enum { MOST_LINES = 100 };
     cg_span rest = head;
-    for (int i = 0; i < MOST_LINES && rest.length; i++) {
-        if (rest.data[0] == '{')
-            return rest;
-        if (!is_message(cg_span_take_line(&rest)))
-            break;
+    for (int i = 0; i < MOST_LINES && rest.length && rest.data[0] != '{'; i++)
+        cg_span_take_line(&rest);
+    if (!cg_span_starts(rest, "{"))
+        return head;
+    for (cg_span before = cg_span_between(head.data, rest.data); before.length;) {
+        if (!is_message(cg_span_take_line(&before)))
+            return head;
     }
-    return head;
+    return rest;
 }
 
 static void skip_leading_messages(cg_reading *reading)

@@ -9,42 +9,14 @@ static uint32_t line_number(uint64_t number)
     return number <= UINT32_MAX ? (uint32_t)number : 0;
 }
 
-static uint64_t name_and_file(const cg_pprof_record *function)
-{
-    return cg_pair((cg_id)function->field[CG_PPROF_FUNCTION_NAME],
-                   (cg_id)function->field[CG_PPROF_FUNCTION_FILE]);
-}
-
-/* Overloads and the methods of two classes may differ in nothing but their first lines. */
-static bool find_namesakes(cg_pprof_frames *frames)
-{
-    const cg_pprof_spans *functions = &frames->file->functions.messages;
-    cg_numbering seen = {0};
-    uint32_t *first_lines = CG_NEW(uint32_t, functions->count);
-    bool ok = true;
-    for (size_t i = 0; ok && i < functions->count; i++) {
-        cg_pprof_record record;
-        ok = cg_pprof_decode(frames->file, functions->items[i], &record);
-        uint32_t line = ok ? line_number(record.field[CG_PPROF_FUNCTION_LINE]) : 0;
-        if (!line)
-            continue;
-        uint32_t *known = &first_lines[cg_numbering_add(&seen, name_and_file(&record))];
-        if (*known && *known != line)
-            cg_numbering_add(&frames->namesakes, name_and_file(&record));
-        *known = line;
-    }
-    free(first_lines);
-    cg_numbering_free(&seen);
-    return ok;
-}
-
 bool cg_pprof_frames_open(cg_pprof_frames *frames, cg_pprof_file *file)
 {
     frames->file = file;
     frames->chains = CG_NEW(cg_pprof_chain, file->locations.messages.count);
     frames->last_symbols = cg_ids_new(file->functions.messages.count);
     CG_RESERVE(frames->frames, file->locations.messages.count);
-    return find_namesakes(frames) && cg_pprof_filter_open(file, &frames->filter);
+    return cg_pprof_find_namesakes(file, &frames->kinships) &&
+           cg_pprof_filter_open(file, &frames->filter);
 }
 
 void cg_pprof_frames_free(cg_pprof_frames *frames)
@@ -54,7 +26,7 @@ void cg_pprof_frames_free(cg_pprof_frames *frames)
     free(frames->frames.items);
     free(frames->symbols.items);
     cg_numbering_free(&frames->symbol_keys);
-    cg_numbering_free(&frames->namesakes);
+    free(frames->kinships);
     free(frames->first_lines.items);
     cg_pprof_filter_free(frames->filter);
     cg_buffer_free(&frames->scratch);
@@ -80,8 +52,16 @@ static bool describe_function(cg_pprof_frames *frames, cg_id function, cg_pprof_
         !cg_pprof_string(file, &record, CG_PPROF_FUNCTION_SYMBOL, &symbol->name))
         return false;
     symbol->line = line_number(record.field[CG_PPROF_FUNCTION_LINE]);
-    symbol->has_namesake = cg_numbering_find(&frames->namesakes, name_and_file(&record)) != CG_NONE;
-    symbol->variant = frames->is_our_export ? record.field[CG_PPROF_FUNCTION_VARIANT] : 0;
+    cg_pprof_kinship kinship = frames->kinships[function];
+    symbol->has_namesake = kinship.has_namesake;
+    if (kinship.home != function) {
+        symbol->file_of_lines = symbol->file;
+        if (!cg_pprof_decode(file, file->functions.messages.items[kinship.home], &record) ||
+            !cg_pprof_string(file, &record, CG_PPROF_FUNCTION_FILE, &symbol->file))
+            return false;
+        if (cg_span_equal(symbol->file, symbol->file_of_lines))
+            symbol->file_of_lines = (cg_span){0};
+    }
     return !frames->filter || !symbol->name.length ||
            cg_pprof_filter_test(frames->filter, symbol->name, &symbol->dropped);
 }

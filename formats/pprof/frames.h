@@ -3,18 +3,20 @@
 #define CG_PPROF_FRAMES_H
 
 #include "formats/pprof/filter.h"
+#include "formats/pprof/namesakes.h"
 #include "formats/samples.h"
 
 /* A function as one mapping has it. It becomes a master only when a stack keeps it. */
 typedef struct {
     cg_span name, file, module;
-    cg_id master;      /* CG_NONE until cg_pprof_intern */
-    uint32_t line;     /* 0 if the file does not say where it starts */
-    uint64_t address;  /* of code without a name */
-    bool has_namesake; /* in its file, which starts on another line */
-    bool dropped;      /* the profile asks to remove it and all that it calls */
-    bool is_piece;     /* under a frame of the same master it is that frame, not a recursive call */
-    uint64_t variant;  /* stated only in our own export */
+    cg_span file_of_lines; /* empty if that is the function's own */
+    cg_id master;          /* CG_NONE until cg_pprof_intern */
+    uint32_t line;         /* 0 if the file does not say where it starts */
+    uint64_t address;      /* of code without a name */
+    bool has_namesake;     /* in its file, which starts on another line */
+    bool dropped;          /* the profile asks to remove it and all that it calls */
+    bool is_piece;    /* under a frame of the same master it is that frame, not a recursive call */
+    uint64_t variant; /* stated only in our own export */
 } cg_pprof_symbol;
 
 typedef struct {
@@ -35,10 +37,9 @@ typedef struct {
     CG_ARRAY(cg_pprof_frame) frames;
     CG_ARRAY(cg_pprof_symbol) symbols;
     cg_numbering symbol_keys;
-    cg_id *last_symbols; /* by function, which is nearly always in one mapping only */
-    cg_numbering
-        namesakes; /* pairs of a name and a file, as strings, that start on several lines */
-    cg_id_list first_lines; /* by master */
+    cg_id *last_symbols;        /* by function, which is nearly always in one mapping only */
+    cg_pprof_kinship *kinships; /* by function */
+    cg_id_list first_lines;     /* by master */
     cg_pprof_filter *filter;
     cg_buffer scratch;
     bool is_our_export;

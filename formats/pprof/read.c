@@ -95,10 +95,11 @@ static bool enter_with_care(pprof *reader, cg_pprof_frame *frame, cg_edge_kind k
         cg_pprof_intern(&reader->frames, symbol);
     if (reading->input->fault.failed) /* too many huge names */
         return cg_input_check(reading->input, reading->err);
-    if (!symbol->line)
+    if (!symbol->line && !symbol->file_of_lines.length)
         note_line(&reading->profile->masters.items[symbol->master], frame->line);
-    cg_frame entered = {symbol->master, cg_reading_line(reading, (cg_span){0}, frame->line),
-                        (uint8_t)kind, symbol->is_piece ? CG_FRAME_UNKNOWN : CG_FRAME_WHOLE};
+    cg_frame entered = {symbol->master,
+                        cg_reading_line(reading, symbol->file_of_lines, frame->line), (uint8_t)kind,
+                        symbol->is_piece ? CG_FRAME_UNKNOWN : CG_FRAME_WHOLE};
     if (!symbol->dropped)
         frame->known = entered;
     return cg_samples_enter(&reader->samples, entered);

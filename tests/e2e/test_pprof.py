@@ -92,8 +92,9 @@ class Pprof(Case):
             with self.subTest(first, second):
                 run = self.save(Profile().sample(first, 1).sample(second, 2))
                 self.assertEqual(len(self.view(run)["nodes"]), count)
-        run = self.save(Profile().sample("f|a.go|0", 1).sample("f|b.go|0", 2))
-        self.assertEqual([node["file"] for node in self.view(run)["nodes"]], ["b.go"])
+        run = self.save(Profile().sample("f|a.go|0", 1).sample("f|b.go|0;g+f|b.go|0", 2))
+        self.assertIn("a.go:20", nodes_by_name(self.view(run, "-group", "line")))
+        self.assertEqual([node["file"] for node in self.view(run)["nodes"]], ["b.go", "a.cc"])
         lines = self.costs(Profile().sample("f|a.y|0", 1).sample("f|a.c|0", 2), "-group", "line")
         self.assertEqual(lines, {"a.y:20": (1, 1), "a.c:20": (2, 2)})
 

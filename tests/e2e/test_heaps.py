@@ -2,7 +2,7 @@
 
 import json
 
-from support import EXAMPLES, FIXTURES, Case, edges_by_ends
+from support import EXAMPLES, FIXTURES, Case, edges_by_ends, nodes_by_name
 
 
 def figures(view):
@@ -27,6 +27,14 @@ class Heapprofile(Case):
     def test_the_inspectors_reply_is_read_as_it_came(self):
         reply = self.write("reply.json", '{"profile":' + self.file.read_text() + "}")
         self.assertEqual(self.view(reply), self.view(self.file))
+
+    def test_one_more_sample_is_noise(self):
+        more = self.write("more", self.file.read_text().replace("98304", "131072"))
+        self.run_program(
+            "-base", self.file, more, "-noise", "none", "-fail-if", "(grew 5)", status=3
+        )
+        push = nodes_by_name(self.view("-base", self.file, more))["push"]
+        self.assertFalse(push["significant_self"])
 
     def test_a_profile_of_node(self):
         self.assertEqual(self.view(EXAMPLES / "heapprofile/site.heapprofile.gz")["total"], 13045992)

@@ -3,13 +3,14 @@
 import hashlib
 import inspect
 import json
+import shutil
 import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from . import arcs, flight, logs, model, stacks, traces
+from . import arcs, flight, javac, logs, model, stacks, traces
 from .measure import BenchError, progress
 from .model import Generated
 
@@ -49,7 +50,7 @@ class Input:
 def generated(cache: Path, name: str, write: Callable[[Path], Generated]) -> Input:
     """Runs `write` unless the cache holds what today's generators would write."""
     sources = "".join(
-        inspect.getsource(module) for module in (model, stacks, arcs, flight, logs, traces)
+        inspect.getsource(module) for module in (model, stacks, arcs, flight, javac, logs, traces)
     )
     version = hashlib.sha256(sources.encode()).hexdigest()
     record = cache / f"{name}.json"
@@ -84,7 +85,10 @@ def inputs_for(format_name: str, folder: Path, cache: Path) -> list[Input]:
     files = sorted([*folder.glob(f"*.{extension}"), *folder.glob(f"*.{extension}.zst")])
     if not files:
         write = GENERATORS[format_name]
-        return [generated(cache, f"generated.{extension}", lambda path: write(path, 1))]
+        made = [generated(cache, f"generated.{extension}", lambda path: write(path, 1))]
+        if format_name == "jfr" and shutil.which("javac"):
+            made.append(generated(cache, "javac.jfr", javac.record))
+        return made
     facts_file = folder / "facts.json"
     facts = json.loads(facts_file.read_text()) if facts_file.exists() else {}
     plain = [inflated(file, cache) for file in files]

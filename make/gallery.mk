@@ -12,6 +12,8 @@ gallery: all ## redraw the pictures in docs/gallery/
 	$(DRAW)/mlton.svg -keep '(from "main")' -gray examples/mlton/sources.txt examples/mlton/mlmon.out
 	$(DRAW)/perf.svg examples/perf/calc-before.perf
 	$(DRAW)/comparison.svg -base examples/perf/calc-before.perf examples/perf/calc-after.perf
+	$(DRAW)/docs.flame.svg examples/folded/docs.folded
+	$(DRAW)/comparison.flame.svg -base examples/pprof/svc-cpu-before.pb.gz examples/pprof/svc-cpu-after.pb.gz
 	$(DRAW)/callgrind.svg examples/callgrind/shop.xdebug.gz
 	$(DRAW)/gprof.svg examples/gprof/calc.gprof
 	$(DRAW)/cpuprofile.svg examples/cpuprofile/site.cpuprofile

@@ -9,6 +9,7 @@
 
 enum {
     MOST_DISPATCHERS = 24,
+    MOST_BYPASSED = 24, /* after those */
     /* What did not change is only context, and must not crowd out what did. */
     CONTEXT_PART = 6, /* one box in so many */
     LEAST_WITH_CONTEXT = 12
@@ -130,7 +131,7 @@ static bool settle_a_dispatcher(cg_budget *b)
         cg_chooser_bar(&b->by_cost, node);
         cg_chooser_bar(&b->by_change, node);
     }
-    return ++b->dispatchers < 2 * MOST_DISPATCHERS;
+    return ++b->dispatchers < MOST_DISPATCHERS + MOST_BYPASSED;
 }
 
 static void keep_structure(cg_budget *b, size_t count, bool is_exact)

@@ -126,6 +126,7 @@ static void describe_costs(const dot_reader *reader, size_t graphs)
         metric->fractional = false;
         return;
     }
+    metric->noise = CG_NOISE_EXACT; /* shares tell nothing of samples, or of the machine's speed */
     metric->total = 100 * CG_BILLION * graphs;
     profile->stack_rule = reader->has_stack ? CG_STACK_RECORDED : CG_STACK_NONE;
     cg_profile_caveat(profile, "Figures are those printed in the graph: rounded, and without the "

@@ -128,6 +128,7 @@ class DotInput(Case):
         new = self.write("new.dot", self.output("-T", "dot", EXAMPLES / "perf/calc-after.perf"))
         node = nodes_by_name(self.view("-base", RELEASED / "calc.dot", new))["checksum"]
         self.assertGreater(node["stack"], node["base_stack"] + 10)
+        self.assertFalse(self.view("-base", RELEASED / "calc.dot", new)["comparison"]["tested"])
         message = self.refusal("-base", RELEASED / "calc.structure.dot", new)
         self.assertIn("cannot compare with the base", message)
 

@@ -52,6 +52,7 @@ static bool describe_function(cg_pprof_frames *frames, cg_id function, cg_pprof_
         !cg_pprof_string(file, &record, CG_PPROF_FUNCTION_SYMBOL, &symbol->name))
         return false;
     symbol->line = line_number(record.field[CG_PPROF_FUNCTION_LINE]);
+    symbol->variant = frames->is_our_export ? record.field[CG_PPROF_FUNCTION_VARIANT] : 0;
     cg_pprof_kinship kinship = frames->kinships[function];
     symbol->has_namesake = kinship.has_namesake;
     if (kinship.home != function) {

@@ -27,7 +27,7 @@ static bool sniff_ghc(cg_span head)
 }
 
 const cg_format cg_ghc_format = {.name = "ghc",
-                                 .description = "Haskell: +RTS -p, -P or -pj",
+                                 .description = "Haskell: GHC's time and allocation reports",
                                  .family = CG_FAMILY_STACKS,
                                  .sniff = sniff_ghc,
                                  .read = read_ghc};

@@ -43,6 +43,8 @@ static bool starts_as_script(cg_span head)
         cg_perf_frame frame;
         if (!cg_span_trim(line).length || line.data[0] == '#')
             continue;
+        if (line.data[0] == '@' && cg_span_has(line, '['))
+            return false; /* a map of bpftrace, which can print its frames as perf does */
         if (cg_perf_header_parse(line, &header)) {
             if (cg_perf_frame_parse_payload(header.payload, &frame) ||
                 (header.time.length && header.command.length && header.event.length) ||

@@ -207,12 +207,11 @@ static bool read_sample(cg_reading *reading)
 static bool sniff(cg_span head)
 {
     tree_line first;
-    while (head.length) {
-        if (cg_span_is(cg_span_trim(cg_span_take_line(&head)), "Call graph:"))
-            return parse_tree_line(cg_span_take_line(&head), &first) &&
-                   cg_span_starts(first.text, "Thread_");
-    }
-    return false;
+    cg_span before;
+    return cg_span_cut(head, "Call graph:", &before, &head) &&
+           !cg_span_trim(cg_span_take_line(&head)).length &&
+           parse_tree_line(cg_span_take_line(&head), &first) &&
+           cg_span_starts(first.text, "Thread_");
 }
 
 const cg_format cg_sample_format = {

@@ -117,7 +117,7 @@ class FullDisk(FaultCase):
 
     def test_every_type_in_a_file(self):
         self.write("many", many_functions(300))
-        cap = limit(resource.RLIMIT_FSIZE, 1000)
+        cap = limit(resource.RLIMIT_FSIZE, 100)
         for kind in TYPES:
             with self.subTest(kind):
                 name = self.write(f"out.{kind}", "old")

@@ -141,7 +141,7 @@ class ManualPage(Installed):
 
     def test_names_no_option_that_help_lacks(self):
         named = set(re.findall(r"(?<![\w-])-[a-zA-Z][a-z-]*", self.page()))
-        self.assertEqual(named - {"-x", "-g", "-Rprofiling"}, set(help_options()))
+        self.assertEqual(named - {"-x", "-g", "-Rprofiling", "-ftime-trace"}, set(help_options()))
 
 
 class Shell:

@@ -69,12 +69,23 @@ def with_edges_capped(view):
     return view
 
 
+def keep_what_both_chose(*views):
+    """A release may choose better within a budget, which also changes the dashed edges."""
+    shared = set.intersection(*({node["id"] for node in view["nodes"]} for view in views))
+    assert len(shared) > len(views[0]["nodes"]) / 2
+    for view in views:
+        view["nodes"] = [node for node in view["nodes"] if node["id"] in shared]
+        view["edges"], view["omitted"]["edges"] = [], 0
+
+
 class Stored(Case):
     def test_json_keeps_every_member_and_value(self):
         for file, arguments in stored(".json"):
             with self.subTest(file):
                 old = in_order(with_edges_capped(json.loads(upgraded(file))))
                 new = self.view(*arguments)
+                if "-max-nodes" in arguments:
+                    keep_what_both_chose(old, new)
                 for view in old, new:
                     # This describes the test for noise, which a release may improve.
                     if "detectable_pct" in view.get("comparison", {}):

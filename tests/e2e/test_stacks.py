@@ -86,6 +86,11 @@ class Stacks(StackCase):
             {"malloc": (4096, 4096), "[unknown]": (0, 4096)},
         )
 
+    def test_frames_in_the_style_of_perf_are_not_taken_for_its_own(self):
+        self.assertEqual(
+            self.view(self.write("in", BPFTRACE[BPFTRACE.index("@bytes") :]))["format"], "stacks"
+        )
+
     def test_a_count_ends_a_dtrace_record_and_keys_are_no_frames(self):
         stacks = self.stacks(DTRACE, "-names", "raw")
         self.assertEqual(

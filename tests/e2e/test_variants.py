@@ -145,13 +145,14 @@ class Damage(Case):
                     self.assertIn(f"damaged {kind} data", self.refusal(self.write("in", changed)))
                     # The log of a running program is worth having as far as it goes.
                     is_log = name.startswith(
-                        ("spesh", "cog", "parrot", "sample", "stacks", "trace")
+                        ("spesh", "cog", "parrot", "sample", "stacks", "trace", "jfr", "massif")
                     )
                     cut = self.run_program(self.write("in", whole[:-2]), status=0 if is_log else 1)
                     self.assertIn(f"the {kind} data is cut short", cut.stderr)
 
     def test_lines_that_end_in_cr_alone_are_never_taken_for_one(self):
         for name in TEXT_SAMPLES:
-            if not sample(name).lstrip().startswith(b"{"):
+            # To JSON and DOT a CR is white space.
+            if not sample(name).lstrip().startswith(b"{") and not name.startswith("dot"):
                 message = self.refusal(self.write("in", sample(name).replace(b"\n", b"\r")))
                 self.assertRegex(message, "found CR alone|not a profile in a known format")

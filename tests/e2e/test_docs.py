@@ -41,6 +41,13 @@ def trimmed_lines(text):
     return [line.rstrip() for line in text.rstrip().splitlines()]
 
 
+def anchors_of(page):
+    """The ids that GitHub gives the page's headings."""
+    prose = re.sub(r"(?s)```.*?```", "", page.read_text(encoding="utf-8"))
+    headings = re.findall(r"(?m)^#+ (.*)", prose)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 class Manual(Case):
     def check_command(self, folder, command, shown):
         done = run_in(folder, command)
@@ -67,8 +74,11 @@ class Manual(Case):
     def test_links_lead_somewhere(self):
         for page in PAGES:
             prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"))
-            for target in re.findall(r"\]\((?!https?:)([^)#]+)[^)]*\)", prose):
-                self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
+            for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+                target = page.parent / path if path else page
+                self.assertTrue(target.exists(), f"{page.name}: {path}")
+                if anchor:
+                    self.assertIn(anchor, anchors_of(target), f"{page.name}: {path}")
 
     def test_every_option_and_operator_is_described(self):
         help_text = self.output("-help")

@@ -7,6 +7,7 @@
 #include "cg/profile/shape.h"
 #include "cg/view/budget.h"
 #include "cli/margin.h"
+#include "cli/narrow.h"
 #include "cli/os/child.h"
 #include "cli/os/cleanup.h"
 #include "cli/os/huge_pages.h"
@@ -338,6 +339,16 @@ static int turn_of(const cg_destination *destination)
     return !destination->path ? STANDARD_OUTPUT : destination->is_stream ? STREAMS : FILES;
 }
 
+static bool write_output(const cg_request *request, cg_destination *destination, cg_writing writing)
+{
+    cg_narrowed narrowed;
+    cg_narrow(&narrowed, writing.view, &request->asked, destination->writer);
+    writing.view = &narrowed.view;
+    bool ok = cg_margin_write(request, destination, &writing);
+    cg_narrowed_free(&narrowed);
+    return ok;
+}
+
 /* Files first, since they can be taken back; standard output last, so that it stays empty after a
  * failure; and only then do the files appear. */
 static bool write_outputs(pipeline *run)
@@ -358,8 +369,8 @@ static bool write_outputs(pipeline *run)
         for (size_t i = 0; ok && i < request->destinations.count; i++) {
             cg_destination *destination = &request->destinations.items[i];
             if (turn_of(destination) == turn)
-                ok = cg_margin_write(request, destination,
-                                     destination->writer->is_export ? &exporting : &writing);
+                ok = write_output(request, destination,
+                                  destination->writer->is_export ? exporting : writing);
         }
     }
     cg_graph_free(new_side);

@@ -141,6 +141,7 @@ static void ask_readers(const cg_options *options, cg_read_options *read)
     while (cg_span_cut(columns, ",", &key, &columns))
         read->want_threads |= cg_is_thread_key(key);
     read->want_threads |= cg_is_thread_key(columns) || cg_is_thread_key(group);
+    read->want_threads_in_arcs = read->want_threads || options->info;
 }
 
 static void set_style(cg_request *request)
@@ -174,10 +175,12 @@ bool cg_request_prepare(cg_request *request, const cg_options *options, cg_notes
     if (!check_combinations(options, err) ||
         !parse_time_span(options->time, &request->load.read, err) ||
         !check_source_paths(&options->source_paths, err) || !parse_expressions(request, err) ||
-        !cg_request_add_inputs(request, err) || !cg_request_add_destinations(request, err) ||
-        !cg_margin_prepare(request, err))
+        !cg_request_add_inputs(request, err))
         return false;
     ask_readers(options, &request->load.read);
+    request->asked = request->load.read;
+    if (!cg_request_add_destinations(request, err) || !cg_margin_prepare(request, err))
+        return false;
     warn_of_negation(request->focus, "-focus", "-ignore", notes);
     warn_of_negation(request->ignore, "-ignore", "-focus", notes);
     warn_of_unused_options(request, notes);

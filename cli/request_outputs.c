@@ -85,7 +85,7 @@ static bool add_destination(cg_request *request, const char *path, const cg_writ
     CG_PUSH(request->destinations, (cg_destination){.path = path, .writer = writer});
     cg_destination *added = &request->destinations.items[request->destinations.count - 1];
     request->load.read.want_lines |= writer->needs_lines;
-    request->load.read.want_files |= writer->needs_files;
+    request->load.read.want_files |= writer->needs_files || writer->needs_lines;
     request->load.read.want_labels |= writer->needs_labels;
     request->load.read.want_threads |= writer->needs_threads;
     bool is_writable = cg_destination_inspect(added, err);

@@ -19,6 +19,9 @@ typedef struct {
     bool judges_by_file; /* a predicate does, so a file that was looked up may make library code */
     bool want_threads;   /* the labels `thread` and `process`, which only a command that names them
                             gets */
+    /* The same outside a tree, where they become contexts, which -split and the exports show. So no
+     * output asks for this. */
+    bool want_threads_in_arcs;
     uint64_t from_ns, until_ns; /* the span of the recording that counts; all of it if both are 0 */
 } cg_read_options;
 

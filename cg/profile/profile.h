@@ -44,6 +44,8 @@ typedef struct {
     bool follows_mlprof;
     /* Only the structure is known. Its one metric has the total 0, and no figure of it is shown. */
     bool has_no_costs;
+    /* Threads and processes are labels like any other, so they come with those. */
+    bool threads_are_labels;
     const char *stack_advice; /* how to record stack costs, should there be none; or NULL */
     const char *call_noun;    /* what the counts of calls really count, as in "hit"; or NULL */
     /* The attributes that say what a JIT made of a function, and what stopped it; or NULL. */
@@ -188,6 +190,9 @@ typedef struct {
     cg_pool texts;
     cg_index master_index, context_index, copy_index, arc_index, site_index;
 } cg_profile;
+
+/* Starts a caveat that concerns only the outputs that have costs by line. */
+#define CG_CAVEAT_OF_LINES "By line: "
 
 /* An empty profile of one run. Release it with cg_profile_free, which accepts NULL. */
 cg_profile *cg_profile_new(const char *format, cg_family family);

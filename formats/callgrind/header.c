@@ -80,7 +80,7 @@ static cg_callgrind_dialect dialect_of(cg_span creator)
 /* Sets the thread or the process. */
 static void read_task(cg_callgrind *reader, cg_id *part, cg_span value)
 {
-    if (!reader->reading->options->want_threads || reader->dialect == CG_DIALECT_OWN)
+    if (!reader->reading->options->want_threads_in_arcs || reader->dialect == CG_DIALECT_OWN)
         return;
     *part = cg_profile_text_id(reader->reading->profile, value);
     reader->task = cg_numbering_add(&reader->tasks, cg_pair(reader->thread, reader->process));

@@ -48,7 +48,7 @@ bool cg_pprof_take_label(cg_pprof_file *file, cg_span message, cg_samples *sampl
         return false;
     if (file->reading->options->want_labels)
         cg_samples_label(samples, key, text);
-    if (file->reading->options->want_threads)
+    if (file->reading->options->want_labels || file->reading->options->want_threads)
         label_task(samples, key, text, record.field[CG_PPROF_LABEL_NUMBER], ranks);
     return true;
 }

@@ -235,5 +235,6 @@ static bool read_pprof(cg_reading *reading)
 const cg_format cg_pprof_format = {.name = "pprof",
                                    .description = "Go, and whatever else writes profile.proto",
                                    .family = CG_FAMILY_STACKS,
+                                   .traits = {.threads_are_labels = true},
                                    .sniff = cg_pprof_sniff,
                                    .read = read_pprof};

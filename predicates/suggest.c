@@ -78,10 +78,15 @@ void cg_lookup_add_hint(cg_buffer *out, const char *text, const cg_profile *prof
                         bool as_pattern)
 {
     cg_buffer search = {0};
-    cg_buffer_format(&search, strchr(text, '|') ? ".*(?:%s)" : ".*%s", text);
+    cg_span stem = cg_span_of(text);
+    bool misses_position = profile->traits.follows_mlprof && cg_span_take_suffix(&stem, "$");
+    cg_buffer_format(&search, strchr(text, '|') ? ".*(?:%.*s%s)" : ".*%.*s%s", (int)stem.length,
+                     stem.data, misses_position ? "( |$)" : "");
     const char *found = find_example(profile, search.data, CG_PATTERN_AT_START, false);
     if (found && search.length <= LONGEST_HINT) {
-        cg_buffer_add_text(out, "; patterns match from the start: did you mean ");
+        cg_buffer_format(out, "; %s: did you mean ",
+                         misses_position ? "the position follows the name"
+                                         : "patterns match from the start");
         add_pattern(out, search.data, as_pattern);
         cg_buffer_format(out, ", as in %.200s?", found);
     } else if ((found = find_example(profile, text, CG_PATTERN_ANYWHERE | CG_PATTERN_ANY_CASE,

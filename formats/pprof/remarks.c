@@ -25,7 +25,13 @@ bool cg_pprof_apply_remarks(const cg_pprof_file *file)
     bool found = false;
     for (size_t i = 0; i < file->strings.count; i++) {
         cg_span text = file->strings.items[i];
-        if (cg_span_take(&text, "#cgraph-prof "))
+        uint64_t runs;
+        if (!cg_span_take(&text, "#cgraph-prof "))
+            continue;
+        if (cg_span_take(&text, "runs=") && cg_span_to_u64(text, &runs) && runs &&
+            runs <= UINT32_MAX)
+            file->reading->profile->runs = (size_t)runs;
+        else
             found |= apply_remark(file->reading->profile, text);
     }
     return found;

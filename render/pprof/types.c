@@ -87,6 +87,9 @@ void cg_pprof_add_types(cg_pprof_tables *tables, const cg_id *order)
         add_type(tables, SAMPLE_TYPE, &profile->metrics.items[order[i]]);
         add_remark(tables, order, i);
     }
+    char runs[48];
+    snprintf(runs, sizeof runs, "#cgraph-prof runs=%zu", profile->runs);
+    cg_wire_add_number(tables->out, COMMENT, cg_pprof_string_index(tables, runs));
     const cg_metric *chosen = &profile->metrics.items[order[profile->metrics.count - 1]];
     add_type(tables, PERIOD_TYPE, chosen);
     cg_wire_add_number(tables->out, PERIOD, period_of(profile, chosen));

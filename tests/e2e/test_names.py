@@ -67,6 +67,12 @@ class Selecting(Case):
             hint = re.search(r"did you mean (.*?)(, as in .*)?\?$", warning)[1]
             self.assertTrue(self.kept(hint), warning)
 
+    def test_a_hint_allows_for_mltons_position(self):
+        run = [EXAMPLES / "mlton" / name for name in ("sources.txt", "mlmon.out")]
+        warning = self.run_program("-keep", '"Eval.run$"', *run).stderr
+        hint = re.search(r"did you mean (.*?), as in", warning)[1]
+        self.assertEqual(list(nodes_by_name(self.view("-keep", hint, *run))), ["Eval.run"])
+
     def test_shaping_says_what_a_pattern_selected(self):
         said = self.run_program("-focus", "mall", "-fold", "free", "run").stderr
         self.assertIn('-focus: "mall" selects 2 functions: malloc, malloc_consolidate', said)

@@ -52,6 +52,12 @@ class PprofExport(Case):
             self.run_program(side, "-o", f"{side.stem}.pb.gz")
         self.assertEqual(changes("calc-before.pb.gz", "calc-after.pb.gz"), changes(*sides))
 
+    def test_the_number_of_runs_is_kept(self):
+        run = EXAMPLES / "perf/calc-before.perf"
+        self.run_program(run, run, "-o", "two.pb.gz")
+        view = self.view("-base", "two.pb.gz", self.export(run))
+        self.assertEqual(view["base_total"], view["total"])
+
     def test_the_bytes_do_not_depend_on_the_order_of_samples(self):
         lines = ["a;b 1\n", "a;c;b 2\n", "d 3\n", " 4\n"]
         exports = set()

@@ -116,6 +116,8 @@ static void add_sighting(pairing *work, lineup *known, sighting seen, uint64_t u
     cg_id *partners =
         cg_places_match(places_of(known), (cg_places){places, seen.count}, unmoved_until);
     lineup joined = {0};
+    CG_RESERVE(joined.places, known->places.count + seen.count);
+    CG_RESERVE(joined.functions, known->places.count + seen.count);
     size_t next = 0, paired = 0; /* the next of the lineup; the next member that has a partner */
     uint64_t moved = 0;
     for (size_t i = 0; i < seen.count; i++) {
@@ -163,6 +165,8 @@ static lineup line_up_side(pairing *work, size_t start, size_t end, uint64_t unm
     }
     cg_id *order = cg_ids_in_order(work->sightings.count, compare_sightings, work);
     lineup known = {0};
+    CG_RESERVE(known.places, 1);
+    CG_RESERVE(known.functions, 1);
     for (size_t i = 0; i < work->sightings.count; i++) {
         sighting seen = work->sightings.items[order[i]];
         if (i && !compare_sightings(work, order[i - 1], order[i]))

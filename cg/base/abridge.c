@@ -26,13 +26,42 @@ static bool add_python_builtin(cg_buffer *out, cg_span name)
 
 static bool take_compiler_prefix(cg_span *rest, bool starts_word)
 {
-    static const char *const prefixes[] = {
-        "(anonymous namespace)::", "_res_", "__GI_", "__cxx11::", "__1::", "__detail::"};
+    static const char *const prefixes[] = {"(anonymous namespace)::", "_res_", "__GI_",
+                                           "__detail::"};
     for (size_t i = 0; starts_word && i < CG_COUNT(prefixes); i++) {
         if (cg_span_take(rest, prefixes[i]))
             return true;
     }
     return false;
+}
+
+/* Whether a nested namespace only names a library's ABI, so that nobody types it: std::__1,
+ * std::__cxx11, std::_V2, absl::lts_20230125, nlohmann::json_abi_v3_11_2, fmt::v10. Elsewhere a
+ * plain v1 is likely to be the version of an API, which matters. */
+static bool is_abi_namespace(cg_span outer, cg_span name)
+{
+    cg_span stem = name;
+    while (stem.length && cg_is_one_of(stem.data[stem.length - 1], "0123456789_"))
+        stem.length--;
+    if (!name.length || !cg_is_digit(name.data[name.length - 1]))
+        return cg_span_is(name, "__Cr"); /* Chromium's libc++ */
+    return cg_span_starts(name, "__") || cg_span_is(stem, "_V") || cg_span_is(stem, "lts") ||
+           cg_span_is(stem, "abi") || cg_span_starts(name, "abi_v") ||
+           cg_span_find(name, "_abi_") || (cg_span_is(stem, "v") && cg_span_ends(outer, "fmt::"));
+}
+
+static bool take_abi_namespace(cg_span *rest, cg_span before)
+{
+    if (!cg_span_ends(before, "::"))
+        return false;
+    cg_span name = {rest->data, 0};
+    while (name.length < rest->length && cg_is_name_char(name.data[name.length]))
+        name.length++;
+    cg_span after = cg_span_from(*rest, name.length);
+    if (!cg_span_take(&after, "::") || !is_abi_namespace(before, name))
+        return false;
+    *rest = after;
+    return true;
 }
 
 /* Whether a bracket at this point opens arguments, rather than being part of a name: as in
@@ -55,6 +84,8 @@ static bool add_without_arguments(cg_buffer *out, cg_span rest, bool in_detail)
         cg_span before = cg_buffer_span(out);
         if (take_compiler_prefix(&rest, !before.length ||
                                             !cg_is_name_char(before.data[before.length - 1])))
+            continue;
+        if (take_abi_namespace(&rest, before))
             continue;
         /* Rust spells a function's type arguments f::<T>. */
         if (!in_detail && is_balanced && cg_span_starts(rest, "::<") && before.length)

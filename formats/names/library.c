@@ -197,21 +197,32 @@ static bool is_in_library_namespace(cg_span name)
     return is_listed(namespaces, first);
 }
 
-/* "<Type>::f" and "<Type as Trait>::f" are the user's if either the type or the trait is. */
-static bool is_library_rust_method(cg_span name)
+static bool is_library_rust_type(cg_span type)
 {
-    cg_rust_method method;
-    if (!cg_name_cut_rust_method(name, &method))
-        return false;
-    cg_span type = method.type;
     while (cg_span_take(&type, "&") || cg_span_take(&type, "mut ") || cg_span_take(&type, "dyn "))
         continue;
     cg_span rest = type;
     cg_span first = take_until(&rest, " >");
-    bool is_built_in = first.length == 1 || is_listed(rust_primitives, first) ||
-                       starts_with_listed("|[|(|*|", first);
-    return (is_built_in || is_in_library_namespace(type)) &&
-           (!method.trait.length || is_in_library_namespace(method.trait));
+    return first.length == 1 || is_listed(rust_primitives, first) ||
+           starts_with_listed("|[|(|*|", first) || is_in_library_namespace(type);
+}
+
+/* One that is declared inside a method, "<Type>::f::Trait", goes by that type. */
+static bool is_library_rust_trait(cg_span trait)
+{
+    cg_rust_method outer;
+    if (!cg_name_cut_rust_method(trait, &outer))
+        return is_in_library_namespace(trait);
+    return is_library_rust_type(outer.type) &&
+           (!outer.trait.length || is_in_library_namespace(outer.trait));
+}
+
+/* "<Type>::f" and "<Type as Trait>::f" are the user's if either the type or the trait is. */
+static bool is_library_rust_method(cg_span name)
+{
+    cg_rust_method method;
+    return cg_name_cut_rust_method(name, &method) && is_library_rust_type(method.type) &&
+           (!method.trait.length || is_library_rust_trait(method.trait));
 }
 
 /* C and C++ keep __x and _X for the implementation. The exceptions are what Python, Cython and

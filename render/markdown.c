@@ -156,11 +156,15 @@ static void add_headings(cg_buffer *out, const cg_graph *graph)
     cg_buffer_add_char(out, '\n');
 }
 
+static size_t most_rows(const cg_writing *writing)
+{
+    return writing->style->max_nodes == CG_MAX_NODES_UNSET ? MOST_ROWS : SIZE_MAX;
+}
+
 static void add_table(cg_buffer *out, const cg_report *report, const cg_writing *writing)
 {
     const cg_graph *graph = report->graph;
     const cg_view *view = writing->view;
-    bool is_budgeted = writing->style->max_nodes != CG_MAX_NODES_UNSET;
     cg_id_list rows = {0};
     for (size_t i = 0; i < view->nodes.count; i++) {
         cg_id node = view->nodes.items[i];
@@ -168,7 +172,7 @@ static void add_table(cg_buffer *out, const cg_report *report, const cg_writing 
             CG_PUSH(rows, node);
     }
     cg_ids_sort(rows.items, rows.count, compare_rows, graph);
-    size_t shown = is_budgeted ? rows.count : CG_MIN(rows.count, MOST_ROWS);
+    size_t shown = CG_MIN(rows.count, most_rows(writing));
     if (shown)
         add_headings(out, graph);
     for (size_t i = 0; i < shown; i++)
@@ -177,6 +181,56 @@ static void add_table(cg_buffer *out, const cg_report *report, const cg_writing 
     if (shown < view->nodes.count)
         cg_buffer_format(out, "The table has %zu of %zu rows. ", shown, view->nodes.count);
     free(rows.items);
+}
+
+static void add_rest(cg_buffer *out, size_t count, size_t most)
+{
+    if (count > most)
+        cg_buffer_format(out, "- and %zu more\n", count - most);
+    cg_buffer_add_text(out, count ? "\n" : "");
+}
+
+/* Of a comparison, only those that came or went. Returns how many there are. */
+static size_t list_nodes(cg_buffer *out, const cg_report *report, const cg_writing *writing)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < writing->view->nodes.count; i++) {
+        cg_id node = writing->view->nodes.items[i];
+        const char *side = cg_caption_side(report->graph, node);
+        if ((report->graph->comparison && !side) || count++ >= most_rows(writing))
+            continue;
+        cg_buffer_add_text(out, "- ");
+        cg_report_add_name(out, report, node, false);
+        cg_buffer_format(out, "%s%s\n", side ? ": " : "", side ? side : "");
+    }
+    add_rest(out, count, most_rows(writing));
+    return count;
+}
+
+static size_t list_changed_calls(cg_buffer *out, const cg_report *report, const cg_writing *writing)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < writing->view->edges.count; i++) {
+        const cg_edge *edge = &writing->view->edges.items[i];
+        if (!edge->side || count++ >= most_rows(writing))
+            continue;
+        cg_buffer_add_text(out, "- ");
+        cg_report_add_name(out, report, edge->from, false);
+        cg_buffer_add_text(out, " to ");
+        cg_report_add_name(out, report, edge->to, false);
+        cg_buffer_format(out, ": %s\n", edge->side == CG_SIDE_NEW ? "added" : "removed");
+    }
+    add_rest(out, count, most_rows(writing));
+    return count;
+}
+
+/* What there is to tell without figures. */
+static void add_structure(cg_buffer *out, const cg_report *report, const cg_writing *writing)
+{
+    size_t count = list_nodes(out, report, writing);
+    count += list_changed_calls(out, report, writing);
+    if (!count && report->graph->comparison)
+        cg_buffer_add_text(out, "Nothing was added or removed.");
 }
 
 static void add_small_print(cg_buffer *out, const cg_report *report)
@@ -210,6 +264,8 @@ static bool write_markdown(const cg_writing *writing, FILE *out)
     if (style->numbers) {
         add_table(&text, &report, writing);
         add_small_print(&text, &report);
+    } else if (!report.verdict || !cg_verdict_fails(report.verdict)) {
+        add_structure(&text, &report, writing);
     }
     cg_buffer_truncate(&text, cg_span_trim(cg_buffer_span(&text)).length);
     fprintf(out, "%s\n", cg_buffer_text(&text));

@@ -30,6 +30,17 @@ class DotInput(Case):
     def edges(self, text, *options):
         return sorted(edges_by_ends(self.graph(text, *options)))
 
+    def test_markdown_without_costs_lists_what_changed(self):
+        old = self.write("old.dot", "digraph { main -> a; main -> b }")
+        new = self.write("new.dot", "digraph { main -> a; a -> c }")
+        self.assertEqual(self.output("-T", "md", old), "### Profile\n\n- `a`\n- `b`\n- `main`\n")
+        self.assertEqual(
+            self.output("-T", "md", "-base", old, new),
+            "### Profile comparison\n\n- `b`: removed\n- `c`: added\n\n"
+            "- `a` to `c`: added\n- `main` to `b`: removed\n",
+        )
+        self.assertIn("Nothing was added or removed.", self.output("-T", "md", "-base", old, old))
+
     def test_the_whole_language_is_parsed(self):
         text = r"""/* a */ // b
             strict DiGraph { a -> {b c} -> "d e":port; subgraph s { c -> c }

@@ -66,8 +66,8 @@ static bool load_comparison(pipeline *run)
     bool ok = cg_runs_unite(&run->runs, run->err);
     if (!ok)
         cg_error_prefix(run->err, "cannot compare with the base");
-    run->profile = run->runs.sum;
-    return ok;
+    run->profile = ok ? run->runs.sum : NULL;
+    return run->profile != NULL;
 }
 
 static bool load(pipeline *run)
@@ -113,12 +113,17 @@ static void shorten_names(const pipeline *run, cg_profile *profile)
         cg_profile_shorten_names(profile);
 }
 
+static bool is_comparison(const pipeline *run, const cg_profile *profile)
+{
+    return run->runs.sum && profile == run->runs.sum;
+}
+
 static cg_graph *make_graph(pipeline *run, const cg_profile *profile, const bool *split,
                             const char *group)
 {
     cg_graph_options options = {profile->default_metric, split, group};
     cg_graph *graph = cg_graph_new(profile, &options, run->err);
-    if (graph && profile == run->runs.sum)
+    if (graph && is_comparison(run, profile))
         cg_compare_measure(graph, &run->runs,
                            (cg_compare_options){run->options->normalize, !run->options->noise});
     return graph;
@@ -144,7 +149,7 @@ static bool check_shaping(const pipeline *run)
 
 static void apply_shaping(pipeline *run, cg_profile *profile, const cg_shaping *shaping)
 {
-    if (profile == run->runs.sum)
+    if (is_comparison(run, profile))
         cg_runs_shape(&run->runs, shaping);
     else
         cg_shape(profile, shaping);
@@ -168,7 +173,7 @@ static bool shape_profile(pipeline *run, cg_profile *profile)
         apply_shaping(run, profile, &shaping);
     if (ok && !profile->copies.count && (predicates[0] || predicates[1]))
         cg_warn(run->notes, "no sample is left after -focus and -ignore");
-    if (ok && profile == run->runs.sum &&
+    if (ok && is_comparison(run, profile) &&
         (!run->runs.base.total || !profile->metrics.items[profile->default_metric].total))
         ok = cg_fail(run->err, NULL, 0,
                      "-relative: no sample is left of the %s, so there is nothing to compare",

@@ -95,9 +95,12 @@ static bool add_without_arguments(cg_buffer *out, cg_span rest, bool in_detail)
             skipped = cg_name_bracketed_length(rest);
             is_balanced = skipped > 0;
         }
-        if (!skipped)
-            cg_buffer_add_char(out, rest.data[0]);
-        rest = cg_span_from(rest, skipped ? skipped : 1);
+        cg_span kept = {rest.data, !skipped};
+        while (kept.length && kept.length < rest.length && cg_is_name_char(rest.data[0]) &&
+               cg_is_name_char(rest.data[kept.length]))
+            kept.length++; /* no rule applies inside a word */
+        cg_buffer_add(out, kept);
+        rest = cg_span_from(rest, skipped + kept.length);
         if (skipped)
             cg_span_take(&rest, " const");
         dropped |= skipped > 0;

@@ -117,10 +117,9 @@ static void note_runloop(cg_parrot_stack *stack, cg_id copy)
 
 static cg_id place(cg_parrot_stack *stack, cg_id caller, cg_id master, cg_id line)
 {
-    cg_reading *reading = stack->reading;
-    size_t known_copies = reading->profile->copies.count;
+    size_t known_copies = stack->reading->profile->copies.count;
     cg_frame frame = {.master = master, .line = line};
-    cg_id copy = cg_samples_place(&(cg_samples){.reading = reading}, caller, frame);
+    cg_id copy = cg_samples_place(&stack->samples, caller, frame);
     if (copy == known_copies)
         note_runloop(stack, copy);
     return copy;
@@ -186,8 +185,10 @@ static void unwind(cg_parrot_stack *stack, bool left)
 
 bool cg_parrot_stack_switch(cg_parrot_stack *stack, const cg_parrot_context *context)
 {
-    if (!stack->buckets)
+    if (!stack->buckets) {
         stack->buckets = cg_ids_new(BUCKETS);
+        stack->samples.reading = stack->reading;
+    }
     bool canonical = cg_span_is(context->sub, "0x3") && cg_span_is(context->ctx, "0x3");
     frame_key key = key_of(canonical ? context->ns : context->sub, context->ctx);
     cg_id found;

@@ -57,6 +57,7 @@ typedef struct {
     cg_pool files, spellings;
     CG_ARRAY(cg_parrot_sub) subs; /* by spelling */
     cg_buffer scratch;
+    cg_samples samples;
 } cg_parrot_stack;
 
 void cg_parrot_stack_free(cg_parrot_stack *stack);

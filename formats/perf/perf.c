@@ -84,6 +84,8 @@ static bool has_sample_soon(cg_span head)
 
 static bool sniff(cg_span head)
 {
+    if (cg_span_starts(head, "{\"") || cg_span_starts(head, "[{"))
+        return false; /* JSON is one huge line, which takes long to search for a header */
     return cg_span_starts(head, CG_PERF_MAGIC) || starts_as_script(head) || has_sample_soon(head);
 }
 

@@ -9,6 +9,6 @@ SANITIZE_VARIABLES := BUILD=$(SANITIZE_BUILD) CC=clang CFLAGS='$(SANITIZE_CFLAGS
 sanitize-deps:
 	@tools/install-deps build sanitize
 
-sanitize: sanitize-deps ## run the tests under ASan and UBSan, but for those of limits and tooling
+sanitize: sanitize-deps ## run the tests under ASan and UBSan, but for those of limits, tooling and browsers
 	+@CGRAPH_PROF_SANITIZED=1 ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
-		$(MAKE) --no-print-directory $(SANITIZE_VARIABLES) EXCEPT='limits install checks' test
+		$(MAKE) --no-print-directory $(SANITIZE_VARIABLES) EXCEPT='limits install checks html_focus html_page html_views' test

@@ -33,7 +33,7 @@ e2e: $(PROGRAM) $(if $(filter install,$(E2E_CHOSEN)),$(MANUAL)) ## run the end-t
 # What must pass of the optional material in $(SHARED): all of corpus/, these formats of
 # corpus-more/, and these groups of cases/.
 MORE_FORMATS := trace firefox stacks sample jfr dot heapprofile dhat stackprof ghc massif
-CASE_GROUPS := comparing lines
+CASE_GROUPS := reading comparing lines
 
 conform: $(PROGRAM)
 ifeq ($(wildcard $(SHARED)/conform),)

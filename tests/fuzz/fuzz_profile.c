@@ -30,9 +30,11 @@ static void shape(cg_profile *profile, cg_runs *runs, uint64_t *choices)
 {
     bool *some = choose_set(choices, profile->copies.count, 2);
     bool *few = choose_set(choices, profile->copies.count, 8);
-    cg_shaping shaping = {.fold = some};
-    if (profile->family == CG_FAMILY_STACKS)
-        shaping = (cg_shaping){choose(choices, 2) ? some : NULL, few, some};
+    cg_shaping shaping = {.fold = some, .relative = choose(choices, 2)};
+    if (profile->family == CG_FAMILY_STACKS) {
+        shaping.focus = choose(choices, 2) ? some : NULL;
+        shaping.ignore = few;
+    }
     if (cg_can_fold(profile) && runs->sum)
         cg_runs_shape(runs, &shaping);
     else if (cg_can_fold(profile))

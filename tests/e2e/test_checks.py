@@ -87,6 +87,14 @@ class ChangedFiles(ToolCase):
         self.assertEqual(self.changed(), ["all"])
         self.assertEqual(self.changed("0" * 40), ["all"])
 
+    def test_main_itself_goes_by_the_last_commit_that_was_checked_whole(self):
+        self.command("git", "init", "-qb", "main")
+        self.commit("a")
+        self.write(".ci/tidied-commit", self.command("git", "rev-parse", "HEAD"))
+        self.command("git", "add", ".ci")
+        self.commit("b")
+        self.assertEqual(self.changed(), [".ci/tidied-commit", "b"])
+
     def test_what_differs_from_the_base(self):
         self.command("git", "init", "-qb", "main")
         self.commit("a")

@@ -2,18 +2,18 @@
 
 const char *cg_span_find(cg_span span, const char *text)
 {
-    enum { SHORT = 256 }; /* below this, setting memmem up costs more than the search */
+    /* memchr is far faster than memmem, unless the first character is common. */
+    enum { MOST_FALSE_STARTS = 16 };
     size_t length = strlen(text);
     if (span.length < length || !span.length)
         return NULL;
-    if (span.length > SHORT || !length)
-        return memmem(span.data, span.length, text, length);
-    const char *end = cg_span_end(span) - length + 1;
-    for (const char *at = span.data; (at = memchr(at, text[0], (size_t)(end - at))); at++) {
-        if (memcmp(at, text, length) == 0)
+    const char *at = span.data, *end = cg_span_end(span) - length + 1;
+    for (size_t i = 0; length && i < MOST_FALSE_STARTS; i++, at++) {
+        at = memchr(at, text[0], (size_t)(end - at));
+        if (!at || memcmp(at, text, length) == 0)
             return at;
     }
-    return NULL;
+    return memmem(at, (size_t)(cg_span_end(span) - at), text, length);
 }
 
 const char *cg_span_find_last(cg_span span, const char *text)

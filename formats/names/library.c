@@ -129,12 +129,12 @@ static bool starts_with_listed(const char *table, cg_span text)
 /* Removes and returns all that precedes the first of these characters. */
 static cg_span take_until(cg_span *text, const char *stops)
 {
-    bool is_stop[UINT8_MAX + 1] = {0};
-    for (; *stops; stops++)
-        is_stop[(unsigned char)*stops] = true;
-    cg_span taken = {text->data, 0};
-    while (taken.length < text->length && !is_stop[(unsigned char)text->data[taken.length]])
-        taken.length++;
+    cg_span taken = *text;
+    for (; *stops && taken.length; stops++) {
+        const char *stop = memchr(taken.data, *stops, taken.length);
+        if (stop)
+            taken = cg_span_between(taken.data, stop);
+    }
     *text = cg_span_from(*text, taken.length);
     return taken;
 }

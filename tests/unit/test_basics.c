@@ -169,3 +169,16 @@ TEST(notes_do_not_repeat_or_flood)
     ASSERT_TEXT(notes.items[100].text, "further warnings are not shown");
     cg_notes_free(&notes);
 }
+
+TEST(text_is_found_after_any_number_of_false_starts)
+{
+    cg_buffer text = {0};
+    for (size_t starts = 0; starts < 40; starts++) {
+        cg_buffer_add_text(&text, "ab");
+        cg_span whole = cg_buffer_span(&text);
+        CU_ASSERT(cg_span_find(whole, "ab") == whole.data + starts);
+        CU_ASSERT(!cg_span_find((cg_span){whole.data, whole.length - 1}, "ab"));
+        cg_buffer_truncate(&text, starts + 1);
+    }
+    cg_buffer_free(&text);
+}

@@ -36,7 +36,8 @@ bool cg_gprof_is_graph_heading(cg_span line)
 
 bool cg_gprof_names_a_line(cg_span name)
 {
-    return cg_span_ends(name, ")") && cg_span_find(name, " @ ");
+    /* C++ names end likewise and are full of spaces, so the rare character is sought first. */
+    return cg_span_ends(name, ")") && cg_span_has(name, '@') && cg_span_find(name, " @ ");
 }
 
 static bool parse_time(cg_span word, cg_cost *time)

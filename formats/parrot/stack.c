@@ -185,10 +185,8 @@ static void unwind(cg_parrot_stack *stack, bool left)
 
 bool cg_parrot_stack_switch(cg_parrot_stack *stack, const cg_parrot_context *context)
 {
-    if (!stack->buckets) {
+    if (!stack->buckets)
         stack->buckets = cg_ids_new(BUCKETS);
-        stack->samples.reading = stack->reading;
-    }
     bool canonical = cg_span_is(context->sub, "0x3") && cg_span_is(context->ctx, "0x3");
     frame_key key = key_of(canonical ? context->ns : context->sub, context->ctx);
     cg_id found;

@@ -39,7 +39,7 @@ typedef struct {
     cg_id master, file;
 } cg_parrot_sub;
 
-/* Start from all zeros and a `reading`. */
+/* Start from all zeros and a `reading`, here and in `samples`. */
 typedef struct {
     cg_reading *reading;
     uint64_t version;

@@ -363,7 +363,8 @@ static bool read_parrot(cg_reading *reading)
     cg_profile_metric(reading->profile, cg_span_of("calls"), cg_span_of("count"));
     reading->profile->default_metric = CG_PARROT_TIME_CLEAN;
 
-    trace reader = {.reading = reading, .stack.reading = reading, .hll_file = CG_NONE};
+    trace reader = {
+        .reading = reading, .stack = {reading, .samples.reading = reading}, .hll_file = CG_NONE};
     bool ok = read_lines(&reader);
     if (ok)
         report(&reader);

@@ -10,46 +10,64 @@ long double cg_amount_value(cg_cost cost, cg_scale scale)
     return (long double)cost * scale.factor / (scale.fractional ? CG_BILLION : 1);
 }
 
-/* The digits of a number, with a point before the last `decimals` of them. */
+/* Writes the digits of a number, with a point before the last `decimals` of them, and returns their
+ * end. */
+static char *put_digits(char *out, uint64_t number, int decimals)
+{
+    int places = 1;
+    for (uint64_t rest = number; rest >= 10; rest /= 10)
+        places++;
+    places = CG_MAX(places, decimals + 1);
+    char *end = out + places + (decimals > 0), *at = end;
+    for (int place = 0; place < places; place++, number /= 10) {
+        if (place && place == decimals)
+            *--at = '.';
+        *--at = (char)('0' + number % 10);
+    }
+    return end;
+}
+
 static cg_amount spell_digits(uint64_t number, int decimals)
 {
     cg_amount amount;
-    char *end = amount.text + sizeof amount.text, *start = end;
-    *--start = '\0';
-    for (int place = 0; number || place <= decimals; place++, number /= 10) {
-        if (place && place == decimals)
-            *--start = '.';
-        *--start = (char)('0' + number % 10);
-    }
-    memmove(amount.text, start, (size_t)(end - start));
+    *put_digits(amount.text, number, decimals) = '\0';
     return amount;
 }
 
 static const double powers_of_ten[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
 
 /* False near a tie, where only printf's exact arithmetic can tell which way to round. */
-static bool scale_and_round(double value, int decimals, double *rounded)
+static bool scale_and_round(double value, int decimals, int64_t *rounded)
 {
     double scaled = value * powers_of_ten[decimals];
-    *rounded = floor(scaled + 0.5);
-    return scaled >= 0 && scaled < 1e12 && fabs(scaled - *rounded) < 0.499;
+    if (!(scaled >= 0 && scaled < 1e12))
+        return false;
+    *rounded = (int64_t)(scaled + 0.5);
+    return fabs(scaled - (double)*rounded) < 0.499;
+}
+
+/* Leaves an amount room for a sign on either side. Returns the end, which it does not mark. */
+static char *put_fixed(char *out, double value, int decimals)
+{
+    int64_t rounded;
+    if (scale_and_round(value, decimals, &rounded))
+        return put_digits(out, (uint64_t)rounded, decimals);
+    snprintf(out, sizeof(cg_amount) - 2, "%.*f", decimals, value);
+    return out + strlen(out);
 }
 
 cg_amount cg_amount_fixed(double value, int decimals)
 {
-    double rounded;
-    if (scale_and_round(value, decimals, &rounded))
-        return spell_digits((uint64_t)rounded, decimals);
     cg_amount amount;
-    snprintf(amount.text, sizeof amount.text, "%.*f", decimals, value);
+    *put_fixed(amount.text, value, decimals) = '\0';
     return amount;
 }
 
 double cg_round_fixed(double value, int decimals)
 {
-    double rounded;
+    int64_t rounded;
     return scale_and_round(value, decimals, &rounded)
-               ? rounded / powers_of_ten[decimals]
+               ? (double)rounded / powers_of_ten[decimals]
                : strtod(cg_amount_fixed(value, decimals).text, NULL);
 }
 
@@ -154,10 +172,10 @@ cg_amount cg_amount_percent(cg_figure figure, cg_cost total, int decimals)
 {
     if (!figure.known)
         return (cg_amount){"-"};
-    cg_amount digits = cg_amount_fixed(cg_percent(figure.value, total), decimals), amount = {"~"};
-    size_t start = !figure.exact, length = CG_MIN(strlen(digits.text), sizeof amount.text - 3);
-    memcpy(amount.text + start, digits.text, length);
-    amount.text[start + length] = '%';
+    cg_amount amount;
+    amount.text[0] = '~';
+    char *end = put_fixed(amount.text + !figure.exact, cg_percent(figure.value, total), decimals);
+    memcpy(end, "%", 2);
     return amount;
 }
 

@@ -18,32 +18,9 @@ void cg_buffer_truncate(cg_buffer *buffer, size_t length)
     }
 }
 
-/* Lengthens the text by `extra` bytes and returns where they go. */
-static char *extend(cg_buffer *buffer, size_t extra)
+void cg_buffer_grow(cg_buffer *buffer, size_t extra)
 {
-    size_t start = buffer->length;
-    if (!buffer->data || start + extra >= buffer->capacity)
-        buffer->data = cg_grow(buffer->data, &buffer->capacity, start + extra + 1, 1);
-    buffer->length += extra;
-    buffer->data[buffer->length] = '\0';
-    return buffer->data + start;
-}
-
-void cg_buffer_add(cg_buffer *buffer, cg_span bytes)
-{
-    char *room = extend(buffer, bytes.length);
-    if (bytes.length)
-        memcpy(room, bytes.data, bytes.length);
-}
-
-void cg_buffer_add_text(cg_buffer *buffer, const char *text)
-{
-    cg_buffer_add(buffer, cg_span_of(text));
-}
-
-void cg_buffer_add_char(cg_buffer *buffer, char c)
-{
-    *extend(buffer, 1) = c;
+    buffer->data = cg_grow(buffer->data, &buffer->capacity, buffer->length + extra + 1, 1);
 }
 
 void cg_buffer_vformat(cg_buffer *buffer, const char *format, va_list arguments)
@@ -57,7 +34,7 @@ void cg_buffer_vformat(cg_buffer *buffer, const char *format, va_list arguments)
     if ((size_t)length < sizeof small)
         cg_buffer_add(buffer, (cg_span){small, (size_t)length});
     else
-        vsnprintf(extend(buffer, (size_t)length), (size_t)length + 1, format, again);
+        vsnprintf(cg_buffer_extend(buffer, (size_t)length), (size_t)length + 1, format, again);
     va_end(again);
 }
 

@@ -17,10 +17,39 @@ void cg_buffer_free(cg_buffer *buffer);
 /* Keeps the first `length` bytes, and the allocation. */
 void cg_buffer_truncate(cg_buffer *buffer, size_t length);
 
-/* What is added must not lie in the buffer itself. */
-void cg_buffer_add(cg_buffer *buffer, cg_span bytes);
-void cg_buffer_add_text(cg_buffer *buffer, const char *text);
-void cg_buffer_add_char(cg_buffer *buffer, char c);
+/* For cg_buffer_extend. */
+void cg_buffer_grow(cg_buffer *buffer, size_t extra);
+
+/* Lengthens the text by `extra` bytes and returns where they go. */
+static inline char *cg_buffer_extend(cg_buffer *buffer, size_t extra)
+{
+    if (!buffer->data || buffer->length + extra >= buffer->capacity)
+        cg_buffer_grow(buffer, extra);
+    char *room = buffer->data + buffer->length;
+    buffer->length += extra;
+    room[extra] = '\0';
+    return room;
+}
+
+/* What is added must not lie in the buffer itself. These are inline, so that adding a literal calls
+ * nothing. */
+static inline void cg_buffer_add(cg_buffer *buffer, cg_span bytes)
+{
+    char *room = cg_buffer_extend(buffer, bytes.length);
+    if (bytes.length)
+        memcpy(room, bytes.data, bytes.length);
+}
+
+static inline void cg_buffer_add_text(cg_buffer *buffer, const char *text)
+{
+    cg_buffer_add(buffer, cg_span_of(text));
+}
+
+static inline void cg_buffer_add_char(cg_buffer *buffer, char c)
+{
+    *cg_buffer_extend(buffer, 1) = c;
+}
+
 void cg_buffer_format(cg_buffer *buffer, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 void cg_buffer_vformat(cg_buffer *buffer, const char *format, va_list arguments)

@@ -14,6 +14,7 @@ static void advise_on_baselines(const cg_writing *writing)
 
 static void write_afresh(const cg_writing *writing, FILE *out)
 {
+    enum { EMITTED_BYTES = 1 << 14 };
     const cg_view *view = writing->view;
     cg_buffer line = {0};
     cg_dot_add_opening(&line, writing->style);
@@ -23,7 +24,8 @@ static void write_afresh(const cg_writing *writing, FILE *out)
     }
     for (size_t i = 0; i < view->edges.count; i++) {
         cg_dot_add_edge(&line, writing, &view->edges.items[i]);
-        cg_emit(&line, out);
+        if (line.length >= EMITTED_BYTES)
+            cg_emit(&line, out);
     }
     cg_buffer_add_text(&line, "}\n");
     cg_emit(&line, out);

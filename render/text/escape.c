@@ -102,6 +102,9 @@ void cg_escape_dot_id(cg_buffer *out, const char *id)
 {
     static const char *const replacements[] = {"\\\""};
     cg_buffer_add_char(out, '"');
-    add_replacing(out, cg_span_of(id), "\"", replacements);
+    if (strchr(id, '"'))
+        add_replacing(out, cg_span_of(id), "\"", replacements);
+    else
+        cg_buffer_add_text(out, id);
     cg_buffer_add_char(out, '"');
 }

@@ -118,8 +118,8 @@ static bool read_heapprofile(cg_reading *reading)
 
 static bool sniff_heapprofile(cg_span head)
 {
-    return (cg_json_has_member(head, "head") || cg_json_has_member(head, "profile")) &&
-           cg_span_find(head, "\"selfSize\"");
+    return cg_span_find(head, "\"selfSize\"") &&
+           (cg_json_has_member(head, "head") || cg_json_has_member(head, "profile"));
 }
 
 const cg_format cg_heapprofile_format = {.name = "heapprofile",

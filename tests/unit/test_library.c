@@ -1,4 +1,5 @@
 #include "formats/names/library.h"
+#include "formats/names/word_table.h"
 #include "tests/unit/test.h"
 
 typedef struct {
@@ -85,4 +86,17 @@ TEST(runtimes_and_dependencies_are_library)
 TEST(lookalikes_in_the_users_code_are_not)
 {
     assert_all(ours, CG_COUNT(ours), false);
+}
+
+TEST(a_word_table_tells_words_from_their_starts)
+{
+    cg_word_table table = {.text = "|std|stdio|s|\xc3\xa9|core|"};
+    CU_ASSERT(cg_word_table_has(&table, cg_span_of("std")));
+    CU_ASSERT(cg_word_table_has(&table, cg_span_of("\xc3\xa9")));
+    CU_ASSERT(cg_word_table_has(&table, cg_span_of("core")));
+    CU_ASSERT(!cg_word_table_has(&table, cg_span_of("stdi")));
+    CU_ASSERT(!cg_word_table_has(&table, cg_span_of("std|stdio")));
+    CU_ASSERT(!cg_word_table_has(&table, (cg_span){0}));
+    CU_ASSERT(cg_word_table_has_start(&table, cg_span_of("corelib")));
+    CU_ASSERT(!cg_word_table_has_start(&table, cg_span_of("cor")));
 }

@@ -57,8 +57,9 @@ bool *cg_predicate_select_nodes(cg_predicate *predicate, const cg_graph *graph, 
     if (!copies)
         return NULL;
     bool *nodes = CG_NEW(bool, graph->nodes.count);
-    for (size_t copy = 0; copy < graph->profile->copies.count; copy++)
-        nodes[graph->node_of[copy]] |= copies[copy];
+    const cg_id *node_of = graph->node_of;
+    for (size_t copy = 0, count = graph->profile->copies.count; copy < count; copy++)
+        nodes[node_of[copy]] |= copies[copy];
     free(copies);
     return nodes;
 }

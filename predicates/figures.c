@@ -4,8 +4,9 @@
 static void push_nodes(cg_evaluation *evaluation, const bool *nodes)
 {
     bool *set = cg_evaluation_push(evaluation);
-    for (size_t copy = 0; copy < evaluation->profile->copies.count; copy++)
-        set[copy] = nodes[evaluation->graph->node_of[copy]];
+    const cg_id *node_of = evaluation->graph->node_of;
+    for (size_t copy = 0, count = evaluation->profile->copies.count; copy < count; copy++)
+        set[copy] = nodes[node_of[copy]];
 }
 
 typedef bool node_test(const cg_graph *graph, cg_id node, const cg_step *step);

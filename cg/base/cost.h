@@ -70,6 +70,12 @@ static inline cg_cost cg_column_value(const cg_column *column, cg_id at)
     return column->values && at < column->value_count ? column->values[at] : 0;
 }
 
+CG_PREFETCHER void cg_column_prefetch(const cg_column *column, cg_id at)
+{
+    if (at < column->value_count)
+        __builtin_prefetch(&column->values[at]);
+}
+
 static inline uint8_t cg_column_marks(const cg_column *column, cg_id at)
 {
     return at < column->mark_count ? column->marks[at] : 0;

@@ -10,6 +10,36 @@ uint64_t cg_hash_bytes(cg_span bytes)
     return XXH3_64bits(bytes.data, bytes.length);
 }
 
+/* One wide multiplication for a block, as in XXH3, whose setup and finish for each would take three
+ * times as long. The keys are no text, so no factor is ever made 0. */
+static inline uint64_t hash_block(const char *block, uint64_t place)
+{
+    uint64_t words[2];
+    memcpy(words, block, sizeof words);
+    words[0] ^= place;
+    words[1] ^= UINT64_C(0xd6e8feb86659fd93);
+#ifdef __SIZEOF_INT128__
+    __extension__ typedef unsigned __int128 wide;
+    return (words[0] * words[1]) ^ (uint64_t)((wide)words[0] * words[1] >> 64);
+#else
+    return cg_hash_bytes((cg_span){(const char *)words, sizeof words});
+#endif
+}
+
+void cg_hash_prefixes(cg_span text, uint64_t *hashes)
+{
+    const uint64_t step = UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t hash = 0, place = step;
+    for (size_t at = 0; at + CG_HASH_BLOCK_BYTES < text.length;
+         at += CG_HASH_BLOCK_BYTES, place += step)
+        *hashes++ = hash += hash_block(text.data + at, place);
+    /* A whole block from the end, where there is one, so that no branch depends on the length. */
+    if (text.length >= CG_HASH_BLOCK_BYTES)
+        *hashes = hash + hash_block(cg_span_end(text) - CG_HASH_BLOCK_BYTES, step * ~text.length);
+    else if (text.length)
+        *hashes = cg_hash_bytes(text);
+}
+
 static size_t most_entries(size_t slots)
 {
     return slots / 8 * 5;
@@ -22,13 +52,18 @@ void cg_index_grow(cg_index *index)
     if (size - 1 > UINT32_MAX)
         cg_memory_exhausted();
     cg_index_slot *slots = CG_NEW(cg_index_slot, size);
+    /* Gathered first, since a branch on whether a slot is used would be a coin toss. */
+    cg_index_slot *used = index->slots;
+    size_t count = 0;
     for (size_t i = 0; i < old_size; i++) {
-        if (!index->slots[i].id_plus_one)
-            continue;
-        size_t at = index->slots[i].hash & (size - 1);
+        used[count] = used[i];
+        count += used[i].id_plus_one != 0;
+    }
+    for (size_t i = 0; i < count; i++) {
+        size_t at = used[i].hash & (size - 1);
         while (slots[at].id_plus_one)
             at = (at + 1) & (size - 1);
-        slots[at] = index->slots[i];
+        slots[at] = used[i];
     }
     free(index->slots);
     *index = (cg_index){slots, size - 1, most_entries(size) - most_entries(old_size)};

@@ -15,6 +15,10 @@ static inline uint64_t cg_hash_mix(uint64_t seed, uint64_t value)
     return mixed ^ (mixed >> 32);
 }
 
+/* For each block of a text, of which the last may be short: a hash of the text up to its end. */
+enum { CG_HASH_BLOCK_BYTES = 16 };
+void cg_hash_prefixes(cg_span text, uint64_t *hashes);
+
 /* Finds items by hash; the items, and so the test for equality, stay with the caller:
  *
  *     cg_probe probe = cg_index_probe(&index, hash);
@@ -58,6 +62,12 @@ static inline cg_id cg_probe_next(cg_probe *probe)
         if (slot.hash == probe->hash)
             return slot.id_plus_one - 1;
     }
+}
+
+/* The item where a search for this hash would start, which mostly is the one sought; or CG_NONE. */
+static inline cg_id cg_index_guess(const cg_index *index, uint64_t hash)
+{
+    return index->slots ? index->slots[(uint32_t)hash & index->mask].id_plus_one - 1 : CG_NONE;
 }
 
 /* Only after cg_probe_next gave CG_NONE, with no other use of the index in between. */

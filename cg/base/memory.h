@@ -15,6 +15,9 @@ typedef uint32_t cg_id;
 #define CG_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define CG_MAX(a, b) ((a) > (b) ? (a) : (b))
 
+/* For a function that only prefetches: gcc drops the calls of one unless it is inlined early. */
+#define CG_PREFETCHER static inline __attribute__((always_inline))
+
 /* Names the function that ends the program when memory runs out. The default aborts. */
 void cg_memory_on_exhaustion(void (*handler)(void));
 

@@ -5,7 +5,7 @@ static bool *find_outermost(const cg_graph *graph)
     bool *is_outermost = CG_NEW(bool, graph->tree->count);
     cg_id *open_end = CG_NEW(cg_id, graph->nodes.count);
     for (cg_id position = 0; position < graph->tree->count; position++) {
-        cg_id copy = graph->tree->copy[position];
+        cg_id copy = cg_tree_copy(graph->tree, position);
         is_outermost[copy] = cg_tree_enter(graph->tree, position, &open_end[graph->node_of[copy]]);
     }
     free(open_end);

@@ -28,6 +28,18 @@ static void measure_calls(cg_graph *graph)
     cg_column_free(&calls);
 }
 
+/* By master. Where each node is one, measuring stacks has found it out already. */
+static bool *find_recursion(const cg_graph *graph, const cg_costs *costs)
+{
+    const cg_profile *profile = graph->profile;
+    if (profile->family != CG_FAMILY_STACKS || graph->grouped || graph->is_split)
+        return cg_find_recursion(profile, graph->tree);
+    bool *is_recursive = CG_NEW(bool, profile->masters.count);
+    for (size_t node = 0; node < graph->nodes.count; node++)
+        is_recursive[graph->nodes.items[node].master] = costs[node].repeats;
+    return is_recursive;
+}
+
 void cg_measure_nodes(cg_graph *graph)
 {
     cg_node *nodes = graph->nodes.items;
@@ -40,10 +52,10 @@ void cg_measure_nodes(cg_graph *graph)
         nodes[i].stack = costs[i].stack;
         nodes[i].gc = costs[i].gc;
     }
+    graph->is_recursive = find_recursion(graph, costs);
     free(costs);
     if (graph->has_calls)
         measure_calls(graph);
-    graph->is_recursive = cg_find_recursion(graph->profile, graph->tree);
     for (size_t i = 0; i < graph->nodes.count; i++)
         nodes[i].recursive = nodes[i].master != CG_NONE && graph->is_recursive[nodes[i].master];
 }

@@ -81,11 +81,37 @@ static cg_id node_of_split_frame(partitioning *work, const cg_copy *copy, cg_id 
     return work->node_of_master[copy->master];
 }
 
-static cg_id node_of_whole_master(partitioning *work, cg_id master)
+static inline cg_id node_of_whole_master(partitioning *work, cg_id master)
 {
     if (work->node_of_master[master] == CG_NONE)
         work->node_of_master[master] = add_node(work, master);
     return work->node_of_master[master];
+}
+
+static void partition_whole(partitioning *work)
+{
+    const cg_profile *profile = work->graph->profile;
+    const cg_copy *copies = profile->copies.items;
+    cg_id *node_of = work->graph->node_of;
+    for (size_t copy = 0, count = profile->copies.count; copy < count; copy++)
+        node_of[copy] = node_of_whole_master(work, copies[copy].master);
+}
+
+static void partition_with_splits(partitioning *work)
+{
+    cg_graph *graph = work->graph;
+    const cg_profile *profile = graph->profile;
+    bool splits_by_caller = profile->family == CG_FAMILY_STACKS;
+    for (cg_id position = 0; position < profile->copies.count; position++) {
+        cg_id id = splits_by_caller ? cg_tree_copy(graph->tree, position) : position;
+        const cg_copy *copy = &profile->copies.items[id];
+        if (!graph->is_split[copy->master])
+            graph->node_of[id] = node_of_whole_master(work, copy->master);
+        else if (splits_by_caller)
+            graph->node_of[id] = node_of_split_frame(work, copy, position);
+        else
+            graph->node_of[id] = add_split_node(work, copy, cg_context_of(profile, copy).words);
+    }
 }
 
 void cg_partition_by_master(cg_graph *graph)
@@ -96,17 +122,10 @@ void cg_partition_by_master(cg_graph *graph)
                          .node_of_master = cg_ids_new(profile->masters.count),
                          .first_node = cg_ids_new(profile->masters.count),
                          .open_end = CG_NEW(cg_id, profile->masters.count)};
-    bool splits_by_caller = graph->is_split && profile->family == CG_FAMILY_STACKS;
-    for (cg_id position = 0; position < profile->copies.count; position++) {
-        cg_id id = splits_by_caller ? graph->tree->copy[position] : position;
-        const cg_copy *copy = &profile->copies.items[id];
-        if (!graph->is_split || !graph->is_split[copy->master])
-            graph->node_of[id] = node_of_whole_master(&work, copy->master);
-        else if (splits_by_caller)
-            graph->node_of[id] = node_of_split_frame(&work, copy, position);
-        else
-            graph->node_of[id] = add_split_node(&work, copy, cg_context_of(profile, copy).words);
-    }
+    if (graph->is_split)
+        partition_with_splits(&work);
+    else
+        partition_whole(&work);
     free(work.master_ids);
     free(work.node_of_master);
     free(work.first_node);

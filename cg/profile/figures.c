@@ -13,38 +13,78 @@ static inline void add_cell(cg_column *sums, cg_id at, const cg_column *source, 
     sums->marks[at] |= cg_column_marks(source, source_at);
 }
 
+static uint8_t *marks_by_class(const cg_classes *classes, const cg_column *by_copy)
+{
+    uint8_t *marks = CG_NEW(uint8_t, classes->count);
+    for (size_t copy = 0; copy < CG_MIN(classes->profile->copies.count, by_copy->mark_count);
+         copy++)
+        marks[classes->of[copy]] |= by_copy->marks[copy];
+    return marks;
+}
+
 /* By class: the sum over its copies, unless the file states the figure of a whole master. */
 static cg_column sum_by_class(const cg_classes *classes, const cg_column *by_copy,
                               const cg_column *by_master)
 {
     const cg_profile *profile = classes->profile;
-    cg_column sums = new_sums(classes->count);
-    for (cg_id copy = 0; copy < profile->copies.count; copy++) {
-        cg_id node = classes->of[copy], master = profile->copies.items[copy].master;
-        if (by_master->values && classes->is_master[node]) {
+    const cg_id *class_of = classes->of;
+    const cg_column cells = *by_copy;
+    size_t count = profile->copies.count;
+    cg_column sums = {CG_NEW(cg_cost, classes->count), marks_by_class(classes, by_copy),
+                      classes->count, classes->count};
+    for (size_t copy = 0; cells.values && copy < CG_MIN(count, cells.value_count); copy++)
+        sums.values[class_of[copy]] =
+            cg_cost_saturating_add(sums.values[class_of[copy]], cells.values[copy]);
+    for (size_t copy = 0; by_master->values && copy < count; copy++) {
+        cg_id node = class_of[copy], master = profile->copies.items[copy].master;
+        if (classes->is_master[node]) {
             sums.values[node] = cg_column_value(by_master, master);
             sums.marks[node] = cg_column_marks(by_master, master);
-        } else {
-            add_cell(&sums, node, by_copy, copy);
         }
     }
     return sums;
 }
 
-/* A sample counts once, however often the node is on its stack. */
-static cg_column stacks_from_tree(const cg_classes *classes, const cg_metric *metric)
+typedef struct {
+    cg_cost self, stack;
+    cg_id open_end;
+    bool repeats;
+} tree_sums;
+
+/* A sample counts once, however often the node is on its stack. One walk finds everything, since
+ * the time goes to fetching the tree. */
+static tree_sums *sum_tree(const cg_classes *classes, const cg_metric *metric)
 {
-    const cg_tree *tree = classes->tree;
-    const cg_column *subtrees = cg_tree_sum(classes->tree, classes->profile, &metric->self);
-    cg_column sums = new_sums(classes->count);
-    cg_id *open_end = CG_NEW(cg_id, classes->count);
-    for (cg_id position = 0; position < tree->count; position++) {
-        cg_id copy = tree->copy[position], node = classes->of[copy];
-        if (cg_tree_enter(tree, position, &open_end[node]))
-            add_cell(&sums, node, subtrees, copy);
+    const cg_cost *subtrees = cg_tree_sum(classes->tree, classes->profile, &metric->self)->values;
+    const cg_column self = metric->self;
+    const cg_tree tree = *classes->tree;
+    const cg_id *class_of = classes->of;
+    tree_sums *all = CG_NEW(tree_sums, classes->count);
+    for (cg_id position = 0; position < tree.count; position++) {
+        cg_id copy = cg_tree_copy(&tree, position);
+        tree_sums *sums = &all[class_of[copy]];
+        bool is_outermost = cg_tree_enter(&tree, position, &sums->open_end);
+        sums->self = cg_cost_saturating_add(sums->self, cg_column_value(&self, copy));
+        sums->stack = cg_cost_saturating_add(sums->stack, subtrees[copy] * is_outermost);
+        sums->repeats |= !is_outermost;
     }
-    free(open_end);
-    return sums;
+    return all;
+}
+
+static void measure_tree(const cg_classes *classes, const cg_metric *metric, cg_costs *costs)
+{
+    tree_sums *sums = sum_tree(classes, metric);
+    uint8_t *self_marks = marks_by_class(classes, &metric->self);
+    uint8_t *stack_marks =
+        marks_by_class(classes, cg_tree_sum(classes->tree, classes->profile, &metric->self));
+    for (cg_id node = 0; node < classes->count; node++) {
+        costs[node].self = cg_figure_of_sum(sums[node].self, self_marks[node]);
+        costs[node].stack = cg_figure_of_sum(sums[node].stack, stack_marks[node]);
+        costs[node].repeats = sums[node].repeats;
+    }
+    free(sums);
+    free(self_marks);
+    free(stack_marks);
 }
 
 /* Self plus outgoing calls. On a cycle that counts some cost several times, so it is capped at what
@@ -121,8 +161,6 @@ static cg_column stacks_from_outermost(const cg_classes *classes, const cg_metri
 static cg_column sum_stacks(const cg_classes *classes, const cg_metric *metric,
                             const cg_column *self)
 {
-    if (classes->tree)
-        return stacks_from_tree(classes, metric);
     if (classes->profile->stack_rule == CG_STACK_RECORDED)
         return sum_by_class(classes, &metric->stack, &metric->master_stack);
     if (classes->profile->stack_rule == CG_STACK_OUTERMOST)
@@ -130,24 +168,35 @@ static cg_column sum_stacks(const cg_classes *classes, const cg_metric *metric,
     return stacks_from_arcs(classes, metric, self);
 }
 
-cg_costs *cg_figures_of_classes(const cg_classes *classes, const cg_metric *metric)
+static void measure_arcs(const cg_classes *classes, const cg_metric *metric, cg_costs *costs)
 {
     cg_column self = sum_by_class(classes, &metric->self, &metric->master_self);
     cg_column stack = classes->has_stack ? sum_stacks(classes, metric, &self) : (cg_column){0};
+    for (cg_id node = 0; node < classes->count; node++) {
+        costs[node].self = cg_column_figure(&self, node);
+        costs[node].stack = cg_column_figure(&stack, node);
+    }
+    cg_column_free(&self);
+    cg_column_free(&stack);
+}
+
+cg_costs *cg_figures_of_classes(const cg_classes *classes, const cg_metric *metric)
+{
+    cg_costs *costs = CG_NEW(cg_costs, classes->count);
+    if (classes->tree)
+        measure_tree(classes, metric, costs);
+    else
+        measure_arcs(classes, metric, costs);
     cg_column gc =
         classes->has_gc ? sum_by_class(classes, &metric->gc, &metric->master_gc) : (cg_column){0};
     /* mlprof prints its counters as they are, and so do we. */
     cg_cost ceiling = classes->profile->traits.follows_mlprof ? UINT64_MAX : metric->total;
-    cg_costs *costs = CG_NEW(cg_costs, classes->count);
     for (cg_id node = 0; node < classes->count; node++) {
-        costs[node].self = cg_column_figure(&self, node);
-        if (classes->has_stack)
-            costs[node].stack = cg_figure_cap(cg_column_figure(&stack, node), ceiling);
+        costs[node].stack =
+            classes->has_stack ? cg_figure_cap(costs[node].stack, ceiling) : (cg_figure){0};
         if (classes->has_gc)
             costs[node].gc = cg_column_figure(&gc, node);
     }
-    cg_column_free(&self);
-    cg_column_free(&stack);
     cg_column_free(&gc);
     return costs;
 }

@@ -6,6 +6,7 @@
 
 typedef struct {
     cg_figure self, stack, gc;
+    bool repeats; /* in a tree: one of its copies lies below another */
 } cg_costs;
 
 typedef struct {

@@ -108,7 +108,7 @@ static void measure_tree(const cg_line_table *table, const cg_metric *metric, cg
     cg_id *open_lines = CG_NEW(cg_id, table->lines.count);
     cg_id *open_calls = CG_NEW(cg_id, table->calls.keys.count);
     for (cg_id position = 0; position < tree->count; position++) {
-        cg_id copy = tree->copy[position];
+        cg_id copy = cg_tree_copy(tree, position);
         cg_id line = table->line_of_copy[copy], call = table->call_of_edge[copy];
         add_from(&costs->self, line, &metric->self, copy);
         if (cg_tree_enter(tree, position, &open_lines[line]))

@@ -221,6 +221,25 @@ static inline bool revisit(cg_copy *copy, cg_id parent, cg_id master, cg_id cont
     return true;
 }
 
+static inline cg_probe probe_copy(cg_profile *profile, cg_id parent, cg_id master, cg_id context)
+{
+    return cg_index_probe(&profile->copy_index, cg_hash_mix(cg_pair(parent, master), context));
+}
+
+static void index_copies(cg_profile *profile)
+{
+    for (cg_id id = profile->unindexed_from; id < profile->copies.count; id++) {
+        const cg_copy *copy = &profile->copies.items[id];
+        if (copy->parent + 1 == id)
+            continue;
+        cg_probe probe = probe_copy(profile, copy->parent, copy->master, copy->context);
+        while (cg_probe_next(&probe) != CG_NONE)
+            continue;
+        cg_probe_insert(&probe, id);
+    }
+    profile->unindexed_from = 0;
+}
+
 /* A child that directly follows its parent, as most do, is found there and kept out of the index.
  */
 static inline __attribute__((always_inline)) cg_id
@@ -230,8 +249,9 @@ find_or_add_copy(cg_profile *profile, cg_id parent, cg_id master, cg_id context,
     if (next < profile->copies.count) {
         if (revisit(&profile->copies.items[next], parent, master, context, kind))
             return next;
-        cg_probe probe =
-            cg_index_probe(&profile->copy_index, cg_hash_mix(cg_pair(parent, master), context));
+        if (profile->unindexed_from)
+            index_copies(profile);
+        cg_probe probe = probe_copy(profile, parent, master, context);
         for (cg_id id; (id = cg_probe_next(&probe)) != CG_NONE;) {
             if (revisit(&profile->copies.items[id], parent, master, context, kind))
                 return id;
@@ -239,7 +259,8 @@ find_or_add_copy(cg_profile *profile, cg_id parent, cg_id master, cg_id context,
         cg_probe_insert(&probe, (cg_id)profile->copies.count);
     }
     unsigned depth = parent == CG_NONE ? 1 : profile->copies.items[parent].depth + 1U;
-    CG_PUSH(profile->copies, (cg_copy){master, parent, context, depth & 0xfffffff, kind & 3, 0});
+    CG_PUSH(profile->copies,
+            (cg_copy){master, parent, context, depth & CG_DEPTH_MASK, kind & 3, 0});
     return (cg_id)profile->copies.count - 1;
 }
 

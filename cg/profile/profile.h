@@ -100,11 +100,14 @@ typedef struct {
     uint32_t line;     /* the one that was running, or making the call; 0 if unknown */
 } cg_context;
 
+enum { CG_DEPTH_MASK = (1 << 29) - 1 };
+
+/* The bit-fields fill their word, so that a new copy is written without being read. */
 typedef struct {
     cg_id master;
     cg_id parent;        /* tree families: a smaller id, or CG_NONE for a root. Otherwise CG_NONE */
     cg_id context;       /* in `contexts`, or CG_NONE */
-    unsigned depth : 28; /* 1 for a root */
+    unsigned depth : 29; /* 1 for a root */
     unsigned kind : 2;   /* the cg_edge_kind by which the parent reaches it */
     unsigned nested : 1; /* arcs: it runs inside another activation of its master */
 } cg_copy;
@@ -189,6 +192,7 @@ typedef struct {
 
     cg_pool texts;
     cg_index master_index, context_index, copy_index, arc_index, site_index;
+    cg_id unindexed_from; /* the next search adds the copies from here on to the index; 0 if none */
 } cg_profile;
 
 /* Starts a caveat that concerns only the outputs that have costs by line. */
@@ -251,6 +255,9 @@ cg_id cg_profile_find_attribute(const cg_profile *profile, const char *key);
 static inline bool cg_profile_charge(cg_profile *profile, cg_id metric, cg_id copy, cg_cost cost)
 {
     cg_metric *charged = &profile->metrics.items[metric];
+    /* A reader that has made all its copies first gets its column in one step. */
+    if (copy != CG_NONE && copy >= charged->self.value_count)
+        cg_column_extend(&charged->self, (cg_id)profile->copies.count - 1);
     return !__builtin_add_overflow(charged->total, cost, &charged->total) &&
            (copy == CG_NONE || cg_column_add(&charged->self, copy, cost));
 }

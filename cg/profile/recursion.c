@@ -6,7 +6,7 @@ static void find_repeats_on_stacks(const cg_profile *profile, const cg_tree *tre
 {
     cg_id *open_end = CG_NEW(cg_id, profile->masters.count);
     for (cg_id position = 0; position < tree->count; position++) {
-        cg_id master = profile->copies.items[tree->copy[position]].master;
+        cg_id master = profile->copies.items[cg_tree_copy(tree, position)].master;
         recursive[master] |= !cg_tree_enter(tree, position, &open_end[master]);
     }
     free(open_end);

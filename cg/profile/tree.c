@@ -1,32 +1,59 @@
 #include "cg/profile/tree.h"
 
-cg_tree *cg_tree_new(const cg_profile *profile)
+/* Many readers make their copies depth first, and then positions are ids. False for other trees.
+ *
+ * A subtree spans at least as many ids as it has copies, and all subtrees together have as many as
+ * the depths add up to. So equal sums mean that no subtree has a stranger among its ids. */
+static bool keep_order(cg_tree *tree, const cg_copy *copies)
 {
-    const cg_copy *copies = profile->copies.items;
-    size_t count = profile->copies.count;
-    cg_tree *tree = CG_NEW(cg_tree, 1);
-    *tree = (cg_tree){count,
-                      cg_resize(NULL, count, sizeof(cg_id)),
-                      cg_resize(NULL, count, sizeof(cg_id)),
-                      NULL,
-                      {0}};
+    cg_id *ends = tree->end;
+    uint64_t spans = 0, depths = 0;
+    unsigned deepest = 0, next_depth = 0;
+    for (cg_id copy = (cg_id)tree->count; copy-- > 0;) {
+        cg_id parent = copies[copy].parent, end = ends[copy] = CG_MAX(ends[copy], copy + 1);
+        unsigned depth = copies[copy].depth;
+        if (next_depth > depth + 1)
+            return false;
+        if (parent != CG_NONE)
+            ends[parent] = CG_MAX(ends[parent], end);
+        spans += end - copy;
+        depths += next_depth = depth;
+        deepest = CG_MAX(deepest, depth);
+    }
+    tree->depth = deepest;
+    return spans == depths;
+}
 
-    /* Parents have smaller ids, so one pass up counts descendants and one pass down places them.
-     * In the second, a copy's count gives way to the position of its next child. */
-    cg_id *work = CG_NEW(cg_id, count), next_root = 0;
-    for (size_t copy = count; copy-- > 0;) {
+/* Parents have smaller ids, so one pass up counts descendants and one pass down places them. In
+ * the second, a copy's count gives way to the position of its next child. */
+static void find_order(cg_tree *tree, const cg_copy *copies)
+{
+    cg_id *work = CG_NEW(cg_id, tree->count), *ends = tree->end, next_root = 0;
+    cg_id *order = tree->copy = cg_resize(NULL, tree->count, sizeof(cg_id));
+    unsigned deepest = 0;
+    for (size_t copy = tree->count; copy-- > 0;) {
         if (copies[copy].parent != CG_NONE)
             work[copies[copy].parent] += work[copy] + 1;
+        deepest = CG_MAX(deepest, copies[copy].depth);
     }
-    for (cg_id copy = 0; copy < count; copy++) {
+    for (cg_id copy = 0; copy < tree->count; copy++) {
         cg_id *next = copies[copy].parent == CG_NONE ? &next_root : &work[copies[copy].parent];
         cg_id position = *next;
-        *next += work[copy] + 1;
-        tree->copy[position] = copy;
-        tree->end[position] = *next;
+        ends[position] = *next = position + work[copy] + 1;
+        order[position] = copy;
         work[copy] = position + 1;
     }
+    tree->depth = deepest;
     free(work);
+}
+
+cg_tree *cg_tree_new(const cg_profile *profile)
+{
+    size_t count = profile->copies.count;
+    cg_tree *tree = CG_NEW(cg_tree, 1);
+    *tree = (cg_tree){.count = count, .end = CG_NEW(cg_id, count)};
+    if (!keep_order(tree, profile->copies.items))
+        find_order(tree, profile->copies.items);
     return tree;
 }
 
@@ -46,10 +73,12 @@ const cg_column *cg_tree_sum(cg_tree *tree, const cg_profile *profile, const cg_
         return &tree->sums;
     const cg_copy *copies = profile->copies.items;
     size_t count = tree->count;
-    cg_cost *values = CG_NEW(cg_cost, count);
+    size_t charged = self->values ? CG_MIN(count, self->value_count) : 0;
+    cg_cost *values = cg_resize(NULL, count, sizeof *values);
     uint8_t *marks = self->marks ? CG_NEW(uint8_t, count) : NULL;
-    if (self->values)
-        memcpy(values, self->values, CG_MIN(count, self->value_count) * sizeof *values);
+    if (charged)
+        memcpy(values, self->values, charged * sizeof *values);
+    memset(values + charged, 0, (count - charged) * sizeof *values);
     for (size_t copy = count; copy-- > 0;) {
         cg_id parent = copies[copy].parent;
         if (parent != CG_NONE)

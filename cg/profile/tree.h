@@ -9,8 +9,9 @@
 #include "cg/profile/profile.h"
 
 typedef struct cg_tree {
-    size_t count;
-    cg_id *copy, *end;       /* by position */
+    size_t count, depth;
+    cg_id *copy;             /* by position; NULL where positions are ids */
+    cg_id *end;              /* by position */
     const cg_column *summed; /* the column that `sums` is for, or NULL */
     cg_column sums;
 } cg_tree;
@@ -19,14 +20,19 @@ typedef struct cg_tree {
 cg_tree *cg_tree_new(const cg_profile *profile);
 void cg_tree_free(cg_tree *tree);
 
+static inline cg_id cg_tree_copy(const cg_tree *tree, cg_id position)
+{
+    return tree->copy ? tree->copy[position] : position;
+}
+
 /* Says whether the copy at `position` is outermost, and if so opens its subtree. Positions must
  * come in rising order, and *open_end start at 0. */
 static inline bool cg_tree_enter(const cg_tree *tree, cg_id position, cg_id *open_end)
 {
-    if (position < *open_end)
-        return false;
-    *open_end = tree->end[position];
-    return true;
+    /* Without a branch, which recursion makes unpredictable: an inner subtree ends no later. */
+    cg_id end = tree->end[position], before = *open_end;
+    *open_end = CG_MAX(before, end);
+    return position >= before;
 }
 
 /* By copy: the sum of `self` over its subtree, with the marks or-ed. The result lasts, and is

@@ -49,7 +49,7 @@ static void look_below(walk *work, cg_id row_id, cg_id position, cg_id end)
     const cg_tree *tree = work->graph->tree;
     cg_outline_row *row = &work->growth->rows.items[row_id];
     while (position < end) {
-        cg_id copy = tree->copy[position];
+        cg_id copy = cg_tree_copy(tree, position);
         bool is_own = work->graph->node_of[copy] == row->node;
         if (!is_own && is_kept(work, copy)) {
             offer(work, copy, (frame){position, CG_NONE});

@@ -5,28 +5,63 @@
 
 #include "cg/view/view.h"
 
-/* What is known of an edge for one metric, while it is being added up. */
+/* Ways between two nodes, as a set: a bit for each cg_edge_kind met on any of them, and these. */
+enum {
+    CG_WAY_DIRECT = 1 << (CG_EDGE_CONTAINS + 1),
+    CG_WAY_ELIDED = 2 * CG_WAY_DIRECT,
+    CG_WAY_WEIGHED = 4 * CG_WAY_DIRECT /* its cost is in the weight */
+};
+
+static inline unsigned cg_way_of(cg_edge_kind kind, bool direct)
+{
+    return 1U << kind | (direct ? CG_WAY_DIRECT : CG_WAY_ELIDED);
+}
+
+/* What is known of an edge for one metric, while it is being added up. A large tree comes here for
+ * most of its copies, so this is kept small for the processor's cache. */
 typedef struct {
-    cg_cost weight, strength, calls;
+    uint64_t ends; /* cg_pair(from, to) */
+    cg_cost weight;
     cg_id open_end; /* for a tree; see cg/profile/tree.h */
+    uint8_t ways;
     uint8_t weight_marks, calls_marks;
     uint8_t sides; /* of its arcs */
-    bool has_weight;
+    cg_cost strength, calls;
 } cg_edge_sums;
 
 typedef struct {
-    cg_view *view;
+    const cg_view *view;
     const cg_metric *metric;
-    cg_numbering pairs;          /* an edge's id is its place in view->edges */
-    CG_ARRAY(cg_edge_sums) sums; /* beside view->edges */
-    cg_id *last_into;            /* by node: the edge last joined to it, which the next mostly is */
-    bool too_many;               /* CG_MAX_VIEW_EDGES was passed: the method may stop */
+    CG_ARRAY(cg_edge_sums) sums; /* in order of discovery */
+    cg_index index;
+    bool too_many; /* CG_MAX_VIEW_EDGES was passed: the method may stop */
 } cg_projection;
 
-/* Notes a direct or elided way between two kept nodes, and returns the edge's sums, which last
- * until the next call. NULL if the edge is not wanted. */
-cg_edge_sums *cg_projection_join(cg_projection *projection, cg_id from, cg_id to, cg_edge_kind kind,
-                                 bool direct);
+/* Notes a way between a pair of kept nodes, and returns the edge's sums, which last until the next
+ * call. NULL if the edge is not wanted. */
+cg_edge_sums *cg_projection_join(cg_projection *projection, uint64_t ends, unsigned way);
+
+static inline uint64_t cg_projection_hash(uint64_t ends)
+{
+    return ends * UINT64_C(0x9e3779b97f4a7c15) >> 32;
+}
+
+/* The same for most edges that are known already, and NULL for the rest. */
+static inline cg_edge_sums *cg_projection_rejoin(const cg_projection *projection, uint64_t ends,
+                                                 unsigned way)
+{
+    cg_id id = cg_index_guess(&projection->index, cg_projection_hash(ends));
+    if (id == CG_NONE || projection->sums.items[id].ends != ends)
+        return NULL;
+    projection->sums.items[id].ways |= (uint8_t)way;
+    return &projection->sums.items[id];
+}
+
+/* The edge without its figures. */
+cg_edge cg_edge_of_sums(const cg_edge_sums *sums);
+
+/* The places in `sums`, sorted by tail and then by head. The caller frees the array. */
+cg_id *cg_projection_order(const cg_projection *projection);
 
 void cg_project_tree(cg_projection *projection);
 void cg_project_arcs(cg_projection *projection);

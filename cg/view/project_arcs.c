@@ -66,9 +66,9 @@ static void add_direct_edges(cg_projection *projection)
         const cg_arc *arc = &profile->arcs.items[id];
         if (!is_kept(view, arc->from) || !is_kept(view, arc->to))
             continue;
+        uint64_t ends = cg_pair(view->graph->node_of[arc->from], view->graph->node_of[arc->to]);
         cg_edge_sums *sums =
-            cg_projection_join(projection, view->graph->node_of[arc->from],
-                               view->graph->node_of[arc->to], arc->kind, !arc->elided);
+            cg_projection_join(projection, ends, cg_way_of(arc->kind, !arc->elided));
         if (!sums)
             continue;
         sums->sides |= arc->sides;
@@ -76,7 +76,7 @@ static void add_direct_edges(cg_projection *projection)
          * what they do. */
         if (arc->kind != CG_EDGE_CALL && (cg_column_marks(costs, id) & CG_MARK_UNKNOWN))
             continue;
-        sums->has_weight = costs->values != NULL;
+        sums->ways |= costs->values ? CG_WAY_WEIGHED : 0;
         sums->weight = cg_cost_saturating_add(sums->weight, cg_column_value(costs, id));
         sums->weight_marks |= cg_column_marks(costs, id);
         sums->weight_marks |= is_overcounted(view->graph, arc) ? CG_MARK_ESTIMATE : 0;
@@ -101,11 +101,12 @@ static void arrive(path_search *search, cg_id node, source_set sources, cg_edge_
     search->arrived[node] |= sources;
     for (; sources; sources &= sources - 1) {
         cg_id from = search->batch[__builtin_ctzll(sources)];
-        cg_edge_sums *sums = cg_projection_join(search->projection, from, node, kind, false);
+        cg_edge_sums *sums =
+            cg_projection_join(search->projection, cg_pair(from, node), cg_way_of(kind, false));
         if (!sums)
             continue;
         sums->strength = CG_MAX(sums->strength, search->level);
-        sums->has_weight = search->projection->metric->arc.values != NULL;
+        sums->ways |= search->projection->metric->arc.values ? CG_WAY_WEIGHED : 0;
         sums->weight = cg_cost_saturating_add(sums->weight, search->level);
         sums->weight_marks |= CG_MARK_ESTIMATE;
         if (!search->level && search->met_unknown)

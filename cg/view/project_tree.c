@@ -4,47 +4,102 @@
 
 #include "cg/profile/tree.h"
 
-/* The nearest kept node at or above a copy, and the first kind of edge on the way from there. */
+/* A kept copy, and the way to it from the nearest kept one above. */
 typedef struct {
-    cg_id node;
-    uint8_t kind;
-    bool is_kept; /* the copy itself */
-} anchor;
+    uint64_t ends;
+    cg_id position;
+    unsigned way;
+} arrival;
+
+/* Finding a batch of arrivals and then adding them up takes no branch that a tree can surprise. */
+enum { BATCH_SIZE = 256 };
+
+typedef enum { HIDDEN, BYPASSED, ANCHORING } role;
+
+typedef struct {
+    const cg_graph *graph;
+    uint8_t *roles; /* by node */
+    /* In depth-first order a copy's parent is the last one seen a level up. Its anchor is cg_pair
+     * of the nearest kept node at or above it, and the way from there so far. */
+    uint64_t *anchors;
+    arrival batch[BATCH_SIZE];
+} walk;
+
+static uint8_t *find_roles(const cg_view *view)
+{
+    uint8_t *roles = CG_NEW(uint8_t, view->graph->nodes.count);
+    for (cg_id node = 0; node < view->graph->nodes.count; node++)
+        roles[node] = !view->kept[node]              ? HIDDEN
+                      : cg_view_bypasses(view, node) ? BYPASSED
+                                                     : ANCHORING;
+    return roles;
+}
+
+static inline uint64_t anchor_below(uint64_t above, cg_id node, role played)
+{
+    uint64_t anchors = -(uint64_t)(played == ANCHORING); /* a mask in place of a branch */
+    uint64_t own = cg_pair(node, CG_WAY_DIRECT | CG_WAY_WEIGHED);
+    return (above & ~(anchors | CG_WAY_DIRECT)) | (own & anchors) | (CG_WAY_ELIDED & ~anchors);
+}
+
+/* Among the positions from `start` up to `end`. Returns the end of the batch. */
+static const arrival *find_arrivals(walk *state, cg_id start, cg_id end)
+{
+    const cg_copy *copies = state->graph->profile->copies.items;
+    const cg_tree tree = *state->graph->tree;
+    const cg_id *node_of = state->graph->node_of;
+    const uint8_t *roles = state->roles;
+    uint64_t *anchors = state->anchors;
+    arrival *next = state->batch;
+    for (cg_id position = start; position < end; position++) {
+        cg_id id = cg_tree_copy(&tree, position), node = node_of[id];
+        cg_copy copy = copies[id];
+        role played = roles[node];
+        uint64_t *anchor = &anchors[copy.depth], above = anchor[-1] | 1U << copy.kind;
+        *anchor = anchor_below(above, node, played);
+        *next = (arrival){cg_pair((cg_id)(above >> 32), node), position, (unsigned)above};
+        next += played != HIDDEN;
+    }
+    return next;
+}
+
+static void add_arrivals(cg_projection *projection, const arrival *next, const arrival *end)
+{
+    const cg_graph *graph = projection->view->graph;
+    const cg_tree tree = *graph->tree;
+    const cg_column subtrees = *cg_tree_sum(graph->tree, graph->profile, &projection->metric->self);
+    const cg_column *calls = &graph->profile->copy_calls;
+    bool has_more = subtrees.marks || calls->values;
+    cg_projection known = *projection;
+    for (; next < end; next++) {
+        cg_edge_sums *sums = cg_projection_rejoin(&known, next->ends, next->way);
+        if (!sums && next->ends >> 32 != CG_NONE) {
+            sums = cg_projection_join(projection, next->ends, next->way);
+            known = *projection;
+        }
+        if (!sums)
+            continue;
+        cg_id copy = cg_tree_copy(&tree, next->position);
+        bool is_outermost = cg_tree_enter(&tree, next->position, &sums->open_end);
+        sums->weight = cg_cost_saturating_add(sums->weight, subtrees.values[copy] * is_outermost);
+        if (!has_more)
+            continue;
+        sums->weight_marks |= cg_column_marks(&subtrees, copy); /* an inner one adds none */
+        if (next->way & CG_WAY_DIRECT)
+            sums->calls = cg_cost_saturating_add(sums->calls, cg_column_value(calls, copy));
+    }
+}
 
 void cg_project_tree(cg_projection *projection)
 {
     const cg_view *view = projection->view;
-    const cg_graph *graph = view->graph;
-    const cg_profile *profile = graph->profile;
-    const cg_tree *tree = graph->tree;
-    const cg_column *subtrees = cg_tree_sum(graph->tree, profile, &projection->metric->self);
-    /* In depth-first order a copy's parent is the last one seen a level up. */
-    CG_ARRAY(anchor) by_depth = {0};
-    CG_PUSH(by_depth, (anchor){CG_NONE, CG_EDGE_CONTAINS, false});
-
-    for (cg_id position = 0; position < tree->count && !projection->too_many; position++) {
-        cg_id id = tree->copy[position], node = graph->node_of[id];
-        const cg_copy *copy = &profile->copies.items[id];
-        by_depth.count = copy->depth;
-        anchor above = by_depth.items[by_depth.count - 1];
-        uint8_t kind = CG_MIN(above.kind, copy->kind);
-        if (view->kept[node] && !cg_view_bypasses(view, node))
-            CG_PUSH(by_depth, (anchor){node, CG_EDGE_CONTAINS, true});
-        else
-            CG_PUSH(by_depth, (anchor){above.node, kind, false});
-        if (!view->kept[node] || above.node == CG_NONE)
-            continue;
-        cg_edge_sums *sums = cg_projection_join(projection, above.node, node, kind, above.is_kept);
-        if (!sums)
-            continue;
-        sums->has_weight = true;
-        if (cg_tree_enter(tree, position, &sums->open_end)) {
-            sums->weight = cg_cost_saturating_add(sums->weight, subtrees->values[id]);
-            sums->weight_marks |= cg_column_marks(subtrees, id);
-        }
-        if (above.is_kept)
-            sums->calls =
-                cg_cost_saturating_add(sums->calls, cg_column_value(&profile->copy_calls, id));
+    const cg_tree *tree = view->graph->tree;
+    walk state = {view->graph, find_roles(view), CG_NEW(uint64_t, tree->depth + 1), {{0}}};
+    state.anchors[0] = cg_pair(CG_NONE, 0);
+    for (size_t start = 0; start < tree->count && !projection->too_many; start += BATCH_SIZE) {
+        size_t end = CG_MIN(start + BATCH_SIZE, tree->count);
+        add_arrivals(projection, state.batch, find_arrivals(&state, (cg_id)start, (cg_id)end));
     }
-    free(by_depth.items);
+    free(state.roles);
+    free(state.anchors);
 }

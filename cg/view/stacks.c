@@ -36,7 +36,7 @@ cg_stacks cg_stacks_of_tree(const cg_graph *graph, cg_weighing weighing)
     const cg_tree *tree = graph->tree;
     cg_stacks stacks = new_stacks(tree->count + 1);
     for (cg_id frame = 1; frame < stacks.count; frame++) {
-        cg_id copy = tree->copy[frame - 1], parent = frame - 1;
+        cg_id copy = cg_tree_copy(tree, frame - 1), parent = frame - 1;
         while (stacks.items[parent].end <= frame)
             parent = stacks.items[parent].parent;
         stacks.items[frame] =

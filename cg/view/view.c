@@ -50,7 +50,7 @@ static void add_up(cg_projection *projection, const cg_metric *metric)
     const cg_graph *graph = projection->view->graph;
     projection->metric = metric;
     for (size_t i = 0; i < projection->sums.count; i++)
-        projection->sums.items[i] = (cg_edge_sums){0};
+        projection->sums.items[i] = (cg_edge_sums){.ends = projection->sums.items[i].ends};
     if (graph->tree)
         cg_project_tree(projection);
     else
@@ -65,7 +65,7 @@ static cg_figure weight_of(const cg_graph *graph, const cg_edge_sums *sums, cg_f
     /* Without stacks, a line that opens a function passes on the cost of all its lines. */
     if (graph->grouped && !graph->tree)
         tail_stack = head_stack = (cg_figure){0};
-    if (!sums->has_weight)
+    if (!(sums->ways & CG_WAY_WEIGHED))
         return (cg_figure){0};
     cg_figure weight = cg_figure_of_sum(sums->weight, sums->weight_marks);
     if (tail_stack.known)
@@ -75,68 +75,61 @@ static cg_figure weight_of(const cg_graph *graph, const cg_edge_sums *sums, cg_f
     return cg_figure_cap(weight, total);
 }
 
-static void set_figures(const cg_projection *projection)
+static cg_edge measure_edge(const cg_graph *graph, const cg_edge_sums *sums)
 {
-    const cg_graph *graph = projection->view->graph;
     const cg_profile *profile = graph->profile;
     bool has_calls = (graph->tree ? profile->copy_calls : profile->arc_calls).values != NULL;
-    for (size_t i = 0; i < projection->sums.count; i++) {
-        const cg_edge_sums *sums = &projection->sums.items[i];
-        cg_edge *edge = &projection->view->edges.items[i];
-        edge->weight = weight_of(graph, sums, graph->nodes.items[edge->from].stack,
-                                 graph->nodes.items[edge->to].stack, graph->total);
-        edge->strength = edge->weight.known ? edge->weight.value : sums->strength;
-        if (profile->traits.has_no_costs && sums->sides != (CG_SIDE_NEW | CG_SIDE_BASE))
-            edge->side = sums->sides;
-        if (has_calls && edge->direct && edge->kind == CG_EDGE_CALL)
-            edge->calls =
-                cg_graph_calls_per_run(graph, cg_figure_of_sum(sums->calls, sums->calls_marks));
-    }
+    cg_edge edge = cg_edge_of_sums(sums);
+    edge.weight = weight_of(graph, sums, graph->nodes.items[edge.from].stack,
+                            graph->nodes.items[edge.to].stack, graph->total);
+    edge.strength = edge.weight.known ? edge.weight.value : sums->strength;
+    if (profile->traits.has_no_costs && sums->sides != (CG_SIDE_NEW | CG_SIDE_BASE))
+        edge.side = sums->sides;
+    if (has_calls && edge.direct && edge.kind == CG_EDGE_CALL)
+        edge.calls =
+            cg_graph_calls_per_run(graph, cg_figure_of_sum(sums->calls, sums->calls_marks));
+    return edge;
 }
 
-static void set_base_weights(const cg_projection *projection)
+static void set_base_weight(const cg_graph *graph, cg_edge *edge, const cg_edge_sums *sums)
 {
-    const cg_comparison *comparison = projection->view->graph->comparison;
-    for (size_t i = 0; i < projection->sums.count; i++) {
-        cg_edge *edge = &projection->view->edges.items[i];
-        edge->base_weight =
-            weight_of(projection->view->graph, &projection->sums.items[i],
-                      comparison->changes[edge->from].base_stack,
-                      comparison->changes[edge->to].base_stack, comparison->base_total);
-        edge->change_percent =
-            cg_change_percent(projection->view->graph, edge->base_weight, edge->weight);
-    }
+    const cg_comparison *comparison = graph->comparison;
+    edge->base_weight = weight_of(graph, sums, comparison->changes[edge->from].base_stack,
+                                  comparison->changes[edge->to].base_stack, comparison->base_total);
+    edge->change_percent = cg_change_percent(graph, edge->base_weight, edge->weight);
 }
 
-static int compare_edges(const void *first, const void *second)
+/* The projection holds the sums of the graph's own metric. */
+static void take_edges(cg_view *view, cg_projection *projection)
 {
-    const cg_edge *a = first, *b = second;
-    return CG_COMPARE(cg_pair(a->from, a->to), cg_pair(b->from, b->to));
+    const cg_graph *graph = view->graph;
+    size_t count = projection->sums.count;
+    cg_id *order = cg_projection_order(projection);
+    CG_RESERVE(view->edges, count);
+    view->edges.count = count;
+    for (size_t i = 0; i < count; i++)
+        view->edges.items[i] = measure_edge(graph, &projection->sums.items[order[i]]);
+    if (graph->comparison) {
+        add_up(projection, graph->comparison->base);
+        for (size_t i = 0; i < count; i++)
+            set_base_weight(graph, &view->edges.items[i], &projection->sums.items[order[i]]);
+    }
+    free(order);
 }
 
 bool cg_view_project(cg_view *view, cg_error *err)
 {
     if (view->projected)
         return true;
-    const cg_comparison *comparison = view->graph->comparison;
-    cg_projection projection = {.view = view, .last_into = cg_ids_new(view->graph->nodes.count)};
+    cg_projection projection = {.view = view};
     add_up(&projection, &view->graph->profile->metrics.items[view->graph->metric]);
-    if (!projection.too_many)
-        set_figures(&projection);
-    if (!projection.too_many && comparison) {
-        add_up(&projection, comparison->base);
-        set_base_weights(&projection);
-    }
-    cg_numbering_free(&projection.pairs);
+    view->projected = !projection.too_many;
+    if (view->projected)
+        take_edges(view, &projection);
     free(projection.sums.items);
-    free(projection.last_into);
-    if (projection.too_many) {
-        view->edges.count = 0;
-        return cg_fail(err, NULL, 0,
-                       "the view has more than the limit of 10 million edges; select fewer "
-                       "functions with -keep or -max-nodes");
-    }
-    cg_sort(view->edges.items, view->edges.count, sizeof(cg_edge), compare_edges);
-    view->projected = true;
-    return true;
+    free(projection.index.slots);
+    return view->projected ||
+           cg_fail(err, NULL, 0,
+                   "the view has more than the limit of 10 million edges; select fewer "
+                   "functions with -keep or -max-nodes");
 }

@@ -98,7 +98,7 @@ static void find_calls_in_tree(flattener *work)
     cg_id *open_functions = CG_NEW(cg_id, tree->count), *open_pairs = CG_NEW(cg_id, tree->count);
     cg_numbering pairs = {0};
     for (cg_id position = 0; position < tree->count; position++) {
-        cg_id id = tree->copy[position], function = work->map.copy[id];
+        cg_id id = cg_tree_copy(tree, position), function = work->map.copy[id];
         const cg_copy *copy = &work->source->copies.items[id];
         tree_call *call = &work->calls[id];
         *call =

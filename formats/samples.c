@@ -142,6 +142,20 @@ cg_id cg_samples_place(cg_samples *samples, cg_id caller, cg_frame frame)
     return place(samples, caller, frame);
 }
 
+cg_chain cg_samples_start_chain(cg_samples *samples, cg_id caller, bool is_new)
+{
+    cg_profile *profile = samples->reading->profile;
+    size_t count = profile->copies.count;
+    bool has_callees = (size_t)caller + 1 != count;
+    if (caller == CG_NONE || samples->label_count || (has_callees && !is_new))
+        return (cg_chain){.id = (cg_id)count};
+    if (has_callees && !profile->unindexed_from)
+        profile->unindexed_from = (cg_id)count;
+    unsigned depth = profile->copies.items[caller].depth;
+    size_t room = CG_MIN(profile->copies.capacity - count, (size_t)(CG_MAX_STACK_DEPTH - depth));
+    return (cg_chain){profile->copies.items + count, room, (cg_id)count, caller, depth};
+}
+
 static inline bool continues(const cg_sample_step *step)
 {
     const cg_frame *frame = &step->frame, *caller = &step[-1].frame;

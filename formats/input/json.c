@@ -266,22 +266,27 @@ static bool parse(cg_json *json, cg_span piece)
 }
 
 /* Stops after each comma that starts the marker. What is skimmed ends in a comma too, so yajl's
- * state is still right. */
+ * state is still right. It looks only so far ahead, since an event may change the shortcut. */
 static bool parse_with_shortcut(cg_json *json, cg_span rest)
 {
+    enum { REACH = 2048 };
     cg_json_parser *parser = json->parser;
-    for (const char *comma; (comma = cg_span_find(rest, json->shortcut->marker));) {
-        cg_span piece = cg_span_between(rest.data, comma + 1);
+    while (rest.length) {
+        const cg_json_shortcut *shortcut = json->shortcut;
+        cg_span piece = {rest.data, CG_MIN(rest.length, REACH + parser->stalled)};
+        const char *comma = cg_span_find(piece, shortcut->marker);
+        if (comma)
+            piece = cg_span_between(rest.data, comma + 1);
         if (!parse(json, piece))
             return false;
         rest = cg_span_from(rest, piece.length);
-        if (parser->expected == json->shortcut->item) {
-            size_t length = json->shortcut->skim(json, rest, parser->offset);
+        if (comma && parser->expected == shortcut->item) {
+            size_t length = shortcut->skim(json, rest, parser->offset);
             rest = cg_span_from(rest, length);
             parser->offset += length;
         }
     }
-    return parse(json, rest);
+    return true;
 }
 
 /* yajl scans an unfinished token again with every piece, so the pieces grow with the token. */

@@ -5,6 +5,8 @@
 #ifndef CG_JSON_H
 #define CG_JSON_H
 
+#include <endian.h>
+
 #include "formats/reader.h"
 
 typedef enum {
@@ -47,7 +49,7 @@ typedef struct cg_json {
     void *context;
     /* `text` is a scalar's, decoded, and is borrowed for the call. False ends the reading. */
     bool (*visit)(struct cg_json *json, int event, cg_span text);
-    const cg_json_shortcut *shortcut; /* may be NULL */
+    const cg_json_shortcut *shortcut; /* may be NULL; an event may put another in its place */
     bool is_lenient;        /* a value of another type than described is skipped, not refused */
     bool may_be_cut;        /* an early end is no failure, but sets `unclosed` */
     size_t unclosed;        /* how many containers were open at such an end */
@@ -69,15 +71,39 @@ bool cg_json_decimal(cg_json *json, cg_span text, cg_decimal *number);
 /* A line or column, plus `bias`; 0 if it is negative or does not fit. */
 bool cg_json_position(cg_json *json, cg_span text, uint32_t bias, uint32_t *position);
 
+enum { CG_JSON_DIGITS_AT_ONCE = 7 };
+
+/* The number of digits, up to seven, that eight bytes start with, and their value. All are looked
+ * at in one step, since a loop would end at a place that the processor cannot foresee. */
+static inline size_t cg_json_read_digits(const char *eight, uint64_t *value)
+{
+    const uint64_t ones = UINT64_C(0x0101010101010101);
+    uint64_t word;
+    memcpy(&word, eight, sizeof word);
+    word = le64toh(word) ^ (ones * '0');
+    uint64_t non_digits = ((word + ones * (0x80 - 10)) | word) & (ones * 0x80);
+    unsigned end_bit = (unsigned)__builtin_ctzll(non_digits | UINT64_C(1) << 63);
+    /* With the digits at the top, neighbours are joined: in twos, in fours, and all. */
+    word = word << 8 << (63 - end_bit);
+    word = (word * (1 + (10 << 8)) >> 8) & UINT64_C(0x00ff00ff00ff00ff);
+    word = (word * (1 + (100 << 16)) >> 16) & UINT64_C(0x0000ffff0000ffff);
+    *value = word * (1 + (UINT64_C(10000) << 32)) >> 32;
+    return end_bit / 8;
+}
+
 /* For shortcuts: removes the digits of a whole number, if JSON allows them and they surely fit. */
 static inline bool cg_json_take_count(cg_span *rest, uint64_t *count)
 {
     enum { MOST_DIGITS = 18 };
-    size_t length = 0, most = CG_MIN(rest->length, MOST_DIGITS);
     uint64_t value = 0;
-    for (; length < most && cg_is_digit(rest->data[length]); length++)
-        value = value * 10 + (uint64_t)(rest->data[length] - '0');
-    bool valid = length == 1 || (length && rest->data[0] != '0');
+    bool has_word = rest->length > CG_JSON_DIGITS_AT_ONCE;
+    size_t length = has_word ? cg_json_read_digits(rest->data, &value) : 0;
+    if (!has_word || length == CG_JSON_DIGITS_AT_ONCE) {
+        size_t most = CG_MIN(rest->length, MOST_DIGITS);
+        for (; length < most && cg_is_digit(rest->data[length]); length++)
+            value = value * 10 + (uint64_t)(rest->data[length] - '0');
+    }
+    bool valid = length && ((length == 1) | (rest->data[0] != '0'));
     *rest = cg_span_from(*rest, length);
     *count = value;
     return valid;

@@ -20,7 +20,9 @@ enum {
     SAMPLE_OPENED,
     SAMPLE_FRAME,
     SAMPLE_DONE,
+    WEIGHTS_OPENED,
     WEIGHT,
+    WEIGHTS_DONE,
     EVENT_OPENED,
     EVENT_TYPE,
     EVENT_FRAME,
@@ -58,7 +60,7 @@ static const cg_json_shape profile_members[] = {
     {"unit", CG_JSON_STRING, .done = UNIT},
     {"startValue", CG_JSON_NUMBER, .done = START},
     {"samples", CG_JSON_ARRAY, .inside = &sample_shape},
-    {"weights", CG_JSON_ARRAY, .inside = &weight_shape},
+    {"weights", CG_JSON_ARRAY, WEIGHTS_DONE, &weight_shape, .opened = WEIGHTS_OPENED},
     {"events", CG_JSON_ARRAY, .inside = &event_shape},
     {0},
 };
@@ -95,7 +97,8 @@ typedef struct {
 
     /* The profile being read. */
     uint64_t offset;
-    cg_id_list sample; /* its frames */
+    cg_id sample;      /* the stack of the one being read, so far */
+    size_t depth;      /* of that stack */
     cg_id_list leaves; /* by sample: its stack */
     size_t weight_count;
     CG_ARRAY(cg_decimal) early_weights; /* those that came before their samples */
@@ -128,10 +131,23 @@ static cg_scope_tally *tally_of(parsing *state, cg_id stack)
     }
     cg_id *latest = &tallies->items[stack];
     if (*latest <= last_profile(file)->first_tally || file->keeps_order) {
-        CG_PUSH(file->tallies, (cg_scope_tally){.stack = stack});
+        CG_PUSH(file->tallies, (cg_scope_tally){.stack = stack, .copy = CG_NONE});
         *latest = (cg_id)file->tallies.count;
     }
     return &file->tallies.items[*latest - 1];
+}
+
+/* False, and nothing is added, on overflow. */
+static inline bool add_to_tally(cg_scope_tally *sum, cg_decimal weight)
+{
+    uint32_t billionths = sum->weight.billionths + weight.billionths;
+    uint64_t carry = billionths >= CG_BILLION, whole;
+    if (__builtin_add_overflow(sum->weight.whole, weight.whole, &whole) ||
+        __builtin_add_overflow(whole, carry, &whole))
+        return false;
+    sum->weight = (cg_decimal){whole, billionths - (uint32_t)(carry * CG_BILLION), false};
+    sum->samples++;
+    return true;
 }
 
 static bool charge(parsing *state, cg_id stack, cg_decimal weight)
@@ -140,13 +156,7 @@ static bool charge(parsing *state, cg_id stack, cg_decimal weight)
         cg_reading_warn_negative(state->json.reading);
         weight = (cg_decimal){0};
     }
-    cg_scope_tally *sum = tally_of(state, stack);
-    sum->samples++;
-    sum->weight.billionths += weight.billionths;
-    uint64_t carry = sum->weight.billionths >= CG_BILLION;
-    sum->weight.billionths -= (uint32_t)(carry * CG_BILLION);
-    return (!__builtin_add_overflow(sum->weight.whole, weight.whole, &sum->weight.whole) &&
-            !__builtin_add_overflow(sum->weight.whole, carry, &sum->weight.whole)) ||
+    return add_to_tally(tally_of(state, stack), weight) ||
            cg_json_fail(&state->json, CG_COST_OVERFLOW);
 }
 
@@ -170,27 +180,65 @@ static bool add_to_sample(parsing *state, cg_span text)
     cg_id frame;
     if (!take_index(state, text, &frame))
         return false;
-    CG_PUSH(state->sample, frame);
-    return state->sample.count <= CG_MAX_STACK_DEPTH ||
-           cg_json_fail(&state->json, CG_STACK_TOO_DEEP);
-}
-
-static void end_sample(parsing *state)
-{
-    CG_PUSH(state->leaves, cg_scope_stack_below(&state->file->stacks, CG_SCOPE_EMPTY_STACK,
-                                                state->sample.items, state->sample.count));
+    cg_scope_stacks_reserve(&state->file->stacks, 1);
+    state->sample = cg_scope_stack_below(&state->file->stacks, state->sample, frame);
+    return ++state->depth <= CG_MAX_STACK_DEPTH || cg_json_fail(&state->json, CG_STACK_TOO_DEEP);
 }
 
 static size_t skim_samples(cg_json *json, cg_span samples, uint64_t offset)
 {
     (void)offset;
     parsing *state = json->context;
-    cg_span rest = samples;
-    for (cg_id stack;
-         (stack = cg_scope_skim_sample(&state->skimmer, &rest, state->frames_needed)) != CG_NONE;)
-        CG_PUSH(state->leaves, stack);
-    return samples.length - rest.length;
+    return cg_scope_skim_samples(&state->skimmer, samples, state->frames_needed, &state->leaves);
 }
+
+/* Removes a number such as "0.01" and its comma. */
+static bool take_plain_weight(cg_span *rest, cg_decimal *weight)
+{
+    const char *start = rest->data;
+    *weight = (cg_decimal){0};
+    if (!cg_json_take_count(rest, &weight->whole))
+        return false;
+    if (cg_span_take(rest, ".") && (!cg_span_take_digits(rest).length ||
+                                    !cg_decimal_parse(cg_span_between(start, rest->data), weight)))
+        return false;
+    return cg_span_take(rest, ",");
+}
+
+CG_PREFETCHER void prefetch_tally(const parsing *state)
+{
+    enum { LOOK_AHEAD = 24 };
+    size_t sample = state->weight_count + LOOK_AHEAD;
+    if (sample < state->leaves.count && state->leaves.items[sample] < state->latest_tallies.count)
+        __builtin_prefetch(&state->latest_tallies.items[state->leaves.items[sample]]);
+}
+
+static size_t skim_weights(cg_json *json, cg_span weights, uint64_t offset)
+{
+    (void)offset;
+    parsing *state = json->context;
+    cg_span last = {0}; /* mostly the next weight's text too */
+    cg_decimal weight = {0};
+    size_t length = 0;
+    while (state->weight_count < state->leaves.count && !state->early_weights.count) {
+        cg_span rest = cg_span_from(weights, length);
+        if (!last.length || rest.length < last.length ||
+            memcmp(rest.data, last.data, last.length) != 0) {
+            if (!take_plain_weight(&rest, &weight))
+                break;
+            last = cg_span_between(weights.data + length, rest.data);
+        }
+        prefetch_tally(state);
+        if (!add_to_tally(tally_of(state, state->leaves.items[state->weight_count]), weight))
+            break;
+        state->weight_count++;
+        length += last.length;
+    }
+    return length;
+}
+
+static const cg_json_shortcut sample_shortcut = {&sample_shape, ",[", skim_samples};
+static const cg_json_shortcut weight_shortcut = {&weight_shape, ",", skim_weights};
 
 static bool take_weight(parsing *state, cg_span text)
 {
@@ -258,8 +306,8 @@ static bool end_event(parsing *state)
     if (!advance_time(state))
         return false;
     if (ended->type == 'O') {
-        cg_id stack =
-            cg_scope_stack_below(&state->file->stacks, open_stack(state), &ended->frame, 1);
+        cg_scope_stacks_reserve(&state->file->stacks, 1);
+        cg_id stack = cg_scope_stack_below(&state->file->stacks, open_stack(state), ended->frame);
         CG_PUSH(state->open, (open_frame){ended->frame, stack, ended->offset});
         return state->open.count <= CG_MAX_STACK_DEPTH ||
                cg_json_fail(&state->json, CG_STACK_TOO_DEEP);
@@ -370,12 +418,21 @@ static bool visit(cg_json *json, int kind, cg_span text)
     case START:
         return take_start(state, text);
     case SAMPLE_OPENED:
-        state->sample.count = 0;
+        state->sample = CG_SCOPE_EMPTY_STACK;
+        state->depth = 0;
         return true;
     case SAMPLE_FRAME:
         return add_to_sample(state, text);
     case SAMPLE_DONE:
-        end_sample(state);
+        CG_PUSH(state->leaves, state->sample);
+        return true;
+    case WEIGHTS_OPENED:
+        CG_RESERVE(file->tallies,
+                   file->tallies.count + CG_MIN(state->leaves.count, file->stacks.entries.count));
+        json->shortcut = &weight_shortcut;
+        return true;
+    case WEIGHTS_DONE:
+        json->shortcut = &sample_shortcut;
         return true;
     case WEIGHT:
         return take_weight(state, text);
@@ -411,16 +468,17 @@ static bool check_file(const parsing *state)
 
 bool cg_scope_file_read(cg_scope_file *file, cg_reading *reading)
 {
-    static const cg_json_shortcut shortcut = {&sample_shape, ",[", skim_samples};
     parsing state = {
         .file = file,
         .skimmer.stacks = &file->stacks,
-        .json = {.reading = reading, .context = &state, .visit = visit, .shortcut = &shortcut}};
+        .json = {
+            .reading = reading, .context = &state, .visit = visit, .shortcut = &sample_shortcut}};
     file->keeps_order = reading->options->until_ns;
     cg_scope_stacks_start(&file->stacks);
     bool ok = cg_json_read(&state.json, &document) && check_file(&state);
-    void *arrays[] = {state.latest_tallies.items, state.sample.items, state.leaves.items,
-                      state.early_weights.items,  state.open.items,   state.skimmer.memos};
+    void *arrays[] = {state.latest_tallies.items, state.leaves.items, state.early_weights.items,
+                      state.open.items};
+    cg_scope_skimmer_free(&state.skimmer);
     cg_free_all(arrays, CG_COUNT(arrays));
     return ok;
 }

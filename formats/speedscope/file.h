@@ -16,6 +16,7 @@ typedef struct {
 /* What the samples of one stack add up to in one profile. */
 typedef struct {
     cg_id stack;
+    cg_id copy; /* of the stack, if formats/speedscope/tree.h knows it ahead; else CG_NONE */
     cg_decimal weight;
     uint64_t samples;
 } cg_scope_tally;

@@ -245,18 +245,32 @@ static bool add_tally(speedscope *reader, adding *work, const cg_scope_tally *ta
         return true;
     cg_id copy = reader->samples.is_out_of_time
                      ? CG_NONE
-                     : cg_scope_tree_copy(reader->tree, tally->stack, &work->task);
+                     : cg_scope_tree_copy(reader->tree, tally, &work->task);
     cg_cost cost, kept;
+    if (!cg_reading_cost(reading, measured->metric, inside, &kept))
+        return false;
+    cost = kept;
     /* Either may make the metric fractional, and so change what the other stands for. */
-    if (!cg_reading_cost(reading, measured->metric, inside, &kept) ||
-        !cg_reading_cost(reading, measured->metric, weight, &cost) ||
-        !cg_reading_cost(reading, measured->metric, inside, &kept))
+    if (reader->file.keeps_order && (!cg_reading_cost(reading, measured->metric, weight, &cost) ||
+                                     !cg_reading_cost(reading, measured->metric, inside, &kept)))
         return false;
     kept = CG_MIN(kept, cost);
     return cg_reading_charge(reading, measured->metric, copy, kept) &&
            cg_reading_charge(reading, measured->metric, CG_NONE, cost - kept) &&
            (measured->samples == CG_NONE ||
             cg_reading_charge(reading, measured->samples, copy, tally->samples));
+}
+
+enum { LOOK_AHEAD = 16 };
+
+/* Tallies are in the order of the file and copies in that of the tree, so each is a jump. */
+CG_PREFETCHER void prefetch_costs(const speedscope *reader, const measure *measured,
+                                  const cg_scope_tally *tally)
+{
+    const cg_metric *metrics = reader->reading->profile->metrics.items;
+    cg_column_prefetch(&metrics[measured->metric].self, tally->copy);
+    if (measured->samples != CG_NONE)
+        cg_column_prefetch(&metrics[measured->samples].self, tally->copy);
 }
 
 static bool add_profile(speedscope *reader, const cg_scope_profile *profile)
@@ -271,6 +285,8 @@ static bool add_profile(speedscope *reader, const cg_scope_profile *profile)
     reader->samples.is_out_of_time = file->keeps_order && work.unit > SECONDS;
     for (size_t i = profile->first_tally; i < profile->end_tally; i++) {
         const cg_scope_tally *tally = &file->tallies.items[i];
+        if (i + LOOK_AHEAD < profile->end_tally)
+            prefetch_costs(reader, work.measured, tally + LOOK_AHEAD);
         if (!add_tally(reader, &work, tally,
                        !profile->is_evented || tally->stack != CG_SCOPE_EMPTY_STACK))
             return false;

@@ -1,6 +1,8 @@
 """speedscope's file format."""
 
 import json
+import random
+from collections import Counter
 
 from support import EXAMPLES, Case, nodes_by_name
 
@@ -23,6 +25,18 @@ def evented(script):
         {"type": word[0], "frame": int(word[1]), "at": float(word[3:])} for word in script.split()
     ]
     return {"type": "evented", "events": events, "unit": "milliseconds"}
+
+
+def wandering_samples(seed, frame_count):
+    """Most share a long start with an earlier one, as real samples do."""
+    choose = random.Random(seed)
+    samples = [[0]]
+    for _ in range(6000):
+        earlier = choose.choice(samples[choose.choice([0, -1]) :])
+        start = earlier[: len(earlier) - min(len(earlier), choose.randrange(5))]
+        frames = [int(frame_count ** choose.random()) for _ in range(choose.randrange(7))]
+        samples.append(start + frames)
+    return samples
 
 
 class Speedscope(Case):
@@ -129,8 +143,42 @@ class Speedscope(Case):
         text = self.read(spaced).replace(" ", "")
         exports = [self.output("-T", "folded", f) for f in (spaced, self.write("c.json", text))]
         self.assertEqual(exports[0], exports[1])
-        for damage in "[0,01]", "[0,5]", "[0,]":
+        for damage in "[0,01]", "[0,5]", "[0,]", "[,3]", "[0,,3]", "[0,-3]", "[0,100000003]":
             self.assertIn("byte", self.refusal(self.write("c.json", text.replace("[0,3]", damage))))
+        for respelling in "[0,3.0]", "[0,3e0]", "[0, 3]", "[0,3 ]":
+            file = self.write("c.json", text.replace("[0,3]", respelling))
+            self.assertEqual(self.output("-T", "folded", file), exports[0])
+
+    def test_large_compact_files_agree_with_a_count_of_their_samples(self):
+        namings = {
+            "distinct": [f"f{i}" for i in range(12_000)],
+            "merging": [f"f{i % 7}" for i in range(40)],
+            "marked": ["[self]" if i % 5 == 3 else f"f{i}" for i in range(40)],
+        }
+        for seed, (case, names) in enumerate(namings.items()):
+            samples = [[len(tail) % 3, *tail] for tail in wandering_samples(seed, len(names))]
+            weights = [1 + index // 50 % 11 for index in range(len(samples))]
+            expected = Counter()
+            for sample, weight in zip(samples, weights, strict=True):
+                expected[";".join(names[i] for i in sample if names[i] != "[self]")] += 2 * weight
+            content = {
+                "profiles": [sampled("none", samples, weights)],
+                "shared": {"frames": [{"name": name} for name in names]},
+            }
+            with self.subTest(case):
+                text = json.dumps(content, separators=(",", ":"))
+                lines = self.folded(self.write("a.json", text), self.write("b.json", text))
+                stacks = [line.rsplit(" ", 1) for line in lines.splitlines()]
+                self.assertEqual({stack: int(cost) for stack, cost in stacks}, expected)
+                self.assertEqual(len(stacks), len(expected))
+
+    def test_compact_weights_are_exact(self):
+        weights = [1, 1, 10, 1.5, 1.5, 1.55, 1e-07, 0, 100, 10, 1] * 100
+        file = self.save(sampled("seconds", [[0]] * len(weights), weights))
+        text = self.read(file).replace(" ", "")
+        self.assertEqual(self.costs(self.write("c.json", text))[0], 12755.00001)
+        for damage in ",01,", ",1.,", ",.5,", ",,":
+            self.assertIn("byte", self.refusal(self.write("c.json", text.replace(",100,", damage))))
 
     def test_time_between_events_belongs_to_the_open_stack(self):
         file = self.save(evented("O0@-1.5 O1@0.75 C1@2.25 C0@3 O1@10 C1@11"))

@@ -51,3 +51,31 @@ TEST(only_a_top_level_key_is_a_member)
     CU_ASSERT(!has_nodes("[\"nodes\"]"));
     CU_ASSERT(!has_nodes("{\"nodes\\"));
 }
+
+TEST(a_count_of_any_length_is_taken_up_to_any_other_byte)
+{
+    static const char digits[] = "908172635445362718";
+    uint64_t wanted = 0;
+    for (size_t length = 1; length < sizeof digits; length++) {
+        wanted = wanted * 10 + (uint64_t)(digits[length - 1] - '0');
+        for (unsigned byte = 0; byte <= UINT8_MAX; byte++) {
+            char text[] = "777777777777777777777777777";
+            memcpy(text, digits, length);
+            text[length] = cg_is_digit((char)byte) ? ',' : (char)byte;
+            cg_span followed = {text, sizeof text - 1}, last = {text, length};
+            uint64_t value = 0;
+            CU_ASSERT(cg_json_take_count(&followed, &value) && value == wanted);
+            CU_ASSERT(followed.data == text + length);
+            CU_ASSERT(cg_json_take_count(&last, &value) && value == wanted && !last.length);
+        }
+    }
+}
+
+TEST(a_count_needs_a_digit_and_has_no_leading_zero)
+{
+    uint64_t value = 1;
+    CU_ASSERT(cg_json_take_count(&(cg_span){"0,1,2,3,4", 9}, &value) && value == 0);
+    CU_ASSERT(!cg_json_take_count(&(cg_span){"01,2,3,4,", 9}, &value));
+    CU_ASSERT(!cg_json_take_count(&(cg_span){",1,2,3,4,", 9}, &value));
+    CU_ASSERT(!cg_json_take_count(&(cg_span){"", 0}, &value));
+}

@@ -36,7 +36,7 @@ static inline char *cg_buffer_extend(cg_buffer *buffer, size_t extra)
 static inline void cg_buffer_add(cg_buffer *buffer, cg_span bytes)
 {
     char *room = cg_buffer_extend(buffer, bytes.length);
-    if (bytes.length)
+    if (bytes.data)
         memcpy(room, bytes.data, bytes.length);
 }
 

@@ -61,7 +61,7 @@ TEST(a_count_of_any_length_is_taken_up_to_any_other_byte)
         for (unsigned byte = 0; byte <= UINT8_MAX; byte++) {
             char text[] = "777777777777777777777777777";
             memcpy(text, digits, length);
-            text[length] = cg_is_digit((char)byte) ? ',' : (char)byte;
+            text[length] = (char)(cg_is_digit((char)byte) ? ',' : byte);
             cg_span followed = {text, sizeof text - 1}, last = {text, length};
             uint64_t value = 0;
             CU_ASSERT(cg_json_take_count(&followed, &value) && value == wanted);

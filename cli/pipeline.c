@@ -217,8 +217,7 @@ static bool part_lines(pipeline *run)
     if (!groups_by_line(run) || cg_profile_is_tree(profile) || !cg_profile_has_lines(profile))
         return true;
     if (!run->exported && has_destination(run, true))
-        run->exported =
-            cg_remap_into(cg_profile_new_with_masters(profile), profile, (cg_remap_plan){0});
+        run->exported = cg_remapped(profile, (cg_remap_plan){0});
     apply_shaping(run, profile, &(cg_shaping){.by_line = true});
     return true;
 }

@@ -213,9 +213,7 @@ static bool add_profile_or_run(loading *work, cg_input *input)
     const cg_format *format = work->profile ? cg_format_named(work->profile->format) : NULL;
     if (!format || !format->program.read_run)
         return read_profile(work, input);
-    cg_profile *run = work->runs ? cg_remap_into(cg_profile_new_with_masters(work->profile),
-                                                 work->profile, (cg_remap_plan){0})
-                                 : work->profile;
+    cg_profile *run = work->runs ? cg_remapped(work->profile, (cg_remap_plan){0}) : work->profile;
     cg_reading reading = start_reading(work, input, run);
     if (format->program.read_run(&reading))
         return !work->runs || add_run(work, run, input->name);

@@ -313,8 +313,7 @@ static bool write_folded(const cg_writing *writing, FILE *out)
     const cg_metric *metric = &profile->metrics.items[graph->metric];
     folding fold = {.profile = profile, .scale = graph->scale};
     make_keys(&fold);
-    fold.stacks = cg_remap_into(cg_profile_new_with_masters(profile), profile,
-                                (cg_remap_plan){.without_contexts = true});
+    fold.stacks = cg_remapped(profile, (cg_remap_plan){.without_contexts = true});
     fold.self = &fold.stacks->metrics.items[graph->metric].self;
     cg_cost listed = listed_cost(profile, metric);
     cg_cost empty = profile->filtered || listed > metric->total ? 0 : metric->total - listed;

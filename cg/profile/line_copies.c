@@ -112,8 +112,7 @@ static cg_profile *new_shell(const cg_profile *profile)
 {
     uint8_t *fates = CG_NEW(uint8_t, profile->copies.count);
     memset(fates, CG_FATE_DROPPED, profile->copies.count);
-    cg_profile *shell = cg_remap_into(cg_profile_new_with_masters(profile), profile,
-                                      (cg_remap_plan){.fates = fates});
+    cg_profile *shell = cg_remapped(profile, (cg_remap_plan){.fates = fates});
     shell->stack_rule = CG_STACK_RECORDED;
     free(fates);
     return shell;

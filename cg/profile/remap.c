@@ -272,3 +272,8 @@ cg_profile *cg_remap_into(cg_profile *target, const cg_profile *source, cg_remap
     cg_remap_free(&map);
     return target;
 }
+
+cg_profile *cg_remapped(const cg_profile *source, cg_remap_plan plan)
+{
+    return cg_remap_into(cg_profile_new_with_masters(source), source, plan);
+}

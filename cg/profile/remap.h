@@ -59,4 +59,7 @@ cg_profile *cg_profile_new_with_masters(const cg_profile *source);
  * stop at 2^64 - 1. */
 cg_profile *cg_remap_into(cg_profile *target, const cg_profile *source, cg_remap_plan plan);
 
+/* The same into a new profile, in which the masters keep their ids. */
+cg_profile *cg_remapped(const cg_profile *source, cg_remap_plan plan);
+
 #endif

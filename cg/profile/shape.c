@@ -79,8 +79,7 @@ static void shape_stacks(cg_profile *profile, const cg_shaping *shaping)
         if (shaping->fold && shaping->fold[id] && profile->copies.items[id].parent != CG_NONE)
             fates[id] |= CG_FATE_FOLDED;
     }
-    cg_profile *shaped = cg_remap_into(cg_profile_new_with_masters(profile), profile,
-                                       (cg_remap_plan){.fates = fates});
+    cg_profile *shaped = cg_remapped(profile, (cg_remap_plan){.fates = fates});
     shaped->filtered |= shaping->focus || shaping->ignore;
     if (shaping->relative)
         shrink_totals(shaped, profile, shaping);

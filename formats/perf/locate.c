@@ -274,8 +274,7 @@ static void put_lines_in_place(cg_profile *profile, const cg_context *line_of_si
             contexts[i] = line_of_site[old->line - 1];
         contexts[i].words = old->words;
     }
-    cg_profile_replace(profile, cg_remap_into(cg_profile_new_with_masters(profile), profile,
-                                              (cg_remap_plan){.contexts = contexts}));
+    cg_profile_replace(profile, cg_remapped(profile, (cg_remap_plan){.contexts = contexts}));
     free(contexts);
 }
 

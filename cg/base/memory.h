@@ -15,8 +15,12 @@ typedef uint32_t cg_id;
 #define CG_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define CG_MAX(a, b) ((a) > (b) ? (a) : (b))
 
+/* For a function that is fast only as a part of its caller, as with literals. By itself, gcc stops
+ * inlining once the whole program has grown by a set share, so a change anywhere could slow it. */
+#define CG_INLINE static inline __attribute__((always_inline))
+
 /* For a function that only prefetches: gcc drops the calls of one unless it is inlined early. */
-#define CG_PREFETCHER static inline __attribute__((always_inline))
+#define CG_PREFETCHER CG_INLINE
 
 /* Names the function that ends the program when memory runs out. The default aborts. */
 void cg_memory_on_exhaustion(void (*handler)(void));

@@ -8,6 +8,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "cg/base/memory.h"
+
 /* Not terminated. `data` may be NULL when `length` is 0. */
 typedef struct {
     const char *data;
@@ -19,7 +21,7 @@ typedef struct {
     (int)((span).length < 80 ? (span).length : 80), ((span).data ? (span).data : "")
 
 /* Accepts NULL, which gives the empty span. */
-static inline cg_span cg_span_of(const char *text)
+CG_INLINE cg_span cg_span_of(const char *text)
 {
     return (cg_span){text, text ? strlen(text) : 0};
 }
@@ -35,17 +37,17 @@ static inline const char *cg_span_end(cg_span span)
 }
 
 /* All but the first `count` bytes, which must exist. */
-static inline cg_span cg_span_from(cg_span span, size_t count)
+CG_INLINE cg_span cg_span_from(cg_span span, size_t count)
 {
     return count ? (cg_span){span.data + count, span.length - count} : span;
 }
 
-static inline bool cg_span_equal(cg_span a, cg_span b)
+CG_INLINE bool cg_span_equal(cg_span a, cg_span b)
 {
     return a.length == b.length && (!a.length || memcmp(a.data, b.data, a.length) == 0);
 }
 
-static inline bool cg_span_is(cg_span span, const char *text)
+CG_INLINE bool cg_span_is(cg_span span, const char *text)
 {
     return cg_span_equal(span, cg_span_of(text));
 }
@@ -55,20 +57,20 @@ static inline bool cg_span_has(cg_span span, char c)
     return span.length && memchr(span.data, c, span.length);
 }
 
-static inline bool cg_span_starts(cg_span span, const char *prefix)
+CG_INLINE bool cg_span_starts(cg_span span, const char *prefix)
 {
     size_t length = strlen(prefix);
-    return span.length >= length && cg_span_is((cg_span){span.data, length}, prefix);
+    return span.length >= length && (!length || memcmp(span.data, prefix, length) == 0);
 }
 
-static inline bool cg_span_ends(cg_span span, const char *suffix)
+CG_INLINE bool cg_span_ends(cg_span span, const char *suffix)
 {
     size_t length = strlen(suffix);
     return span.length >= length && cg_span_is(cg_span_from(span, span.length - length), suffix);
 }
 
 /* Removes the prefix, or the suffix, if it is there, and says whether it was. */
-static inline bool cg_span_take(cg_span *span, const char *prefix)
+CG_INLINE bool cg_span_take(cg_span *span, const char *prefix)
 {
     if (!cg_span_starts(*span, prefix))
         return false;
@@ -76,7 +78,7 @@ static inline bool cg_span_take(cg_span *span, const char *prefix)
     return true;
 }
 
-static inline bool cg_span_take_suffix(cg_span *span, const char *suffix)
+CG_INLINE bool cg_span_take_suffix(cg_span *span, const char *suffix)
 {
     if (!cg_span_ends(*span, suffix))
         return false;

@@ -242,8 +242,8 @@ static void index_copies(cg_profile *profile)
 
 /* A child that directly follows its parent, as most do, is found there and kept out of the index.
  */
-static inline __attribute__((always_inline)) cg_id
-find_or_add_copy(cg_profile *profile, cg_id parent, cg_id master, cg_id context, cg_edge_kind kind)
+CG_INLINE cg_id find_or_add_copy(cg_profile *profile, cg_id parent, cg_id master, cg_id context,
+                                 cg_edge_kind kind)
 {
     cg_id next = parent + 1; /* 0 for CG_NONE */
     if (next < profile->copies.count) {

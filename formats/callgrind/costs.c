@@ -287,9 +287,8 @@ static inline const char *scan_plain_position(const char *at, uint64_t *position
 }
 
 /* Sums a run of self costs in their usual form, and stops at any other line. */
-static inline __attribute__((always_inline)) const char *
-sum_plain_lines(cg_callgrind *reader, const char *start, const char *end, size_t events,
-                cg_cost *sums)
+CG_INLINE const char *sum_plain_lines(cg_callgrind *reader, const char *start, const char *end,
+                                      size_t events, cg_cost *sums)
 {
     const unsigned positions = reader->positions, line_column = reader->line_column;
     uint64_t line = reader->line, lines_read = 0;

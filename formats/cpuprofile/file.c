@@ -233,16 +233,6 @@ static bool visit(cg_json *json, int event, cg_span text)
     return cg_v8_visit(json, json->context, event, text);
 }
 
-/* Inlined, so that each literal is compared in a word or two. */
-static inline __attribute__((always_inline)) bool take(cg_span *rest, const char *literal)
-{
-    size_t length = strlen(literal);
-    if (rest->length < length || memcmp(rest->data, literal, length) != 0)
-        return false;
-    *rest = (cg_span){rest->data + length, rest->length - length};
-    return true;
-}
-
 static bool take_frame(cg_span *rest, cg_span *frame)
 {
     enum { LONGEST_FRAME = 4096 };
@@ -257,38 +247,39 @@ static bool take_frame(cg_span *rest, cg_span *frame)
 static bool take_children(cg_span *rest, cg_v8_file *file)
 {
     cg_v8_link link = {.node = (cg_id)file->nodes.count};
-    if (take(rest, "]"))
+    if (cg_span_take(rest, "]"))
         return true;
     do {
         if (!cg_json_take_count(rest, &link.id))
             return false;
         CG_PUSH(file->links, link);
-    } while (take(rest, ","));
-    return take(rest, "]");
+    } while (cg_span_take(rest, ","));
+    return cg_span_take(rest, "]");
 }
 
 static bool skim_ticks(cg_span *rest, cg_v8_file *file, bool keeps)
 {
     uint64_t line, count;
     do {
-        if (!take(rest, "{\"line\":") || !cg_json_take_count(rest, &line) || line > UINT32_MAX ||
-            !take(rest, ",\"ticks\":") || !cg_json_take_count(rest, &count) || !take(rest, "}"))
+        if (!cg_span_take(rest, "{\"line\":") || !cg_json_take_count(rest, &line) ||
+            line > UINT32_MAX || !cg_span_take(rest, ",\"ticks\":") ||
+            !cg_json_take_count(rest, &count) || !cg_span_take(rest, "}"))
             return false;
         if (keeps)
             CG_PUSH(file->ticks, (cg_v8_ticks){(cg_id)file->nodes.count, (uint32_t)line, count});
-    } while (take(rest, ","));
-    return take(rest, "]");
+    } while (cg_span_take(rest, ","));
+    return cg_span_take(rest, "]");
 }
 
 static bool take_node(cg_span *rest, cg_v8_file *file, bool keeps_ticks, cg_v8_node *node,
                       cg_span *frame)
 {
-    return take(rest, "{\"id\":") && cg_json_take_count(rest, &node->id) &&
-           take(rest, ",\"callFrame\":{") && take_frame(rest, frame) &&
-           take(rest, ",\"hitCount\":") && cg_json_take_count(rest, &node->hits) &&
-           (!take(rest, ",\"children\":[") || take_children(rest, file)) &&
-           (!take(rest, ",\"positionTicks\":[") || skim_ticks(rest, file, keeps_ticks)) &&
-           take(rest, "},");
+    return cg_span_take(rest, "{\"id\":") && cg_json_take_count(rest, &node->id) &&
+           cg_span_take(rest, ",\"callFrame\":{") && take_frame(rest, frame) &&
+           cg_span_take(rest, ",\"hitCount\":") && cg_json_take_count(rest, &node->hits) &&
+           (!cg_span_take(rest, ",\"children\":[") || take_children(rest, file)) &&
+           (!cg_span_take(rest, ",\"positionTicks\":[") || skim_ticks(rest, file, keeps_ticks)) &&
+           cg_span_take(rest, "},");
 }
 
 /* CG_NONE for a new spelling, which the parser is about to read as the next node's. */

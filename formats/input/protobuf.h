@@ -44,8 +44,7 @@ const char *cg_protobuf_take_any_field(cg_span *message, cg_protobuf_field *fiel
 
 /* Removes the next field from a message that is not empty. Returns NULL, or what was found instead
  * of a field. */
-static inline __attribute__((always_inline)) const char *
-cg_protobuf_take_field(cg_span *message, cg_protobuf_field *field)
+CG_INLINE const char *cg_protobuf_take_field(cg_span *message, cg_protobuf_field *field)
 {
     /* The usual field has a key of one byte, and then a varint: its value or its length. */
     unsigned key = (unsigned char)message->data[0];

@@ -72,8 +72,7 @@ void cg_pprof_file_free(cg_pprof_file *file);
     cg_reading_fail_at_byte((file)->reading, (uint64_t)((place) - (file)->bytes.data), __VA_ARGS__)
 
 /* Removes the next field from a message that is not empty. */
-static inline __attribute__((always_inline)) bool
-cg_pprof_take_field(cg_pprof_file *file, cg_span *message, cg_protobuf_field *field)
+CG_INLINE bool cg_pprof_take_field(cg_pprof_file *file, cg_span *message, cg_protobuf_field *field)
 {
     const char *found = cg_protobuf_take_field(message, field);
     return !found ||

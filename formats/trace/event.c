@@ -69,7 +69,7 @@ static inline bool take_scalar(cursor *text, cg_span *value)
 }
 
 /* Stops before the comma or brace that follows the value. */
-static inline __attribute__((always_inline)) bool skip_value(cursor *text)
+CG_INLINE bool skip_value(cursor *text)
 {
     enum { DEEPEST = 64 };
     for (size_t depth = 0; text->at < text->end && depth < DEEPEST;) {

@@ -191,8 +191,6 @@ static size_t common_length(cg_span a, cg_span b)
 static bool walk(folded_reader *reader, cg_span stack)
 {
     size_t shared = common_length(stack, cg_buffer_span(&reader->previous));
-    cg_buffer_truncate(&reader->previous, shared);
-    cg_buffer_add(&reader->previous, cg_span_from(stack, shared));
     while (reader->steps.count && reader->steps.items[reader->steps.count - 1].end >= shared)
         reader->steps.count--;
 
@@ -206,6 +204,8 @@ static bool walk(folded_reader *reader, cg_span stack)
         at += reader->texts.strings.items[id].length;
         CG_PUSH(reader->steps, (step){at, id});
     }
+    cg_buffer_truncate(&reader->previous, shared);
+    cg_buffer_add(&reader->previous, cg_span_from(stack, shared));
     if (reader->reading->options->want_threads)
         label(reader, task_of_stack(reader));
     return true;

@@ -60,7 +60,8 @@ static inline bool cg_span_has(cg_span span, char c)
 CG_INLINE bool cg_span_starts(cg_span span, const char *prefix)
 {
     size_t length = strlen(prefix);
-    return span.length >= length && (!length || memcmp(span.data, prefix, length) == 0);
+    return span.length >= length &&
+           cg_span_equal((cg_span){span.data, length}, (cg_span){prefix, length});
 }
 
 CG_INLINE bool cg_span_ends(cg_span span, const char *suffix)

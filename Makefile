@@ -1,6 +1,6 @@
 # `make` builds build/cgraph-prof; `make help` lists the other targets.
 
-VERSION := 0.1.0
+VERSION := 0.3.0
 BUILD ?= build
 PROGRAM := $(BUILD)/cgraph-prof
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)

@@ -3,10 +3,10 @@
 import json
 import shlex
 
-from support import EXAMPLES, FIXTURES, Case
+from support import FIXTURES, ROOT, Case, without_remarks
 
 RELEASES = sorted((FIXTURES / "released").iterdir())
-EXPORTS = ".folded", ".callgrind"
+EXPORTS = ".folded", ".callgrind", ".pb.gz"
 
 
 def stored(*suffixes):
@@ -19,8 +19,8 @@ def stored(*suffixes):
 
 
 def located(word, release):
-    if word.startswith("examples/"):
-        return EXAMPLES.parent / word
+    if word.startswith(("examples/", "tests/fixtures/")):
+        return ROOT / word
     return release / word if word.endswith(EXPORTS) else word
 
 
@@ -44,10 +44,14 @@ def losses(old, new, place=""):
         yield f"{place} is {new!r}, not {old!r}"
 
 
+def is_from_0_1_0(file):
+    return file.parent.name == "0.1.0"
+
+
 def upgraded(file):
-    """The stored text, with the names that the changelog says have changed."""
+    """The stored text, with the names that the changelog says have changed since 0.1.0."""
     text = file.read_text(encoding="utf-8")
-    if ".callgrind" in file.name:
+    if not is_from_0_1_0(file) or ".callgrind" in file.name:
         return text
     return text.replace("__GI_strtoll", "strtoll").replace("__random", "random")
 
@@ -69,6 +73,11 @@ def with_edges_capped(view):
     return view
 
 
+def upgraded_view(file):
+    view = json.loads(upgraded(file))
+    return in_order(with_edges_capped(view)) if is_from_0_1_0(file) else view
+
+
 def keep_what_both_chose(*views):
     """A release may choose better within a budget, which also changes the dashed edges."""
     shared = set.intersection(*({node["id"] for node in view["nodes"]} for view in views))
@@ -79,10 +88,18 @@ def keep_what_both_chose(*views):
 
 
 class Stored(Case):
+    def check_lines(self, text, file):
+        new, old = text.splitlines(), upgraded(file).splitlines()
+        if is_from_0_1_0(file):
+            # The functions that were renamed sort elsewhere.
+            self.assertCountEqual(new, old)
+        else:
+            self.assertEqual(new, old)
+
     def test_json_keeps_every_member_and_value(self):
         for file, arguments in stored(".json"):
             with self.subTest(file):
-                old = in_order(with_edges_capped(json.loads(upgraded(file))))
+                old = upgraded_view(file)
                 new = self.view(*arguments)
                 if "-max-nodes" in arguments:
                     keep_what_both_chose(old, new)
@@ -101,17 +118,17 @@ class Stored(Case):
                 # Its figures are compared by way of this file.
                 self.assertTrue(file.with_name(file.name + ".json").exists())
 
-    def test_a_folded_export_keeps_every_stack(self):
+    def test_a_folded_export_keeps_every_stack_and_remark(self):
         for file, _ in stored(".folded"):
             with self.subTest(file):
-                lines = self.folded(file).splitlines()
-                self.assertCountEqual(lines, upgraded(file).splitlines())
+                text = self.output("-T", "folded", file)
+                # Release 0.1.0 wrote no remarks.
+                self.check_lines(without_remarks(text) if is_from_0_1_0(file) else text, file)
 
     def test_a_dot_baseline_is_unchanged(self):
         for file, arguments in stored(".dot"):
             with self.subTest(file):
-                lines = self.output("-T", "dot", *arguments).splitlines()
-                self.assertCountEqual(lines, upgraded(file).splitlines())
+                self.check_lines(self.output("-T", "dot", *arguments), file)
 
     def test_every_stored_file_has_its_command(self):
         listed = {file for file, _ in stored(".json", ".dot", *EXPORTS)}

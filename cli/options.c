@@ -124,9 +124,10 @@ bool cg_options_parse(cg_options *options, int argc, char *const *argv, cg_notes
 {
     *options = (cg_options){.max_nodes = CG_MAX_NODES_UNSET,
                             .width = 800,
-                            .precision = 1,
+                            .precision = CG_PRECISION_UNSET,
                             .style = {.legend = true, .numbers = true},
-                            .long_name = true};
+                            .long_name = true,
+                            .infer_calls = true};
     argument_reader reader = {options, argv + (argc > 0), argv + argc, notes, err};
     bool takes_options = true;
     while (reader.next < reader.end) {

@@ -6,6 +6,8 @@
 
 typedef CG_ARRAY(const char *) cg_words;
 
+#define CG_PRECISION_UNSET SIZE_MAX
+
 /* Texts are borrowed from argv; NULL means that the option was not given. */
 typedef struct {
     cg_words inputs, input_lists, bases, splits, outputs, source_paths;
@@ -17,7 +19,7 @@ typedef struct {
     cg_style style; /* only its switches */
     size_t max_nodes, width, precision;
     size_t names, sort, theme, noise; /* each the number of a choice, from 0 */
-    bool long_name, tolerant, normalize, relative, info, quiet, help, version;
+    bool long_name, infer_calls, tolerant, normalize, relative, info, quiet, help, version;
 } cg_options;
 
 typedef enum {

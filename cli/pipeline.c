@@ -1,11 +1,11 @@
 #include "cli/pipeline.h"
 
+#include "cg/choose/chooser.h"
 #include "cg/compare/causes.h"
 #include "cg/profile/line_table.h"
 #include "cg/profile/master.h"
 #include "cg/profile/remap.h"
 #include "cg/profile/shape.h"
-#include "cg/view/budget.h"
 #include "cli/margin.h"
 #include "cli/narrow.h"
 #include "cli/os/child.h"
@@ -308,7 +308,7 @@ static bool apply_budget(pipeline *run)
     size_t most = run->options->max_nodes, selected = run->selection->nodes.count;
     if (!most || most >= selected || !has_destination(run, false))
         return true;
-    run->budgeted = cg_budget_choose(run->selection, most);
+    run->budgeted = cg_choose_nodes(run->selection, most);
     cg_note(run->notes, "-max-nodes: showing %zu of %zu %ss, holding %.0f%% of self cost",
             run->budgeted->nodes.count, selected, run->graph->noun,
             cg_percent(cg_view_self_cost(run->budgeted), run->graph->total));

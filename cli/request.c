@@ -159,7 +159,8 @@ static void set_style(cg_request *request)
     style->theme = options->theme ? CG_THEME_DARK : CG_THEME_LIGHT;
     style->sort = options->sort ? CG_SORT_STACK : CG_SORT_SELF;
     style->selected = options->keep != NULL;
-    style->precision = (int)options->precision;
+    style->has_precision = options->precision != CG_PRECISION_UNSET;
+    style->precision = style->has_precision ? (int)options->precision : 1;
     style->width_pt = (unsigned)options->width;
     style->max_nodes = options->max_nodes;
 }
@@ -171,6 +172,7 @@ bool cg_request_prepare(cg_request *request, const cg_options *options, cg_notes
                             .style = options->style,
                             .load = {.read = {.host = &cg_real_host, .raw_names = options->names},
                                      .metric = options->metric,
+                                     .infer_calls = options->infer_calls,
                                      .tolerant = options->tolerant}};
     if (!check_combinations(options, err) ||
         !parse_time_span(options->time, &request->load.read, err) ||

@@ -22,6 +22,7 @@ void cg_request_describe_command(cg_request *request)
     add_option(command, "-metric", options->metric);
     add_option(command, "-names", options->names ? "raw" : NULL);
     add_option(command, "-tolerant", options->tolerant ? "true" : NULL);
+    add_option(command, "-infer-calls", options->infer_calls ? NULL : "false");
     add_option(command, "-noise", options->noise ? "none" : NULL);
     add_option(command, "-time", options->time);
     add_option(command, "-fold", options->fold);

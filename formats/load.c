@@ -129,6 +129,14 @@ static bool reconcile_units(loading *work, cg_profile *run)
     return fits || cg_fail(work->err, NULL, 0, CG_COST_OVERFLOW);
 }
 
+static cg_profile *completed(const loading *work, cg_profile *profile)
+{
+    const cg_format *format = cg_format_named(profile->format);
+    if (work->options->infer_calls && format && format->infer_calls)
+        format->infer_calls(profile);
+    return profile;
+}
+
 /* Takes over the run. */
 static bool add_run(loading *work, cg_profile *run, const char *name)
 {
@@ -136,7 +144,7 @@ static bool add_run(loading *work, cg_profile *run, const char *name)
     bool ok = choose_metric(work, run) && reconcile_units(work, run) &&
               (!earlier || cg_profiles_agree(earlier, run, work->err));
     if (ok && work->runs) {
-        cg_runs_add(work->runs, run, work->side);
+        cg_runs_add(work->runs, completed(work, run), work->side);
         work->first_run = earlier ? earlier : run;
         return true;
     }
@@ -292,7 +300,7 @@ cg_profile *cg_load_program(cg_input *program, cg_input *run, const cg_load_opti
 {
     loading work = {options, notes, .err = err};
     if (add_program(&work, program, run) && add_input(&work, run))
-        return work.profile;
+        return completed(&work, work.profile);
     cg_profile_free(work.profile);
     return NULL;
 }
@@ -357,7 +365,7 @@ bool cg_load_side(cg_runs *runs, uint8_t side, const char *const *paths, size_t 
     bool ok = add_all(&work, paths, count);
     cg_objects_free(&work.objects);
     if (ok && !work.first_run)
-        cg_runs_add(runs, work.profile, side); /* a program without runs */
+        cg_runs_add(runs, completed(&work, work.profile), side); /* a program without runs */
     else
         cg_profile_free(work.profile);
     return ok;
@@ -370,7 +378,7 @@ cg_profile *cg_load(const char *const *paths, size_t count, const cg_load_option
     bool ok = add_all(&work, paths, count);
     cg_objects_free(&work.objects);
     if (ok)
-        return work.profile;
+        return completed(&work, work.profile);
     cg_profile_free(work.profile);
     return NULL;
 }

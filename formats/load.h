@@ -10,6 +10,7 @@ typedef struct {
     const cg_format *format; /* NULL: detect each input's */
     const char *metric;      /* NULL: the inputs' own default */
     bool tolerant;           /* skip, with a warning, an input that cannot be read or merged */
+    bool infer_calls;        /* add the calls that a format is known to omit */
 } cg_load_options;
 
 /* Reads and adds up one or more inputs, one at a time. The first may be a program, where the

@@ -70,6 +70,8 @@ typedef struct {
     /* Adds at least one metric. On failure fills *err; the profile is then fit only to be freed.
      * Faults of the input are the caller's to report, and replace the reader's message. */
     bool (*read)(cg_reading *reading);
+    /* For a format that is known to omit calls: adds them, once the profile is complete. */
+    void (*infer_calls)(cg_profile *profile);
     cg_companion program;
 } cg_format;
 

@@ -35,11 +35,12 @@ typedef struct {
     cg_theme theme;
     cg_sort_key sort;
     bool gray, legend, raw, show_line;
-    bool invert;      /* trees start from the leaves */
-    bool whole_names; /* long names are shortened only to fit a terminal */
-    bool numbers;     /* false: no figure, total, shade or width that depends on cost */
-    bool selected;    /* the view comes from -keep or -thresh */
-    int precision;    /* decimals of a percentage */
+    bool invert;        /* trees start from the leaves */
+    bool whole_names;   /* long names are shortened only to fit a terminal */
+    bool numbers;       /* false: no figure, total, shade or width that depends on cost */
+    bool selected;      /* the view comes from -keep or -thresh */
+    int precision;      /* decimals of a percentage */
+    bool has_precision; /* the user chose it; otherwise pictures give large shares no decimal */
     unsigned width_pt;
     /* -max-nodes. A positive number is already applied to the view, which a picture then draws
      * without dropping nodes; 0 asks for the whole of it, with every edge. */

@@ -159,6 +159,14 @@ static bool add_address(cg_buffer *out, cg_span name)
     return true;
 }
 
+/* MLton names a lambda within lambdas f.fn.fn.fn. Its line says more than their number. */
+static cg_span with_one_lambda(cg_span name)
+{
+    while (cg_span_ends(name, ".fn.fn"))
+        cg_span_take_suffix(&name, ".fn");
+    return name;
+}
+
 void cg_name_abridge(cg_buffer *out, cg_span name, bool in_detail)
 {
     size_t start = out->length;
@@ -172,7 +180,7 @@ void cg_name_abridge(cg_buffer *out, cg_span name, bool in_detail)
         cg_rust_method method = {.rest = rest};
         cg_name_cut_rust_method(rest, &method);
         cg_buffer_add(out, method.type);
-        cg_buffer_add(out, method.rest);
+        cg_buffer_add(out, with_one_lambda(method.rest));
         cg_buffer_free(&bare);
     }
     if (out->length == start)

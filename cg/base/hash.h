@@ -94,4 +94,14 @@ static inline uint64_t cg_pair(cg_id high, cg_id low)
     return (uint64_t)high << 32 | low;
 }
 
+static inline cg_id cg_pair_high(uint64_t pair)
+{
+    return (cg_id)(pair >> 32);
+}
+
+static inline cg_id cg_pair_low(uint64_t pair)
+{
+    return (cg_id)pair;
+}
+
 #endif

@@ -1,5 +1,7 @@
 #include "cg/graph/graph.h"
 
+#include "cg/base/name.h"
+#include "cg/graph/flows.h"
 #include "cg/graph/ids.h"
 #include "cg/graph/measure.h"
 #include "cg/graph/partition.h"
@@ -42,6 +44,8 @@ cg_graph *cg_graph_new(const cg_profile *profile, const cg_graph_options *option
     }
     cg_ids_settle(graph);
     cg_measure_nodes(graph);
+    if (profile->family == CG_FAMILY_STATIC && graph->total)
+        graph->flows = cg_flows_new(graph, &profile->metrics.items[graph->metric]);
     return graph;
 }
 
@@ -55,7 +59,20 @@ void cg_graph_free(cg_graph *graph)
     free(graph->node_of);
     free(graph->is_split);
     free(graph->is_recursive);
+    cg_flows_free(graph->flows);
     cg_tree_free(graph->tree);
     cg_pool_free(&graph->texts);
     free(graph);
+}
+
+bool cg_node_is_many_functions(const cg_graph *graph, cg_id node)
+{
+    return graph->tree && !graph->grouped && cg_name_is_unknown(graph->nodes.items[node].name);
+}
+
+double cg_graph_percent_of_a_sample(const cg_graph *graph)
+{
+    const cg_metric *metrics = graph->profile->metrics.items;
+    cg_id samples = metrics[graph->metric].samples;
+    return samples == CG_NONE ? 0 : cg_percent(1, metrics[samples].total);
 }

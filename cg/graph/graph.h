@@ -35,12 +35,13 @@ typedef struct {
     cg_figure base_weight;
     double change_percent; /* of the weight, in percent of the base total; 0 if either is unknown */
     cg_figure calls;       /* direct calls */
-    /* For ranking edges, also where the weight is unknown: then it is the smallest stack cost of a
-     * copy on the best path (static family), or else the number of calls. */
+    /* For ranking edges, also where the weight is unknown: then it is the estimated flow
+     * (static family), or else the number of calls. */
     cg_cost strength;
 } cg_edge;
 
 typedef struct cg_comparison cg_comparison; /* cg/compare/compare.h */
+typedef struct cg_flows cg_flows;           /* cg/graph/flows.h */
 typedef struct cg_tree cg_tree;
 
 typedef struct {
@@ -59,6 +60,7 @@ typedef struct {
     cg_comparison *comparison; /* NULL unless there is a base */
 
     cg_tree *tree;      /* tree families only; see cg/profile/tree.h */
+    cg_flows *flows;    /* static family only, if it has costs */
     bool *is_split;     /* by master; NULL if none is */
     bool *is_master;    /* by node: it is a whole master */
     bool *is_recursive; /* by master */
@@ -86,6 +88,25 @@ static inline double cg_graph_heat(const cg_graph *graph, const cg_node *node)
 {
     return cg_percent(CG_MAX(node->self.value, node->stack.value), graph->total);
 }
+
+/* The node of the collector; see cg_copy_is_collector. */
+static inline bool cg_node_is_collector(const cg_node *node)
+{
+    return node->gc.value && node->self.value == node->gc.value && !node->stack.value;
+}
+
+/* The heat, plus the garbage collection that took place while the node was on the stack. */
+static inline double cg_graph_heat_with_gc(const cg_graph *graph, const cg_node *node)
+{
+    cg_cost gc = cg_node_is_collector(node) ? 0 : node->gc.value;
+    return cg_graph_heat(graph, node) + cg_percent(gc, graph->total);
+}
+
+/* The profiler could not name its frames, so the node stands for any number of functions. */
+bool cg_node_is_many_functions(const cg_graph *graph, cg_id node);
+
+/* What one sample is of the total; 0 if the profile does not count samples. */
+double cg_graph_percent_of_a_sample(const cg_graph *graph);
 
 static inline bool cg_node_is_split(const cg_graph *graph, const cg_node *node)
 {

@@ -42,6 +42,22 @@ cg_links cg_links_of_copies(const cg_profile *profile, cg_direction direction)
     return cg_links_of_classes(profile, NULL, profile->copies.count, direction);
 }
 
+cg_links cg_links_of_pairs(const uint64_t *pairs, size_t pair_count, size_t count)
+{
+    cg_links links = {count, CG_NEW(cg_id, count + 1), CG_NEW(cg_id, pair_count),
+                      CG_NEW(cg_id, pair_count)};
+    for (size_t i = 0; i < pair_count; i++)
+        links.first[cg_pair_high(pairs[i])]++;
+    for (size_t vertex = 0; vertex < count; vertex++)
+        links.first[vertex + 1] += links.first[vertex];
+    for (cg_id i = (cg_id)pair_count; i-- > 0;) {
+        cg_id link = --links.first[cg_pair_high(pairs[i])];
+        links.target[link] = cg_pair_low(pairs[i]);
+        links.arc[link] = i;
+    }
+    return links;
+}
+
 void cg_links_free(cg_links *links)
 {
     free(links->first);

@@ -21,6 +21,10 @@ cg_links cg_links_of_copies(const cg_profile *profile, cg_direction direction);
  * out. */
 cg_links cg_links_of_classes(const cg_profile *profile, const cg_id *class_of, size_t count,
                              cg_direction direction);
+
+/* There are `count` vertices, and a link for each cg_pair(from, to), whose place in the list is its
+ * `arc`. */
+cg_links cg_links_of_pairs(const uint64_t *pairs, size_t pair_count, size_t count);
 void cg_links_free(cg_links *links);
 
 /* Adds to `set` every vertex at most `steps` links from it. */

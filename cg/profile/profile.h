@@ -35,6 +35,8 @@ typedef enum {
 /* Where several apply, the first wins. */
 typedef enum { CG_EDGE_CALL, CG_EDGE_INLINE, CG_EDGE_CONTAINS } cg_edge_kind;
 
+typedef struct cg_profile cg_profile;
+
 /* What sets one profiler's data apart, for code that must not ask which format it has. */
 typedef struct {
     /* The edges are a compiler's: each can be taken, and nothing says that it was. One copy may
@@ -46,10 +48,21 @@ typedef struct {
     bool has_no_costs;
     /* Threads and processes are labels like any other, so they come with those. */
     bool threads_are_labels;
+    /* Most of what it records is the runtime's own start-up, so a picture keeps to the user's code
+     * and what that calls. */
+    bool is_mostly_start_up;
+    /* Costs are numbers of events, which say more than their shares of the total do. */
+    bool counts_events;
+    /* Each name that starts so pools many functions, and says little about any of them; or NULL. */
+    const char *pooled_prefix;
+    const char *usual_title;  /* for a picture, where nothing names the program; or NULL */
     const char *stack_advice; /* how to record stack costs, should there be none; or NULL */
     const char *call_noun;    /* what the counts of calls really count, as in "hit"; or NULL */
     /* The attributes that say what a JIT made of a function, and what stopped it; or NULL. */
     const char *jit_key, *jit_obstacle_key;
+    /* Appends a sentence that answers the question for which such a profile is recorded; or NULL.
+     */
+    void (*add_verdict)(cg_buffer *out, const cg_profile *profile);
 } cg_traits;
 
 enum { CG_SIDE_NEW = 1, CG_SIDE_BASE = 2 };
@@ -162,7 +175,7 @@ typedef struct {
     cg_id_list of_master, of_copy; /* ids in `texts`, or CG_NONE; may stop short */
 } cg_attribute;
 
-typedef struct {
+struct cg_profile {
     const char *format; /* static text, as is the noun; the caveats outlive the profile too */
     const char *noun;   /* what a master is: "function" unless the reader says otherwise */
     const char *title;  /* the profiled program's name, if the file has it; else NULL */
@@ -193,7 +206,7 @@ typedef struct {
     cg_pool texts;
     cg_index master_index, context_index, copy_index, arc_index, site_index;
     cg_id unindexed_from; /* the next search adds the copies from here on to the index; 0 if none */
-} cg_profile;
+};
 
 /* Starts a caveat that concerns only the outputs that have costs by line. */
 #define CG_CAVEAT_OF_LINES "By line: "
@@ -260,6 +273,15 @@ static inline bool cg_profile_charge(cg_profile *profile, cg_id metric, cg_id co
         cg_column_extend(&charged->self, (cg_id)profile->copies.count - 1);
     return !__builtin_add_overflow(charged->total, cost, &charged->total) &&
            (copy == CG_NONE || cg_column_add(&charged->self, copy, cost));
+}
+
+/* Where a profile keeps garbage collection apart, the collector is a copy of its own. It is on no
+ * stack, and has the collection both as its self cost and as its `gc`. */
+static inline bool cg_copy_is_collector(const cg_metric *metric, cg_id copy)
+{
+    cg_cost gc = cg_column_value(&metric->gc, copy);
+    return gc && gc == cg_column_value(&metric->self, copy) &&
+           !cg_column_value(&metric->stack, copy);
 }
 
 enum { CG_METRIC_COLUMNS = 8 };

@@ -6,7 +6,10 @@
  * its best path there. One search serves 64 nodes, and touches only what they reach. */
 #include "cg/view/project.h"
 
+#include <math.h>
+
 #include "cg/base/heap.h"
+#include "cg/graph/flows.h"
 #include "cg/profile/links.h"
 #include "cg/profile/recursion.h"
 
@@ -27,22 +30,15 @@ typedef struct {
     cg_heap heap; /* the arcs met but not yet open, strongest on top */
 } path_search;
 
-static cg_cost least_at_ends(const cg_column *column, const cg_arc *arc)
-{
-    return CG_MIN(cg_column_value(column, arc->from), cg_column_value(column, arc->to));
-}
-
 static cg_cost strength_of(const cg_projection *projection, cg_id id)
 {
-    const cg_profile *profile = projection->view->graph->profile;
-    const cg_metric *metric = projection->metric;
-    const cg_arc *arc = &profile->arcs.items[id];
-    if (metric->arc.values)
-        return cg_column_value(&metric->arc, id);
-    if (!profile->traits.edges_are_possible)
-        return cg_column_value(&profile->arc_calls, id);
-    return cg_cost_saturating_add(least_at_ends(&metric->stack, arc),
-                                  least_at_ends(&metric->gc, arc));
+    const cg_graph *graph = projection->view->graph;
+    if (projection->metric->arc.values)
+        return cg_column_value(&projection->metric->arc, id);
+    if (!graph->flows)
+        return cg_column_value(&graph->profile->arc_calls, id);
+    double flow = round(graph->flows->along[id] + graph->flows->gc_along[id]);
+    return flow < (double)graph->total ? (cg_cost)flow : graph->total;
 }
 
 static bool is_kept(const cg_view *view, cg_id copy)
@@ -80,7 +76,7 @@ static void add_direct_edges(cg_projection *projection)
         sums->weight = cg_cost_saturating_add(sums->weight, cg_column_value(costs, id));
         sums->weight_marks |= cg_column_marks(costs, id);
         sums->weight_marks |= is_overcounted(view->graph, arc) ? CG_MARK_ESTIMATE : 0;
-        sums->strength = CG_MAX(sums->strength, strength_of(projection, id));
+        sums->strength = cg_cost_saturating_add(sums->strength, strength_of(projection, id));
         if (arc->kind != CG_EDGE_CALL)
             continue;
         sums->calls = cg_cost_saturating_add(sums->calls, cg_column_value(&profile->arc_calls, id));
@@ -105,7 +101,7 @@ static void arrive(path_search *search, cg_id node, source_set sources, cg_edge_
             cg_projection_join(search->projection, cg_pair(from, node), cg_way_of(kind, false));
         if (!sums)
             continue;
-        sums->strength = CG_MAX(sums->strength, search->level);
+        sums->strength = cg_cost_saturating_add(sums->strength, search->level);
         sums->ways |= search->projection->metric->arc.values ? CG_WAY_WEIGHED : 0;
         sums->weight = cg_cost_saturating_add(sums->weight, search->level);
         sums->weight_marks |= CG_MARK_ESTIMATE;

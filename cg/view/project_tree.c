@@ -14,30 +14,18 @@ typedef struct {
 /* Finding a batch of arrivals and then adding them up takes no branch that a tree can surprise. */
 enum { BATCH_SIZE = 256 };
 
-typedef enum { HIDDEN, BYPASSED, ANCHORING } role;
-
 typedef struct {
     const cg_graph *graph;
-    uint8_t *roles; /* by node */
+    const bool *kept; /* by node */
     /* In depth-first order a copy's parent is the last one seen a level up. Its anchor is cg_pair
      * of the nearest kept node at or above it, and the way from there so far. */
     uint64_t *anchors;
     arrival batch[BATCH_SIZE];
 } walk;
 
-static uint8_t *find_roles(const cg_view *view)
+static inline uint64_t anchor_below(uint64_t above, cg_id node, bool is_kept)
 {
-    uint8_t *roles = CG_NEW(uint8_t, view->graph->nodes.count);
-    for (cg_id node = 0; node < view->graph->nodes.count; node++)
-        roles[node] = !view->kept[node]              ? HIDDEN
-                      : cg_view_bypasses(view, node) ? BYPASSED
-                                                     : ANCHORING;
-    return roles;
-}
-
-static inline uint64_t anchor_below(uint64_t above, cg_id node, role played)
-{
-    uint64_t anchors = -(uint64_t)(played == ANCHORING); /* a mask in place of a branch */
+    uint64_t anchors = -(uint64_t)is_kept; /* a mask in place of a branch */
     uint64_t own = cg_pair(node, CG_WAY_DIRECT | CG_WAY_WEIGHED);
     return (above & ~(anchors | CG_WAY_DIRECT)) | (own & anchors) | (CG_WAY_ELIDED & ~anchors);
 }
@@ -48,17 +36,16 @@ static const arrival *find_arrivals(walk *state, cg_id start, cg_id end)
     const cg_copy *copies = state->graph->profile->copies.items;
     const cg_tree tree = *state->graph->tree;
     const cg_id *node_of = state->graph->node_of;
-    const uint8_t *roles = state->roles;
+    const bool *kept = state->kept;
     uint64_t *anchors = state->anchors;
     arrival *next = state->batch;
     for (cg_id position = start; position < end; position++) {
         cg_id id = cg_tree_copy(&tree, position), node = node_of[id];
         cg_copy copy = copies[id];
-        role played = roles[node];
         uint64_t *anchor = &anchors[copy.depth], above = anchor[-1] | 1U << copy.kind;
-        *anchor = anchor_below(above, node, played);
+        *anchor = anchor_below(above, node, kept[node]);
         *next = (arrival){cg_pair((cg_id)(above >> 32), node), position, (unsigned)above};
-        next += played != HIDDEN;
+        next += kept[node];
     }
     return next;
 }
@@ -94,12 +81,11 @@ void cg_project_tree(cg_projection *projection)
 {
     const cg_view *view = projection->view;
     const cg_tree *tree = view->graph->tree;
-    walk state = {view->graph, find_roles(view), CG_NEW(uint64_t, tree->depth + 1), {{0}}};
+    walk state = {view->graph, view->kept, CG_NEW(uint64_t, tree->depth + 1), {{0}}};
     state.anchors[0] = cg_pair(CG_NONE, 0);
     for (size_t start = 0; start < tree->count && !projection->too_many; start += BATCH_SIZE) {
         size_t end = CG_MIN(start + BATCH_SIZE, tree->count);
         add_arrivals(projection, state.batch, find_arrivals(&state, (cg_id)start, (cg_id)end));
     }
-    free(state.roles);
     free(state.anchors);
 }

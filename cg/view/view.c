@@ -24,8 +24,6 @@ void cg_view_free(cg_view *view)
     if (!view)
         return;
     free(view->kept);
-    free(view->bypassed);
-    free(view->muted.items);
     free(view->position);
     free(view->nodes.items);
     free(view->edges.items);
@@ -75,6 +73,19 @@ static cg_figure weight_of(const cg_graph *graph, const cg_edge_sums *sums, cg_f
     return cg_figure_cap(weight, total);
 }
 
+/* The flows between two nodes overlap where one of their copies runs inside another. */
+static cg_cost strength_of(const cg_graph *graph, const cg_edge *edge, const cg_edge_sums *sums)
+{
+    if (edge->weight.known)
+        return edge->weight.value;
+    if (!graph->flows || !graph->has_stack)
+        return sums->strength;
+    const cg_node *tail = &graph->nodes.items[edge->from], *head = &graph->nodes.items[edge->to];
+    cg_cost most = cg_cost_saturating_add(CG_MIN(tail->stack.value, head->stack.value),
+                                          CG_MIN(tail->gc.value, head->gc.value));
+    return CG_MIN(sums->strength, most);
+}
+
 static cg_edge measure_edge(const cg_graph *graph, const cg_edge_sums *sums)
 {
     const cg_profile *profile = graph->profile;
@@ -82,7 +93,7 @@ static cg_edge measure_edge(const cg_graph *graph, const cg_edge_sums *sums)
     cg_edge edge = cg_edge_of_sums(sums);
     edge.weight = weight_of(graph, sums, graph->nodes.items[edge.from].stack,
                             graph->nodes.items[edge.to].stack, graph->total);
-    edge.strength = edge.weight.known ? edge.weight.value : sums->strength;
+    edge.strength = strength_of(graph, &edge, sums);
     if (profile->traits.has_no_costs && sums->sides != (CG_SIDE_NEW | CG_SIDE_BASE))
         edge.side = sums->sides;
     if (has_calls && edge.direct && edge.kind == CG_EDGE_CALL)

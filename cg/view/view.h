@@ -9,10 +9,6 @@ typedef struct {
     bool *kept;            /* by node of the graph */
     cg_id_list nodes;      /* the kept ones, sorted bytewise by their id text */
     cg_id *position;       /* by node of the graph: its place in `nodes`, or CG_NONE */
-    /* By node of the graph, or NULL; for a tree. No edge leaves such a node: its callees are joined
-     * to its callers instead, as if it were dropped. */
-    bool *bypassed;
-    CG_ARRAY(uint64_t) muted; /* cg_pair(from, to) of a few edges that would mislead if drawn */
     bool projected;
     CG_ARRAY(cg_edge) edges; /* once projected; sorted by the position of tail, then of head */
     /* What a budget took from the user's selection; 0 from cg_view_new. */
@@ -26,11 +22,6 @@ void cg_view_free(cg_view *view);
 /* Finds the edges, unless that is done. One walk of a tree; elsewhere one search of the dropped
  * copies for every 64 nodes. Fails past CG_MAX_VIEW_EDGES. */
 bool cg_view_project(cg_view *view, cg_error *err);
-
-static inline bool cg_view_bypasses(const cg_view *view, cg_id node)
-{
-    return view->bypassed && view->bypassed[node];
-}
 
 static inline const cg_node *cg_view_node(const cg_view *view, size_t position)
 {

@@ -1,8 +1,13 @@
 #include "formats/cog/cache.h"
 
+#include "cg/base/amount.h"
+
 /* The profile's metrics and attributes, in the order of their ids. */
 enum { COMPILATIONS, CALLS, COLLECTIONS, RESIDENT_TIME };
 enum { CLASS, BASE_CLASS, SIDE, SELECTOR, BLOCK, RESIDENT, COMPACTION, DEMANDED, FIRST, LAST };
+
+/* The first rows of the verdict. */
+enum { RECOMPILED_ROW, RECOMPILED_BLOCKS_ROW, COMPILED_ROW, COMPACTIONS_ROW };
 
 static const cg_summary_layout verdict = {.name = "verdict",
                                           .title = "Code cache",
@@ -249,4 +254,36 @@ bool cg_cog_cache_finish(cg_cog_cache *cache)
                           "After the log's first 50,000 compilations, a method's later ones share "
                           "one copy.");
     return true;
+}
+
+static cg_cost verdict_row(const cg_profile *profile, cg_id row)
+{
+    for (size_t i = 0; i < profile->summaries.count; i++) {
+        const cg_summary *summary = profile->summaries.items[i];
+        if (summary->layout == &verdict && row < summary->keys.strings.count)
+            return cg_summary_cell(summary, row, 0).value;
+    }
+    return 0;
+}
+
+/* A method is also compiled again when it is redefined, so a few such methods prove nothing. Blocks
+ * do not count, since many share one name. */
+void cg_cog_add_verdict(cg_buffer *out, const cg_profile *profile)
+{
+    enum { THRASHING_ONE_IN = 10 };
+    cg_cost compactions = verdict_row(profile, COMPACTIONS_ROW);
+    cg_cost again =
+        verdict_row(profile, RECOMPILED_ROW) - verdict_row(profile, RECOMPILED_BLOCKS_ROW);
+    if (!compactions) {
+        cg_buffer_add_text(out, "The code cache is not thrashing: it never filled up.");
+        return;
+    }
+    bool is_thrashing = compactions > profile->runs &&
+                        again > verdict_row(profile, COMPILED_ROW) / THRASHING_ONE_IN;
+    cg_buffer_format(out, "The code cache is %sthrashing: it filled up %s time%s, and ",
+                     is_thrashing ? "" : "not ",
+                     cg_amount_grouped(compactions, CG_SCALE_WHOLE).text,
+                     compactions == 1 ? "" : "s");
+    cg_buffer_format(out, "%s method%s compiled more than once.",
+                     cg_amount_grouped(again, CG_SCALE_WHOLE).text, again == 1 ? " was" : "s were");
 }

@@ -52,4 +52,7 @@ bool cg_cog_cache_replay(cg_cog_cache *cache, cg_cog_event event, cg_id method, 
 /* Accounts for the copies that are still resident, and gives the verdict. */
 bool cg_cog_cache_finish(cg_cog_cache *cache);
 
+/* Says whether the cache is thrashing; see cg_traits. */
+void cg_cog_add_verdict(cg_buffer *out, const cg_profile *profile);
+
 #endif

@@ -284,6 +284,10 @@ static bool read_cog(cg_reading *reading)
 const cg_format cg_cog_format = {.name = "cog",
                                  .description = "the Pharo VM's JIT events: cogEvents.csv",
                                  .family = CG_FAMILY_CONTAINMENT,
+                                 .traits = {.counts_events = true,
+                                            .usual_title = "Pharo's code cache",
+                                            .pooled_prefix = "(nil)",
+                                            .add_verdict = cg_cog_add_verdict},
                                  .is_log = true,
                                  .sniff = sniff,
                                  .read = read_cog};

@@ -9,4 +9,5 @@ const cg_format cg_mlton_format = {
                .stack_advice = "compile with -profile-stack true"},
     .sniff = cg_mlton_is_table,
     .read = cg_mlton_read_table,
+    .infer_calls = cg_mlton_infer_calls,
     .program = {cg_mlton_is_counters, cg_mlton_read_program, cg_mlton_read_counters}};

@@ -33,6 +33,9 @@ bool cg_mlton_peek_signature(cg_reading *reading, cg_mlton_signature *signature)
 /* Adds an mlmon file to a profile that holds its program's table. */
 bool cg_mlton_read_counters(cg_reading *reading);
 
+/* Adds the calls that the table lacks, to a profile that has all its runs. */
+void cg_mlton_infer_calls(cg_profile *profile);
+
 /* Each consumes a line, and says what was expected if it is missing or holds something else. */
 bool cg_mlton_take_line(cg_reading *reading, const char *expected, cg_span *line);
 bool cg_mlton_take_magic(cg_reading *reading, uint32_t *magic);

@@ -1,6 +1,7 @@
 /* MoarVM's specializer log (MVM_SPESH_LOG): its rounds, and where records begin and end. */
 #include "formats/spesh/log.h"
 #include "formats/spesh/scan.h"
+#include "formats/spesh/verdict.h"
 
 static bool has_line_with_cuid(cg_span text, const char *start)
 {
@@ -280,11 +281,15 @@ static bool read_spesh(cg_reading *reading)
     return ok;
 }
 
-const cg_format cg_spesh_format = {
-    .name = "spesh",
-    .description = "MoarVM's specializer log: MVM_SPESH_LOG",
-    .family = CG_FAMILY_ARCS,
-    .traits = {.call_noun = "hit", .jit_key = "jit", .jit_obstacle_key = "jit_bail"},
-    .is_log = true,
-    .sniff = sniff,
-    .read = read_spesh};
+const cg_format cg_spesh_format = {.name = "spesh",
+                                   .description = "MoarVM's specializer log: MVM_SPESH_LOG",
+                                   .family = CG_FAMILY_ARCS,
+                                   .traits = {.is_mostly_start_up = true,
+                                              .counts_events = true,
+                                              .call_noun = "hit",
+                                              .jit_key = "jit",
+                                              .jit_obstacle_key = "jit_bail",
+                                              .add_verdict = cg_spesh_add_verdict},
+                                   .is_log = true,
+                                   .sniff = sniff,
+                                   .read = read_spesh};

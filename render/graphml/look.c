@@ -42,6 +42,6 @@ cg_rgb cg_graphml_edge_colour(double percent, const cg_style *style)
 
 double cg_graphml_edge_percent(const cg_graph *graph, const cg_edge *edge)
 {
-    cg_cost cost = graph->profile->traits.edges_are_possible ? edge->strength : edge->weight.value;
+    cg_cost cost = graph->flows ? edge->strength : edge->weight.value;
     return fmin(cg_percent(cost, graph->total), 100);
 }

@@ -2,8 +2,7 @@
  * as many nodes as read well in the width, or all that the user asked for. */
 #include <math.h>
 
-#include "cg/view/budget.h"
-#include "cg/view/estimate.h"
+#include "cg/choose/chooser.h"
 #include "render/picture/geometry/geometry.h"
 #include "render/picture/picture.h"
 #include "render/picture/svg/svg.h"
@@ -13,40 +12,44 @@ enum {
     USUAL_WIDTH_PT = 800,
     FEWEST_NODES = 3,
     MOST_FITTED_NODES = 250,
-    ALWAYS_DRAWN_NODES = 12,    /* a profile this small is drawn with even its idle functions */
     WHOLE_SELECTION_NODES = 60, /* a -keep selection this small is drawn whole */
+    WHOLE_PROGRAM_NODES = 32,   /* the same for a selection of the whole program */
     EFFORT = 800                /* for cg_geometry_search: about five layouts of the usual size */
 };
 
-static const double TALLEST = 1.25; /* a picture's height, in widths, before it sheds nodes */
-
-static const double MUCH_HIDDEN_PERCENT = 9;
+/* A picture sheds boxes if it is taller than this, in widths, or has more arrows for each box. */
+static const double TALLEST = 1.15, MOST_ARROWS_A_BOX = 1.5;
 
 typedef struct {
     const cg_writing *writing;
-    cg_page page;     /* inside the margins */
-    cg_stacks stacks; /* by cost, if boxes can hide any */
-    cg_view *view;    /* our own, projected */
+    cg_page page; /* inside the margins */
+    cg_diagram *diagram;
     cg_words *words;
 } fitter;
 
-/* Takes over the view. */
-static bool set_view(fitter *f, cg_view *view, bool thin, size_t most_span)
+static void release(fitter *f)
 {
     cg_words_free(f->words);
-    cg_view_free(f->view);
+    cg_diagram_free(f->diagram);
     f->words = NULL;
-    f->view = view;
-    if (!cg_view_project(view, f->writing->err))
+    f->diagram = NULL;
+}
+
+/* Takes over the diagram, which is NULL if making it failed. */
+static bool set_diagram(fitter *f, cg_diagram *diagram, size_t most_span)
+{
+    release(f);
+    if (!diagram)
         return false;
-    f->words = cg_words_new(view, f->stacks.count ? &f->stacks : NULL, f->writing->style, thin);
+    f->diagram = diagram;
+    f->words = cg_words_new(diagram, f->writing->style);
     cg_geometry_choose_edges(&f->words->scene, most_span);
     return true;
 }
 
 static cg_search_result search(fitter *f, bool settle)
 {
-    if (f->view->nodes.count > MOST_FITTED_NODES)
+    if (f->diagram->boxes.count > MOST_FITTED_NODES)
         return CG_TOO_WIDE;
     return cg_geometry_search(&f->words->scene, &f->page, EFFORT, settle);
 }
@@ -55,8 +58,8 @@ static bool lay_out_freely(fitter *f)
 {
     cg_page page = f->page;
     /* Very many small parts make a square rather than a ribbon. */
-    if (f->view->nodes.count > MOST_FITTED_NODES)
-        page.width = fmax(page.width, 100 * sqrt((double)f->view->nodes.count));
+    if (f->diagram->boxes.count > MOST_FITTED_NODES)
+        page.width = fmax(page.width, 100 * sqrt((double)f->diagram->boxes.count));
     if (cg_geometry_lay_out(&f->words->scene, &page))
         return true;
     cg_error_prefix(page.err, "cannot draw this graph (try a smaller -max-nodes, or -T dot, which "
@@ -71,116 +74,134 @@ static size_t room_for(unsigned width_pt)
     return (size_t)fmax(fmin(round(nodes), MOST_FITTED_NODES), 4);
 }
 
-/* With its idle functions too, which a budget finds not worth a box. */
-static bool is_drawn_entire(const cg_writing *writing, size_t room)
+/* The most cost that one box hides, or that lies under none although it could. */
+static double most_hidden(const fitter *f)
 {
-    return writing->view->nodes.count <= (writing->style->numbers ? ALWAYS_DRAWN_NODES : room);
-}
-
-/* In one box, or under none. */
-static bool hides_much(const fitter *f)
-{
-    double unowned = 100 - cg_percent(cg_view_self_cost(f->view), f->view->graph->total), most = 0;
-    for (size_t i = 0; i < f->view->nodes.count; i++) {
-        most = fmax(most, f->words->accounts[i].hidden);
-        unowned -= f->words->accounts[i].hidden;
+    double most = 0, under_no_box = 100;
+    for (size_t i = 0; i < f->diagram->boxes.count; i++) {
+        most = fmax(most, f->diagram->boxes.items[i].hidden);
+        under_no_box -= cg_box_ending_cost(&f->diagram->boxes.items[i]);
     }
-    bool could_own_all = f->stacks.count && !f->writing->style->selected;
-    return fmax(most, could_own_all ? unowned : 0) > MUCH_HIDDEN_PERCENT;
+    return f->writing->style->selected ? most : fmax(most, under_no_box);
 }
 
-/* The thinned view of so many nodes, or with a budget of fewer if the others are not worth it. */
-static bool set_count(fitter *f, cg_budget *budget, size_t count)
+static bool set_count(fitter *f, cg_chooser *chooser, size_t count)
 {
-    cg_view *view =
-        budget ? cg_budget_take(budget, count) : cg_budget_choose(f->writing->view, count);
-    return set_view(f, view, true, CG_QUICK_SPAN);
+    const cg_writing *writing = f->writing;
+    return set_diagram(f, cg_chooser_take(chooser, count, writing->style->numbers, writing->err),
+                       CG_QUICK_SPAN);
 }
 
 static size_t fewer(const fitter *f)
 {
-    return f->view->nodes.count - CG_MAX(f->view->nodes.count / 12, 1);
+    return f->diagram->boxes.count - CG_MAX(f->diagram->boxes.count / 12, 1);
 }
 
-/* Sheds nodes until the view that is set is laid out. */
-static bool make_narrow(fitter *f, cg_budget *budget)
+/* Sheds boxes until the diagram is laid out within the width. */
+static bool make_narrow(fitter *f, cg_chooser *chooser)
 {
     for (;;) {
-        bool is_last_try = f->view->nodes.count <= FEWEST_NODES;
+        bool is_last_try = f->diagram->boxes.count <= FEWEST_NODES;
         cg_search_result result = search(f, is_last_try);
         if (result == CG_LAID_OUT)
             return true;
         if (is_last_try || result == CG_LAYOUT_FAILED)
             return lay_out_freely(f);
-        if (!set_count(f, budget, fewer(f)))
+        if (!set_count(f, chooser, fewer(f)))
             return false;
     }
 }
 
-/* A tall picture is better than one that explains too little. */
-static void make_short(fitter *f, cg_budget *budget, size_t fewest)
+/* Replaces the diagram by one with fewer boxes, unless that would explain too little. */
+static bool try_fewer(fitter *f, cg_chooser *chooser, bool needs_layout)
 {
-    double tallest = TALLEST * fmax(f->page.width, USUAL_WIDTH_PT);
-    while (f->words->scene.height > tallest && f->view->nodes.count > fewest) {
-        fitter shorter = {f->writing, f->page, .stacks = f->stacks};
-        bool is_enough = set_count(&shorter, budget, fewer(f)) && !hides_much(&shorter) &&
-                         make_narrow(&shorter, budget) && !hides_much(&shorter);
-        fitter *loser = is_enough ? f : &shorter;
-        cg_words_free(loser->words);
-        cg_view_free(loser->view);
-        if (!is_enough)
-            return;
-        *f = shorter;
-    }
+    fitter smaller = {f->writing, f->page, NULL, NULL};
+    bool is_comparison = f->diagram->graph->comparison != NULL;
+    double allowed = is_comparison ? INFINITY : CG_MOST_HIDDEN_PERCENT;
+    bool is_enough = set_count(&smaller, chooser, fewer(f)) && most_hidden(&smaller) <= allowed &&
+                     (!needs_layout || make_narrow(&smaller, chooser)) &&
+                     most_hidden(&smaller) <= allowed;
+    release(is_enough ? f : &smaller);
+    if (is_enough)
+        *f = smaller;
+    return is_enough;
+}
+
+static bool is_tangled(const cg_diagram *diagram)
+{
+    return (double)diagram->arrows.count > MOST_ARROWS_A_BOX * (double)diagram->boxes.count;
 }
 
 static bool fit_to_width(fitter *f)
 {
-    size_t room = room_for(f->writing->style->width_pt);
-    cg_budget *budget =
-        is_drawn_entire(f->writing, room) ? NULL : cg_budget_new(f->writing->view, room);
-    bool ok = set_count(f, budget, room) && make_narrow(f, budget);
-    if (ok && budget)
-        make_short(f, budget, CG_MAX(room * 3 / 5, FEWEST_NODES));
-    cg_budget_free(budget);
+    size_t room = room_for(f->writing->style->width_pt), fewest = CG_MAX(room / 3, FEWEST_NODES);
+    double tallest = TALLEST * fmax(f->page.width, USUAL_WIDTH_PT);
+    cg_chooser *chooser = cg_chooser_new(f->writing->view, room);
+    bool ok = set_count(f, chooser, room);
+    for (bool may_shed = ok; may_shed && is_tangled(f->diagram) && fewer(f) >= fewest;)
+        may_shed = try_fewer(f, chooser, false);
+    ok = ok && make_narrow(f, chooser);
+    for (bool may_shed = ok; may_shed && f->words->scene.height > tallest && fewer(f) >= fewest;)
+        may_shed = try_fewer(f, chooser, true);
+    cg_chooser_free(chooser);
     return ok;
 }
 
 static bool draw_every_node(fitter *f, bool with_every_edge)
 {
-    const cg_view *selection = f->writing->view;
-    cg_view *view = cg_view_new(selection->graph, selection->kept);
-    view->omitted_nodes = selection->omitted_nodes;
-    bool is_patient = f->writing->style->max_nodes == 0 && view->nodes.count <= CG_QUICK_SPAN;
-    size_t most_span = is_patient ? CG_PATIENT_SPAN : CG_QUICK_SPAN;
-    return set_view(f, view, !with_every_edge, most_span) &&
+    const cg_writing *writing = f->writing;
+    bool is_patient = writing->style->max_nodes == 0 && writing->view->nodes.count <= CG_QUICK_SPAN;
+    cg_diagram_options options = {writing->style->numbers, with_every_edge};
+    return set_diagram(f, cg_diagram_of_all(writing->view, options, writing->err),
+                       is_patient ? CG_PATIENT_SPAN : CG_QUICK_SPAN) &&
            (search(f, true) == CG_LAID_OUT || lay_out_freely(f));
+}
+
+/* A compiler's graph has every function, so (from "main") is then the whole program with all that
+ * never ran. The user who selects that has not asked for each function. */
+static bool is_whole_program(const cg_view *view)
+{
+    static const double nearly_all = 0.95;
+    const cg_graph *graph = view->graph;
+    cg_cost gc = graph->profile->metrics.items[graph->metric].gc_total;
+    return graph->flows && view->nodes.count > WHOLE_PROGRAM_NODES &&
+           (double)cg_view_self_cost(view) >= nearly_all * (double)(graph->total - gc);
 }
 
 static bool arrange(fitter *f)
 {
     const cg_style *style = f->writing->style;
     const cg_view *view = f->writing->view;
-    bool is_small_selection =
-        style->selected && !view->omitted_nodes && view->nodes.count <= WHOLE_SELECTION_NODES;
+    bool is_small_selection = style->selected && !view->omitted_nodes &&
+                              view->nodes.count <= WHOLE_SELECTION_NODES &&
+                              !(style->numbers && is_whole_program(view));
     if (is_small_selection || style->max_nodes == 0)
         return draw_every_node(f, true);
-    return style->max_nodes == CG_MAX_NODES_UNSET ? fit_to_width(f) : draw_every_node(f, false);
+    if (style->max_nodes != CG_MAX_NODES_UNSET)
+        return draw_every_node(f, false);
+    /* Without figures, a picture that can show everything must not depend on the costs. */
+    if (!style->numbers && view->nodes.count <= room_for(style->width_pt) &&
+        draw_every_node(f, false) && f->words->scene.width <= f->page.width)
+        return true;
+    return fit_to_width(f);
 }
 
 static void note_omissions(const fitter *f)
 {
-    bool lacks_nodes = f->view->omitted_nodes > f->writing->view->omitted_nodes;
-    bool was_slow = f->words->scene.edge_count < f->words->order.edges.count;
-    if (lacks_nodes || cg_legend_drawn_edges(f->words) < f->view->edges.count)
-        cg_note(f->writing->notes, "the picture shows %s; %s",
-                cg_legend_coverage(f->words, ", and "),
-                was_slow ? "more edges would take too long to lay out (-T dot has them all)"
-                         : "-keep, -max-nodes or -width shows others");
-    const cg_profile *profile = f->view->graph->profile;
+    const cg_writing *writing = f->writing;
+    size_t drawn = f->words->scene.edge_count, chosen = f->diagram->arrows.count;
+    if (drawn < chosen)
+        cg_note(writing->notes,
+                "the picture shows %zu of %zu edges; more edges would take too long to lay out "
+                "(-T dot has them all)",
+                drawn, chosen);
+    if (!writing->style->legend && f->diagram->omitted_nodes > writing->view->omitted_nodes)
+        cg_note(writing->notes, "the picture has %s; -keep, -max-nodes or -width shows others",
+                cg_legend_coverage(f->words));
+    const cg_profile *profile = writing->view->graph->profile;
     if (profile->stack_rule == CG_STACK_NONE && profile->traits.stack_advice &&
-        f->writing->style->numbers)
-        cg_note(f->writing->notes,
+        writing->style->numbers)
+        cg_note(writing->notes,
                 "boxes have self costs only; to see what each function costs with "
                 "its callees, and which calls carry it, %s",
                 profile->traits.stack_advice);
@@ -190,13 +211,9 @@ bool cg_picture_draw(const cg_writing *writing, cg_buffer *svg)
 {
     double width = (double)writing->style->width_pt - 2 * CG_MARGIN_PT;
     fitter f = {writing, .page = {width, writing->host, writing->err}};
-    const cg_graph *graph = writing->view->graph;
-    if (graph->has_stack && !graph->comparison && writing->style->numbers)
-        f.stacks = cg_stacks_of(graph, CG_BY_COST);
     bool ok = arrange(&f);
     if (ok) {
         cg_scene *scene = &f.words->scene;
-        cg_words_add_loops(f.words);
         cg_geometry_place_marks(scene);
         cg_legend legend = cg_legend_of(f.words);
         cg_buffer drawing = {0};
@@ -206,21 +223,20 @@ bool cg_picture_draw(const cg_writing *writing, cg_buffer *svg)
         cg_buffer_free(&drawing);
         note_omissions(&f);
     }
-    cg_words_free(f.words);
-    cg_view_free(f.view);
-    free(f.stacks.items);
+    release(&f);
     return ok;
 }
 
 bool cg_picture_place(const cg_writing *writing, cg_point *centres)
 {
     size_t count = writing->view->nodes.count;
-    cg_words *words = cg_words_new(writing->view, NULL, writing->style, true);
-    cg_page page = {160 * sqrt((double)count), writing->host, writing->err};
-    cg_geometry_choose_edges(&words->scene, CG_QUICK_SPAN / 2);
-    bool ok = cg_geometry_lay_out(&words->scene, &page);
+    fitter f = {writing, .page = {160 * sqrt((double)count), writing->host, writing->err}};
+    cg_diagram_options options = {.by_cost = writing->style->numbers};
+    bool ok = set_diagram(&f, cg_diagram_of_all(writing->view, options, writing->err),
+                          CG_QUICK_SPAN / 2) &&
+              cg_geometry_lay_out(&f.words->scene, &f.page);
     for (size_t i = 0; ok && i < count; i++)
-        centres[i] = words->scene.nodes[i].centre;
-    cg_words_free(words);
+        centres[i] = f.words->scene.nodes[i].centre;
+    release(&f);
     return ok;
 }

@@ -7,7 +7,7 @@
 
 /* Fits the view to style->width_pt and appends one <svg> element, with no XML declaration. A wider
  * style gives a picture with more nodes. Nodes are groups of class "node" whose <title> is their
- * id. What was left out is said in the legend and in a note. */
+ * id. What was left out is said in the legend, or without one in a note. */
 bool cg_picture_draw(const cg_writing *writing, cg_buffer *svg);
 
 /* Lays out every node of a projected view, callers above callees, each as a box for its shortened

@@ -47,7 +47,7 @@ typedef struct {
 
 typedef struct {
     cg_scene_node *nodes;
-    const cg_id *node_order; /* weightiest first; borrowed */
+    cg_id *node_order; /* weightiest first; belongs to whoever made the scene */
     size_t node_count;
     cg_scene_edge *edges; /* a spanning forest, then the others, weightiest first; no self-edges */
     size_t forest_count, offered_count;

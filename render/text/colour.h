@@ -15,6 +15,7 @@ typedef struct {
     cg_rgb stops[CG_RAMP_STOPS];       /* evenly spaced, from no cost to all of it */
     cg_rgb page, text, line, hot_line; /* `text` is for any fill */
     cg_rgb page_text;
+    cg_rgb self_bar, hidden_bar, gc_bar; /* these too are for any fill */
     /* A comparison's ramp runs from `shrunk` through `unchanged` to `grown`. Its two ends are blue
      * and orange, which every common form of colour blindness tells apart. */
     cg_rgb shrunk, unchanged, grown, shrunk_line;

@@ -15,14 +15,18 @@ class Picture {
     this.canvas = byId("canvas");
     this.svg = this.canvas.querySelector("svg");
     this.groups = new Map();
+    this.boxes = new Map();
     this.edges = new Map();
     byId("graph").classList.toggle("absent", !this.svg);
     if (!this.svg) return;
 
     for (const group of this.svg.querySelectorAll("g.node")) {
-      const node = profile.nodesById.get(titleOf(group));
+      // A function that the picture splits by caller has boxes with a suffix on its id.
+      const id = titleOf(group);
+      const node = profile.nodesById.get(id) ?? profile.nodesById.get(id.replace(/@\w+$/, ""));
       if (!node) continue;
-      this.groups.set(node, group);
+      this.boxes.set(group, node);
+      if (!this.groups.has(node)) this.groups.set(node, group);
       group.addEventListener("click", () => address.go({ id: node.id }));
     }
     for (const group of this.svg.querySelectorAll("g.edge")) this.edges.set(titleOf(group), group);
@@ -187,9 +191,11 @@ class Picture {
 
   markEdges(selected) {
     for (const group of this.edges.values()) group.classList.remove("near");
-    for (const { id } of selected ? this.groups.keys() : []) {
-      for (const title of [`${id}->${selected.id}`, `${selected.id}->${id}`]) {
-        this.edges.get(title)?.classList.add("near");
+    const boxes = [...this.boxes.keys()];
+    for (const own of boxes.filter((box) => this.boxes.get(box) === selected).map(titleOf)) {
+      for (const other of boxes.map(titleOf)) {
+        this.edges.get(`${other}->${own}`)?.classList.add("near");
+        this.edges.get(`${own}->${other}`)?.classList.add("near");
       }
     }
     this.canvas.classList.toggle("selecting", this.draws(selected));
@@ -216,7 +222,7 @@ class Picture {
     const isDrawn = (node) => this.draws(node);
     const owner = selected && !isDrawn(selected) ? ownerOf(scope, selected, isDrawn) : null;
     this.marked = owner ? owner.node : selected;
-    for (const [node, group] of this.groups) {
+    for (const [group, node] of this.boxes) {
       const isFaded = !scope.has(node) || (Boolean(matches) && !matches.has(node));
       group.classList.toggle("selected", node === selected);
       group.classList.toggle("owner", node === this.marked && node !== selected);

@@ -56,8 +56,8 @@ static bool is_own_code_scarce(const cg_graph *graph, const cg_flame_layout *lay
 
 /* Merges ever wider frames until the file is small enough for a page. In the end one bar is left.
  */
-static void draw_page(cg_buffer *svg, cg_words *words, const cg_flame_frames *frames,
-                      cg_flame_room room)
+static void draw_page(cg_buffer *svg, cg_words *words, const cg_view *view,
+                      const cg_flame_frames *frames, cg_flame_room room)
 {
     cg_buffer drawing = {0};
     cg_flame_inventory found;
@@ -71,7 +71,7 @@ static void draw_page(cg_buffer *svg, cg_words *words, const cg_flame_frames *fr
         free(layout.bars.items);
         room.least_width *= 1.3;
     } while (drawing.length > MOST_BYTES);
-    cg_legend legend = cg_flame_legend(words, found);
+    cg_legend legend = cg_flame_legend(words, view, found);
     cg_svg_page(svg, &legend, room.width, cg_buffer_span(&drawing),
                 (cg_point){room.width, (double)rows * ROW_PT});
     cg_buffer_free(&drawing);
@@ -106,12 +106,11 @@ bool cg_flame_draw(const cg_writing *writing, cg_buffer *svg)
                                         room.most_rows + 1);
         free(upright.items);
     }
-    cg_words words = {.view = view,
-                      .graph = view->graph,
+    cg_words words = {.graph = view->graph,
                       .style = style,
                       .palette = cg_palette_of(style),
-                      .cause = cg_words_first_cause(view)};
-    draw_page(svg, &words, &frames, room);
+                      .cause = cg_words_first_cause(view->graph, view->kept)};
+    draw_page(svg, &words, view, &frames, room);
     cg_pool_free(&words.texts);
     free(frames.items);
     return true;

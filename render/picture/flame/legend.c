@@ -1,5 +1,6 @@
 #include "render/picture/flame/legend.h"
 
+#include "cg/graph/program_name.h"
 #include "render/picture/flame/label.h"
 #include "render/picture/flame/looks.h"
 #include "render/picture/words/parts.h"
@@ -7,7 +8,7 @@
 static void explain(cg_legend *legend, cg_key_sample sample, cg_rgb fill, cg_stroke stroke,
                     const char *meaning)
 {
-    legend->key[legend->key_count++] = (cg_key_entry){sample, meaning, fill, stroke};
+    legend->key[legend->key_count++] = (cg_key_entry){sample, meaning, fill, stroke, false};
 }
 
 static void add_key(cg_legend *legend, const cg_words *w, cg_flame_inventory found)
@@ -39,13 +40,13 @@ static int by_falling_self_cost(const void *view, cg_id a, cg_id b)
 }
 
 /* Their frames may be scattered, and too narrow for a name. */
-static const char *name_the_hottest(cg_words *w)
+static const char *name_the_hottest(cg_words *w, const cg_view *view)
 {
     enum { NAMED = 3, NAME_WIDTH_PT = 200 };
-    cg_id *order = cg_ids_in_order(w->view->nodes.count, by_falling_self_cost, w->view);
+    cg_id *order = cg_ids_in_order(view->nodes.count, by_falling_self_cost, view);
     cg_buffer text = {0};
-    for (size_t i = 0; i < CG_MIN(NAMED, w->view->nodes.count); i++) {
-        const cg_node *node = cg_view_node(w->view, order[i]);
+    for (size_t i = 0; i < CG_MIN(NAMED, view->nodes.count); i++) {
+        const cg_node *node = cg_view_node(view, order[i]);
         if (!node->self.value)
             break;
         cg_buffer name = {0};
@@ -68,10 +69,10 @@ static const char *how_to_read(const cg_words *w)
     return contains ? "contents below what holds them" : "callers above callees";
 }
 
-cg_legend cg_flame_legend(cg_words *w, cg_flame_inventory found)
+cg_legend cg_flame_legend(cg_words *w, const cg_view *view, cg_flame_inventory found)
 {
     cg_legend legend = cg_legend_basics(w);
-    if (!w->style->title && !w->graph->title && !w->graph->comparison)
+    if (!w->style->title && !cg_graph_program_name(w->graph, true).length && !w->graph->comparison)
         legend.name = "Flame graph";
     if (!w->style->legend)
         return legend;
@@ -79,12 +80,12 @@ cg_legend cg_flame_legend(cg_words *w, cg_flame_inventory found)
     legend.summary = cg_words_format(
         w, "%s" CG_SEPARATOR "%s" CG_SEPARATOR "width is %s", legend.summary, how_to_read(w),
         w->graph->comparison ? "before plus after" : "cost, not time order");
-    if (w->view->nodes.count < w->graph->nodes.count)
+    if (view->nodes.count < w->graph->nodes.count)
         legend.remarks = cg_words_format(
             w, "%s%sWhat is not selected counts for the frame above it.",
             legend.remarks ? legend.remarks : "", legend.remarks && *legend.remarks ? " " : "");
     if (!w->graph->comparison)
-        legend.verdict = name_the_hottest(w);
+        legend.verdict = name_the_hottest(w, view);
     add_key(&legend, w, found);
     return legend;
 }

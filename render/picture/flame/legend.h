@@ -9,6 +9,6 @@ typedef struct {
     bool merged, hot, removed;
 } cg_flame_inventory;
 
-cg_legend cg_flame_legend(cg_words *words, cg_flame_inventory found);
+cg_legend cg_flame_legend(cg_words *words, const cg_view *view, cg_flame_inventory found);
 
 #endif

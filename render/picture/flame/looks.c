@@ -29,7 +29,7 @@ static const char *cost_in_full(cg_words *w, const cg_flame_bar *bar)
 {
     cg_figure after = figure_of(bar, bar->total.after);
     if (w->graph->comparison)
-        return cg_figures_before_and_after(w, figure_of(bar, bar->total.before), after);
+        return cg_changes_before_and_after(w, figure_of(bar, bar->total.before), after);
     return share_of(w, after, true);
 }
 
@@ -40,7 +40,7 @@ static cg_stroke plain_outline(const cg_palette *palette, cg_rgb fill)
 
 cg_stroke cg_flame_merged_outline(const cg_palette *palette)
 {
-    return (cg_stroke){palette->line, 0.4, CG_FINELY_DASHED};
+    return (cg_stroke){palette->line, 0.4, CG_DASHED};
 }
 
 cg_stroke cg_flame_hot_outline(const cg_palette *palette)
@@ -100,7 +100,7 @@ cg_flame_look cg_flame_look_of(cg_words *w, const cg_flame_bar *bar, cg_flame_ch
     if (!bar->frame)
         return look_of_merged(w, bar, label_width);
     const cg_node *node = &w->graph->nodes.items[bar->frame->node];
-    cg_tag of_node = cg_tag_of_node(w, w->view->position[bar->frame->node]);
+    cg_tag of_node = cg_tag_of_node(w, bar->frame->node);
     cg_flame_look look = {.tag.link = of_node.link,
                           .tag.tooltip = cg_words_format(w, "%s\nthis frame: %s", of_node.tooltip,
                                                          cost_in_full(w, bar)),

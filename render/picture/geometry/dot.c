@@ -225,23 +225,42 @@ static void reach_boxes(const cg_scene *scene, cg_scene_edge *edge)
     path[edge->path.count - 2].x += shift;
 }
 
-/* With a small gap, the two edges between functions that call each other would touch. */
+static bool is_on_top_or_bottom(const cg_scene_node *node, cg_point point)
+{
+    return fabs(fabs(point.y - node->centre.y) - node->height / 2) < 2;
+}
+
+static bool joins_rows(const cg_scene *scene, const cg_scene_edge *edge)
+{
+    cg_point start = edge->path.items[0];
+    return fabs(edge->tip.y - start.y) <= 2 * CG_ROW_GAP_PT &&
+           is_on_top_or_bottom(&scene->nodes[edge->tail], start) &&
+           is_on_top_or_bottom(&scene->nodes[edge->head], edge->tip);
+}
+
+/* dot knows nothing of the widths of lines, so the two edges between functions that call each other
+ * can touch. Only a pair between neighbouring rows has room to move sideways. */
+static void move_apart(const cg_scene *scene, cg_scene_edge *up, cg_scene_edge *down)
+{
+    static const double clearance_pt = 6, most_shift_pt = 8;
+    if (!joins_rows(scene, up) || !joins_rows(scene, down))
+        return;
+    double across = down->tip.x - down->path.items[0].x, drop = down->tip.y - down->path.items[0].y;
+    double wanted =
+        ((up->pen + down->pen) / 2 + clearance_pt) * hypot(across, drop) / fmax(drop, 1);
+    double apart = up->tip.x - down->path.items[0].x;
+    double by = copysign(fmin(fmax(wanted - fabs(apart), 0) / 2, most_shift_pt), apart);
+    cg_path_shift(up, (cg_point){by, 0});
+    cg_path_shift(down, (cg_point){-by, 0});
+}
+
 static void part_opposites(cg_scene *scene)
 {
     cg_scene_edge *first = scene->edges, *end = first + scene->edge_count;
     for (cg_scene_edge *up = first; up < end; up++) {
         for (cg_scene_edge *down = first; up->upward && down < end; down++) {
-            if (down->tail != up->head || down->head != up->tail)
-                continue;
-            /* A longer or slanted pair has no room to move. */
-            cg_point from = down->path.items[0];
-            double drop = down->tip.y - from.y;
-            if (drop > 2 * CG_ROW_GAP_PT || fabs(down->tip.x - from.x) > drop / 2)
-                continue;
-            double apart = cg_path_point(up, 0.5).x - cg_path_point(down, 0.5).x;
-            double by = copysign((CG_NODE_GAP_PT - scene->edge_gap) / 2, apart);
-            cg_path_shift(up, (cg_point){by, 0});
-            cg_path_shift(down, (cg_point){-by, 0});
+            if (down->tail == up->head && down->head == up->tail)
+                move_apart(scene, up, down);
         }
     }
 }

@@ -8,7 +8,7 @@
 #include "render/picture/geometry/geometry.h"
 
 #define CG_NODE_GAP_PT 12.0
-#define CG_ROW_GAP_PT 26.0
+#define CG_ROW_GAP_PT 28.0
 
 /* A stand-in for a scene, in which the many leaves of one node hang in pairs along one trunk. */
 typedef struct {
@@ -67,7 +67,7 @@ cg_point cg_path_point(const cg_scene_edge *edge, double t);
 
 static inline double cg_arrow_length(const cg_scene_edge *edge)
 {
-    return 6 + edge->pen;
+    return 5.8 + 1.2 * edge->pen;
 }
 
 #endif

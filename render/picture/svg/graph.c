@@ -31,12 +31,28 @@ static void draw_loop(cg_buffer *svg, const cg_scene_node *node, const cg_node_w
 {
     cg_point corner = {node->centre.x + node->loop_corner.x * (node->width / 2 - 0.5),
                        node->centre.y + node->loop_corner.y * (node->height / 2 - 0.5)};
-    cg_shape_open(svg, words->has_self_edge ? "edge" : "recursion", words->loop_tag);
+    cg_shape_open(svg, "edge", words->loop_tag);
     cg_shape_loop(svg, corner, node->loop_corner, words->loop_stroke);
     cg_shape_close(svg, words->loop_tag);
 }
 
-static void draw_node(cg_buffer *svg, const cg_scene_node *node, const cg_node_words *words)
+static void draw_bar(cg_buffer *svg, cg_point top_centre, const cg_node_words *words,
+                     const cg_palette *palette)
+{
+    static const char *const classes[] = {"self", "hidden", "gc"};
+    double left = top_centre.x - cg_bar_length(words) / 2;
+    for (cg_bar_part part = 0; part < CG_BAR_PARTS; part++) {
+        cg_box box = {left, top_centre.y, left + words->bar_pt[part],
+                      top_centre.y + CG_BAR_HEIGHT_PT};
+        if (words->bar_pt[part] > 0)
+            cg_shape_bar(svg, box, classes[part], cg_bar_fill(palette, part),
+                         cg_bar_outline(palette, part));
+        left = box.right;
+    }
+}
+
+static void draw_node(cg_buffer *svg, const cg_scene_node *node, const cg_node_words *words,
+                      const cg_palette *palette)
 {
     cg_box box = cg_scene_box(node);
     cg_shape_open(svg, "node", words->tag);
@@ -49,6 +65,7 @@ static void draw_node(cg_buffer *svg, const cg_scene_node *node, const cg_node_w
         cg_shape_text(svg, (cg_point){node->centre.x, bottom - 2.8}, type, cg_span_of(line->text),
                       cg_span_of(line->bold_text));
     }
+    draw_bar(svg, (cg_point){node->centre.x, bottom + 1}, words, palette);
     cg_shape_close(svg, words->tag);
 }
 
@@ -67,5 +84,5 @@ void cg_svg_graph(cg_buffer *svg, const cg_words *words)
             draw_loop(svg, &scene->nodes[i], &words->nodes[i]);
     }
     for (size_t i = 0; i < scene->node_count; i++)
-        draw_node(svg, &scene->nodes[i], &words->nodes[i]);
+        draw_node(svg, &scene->nodes[i], &words->nodes[i], words->palette);
 }

@@ -5,8 +5,8 @@
 #include "render/picture/svg/shapes.h"
 #include "render/picture/svg/svg.h"
 
-static const double LEAST_LEGEND_WIDTH_PT = 660;
-static const double KEY_HEIGHT_PT = 14, KEY_GAP_PT = 14, SWATCH_WIDTH_PT = 34;
+static const double SHADE_WIDTH_PT = 7;
+static const double KEY_HEIGHT_PT = 14, KEY_GAP_PT = 13, SAMPLE_GAP_PT = 4, SWATCH_WIDTH_PT = 34;
 
 typedef struct {
     const cg_legend *legend;
@@ -40,7 +40,7 @@ static void put_paragraph(band *b, cg_font font, const char *paragraph)
 /* Writes an entry of the key, and returns the place that it left before it for a sample. */
 static cg_box put_meaning(band *b, double sample_width, const char *meaning)
 {
-    double gap = sample_width > 0 ? 5 : 0;
+    double gap = sample_width > 0 ? SAMPLE_GAP_PT : 0;
     double text_width = cg_font_width(CG_SMALL_FONT, cg_span_of(meaning));
     double width = sample_width + gap + text_width;
     if (b->at.x > CG_MARGIN_PT && b->at.x + width > b->limit)
@@ -69,20 +69,48 @@ static void put_ramp(const band *b, cg_box ramp, cg_stroke stroke)
     }
 }
 
+static void put_shades(const band *b, cg_box shades, cg_stroke stroke)
+{
+    for (int i = 0; i < CG_RAMP_STOPS; i++) {
+        double left = shades.left + i * SHADE_WIDTH_PT;
+        cg_shape_box(b->svg,
+                     (cg_box){left, shades.top + 2, left + SHADE_WIDTH_PT, shades.bottom - 2}, 0,
+                     b->legend->ramp_fills[i], stroke);
+    }
+}
+
+static double width_of_sample(cg_key_sample sample)
+{
+    const double widths[] = {[CG_KEY_SHADES] = CG_RAMP_STOPS * SHADE_WIDTH_PT,
+                             [CG_KEY_RAMP] = CG_RAMP_STOPS * SWATCH_WIDTH_PT,
+                             [CG_KEY_BOX] = 20,
+                             [CG_KEY_BAR] = 17,
+                             [CG_KEY_ARROW] = 23,
+                             [CG_KEY_LOOP] = 20};
+    return widths[sample];
+}
+
 static void put_entry(band *b, cg_key_entry entry)
 {
-    const double widths[] = {[CG_KEY_RAMP] = CG_RAMP_STOPS * SWATCH_WIDTH_PT,
-                             [CG_KEY_BOX] = 22,
-                             [CG_KEY_ARROW] = 25,
-                             [CG_KEY_LOOP] = 22};
-    cg_box box = put_meaning(b, widths[entry.sample], entry.meaning);
+    cg_box box = put_meaning(b, width_of_sample(entry.sample), entry.meaning);
+    double middle = (box.top + box.bottom) / 2;
     if (entry.sample == CG_KEY_RAMP) {
         put_ramp(b, box, entry.stroke);
+    } else if (entry.sample == CG_KEY_SHADES) {
+        put_shades(b, box, entry.stroke);
+    } else if (entry.sample == CG_KEY_BAR) {
+        cg_box bar = {box.left + 2.5, middle - CG_BAR_HEIGHT_PT / 2, box.right - 2.5,
+                      middle + CG_BAR_HEIGHT_PT / 2};
+        cg_rgb ground = b->legend->ramp_fills[1]; /* bars are coloured to be seen on boxes */
+        cg_shape_box(b->svg, (cg_box){box.left, box.top + 2, box.right, box.bottom - 2}, 2, ground,
+                     (cg_stroke){ground, 0.5, CG_SOLID});
+        cg_shape_box(b->svg, bar, 0, entry.fill, entry.stroke);
     } else if (entry.sample == CG_KEY_BOX) {
         cg_shape_box(b->svg, (cg_box){box.left, box.top + 1, box.right, box.bottom - 1}, 4,
                      entry.fill, entry.stroke);
     } else if (entry.sample == CG_KEY_ARROW) {
-        cg_point start = {box.left, (box.top + box.bottom) / 2}, end = {box.right - 6, start.y};
+        cg_point start = {box.left, middle},
+                 end = {box.right - 5 - 1.2 * entry.stroke.width, middle};
         cg_shape_curve(b->svg, (cg_point[]){start, start, end, end}, 4, entry.stroke);
         cg_shape_arrowhead(b->svg, end, (cg_point){box.right, end.y}, entry.stroke.colour,
                            entry.fill);
@@ -90,6 +118,27 @@ static void put_entry(band *b, cg_key_entry entry)
         cg_box node = {box.left, box.top + 6, box.right - 6, box.bottom + 1};
         cg_shape_loop(b->svg, (cg_point){node.right, node.top}, (cg_point){1, -1}, entry.stroke);
         cg_shape_box(b->svg, node, 3, entry.fill, (cg_stroke){entry.stroke.colour, 0.6, CG_SOLID});
+    }
+}
+
+static double width_of_entry(const cg_key_entry *entry)
+{
+    return width_of_sample(entry->sample) + SAMPLE_GAP_PT + KEY_GAP_PT +
+           cg_font_width(CG_SMALL_FONT, cg_span_of(entry->meaning));
+}
+
+/* One row. Optional entries are written while there is room for them beside the others. */
+static void put_key(band *b)
+{
+    const cg_key_entry *key = b->legend->key, *end = key + b->legend->key_count;
+    double spare = b->limit - CG_MARGIN_PT + KEY_GAP_PT;
+    for (const cg_key_entry *entry = key; entry < end; entry++)
+        spare -= entry->is_optional ? 0 : width_of_entry(entry);
+    for (const cg_key_entry *entry = key; entry < end; entry++) {
+        if (entry->is_optional && width_of_entry(entry) > spare)
+            continue;
+        spare -= entry->is_optional ? width_of_entry(entry) : 0;
+        put_entry(b, *entry);
     }
 }
 
@@ -105,8 +154,7 @@ static cg_point put_legend(cg_buffer *svg, const cg_legend *legend, double width
     put_paragraph(&b, CG_SUMMARY_FONT, legend->summary);
     put_paragraph(&b, (cg_font){CG_SUMMARY_FONT.size_pt, true}, legend->verdict);
     b.at.y += legend->key_count ? 2 : 0;
-    for (size_t i = 0; i < legend->key_count; i++)
-        put_entry(&b, legend->key[i]);
+    put_key(&b);
     b.at.y += legend->key_count ? KEY_HEIGHT_PT + 5 : 0;
     put_paragraph(&b, CG_SMALL_FONT, legend->remarks);
     cg_buffer_add_text(svg, "</g>\n");
@@ -119,7 +167,7 @@ void cg_svg_page(cg_buffer *svg, const cg_legend *legend, double width, cg_span 
     cg_buffer body = {0};
     cg_point corner = {0, 0};
     if (legend->title)
-        corner = put_legend(&body, legend, fmax(size.x, fmin(width, LEAST_LEGEND_WIDTH_PT)));
+        corner = put_legend(&body, legend, fmax(size.x, width));
     double top = ceil(corner.y) + CG_MARGIN_PT;
     cg_point page = {ceil(fmax(size.x + CG_MARGIN_PT, corner.x) + CG_MARGIN_PT),
                      ceil(top + size.y + CG_MARGIN_PT)};

@@ -30,23 +30,36 @@ static void end_with_stroke(cg_buffer *svg, cg_stroke stroke)
 {
     add_colour(svg, "stroke", stroke.colour);
     add_length(svg, "stroke-width", stroke.width);
+    /* Short dashes would turn a wide line into stripes. */
     if (stroke.dashes == CG_DASHED)
-        cg_buffer_add_text(svg, " stroke-dasharray=\"5,2.5\"");
-    if (stroke.dashes == CG_FINELY_DASHED)
-        cg_buffer_add_text(svg, " stroke-dasharray=\"3,1.5\"");
+        cg_buffer_format(svg, " stroke-dasharray=\"%.9g,%.9g\"", rounded(3.5 + 0.6 * stroke.width),
+                         rounded(2.2 + 0.1 * stroke.width));
     if (stroke.dashes == CG_DOTTED)
         cg_buffer_add_text(svg, " stroke-dasharray=\"0.5,3.5\" stroke-linecap=\"round\"");
     cg_buffer_add_text(svg, "/>\n");
 }
 
-void cg_shape_box(cg_buffer *svg, cg_box box, double radius, cg_rgb fill, cg_stroke stroke)
+static void start_rectangle(cg_buffer *svg, cg_box box)
 {
     cg_buffer_add_text(svg, "<rect");
     add_length(svg, "x", box.left);
     add_length(svg, "y", box.top);
     add_length(svg, "width", box.right - box.left);
     add_length(svg, "height", box.bottom - box.top);
+}
+
+void cg_shape_box(cg_buffer *svg, cg_box box, double radius, cg_rgb fill, cg_stroke stroke)
+{
+    start_rectangle(svg, box);
     add_length(svg, "rx", radius);
+    add_colour(svg, "fill", fill);
+    end_with_stroke(svg, stroke);
+}
+
+void cg_shape_bar(cg_buffer *svg, cg_box box, const char *class_name, cg_rgb fill, cg_stroke stroke)
+{
+    start_rectangle(svg, box);
+    cg_buffer_format(svg, " class=\"%s\"", class_name);
     add_colour(svg, "fill", fill);
     end_with_stroke(svg, stroke);
 }
@@ -61,7 +74,7 @@ void cg_shape_curve(cg_buffer *svg, const cg_point *points, size_t count, cg_str
 
 void cg_shape_arrowhead(cg_buffer *svg, cg_point base, cg_point tip, cg_rgb colour, cg_rgb fill)
 {
-    cg_point across = {0.4 * (tip.y - base.y), 0.4 * (base.x - tip.x)};
+    cg_point across = {0.42 * (tip.y - base.y), 0.42 * (base.x - tip.x)};
     add_point(svg, "<polygon points=\"", (cg_point){base.x + across.x, base.y + across.y});
     add_point(svg, " ", tip);
     add_point(svg, " ", (cg_point){base.x - across.x, base.y - across.y});

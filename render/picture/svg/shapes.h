@@ -12,6 +12,10 @@ typedef struct {
 
 void cg_shape_box(cg_buffer *svg, cg_box box, double radius, cg_rgb fill, cg_stroke stroke);
 
+/* A rectangle without rounded corners, as one part of a box's bar. */
+void cg_shape_bar(cg_buffer *svg, cg_box box, const char *class_name, cg_rgb fill,
+                  cg_stroke stroke);
+
 /* Cubic curves: one point, then three for each. */
 void cg_shape_curve(cg_buffer *svg, const cg_point *points, size_t count, cg_stroke stroke);
 

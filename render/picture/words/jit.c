@@ -21,13 +21,14 @@ void cg_labels_add_jit(cg_words *w)
     const cg_traits *traits = &w->graph->profile->traits;
     const char **results = w->graph->grouped ? NULL : values_of(w, traits->jit_key);
     const char **obstacles = results ? values_of(w, traits->jit_obstacle_key) : NULL;
-    for (cg_id i = 0; results && i < w->view->nodes.count; i++) {
-        cg_id node = w->view->nodes.items[i];
+    for (cg_id i = 0; results && i < w->diagram->boxes.count; i++) {
+        cg_id node = cg_words_box(w, i)->node;
         const char *obstacle = obstacles ? obstacles[node] : NULL;
         if (results[node])
             add_fitted(w, i, cg_words_format(w, "JIT: %s", results[node]), obstacle != NULL);
         if (obstacle)
             add_fitted(w, i, cg_words_format(w, "at %s", obstacle), true);
+        w->nodes[i].is_flagged = obstacle != NULL;
     }
     free(results);
     free(obstacles);

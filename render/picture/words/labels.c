@@ -45,7 +45,7 @@ static cg_span end_of_path(cg_span name)
 static void set_name(cg_words *w, cg_id node, bool in_detail)
 {
     w->nodes[node].lines.count = 0;
-    const cg_node *about = cg_view_node(w->view, node);
+    const cg_node *about = cg_words_node(w, node);
     cg_span name = cg_span_of(about->name), position = embedded_position(about);
     cg_buffer abridged = {0}, first = {0}, second = {0};
     if (w->graph->grouped) {
@@ -66,17 +66,22 @@ static void set_name(cg_words *w, cg_id node, bool in_detail)
  * one with another name. */
 static void find_twins(const cg_words *w, const cg_node **twins)
 {
-    cg_id *first = cg_ids_new(w->view->nodes.count);
+    cg_id *first = cg_ids_new(w->diagram->boxes.count);
     cg_pool labels = {0};
     cg_buffer key = {0};
-    for (cg_id node = 0; node < w->view->nodes.count; node++) {
-        const cg_node *about = cg_view_node(w->view, node);
+    for (cg_id node = 0; node < w->diagram->boxes.count; node++) {
+        const cg_node *about = cg_words_node(w, node);
         cg_buffer_truncate(&key, 0);
         cg_buffer_add_text(&key, about->context ? about->context : "");
         for (size_t i = 0; i < w->nodes[node].lines.count; i++)
             cg_buffer_format(&key, "\n%s", w->nodes[node].lines.items[i].text);
         cg_id label = cg_pool_add(&labels, cg_buffer_span(&key)), other = first[label];
-        twins[node] = other == CG_NONE ? NULL : cg_view_node(w->view, other);
+        /* The boxes of a split function are told apart by their arrows. */
+        if (other != CG_NONE && cg_words_box(w, other)->node == cg_words_box(w, node)->node) {
+            twins[node] = twins[other];
+            continue;
+        }
+        twins[node] = other == CG_NONE ? NULL : cg_words_node(w, other);
         if (other == CG_NONE)
             first[label] = node;
         else if (!twins[other] || strcmp(about->name, twins[node]->name) != 0)
@@ -105,7 +110,8 @@ static cg_span short_path(const char *path)
 
 static bool is_anonymous(const cg_node *node)
 {
-    return node->name[0] == '<' || node->name[0] == '(';
+    cg_span name = cg_span_of(node->name);
+    return cg_is_one_of(node->name[0], "<(") || cg_span_is(name, "fn") || cg_span_ends(name, ".fn");
 }
 
 /* An address, or perf's [unknown]: the module is all there is to know. */
@@ -121,21 +127,21 @@ static bool is_named_by_file(const cg_node *node)
 }
 
 /* The file that nearly all of those are in, which then goes without saying; or NULL. */
-static const char *usual_file(const cg_view *view)
+static const char *usual_file(const cg_words *w)
 {
     /* Boyer and Moore's vote finds the only file that can have a majority. */
     size_t lead = 0, votes = 0, voters = 0;
     const char *usual = NULL;
-    for (size_t i = 0; i < view->nodes.count; i++) {
-        const cg_node *node = cg_view_node(view, i);
+    for (cg_id i = 0; i < w->diagram->boxes.count; i++) {
+        const cg_node *node = cg_words_node(w, i);
         if (!is_named_by_file(node))
             continue;
         usual = lead ? usual : node->file;
         lead = cg_text_compare(usual, node->file) == 0 ? lead + 1 : lead - 1;
         voters++;
     }
-    for (size_t i = 0; i < view->nodes.count; i++) {
-        const cg_node *node = cg_view_node(view, i);
+    for (cg_id i = 0; i < w->diagram->boxes.count; i++) {
+        const cg_node *node = cg_words_node(w, i);
         votes += is_named_by_file(node) && cg_text_compare(usual, node->file) == 0;
     }
     return 4 * votes >= 3 * voters ? usual : NULL;
@@ -143,7 +149,7 @@ static const char *usual_file(const cg_view *view)
 
 static void add_position(cg_words *w, cg_id node, const cg_node *twin, const char *usual)
 {
-    const cg_node *about = cg_view_node(w->view, node);
+    const cg_node *about = cg_words_node(w, node);
     cg_span file = short_path(about->file);
     bool shares_file = twin && cg_span_equal(file, short_path(twin->file));
     bool wants_line = w->style->show_line || shares_file || is_anonymous(about);
@@ -174,7 +180,7 @@ static void add_position(cg_words *w, cg_id node, const cg_node *twin, const cha
 /* The last resort: the id, from the word at which it parts from the twin's. */
 static void add_difference(cg_words *w, cg_id node, const cg_node *twin)
 {
-    const cg_node *about = cg_view_node(w->view, node);
+    const cg_node *about = cg_words_node(w, node);
     /* A long id has lost the middle of the name. */
     bool is_cut = !cg_span_starts(cg_span_of(about->id), about->name);
     bool by_name = is_cut && strcmp(about->name, twin->name) != 0;
@@ -212,24 +218,24 @@ static bool gains_by_detail(const cg_node *node, const cg_node *twin)
 
 void cg_labels_add_names(cg_words *w)
 {
-    size_t count = w->view->nodes.count;
+    size_t count = w->diagram->boxes.count;
     const cg_node **twins = CG_NEW(const cg_node *, count);
     for (cg_id node = 0; node < count; node++)
         set_name(w, node, false);
     find_twins(w, twins);
     for (cg_id node = 0; node < count; node++) {
-        if (twins[node] && gains_by_detail(cg_view_node(w->view, node), twins[node]))
+        if (twins[node] && gains_by_detail(cg_words_node(w, node), twins[node]))
             set_name(w, node, true);
     }
     find_twins(w, twins);
-    const char *usual = usual_file(w->view);
+    const char *usual = usual_file(w);
     for (cg_id node = 0; node < count; node++)
         add_position(w, node, twins[node], usual);
     find_twins(w, twins);
     for (cg_id node = 0; node < count; node++) {
         if (twins[node])
             add_difference(w, node, twins[node]);
-        add_place(w, node, cg_span_of(cg_view_node(w->view, node)->context));
+        add_place(w, node, cg_span_of(cg_words_node(w, node)->context));
     }
     free(twins);
 }

@@ -1,34 +1,19 @@
 /* What the band above the drawing says. */
-#include "cg/view/gc.h"
+#include "cg/graph/program_name.h"
 #include "render/picture/words/parts.h"
 #include "render/text/caption.h"
 #include "render/text/heading.h"
 
-static const char *title_of(const cg_words *w)
+static const char *title_of(cg_words *w)
 {
-    if (w->style->title || w->graph->title)
-        return w->style->title ? w->style->title : w->graph->title;
+    if (w->style->title)
+        return w->style->title;
+    cg_span program = cg_graph_program_name(w->graph, w->style->numbers);
+    if (program.length)
+        return cg_words_format(w, "%.*s", (int)program.length, program.data);
     if (w->graph->comparison)
         return "Change from the base";
     return w->graph->profile->family == CG_FAMILY_CONTAINMENT ? "Profile" : "Call graph";
-}
-
-static const char *plural(cg_words *w, const char *noun)
-{
-    cg_span stem = cg_span_of(noun);
-    bool has_y = !cg_span_ends(stem, "ey") && cg_span_take_suffix(&stem, "y");
-    return cg_words_format(w, "%.*s%s", (int)stem.length, noun,
-                           has_y                     ? "ies"
-                           : cg_span_ends(stem, "s") ? "es"
-                                                     : "s");
-}
-
-static void add_count(cg_buffer *out, cg_words *w, size_t shown, size_t all, const char *noun)
-{
-    if (shown < all)
-        cg_buffer_format(out, "%s of ", cg_amount_grouped(shown, CG_SCALE_WHOLE).text);
-    cg_buffer_format(out, "%s %s", cg_amount_grouped(all, CG_SCALE_WHOLE).text,
-                     all == 1 ? noun : plural(w, noun));
 }
 
 /* What only gathers others, as a class does methods, is not one of them. */
@@ -45,46 +30,34 @@ static const char *noun_of(const cg_graph *graph)
     return graph->noun;
 }
 
-size_t cg_legend_drawn_edges(const cg_words *w)
-{
-    size_t count = w->scene.edge_count;
-    for (size_t i = 0; i < w->scene.node_count; i++)
-        count += w->nodes[i].has_self_edge;
-    return count;
-}
-
+/* Worth saying only where the boxes leave much of the run out. */
 static void add_share_of_run(cg_buffer *out, const cg_words *w)
 {
-    double hidden = 0, gc = 0;
-    bool has_collector = false;
-    for (size_t i = 0; i < w->view->nodes.count; i++) {
-        hidden += w->accounts[i].hidden;
-        gc += w->accounts[i].own_gc;
-        has_collector |= cg_node_is_collector(cg_view_node(w->view, i));
-    }
-    gc = has_collector ? 0 : gc;
-    double shown = cg_percent(cg_view_self_cost(w->view), w->graph->total) + hidden + gc;
-    bool is_part = shown > 0 && shown < 99.95;
-    cg_buffer_format(out, ", accounting for %s%.0f%% of the run",
-                     is_part && shown < 0.5 ? "under " : "",
-                     is_part ? fmax(fmin(round(shown), 99), 1) : fmin(round(shown), 100));
-    if (hidden > 0 || gc > 0)
-        cg_buffer_format(out, " (self%s%s)", hidden > 0 ? " + hidden" : "", gc > 0 ? " + GC" : "");
+    static const double nearly_all_percent = 85;
+    double shown = 0;
+    for (cg_id i = 0; i < w->diagram->boxes.count; i++)
+        shown += cg_box_ending_cost(cg_words_box(w, i));
+    if (shown < nearly_all_percent && !w->graph->profile->filtered &&
+        !cg_figures_are_counts(w->graph))
+        cg_buffer_format(out, ", with %s%.0f%% of the total",
+                         shown > 0 && shown < 0.5 ? "under " : "", shown > 0 ? fmax(shown, 1) : 0);
 }
 
-const char *cg_legend_coverage(cg_words *w, const char *separator)
+const char *cg_legend_coverage(cg_words *w)
 {
-    const cg_view *view = w->view;
+    const cg_diagram *diagram = w->diagram;
+    size_t all = diagram->node_count + diagram->omitted_nodes;
+    const char *noun = noun_of(w->graph);
     cg_buffer text = {0};
-    add_count(&text, w, view->nodes.count, view->nodes.count + view->omitted_nodes,
-              noun_of(w->graph));
-    cg_buffer_add_text(&text, w->style->selected ? " selected" : "");
-    if (w->style->numbers && w->graph->total && view->nodes.count && !w->graph->comparison)
+    if (diagram->omitted_nodes)
+        cg_buffer_format(&text, "%s of ",
+                         cg_amount_grouped(diagram->node_count, CG_SCALE_WHOLE).text);
+    cg_buffer_format(&text, "%s %s%s%s", cg_amount_grouped(all, CG_SCALE_WHOLE).text,
+                     w->style->selected ? "selected " : "",
+                     all == 1 ? noun : cg_words_plural(w, noun),
+                     diagram->omitted_nodes ? " shown" : "");
+    if (w->style->numbers && w->graph->total && all && !w->graph->comparison)
         add_share_of_run(&text, w);
-    if (view->edges.count) {
-        cg_buffer_add_text(&text, separator);
-        add_count(&text, w, cg_legend_drawn_edges(w), view->edges.count, "edge");
-    }
     return cg_words_keep(w, &text);
 }
 
@@ -119,8 +92,11 @@ static const char *totals_of(cg_words *w)
     }
     cg_cost gc = graph->profile->metrics.items[graph->metric].gc_total;
     if (gc && !base)
-        cg_buffer_format(&text, ", %s of it GC",
-                         cg_amount_percent(cg_exact(gc), graph->total, w->style->precision).text);
+        cg_buffer_format(
+            &text, ", %s of it in garbage collection (GC)",
+            cg_amount_percent(cg_exact(gc), graph->total,
+                              cg_figures_decimals(w->style, cg_percent(gc, graph->total)))
+                .text);
     return cg_words_keep(w, &text);
 }
 
@@ -152,7 +128,14 @@ static const char *verdict_without_cause(const cg_words *w)
 /* Names the cause, so that nobody has to look for it. */
 static const char *verdict_of(cg_words *w)
 {
+    const cg_profile *profile = w->graph->profile;
     cg_buffer text = {0};
+    if (!w->graph->comparison) {
+        if (profile->traits.add_verdict)
+            profile->traits.add_verdict(&text, profile);
+        const char *verdict = cg_text_clean(&w->texts, cg_words_keep(w, &text));
+        return *verdict ? verdict : NULL;
+    }
     cg_heading_add_overall_change(&text, w->graph);
     if (w->cause) {
         cg_buffer_add_text(&text, text.length ? " " : "");
@@ -169,104 +152,12 @@ static const char *remarks_of(cg_words *w)
     cg_buffer text = {0};
     if (profile->filtered)
         cg_buffer_add_text(&text, "Some samples are left out; percentages are of the whole run.");
-    else if (w->style->selected)
-        cg_buffer_add_text(&text, "Figures cover the whole run, not only the selection.");
     for (size_t i = 0; i < profile->caveats.count; i++) {
         cg_buffer_add_text(&text, text.length ? " " : "");
         cg_text_add_clean(&text, cg_span_of(profile->caveats.items[i]));
         cg_buffer_add_text(&text, cg_span_ends(cg_buffer_span(&text), ".") ? "" : ".");
     }
     return cg_words_keep(w, &text);
-}
-
-/* What the drawing holds that needs explaining. */
-typedef struct {
-    bool kinds[CG_EDGE_CONTAINS + 1];
-    bool dashed, unseen, hot, recursion, estimate, more_than_self, hidden, gc, part;
-} inventory;
-
-static inventory take_inventory(cg_words *w)
-{
-    inventory found = {0};
-    for (size_t i = 0; i < w->scene.edge_count; i++) {
-        const cg_edge_words *edge = &w->edges[i];
-        found.dashed |= edge->stroke.dashes == CG_DASHED;
-        found.unseen |= cg_words_is_unseen(w, edge->edge);
-        found.kinds[edge->edge->kind] = true;
-        found.part |= w->scene.edges[i].has_label && !edge->edge->side;
-        found.estimate |= w->scene.edges[i].has_label && edge->label[0] == '~';
-    }
-    for (cg_id i = 0; i < w->scene.node_count; i++) {
-        const cg_node *node = cg_view_node(w->view, i);
-        found.hot |= cg_figures_emphasis(w, i) != 0;
-        found.recursion |= w->scene.nodes[i].has_loop;
-        found.estimate |= w->style->numbers && !cg_node_is_exact(node);
-        const char *hidden = cg_figures_hidden(w, i);
-        found.hidden |= hidden[0] != '\0';
-        found.estimate |= hidden[0] == '~';
-        found.gc |= cg_node_caused_gc(node) > 0;
-        found.more_than_self |= node->stack.value > node->self.value;
-    }
-    return found;
-}
-
-static void explain(cg_legend *legend, cg_key_sample sample, cg_rgb fill, cg_stroke stroke,
-                    const char *meaning)
-{
-    legend->key[legend->key_count++] = (cg_key_entry){sample, meaning, fill, stroke};
-}
-
-static void explain_costs(cg_legend *legend, cg_words *w, const inventory *found)
-{
-    const cg_palette *palette = w->palette;
-    bool contains = w->graph->profile->family == CG_FAMILY_CONTAINMENT;
-    const char *inclusive = contains ? "with contents" : "with callees";
-    explain(legend, CG_KEY_RAMP, 0, (cg_stroke){palette->line, 0.5, CG_SOLID},
-            found->more_than_self ? inclusive : "self cost");
-    if (found->hot)
-        explain(legend, CG_KEY_BOX, palette->stops[0],
-                (cg_stroke){palette->hot_line, 1.8, CG_SOLID},
-                found->gc ? "self + own GC " CG_AT_LEAST " 5%" : "self " CG_AT_LEAST " 5%");
-    if (found->hidden)
-        explain(legend, CG_KEY_TEXT, 0, (cg_stroke){0},
-                cg_words_format(w, "hidden: in %s not drawn", contains ? "contents" : "callees"));
-    if (found->gc)
-        explain(legend, CG_KEY_TEXT, 0, (cg_stroke){0},
-                "GC: caused here or in callees, on top of the rest");
-}
-
-static void explain_changes(cg_legend *legend, cg_words *w)
-{
-    const cg_palette *palette = w->palette;
-    explain(legend, CG_KEY_RAMP, 0, (cg_stroke){palette->line, 0.5, CG_SOLID}, "where it arose");
-    bool contains = w->graph->profile->family == CG_FAMILY_CONTAINMENT;
-    cg_rgb indirect =
-        cg_palette_shade_change(palette, 0, w->cause && w->cause->percent < 0 ? -100 : 100);
-    if (w->graph->has_stack)
-        explain(legend, CG_KEY_BOX, indirect, (cg_stroke){palette->line, 0.6, CG_SOLID},
-                contains ? "in its contents" : "via callees");
-    explain(legend, CG_KEY_TEXT, 0, (cg_stroke){0}, CG_UP " grew, " CG_DOWN " shrank");
-}
-
-static void explain_edges(cg_legend *legend, cg_words *w, const inventory *found)
-{
-    const cg_profile *profile = w->graph->profile;
-    cg_stroke solid = {w->palette->line, 1, CG_SOLID}, unseen = cg_words_unseen_stroke(w, true);
-    if (found->kinds[CG_EDGE_CONTAINS])
-        explain(legend, CG_KEY_ARROW, solid.colour, solid, "contains");
-    if (found->kinds[CG_EDGE_INLINE])
-        explain(legend, CG_KEY_ARROW, w->palette->page, solid, "inlines");
-    if (found->dashed)
-        explain(legend, CG_KEY_ARROW, solid.colour, (cg_stroke){solid.colour, 1, CG_DASHED},
-                cg_words_format(w, "via hidden %s", plural(w, w->graph->noun)));
-    if (found->part)
-        explain(legend, CG_KEY_ARROW, solid.colour, solid, "with a figure: brings only that part");
-    if (found->unseen)
-        explain(legend, CG_KEY_ARROW, unseen.colour, unseen, "possible, no cost seen");
-    const char *recursive = profile->traits.edges_are_possible ? "can recurse" : "recursive";
-    if (found->recursion)
-        explain(legend, CG_KEY_LOOP, w->palette->page, solid,
-                profile->family == CG_FAMILY_CONTAINMENT ? "nested in itself" : recursive);
 }
 
 static void set_ramp(cg_legend *legend, cg_words *w)
@@ -295,7 +186,7 @@ cg_legend cg_legend_basics(cg_words *w)
     if (!w->style->numbers)
         return legend;
     legend.summary = totals_of(w);
-    legend.verdict = w->graph->comparison ? verdict_of(w) : NULL;
+    legend.verdict = verdict_of(w);
     legend.remarks = remarks_of(w);
     set_ramp(&legend, w);
     return legend;
@@ -306,21 +197,14 @@ cg_legend cg_legend_of(cg_words *w)
     cg_legend legend = cg_legend_basics(w);
     if (!w->style->legend)
         return legend;
-    const char *coverage = cg_legend_coverage(w, CG_SEPARATOR);
-    legend.summary = legend.summary
-                         ? cg_words_format(w, "%s" CG_SEPARATOR "%s", legend.summary, coverage)
-                         : coverage;
-    if (!w->scene.node_count)
-        return legend;
-    inventory found = take_inventory(w);
-    if (w->style->numbers && w->graph->comparison)
-        explain_changes(&legend, w);
-    else if (w->style->numbers && w->graph->total)
-        explain_costs(&legend, w, &found);
-    explain_edges(&legend, w, &found);
-    if (w->marks_own_code)
-        explain(&legend, CG_KEY_TEXT, 0, (cg_stroke){0}, "plain names: runtime or library");
-    if (found.estimate)
-        explain(&legend, CG_KEY_TEXT, 0, (cg_stroke){0}, "~ estimate");
+    cg_buffer summary = {0};
+    if (legend.summary)
+        cg_buffer_format(&summary, "%s" CG_SEPARATOR, legend.summary);
+    cg_buffer_add_text(&summary, cg_legend_coverage(w));
+    if (legend.summary && w->style->selected && !w->graph->profile->filtered)
+        cg_buffer_add_text(&summary, CG_SEPARATOR "figures cover the whole run");
+    legend.summary = cg_words_keep(w, &summary);
+    if (w->scene.node_count)
+        cg_key_fill(&legend, w);
     return legend;
 }

@@ -9,6 +9,7 @@
 #include "render/picture/words/words.h"
 
 #define CG_LINE_WIDTH_PT 150.0
+#define CG_NEGLIGIBLE_PERCENT 0.05
 #define CG_HOT_PERCENT 5.0
 #define CG_HOT_CHANGE_PERCENT 1.0
 
@@ -32,49 +33,65 @@ void cg_labels_add_names(cg_words *words);
 /* Appends to each label what a JIT made of the function, if the profile says. */
 void cg_labels_add_jit(cg_words *words);
 
-/* Sets the accounts. The order of the edges must be known. */
-void cg_accounts_draw_up(cg_words *words, const cg_stacks *stacks);
+/* The cost that a box is to blame for, or its change, if that is large enough for a heavy outline;
+ * else 0. */
+double cg_figures_emphasis(const cg_words *words, cg_id box);
 
-/* The self cost with its GC, or the change that the node is blamed for, if that is large enough for
- * a heavy outline; else 0. */
-double cg_figures_emphasis(const cg_words *words, cg_id node);
+/* Boxes give numbers of events, such as "6 compilations", instead of shares and bars. */
+bool cg_figures_are_counts(const cg_graph *graph);
 
-/* Appends the lines of figures to a node's label. */
-void cg_figures_add(cg_words *words, cg_id node);
+/* The value for the words' `least_detail`. */
+double cg_figures_least_detail(const cg_diagram *diagram);
 
-/* The hidden cost as a box gives it; empty if it gives none. */
-const char *cg_figures_hidden(cg_words *words, cg_id node);
+/* Appends the lines of figures to a box's label. */
+void cg_figures_add(cg_words *words, cg_id box);
+
+/* The same in a comparison; `is_hot` if the box has a heavy outline. */
+void cg_changes_add(cg_words *words, cg_id box, bool is_hot);
 
 /* "1.6k -> 1.64k". */
-const char *cg_figures_before_and_after(cg_words *words, cg_figure before, cg_figure after);
+const char *cg_changes_before_and_after(cg_words *words, cg_figure before, cg_figure after);
 
-/* Full names, and all that is known. */
+/* The number of decimals that a percentage is given with. */
+int cg_figures_decimals(const cg_style *style, double percent);
+
+/* Adds the entries of the key for the marks that the drawing uses. */
+void cg_key_fill(cg_legend *legend, cg_words *words);
+
+/* "functions" for "function". */
+const char *cg_words_plural(cg_words *words, const char *noun);
+
+/* Full names, and all that is known. The first takes a node of the graph. */
 cg_tag cg_tag_of_node(cg_words *words, cg_id node);
-cg_tag cg_tag_of_edge(cg_words *words, const cg_edge *edge);
+cg_tag cg_tag_of_box(cg_words *words, cg_id box);
+cg_tag cg_tag_of_arrow(cg_words *words, const cg_arrow *arrow);
+
+static inline const cg_diagram_box *cg_words_box(const cg_words *words, cg_id box)
+{
+    return &words->diagram->boxes.items[box];
+}
+
+static inline const cg_node *cg_words_node(const cg_words *words, cg_id box)
+{
+    return &cg_words_box(words, box)->shown;
+}
 
 /* NULL outside a comparison. */
-static inline const cg_change *cg_words_change(const cg_words *words, cg_id node)
+static inline const cg_change *cg_words_change(const cg_words *words, cg_id box)
 {
     const cg_comparison *comparison = words->graph->comparison;
-    return comparison ? &comparison->changes[words->view->nodes.items[node]] : NULL;
+    return comparison ? &comparison->changes[cg_words_box(words, box)->node] : NULL;
 }
 
-/* NULL unless a change arose in this node. */
-static inline const cg_cause *cg_words_cause_at(const cg_words *words, cg_id node)
-{
-    const cg_comparison *comparison = words->graph->comparison;
-    for (size_t i = 0; comparison && i < comparison->causes.count; i++) {
-        if (comparison->causes.items[i].node == words->view->nodes.items[node])
-            return &comparison->causes.items[i];
-    }
-    return NULL;
-}
+/* NULL unless a change arose in this box. */
+const cg_cause *cg_words_cause_at(const cg_words *words, cg_id box);
 
-/* The compiler's edge, along which the run shows no cost. */
-static inline bool cg_words_is_unseen(const cg_words *words, const cg_edge *edge)
-{
-    return words->style->numbers && cg_edge_is_unseen(words->graph, edge);
-}
+/* The box has no cost, and leads to none. */
+bool cg_words_is_idle(const cg_words *words, cg_id box);
+
+/* The compiler says that this call can happen, but no cost was seen in its callee. Where every edge
+ * is drawn, it is enough that next to none flows along it. */
+bool cg_words_is_unseen(const cg_words *words, const cg_arrow *arrow);
 
 /* Dotted; but faint instead where every edge is drawn, since there a dash must mean one thing. */
 cg_stroke cg_words_unseen_stroke(const cg_words *words, bool direct);

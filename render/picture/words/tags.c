@@ -20,7 +20,7 @@ static void add_cost(cg_buffer *out, cg_words *w, const char *what, cg_figure co
     if (!w->style->numbers || !cost.known)
         return;
     if (w->graph->comparison && before)
-        cg_buffer_format(out, "\n%s: %s", what, cg_figures_before_and_after(w, *before, cost));
+        cg_buffer_format(out, "\n%s: %s", what, cg_changes_before_and_after(w, *before, cost));
     else
         cg_buffer_format(out, "\n%s: %s (%s)", what,
                          cg_amount_percent(cost, w->graph->total, w->style->precision).text,
@@ -35,55 +35,100 @@ static void add_calls(cg_buffer *out, const cg_words *w, cg_figure calls)
                          cg_amount_grouped(calls.value, CG_SCALE_WHOLE).text);
 }
 
-static void add_interval(cg_buffer *out, const cg_words *w, const char *what, cg_interval interval)
+static void add_change(cg_buffer *out, const cg_words *w, const char *what, double percent,
+                       cg_interval interval, bool is_significant)
 {
-    if (w->style->numbers && w->graph->comparison->tested)
-        cg_buffer_format(out, "\nchange of %s: %s", what,
-                         cg_caption_interval(interval, w->style->precision).text);
+    if (!w->style->numbers)
+        return;
+    cg_buffer_format(out, "\nchange of %s: %s", what,
+                     cg_amount_change(percent, w->style->precision).text);
+    if (w->graph->comparison->tested)
+        cg_buffer_format(out, " (%s)%s", cg_caption_interval(interval, w->style->precision).text,
+                         is_significant ? "" : ", within noise");
+}
+
+/* The node is the graph's `id`, or a part of that. */
+static void describe_node(cg_buffer *out, cg_words *w, const cg_node *node, cg_id id)
+{
+    const cg_change *change = w->graph->comparison ? &w->graph->comparison->changes[id] : NULL;
+    add_name(out, "", node->name);
+    add_name(out, "\n", node->context);
+    add_name(out, "\n", node->module);
+    add_name(out, "\n", node->file);
+    if (node->file && node->line)
+        cg_buffer_format(out, ": %lu", (unsigned long)node->line);
+    add_cost(out, w, "self", node->self, change ? &change->base_self : NULL);
+    if (w->graph->has_stack)
+        add_cost(out, w, "stack", node->stack, change ? &change->base_stack : NULL);
+    if (change)
+        add_change(out, w, "self", change->self_percent, change->self_interval,
+                   change->significant_self);
+    if (change && w->graph->has_stack)
+        add_change(out, w, "stack", change->stack_percent, change->stack_interval,
+                   change->significant_stack);
+    if (w->graph->has_gc && node->gc.value)
+        add_cost(out, w, "GC, with callees", node->gc, NULL);
+    add_calls(out, w, node->calls);
+}
+
+/* Takes over the tooltip. */
+static cg_tag tag_with(cg_words *w, const cg_node *node, cg_buffer *tooltip)
+{
+    cg_buffer link = {0};
+    bool is_linked = w->style->link && cg_link_expand(&link, w->style->link, node);
+    const char *address = cg_words_keep(w, &link);
+    return (cg_tag){node->id, cg_words_keep(w, tooltip), is_linked ? address : NULL};
 }
 
 cg_tag cg_tag_of_node(cg_words *w, cg_id node)
 {
-    const cg_node *about = cg_view_node(w->view, node);
-    const cg_change *change = cg_words_change(w, node);
-    cg_buffer tooltip = {0}, link = {0};
-    add_name(&tooltip, "", about->name);
-    add_name(&tooltip, "\n", about->context);
-    add_name(&tooltip, "\n", about->module);
-    add_name(&tooltip, "\n", about->file);
-    if (about->file && about->line)
-        cg_buffer_format(&tooltip, ": %lu", (unsigned long)about->line);
-    add_cost(&tooltip, w, "self", about->self, change ? &change->base_self : NULL);
-    if (w->graph->has_stack)
-        add_cost(&tooltip, w, "stack", about->stack, change ? &change->base_stack : NULL);
-    if (change)
-        add_interval(&tooltip, w, "self", change->self_interval);
-    if (change && w->graph->has_stack)
-        add_interval(&tooltip, w, "stack", change->stack_interval);
-    if (w->graph->has_gc && about->gc.value)
-        add_cost(&tooltip, w, "GC", about->gc, NULL);
-    add_calls(&tooltip, w, about->calls);
-    bool is_linked = w->style->link && cg_link_expand(&link, w->style->link, about);
-    const char *address = cg_words_keep(w, &link);
-    return (cg_tag){about->id, cg_words_keep(w, &tooltip), is_linked ? address : NULL};
+    cg_buffer tooltip = {0};
+    describe_node(&tooltip, w, &w->graph->nodes.items[node], node);
+    return tag_with(w, &w->graph->nodes.items[node], &tooltip);
 }
 
-cg_tag cg_tag_of_edge(cg_words *w, const cg_edge *edge)
+static void add_share(cg_buffer *out, const cg_words *w, const char *what, double percent)
+{
+    if (w->style->numbers && !w->graph->comparison && percent > 0)
+        cg_buffer_format(out, "\n%s: %s%s%%", what, w->graph->tree ? "" : "~",
+                         cg_amount_fixed(percent, w->style->precision).text);
+}
+
+cg_tag cg_tag_of_box(cg_words *w, cg_id id)
+{
+    const cg_diagram_box *box = cg_words_box(w, id);
+    bool contains = w->graph->profile->family == CG_FAMILY_CONTAINMENT;
+    cg_buffer tooltip = {0};
+    describe_node(&tooltip, w, &box->shown, box->node);
+    add_share(&tooltip, w, contains ? "in contents not shown" : "in callees not shown",
+              box->hidden);
+    add_share(&tooltip, w, "GC caused here", box->gc);
+    if (box->is_part)
+        cg_buffer_add_text(&tooltip, "\nThese are the figures for this caller alone.");
+    return tag_with(w, &box->shown, &tooltip);
+}
+
+cg_tag cg_tag_of_arrow(cg_words *w, const cg_arrow *arrow)
 {
     static const char *const verbs[] = {[CG_EDGE_CALL] = " calls ",
                                         [CG_EDGE_INLINE] = " inlines ",
                                         [CG_EDGE_CONTAINS] = " contains "};
-    const cg_node *from = &w->graph->nodes.items[edge->from],
-                  *to = &w->graph->nodes.items[edge->to];
+    const cg_edge *edge = &arrow->edge;
+    const cg_diagram_box *from = cg_words_box(w, arrow->from), *to = cg_words_box(w, arrow->to);
+    bool is_possible = w->graph->profile->traits.edges_are_possible;
     cg_buffer tooltip = {0};
-    add_name(&tooltip, "", from->name);
-    add_name(&tooltip,
-             w->graph->profile->traits.edges_are_possible ? " can call " : verbs[edge->kind],
-             to->name);
+    add_name(&tooltip, "", from->shown.name);
+    add_name(&tooltip, is_possible ? " can call " : verbs[edge->kind], to->shown.name);
     if (edge->elided)
-        cg_buffer_format(&tooltip, "\n%svia hidden nodes", edge->direct ? "directly, and " : "");
-    add_cost(&tooltip, w, "cost", edge->weight, &edge->base_weight);
-    add_calls(&tooltip, w, edge->calls);
-    return (cg_tag){cg_words_format(w, "%s->%s", from->id, to->id), cg_words_keep(w, &tooltip),
-                    NULL};
+        cg_buffer_format(&tooltip, "\n%sthrough %s not shown", edge->direct ? "directly, and " : "",
+                         cg_words_plural(w, w->graph->noun));
+    bool is_whole = !from->is_part && !to->is_part;
+    if (is_whole && edge->weight.known && (edge->weight.exact || w->graph->comparison))
+        add_cost(&tooltip, w, "cost", edge->weight, &edge->base_weight);
+    else
+        add_share(&tooltip, w, "cost", arrow->percent);
+    if (is_whole)
+        add_calls(&tooltip, w, edge->calls);
+    return (cg_tag){cg_words_format(w, "%s->%s", from->shown.id, to->shown.id),
+                    cg_words_keep(w, &tooltip), NULL};
 }

@@ -1,14 +1,13 @@
-/* The look and size of each box and edge. */
-#include "cg/view/closure.h"
+/* The look and size of each box and arrow. */
 #include "render/picture/words/parts.h"
 
-/* Edges beyond a forest may close cycles, and finding those takes quadratic room. */
-enum { MOST_NODES_WITH_CYCLES = 4096, MOST_EXTRA_EDGES = 5000 };
-static const double SIDE_PADDING_PT = 7, LEAST_WIDTH_PT = 36;
+/* Graphviz could not lay out more arrows than a forest and these. */
+enum { MOST_EXTRA_ARROWS = 5000 };
+static const double SIDE_PADDING_PT = 8, IDLE_PADDING_PT = 4, LEAST_WIDTH_PT = 36;
+static const double LONGEST_BAR_PT = 72, MOST_BAR_PT_A_PERCENT = 6, SHORTEST_BAR_PT = 1.5;
+static const double BAR_GAP_PT = 2.5;
+static const double THINNEST_PEN_PT = 0.7, WIDEST_PEN_PT = 5;
 static const double SIDED_PEN_PT = 1.8; /* of an edge that was added or removed */
-static const double IDLE_PADDING_PT = 4;
-static const double WHOLE_SHARE = 0.95; /* of its callee's cost, needs no figure on an edge */
-static const double LEAST_LABELLED_SHARE = 0.01; /* where every edge is drawn */
 
 static cg_rgb line_colour(const cg_palette *palette, double emphasis)
 {
@@ -17,7 +16,10 @@ static cg_rgb line_colour(const cg_palette *palette, double emphasis)
 
 static cg_scene_node box_around(const cg_node_words *node, double padding)
 {
-    cg_scene_node box = {.width = LEAST_WIDTH_PT, .height = 2 * CG_LABEL_PADDING_PT};
+    double bar = cg_bar_length(node);
+    cg_scene_node box = {.width = fmax(LEAST_WIDTH_PT, ceil(bar + 2 * padding)),
+                         .height = 2 * CG_LABEL_PADDING_PT};
+    box.height += bar > 0 ? CG_BAR_HEIGHT_PT + BAR_GAP_PT : 0;
     for (size_t i = 0; i < node->lines.count; i++) {
         const cg_label_line *line = &node->lines.items[i];
         cg_font font = cg_label_font(line->role);
@@ -27,6 +29,26 @@ static cg_scene_node box_around(const cg_node_words *node, double padding)
         box.height += cg_label_line_height(line->role);
     }
     return box;
+}
+
+/* All bars have one scale. Without stack costs, what a box hides would be a guess. */
+static void set_bars(cg_words *w)
+{
+    bool knows_hidden = w->graph->has_stack;
+    double longest = 0;
+    for (cg_id i = 0; i < w->diagram->boxes.count; i++) {
+        const cg_diagram_box *box = cg_words_box(w, i);
+        longest = fmax(longest, knows_hidden ? cg_box_ending_cost(box) : box->self);
+    }
+    double scale = LONGEST_BAR_PT / fmax(longest, LONGEST_BAR_PT / MOST_BAR_PT_A_PERCENT);
+    for (cg_id i = 0; i < w->diagram->boxes.count; i++) {
+        const cg_diagram_box *box = cg_words_box(w, i);
+        const double percents[] = {box->self, knows_hidden ? box->hidden : 0, box->gc};
+        for (cg_bar_part part = 0; part < CG_BAR_PARTS; part++) {
+            if (scale * percents[part] >= SHORTEST_BAR_PT)
+                w->nodes[i].bar_pt[part] = scale * percents[part];
+        }
+    }
 }
 
 /* Small and pale, with no less contrast than text needs. */
@@ -50,197 +72,166 @@ static void embolden_name(cg_node_words *own)
     }
 }
 
-static void finish_node(cg_words *w, cg_id node)
+/* Counts are spread over many functions, so each is shaded beside the highest that is drawn. */
+static double shade_of_count(const cg_words *w, cg_id box)
 {
-    cg_node_words *own = &w->nodes[node];
-    const cg_change *change = cg_words_change(w, node);
-    double emphasis = cg_figures_emphasis(w, node);
-    cg_figures_add(w, node);
-    own->tag = cg_tag_of_node(w, node);
-    const cg_cause *cause = cg_words_cause_at(w, node);
+    static const double darkest_percent = 50;
+    double heat = cg_graph_heat(w->graph, cg_words_node(w, box));
+    return w->highest_heat > 0 ? darkest_percent * heat / w->highest_heat : 0;
+}
+
+static cg_rgb fill_of(const cg_words *w, cg_id id)
+{
+    const cg_diagram_box *box = cg_words_box(w, id);
+    const cg_cause *cause = cg_words_cause_at(w, id);
+    if (w->style->numbers && cause && cause->is_stack)
+        return cg_palette_shade_change(w->palette, cause->percent, 0);
+    if (w->style->numbers && !w->graph->comparison && cg_figures_are_counts(w->graph))
+        return cg_palette_shade(w->palette, shade_of_count(w, id));
+    if (box->is_part)
+        return cg_palette_shade(w->palette, box->stack);
+    return cg_node_fill(w->graph, box->node, w->style);
+}
+
+static bool recedes(const cg_words *w, cg_id box)
+{
+    bool is_negligible =
+        w->graph->flows && w->style->numbers && cg_words_box(w, box)->stack < CG_NEGLIGIBLE_PERCENT;
+    return (is_negligible || cg_words_is_idle(w, box)) && !w->nodes[box].is_flagged;
+}
+
+static void finish_box(cg_words *w, cg_id box)
+{
+    cg_node_words *own = &w->nodes[box];
+    const cg_change *change = cg_words_change(w, box);
+    double emphasis = cg_figures_emphasis(w, box);
+    cg_figures_add(w, box);
+    own->tag = cg_tag_of_box(w, box);
     own->ink = w->palette->text;
-    own->fill = w->style->numbers && cause && cause->is_stack
-                    ? cg_palette_shade_change(w->palette, cause->percent, 0)
-                    : cg_node_fill(w->graph, w->view->nodes.items[node], w->style);
+    own->fill = fill_of(w, box);
     own->outline = (cg_stroke){line_colour(w->palette, emphasis),
                                emphasis != 0 ? 1.4 + fmin(fabs(emphasis), 30) / 20 : 0.6,
                                change && change->removed ? CG_DASHED : CG_SOLID};
-    own->loop_tag.tooltip = "recursive, by way of other nodes";
-    own->loop_stroke = (cg_stroke){w->palette->line, 1, CG_FINELY_DASHED};
-    bool is_idle = w->accounts[node].is_idle;
+    bool is_idle = recedes(w, box);
     if (is_idle)
         recede(w, own);
-    if (w->marks_own_code && !cg_view_node(w->view, node)->library)
+    if (w->marks_own_code && !cg_words_node(w, box)->library)
         embolden_name(own);
-    w->scene.nodes[node] = box_around(own, is_idle ? IDLE_PADDING_PT : SIDE_PADDING_PT);
+    w->scene.nodes[box] = box_around(own, is_idle ? IDLE_PADDING_PT : SIDE_PADDING_PT);
 }
 
 /* Unseen, and drawn only because every edge is. */
-static bool is_faint(const cg_words *w, const cg_edge *edge)
+static bool is_faint(const cg_words *w, const cg_arrow *arrow)
 {
-    return !w->is_thinned && cg_words_is_unseen(w, edge);
+    return !w->diagram->is_thinned && cg_words_is_unseen(w, arrow);
 }
 
-static void add_self_edge(cg_words *w, const cg_edge *edge)
+static void add_loop(cg_words *w, const cg_arrow *loop)
 {
-    cg_id node = w->view->position[edge->from];
-    w->nodes[node].has_self_edge = true;
-    w->nodes[node].loop_tag = cg_tag_of_edge(w, edge);
-    if (edge->direct)
-        w->nodes[node].loop_stroke.dashes = CG_SOLID;
-    if (is_faint(w, edge))
-        w->nodes[node].loop_stroke.colour = cg_words_unseen_stroke(w, true).colour;
+    cg_node_words *own = &w->nodes[loop->from];
+    w->scene.nodes[loop->from].has_loop = true;
+    own->loop_tag = cg_tag_of_arrow(w, loop);
+    own->loop_stroke = (cg_stroke){w->palette->line, 0.8, loop->edge.direct ? CG_SOLID : CG_DASHED};
+    if (is_faint(w, loop))
+        own->loop_stroke.colour = cg_words_unseen_stroke(w, true).colour;
 }
 
-/* The part of its callee's change that came along an edge, if both are large; else 0. */
-static double part_of_change(const cg_words *w, const cg_edge *edge)
+/* The power spreads out the small shares, where most arrows are. */
+static double pen_of(const cg_arrow *arrow)
 {
-    const cg_change *callee = cg_words_change(w, w->view->position[edge->to]);
-    if (!w->style->numbers || !callee || !callee->significant_stack ||
-        fabs(edge->change_percent) < CG_HOT_CHANGE_PERCENT)
-        return 0;
-    double part = edge->change_percent / callee->stack_percent;
-    return part >= 0.2 ? part : 0;
-}
-
-/* An edge without a figure brings all of its callee's cost, or change. */
-static cg_amount edge_label(const cg_words *w, const cg_edge *edge, double share)
-{
-    if (edge->side)
-        return edge->side == CG_SIDE_NEW ? (cg_amount){"added"} : (cg_amount){"removed"};
-    double part = part_of_change(w, edge);
-    if (part != 0 && fabs(part - 1) > 0.1)
-        return cg_amount_change(edge->change_percent, w->style->precision);
-    double callee = cg_graph_heat(w->graph, &w->graph->nodes.items[edge->to]) / 100;
-    double least = w->is_thinned ? pow(10, -w->style->precision) / 200 : LEAST_LABELLED_SHARE;
-    if (!w->graph->comparison && edge->weight.known && share >= least &&
-        share < WHOLE_SHARE * callee)
-        return cg_amount_percent(edge->weight, w->graph->total, w->style->precision);
-    return (cg_amount){""};
-}
-
-/* Without a weight, a share is only the most that can have passed, which a width must not claim. */
-static double pen_of(const cg_words *w, const cg_edge *edge, double share)
-{
-    if (share < 0)
+    if (arrow->percent < 0)
         return 1;
-    if (edge->weight.known)
-        return share < 0.002 && !w->is_thinned ? 0.5 : 0.8 + 2.6 * share;
-    return share < 0.01 ? 0.6 : 1.2;
+    double share = fmin(arrow->percent / 100, 1);
+    return THINNEST_PEN_PT + (WIDEST_PEN_PT - THINNEST_PEN_PT) * pow(share, 0.75);
 }
 
-static void add_edge(cg_words *w, size_t index, const cg_edge *edge)
+static cg_stroke stroke_of(const cg_words *w, const cg_arrow *arrow)
 {
-    double share = w->style->numbers ? cg_edge_share(w->graph, edge) : -1;
-    double pen = pen_of(w, edge, share);
-    cg_stroke stroke = {
-        line_colour(w->palette, part_of_change(w, edge) != 0 ? edge->change_percent : 0), pen,
-        edge->direct ? CG_SOLID : CG_DASHED};
-    if (edge->side) {
-        pen = SIDED_PEN_PT;
-        stroke = (cg_stroke){line_colour(w->palette, edge->side == CG_SIDE_NEW ? 1 : -1), pen,
-                             stroke.dashes};
-    }
-    if (cg_words_is_unseen(w, edge))
-        stroke = cg_words_unseen_stroke(w, edge->direct);
-    const char *label = cg_words_format(w, "%s", edge_label(w, edge, share).text);
+    const cg_edge *edge = &arrow->edge;
+    cg_dashes dashes = edge->direct ? CG_SOLID : CG_DASHED;
+    if (edge->side)
+        return (cg_stroke){line_colour(w->palette, edge->side == CG_SIDE_NEW ? 1 : -1),
+                           SIDED_PEN_PT, dashes};
+    if (cg_words_is_unseen(w, arrow))
+        return cg_words_unseen_stroke(w, edge->direct);
+    return (cg_stroke){line_colour(w->palette, arrow->carries_change ? edge->change_percent : 0),
+                       pen_of(arrow), dashes};
+}
+
+static void add_arrow(cg_words *w, size_t index)
+{
+    const cg_arrow *arrow = &w->diagram->arrows.items[index];
+    const cg_edge *edge = &arrow->edge;
+    cg_stroke stroke = stroke_of(w, arrow);
+    const char *label = !edge->side ? "" : edge->side == CG_SIDE_NEW ? "added" : "removed";
     w->edges[index] =
-        (cg_edge_words){edge, label, cg_tag_of_edge(w, edge), stroke,
+        (cg_edge_words){label, cg_tag_of_arrow(w, arrow), stroke,
                         edge->kind == CG_EDGE_INLINE ? w->palette->page : stroke.colour};
     w->scene.edges[index] = (cg_scene_edge){
-        .tail = w->view->position[edge->from],
-        .head = w->view->position[edge->to],
-        .pen = pen,
-        .importance = fmax(share, 0),
-        .is_faint = is_faint(w, edge),
+        .tail = arrow->from,
+        .head = arrow->to,
+        .upward = arrow->is_upward,
+        .pen = stroke.width,
+        .importance = fmin(fmax(arrow->percent / 100, 0), 1),
+        .is_faint = is_faint(w, arrow),
         .look = (uint64_t)edge->direct << 32 | (uint64_t)stroke.dashes << 24 | stroke.colour,
         .label_size = {cg_font_width(CG_SMALL_FONT, cg_span_of(label)),
                        0.8 * CG_SMALL_FONT.size_pt}};
 }
 
-/* Of the edges of a cycle, the last to come, which is the lightest, points up. */
-static void break_cycles(cg_scene *scene)
-{
-    cg_closure *downward = cg_closure_new(scene->node_count);
-    for (cg_scene_edge *edge = scene->edges; edge < scene->edges + scene->offered_count; edge++) {
-        edge->upward = cg_closure_leads(downward, edge->head, edge->tail);
-        if (!edge->upward)
-            cg_closure_add(downward, edge->tail, edge->head);
-    }
-    cg_closure_free(downward);
-}
-
-void cg_words_add_loops(cg_words *w)
-{
-    cg_scene *scene = &w->scene;
-    cg_closure *drawn =
-        scene->edge_count > scene->forest_count ? cg_closure_new(scene->node_count) : NULL;
-    for (size_t i = 0; drawn && i < scene->edge_count; i++)
-        cg_closure_add(drawn, scene->edges[i].tail, scene->edges[i].head);
-    /* In a tree `recursive` is what the run did; elsewhere it only says that arcs form a cycle. */
-    bool is_tree = cg_profile_is_tree(w->graph->profile);
-    for (cg_id i = 0; i < scene->node_count; i++) {
-        bool is_shown = drawn && cg_closure_leads(drawn, i, i);
-        scene->nodes[i].has_loop = w->nodes[i].has_self_edge ||
-                                   (is_tree && cg_view_node(w->view, i)->recursive && !is_shown);
-    }
-    cg_closure_free(drawn);
-}
-
-const cg_cause *cg_words_first_cause(const cg_view *view)
-{
-    const cg_comparison *comparison = view->graph->comparison;
-    for (size_t i = 0; comparison && i < comparison->causes.count; i++) {
-        if (view->kept[comparison->causes.items[i].node])
-            return &comparison->causes.items[i];
-    }
-    return NULL;
-}
-
 /* Among many of a library's functions, the user's own are hard to find. */
-static bool is_mostly_library(const cg_view *view)
+static bool is_mostly_library(const cg_diagram *diagram)
 {
     size_t own = 0;
-    for (size_t i = 0; i < view->nodes.count; i++)
-        own += !cg_view_node(view, i)->library;
-    return own && 3 * own <= view->nodes.count;
+    for (size_t i = 0; i < diagram->boxes.count; i++)
+        own += !diagram->boxes.items[i].shown.library;
+    size_t most = diagram->graph->profile->traits.is_mostly_start_up ? diagram->boxes.count - 1
+                                                                     : diagram->boxes.count / 3;
+    return own && own <= most;
 }
 
-cg_words *cg_words_new(const cg_view *view, const cg_stacks *stacks, const cg_style *style,
-                       bool thin)
+static const cg_cause *first_cause_with_a_box(const cg_diagram *diagram)
 {
-    cg_edge_order order = cg_edge_order_of(view, style->numbers);
-    if (thin)
-        cg_edge_order_thin(&order, view, style->numbers);
-    size_t nodes = view->nodes.count;
-    size_t extra = nodes <= MOST_NODES_WITH_CYCLES ? MOST_EXTRA_EDGES : 0;
-    size_t edges = CG_MIN(order.edges.count, order.forest_count + extra);
+    bool *has_box = CG_NEW(bool, diagram->graph->nodes.count);
+    for (size_t i = 0; i < diagram->boxes.count; i++)
+        has_box[diagram->boxes.items[i].node] = true;
+    const cg_cause *cause = cg_words_first_cause(diagram->graph, has_box);
+    free(has_box);
+    return cause;
+}
+
+cg_words *cg_words_new(const cg_diagram *diagram, const cg_style *style)
+{
+    size_t boxes = diagram->boxes.count;
+    size_t arrows = CG_MIN(diagram->arrows.count, diagram->forest_count + MOST_EXTRA_ARROWS);
     cg_words *w = CG_NEW(cg_words, 1);
-    *w = (cg_words){view,
-                    view->graph,
-                    style,
-                    cg_palette_of(style),
-                    thin,
-                    order,
-                    cg_words_first_cause(view),
-                    .marks_own_code = is_mostly_library(view),
-                    .nodes = CG_NEW(cg_node_words, nodes),
-                    .edges = CG_NEW(cg_edge_words, edges)};
-    w->scene = (cg_scene){CG_NEW(cg_scene_node, nodes), order.nodes.items,  nodes,
-                          CG_NEW(cg_scene_edge, edges), order.forest_count, .offered_count = edges};
-    cg_accounts_draw_up(w, stacks);
+    *w = (cg_words){.diagram = diagram,
+                    .graph = diagram->graph,
+                    .style = style,
+                    .palette = cg_palette_of(style),
+                    .cause = first_cause_with_a_box(diagram),
+                    .marks_own_code = is_mostly_library(diagram),
+                    .least_detail = cg_figures_least_detail(diagram),
+                    .nodes = CG_NEW(cg_node_words, boxes),
+                    .edges = CG_NEW(cg_edge_words, arrows)};
+    w->scene = (cg_scene){.nodes = CG_NEW(cg_scene_node, boxes),
+                          .node_order = cg_diagram_costliest_first(diagram),
+                          .node_count = boxes,
+                          .edges = CG_NEW(cg_scene_edge, arrows),
+                          .forest_count = diagram->forest_count,
+                          .offered_count = arrows};
+    for (cg_id box = 0; box < boxes; box++)
+        w->highest_heat = fmax(w->highest_heat, cg_graph_heat(w->graph, cg_words_node(w, box)));
     cg_labels_add_names(w);
     cg_labels_add_jit(w);
-    for (cg_id node = 0; node < nodes; node++)
-        finish_node(w, node);
-    for (size_t i = 0; i < edges; i++)
-        add_edge(w, i, &view->edges.items[order.edges.items[i]]);
-    for (size_t i = 0; i < view->edges.count; i++) {
-        if (view->edges.items[i].from == view->edges.items[i].to)
-            add_self_edge(w, &view->edges.items[i]);
-    }
-    if (edges > order.forest_count)
-        break_cycles(&w->scene);
+    if (style->numbers && !w->graph->comparison && !cg_figures_are_counts(w->graph))
+        set_bars(w);
+    for (cg_id box = 0; box < boxes; box++)
+        finish_box(w, box);
+    for (size_t i = 0; i < arrows; i++)
+        add_arrow(w, i);
+    for (size_t i = 0; i < diagram->loops.count; i++)
+        add_loop(w, &diagram->loops.items[i]);
     return w;
 }
 
@@ -251,7 +242,6 @@ void cg_words_free(cg_words *words)
     for (size_t i = 0; i < words->scene.node_count; i++)
         free(words->nodes[i].lines.items);
     cg_scene_free(&words->scene);
-    cg_edge_order_free(&words->order);
     cg_pool_free(&words->texts);
-    cg_free_all((void *[]){words->accounts, words->nodes, words->edges, words}, 4);
+    cg_free_all((void *[]){words->scene.node_order, words->nodes, words->edges, words}, 4);
 }

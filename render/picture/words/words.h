@@ -4,15 +4,15 @@
 #ifndef CG_PICTURE_WORDS_H
 #define CG_PICTURE_WORDS_H
 
-#include "cg/view/stacks.h"
-#include "cg/view/thin.h"
+#include "cg/choose/diagram.h"
 #include "render/picture/scene.h"
 #include "render/picture/words/font.h"
 #include "render/text/colour.h"
 
-#define CG_LABEL_PADDING_PT 4.0
+#define CG_LABEL_PADDING_PT 4.5
+#define CG_BAR_HEIGHT_PT 4.5
 
-typedef enum { CG_SOLID, CG_DASHED, CG_DOTTED, CG_FINELY_DASHED } cg_dashes;
+typedef enum { CG_SOLID, CG_DASHED, CG_DOTTED } cg_dashes;
 
 typedef struct {
     cg_rgb colour;
@@ -32,64 +32,62 @@ typedef struct {
     const char *text, *bold_text; /* the second, which may be empty, follows the first */
 } cg_label_line;
 
+/* The parts of the cost that ends in a box, in the order in which its bar shows them. */
+typedef enum { CG_BAR_SELF, CG_BAR_HIDDEN, CG_BAR_GC, CG_BAR_PARTS } cg_bar_part;
+
 typedef struct {
     CG_ARRAY(cg_label_line) lines;
-    bool has_self_edge; /* otherwise a loop stands for a cycle that is not drawn */
+    double bar_pt[CG_BAR_PARTS]; /* all 0 for no bar */
+    bool is_flagged; /* it gets a heavy outline whatever its cost, as where a JIT failed */
     cg_tag tag, loop_tag;
     cg_rgb fill, ink;
     cg_stroke outline, loop_stroke;
 } cg_node_words;
 
 typedef struct {
-    const cg_edge *edge;
     const char *label; /* may be empty */
     cg_tag tag;
     cg_stroke stroke;
     cg_rgb arrow_fill;
 } cg_edge_words;
 
-/* What a box says beyond its node's own figures, in percent of the total. */
 typedef struct {
-    double hidden; /* see cg/view/ownership.h */
-    /* What comes in, and goes on to other boxes, by no arrow that is drawn; if that is much. */
-    double unseen_in, unseen_out;
-    double own_gc; /* the GC that it caused, and no box below it did */
-    bool is_idle;  /* it has no cost, and leads to none */
-} cg_account;
-
-typedef struct {
-    const cg_view *view; /* borrowed, and projected */
+    const cg_diagram *diagram; /* borrowed; NULL for a flame graph */
     const cg_graph *graph;
     const cg_style *style;
     const cg_palette *palette;
-    bool is_thinned; /* the order holds only the edges that tell most */
-    cg_edge_order order;
     const cg_cause *cause; /* the one that a comparison points at, or NULL */
-    cg_account *accounts;  /* by node of the scene */
     bool marks_own_code;   /* with bold names */
-    cg_scene scene;        /* the sizes. Its nodes are positions in the view */
-    cg_node_words *nodes;  /* by node of the scene */
-    cg_edge_words *edges;  /* by edge of the scene */
-    cg_pool texts;         /* owns every text */
+    double least_detail;  /* the least self cost or GC, in percent, that gets a figure of its own */
+    double highest_heat;  /* of the boxes; see cg_graph_heat */
+    cg_scene scene;       /* the sizes. Its nodes and edges are the diagram's boxes and arrows */
+    cg_node_words *nodes; /* by node of the scene */
+    cg_edge_words *edges; /* by edge of the scene */
+    cg_pool texts;        /* owns every text */
 } cg_words;
 
-/* The stacks are the graph's, by cost. With NULL, a box has only its node's own figures. */
-cg_words *cg_words_new(const cg_view *view, const cg_stacks *stacks, const cg_style *style,
-                       bool thin);
-/* Of a comparison's causes, the first that the view keeps; or NULL. */
-const cg_cause *cg_words_first_cause(const cg_view *view);
+cg_words *cg_words_new(const cg_diagram *diagram, const cg_style *style);
 void cg_words_free(cg_words *words);
 
-/* Once the scene's edges are chosen, gives a loop to each node whose recursion they do not show. */
-void cg_words_add_loops(cg_words *words);
+/* Of a comparison's causes, the first among the `shown` nodes of the graph; or NULL. */
+const cg_cause *cg_words_first_cause(const cg_graph *graph, const bool *shown);
 
-typedef enum { CG_KEY_TEXT, CG_KEY_RAMP, CG_KEY_BOX, CG_KEY_ARROW, CG_KEY_LOOP } cg_key_sample;
+typedef enum {
+    CG_KEY_TEXT,
+    CG_KEY_SHADES, /* the ramp, small and without figures */
+    CG_KEY_RAMP,
+    CG_KEY_BOX,
+    CG_KEY_BAR,
+    CG_KEY_ARROW,
+    CG_KEY_LOOP
+} cg_key_sample;
 
 typedef struct {
     cg_key_sample sample;
     const char *meaning;
     cg_rgb fill;
     cg_stroke stroke;
+    bool is_optional; /* the mark explains itself, so the entry is left out if the row is full */
 } cg_key_entry;
 
 /* The band above a drawing, which says what it shows and how. Any text may be NULL. */
@@ -107,11 +105,29 @@ typedef struct {
  * Needs only the words' graph, style, palette and cause. */
 cg_legend cg_legend_basics(cg_words *words);
 
-/* These tell of what is drawn, so the scene must have its geometry. The words own the texts. */
+/* This tells of what is drawn, so the scene must have its geometry. The words own the texts. */
 cg_legend cg_legend_of(cg_words *words);
-/* "30 of 454 functions, accounting for 98% of the run", the separator, and "36 of 65 edges". */
-const char *cg_legend_coverage(cg_words *words, const char *separator);
-size_t cg_legend_drawn_edges(const cg_words *words);
+
+/* "24 of 454 functions shown". */
+const char *cg_legend_coverage(cg_words *words);
+
+static inline cg_rgb cg_bar_fill(const cg_palette *palette, cg_bar_part part)
+{
+    const cg_rgb fills[] = {palette->self_bar, palette->hidden_bar, palette->gc_bar};
+    return fills[part];
+}
+
+/* The pale part needs an outline to be seen on every fill. */
+static inline cg_stroke cg_bar_outline(const cg_palette *palette, cg_bar_part part)
+{
+    cg_rgb soft = cg_rgb_blend(palette->self_bar, palette->hidden_bar, 0.3);
+    return (cg_stroke){part == CG_BAR_HIDDEN ? soft : cg_bar_fill(palette, part), 0.5, CG_SOLID};
+}
+
+static inline double cg_bar_length(const cg_node_words *node)
+{
+    return node->bar_pt[CG_BAR_SELF] + node->bar_pt[CG_BAR_HIDDEN] + node->bar_pt[CG_BAR_GC];
+}
 
 static inline cg_font cg_label_font(cg_line_role role)
 {

@@ -1,0 +1,311 @@
+#include "cg/choose/chooser.h"
+
+#include <math.h>
+
+#include "cg/choose/eligible.h"
+#include "cg/choose/ranking.h"
+#include "cg/choose/routes.h"
+#include "cg/choose/structure.h"
+#include "cg/choose/tallies.h"
+
+enum {
+    SMALL_SELECTION = 12, /* nodes, which are all drawn, even those without cost */
+    MOST_MENDED = 40,
+    /* What did not change is only context, and must not crowd out what did. */
+    CONTEXT_BOXES = 3,
+    FEWEST_WITH_CONTEXT = 8
+};
+/* The gain that earns a box in a full picture of 30. Of a change, the reader wants to know where it
+ * arose rather than all that it is made of. */
+static const double LEAST_GAIN = 8, LEAST_GAIN_OF_CONTEXT = 60, LEAST_GAIN_OF_CHANGE = 900,
+                    USUAL_ROOM = 30;
+
+struct cg_chooser {
+    const cg_view *selection;
+    const cg_graph *graph;
+    cg_stacks stacks;                /* by cost, of the eligible nodes */
+    cg_ranking *by_cost, *by_change; /* the second only in a comparison */
+    size_t required_count;           /* so many of `by_cost` come before any context */
+    bool *eligible, *drawn, *split;  /* by node of the graph */
+    size_t drawn_count, split_count, mended_count;
+    cg_stack_links misleading;
+};
+
+/* A function with a box for each caller leaves the ranking, where it would stand for all of them. A
+ * comparison has no figures for such boxes. */
+static void set_aside(cg_chooser *c, cg_id node, bool is_wanted)
+{
+    cg_ranking_bar(c->by_cost, node);
+    if (c->by_change)
+        cg_ranking_bar(c->by_change, node);
+    if (is_wanted && !c->graph->comparison && !c->split[node]) {
+        c->split[node] = true;
+        c->split_count++;
+    }
+}
+
+static void rank_changes(cg_chooser *c, size_t room)
+{
+    const cg_comparison *comparison = c->graph->comparison;
+    bool *changed = cg_nodes_that_changed(c->selection);
+    cg_stacks stacks = cg_stacks_of(c->graph, CG_BY_CHANGE, changed);
+    c->by_change = cg_ranking_new(cg_candidates_of(c->graph, &stacks, changed, room), room,
+                                  LEAST_GAIN_OF_CHANGE * USUAL_ROOM / (double)room);
+    for (size_t i = 0; i < comparison->causes.count; i++)
+        cg_ranking_require(c->by_change, comparison->causes.items[i].node);
+    cg_ranking_require_hottest(c->by_change, comparison);
+    free(stacks.items);
+    free(changed);
+}
+
+/* A change in a library is mended where the user's code calls it. */
+static void require_callers_of_causes(cg_chooser *c)
+{
+    const cg_causes *causes = &c->graph->comparison->causes;
+    for (const cg_cause *cause = causes->items; cause < causes->items + causes->count; cause++) {
+        size_t end = cause->path.count;
+        while (end && c->graph->nodes.items[cause->path.items[end - 1]].library)
+            end--;
+        if (end && cg_ranking_requires(c->by_change, cause->node))
+            cg_ranking_require(c->by_cost, cause->path.items[end - 1]);
+    }
+}
+
+/* A log of a JIT is read to find the functions that it failed on. */
+static void require_jit_failures(cg_chooser *c)
+{
+    const cg_profile *profile = c->graph->profile;
+    const char *key = profile->traits.jit_obstacle_key;
+    cg_id obstacle = key ? cg_profile_find_attribute(profile, key) : CG_NONE;
+    if (obstacle == CG_NONE)
+        return;
+    bool *has_failed = CG_NEW(bool, c->graph->nodes.count);
+    for (cg_id copy = 0; copy < profile->copies.count; copy++)
+        has_failed[c->graph->node_of[copy]] |=
+            cg_profile_attribute_of(profile, obstacle, copy) != CG_NONE;
+    for (cg_id node = 0; node < c->graph->nodes.count; node++) {
+        if (has_failed[node] && 2 * c->by_cost->chosen.count < c->by_cost->room)
+            cg_ranking_require(c->by_cost, node);
+    }
+    free(has_failed);
+}
+
+static void rank_costs(cg_chooser *c, size_t room)
+{
+    bool is_context = c->by_change && c->by_change->chosen.count;
+    double least_gain = is_context ? LEAST_GAIN_OF_CONTEXT : LEAST_GAIN;
+    c->stacks = cg_stacks_of(c->graph, CG_BY_COST, c->eligible);
+    c->by_cost = cg_ranking_new(cg_candidates_of(c->graph, &c->stacks, c->eligible, room), room,
+                                least_gain * USUAL_ROOM / (double)room);
+    if (is_context)
+        require_callers_of_causes(c);
+    else
+        cg_ranking_require_hottest(c->by_cost, NULL);
+    require_jit_failures(c);
+    cg_ranking_add_entries(c->by_cost);
+    /* Without whole stacks, splitting a library's dispatcher would only yield estimates. */
+    if (!is_context && c->graph->has_stack)
+        cg_ranking_add_library_calls(c->by_cost, c->graph->tree != NULL);
+    c->required_count = c->by_cost->chosen.count;
+}
+
+cg_chooser *cg_chooser_new(const cg_view *selection, size_t room)
+{
+    const cg_graph *graph = selection->graph;
+    cg_chooser *c = CG_NEW(cg_chooser, 1);
+    *c = (cg_chooser){.selection = selection,
+                      .graph = graph,
+                      .eligible = cg_nodes_worth_a_box(selection),
+                      .drawn = CG_NEW(bool, graph->nodes.count),
+                      .split = CG_NEW(bool, graph->nodes.count)};
+    for (cg_id node = 0; node < graph->nodes.count && !graph->comparison; node++)
+        c->split[node] = c->eligible[node] && cg_node_is_many_functions(graph, node);
+    if (graph->comparison && !graph->profile->traits.has_no_costs)
+        rank_changes(c, room);
+    rank_costs(c, room);
+    return c;
+}
+
+void cg_chooser_free(cg_chooser *c)
+{
+    if (!c)
+        return;
+    cg_ranking_free(c->by_cost);
+    cg_ranking_free(c->by_change);
+    cg_free_all(
+        (void *[]){c->stacks.items, c->eligible, c->drawn, c->split, c->misleading.items, c}, 6);
+}
+
+static void draw(cg_chooser *c, cg_id node, size_t most)
+{
+    if (c->drawn[node] || c->drawn_count >= most)
+        return;
+    c->drawn[node] = true;
+    c->drawn_count++;
+}
+
+static void draw_ranked(cg_chooser *c, const cg_ranking *ranking, size_t most)
+{
+    for (size_t i = 0; i < ranking->chosen.count; i++)
+        draw(c, cg_ranking_node(ranking, i), most);
+}
+
+/* The context divides the cost that the boxes of the change leave open. */
+static void draw_context(cg_chooser *c, size_t count)
+{
+    cg_ranking_resize(c->by_cost, CG_MIN(c->required_count, c->by_cost->chosen.count));
+    draw_ranked(c, c->by_cost, count);
+    size_t most = CG_MIN(count, CG_MAX(c->drawn_count + CONTEXT_BOXES, FEWEST_WITH_CONTEXT));
+    for (size_t i = 0; i < c->by_change->chosen.count; i++)
+        cg_ranking_add(c->by_cost, cg_ranking_node(c->by_change, i));
+    cg_ranking_resize(c->by_cost, c->by_cost->chosen.count + most - c->drawn_count);
+    draw_ranked(c, c->by_cost, most);
+}
+
+static void draw_best(cg_chooser *c, size_t count)
+{
+    memset(c->drawn, 0, c->graph->nodes.count * sizeof *c->drawn);
+    c->drawn_count = 0;
+    if (c->by_change) {
+        cg_ranking_resize(c->by_change,
+                          count > FEWEST_WITH_CONTEXT ? count - CONTEXT_BOXES : count);
+        draw_ranked(c, c->by_change, count);
+    }
+    if (c->drawn_count) {
+        draw_context(c, count);
+    } else if (cg_graph_is_tally(c->graph)) {
+        cg_id_list worst = cg_tallies_rank(c->graph, c->eligible, count);
+        for (size_t i = 0; i < worst.count; i++)
+            draw(c, worst.items[i], count);
+        free(worst.items);
+    } else {
+        cg_ranking_resize(c->by_cost, count);
+        draw_ranked(c, c->by_cost, count);
+    }
+}
+
+/* Only stacks that keep the callers of a function apart can show that a route is false. */
+static bool can_see_false_routes(const cg_graph *graph)
+{
+    return graph->tree || (graph->flows && graph->has_stack);
+}
+
+/* What the picture loses by leaving a node out. It cannot lose a required one. */
+static double loss_without(cg_chooser *c, cg_id node)
+{
+    if (cg_ranking_requires(c->by_cost, node) ||
+        (c->by_change && cg_ranking_requires(c->by_change, node)))
+        return INFINITY;
+    return cg_ranking_loss_without(c->by_cost, node);
+}
+
+/* Removes the function in the middle of a false route, unless one at its ends tells much less. */
+static bool mend(cg_chooser *c, cg_route route)
+{
+    bool is_required = cg_ranking_requires(c->by_cost, route.middle);
+    bool has_changed = c->by_change && cg_ranking_requires(c->by_change, route.middle);
+    double least = has_changed ? INFINITY : cg_ranking_loss_without(c->by_cost, route.middle) / 2;
+    cg_id ends[] = {route.last, route.first}, removed = has_changed ? CG_NONE : route.middle;
+    for (size_t i = 0; i < CG_COUNT(ends); i++) {
+        double loss = loss_without(c, ends[i]);
+        if (loss < least) {
+            least = loss;
+            removed = ends[i];
+        }
+    }
+    if (removed != CG_NONE)
+        set_aside(c, removed, removed == route.middle && is_required);
+    return removed != CG_NONE;
+}
+
+/* Returns false if the drawn nodes suggest no false route that can be mended. */
+static bool mend_a_false_route(cg_chooser *c)
+{
+    if (!can_see_false_routes(c->graph))
+        return false;
+    cg_false_routes found = cg_false_routes_of(&c->stacks, c->drawn, c->graph->nodes.count,
+                                               c->by_cost->candidates.percent);
+    free(c->misleading.items);
+    c->misleading = found.light_links;
+    return found.worst.middle != CG_NONE && c->mended_count++ < MOST_MENDED && mend(c, found.worst);
+}
+
+static void draw_structure(cg_chooser *c, size_t count, bool is_exact)
+{
+    cg_structure_order ranked = cg_structure_rank(c->selection);
+    for (size_t i = 0; i < (is_exact ? ranked.nodes.count : ranked.worthwhile); i++)
+        draw(c, ranked.nodes.items[i], count);
+    free(ranked.nodes.items);
+}
+
+/* The boxes of split functions take at most a third of the picture. */
+static size_t room_for_parts(const cg_chooser *c, size_t count)
+{
+    double percent = 0;
+    for (cg_id node = 0; node < c->graph->nodes.count; node++)
+        percent += c->split[node]
+                       ? cg_percent(c->graph->nodes.items[node].self.value, c->graph->total)
+                       : 0;
+    return CG_MIN(2 * c->split_count + (size_t)ceil(percent / CG_MOST_HIDDEN_PERCENT), count / 3);
+}
+
+static void draw_small_selection(cg_chooser *c, size_t count)
+{
+    for (cg_id node = 0; node < c->graph->nodes.count; node++) {
+        if (c->eligible[node] && !c->split[node])
+            draw(c, node, count);
+    }
+}
+
+cg_diagram *cg_chooser_take(cg_chooser *c, size_t count, bool by_cost, cg_error *err)
+{
+    bool is_small = c->selection->nodes.count <= CG_MIN(count, SMALL_SELECTION);
+    for (size_t i = 0; is_small && i < c->selection->nodes.count; i++)
+        cg_ranking_require(c->by_cost, c->selection->nodes.items[i]);
+    do
+        draw_best(c, count - room_for_parts(c, count));
+    while (mend_a_false_route(c));
+    if (is_small)
+        draw_small_selection(c, count);
+    else if (!c->graph->total)
+        draw_structure(c, count, false);
+    for (cg_id node = 0; by_cost && node < c->graph->nodes.count; node++)
+        c->drawn[node] |= c->split[node];
+    cg_diagram_plan plan = {.selection = c->selection,
+                            .drawn = c->drawn,
+                            .split = c->split,
+                            .most_boxes = count,
+                            .stacks = &c->stacks,
+                            .misleading = &c->misleading};
+    return cg_diagram_new(&plan, (cg_diagram_options){.by_cost = by_cost}, err);
+}
+
+static int hottest_first(const void *context, cg_id a, cg_id b)
+{
+    const cg_graph *graph = context;
+    const cg_node *x = &graph->nodes.items[a], *y = &graph->nodes.items[b];
+    int order = CG_COMPARE(y->self.value, x->self.value);
+    return order ? order
+                 : CG_COMPARE(cg_graph_heat_with_gc(graph, y), cg_graph_heat_with_gc(graph, x));
+}
+
+cg_view *cg_choose_nodes(const cg_view *selection, size_t count)
+{
+    const cg_graph *graph = selection->graph;
+    cg_chooser *c = cg_chooser_new(selection, count);
+    cg_id *hottest = cg_ids_in_order(graph->nodes.count, hottest_first, graph);
+    do
+        draw_best(c, count - CG_MIN(c->split_count, count));
+    while (mend_a_false_route(c));
+    if (!graph->total)
+        draw_structure(c, count, true);
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        if (selection->kept[hottest[i]])
+            draw(c, hottest[i], count);
+    }
+    cg_view *view = cg_view_new(graph, c->drawn);
+    view->omitted_nodes = selection->omitted_nodes + selection->nodes.count - view->nodes.count;
+    free(hottest);
+    cg_chooser_free(c);
+    return view;
+}

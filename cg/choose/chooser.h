@@ -1,0 +1,23 @@
+/* cg/choose/chooser.h: choosing the few nodes of a selection that explain its cost best, or in a
+ * comparison its change. */
+#ifndef CG_CHOOSER_H
+#define CG_CHOOSER_H
+
+#include "cg/choose/diagram.h"
+
+typedef struct cg_chooser cg_chooser;
+
+/* `room` is the most boxes that will be asked for: with more room, smaller costs earn one. The
+ * selection is borrowed. */
+cg_chooser *cg_chooser_new(const cg_view *selection, size_t room);
+void cg_chooser_free(cg_chooser *chooser);
+
+/* A diagram of at most `count` boxes, and fewer if the others would add next to nothing. A function
+ * that would join callers to callees that they never reach is left out, or split by caller if it is
+ * too costly for that. To try several counts, start with the largest. NULL on failure. */
+cg_diagram *cg_chooser_take(cg_chooser *chooser, size_t count, bool by_cost, cg_error *err);
+
+/* A view, without edges, of exactly `count` nodes, or of all if there are no more. */
+cg_view *cg_choose_nodes(const cg_view *selection, size_t count);
+
+#endif

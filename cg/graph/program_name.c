@@ -1,0 +1,46 @@
+#include "cg/graph/program_name.h"
+
+#include "cg/base/name.h"
+
+/* Files such as "<string>" and "[vdso]" are none. */
+static const char *place_of(const cg_node *node)
+{
+    const char *place = node->file ? node->file : node->module;
+    return place && !cg_is_one_of(place[0], "<[") ? place : NULL;
+}
+
+/* A package's entry point is named by its folder. */
+static cg_span name_of_place(const char *place)
+{
+    cg_span path = cg_span_of(place), name = cg_span_base_name(path);
+    bool is_generic = cg_span_starts(name, "__main__.") || cg_span_starts(name, "__init__.") ||
+                      cg_span_starts(name, "index.");
+    if (!is_generic || name.length == path.length)
+        return name;
+    return cg_span_base_name((cg_span){path.data, path.length - name.length - 1});
+}
+
+/* Java's profiles name no files, but the class of the main method will do. */
+static cg_span program_of(const cg_graph *graph, const cg_node *node)
+{
+    cg_span scope = {0}, leaf;
+    if (place_of(node))
+        return name_of_place(place_of(node));
+    if (graph->profile->family == CG_FAMILY_STACKS)
+        cg_name_cut_scope(cg_span_of(node->name), &scope, &leaf);
+    return cg_span_has(scope, ' ') ? (cg_span){0} : scope;
+}
+
+cg_span cg_graph_program_name(const cg_graph *graph, bool by_cost)
+{
+    if (graph->title || !by_cost || graph->grouped)
+        return cg_span_of(graph->title);
+    const cg_node *best = NULL;
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        const cg_node *node = &graph->nodes.items[i];
+        if (!node->library && program_of(graph, node).length &&
+            cg_graph_heat(graph, node) > (best ? cg_graph_heat(graph, best) : 0))
+            best = node;
+    }
+    return best ? program_of(graph, best) : cg_span_of(graph->profile->traits.usual_title);
+}

@@ -1,0 +1,162 @@
+#include "cg/tree/estimate.h"
+
+#include <math.h>
+
+#include "cg/graph/flows.h"
+#include "cg/profile/call_order.h"
+
+/* The number of stacks can grow exponentially, so a share of the run that is smaller than this, or
+ * that has risen this far, goes the rest of its way along the heaviest arcs. */
+static const double LEAST_SHARED_PART = 1.0 / 4000;
+enum { MOST_SHARED_DEPTH = 64 };
+
+/* A part of one copy's cost, on its way up to an entry. */
+typedef struct {
+    cg_id copy;
+    cg_id below; /* the piece that it was shared from, or CG_NONE */
+    unsigned depth;
+    double cost;
+} piece;
+
+typedef struct {
+    cg_stacks_builder *builder;
+    const cg_graph *graph;
+    const bool *kept;
+    const cg_flows *flows;
+    cg_links callers;
+    double least_shared;
+    CG_ARRAY(piece) pieces;
+    /* These depend on whether self cost or garbage collection is being shared. */
+    bool is_gc;
+    const double *along; /* by arc */
+    double *entering;    /* by copy: the flows that lead down into it */
+    cg_id *usual_frame;  /* by copy: at the end of its heaviest path from an entry */
+} estimator;
+
+static cg_id enter(estimator *work, cg_id parent, cg_id copy)
+{
+    cg_id node = work->graph->node_of[copy];
+    return work->kept[node] ? cg_stacks_enter(work->builder, parent, node) : parent;
+}
+
+/* 0 for a recursive call. */
+static double flow_along(const estimator *work, cg_id link)
+{
+    cg_id arc = work->callers.arc[link];
+    bool leads_down = cg_flows_lead_down(work->flows, &work->graph->profile->arcs.items[arc]);
+    return leads_down ? work->along[arc] : 0;
+}
+
+/* Also sets what enters the copy. CG_NONE for an entry. */
+static cg_id heaviest_caller(estimator *work, cg_id copy)
+{
+    const cg_id *node_of = work->graph->node_of;
+    cg_id best = CG_NONE;
+    double most = 0;
+    work->entering[copy] = 0;
+    for (cg_id link = work->callers.first[copy]; link < work->callers.first[copy + 1]; link++) {
+        cg_id caller = work->callers.target[link];
+        double flow = flow_along(work, link);
+        work->entering[copy] += flow;
+        if (flow > most || (flow == most && best != CG_NONE && node_of[caller] < node_of[best])) {
+            best = caller;
+            most = flow;
+        }
+    }
+    return best;
+}
+
+static void enter_heaviest_paths(estimator *work)
+{
+    size_t count = work->callers.count;
+    cg_id *order = cg_places_in_order(work->flows->place, count); /* inverts the places */
+    for (size_t i = 0; i < count; i++) {
+        cg_id caller = heaviest_caller(work, order[i]);
+        work->usual_frame[order[i]] =
+            enter(work, caller == CG_NONE ? 0 : work->usual_frame[caller], order[i]);
+    }
+    free(order);
+}
+
+/* Returns what is left: the shares that are too small to follow, or all of it at an entry. */
+static double share_among_callers(estimator *work, cg_id index)
+{
+    piece whole = work->pieces.items[index];
+    double left = whole.cost, entering = work->entering[whole.copy];
+    const cg_id *first = &work->callers.first[whole.copy];
+    for (cg_id link = first[0]; entering > 0 && link < first[1]; link++) {
+        double share = trunc(whole.cost * (flow_along(work, link) / entering));
+        if (fabs(share) <= work->least_shared)
+            continue;
+        CG_PUSH(work->pieces, (piece){work->callers.target[link], index, whole.depth + 1, share});
+        left -= share;
+    }
+    return left;
+}
+
+/* Charges the stack that reaches the piece by the heaviest path, and goes on as the piece came. */
+static void charge(estimator *work, cg_id index, double cost)
+{
+    const piece *at = &work->pieces.items[index];
+    cg_id frame = work->usual_frame[at->copy];
+    while (at->below != CG_NONE) {
+        at = &work->pieces.items[at->below];
+        frame = enter(work, frame, at->copy);
+    }
+    cg_frame_cost parts = {cost, work->is_gc ? 0 : cost, work->is_gc ? cost : 0};
+    cg_stacks_charge(work->builder, frame, work->graph->node_of[at->copy], parts);
+}
+
+static void share_cost(estimator *work, cg_id copy, double cost)
+{
+    work->pieces.count = 0;
+    CG_PUSH(work->pieces, (piece){copy, CG_NONE, 0, round(cost)});
+    for (cg_id i = 0; i < work->pieces.count; i++) {
+        double left = work->pieces.items[i].cost;
+        if (fabs(left) > work->least_shared && work->pieces.items[i].depth < MOST_SHARED_DEPTH)
+            left = share_among_callers(work, i);
+        if (left != 0)
+            charge(work, i, left);
+    }
+}
+
+static void share_self_costs(estimator *work, const cg_metric *metric, double unit_value)
+{
+    work->along = work->flows->along;
+    enter_heaviest_paths(work);
+    for (cg_id copy = 0; copy < work->callers.count; copy++) {
+        if (!cg_copy_is_collector(metric, copy))
+            share_cost(work, copy, (double)cg_column_value(&metric->self, copy) * unit_value);
+    }
+}
+
+static void share_gc(estimator *work, double unit_value)
+{
+    work->is_gc = true;
+    work->along = work->flows->gc_along;
+    enter_heaviest_paths(work);
+    for (cg_id copy = 0; copy < work->callers.count; copy++)
+        share_cost(work, copy, work->flows->own_gc[copy] * unit_value);
+}
+
+void cg_stacks_estimate(cg_stacks_builder *builder, const cg_graph *graph, const cg_metric *metric,
+                        double unit_value, const bool *kept)
+{
+    const cg_profile *profile = graph->profile;
+    bool is_known = graph->flows && metric == &profile->metrics.items[graph->metric];
+    cg_flows *own_flows = is_known ? NULL : cg_flows_new(graph, metric);
+    estimator work = {.builder = builder,
+                      .graph = graph,
+                      .kept = kept,
+                      .flows = is_known ? graph->flows : own_flows,
+                      .callers = cg_links_of_copies(profile, CG_TO_CALLERS),
+                      .least_shared = LEAST_SHARED_PART * fabs(unit_value) * (double)metric->total,
+                      .entering = CG_NEW(double, profile->copies.count),
+                      .usual_frame = CG_NEW(cg_id, profile->copies.count)};
+    share_self_costs(&work, metric, unit_value);
+    if (profile->has_gc)
+        share_gc(&work, unit_value);
+    cg_links_free(&work.callers);
+    cg_free_all((void *[]){work.entering, work.usual_frame, work.pieces.items}, 3);
+    cg_flows_free(own_flows);
+}

@@ -24,8 +24,8 @@ deps: ## install the packages for building and testing (Debian, Ubuntu)
 
 # a.out holds the example's table as MLton would, so the demo needs no MLton.
 demo: all ## draw an example profile as build/g.svg
-	tools/mlton-program examples/mlton/sources.txt | $(CC) -x c - -o $(BUILD)/a.out
-	$(PROGRAM) -keep '(from "main")' -gray $(BUILD)/a.out examples/mlton/mlmon.out -o $(BUILD)/g.svg
+	tools/mlton-program examples/mlton/tinyc/sources.txt | $(CC) -x c - -o $(BUILD)/a.out
+	$(PROGRAM) -keep '(from "main")' -gray $(BUILD)/a.out examples/mlton/tinyc/mlmon.out -o $(BUILD)/g.svg
 	@echo "Open $(BUILD)/g.svg in a browser."
 
 help: ## list these targets

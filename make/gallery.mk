@@ -9,7 +9,7 @@ gallery: all ## redraw the pictures in docs/gallery/
 	@mkdir -p $(GALLERY)
 	$(DRAW)/pstats.svg examples/pstats/docs.pstats
 	$(DRAW)/dark.svg -theme dark examples/pprof/svc-cpu-before.pb.gz
-	$(DRAW)/mlton.svg -keep '(from "main")' -gray examples/mlton/sources.txt examples/mlton/mlmon.out
+	$(DRAW)/mlton.svg -keep '(from "main")' -gray examples/mlton/tinyc/sources.txt examples/mlton/tinyc/mlmon.out
 	$(DRAW)/perf.svg examples/perf/calc-before.perf
 	$(DRAW)/comparison.svg -base examples/perf/calc-before.perf examples/perf/calc-after.perf
 	$(DRAW)/docs.flame.svg examples/folded/docs.folded

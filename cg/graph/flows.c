@@ -72,6 +72,10 @@ static void add_measured_arcs(network *net)
             add_arc(net, id, value_at(&metric->arc, id) + LEAST_WEIGHT);
     }
     free(entering);
+    /* What gprof's arcs do not bring to a function comes from its cycle, and does not start there.
+     */
+    if (profile->stack_rule == CG_STACK_GUESSED)
+        memset(net->costs, 0, profile->copies.count * sizeof *net->costs);
 }
 
 static void add_bounded_arcs(network *net)
@@ -147,6 +151,16 @@ cg_flows *cg_flows_new(const cg_graph *graph, const cg_metric *metric)
                       net.weights.items, precedence,     order};
     cg_free_all(arrays, CG_COUNT(arrays));
     return flows;
+}
+
+const cg_flows *cg_graph_flows(const cg_graph *graph)
+{
+    if (!graph->flows->place) {
+        cg_flows *made = cg_flows_new(graph, &graph->profile->metrics.items[graph->metric]);
+        *graph->flows = *made;
+        free(made);
+    }
+    return graph->flows;
 }
 
 void cg_flows_free(cg_flows *flows)

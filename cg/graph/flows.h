@@ -20,6 +20,10 @@ struct cg_flows {
 cg_flows *cg_flows_new(const cg_graph *graph, const cg_metric *metric);
 void cg_flows_free(cg_flows *flows);
 
+/* The flows of the graph's own metric, for a graph that has `flows`. The first call computes them,
+ * since a table needs none. They belong to the graph. */
+const cg_flows *cg_graph_flows(const cg_graph *graph);
+
 /* False for a recursive call. The other arcs form no cycle. */
 static inline bool cg_flows_lead_down(const cg_flows *flows, const cg_arc *arc)
 {

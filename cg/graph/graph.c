@@ -45,7 +45,7 @@ cg_graph *cg_graph_new(const cg_profile *profile, const cg_graph_options *option
     cg_ids_settle(graph);
     cg_measure_nodes(graph);
     if (profile->family == CG_FAMILY_STATIC && graph->total)
-        graph->flows = cg_flows_new(graph, &profile->metrics.items[graph->metric]);
+        graph->flows = CG_NEW(cg_flows, 1);
     return graph;
 }
 

@@ -60,7 +60,7 @@ typedef struct {
     cg_comparison *comparison; /* NULL unless there is a base */
 
     cg_tree *tree;      /* tree families only; see cg/profile/tree.h */
-    cg_flows *flows;    /* static family only, if it has costs */
+    cg_flows *flows;    /* static family only, if it has costs; read it with cg_graph_flows */
     bool *is_split;     /* by master; NULL if none is */
     bool *is_master;    /* by node: it is a whole master */
     bool *is_recursive; /* by master */

@@ -35,11 +35,13 @@ cg_span cg_graph_program_name(const cg_graph *graph, bool by_cost)
 {
     if (graph->title || !by_cost || graph->grouped)
         return cg_span_of(graph->title);
+    /* A function that holds little of the run need not be in the program's main file. */
+    double least = graph->has_stack ? 25 : 0;
     const cg_node *best = NULL;
     for (size_t i = 0; i < graph->nodes.count; i++) {
         const cg_node *node = &graph->nodes.items[i];
         if (!node->library && program_of(graph, node).length &&
-            cg_graph_heat(graph, node) > (best ? cg_graph_heat(graph, best) : 0))
+            cg_graph_heat(graph, node) > (best ? cg_graph_heat(graph, best) : least))
             best = node;
     }
     return best ? program_of(graph, best) : cg_span_of(graph->profile->traits.usual_title);

@@ -148,7 +148,7 @@ void cg_stacks_estimate(cg_stacks_builder *builder, const cg_graph *graph, const
     estimator work = {.builder = builder,
                       .graph = graph,
                       .kept = kept,
-                      .flows = is_known ? graph->flows : own_flows,
+                      .flows = is_known ? cg_graph_flows(graph) : own_flows,
                       .callers = cg_links_of_copies(profile, CG_TO_CALLERS),
                       .least_shared = LEAST_SHARED_PART * fabs(unit_value) * (double)metric->total,
                       .entering = CG_NEW(double, profile->copies.count),

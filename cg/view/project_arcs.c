@@ -37,7 +37,8 @@ static cg_cost strength_of(const cg_projection *projection, cg_id id)
         return cg_column_value(&projection->metric->arc, id);
     if (!graph->flows)
         return cg_column_value(&graph->profile->arc_calls, id);
-    double flow = round(graph->flows->along[id] + graph->flows->gc_along[id]);
+    const cg_flows *flows = cg_graph_flows(graph);
+    double flow = round(flows->along[id] + flows->gc_along[id]);
     return flow < (double)graph->total ? (cg_cost)flow : graph->total;
 }
 

@@ -4,11 +4,11 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "cg/base/name.h"
+#include "cg/choose/chooser.h"
 #include "cg/compare/causes.h"
 #include "cg/compare/compare.h"
 #include "cg/profile/master.h"
 #include "cg/profile/shape.h"
-#include "cg/view/budget.h"
 #include "formats/registry.h"
 #include "render/registry.h"
 
@@ -97,7 +97,7 @@ static void view_graph(const cg_graph *graph, uint64_t *choices)
     cg_error err;
     bool *kept = choose_set(choices, graph->nodes.count, 1 + choose(choices, 2));
     cg_view *view = cg_view_new(graph, kept);
-    cg_view_free(cg_budget_choose(view, 3));
+    cg_view_free(cg_choose_nodes(view, 3));
     if (graph->comparison)
         graph->comparison->causes = cg_causes_find(graph, NULL);
     if (cg_view_project(view, &err))
@@ -135,6 +135,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     options.read.raw_names = choose(&choices, 4) == 0;
     options.read.want_labels = choose(&choices, 2);
     options.read.want_lines = choose(&choices, 2);
+    options.infer_calls = choose(&choices, 8) != 0;
 
     cg_profile *profile = NULL;
     fuzz_load(&profile, bytes, &options);

@@ -2,8 +2,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cg/view/budget.h"
-#include "cg/view/thin.h"
+#include "cg/choose/chooser.h"
 #include "render/picture/picture.h"
 #include "render/registry.h"
 #include "tests/unit/test.h"
@@ -35,7 +34,7 @@ static void sample_free(sample s)
 static void assert_chosen(const sample *s, size_t count, const char *expected)
 {
     cg_buffer names = {0};
-    cg_view *view = cg_budget_choose(s->view, count);
+    cg_view *view = cg_choose_nodes(s->view, count);
     for (size_t i = 0; i < view->nodes.count; i++)
         cg_buffer_format(&names, "%s%s", i ? " " : "", cg_view_node(view, i)->name);
     ASSERT_TEXT(cg_buffer_text(&names), expected);
@@ -62,19 +61,26 @@ TEST(the_last_node_that_holds_all_the_cost_is_no_mere_link)
     sample_free(s);
 }
 
+/* The arrows are listed in the order of the boxes that they enter. */
 static void assert_forest(const sample *s, const char *expected, size_t edge_count)
 {
-    cg_edge_order order = cg_edge_order_of(s->view, true);
+    cg_error err;
+    cg_diagram_options options = {.by_cost = true, .every_edge = true};
+    cg_diagram *diagram = cg_diagram_of_all(s->view, options, &err);
+    REQUIRE(diagram);
     cg_buffer forest = {0};
-    for (size_t i = 0; i < order.forest_count; i++) {
-        const cg_edge *edge = &s->view->edges.items[order.edges.items[i]];
-        cg_buffer_format(&forest, "%s>%s ", s->graph->nodes.items[edge->from].name,
-                         s->graph->nodes.items[edge->to].name);
+    for (cg_id box = 0; box < diagram->boxes.count; box++) {
+        for (size_t i = 0; i < diagram->forest_count; i++) {
+            const cg_arrow *arrow = &diagram->arrows.items[i];
+            if (arrow->to == box)
+                cg_buffer_format(&forest, "%s>%s ", diagram->boxes.items[arrow->from].shown.name,
+                                 diagram->boxes.items[box].shown.name);
+        }
     }
     ASSERT_TEXT(cg_buffer_text(&forest), expected);
-    ASSERT_NUMBER(order.edges.count, edge_count);
+    ASSERT_NUMBER(diagram->arrows.count, edge_count);
     cg_buffer_free(&forest);
-    cg_edge_order_free(&order);
+    cg_diagram_free(diagram);
 }
 
 TEST(the_forest_gives_each_node_its_heaviest_caller_that_is_not_below_it)
@@ -87,7 +93,7 @@ TEST(the_forest_gives_each_node_its_heaviest_caller_that_is_not_below_it)
 TEST(a_heavy_caller_wins_even_if_every_way_to_it_is_light)
 {
     sample s = sample_of("main;leaf 30\nmain;a;hub;leaf 20\nmain;b;hub;leaf 19\n");
-    assert_forest(&s, "hub>leaf main>a a>hub main>b ", 6);
+    assert_forest(&s, "main>a main>b a>hub hub>leaf ", 6);
     sample_free(s);
 }
 
@@ -167,10 +173,8 @@ TEST(a_layout_that_fails_is_tried_again_with_one_caller_for_each_node)
     CU_ASSERT_PTR_NOT_NULL(strstr(cg_buffer_text(&svg), "<title>a-&gt;b</title>"));
     CU_ASSERT_PTR_NULL(strstr(cg_buffer_text(&svg), "<title>main-&gt;b</title>"));
     REQUIRE(notes.count == 1);
-    ASSERT_TEXT(
-        notes.items[0].text,
-        "the picture shows 3 functions, accounting for 100% of the run, and 2 of 3 edges; more "
-        "edges would take too long to lay out (-T dot has them all)");
+    ASSERT_TEXT(notes.items[0].text, "the picture shows 2 of 3 edges; more edges would take too "
+                                     "long to lay out (-T dot has them all)");
     cg_notes_free(&notes);
     cg_buffer_free(&svg);
     sample_free(s);

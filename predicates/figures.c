@@ -26,8 +26,8 @@ static cg_figure tested_figure(const cg_graph *graph, cg_id id, const cg_step *s
     const cg_node *node = &graph->nodes.items[id];
     if (step->op->figure == CG_OF_SELF)
         return node->self;
-    /* mlprof has zeros where a profile was made without stacks. */
-    if (graph->profile->traits.follows_mlprof && graph->profile->stack_rule == CG_STACK_NONE)
+    if (graph->profile->traits.missing_costs_are_zero &&
+        graph->profile->stack_rule == CG_STACK_NONE)
         return cg_exact(0);
     return step->op->figure == CG_OF_STACK ? node->stack : node->gc;
 }

@@ -117,15 +117,15 @@ static bool try_short_names(search *work, const cg_graph *graph, name_test *pass
 
 static bool try_as_recorded(search *work)
 {
-    bool follows_mlprof = work->profile->traits.follows_mlprof;
+    bool patterns_match_position = work->profile->traits.patterns_match_position;
     if (!work->query.pattern)
         return try_names(work, AS_RECORDED, is_equal);
     if (work->query.is_word && try_names(work, AS_RECORDED, is_equal))
         return true;
     /* The word `score` is the function score(json const&), and not score_all(). */
-    if (work->query.is_word && !follows_mlprof && try_names(work, ABRIDGED, is_equal))
+    if (work->query.is_word && !patterns_match_position && try_names(work, ABRIDGED, is_equal))
         return true;
-    return try_names(work, follows_mlprof ? WITH_POSITION : AS_RECORDED, fits_pattern);
+    return try_names(work, patterns_match_position ? WITH_POSITION : AS_RECORDED, fits_pattern);
 }
 
 static bool try_as_shown(search *work, const cg_graph *graph)
@@ -139,7 +139,8 @@ static bool try_as_shown(search *work, const cg_graph *graph)
     }
     /* With mlprof, "name$" selects nothing, since the position follows the name. */
     return try_names(work, WITH_POSITION, looks_like) ||
-           (!work->profile->traits.follows_mlprof && try_names(work, ABRIDGED, fits_pattern));
+           (!work->profile->traits.patterns_match_position &&
+            try_names(work, ABRIDGED, fits_pattern));
 }
 
 cg_name_matches cg_lookup_functions(cg_name_query query, const cg_profile *profile,

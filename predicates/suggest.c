@@ -79,7 +79,8 @@ void cg_lookup_add_hint(cg_buffer *out, const char *text, const cg_profile *prof
 {
     cg_buffer search = {0};
     cg_span stem = cg_span_of(text);
-    bool misses_position = profile->traits.follows_mlprof && cg_span_take_suffix(&stem, "$");
+    bool misses_position =
+        profile->traits.patterns_match_position && cg_span_take_suffix(&stem, "$");
     cg_buffer_format(&search, strchr(text, '|') ? ".*(?:%.*s%s)" : ".*%.*s%s", (int)stem.length,
                      stem.data, misses_position ? "( |$)" : "");
     const char *found = find_example(profile, search.data, CG_PATTERN_AT_START, false);

@@ -21,7 +21,7 @@ static void add_label(cg_buffer *line, const cg_writing *writing, const cg_node 
         add_label_line(line, position.data);
         cg_buffer_free(&position);
     }
-    if (node->context && !graph->profile->traits.follows_mlprof)
+    if (node->context && !graph->profile->traits.reports_like_mlprof)
         add_label_line(line, node->context);
     cg_cells cells = cg_caption_cells(graph, node, writing->style);
     for (size_t i = 0; cg_caption_has_cost(node) && i < cells.count; i++)

@@ -96,7 +96,7 @@ static void add_figure_headings(table *work)
 
 static void start_grid(table *work)
 {
-    work->grid = (cg_grid){.widest = work->graph->profile->traits.follows_mlprof
+    work->grid = (cg_grid){.widest = work->graph->profile->traits.reports_like_mlprof
                                          ? 0
                                          : CG_MAX(work->terminal.columns, CG_NAME_WIDTH),
                            .in_colour = work->terminal.has_colour};
@@ -279,7 +279,7 @@ static bool write_table(const cg_writing *writing, FILE *out)
 {
     const cg_graph *graph = writing->view->graph;
     table work = {writing, graph, writing->style,
-                  .is_mlprofs = graph->profile->traits.follows_mlprof && !graph->comparison};
+                  .is_mlprofs = graph->profile->traits.reports_like_mlprof && !graph->comparison};
     if (!work.is_mlprofs)
         work.terminal = writing->terminal;
     bool ok = cg_columns_add(&work.extra, graph, writing->style->columns, writing->err);

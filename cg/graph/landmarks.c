@@ -8,7 +8,7 @@ bool cg_master_is_nameless(const cg_profile *profile, const cg_master *master)
 {
     cg_span leaf = cg_span_of(master->name), scope;
     cg_name_cut_scope(leaf, &scope, &leaf);
-    if (profile->traits.follows_mlprof && cg_span_is(leaf, "fn"))
+    if (profile->traits.anonymous_name && cg_span_is(leaf, profile->traits.anonymous_name))
         return true;
     return (cg_span_starts(leaf, "<") && cg_span_ends(leaf, ">")) ||
            (cg_span_starts(leaf, "{") && cg_span_ends(leaf, "}"));

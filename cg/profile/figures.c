@@ -189,8 +189,7 @@ cg_costs *cg_figures_of_classes(const cg_classes *classes, const cg_metric *metr
         measure_arcs(classes, metric, costs);
     cg_column gc =
         classes->has_gc ? sum_by_class(classes, &metric->gc, &metric->master_gc) : (cg_column){0};
-    /* mlprof prints its counters as they are, and so do we. */
-    cg_cost ceiling = classes->profile->traits.follows_mlprof ? UINT64_MAX : metric->total;
+    cg_cost ceiling = classes->profile->traits.stack_may_exceed_total ? UINT64_MAX : metric->total;
     for (cg_id node = 0; node < classes->count; node++) {
         costs[node].stack =
             classes->has_stack ? cg_figure_cap(costs[node].stack, ceiling) : (cg_figure){0};

@@ -18,7 +18,7 @@ void cg_profile_shorten_names(cg_profile *profile)
     for (size_t i = 0; i < profile->masters.count; i++) {
         cg_master *master = &profile->masters.items[i];
         cg_span name = cg_span_of(master->name), scope;
-        if (profile->traits.follows_mlprof)
+        if (profile->traits.has_dotted_names)
             name = master->file ? last_dotted_piece(name) : name;
         else if (!master->stem) /* else the dots are those of a path */
             cg_name_cut_scope(name, &scope, &name);

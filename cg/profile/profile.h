@@ -42,8 +42,18 @@ typedef struct {
     /* The edges are a compiler's: each can be taken, and nothing says that it was. One copy may
      * then call another of its master without any recursion. */
     bool edges_are_possible;
-    /* Names, tables and figures keep mlprof's conventions, which its users' scripts rely on. */
-    bool follows_mlprof;
+    /* A function's name is a dotted path of modules, such as List.map, which identifies it without
+     * the help of its file. */
+    bool has_dotted_names;
+    /* A pattern is matched against the name followed by the source position, and nothing else. */
+    bool patterns_match_position;
+    /* A stack cost is shown as it was recorded, even where it is more than the total. */
+    bool stack_may_exceed_total;
+    /* If no stacks were recorded, predicates take the stack and GC costs as 0, not as unknown. */
+    bool missing_costs_are_zero;
+    /* The table and the call graph are written as mlprof writes them, since scripts parse those.
+     * Only the writers look at this. */
+    bool reports_like_mlprof;
     /* Only the structure is known. Its one metric has the total 0, and no figure of it is shown. */
     bool has_no_costs;
     /* Threads and processes are labels like any other, so they come with those. */
@@ -53,6 +63,8 @@ typedef struct {
     bool is_mostly_start_up;
     /* Costs are numbers of events, which say more than their shares of the total do. */
     bool counts_events;
+    /* The name that the compiler gives to every anonymous function, or NULL. */
+    const char *anonymous_name;
     /* Each name that starts so pools many functions, and says little about any of them; or NULL. */
     const char *pooled_prefix;
     const char *usual_title;  /* for a picture, where nothing names the program; or NULL */

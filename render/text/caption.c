@@ -70,7 +70,7 @@ static cg_amount raw_cell(const cg_graph *graph, cg_figure figure)
 {
     if (!figure.known)
         return (cg_amount){"-"};
-    if (graph->profile->traits.follows_mlprof && strcmp(graph->unit, "ticks") == 0)
+    if (graph->profile->traits.reports_like_mlprof && strcmp(graph->unit, "ticks") == 0)
         return surround("(", cg_caption_seconds(figure.value), "s)");
     return surround("(", cg_caption_count(figure, graph->scale), ")");
 }

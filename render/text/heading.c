@@ -187,7 +187,7 @@ void cg_heading_write(const cg_graph *graph, const cg_style *style, bool rounded
     const cg_profile *profile = graph->profile;
     if (graph->comparison)
         write_comparison(graph, style, out);
-    else if (profile->traits.follows_mlprof)
+    else if (profile->traits.reports_like_mlprof)
         write_mlprof_total(graph, out);
     else
         write_total(graph, style, rounded, out);

@@ -15,7 +15,7 @@ static bool has_row(const cg_writing *writing, cg_id id)
         (change && (change->base_self.value || change->base_stack.value)))
         return true;
     /* A count profile doubles as a coverage report. */
-    if (graph->profile->traits.follows_mlprof)
+    if (graph->profile->traits.reports_like_mlprof)
         return strcmp(graph->unit, "count") == 0 && node->file;
     return writing->style->selected || node->calls.value || !node->self.known;
 }

@@ -153,10 +153,10 @@ static void add_position(cg_words *w, cg_id node, const cg_node *twin, const cha
     cg_span file = short_path(about->file);
     bool shares_file = twin && cg_span_equal(file, short_path(twin->file));
     bool wants_line = w->style->show_line || shares_file || is_anonymous(about);
-    bool is_compiled = w->graph->profile->traits.follows_mlprof;
+    bool has_dotted_names = w->graph->profile->traits.has_dotted_names;
     bool wants_file =
         wants_line || twin ||
-        (is_named_by_file(about) && !is_compiled && cg_text_compare(about->file, usual) != 0);
+        (is_named_by_file(about) && !has_dotted_names && cg_text_compare(about->file, usual) != 0);
     cg_span embedded = w->graph->grouped ? (cg_span){0} : embedded_position(about);
     cg_buffer place = {0};
     if (embedded.length) {

@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "cli/help.h"
 #include "cli/messages.h"
 #include "cli/os/cleanup.h"
 #include "cli/pipeline.h"

@@ -1,4 +1,5 @@
-/* Every option, in the order of -help. The manual page and the completions are made from that. */
+/* Every option, in the order of -help. The manual page and the completions are generated from this
+ * table too, and go by the placeholders FILE, INPUT, DIR, FORMAT, TYPE and KEY. */
 #include "cli/options.h"
 
 #define OPTION(name, argument, kind, field, help)                                                  \
@@ -16,9 +17,10 @@
 
 const cg_option cg_option_table[] = {
     HEADING("Input"),
-    OPTION("format", "NAME", TEXT, format, "skip detection and read this format"),
-    OPTION("metric", "NAME", TEXT, metric, "the cost to show; -info lists those there are"),
-    OPTION("names", "tidy|raw", CHOICE, names, "demangle and merge spellings (default), or do not"),
+    OPTION("format", "FORMAT", TEXT, format, "skip detection and read this format"),
+    OPTION("metric", "NAME", TEXT, metric, "the cost to show; -info lists the metrics"),
+    OPTION("names", "tidy|raw", CHOICE, names,
+           "demangle and merge spellings (tidy, the default), or keep the file's"),
     OPTION("long-name", NULL, FLAG, long_name, "with false, drop the scope from names"),
     OPTION("mlmon", "FILE", LIST, input_lists, "also read the inputs that FILE lists"),
     OPTION("infer-calls", NULL, FLAG, infer_calls, "with false, add no calls to MLton's table"),
@@ -27,21 +29,25 @@ const cg_option cg_option_table[] = {
     HEADING("Selecting (figures still cover the whole run)"),
     OPTION("keep", "EXP", KEEP, keep, "show only the functions that EXP selects"),
     OPTION("thresh", "X", THRESHOLD, keep, "the same as -keep '(thresh X)'"),
-    NUMBER("max-nodes", max_nodes, 0, UINT32_MAX, "show the N that explain most; 0 draws all"),
-    OPTION("split", "RE", LIST, splits, "one node for each copy or caller of what matches"),
-    OPTION("group", "KEY", TEXT, group, "by file, line, dir, module, namespace or a label: thread"),
+    NUMBER("max-nodes", max_nodes, 0, UINT32_MAX,
+           "show the N functions that explain the most; 0 draws all"),
+    OPTION("split", "RE", LIST, splits, "give matching functions a node for each copy or caller"),
+    OPTION("group", "KEY", TEXT, group,
+           "one node for each file, line, dir, module, namespace or label, such as thread"),
 
     HEADING("Shaping (changes the figures)"),
     OPTION("focus", "EXP", ONCE, focus, "count only samples whose stack holds EXP"),
     OPTION("ignore", "EXP", ONCE, ignore, "leave out samples whose stack holds EXP"),
-    OPTION("fold", "EXP", ONCE, fold, "charge EXP's own cost to its callers"),
+    OPTION("fold", "EXP", ONCE, fold, "charge the self cost of EXP to its callers"),
     OPTION("time", "FROM-TO", TEXT, time, "count only these seconds; either end may be open"),
-    OPTION("relative", NULL, FLAG, relative, "give shares of what -focus, -ignore and -time left"),
+    OPTION("relative", NULL, FLAG, relative,
+           "give shares of the samples that -focus, -ignore and -time leave"),
 
     HEADING("Output"),
-    OPTION("o", "FILE", LIST, outputs, "write FILE, typed by its extension; repeatable"),
-    OPTION("T", "TYPE", TEXT, type, "the type for standard output, or for an untyped -o"),
-    OPTION("call-graph", "FILE", TEXT, call_graph, "also write mlprof's DOT"),
+    OPTION("o", "FILE", LIST, outputs, "write FILE, whose extension gives the type; repeatable"),
+    OPTION("T", "TYPE", TEXT, type,
+           "the type for standard output, or for an -o without a known extension"),
+    OPTION("call-graph", "FILE", TEXT, call_graph, "also write the graph in DOT, as mlprof does"),
     OPTION("info", NULL, FLAG, info, "describe the input: metrics, attributes, summaries"),
     OPTION("summary", "NAME", TEXT, summary, "print one of the summary tables of -info in full"),
     OPTION("sort", "self|stack", CHOICE, sort, "the order of the table (default self)"),
@@ -65,10 +71,10 @@ const cg_option cg_option_table[] = {
     OPTION("base", "INPUT", LIST, bases, "an earlier run, or a folder of them; repeatable"),
     OPTION("normalize", NULL, FLAG, normalize, "first scale the base to the new total"),
     OPTION("noise", "auto|none", CHOICE, noise,
-           "test changes against sampling noise (default), or not"),
+           "test changes against noise (auto, the default), or take them as they are"),
     OPTION("fail-if", "EXP", ONCE, fail_if, "exit with 3 if EXP selects anything"),
     OPTION("margin", "P", TEXT, margin,
-           "keep the lines of -o FILE.dot that moved by P points or less"),
+           "in an existing DOT file, keep lines that moved by P points or less"),
 
     HEADING("General"),
     OPTION("quiet", NULL, FLAG, quiet, "print no notes or progress"),

@@ -51,7 +51,4 @@ bool cg_options_parse(cg_options *options, int argc, char *const *argv, cg_notes
                       cg_error *err);
 void cg_options_free(cg_options *options);
 
-/* cli/help.c */
-void cg_help_write(FILE *out);
-
 #endif

@@ -1,4 +1,4 @@
-# Installing. The manual page and the completions are generated from the program's -help.
+# Installing. The manual page and the completions are generated from the program's own tables.
 
 .PHONY: manual install uninstall lint-completion
 
@@ -18,11 +18,19 @@ BASH_COMPLETION := $(BUILD)/cgraph-prof.bash
 ZSH_COMPLETION := $(BUILD)/cgraph-prof.zsh
 MANUAL := $(MAN_PAGE) $(BASH_COMPLETION) $(ZSH_COMPLETION)
 
+MANUAL_GENERATOR := $(BUILD)/generate-manual
+$(MANUAL_GENERATOR): $(wildcard tools/manual/*.[ch]) $(LIBRARY_OBJECTS)
+	$(QUIET)rm -f $@ && $(CC) $(PROJECT_CFLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ \
+		$(filter %.c %.o,$^) $(PROJECT_LIBS) $(LDLIBS)
+
+# The date of the release, not of the build, keeps the page reproducible.
+RELEASE_DATE = $(shell date -u +%F -d "$$(sed -n '/^ -- /{s/.*>  //p;q;}' debian/changelog)")
+
 $(MAN_PAGE): MANUAL_KIND := man
 $(BASH_COMPLETION): MANUAL_KIND := bash
 $(ZSH_COMPLETION): MANUAL_KIND := zsh
-$(MANUAL): $(PROGRAM) $(wildcard tools/manual/*) debian/changelog
-	$(QUIET)rm -f $@ && tools/manual/generate $(MANUAL_KIND) $(PROGRAM) >$@
+$(MANUAL): $(MANUAL_GENERATOR) $(wildcard tools/manual/*.in) debian/changelog
+	$(QUIET)rm -f $@ && $(MANUAL_GENERATOR) $(MANUAL_KIND) $(RELEASE_DATE) <tools/manual/$(MANUAL_KIND).in >$@
 
 DOCUMENTS = README.md CHANGELOG.md LICENSE $(shell find docs -type f)
 

@@ -197,3 +197,8 @@ bool cg_partition_by_group(cg_graph *graph, const char *key, cg_error *err)
     cg_buffer_free(&work.scratch);
     return true;
 }
+
+const char *cg_group_key_at(size_t index)
+{
+    return index < CG_COUNT(fields) ? fields[index].key : NULL;
+}

@@ -2,7 +2,7 @@
 
 cg_id cg_reading_line(cg_reading *reading, cg_span file, uint32_t line)
 {
-    /* One more than the context's id, so that a frame that says nothing has no line. */
+    /* The context's id plus one, so that a zero-initialized frame has no line. */
     return reading->options->want_lines
                ? cg_profile_context(reading->profile, (cg_span){0}, file, line) + 1
                : 0;
@@ -11,6 +11,8 @@ cg_id cg_reading_line(cg_reading *reading, cg_span file, uint32_t line)
 void cg_samples_free(cg_samples *samples)
 {
     free(samples->path);
+    free(samples->rows.items);
+    free(samples->pending_rows.items);
 }
 
 static bool fail(const cg_samples *samples, const char *cause)
@@ -37,6 +39,7 @@ void cg_samples_clear_labels(cg_samples *samples)
 {
     samples->labels_changed |= samples->label_count > 0;
     samples->label_count = 0;
+    samples->task = (cg_task){0};
 }
 
 static const char *key_at(const cg_samples *samples, size_t at)
@@ -69,8 +72,41 @@ void cg_samples_label(cg_samples *samples, cg_span key_bytes, cg_span value)
     samples->labels_changed = true;
 }
 
-/* Spells the set as "key=text, key=text". A new set starts a new tree. */
-static void settle_labels(cg_samples *samples)
+static void remove_label(cg_samples *samples, const char *key)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < samples->label_count; i++) {
+        if (strcmp(key_at(samples, i), key) != 0)
+            samples->labels[kept++] = samples->labels[i];
+    }
+    samples->labels_changed |= kept < samples->label_count;
+    samples->label_count = kept;
+}
+
+static void update_task_label(cg_samples *samples, const char *key, cg_span *current, cg_span value)
+{
+    if (cg_span_equal(*current, value))
+        return;
+    *current = cg_span_of(cg_profile_text(samples->reading->profile, value));
+    if (value.length)
+        cg_samples_label(samples, cg_span_of(key), value);
+    else
+        remove_label(samples, key);
+}
+
+void cg_samples_task(cg_samples *samples, cg_task task)
+{
+    const cg_reading *reading = samples->reading;
+    if (reading->options->want_threads ||
+        (reading->options->want_labels && reading->profile->traits.threads_are_labels)) {
+        update_task_label(samples, "thread", &samples->task.thread, task.thread);
+        update_task_label(samples, "process", &samples->task.process, task.process);
+    }
+}
+
+/* Brings `label_words` up to date. Each set of labels has its own tree, so when the set changes,
+ * the copies that were found under the old one no longer apply. */
+static void apply_labels(cg_samples *samples)
 {
     cg_profile *profile = samples->reading->profile;
     cg_buffer words = {0};
@@ -79,17 +115,19 @@ static void settle_labels(cg_samples *samples)
         cg_buffer_add_text(&words, key_at(samples, i));
         cg_buffer_add_char(&words, '=');
         cg_span text = profile->texts.strings.items[samples->labels[i].value], before;
-        /* Doubled, a comma in a text cannot make two sets look alike. */
+        /* Commas in values are doubled, so that two different sets never have the same text. */
         while (cg_span_cut(text, ",", &before, &text)) {
             cg_buffer_add(&words, before);
             cg_buffer_add_text(&words, ",,");
         }
         cg_buffer_add(&words, text);
     }
-    const char *settled = cg_profile_text(profile, cg_buffer_span(&words));
-    if (settled != samples->label_words)
+    const char *joined = cg_profile_text(profile, cg_buffer_span(&words));
+    if (joined != samples->label_words) {
         samples->placed = 0;
-    samples->label_words = settled;
+        samples->generation++;
+    }
+    samples->label_words = joined;
     samples->labels_changed = false;
     cg_buffer_free(&words);
 }
@@ -104,6 +142,7 @@ void cg_samples_time(cg_samples *samples, uint64_t ns)
     samples->reading->profile->filtered |= samples->is_out_of_time;
 }
 
+/* The labels become part of a root's context, and attributes of every new copy. */
 static cg_id place_labelled(cg_samples *samples, cg_id caller, cg_frame frame)
 {
     cg_profile *profile = samples->reading->profile;
@@ -138,8 +177,48 @@ cg_id cg_samples_place(cg_samples *samples, cg_id caller, cg_frame frame)
     if (caller != CG_NONE && !cg_samples_allow_depth(samples, copies[caller].depth + 1U))
         return CG_NONE;
     if (samples->labels_changed)
-        settle_labels(samples);
+        apply_labels(samples);
     return place(samples, caller, frame);
+}
+
+void cg_samples_use_table(cg_samples *samples, cg_stack_table table)
+{
+    samples->table = table;
+    samples->generation++;
+}
+
+static bool is_placed(const cg_samples *samples, int64_t row)
+{
+    return (uint64_t)row < samples->rows.count &&
+           samples->rows.items[row].generation == samples->generation;
+}
+
+static void remember_row(cg_samples *samples, int64_t row, cg_id copy)
+{
+    while (samples->rows.count <= (uint64_t)row)
+        CG_PUSH(samples->rows, (cg_placed_row){0});
+    samples->rows.items[row] = (cg_placed_row){copy, samples->generation};
+}
+
+bool cg_samples_find_row(cg_samples *samples, int64_t row, cg_id *copy)
+{
+    const cg_stack_table *table = &samples->table;
+    if (samples->labels_changed)
+        apply_labels(samples);
+    samples->pending_rows.count = 0;
+    while (row >= 0 && !is_placed(samples, row)) {
+        CG_PUSH(samples->pending_rows, row);
+        if (!table->find_parent(table->context, row, &row))
+            return false;
+    }
+    *copy = row < 0 ? CG_NONE : samples->rows.items[row].copy;
+    while (samples->pending_rows.count) {
+        row = samples->pending_rows.items[--samples->pending_rows.count];
+        if (!table->place_row(table->context, row, copy))
+            return false;
+        remember_row(samples, row, *copy);
+    }
+    return true;
 }
 
 cg_chain cg_samples_start_chain(cg_samples *samples, cg_id caller, bool is_new)
@@ -156,25 +235,26 @@ cg_chain cg_samples_start_chain(cg_samples *samples, cg_id caller, bool is_new)
     return (cg_chain){profile->copies.items + count, room, (cg_id)count, caller, depth};
 }
 
-static inline bool continues(const cg_sample_step *step)
+static inline bool merges_with_caller(const cg_sample_step *step)
 {
     const cg_frame *frame = &step->frame, *caller = &step[-1].frame;
     return frame->extent != CG_FRAME_WHOLE && frame->master == caller->master &&
            (frame->extent == CG_FRAME_UNKNOWN || caller->extent == CG_FRAME_WHOLE);
 }
 
-/* A frame and the pieces that continue it are one copy, at the line of the innermost. */
+/* Finds the copies of the steps that lack one. Merged frames share one copy, which has the line of
+ * the innermost of them. */
 static void place_path(cg_samples *samples)
 {
     cg_sample_step *path = samples->path;
     size_t at = CG_MIN(samples->placed, samples->depth - 1);
-    while (at && (continues(&path[at]) || path[at - 1].copy == CG_NONE))
+    while (at && (merges_with_caller(&path[at]) || path[at - 1].copy == CG_NONE))
         at--;
     cg_id caller = at ? path[at - 1].copy : CG_NONE;
     for (cg_sample_step *step = path + at, *last = path + samples->depth - 1; step <= last;
          step++) {
         cg_frame frame = step->frame;
-        for (; step < last && continues(step + 1); step++) {
+        for (; step < last && merges_with_caller(step + 1); step++) {
             step->copy = CG_NONE;
             frame.line = step[1].frame.line;
         }
@@ -188,7 +268,7 @@ cg_id cg_samples_leaf(cg_samples *samples)
     if (!samples->depth || samples->is_out_of_time)
         return CG_NONE;
     if (samples->labels_changed)
-        settle_labels(samples);
+        apply_labels(samples);
     if (samples->placed < samples->depth || samples->path[samples->depth - 1].copy == CG_NONE)
         place_path(samples);
     return samples->path[samples->depth - 1].copy;

@@ -1,24 +1,34 @@
-/* formats/samples.h: the one way from a reader's samples to the tree of calling contexts.
+/* formats/samples.h: turns a reader's samples into the profile's tree of calling contexts.
  *
+ * A reader states each sample's thread and process, time, stack and values:
+ *
+ *     cg_samples_task(&samples, (cg_task){thread, process});    if the format records them
+ *     cg_samples_time(&samples, ns);                            if the format records it
  *     cg_samples_start(&samples, 0);
  *     for (each frame, from the outermost)
  *         cg_samples_enter(&samples, frame);
- *     cg_samples_charge(&samples, metric, cost);
+ *     cg_samples_charge(&samples, metric, cost);                once for each value
  *
- * It reuses what a stack shares with the one before, enforces the limit on depth, and keeps costs
- * apart by line and label, and within a span of time, as far as the command asks. */
+ * If the file has a table of stacks that its samples refer to, see cg_stack_table instead.
+ *
+ * This module limits the depth of stacks and applies -time. It keeps costs apart by source line,
+ * thread or label only if the command needs that. */
 #ifndef CG_SAMPLES_H
 #define CG_SAMPLES_H
 
+#include "formats/names/thread.h"
 #include "formats/reader.h"
 
+/* How much of a function a frame stands for. This decides whether two consecutive frames of one
+ * function are a recursive call, or are merged into one frame. */
 typedef enum {
-    CG_FRAME_WHOLE,  /* a function */
-    CG_FRAME_PIECE,  /* a part of one, which the function itself calls without recursing */
-    CG_FRAME_UNKNOWN /* any nameless code of one object: two in a row are no recursion either */
+    CG_FRAME_WHOLE, /* a whole function; never merged */
+    CG_FRAME_PIECE, /* a part that the compiler split off; merged into the function that calls it */
+    CG_FRAME_UNKNOWN /* code without a symbol; merged with any caller of the same name */
 } cg_frame_extent;
 
-/* Make one for each spelling, not for each sample. */
+/* Making a frame involves looking up its function, so readers make one for each distinct frame of
+ * the file and reuse it. */
 typedef struct {
     cg_id master;
     cg_id line;     /* from cg_reading_line; 0 for none */
@@ -26,39 +36,63 @@ typedef struct {
     uint8_t extent; /* a cg_frame_extent */
 } cg_frame;
 
-/* For a frame's `line`: the one that was running, or 0 if the command has no use for lines. The
- * file is empty for the function's own. */
+/* Returns the value for a frame's `line`, given the source line that was running. It is 0 if the
+ * command does not need lines. Pass an empty file if the line is in the function's own file. */
 cg_id cg_reading_line(cg_reading *reading, cg_span file, uint32_t line);
 
 typedef struct {
     cg_frame frame;
-    cg_id copy; /* CG_NONE if the next frame continues this one */
+    cg_id copy; /* CG_NONE if the next frame is merged with this one */
 } cg_sample_step;
+
+/* A file's table of stacks, in which each row adds frames to the stack of its parent row. Rows are
+ * numbered from 0, and a negative row is the empty stack. Both functions return false, with a
+ * message, if the row is damaged. */
+typedef struct {
+    void *context;
+    /* It must fail rather than lead round a cycle for ever. */
+    bool (*find_parent)(void *context, int64_t row, int64_t *parent);
+    /* Adds the row's frames below *copy with cg_samples_place, and sets *copy to the innermost. It
+     * must fail for a row that is not in the table. */
+    bool (*place_row)(void *context, int64_t row, cg_id *copy);
+} cg_stack_table;
+
+typedef struct {
+    cg_id copy;
+    uint32_t generation; /* the copy is valid while this equals that of the cg_samples */
+} cg_placed_row;
 
 enum { CG_MAX_LABEL_KEYS = 32 };
 
 /* Start from {.reading = ...}; release with cg_samples_free. */
 typedef struct {
     cg_reading *reading;
-    uint64_t byte; /* in binary input, the place to blame for a failure; else 0 */
+    uint64_t byte; /* for binary input, the offset that error messages give; otherwise 0 */
 
-    cg_sample_step *path; /* this stack, and beyond it what is left of earlier ones */
+    cg_sample_step *path; /* the current stack; frames of earlier stacks remain beyond `depth` */
     size_t depth, room;
-    size_t placed; /* the steps before this have their copies */
+    size_t placed; /* how many steps of the path have a valid `copy` */
 
+    cg_stack_table table;
+    CG_ARRAY(cg_placed_row) rows;
+    CG_ARRAY(int64_t) pending_rows; /* those that wait for their parent to be placed */
+    uint32_t generation;            /* advances when the table or the labels change */
+
+    cg_task task; /* as last stated, if the command needs threads; the profile owns the texts */
     struct {
         cg_id attribute, value;
-    } labels[CG_MAX_LABEL_KEYS]; /* by key */
+    } labels[CG_MAX_LABEL_KEYS]; /* sorted by key */
     size_t label_count;
-    bool labels_changed;
-    const char *label_words; /* of the labels that the path was placed under, or NULL */
+    bool labels_changed;     /* since `label_words` was made */
+    const char *label_words; /* the labels as "key=value, key=value", or NULL */
 
-    bool is_out_of_time;
+    bool is_out_of_time; /* the current sample lies outside the span that -time selects */
 } cg_samples;
 
 void cg_samples_free(cg_samples *samples);
 
-/* Starts a stack with so many outer frames of the last one. Labels and time stay. */
+/* Starts a stack that shares its outermost `kept_frames` with the previous one. The thread, labels
+ * and time are unchanged. */
 static inline void cg_samples_start(cg_samples *samples, size_t kept_frames)
 {
     samples->depth = kept_frames;
@@ -67,7 +101,7 @@ static inline void cg_samples_start(cg_samples *samples, size_t kept_frames)
 /* The slow path of cg_samples_enter: makes room for one more frame, within the limit. */
 bool cg_samples_grow(cg_samples *samples);
 
-/* Adds the next inner frame. False, with a message, past the greatest depth. */
+/* Adds the next inner frame. Returns false, with a message, if the stack is too deep. */
 static inline bool cg_samples_enter(cg_samples *samples, cg_frame frame)
 {
     size_t at = samples->depth;
@@ -84,25 +118,41 @@ static inline bool cg_samples_enter(cg_samples *samples, cg_frame frame)
     return true;
 }
 
-/* The labels of the samples from now on. A later value of a key replaces an earlier one, and an
- * empty one is none. Readers call these only if options->want_labels, or for `thread` and `process`
- * want_threads. */
+/* Sets the thread and process of the following samples, which become the labels `thread` and
+ * `process`. The texts are copied. It does nothing if the command does not need threads, and is
+ * cheap if they have not changed. */
+void cg_samples_task(cg_samples *samples, cg_task task);
+
+/* Removes all labels, including the thread and process. */
 void cg_samples_clear_labels(cg_samples *samples);
+
+/* Sets another label of the following samples, replacing any value that the key had. An empty key
+ * or value is ignored. Call it only if options->want_labels is set. */
 void cg_samples_label(cg_samples *samples, cg_span key, cg_span value);
 
-/* When the samples from now on were taken, in nanoseconds from the start of the recording. Those
- * outside the span that was asked for count for the total alone. */
+/* Sets the time of the following samples, in nanoseconds from the start of the recording. Samples
+ * outside the span that -time selects are added to the total but to no function. */
 void cg_samples_time(cg_samples *samples, uint64_t ns);
 
-/* The copy of the innermost frame; CG_NONE if there is none, or the sample is out of time. */
+/* Returns the copy of the innermost frame, or CG_NONE if the stack is empty or -time excludes the
+ * sample. */
 cg_id cg_samples_leaf(cg_samples *samples);
 
-/* Adds a cost of the current stack. False, with a message, if a sum does not fit. */
+/* Adds a cost to the current stack. Returns false, with a message, on overflow. */
 bool cg_samples_charge(cg_samples *samples, cg_id metric, cg_cost cost);
 
-/* For a file that is a tree already: the copy of a frame below `caller`, which is CG_NONE for
- * the outermost, under the current labels. CG_NONE, with a message, past the greatest depth. */
+/* For a file that is already a tree: returns the copy of `frame` below `caller`, under the current
+ * labels. The caller of an outermost frame is CG_NONE. Returns CG_NONE, with a message, if the
+ * stack is too deep. */
 cg_id cg_samples_place(cg_samples *samples, cg_id caller, cg_frame frame);
+
+/* Makes this the table that cg_samples_find_row reads, and forgets the rows of any earlier one. */
+void cg_samples_use_table(cg_samples *samples, cg_stack_table table);
+
+/* Sets *copy to the innermost frame of a row's stack under the current labels, or to CG_NONE if the
+ * stack is empty. It climbs to the nearest ancestor that is already placed and places the rows
+ * below that, so rows that no sample uses never enter the profile. */
+bool cg_samples_find_row(cg_samples *samples, int64_t row, cg_id *copy);
 
 /* Most frames of a large tree are each the first callee of the one placed before, and need no
  * search. A chain places such frames, which must be whole, while it has room. Until it is ended,
@@ -131,8 +181,8 @@ static inline void cg_samples_end_chain(cg_samples *samples, const cg_chain *cha
     samples->reading->profile->copies.count = chain->id;
 }
 
-/* For a reader that must gather a stack before it can enter it. False, with a message, if one of so
- * many frames is too deep. */
+/* For a reader that must collect a stack before it can enter it. Returns false, with a message, if
+ * `depth` frames are too many. */
 bool cg_samples_allow_depth(cg_samples *samples, size_t depth);
 
 #endif

@@ -7,16 +7,13 @@
 
 enum { SAMPLES, TIME, METRICS };
 
-#define UNVISITED (CG_NONE - 1)
-
 typedef struct {
     cg_reading *reading;
     cg_samples *samples;
     cg_v8_file *file;
     cg_id_table places; /* of nodes, by id */
     cg_id *masters;     /* by function */
-    cg_id *copies;      /* by node: CG_NONE for the root, or UNVISITED */
-    cg_id_list pending; /* nodes on the way up to one that has a copy */
+    size_t climbed;     /* how many times a node's parent was asked for */
     uint32_t line_bias;
     cg_id metric_count;
     cg_column costs[METRICS]; /* by node */
@@ -77,42 +74,37 @@ static bool is_root(const v8 *reader, const cg_v8_node *node)
                       "(root)");
 }
 
-/* The copy of a node that is not the root, and whose parent was visited. CG_NONE on failure. */
-static cg_id place_node(v8 *reader, const cg_v8_node *node, cg_id line)
+static int64_t parent_row(const cg_v8_node *node)
+{
+    return node->parent == CG_NONE ? -1 : (int64_t)node->parent;
+}
+
+/* In a tree, each node is asked for its parent at most once. */
+static bool find_parent(void *context, int64_t row, int64_t *parent)
+{
+    v8 *reader = context;
+    const cg_v8_node *node = &reader->file->nodes.items[row];
+    *parent = parent_row(node);
+    return reader->climbed++ < reader->file->nodes.count ||
+           cg_reading_fail_at_byte(reader->reading, node->offset,
+                                   "expected a tree, found a cycle through node %" PRIu64,
+                                   node->id);
+}
+
+/* Returns the copy of a node other than the root, or CG_NONE on failure. */
+static cg_id place_node(v8 *reader, cg_id caller, const cg_v8_node *node, cg_id line)
 {
     cg_id *master = &reader->masters[node->function];
     if (*master == CG_NONE)
         *master = add_master(reader, &reader->file->functions.items[node->function]);
-    cg_id parent = node->parent == CG_NONE ? CG_NONE : reader->copies[node->parent];
-    return cg_samples_place(reader->samples, parent, (cg_frame){.master = *master, .line = line});
+    return cg_samples_place(reader->samples, caller, (cg_frame){.master = *master, .line = line});
 }
 
-static bool add_copy(v8 *reader, cg_id place)
+static bool place_row(void *context, int64_t row, cg_id *copy)
 {
-    const cg_v8_node *node = &reader->file->nodes.items[place];
-    reader->copies[place] = CG_NONE;
-    return is_root(reader, node) ||
-           (reader->copies[place] = place_node(reader, node, 0)) != CG_NONE;
-}
-
-/* Only nodes that are on some sample's stack get a copy. */
-static bool find_copy(v8 *reader, cg_id place, cg_id *copy)
-{
-    const cg_v8_node *nodes = reader->file->nodes.items;
-    for (cg_id at = place; at != CG_NONE && reader->copies[at] == UNVISITED;
-         at = nodes[at].parent) {
-        if (reader->pending.count == reader->file->nodes.count)
-            return cg_reading_fail_at_byte(reader->reading, nodes[at].offset,
-                                           "expected a tree, found a cycle through node %" PRIu64,
-                                           nodes[at].id);
-        CG_PUSH(reader->pending, at);
-    }
-    while (reader->pending.count) {
-        if (!add_copy(reader, reader->pending.items[--reader->pending.count]))
-            return false;
-    }
-    *copy = reader->copies[place];
-    return true;
+    v8 *reader = context;
+    const cg_v8_node *node = &reader->file->nodes.items[row];
+    return is_root(reader, node) || (*copy = place_node(reader, *copy, node, 0)) != CG_NONE;
 }
 
 /* V8 counts a node's hits by line, but not its samples, so each line gets its share of those. */
@@ -121,11 +113,11 @@ static bool charge_lines(v8 *reader, const cg_v8_ticks *ticks, size_t count, uin
     cg_reading *reading = reader->reading;
     const cg_v8_node *node = &reader->file->nodes.items[ticks->node];
     cg_id parent;
-    if (node->parent != CG_NONE && !find_copy(reader, node->parent, &parent))
+    if (!cg_samples_find_row(reader->samples, parent_row(node), &parent))
         return false;
     for (uint64_t i = 0, before = 0; i < count; i++) {
         cg_id copy =
-            place_node(reader, node, cg_reading_line(reading, (cg_span){0}, ticks[i].line));
+            place_node(reader, parent, node, cg_reading_line(reading, (cg_span){0}, ticks[i].line));
         uint64_t after = cg_cost_saturating_add(before, ticks[i].count);
         for (cg_id metric = 0; copy != CG_NONE && metric < reader->metric_count; metric++) {
             cg_cost cost = cg_column_value(&reader->costs[metric], ticks->node);
@@ -147,7 +139,7 @@ static bool charge_lines(v8 *reader, const cg_v8_ticks *ticks, size_t count, uin
 static bool charge_node(v8 *reader, cg_id place)
 {
     cg_id copy;
-    bool ok = find_copy(reader, place, &copy);
+    bool ok = cg_samples_find_row(reader->samples, place, &copy);
     for (cg_id metric = 0; ok && metric < reader->metric_count; metric++)
         ok = cg_reading_charge(reader->reading, metric, copy,
                                cg_column_value(&reader->costs[metric], place));
@@ -292,9 +284,7 @@ static bool build_tree(v8 *reader)
 {
     const cg_v8_file *file = reader->file;
     reader->masters = cg_ids_new(file->functions.count);
-    reader->copies = cg_resize(NULL, file->nodes.count, sizeof *reader->copies);
-    for (size_t i = 0; i < file->nodes.count; i++)
-        reader->copies[i] = UNVISITED;
+    cg_samples_use_table(reader->samples, (cg_stack_table){reader, find_parent, place_row});
     /* V8 itself counted lines from 1 in the nested layout, and so gave the root line 0. */
     const cg_v8_node *first = &file->nodes.items[0];
     reader->line_bias = file->is_nested && is_root(reader, first) &&
@@ -316,8 +306,6 @@ bool cg_v8_add_profile(cg_samples *samples, cg_v8_file *file)
     for (size_t metric = 0; metric < METRICS; metric++)
         cg_column_free(&reader.costs[metric]);
     free(reader.masters);
-    free(reader.copies);
-    free(reader.pending.items);
     return ok;
 }
 

@@ -19,10 +19,8 @@ typedef struct {
     /* Of the thread at hand. Shared tables are large and a thread uses little of them, so these
      * hold only the rows that it has used. */
     const cg_fx_thread *thread;
-    cg_numbering frame_rows, stack_rows;
+    cg_numbering frame_rows;
     CG_ARRAY(frame_range) ranges; /* by id in `frame_rows` */
-    cg_id_list copies;            /* by id in `stack_rows` */
-    CG_ARRAY(int64_t) pending;    /* rows on the way up to one that has a copy */
 } firefox;
 
 static int64_t cell(const firefox *reader, unsigned column, int64_t row)
@@ -46,8 +44,15 @@ static int64_t parent_of(const firefox *reader, int64_t row)
                                   : -1;
 }
 
-static bool place_row(firefox *reader, int64_t stack, cg_id *copy)
+static bool find_parent(void *context, int64_t row, int64_t *parent)
 {
+    *parent = parent_of(context, row);
+    return *parent < row || fail_on_row(context, "a stack that comes after its prefix", row);
+}
+
+static bool place_row(void *context, int64_t stack, cg_id *copy)
+{
+    firefox *reader = context;
     int64_t row = cell(reader, CG_FX_STACK_FRAME, stack);
     if (cell(reader, CG_FX_FRAME_FUNCTION, row) < 0 && cell(reader, CG_FX_FRAME_LOCATION, row) < 0)
         return fail_on_row(reader, "a stack with a row of the frame table", stack);
@@ -60,29 +65,6 @@ static bool place_row(firefox *reader, int64_t stack, cg_id *copy)
     for (size_t i = reader->ranges.items[id].first; i < reader->ranges.items[id].end; i++) {
         if ((*copy = cg_samples_place(&reader->samples, *copy, reader->frames.frames.items[i])) ==
             CG_NONE)
-            return false;
-    }
-    cg_numbering_add(&reader->stack_rows, (uint64_t)stack);
-    CG_PUSH(reader->copies, *copy);
-    return true;
-}
-
-static bool find_copy(firefox *reader, int64_t stack, cg_id *copy)
-{
-    *copy = CG_NONE;
-    reader->pending.count = 0;
-    for (int64_t row = stack; row >= 0; row = parent_of(reader, row)) {
-        cg_id known = cg_numbering_find(&reader->stack_rows, (uint64_t)row);
-        if (known < reader->copies.count) {
-            *copy = reader->copies.items[known];
-            break;
-        }
-        if (parent_of(reader, row) >= row)
-            return fail_on_row(reader, "a stack that comes after its prefix", row);
-        CG_PUSH(reader->pending, row);
-    }
-    while (reader->pending.count) {
-        if (!place_row(reader, reader->pending.items[--reader->pending.count], copy))
             return false;
     }
     return true;
@@ -164,18 +146,20 @@ static bool add_table(firefox *reader, unsigned table)
                                                   (uint64_t)reader->origin_ns);
         cg_id copy = CG_NONE;
         if ((!reader->samples.is_out_of_time &&
-             !find_copy(reader, cell(reader, columns + CG_FX_STACK, row), &copy)) ||
+             !cg_samples_find_row(&reader->samples, cell(reader, columns + CG_FX_STACK, row),
+                                  &copy)) ||
             !charge(reader, metric, columns, row, copy))
             return false;
     }
     return true;
 }
 
-static void label(firefox *reader, const char *key, cg_id name, cg_id number)
+static cg_task task_of(const cg_pool *texts, const cg_fx_thread *thread)
 {
-    cg_span text = cg_pool_span(&reader->file.texts, name);
-    cg_samples_label(&reader->samples, cg_span_of(key),
-                     text.length ? text : cg_pool_span(&reader->file.texts, number));
+    return (cg_task){
+        cg_name_or_number(cg_pool_span(texts, thread->name), cg_pool_span(texts, thread->tid)),
+        cg_name_or_number(cg_pool_span(texts, thread->process_name),
+                          cg_pool_span(texts, thread->pid))};
 }
 
 static bool add_thread(firefox *reader, const cg_fx_thread *thread)
@@ -183,13 +167,9 @@ static bool add_thread(firefox *reader, const cg_fx_thread *thread)
     reader->thread = thread;
     reader->samples.byte = thread->offset;
     cg_numbering_free(&reader->frame_rows);
-    cg_numbering_free(&reader->stack_rows);
-    reader->ranges.count = reader->copies.count = reader->frames.frames.count = 0;
-    cg_samples_clear_labels(&reader->samples);
-    if (reader->reading->options->want_threads) {
-        label(reader, "thread", thread->name, thread->tid);
-        label(reader, "process", thread->process_name, thread->pid);
-    }
+    reader->ranges.count = reader->frames.frames.count = 0;
+    cg_samples_use_table(&reader->samples, (cg_stack_table){reader, find_parent, place_row});
+    cg_samples_task(&reader->samples, task_of(&reader->file.texts, thread));
     for (unsigned table = 0; table < CG_FX_SAMPLE_TABLES; table++) {
         if (!add_table(reader, table))
             return false;
@@ -258,8 +238,7 @@ static bool read_firefox(cg_reading *reading)
     cg_fx_file_free(&reader.file);
     cg_samples_free(&reader.samples);
     cg_numbering_free(&reader.frame_rows);
-    cg_numbering_free(&reader.stack_rows);
-    cg_free_all((void *[]){reader.ranges.items, reader.copies.items, reader.pending.items}, 3);
+    free(reader.ranges.items);
     return ok;
 }
 

@@ -7,14 +7,13 @@
 #include "formats/folded/dialect.h"
 #include "formats/folded/line.h"
 #include "formats/folded/remarks.h"
-#include "formats/names/thread.h"
 
 typedef struct {
     cg_frame frame;
     cg_id last_callee; /* a spelling, or CG_NONE */
     bool is_marker;    /* below another frame it is no function */
-    bool names_thread, names_process;
-    uint32_t line; /* n of Austin 2's "Ln", which below a Python frame is that frame's line */
+    bool names_task;   /* it names a thread or a process */
+    uint32_t line;     /* n of Austin 2's "Ln", which below a Python frame is that frame's line */
 } spelling;
 
 /* A frame of the previous stack. */
@@ -23,17 +22,12 @@ typedef struct {
     cg_id spelling;
 } step;
 
-/* The spellings that name a stack's thread and process, or CG_NONE. */
-typedef struct {
-    cg_id thread, process;
-} task_frames;
-
 /* A line that ends in two numbers. Whether the first is a weight or the end of the innermost frame
  * is known only at the first line that has just one, or at the end of the file. */
 typedef struct {
     cg_id caller; /* a copy, or CG_NONE */
     cg_id leaf;   /* in `doubtful_leaves`, with the first number */
-    task_frames task;
+    cg_task task;
     cg_decimal weight;
     uint64_t line;
 } doubtful_line;
@@ -48,7 +42,6 @@ typedef struct {
     CG_ARRAY(spelling) spellings; /* by id in `texts` */
     cg_buffer previous;
     CG_ARRAY(step) steps;
-    task_frames task; /* the labels of `samples` */
     uint64_t stack_lines;
     bool may_be_differential;
     CG_ARRAY(doubtful_line) doubtful;
@@ -59,6 +52,14 @@ enum { WEIGHTS }; /* the first metric */
 
 /* ---- Frames */
 
+static bool names_task(const folded_reader *reader, cg_span text)
+{
+    if (!reader->reading->options->want_threads)
+        return false;
+    cg_task task = cg_task_of_frame(text);
+    return task.thread.length || task.process.length;
+}
+
 static spelling new_spelling(folded_reader *reader, cg_span text)
 {
     const cg_read_options *options = reader->reading->options;
@@ -68,11 +69,7 @@ static spelling new_spelling(folded_reader *reader, cg_span text)
         return made;
     }
     made.frame = cg_folded_frame(&reader->namer, text);
-    if (options->want_threads) {
-        cg_task task = cg_task_of_frame(text);
-        made.names_thread = task.thread.length;
-        made.names_process = task.process.length;
-    }
+    made.names_task = names_task(reader, text);
     made.is_marker = !options->raw_names && cg_frame_is_marker(text);
     uint32_t line;
     if (!options->raw_names && cg_frame_take_number(&text, "L", &line) && !text.length)
@@ -137,11 +134,7 @@ static inline bool enter(folded_reader *reader, const spelling *own)
 static void define(folded_reader *reader, cg_span text, cg_id master)
 {
     cg_id id = cg_pool_add(&reader->texts, text);
-    cg_task task = cg_task_of_frame(text);
-    spelling defined = {{.master = master},
-                        CG_NONE,
-                        .names_thread = task.thread.length,
-                        .names_process = task.process.length};
+    spelling defined = {{.master = master}, CG_NONE, .names_task = names_task(reader, text)};
     if (id == reader->spellings.count)
         CG_PUSH(reader->spellings, defined);
     reader->spellings.items[id] = defined;
@@ -150,29 +143,14 @@ static void define(folded_reader *reader, cg_span text, cg_id master)
 
 /* ---- Stacks */
 
-static void label(folded_reader *reader, task_frames task)
+static cg_task task_of_stack(const folded_reader *reader)
 {
-    if (task.thread == reader->task.thread && task.process == reader->task.process)
-        return;
-    reader->task = task;
-    cg_samples_clear_labels(&reader->samples);
-    cg_samples_label(&reader->samples, cg_span_of("thread"),
-                     cg_task_of_frame(cg_pool_span(&reader->texts, task.thread)).thread);
-    cg_samples_label(&reader->samples, cg_span_of("process"),
-                     cg_task_of_frame(cg_pool_span(&reader->texts, task.process)).process);
-}
-
-/* py-spy lists a process below those that started it, so the last one counts. */
-static task_frames task_of_stack(const folded_reader *reader)
-{
-    task_frames task = {CG_NONE, CG_NONE};
-    for (size_t i = 0; i < reader->steps.count && task.thread == CG_NONE; i++) {
+    cg_task task = {0};
+    for (size_t i = 0; i < reader->steps.count; i++) {
         cg_id id = reader->steps.items[i].spelling;
-        const spelling *own = &reader->spellings.items[id];
-        if (!own->names_thread && !own->names_process)
+        if (!reader->spellings.items[id].names_task ||
+            !cg_task_take_frame(&task, reader->texts.strings.items[id]))
             break;
-        task.thread = own->names_thread ? id : task.thread;
-        task.process = own->names_process ? id : task.process;
     }
     return task;
 }
@@ -206,8 +184,7 @@ static bool walk(folded_reader *reader, cg_span stack)
     }
     cg_buffer_truncate(&reader->previous, shared);
     cg_buffer_add(&reader->previous, cg_span_from(stack, shared));
-    if (reader->reading->options->want_threads)
-        label(reader, task_of_stack(reader));
+    cg_samples_task(&reader->samples, task_of_stack(reader));
     return true;
 }
 
@@ -243,7 +220,7 @@ static bool defer_line(folded_reader *reader, cg_span stack, cg_decimal weight)
     if (!walk(reader, (cg_span){stack.data, leaf_start}))
         return false;
     line.caller = cg_samples_leaf(&reader->samples);
-    line.task = reader->task;
+    line.task = reader->samples.task;
     CG_PUSH(reader->doubtful, line);
     return true;
 }
@@ -261,7 +238,7 @@ static bool settle_line(folded_reader *reader, doubtful_line line, cg_id before)
         if (id == CG_NONE)
             return false;
         const spelling *own = &reader->spellings.items[id];
-        label(reader, line.task);
+        cg_samples_task(&reader->samples, line.task);
         if ((!own->is_marker || copy == CG_NONE) &&
             (copy = cg_samples_place(&reader->samples, copy, own->frame)) == CG_NONE)
             return false;
@@ -422,7 +399,6 @@ bool cg_folded_read_as(cg_reading *reading, const char *metric,
                             .namer.reading = reading,
                             .remarks.reading = reading,
                             .samples.reading = reading,
-                            .task = {CG_NONE, CG_NONE},
                             .may_be_differential = !master_of};
     cg_profile_metric(reading->profile, cg_span_of(metric), cg_span_of("count"));
     if (!master_of)

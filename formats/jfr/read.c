@@ -133,7 +133,7 @@ static bool enter_stack(chunk_reader *reader, const cg_jfr_record *event, cg_id 
     cg_buffer_truncate(&whole->class, 0);
     cg_jfr_add_class(&whole->class, class_name, whole->reading->options->raw_names);
     cg_samples_clear_labels(&whole->samples);
-    cg_samples_label(&whole->samples, cg_span_of("thread"), thread_name);
+    cg_samples_task(&whole->samples, (cg_task){.thread = thread_name});
     cg_samples_label(&whole->samples, cg_span_of("class"), cg_buffer_span(&whole->class));
     cg_samples_start(&whole->samples, 0);
     cg_jfr_decode_stack(&reader->stacks, event);

@@ -55,3 +55,13 @@ cg_task cg_task_of_frame(cg_span text)
         return (cg_task){.thread = name, .process = process_id};
     return (cg_task){thread_of(text), process_of(text)};
 }
+
+bool cg_task_take_frame(cg_task *task, cg_span text)
+{
+    cg_task stated = cg_task_of_frame(text);
+    if (stated.thread.length)
+        task->thread = stated.thread;
+    if (stated.process.length)
+        task->process = stated.process;
+    return stated.process.length && !stated.thread.length;
+}

@@ -50,7 +50,6 @@ struct cg_perf_script {
         size_t time_start, time_length;
         uint64_t line;
     } header;
-    cg_perf_task labelled;
     cg_id last_outermost; /* the symbol that the last call chain ended with, or CG_NONE */
     uint64_t first_ns, blank_lines;
     /* What the file has shown so far, since -F may have dropped any of these. */
@@ -65,7 +64,6 @@ cg_perf_script *cg_perf_script_new(cg_reading *reading)
                                .samples.reading = reading,
                                .events.reading = reading,
                                .last_line = CG_NONE,
-                               .labelled = {CG_NONE, CG_NONE},
                                .last_outermost = CG_NONE};
     return script;
 }
@@ -118,18 +116,6 @@ static void skip_supposed_header(cg_perf_script *script)
 
 /* ---- Samples */
 
-static void label_sample(cg_perf_script *script)
-{
-    cg_perf_task task = {script->sample.thread, script->sample.charge.program};
-    if (task.thread == script->labelled.thread && task.process == script->labelled.process)
-        return;
-    const cg_pool *names = &script->programs.names;
-    cg_samples_clear_labels(&script->samples);
-    cg_samples_label(&script->samples, cg_span_of("thread"), cg_pool_span(names, task.thread));
-    cg_samples_label(&script->samples, cg_span_of("process"), cg_pool_span(names, task.process));
-    script->labelled = task;
-}
-
 static bool finish_sample(cg_perf_script *script)
 {
     if (!script->in_sample)
@@ -150,8 +136,9 @@ static bool finish_sample(cg_perf_script *script)
     }
     script->seen_event |= sample->has_event;
     script->seen_bare_header |= !sample->has_event && !script->has_times;
-    if (script->reading->options->want_threads)
-        label_sample(script);
+    const cg_pool *names = &script->programs.names;
+    cg_samples_task(&script->samples, (cg_task){cg_pool_span(names, sample->thread),
+                                                cg_pool_span(names, sample->charge.program)});
     if (!cg_perf_stack_finish(stack, &script->samples))
         return false;
     cg_id leaf = cg_samples_leaf(&script->samples);

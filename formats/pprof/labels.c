@@ -29,10 +29,12 @@ static void label_task(cg_samples *samples, cg_span key, cg_span text, uint64_t 
         (void)snprintf(digits, sizeof digits, "%" PRIu64, number);
         text = cg_span_of(digits);
     }
+    cg_task task = samples->task;
     if (text.length && improves(key, thread_keys, &ranks->thread))
-        cg_samples_label(samples, cg_span_of("thread"), text);
+        task.thread = text;
     else if (text.length && improves(key, process_keys, &ranks->process))
-        cg_samples_label(samples, cg_span_of("process"), text);
+        task.process = text;
+    cg_samples_task(samples, task);
 }
 
 /* Other numeric labels, such as the size of an allocation, have no text and are left out. */

@@ -69,13 +69,10 @@ static cg_frame parse_frame(sample_reader *reader, cg_span text)
 /* "Thread_12: name", "Thread_12   DispatchQueue_1: name  (serial)", or the number alone. */
 static void start_thread(sample_reader *reader, cg_span text)
 {
-    if (!reader->reading->options->want_threads)
-        return;
     cg_span number, kind;
     if (cg_span_cut(text, ": ", &number, &text))
         cg_span_cut_last(text, "  (", &text, &kind);
-    cg_samples_label(&reader->samples, cg_span_of("thread"), text);
-    cg_samples_label(&reader->samples, cg_span_of("process"), cg_buffer_span(&reader->process));
+    cg_samples_task(&reader->samples, (cg_task){text, cg_buffer_span(&reader->process)});
 }
 
 static bool close_levels(sample_reader *reader, size_t level)

@@ -150,8 +150,8 @@ static bool read_map_line(stacks_reader *reader, cg_span line)
 static void take_process(stacks_reader *reader, cg_span text)
 {
     cg_span command, pid;
-    if (reader->reading->options->want_threads && cg_frame_cut_parentheses(text, &command, &pid))
-        cg_samples_label(&reader->samples, cg_span_of("process"), cg_span_trim(command));
+    if (cg_frame_cut_parentheses(text, &command, &pid))
+        cg_samples_task(&reader->samples, (cg_task){.process = cg_span_trim(command)});
 }
 
 static bool is_count(cg_span text)

@@ -12,16 +12,13 @@ typedef struct {
 static void label_thread(trace *reader, const cg_trace_thread *thread)
 {
     cg_trace_file *file = &reader->file;
-    if (!reader->samples.reading->options->want_threads)
-        return;
     cg_id known = cg_numbering_find(&file->process_ids, thread->pid);
     cg_id process = known < file->process_names.count ? file->process_names.items[known] : CG_NONE;
-    cg_samples_clear_labels(&reader->samples);
-    cg_samples_label(&reader->samples, cg_span_of("process"),
-                     cg_pool_span(&file->texts, process == CG_NONE ? thread->pid : process));
-    cg_samples_label(
-        &reader->samples, cg_span_of("thread"),
-        cg_pool_span(&file->texts, thread->name == CG_NONE ? thread->tid : thread->name));
+    const cg_pool *texts = &file->texts;
+    cg_task task = {
+        cg_name_or_number(cg_pool_span(texts, thread->name), cg_pool_span(texts, thread->tid)),
+        cg_name_or_number(cg_pool_span(texts, process), cg_pool_span(texts, thread->pid))};
+    cg_samples_task(&reader->samples, task);
 }
 
 static int compare_chunks(const void *context, cg_id a, cg_id b)

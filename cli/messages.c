@@ -87,6 +87,6 @@ void cg_messages_print_error(const cg_error *err)
     print_line("  ", err->excerpt);
     cg_buffer before = {0};
     cg_text_add_clean(&before, (cg_span){err->excerpt, CG_MIN(err->caret, strlen(err->excerpt))});
-    fprintf(stderr, "  %*s^\n", (int)cg_text_length(cg_buffer_span(&before)), "");
+    fprintf(stderr, "  %*s^\n", (int)cg_text_width(cg_buffer_span(&before)), "");
     cg_buffer_free(&before);
 }

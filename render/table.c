@@ -192,7 +192,7 @@ static void fit_names(table *work, const cg_id *rows, size_t count)
     for (size_t i = 0; i < count; i++) {
         cg_buffer_truncate(&after, 0);
         add_after_name(&after, work, rows[i]);
-        most_after = CG_MAX(most_after, cg_text_length(cg_buffer_span(&after)));
+        most_after = CG_MAX(most_after, cg_text_width(cg_buffer_span(&after)));
     }
     cg_buffer_free(&after);
     if (most_after)
@@ -223,7 +223,7 @@ static size_t write_heading(const table *work, FILE *out)
         cg_memory_exhausted();
     fwrite(text, 1, length, out);
     for (cg_span rest = {text, length}; work->terminal.columns && rest.length;)
-        lines += 1 + cg_text_length(cg_span_take_line(&rest)) / work->terminal.columns;
+        lines += 1 + cg_text_width(cg_span_take_line(&rest)) / work->terminal.columns;
     free(text);
     return lines;
 }

@@ -187,26 +187,17 @@ void cg_name_abridge(cg_buffer *out, cg_span name, bool in_detail)
         cg_buffer_add(out, name);
 }
 
-static const char *after_characters(cg_span text, size_t count)
-{
-    const char *at = text.data, *end = cg_span_end(text);
-    for (; at < end && count; count--) {
-        do
-            at++;
-        while (at < end && ((unsigned char)*at & 0xc0) == 0x80);
-    }
-    return at;
-}
-
 void cg_name_add_cut(cg_buffer *out, cg_span name, size_t width, size_t head_width)
 {
-    size_t length = cg_text_length(name);
-    if (length <= width) {
+    if (cg_text_width(name) <= width) {
         cg_buffer_add(out, name);
         return;
     }
-    const char *tail = after_characters(name, length - (width - head_width - 1));
-    cg_buffer_add(out, cg_span_between(name.data, after_characters(name, head_width)));
+    cg_buffer_add(out, cg_text_take_columns(&name, head_width));
     cg_buffer_add_text(out, "\xe2\x80\xa6");
-    cg_buffer_add(out, cg_span_between(tail, cg_span_end(name)));
+    size_t tail_width = width - head_width - 1;
+    cg_text_take_columns(&name, cg_text_width(name) - tail_width);
+    if (cg_text_width(name) > tail_width) /* a wide character lay across the cut */
+        cg_text_take_columns(&name, 2);
+    cg_buffer_add(out, name);
 }

@@ -8,8 +8,8 @@
  * compiler's prefixes and, unless `in_detail`, template arguments and package paths. */
 void cg_name_abridge(cg_buffer *out, cg_span name, bool in_detail);
 
-/* Appends at most `width` characters of valid UTF-8. Where that is not all, they are the first
- * `head_width`, which must be fewer, an ellipsis and the last. */
+/* Appends at most `width` columns of the name. If that is not all of it, they hold its first
+ * `head_width` columns, which must be fewer, then an ellipsis, and then its end. */
 void cg_name_add_cut(cg_buffer *out, cg_span name, size_t width, size_t head_width);
 
 #endif

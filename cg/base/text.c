@@ -1,29 +1,19 @@
 #include "cg/base/text.h"
 
 #include <stdio.h>
+#include <utf8proc.h>
 
 #include "cg/base/memory.h"
 
 size_t cg_text_decode(cg_span bytes, uint32_t *code_point)
 {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (!bytes.length)
+    utf8proc_int32_t value;
+    utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)bytes.data,
+                                               (utf8proc_ssize_t)bytes.length, &value);
+    if (length <= 0)
         return 0;
-    unsigned char lead = (unsigned char)bytes.data[0];
-    size_t length = lead < 0x80 ? 1 : lead < 0xc0 ? 0 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-    if (!length || length > bytes.length || lead > 0xf4)
-        return 0;
-    uint32_t value = length == 1 ? lead : lead & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        unsigned char next = (unsigned char)bytes.data[i];
-        if ((next & 0xc0) != 0x80)
-            return 0;
-        value = value << 6 | (next & 0x3fU);
-    }
-    if (value < smallest[length] || value > 0x10ffff || (value >= 0xd800 && value < 0xe000))
-        return 0;
-    *code_point = value;
-    return length;
+    *code_point = (uint32_t)value;
+    return (size_t)length;
 }
 
 static bool is_showable(uint32_t c)
@@ -92,12 +82,33 @@ static bool continues_character(char c)
     return ((unsigned char)c & 0xc0) == 0x80;
 }
 
-size_t cg_text_length(cg_span text)
+/* Removes the first character, and returns its width. An invalid byte is shown as one character. */
+static size_t take_character(cg_span *text)
 {
-    size_t characters = 0;
-    for (size_t i = 0; i < text.length; i++)
-        characters += !continues_character(text.data[i]);
-    return characters;
+    uint32_t code_point = (unsigned char)text->data[0];
+    size_t length = code_point < 0x80 ? 0 : cg_text_decode(*text, &code_point);
+    *text = cg_span_from(*text, length ? length : 1);
+    return length ? (size_t)utf8proc_charwidth((utf8proc_int32_t)code_point) : 1;
+}
+
+size_t cg_text_width(cg_span text)
+{
+    size_t width = 0;
+    while (text.length)
+        width += take_character(&text);
+    return width;
+}
+
+cg_span cg_text_take_columns(cg_span *text, size_t most)
+{
+    const char *start = text->data;
+    for (cg_span rest = *text; rest.length; *text = rest) {
+        size_t width = take_character(&rest);
+        if (width > most)
+            break;
+        most -= width;
+    }
+    return cg_span_between(start, text->data);
 }
 
 cg_span cg_text_head(cg_span text, size_t most_bytes)

@@ -18,8 +18,12 @@ void cg_text_add_clean(cg_buffer *out, cg_span bytes);
 /* The text itself if it is clean, else a clean copy in the pool; NULL for NULL. */
 const char *cg_text_clean(cg_pool *pool, const char *text);
 
-/* The number of characters in valid UTF-8. */
-size_t cg_text_length(cg_span text);
+/* The columns that a terminal gives the text: two for a Chinese character, and none for an accent
+ * that combines with the letter before it. */
+size_t cg_text_width(cg_span text);
+
+/* Removes and returns the longest start of the text that fits so many columns. */
+cg_span cg_text_take_columns(cg_span *text, size_t most);
 
 /* The longest start of valid UTF-8 that has at most `most_bytes` bytes and splits no character. */
 cg_span cg_text_head(cg_span text, size_t most_bytes);

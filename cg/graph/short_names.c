@@ -31,7 +31,7 @@ static const cg_node *node_at(const naming *work, cg_id node)
 
 static bool is_longer(cg_span text, size_t width)
 {
-    return text.length > width && cg_text_length(text) > width;
+    return text.length > width && cg_text_width(text) > width;
 }
 
 static bool names_paths(const cg_graph *graph)
@@ -240,7 +240,7 @@ static const char *cut_name(naming *work, cg_id node, size_t width)
 {
     cg_span name = cg_span_of(work->names.of[node]), head = {name.data, work->head_bytes[node]};
     cg_span words = cg_span_from(name, head.length);
-    size_t room = CG_MAX(width - CG_MIN(width, cg_text_length(words)), LEAST_CUT_WIDTH);
+    size_t room = CG_MAX(width - CG_MIN(width, cg_text_width(words)), LEAST_CUT_WIDTH);
     cg_name_add_cut(&work->scratch, head, room, names_paths(work->graph) ? 0 : room / 3);
     cg_buffer_add(&work->scratch, words);
     return keep_scratch(work);

@@ -11,7 +11,7 @@ static void add_to_column(cg_grid *grid, cg_grid_column *column, const char *tex
     cg_buffer_add_char(&grid->cells, (char)('0' + (grid->in_colour ? tone : CG_TONE_PLAIN)));
     size_t start = grid->cells.length;
     cg_text_add_clean(&grid->cells, cg_span_of(text));
-    size_t width = cg_text_length(cg_span_from(cg_buffer_span(&grid->cells), start));
+    size_t width = cg_text_width(cg_span_from(cg_buffer_span(&grid->cells), start));
     bool is_text = grid->ends_in_text && grid->cell_count >= grid->columns.count &&
                    column == &grid->columns.items[grid->columns.count - 1];
     if (!is_text && (!grid->widest || width <= grid->widest))
@@ -82,7 +82,7 @@ static void add_row(cg_buffer *line, const cg_grid *grid, cg_span *cells, bool i
             end_with_text(line, grid, cell, tone);
             break;
         }
-        size_t spare = column->width - CG_MIN(column->width, cg_text_length(cell));
+        size_t spare = column->width - CG_MIN(column->width, cg_text_width(cell));
         size_t before = column->alignment == CG_ALIGN_RIGHT ? spare : 0;
         if (is_heading)
             before = spare / 2;

@@ -213,7 +213,7 @@ void cg_source_file_add_line(cg_buffer *out, const cg_source_file *file, uint32_
     size_t column = 0;
     while (cg_span_cut(rest, "\t", &before, &rest)) {
         cg_text_add_clean(out, before);
-        column += cg_text_length(before);
+        column += cg_text_width(before);
         do
             cg_buffer_add_char(out, ' ');
         while (++column % TAB_WIDTH);

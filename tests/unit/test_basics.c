@@ -1,6 +1,7 @@
 /* The small parts of cg/: spans, numbers, text, names, tables. */
 #include "tests/unit/test.h"
 
+#include "cg/base/abridge.h"
 #include "cg/base/amount.h"
 #include "cg/base/name.h"
 #include "cg/base/text.h"
@@ -77,7 +78,7 @@ TEST(unclean_bytes_become_replacement_characters)
     cg_buffer clean = {0};
     cg_text_add_clean(&clean, cg_span_of("\xc3\xa9\033\xff\xc2\x9b\xef\xbf\xbf\xed\xa0\x80z"));
     ASSERT_TEXT(clean.data, "\u00e9\ufffd\ufffd\ufffd\ufffd\ufffd\ufffd\ufffdz");
-    ASSERT_NUMBER(cg_text_length(cg_buffer_span(&clean)), 9);
+    ASSERT_NUMBER(cg_text_width(cg_buffer_span(&clean)), 9);
     ASSERT_NUMBER(cg_text_head(cg_buffer_span(&clean), 4).length, 2);
     cg_buffer_free(&clean);
 }
@@ -181,4 +182,13 @@ TEST(text_is_found_after_any_number_of_false_starts)
         cg_buffer_truncate(&text, starts + 1);
     }
     cg_buffer_free(&text);
+}
+
+TEST(widths_and_cuts_go_by_the_columns_of_a_terminal)
+{
+    ASSERT_NUMBER(cg_text_width(cg_span_of("\u89e3\u6790e\u0301")), 5);
+    cg_buffer cut = {0};
+    cg_name_add_cut(&cut, cg_span_of("\u4e00\u4e8c\u4e09\u56db\u4e94\u516d"), 7, 3);
+    ASSERT_TEXT(cg_buffer_text(&cut), "\u4e00\u2026\u516d");
+    cg_buffer_free(&cut);
 }

@@ -6,35 +6,11 @@
 #include "formats/names/valgrind.h"
 
 enum { BYTES, BLOCKS, PEAK_BYTES, END_BYTES, READ_BYTES, WRITTEN_BYTES, FIGURES };
-enum { SITE_OPENED = 1, FRAME_INDEX, FRAME_TEXT, MODE, COMMAND, FIGURE /* and those after it */ };
 
 static const char *const figure_names[FIGURES] = {"bytes",     "blocks",     "peak_bytes",
                                                   "end_bytes", "read_bytes", "written_bytes"};
 
-static const cg_json_shape frame_index = {"a frame's index", CG_JSON_NUMBER, .done = FRAME_INDEX};
-/* Each site's own maximum, mb, cannot be added up. */
-static const cg_json_shape site_members[] = {
-    {"tb", CG_JSON_NUMBER, .done = FIGURE + BYTES},
-    {"tbk", CG_JSON_NUMBER, .done = FIGURE + BLOCKS},
-    {"gb", CG_JSON_NUMBER, .done = FIGURE + PEAK_BYTES},
-    {"eb", CG_JSON_NUMBER, .done = FIGURE + END_BYTES},
-    {"rb", CG_JSON_NUMBER, .done = FIGURE + READ_BYTES},
-    {"wb", CG_JSON_NUMBER, .done = FIGURE + WRITTEN_BYTES},
-    {"fs", CG_JSON_ARRAY, .inside = &frame_index},
-    {0},
-};
-static const cg_json_shape site_shape = {"a program point", CG_JSON_OBJECT, .inside = site_members,
-                                         .opened = SITE_OPENED};
-static const cg_json_shape frame_text = {"a frame", CG_JSON_STRING, .done = FRAME_TEXT};
-static const cg_json_shape members[] = {
-    {"mode", CG_JSON_STRING, .done = MODE},
-    {"cmd", CG_JSON_STRING, .done = COMMAND},
-    {"pps", CG_JSON_ARRAY, .inside = &site_shape},
-    {"ftbl", CG_JSON_ARRAY, .inside = &frame_text},
-    {0},
-};
-static const cg_json_shape document = {"a DHAT profile", CG_JSON_OBJECT, .inside = members};
-
+/* A stack that allocates, which DHAT calls a program point. */
 typedef struct {
     uint64_t offset;
     size_t first, depth; /* in `indices` */
@@ -53,41 +29,91 @@ typedef struct {
     bool is_ad_hoc, is_rust;
 } dhat;
 
-static bool visit_site(dhat *reader, cg_json *json, int event, cg_span text)
+static site *last_site(const dhat *reader)
 {
-    site *last = &reader->sites.items[reader->sites.count - 1];
-    if (event >= FIGURE) {
-        reader->has_figure[event - FIGURE] = true;
-        return cg_json_count(json, text, &last->figures[event - FIGURE]);
-    }
-    CG_PUSH(reader->indices, 0);
-    return cg_samples_allow_depth(&reader->samples, ++last->depth) &&
-           cg_json_count(json, text, &reader->indices.items[reader->indices.count - 1]);
+    return &reader->sites.items[reader->sites.count - 1];
 }
 
-static bool visit(cg_json *json, int event, cg_span text)
+static void *open_site(cg_json *json, void *target)
+{
+    dhat *reader = target;
+    CG_PUSH(reader->sites, (site){cg_json_offset(json), .first = reader->indices.count});
+    return last_site(reader);
+}
+
+static bool store_figure(cg_json *json, cg_span text, void *target)
 {
     dhat *reader = json->context;
-    cg_profile *profile = reader->reading->profile;
-    switch (event) {
-    case SITE_OPENED:
-        CG_PUSH(reader->sites, (site){cg_json_offset(json), .first = reader->indices.count});
-        return true;
-    case FRAME_TEXT: /* the first is [root], which is no function */
-        CG_PUSH(reader->table, reader->table.count ? cg_valgrind_frame_of(&reader->namer, text)
-                                                   : (cg_valgrind_frame){.address = 0});
-        return true;
-    case MODE:
-        reader->is_ad_hoc = cg_span_ends(text, "ad-hoc");
-        reader->is_rust = cg_span_starts(text, "rust");
-        return true;
-    case COMMAND:
-        profile->title = cg_profile_text(profile, cg_span_base_name(cg_span_take_word(&text)));
-        return true;
-    default:
-        return visit_site(reader, json, event, text);
-    }
+    cg_cost *figure = target;
+    reader->has_figure[figure - last_site(reader)->figures] = true;
+    return cg_json_count(json, text, figure);
 }
+
+static bool store_frame_index(cg_json *json, cg_span text, void *target)
+{
+    dhat *reader = json->context;
+    site *open = target;
+    uint64_t index;
+    if (!cg_samples_allow_depth(&reader->samples, ++open->depth) ||
+        !cg_json_count(json, text, &index))
+        return false;
+    CG_PUSH(reader->indices, index);
+    return true;
+}
+
+static bool store_frame(cg_json *json, cg_span text, void *target)
+{
+    (void)json;
+    dhat *reader = target;
+    cg_valgrind_frame frame = {.address = 0};
+    if (reader->table.count) /* the first frame is [root], which is not a function */
+        frame = cg_valgrind_frame_of(&reader->namer, text);
+    CG_PUSH(reader->table, frame);
+    return true;
+}
+
+static bool store_mode(cg_json *json, cg_span text, void *target)
+{
+    (void)json;
+    dhat *reader = target;
+    reader->is_ad_hoc = cg_span_ends(text, "ad-hoc");
+    reader->is_rust = cg_span_starts(text, "rust");
+    return true;
+}
+
+static bool store_command(cg_json *json, cg_span text, void *target)
+{
+    (void)target;
+    cg_profile *profile = json->reading->profile;
+    profile->title = cg_profile_text(profile, cg_span_base_name(cg_span_take_word(&text)));
+    return true;
+}
+
+static const cg_json_shape frame_index = {"a frame's index", CG_JSON_NUMBER,
+                                          .store = store_frame_index};
+/* "mb", a site's own maximum, is left out: sites peak at different times, so it cannot be summed.
+ */
+static const cg_json_shape site_members[] = {
+    CG_JSON_FIELD("tb", CG_JSON_NUMBER, site, figures[BYTES], store_figure),
+    CG_JSON_FIELD("tbk", CG_JSON_NUMBER, site, figures[BLOCKS], store_figure),
+    CG_JSON_FIELD("gb", CG_JSON_NUMBER, site, figures[PEAK_BYTES], store_figure),
+    CG_JSON_FIELD("eb", CG_JSON_NUMBER, site, figures[END_BYTES], store_figure),
+    CG_JSON_FIELD("rb", CG_JSON_NUMBER, site, figures[READ_BYTES], store_figure),
+    CG_JSON_FIELD("wb", CG_JSON_NUMBER, site, figures[WRITTEN_BYTES], store_figure),
+    {"fs", CG_JSON_ARRAY, .inside = &frame_index},
+    {0},
+};
+static const cg_json_shape site_shape = {"a program point", CG_JSON_OBJECT, .inside = site_members,
+                                         .open = open_site};
+static const cg_json_shape frame_text = {"a frame", CG_JSON_STRING, .store = store_frame};
+static const cg_json_shape members[] = {
+    {"mode", CG_JSON_STRING, .store = store_mode},
+    {"cmd", CG_JSON_STRING, .store = store_command},
+    {"pps", CG_JSON_ARRAY, .inside = &site_shape},
+    {"ftbl", CG_JSON_ARRAY, .inside = &frame_text},
+    {0},
+};
+static const cg_json_shape document = {"a DHAT profile", CG_JSON_OBJECT, .inside = members};
 
 static void add_metrics(dhat *reader)
 {
@@ -104,8 +130,9 @@ static void add_metrics(dhat *reader)
     }
 }
 
-/* Nothing marks a stack that Valgrind cut, but by default it keeps exactly so many addresses. */
-static void judge_stack(dhat *reader)
+/* Valgrind does not mark the stacks that it truncates. By default it keeps 12 addresses, so a stack
+ * of exactly that depth counts as truncated, unless it starts where a thread does. */
+static void check_for_truncation(dhat *reader)
 {
     enum { DEFAULT_CALLERS = 12 };
     static const cg_remedies remedies = {.too_deep = "record with --num-callers=100"};
@@ -140,7 +167,7 @@ static bool add_site(dhat *reader, const site *stated)
     }
     if (!cg_valgrind_enter_stack(&reader->samples, reader->stack.items, reader->stack.count))
         return false;
-    judge_stack(reader);
+    check_for_truncation(reader);
     for (size_t i = 0; i < FIGURES; i++) {
         if (reader->has_figure[i] &&
             !cg_samples_charge(&reader->samples, reader->metrics[i], stated->figures[i]))
@@ -152,7 +179,7 @@ static bool add_site(dhat *reader, const site *stated)
 static bool read_dhat(cg_reading *reading)
 {
     dhat reader = {reading, .samples.reading = reading, .namer.reading = reading};
-    cg_json json = {reading, &reader, .visit = visit};
+    cg_json json = {.reading = reading, .context = &reader};
     bool ok =
         cg_json_read(&json, &document) &&
         (reader.table.count || cg_reading_fail(reading, "expected the member ftbl, found none"));

@@ -5,44 +5,11 @@
 #include "formats/input/id_table.h"
 #include "formats/input/json.h"
 
-enum { PROGRAM = 1, CENTRE_DONE, CENTRE_ID, LABEL, MODULE, SOURCE };
-enum { NODE_OPENED = SOURCE + 1, NODE_DONE, NODE_ID, ENTRIES, TICKS, ALLOC };
-
-static const cg_json_shape centre_members[] = {
-    {"id", CG_JSON_NUMBER, .done = CENTRE_ID},
-    {"label", CG_JSON_STRING, .done = LABEL},
-    {"module", CG_JSON_STRING, .done = MODULE},
-    {"src_loc", CG_JSON_STRING, .done = SOURCE},
-    {0},
-};
-static const cg_json_shape centre_shape = {"a cost centre", CG_JSON_OBJECT, CENTRE_DONE,
-                                           .inside = centre_members};
-static const cg_json_shape child;
-static const cg_json_shape node_members[] = {
-    {"id", CG_JSON_NUMBER, .done = NODE_ID},
-    {"entries", CG_JSON_NUMBER, .done = ENTRIES},
-    {"ticks", CG_JSON_NUMBER, .done = TICKS},
-    {"alloc", CG_JSON_NUMBER, .done = ALLOC},
-    {"children", CG_JSON_ARRAY, .inside = &child, .recursive = true},
-    {0},
-};
-static const cg_json_shape child = {"a node",     CG_JSON_OBJECT, NODE_DONE,
-                                    node_members, NODE_OPENED,    .recursive = true};
-static const cg_json_shape members[] = {
-    {"program", CG_JSON_STRING, .done = PROGRAM},
-    {"cost_centres", CG_JSON_ARRAY, .inside = &centre_shape},
-    {"profile", CG_JSON_OBJECT, NODE_DONE, node_members, .opened = NODE_OPENED},
-    {0},
-};
-static const cg_json_shape document = {"a GHC profile", CG_JSON_OBJECT, .inside = members};
-
 typedef struct {
     uint64_t id;
     cg_id label, module, source; /* in `texts` */
-    cg_id master;                /* CG_NONE until the tree uses it, as it does few */
+    cg_id master; /* CG_NONE until a node refers to it; most centres are never used */
 } centre;
-
-static const centre no_centre = {0, CG_NONE, CG_NONE, CG_NONE, CG_NONE};
 
 typedef struct {
     uint64_t centre_id, offset;
@@ -53,62 +20,81 @@ typedef struct {
 typedef struct {
     cg_samples samples;
     cg_pool texts;
-    centre next_centre;
     CG_ARRAY(centre) centres;
     CG_ARRAY(node) nodes; /* parents first */
-    cg_id open;
+    cg_id open;           /* the innermost node that is being read */
     size_t depth;
 } document_reader;
 
-static bool visit_node(document_reader *reader, cg_json *json, int event, cg_span text)
+static bool store_program(cg_json *json, cg_span text, void *target)
 {
-    node *open = &reader->nodes.items[reader->open];
-    switch (event) {
-    case NODE_ID:
-        return cg_json_count(json, text, &open->centre_id);
-    case ENTRIES:
-        return cg_json_count(json, text, &open->costs.entries);
-    case TICKS:
-        return cg_json_count(json, text, &open->costs.ticks);
-    case ALLOC:
-        return cg_json_count(json, text, &open->costs.alloc);
-    default:
-        reader->open = open->parent;
-        reader->depth--;
-        return true;
-    }
+    (void)target;
+    json->reading->profile->title = cg_profile_text(json->reading->profile, text);
+    return true;
 }
 
-static bool visit(cg_json *json, int event, cg_span text)
+static void *open_centre(cg_json *json, void *target)
+{
+    (void)json;
+    document_reader *reader = target;
+    CG_PUSH(reader->centres, (centre){0, CG_NONE, CG_NONE, CG_NONE, CG_NONE});
+    return &reader->centres.items[reader->centres.count - 1];
+}
+
+static void *current_node(cg_json *json)
 {
     document_reader *reader = json->context;
-    switch (event) {
-    case PROGRAM:
-        json->reading->profile->title = cg_profile_text(json->reading->profile, text);
-        return true;
-    case CENTRE_ID:
-        return cg_json_count(json, text, &reader->next_centre.id);
-    case LABEL:
-        reader->next_centre.label = cg_pool_add(&reader->texts, text);
-        return true;
-    case MODULE:
-        reader->next_centre.module = cg_pool_add(&reader->texts, text);
-        return true;
-    case SOURCE:
-        reader->next_centre.source = cg_pool_add(&reader->texts, text);
-        return true;
-    case CENTRE_DONE:
-        CG_PUSH(reader->centres, reader->next_centre);
-        reader->next_centre = no_centre;
-        return true;
-    case NODE_OPENED:
-        CG_PUSH(reader->nodes, (node){.offset = cg_json_offset(json), .parent = reader->open});
-        reader->open = (cg_id)reader->nodes.count - 1;
-        return cg_samples_allow_depth(&reader->samples, ++reader->depth);
-    default:
-        return visit_node(reader, json, event, text);
-    }
+    return &reader->nodes.items[reader->open];
 }
+
+static void *open_node(cg_json *json, void *target)
+{
+    (void)target;
+    document_reader *reader = json->context;
+    CG_PUSH(reader->nodes, (node){.offset = cg_json_offset(json), .parent = reader->open});
+    reader->open = (cg_id)reader->nodes.count - 1;
+    return cg_samples_allow_depth(&reader->samples, ++reader->depth) ? current_node(json) : NULL;
+}
+
+static bool close_node(cg_json *json, void *record)
+{
+    document_reader *reader = json->context;
+    const node *closed = record;
+    reader->open = closed->parent;
+    reader->depth--;
+    return true;
+}
+
+static const cg_json_shape centre_members[] = {
+    CG_JSON_COUNT("id", centre, id),
+    CG_JSON_TEXT("label", centre, label),
+    CG_JSON_TEXT("module", centre, module),
+    CG_JSON_TEXT("src_loc", centre, source),
+    {0},
+};
+static const cg_json_shape centre_shape = {"a cost centre", CG_JSON_OBJECT,
+                                           .inside = centre_members, .open = open_centre};
+static const cg_json_shape child;
+static const cg_json_shape node_members[] = {
+    CG_JSON_COUNT("id", node, centre_id),
+    CG_JSON_COUNT("entries", node, costs.entries),
+    CG_JSON_COUNT("ticks", node, costs.ticks),
+    CG_JSON_COUNT("alloc", node, costs.alloc),
+    {"children", CG_JSON_ARRAY, .inside = &child, .recursive = true},
+    {0},
+};
+static const cg_json_shape child = {
+    "a node",          CG_JSON_OBJECT,      .inside = node_members,
+    .open = open_node, .close = close_node, .relocate = current_node,
+    .recursive = true};
+static const cg_json_shape members[] = {
+    {"program", CG_JSON_STRING, .store = store_program},
+    {"cost_centres", CG_JSON_ARRAY, .inside = &centre_shape},
+    {"profile", CG_JSON_OBJECT, .inside = node_members, .open = open_node, .close = close_node,
+     .relocate = current_node},
+    {0},
+};
+static const cg_json_shape document = {"a GHC profile", CG_JSON_OBJECT, .inside = members};
 
 static bool add_node(document_reader *reader, cg_id_table *places, node *stated)
 {
@@ -131,9 +117,8 @@ static bool add_node(document_reader *reader, cg_id_table *places, node *stated)
 
 bool cg_ghc_read_json(cg_reading *reading)
 {
-    document_reader reader = {
-        .samples.reading = reading, .next_centre = no_centre, .open = CG_NONE};
-    cg_json json = {reading, &reader, .visit = visit};
+    document_reader reader = {.samples.reading = reading, .open = CG_NONE};
+    cg_json json = {.reading = reading, .context = &reader, .texts = &reader.texts};
     bool ok =
         cg_json_read(&json, &document) &&
         (reader.nodes.count || cg_reading_fail(reading, "expected the member profile, found none"));

@@ -4,23 +4,25 @@
 
 typedef struct {
     const cg_json_shape *shape;
-    size_t nesting;
+    void *record;
+    size_t nesting; /* the depth that counts towards CG_MAX_NESTING */
 } level;
 
 struct cg_json_parser {
     yajl_handle yajl;
     CG_ARRAY(level) levels;        /* the open containers that are described */
-    size_t skipped_depth;          /* and those inside them that are not */
+    size_t skipped_depth;          /* how many undescribed containers are open inside them */
     const cg_json_shape *expected; /* of the next value; NULL to skip it */
-    const cg_json_shape *current;  /* of the scalar being visited */
+    const cg_json_shape *current;  /* of the scalar being stored */
+    void *record;                  /* of the innermost described container */
     size_t token_length;
-    bool ending;
+    bool ending;       /* all of the input has been given to yajl */
     uint64_t offset;   /* of the piece being parsed */
     uint64_t tokens;   /* seen so far */
-    size_t stalled;    /* bytes fed since a piece last completed one */
+    size_t stalled;    /* bytes given to yajl since the last piece that completed a token */
     cg_buffer backlog; /* the rest of a long token */
-    bool is_closed;    /* the document has ended... */
-    cg_buffer tail;    /* ...and this follows it */
+    bool is_closed;    /* the document has ended */
+    cg_buffer tail;    /* the text after the document */
 };
 
 uint64_t cg_json_offset(const cg_json *json)
@@ -63,9 +65,42 @@ bool cg_json_position(cg_json *json, cg_span text, uint32_t bias, uint32_t *posi
     return true;
 }
 
+bool cg_json_store_text(cg_json *json, cg_span text, void *target)
+{
+    *(cg_id *)target = cg_pool_add(json->texts, text);
+    return true;
+}
+
+bool cg_json_store_count(cg_json *json, cg_span text, void *target)
+{
+    return cg_json_count(json, text, target);
+}
+
+bool cg_json_store_decimal(cg_json *json, cg_span text, void *target)
+{
+    return cg_json_decimal(json, text, target);
+}
+
+bool cg_json_store_line(cg_json *json, cg_span text, void *target)
+{
+    return cg_json_position(json, text, 0, target);
+}
+
+static void *target_of(const cg_json_parser *parser, const cg_json_shape *shape)
+{
+    return (char *)parser->record + shape->offset;
+}
+
 static bool emit(cg_json *json, int event, cg_span text)
 {
     return !event || json->visit(json, event, text);
+}
+
+static bool store(cg_json *json, const cg_json_shape *shape, cg_span text)
+{
+    if (!shape->store)
+        return emit(json, shape->done, text);
+    return shape->store(json, text, target_of(json->parser, shape));
 }
 
 static void count_token(cg_json_parser *parser, size_t length)
@@ -104,11 +139,11 @@ static int on_scalar(cg_json *json, cg_json_type type, cg_span text, size_t toke
     if (!shape)
         return true;
     if (shape->type == type)
-        return emit(json, shape->done, text);
+        return store(json, shape, text);
     if (type == CG_JSON_NULL && in_object(parser))
         return true;
     if (shape->type == CG_JSON_SCALAR)
-        return emit(json, shape->done, text);
+        return store(json, shape, text);
     return json->is_lenient || wrong_type(json, type);
 }
 
@@ -142,6 +177,10 @@ static int on_key(void *context, const unsigned char *text, size_t length)
         return true;
     cg_span key = {(const char *)text, length};
     const cg_json_shape *member = parser->levels.items[parser->levels.count - 1].shape->inside;
+    if (member->store_key) {
+        parser->expected = member;
+        return member->store_key(context, key, target_of(parser, member));
+    }
     if (member->any_key) {
         parser->expected = member;
         return emit(context, member->any_key, key);
@@ -174,7 +213,11 @@ static int on_open(cg_json *json, cg_json_type type)
                cg_json_fail(json, "JSON is nested deeper than the limit of 1,000");
     if (shape->type != type)
         return wrong_type(json, type);
-    CG_PUSH(parser->levels, (level){shape, nesting + !shape->recursive});
+    void *target = target_of(parser, shape);
+    parser->record = shape->open ? shape->open(json, target) : target;
+    if (!parser->record)
+        return false;
+    CG_PUSH(parser->levels, (level){shape, parser->record, nesting + !shape->recursive});
     expect_item(parser);
     return emit(json, shape->opened, (cg_span){0});
 }
@@ -203,8 +246,17 @@ static int on_close(void *context)
     expect_item(parser);
     if (!emit(json, shape->done, (cg_span){0}))
         return false;
-    parser->is_closed = !parser->levels.count;
-    return !parser->is_closed; /* stops yajl */
+    if (shape->close && !shape->close(json, parser->record))
+        return false;
+    if (!parser->levels.count) {
+        parser->is_closed = true;
+        return false; /* stops yajl, which would refuse any text after the document */
+    }
+    level *outer = &parser->levels.items[parser->levels.count - 1];
+    if (outer->shape->relocate)
+        outer->record = outer->shape->relocate(json);
+    parser->record = outer->record;
+    return true;
 }
 
 static bool syntax_error(cg_json *json)
@@ -265,8 +317,9 @@ static bool parse(cg_json *json, cg_span piece)
     return true;
 }
 
-/* Stops after each comma that starts the marker. What is skimmed ends in a comma too, so yajl's
- * state is still right. It looks only so far ahead, since an event may change the shortcut. */
+/* Gives yajl the text up to each comma that starts the marker, and lets the shortcut go on from
+ * there. The text that the shortcut reads also ends in a comma, so yajl's state stays valid. The
+ * search for the marker is kept short, because the reader may replace the shortcut at any time. */
 static bool parse_with_shortcut(cg_json *json, cg_span rest)
 {
     enum { REACH = 2048 };
@@ -314,7 +367,7 @@ static bool is_message(cg_span line)
     return !cg_span_starts(line, "{") && !cg_span_find(line, "\":") && !cg_span_has(line, '\0');
 }
 
-/* What follows any messages, if that is an object; else the head itself. */
+/* Returns the head without its leading lines of messages, provided that an object follows them. */
 static cg_span past_messages(cg_span head)
 {
     enum { MOST_LINES = 100 };
@@ -339,7 +392,7 @@ static void skip_leading_messages(cg_reading *reading)
         if (cg_span_trim(line).length)
             cg_reading_skip_stray(reading, line);
     }
-    input->line = 0; /* places in JSON are bytes */
+    input->line = 0; /* errors in JSON give a byte offset instead of a line */
 }
 
 static bool skip_trailing_messages(cg_json *json)
@@ -391,7 +444,8 @@ bool cg_json_read(cg_json *json, const cg_json_shape *root)
                                              on_number, on_string,  on_object, on_key,
                                              on_close,  on_array,   on_close};
     yajl_alloc_funcs memory = {allocate, reallocate, release, NULL};
-    cg_json_parser parser = {.yajl = yajl_alloc(&callbacks, &memory, json), .expected = root};
+    cg_json_parser parser = {
+        .yajl = yajl_alloc(&callbacks, &memory, json), .expected = root, .record = json->context};
     yajl_config(parser.yajl, yajl_dont_validate_strings, 1);
     json->parser = &parser;
 
@@ -421,7 +475,8 @@ static cg_span take_string(cg_span *rest)
     return content;
 }
 
-/* Forgiving, so that a damaged file is still recognised and gets an error with its place. */
+/* Does not check the syntax, so that a damaged file is still recognised, and its reader can say
+ * where the damage is. */
 bool cg_json_has_member(cg_span head, const char *key)
 {
     head = cg_span_trim(past_messages(head));

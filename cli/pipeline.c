@@ -7,7 +7,6 @@
 #include "cg/profile/remap.h"
 #include "cg/profile/shape.h"
 #include "cli/margin.h"
-#include "cli/narrow.h"
 #include "cli/os/child.h"
 #include "cli/os/cleanup.h"
 #include "cli/os/huge_pages.h"
@@ -121,7 +120,8 @@ static bool is_comparison(const pipeline *run, const cg_profile *profile)
 static cg_graph *make_graph(pipeline *run, const cg_profile *profile, const bool *split,
                             const char *group)
 {
-    cg_graph_options options = {profile->default_metric, split, group};
+    cg_graph_options options = {profile->default_metric, split, group,
+                                run->request->asks_about_files};
     cg_graph *graph = cg_graph_new(profile, &options, run->err);
     if (graph && is_comparison(run, profile))
         cg_compare_measure(graph, &run->runs,
@@ -210,11 +210,22 @@ static bool groups_by_line(const pipeline *run)
     return cg_span_is(cg_span_of(run->options->group), "line");
 }
 
+/* With -group line every output shows costs by line, so the caveat about those applies to all. */
+static void promote_line_caveat(cg_profile *profile)
+{
+    if (profile->line_caveat)
+        cg_profile_caveat(profile, profile->line_caveat);
+    profile->line_caveat = NULL;
+}
+
 /* A node is made of copies, and outside a tree a line is none yet. */
 static bool part_lines(pipeline *run)
 {
     cg_profile *profile = run->profile;
-    if (!groups_by_line(run) || cg_profile_is_tree(profile) || !cg_profile_has_lines(profile))
+    if (!groups_by_line(run))
+        return true;
+    promote_line_caveat(profile);
+    if (cg_profile_is_tree(profile) || !cg_profile_has_lines(profile))
         return true;
     if (!run->exported && has_destination(run, true))
         run->exported = cg_remapped(profile, (cg_remap_plan){0});
@@ -343,16 +354,6 @@ static int turn_of(const cg_destination *destination)
     return !destination->path ? STANDARD_OUTPUT : destination->is_stream ? STREAMS : FILES;
 }
 
-static bool write_output(const cg_request *request, cg_destination *destination, cg_writing writing)
-{
-    cg_narrowed narrowed;
-    cg_narrow(&narrowed, writing.view, &request->asked, destination->writer);
-    writing.view = &narrowed.view;
-    bool ok = cg_margin_write(request, destination, &writing);
-    cg_narrowed_free(&narrowed);
-    return ok;
-}
-
 /* Files first, since they can be taken back; standard output last, so that it stays empty after a
  * failure; and only then do the files appear. */
 static bool write_outputs(pipeline *run)
@@ -373,8 +374,8 @@ static bool write_outputs(pipeline *run)
         for (size_t i = 0; ok && i < request->destinations.count; i++) {
             cg_destination *destination = &request->destinations.items[i];
             if (turn_of(destination) == turn)
-                ok = write_output(request, destination,
-                                  destination->writer->is_export ? exporting : writing);
+                ok = cg_margin_write(request, destination,
+                                     destination->writer->is_export ? &exporting : &writing);
         }
     }
     cg_graph_free(new_side);

@@ -180,7 +180,9 @@ bool cg_request_prepare(cg_request *request, const cg_options *options, cg_notes
         !cg_request_add_inputs(request, err))
         return false;
     ask_readers(options, &request->load.read);
-    request->asked = request->load.read;
+    /* The outputs may ask the readers for more, but no other output must show it. */
+    request->style.lists_threads = request->load.read.want_threads;
+    request->asks_about_files = request->load.read.want_files;
     if (!cg_request_add_destinations(request, err) || !cg_margin_prepare(request, err))
         return false;
     warn_of_negation(request->focus, "-focus", "-ignore", notes);

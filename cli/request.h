@@ -14,7 +14,7 @@ typedef struct {
     cg_words inputs; /* the operands, then what the -mlmon files list */
     cg_words bases;  /* in both, a folder is replaced by its files */
     cg_load_options load;
-    cg_read_options asked; /* load.read, without what the outputs add */
+    bool asks_about_files; /* the options do, whatever the outputs add to load.read */
     cg_predicate *keep, *focus, *ignore, *fold, *fail_if; /* NULL if not given */
     CG_ARRAY(cg_pattern *) splits;
     CG_ARRAY(cg_destination) destinations;

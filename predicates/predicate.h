@@ -18,12 +18,6 @@ typedef struct {
     bool is_negation;   /* its outermost operator is `not` */
 } cg_predicate_traits;
 
-/* Whether an attribute is one of the labels that readers supply only when a command names them. */
-static inline bool cg_is_thread_key(cg_span key)
-{
-    return cg_span_is(key, "thread") || cg_span_is(key, "process");
-}
-
 /* Accepts NULL, which has none of them. */
 cg_predicate_traits cg_predicate_traits_of(const cg_predicate *predicate);
 

@@ -202,7 +202,7 @@ static bool write_json(const cg_writing *writing, FILE *out)
     cg_buffer text = {0};
     cg_json_text json = {.out = &text};
     document d = {view, view->graph, writing->style->numbers, &json,
-                  cg_columns_of_attributes(view)};
+                  cg_columns_of_attributes(view, writing->style->lists_threads)};
     cg_json_open(&json, NULL, '{');
     add_header(&d);
     write_list(&d, "nodes", view->nodes.count, add_node, out);

@@ -35,6 +35,7 @@ typedef struct {
     cg_theme theme;
     cg_sort_key sort;
     bool gray, legend, raw, show_line;
+    bool lists_threads; /* the command names threads or processes, so nodes list theirs */
     bool invert;        /* trees start from the leaves */
     bool whole_names;   /* long names are shortened only to fit a terminal */
     bool numbers;       /* false: no figure, total, shade or width that depends on cost */

@@ -4,6 +4,7 @@
 
 #include "cg/base/hash.h"
 #include "cg/graph/measure.h"
+#include "cg/profile/same_stacks.h"
 
 /* A timer's small figures vary far more than its large ones, as if it took so many samples. */
 #define UNSAMPLED_RESOLUTION 2000.0
@@ -269,6 +270,12 @@ static void describe_sampling(const gathering sides[CG_SIDES])
     comparison->new_samples = (cg_cost)fmin(round(samples[CG_AFTER]), most);
 }
 
+static bool is_large_enough(const cg_observation *piece, double least)
+{
+    return fmin(piece->cost[CG_BEFORE], piece->cost[CG_AFTER]) >= least ||
+           fmax(piece->cost[CG_BEFORE], piece->cost[CG_AFTER]) >= LOPSIDED_PIECE * least;
+}
+
 /* A shared helper such as malloc moves with whichever caller changed, so self costs would make one
  * change look like many. The tree is cut, from the leaves up, wherever enough cost has gathered. */
 static void cut_tree(const cg_graph *graph, cg_evidence *evidence)
@@ -281,21 +288,24 @@ static void cut_tree(const cg_graph *graph, cg_evidence *evidence)
     for (int side = 0; side < CG_SIDES; side++)
         least = fmax(least, CG_FEWEST_SAMPLES * noise->sample_size[side] / noise->runs[side]);
     cg_cost(*gathered)[CG_SIDES] = cg_allocate(graph->tree->count, sizeof *gathered);
+    cg_id *first_copy = cg_first_copies_of_stacks(graph->profile, NULL);
     for (cg_id copy = (cg_id)graph->tree->count; copy-- > 0;) {
         cg_observation piece = {0};
         for (int side = 0; side < CG_SIDES; side++) {
             gathered[copy][side] += cg_column_value(selves[side], copy);
             piece.cost[side] = units[side] * (double)gathered[copy][side];
         }
-        cg_id parent = graph->profile->copies.items[copy].parent;
-        if (fmin(piece.cost[CG_BEFORE], piece.cost[CG_AFTER]) >= least ||
-            fmax(piece.cost[CG_BEFORE], piece.cost[CG_AFTER]) >= LOPSIDED_PIECE * least) {
+        /* The copies of one stack are judged together, when the loop reaches the first of them. */
+        bool is_first = first_copy[copy] == copy;
+        if (is_first && is_large_enough(&piece, least)) {
             CG_PUSH(evidence->pieces, piece);
             continue;
         }
-        for (int side = 0; parent != CG_NONE && side < CG_SIDES; side++)
-            gathered[parent][side] += gathered[copy][side];
+        cg_id receiver = is_first ? graph->profile->copies.items[copy].parent : first_copy[copy];
+        for (int side = 0; receiver != CG_NONE && side < CG_SIDES; side++)
+            gathered[receiver][side] += gathered[copy][side];
     }
+    free(first_copy);
     free(gathered);
 }
 

@@ -1,5 +1,7 @@
 #include "cg/compare/overlap.h"
 
+#include "cg/profile/same_stacks.h"
+
 static bool *find_outermost(const cg_graph *graph)
 {
     bool *is_outermost = CG_NEW(bool, graph->tree->count);
@@ -207,10 +209,16 @@ static cg_id most_changed_copy(const cg_overlap *overlap, cg_id node, double sig
     const cg_graph *graph = overlap->graph;
     cg_remainder sums = cg_remainder_new(overlap);
     add_up_subtrees(graph, &sums);
+    cg_id *first_copy = cg_first_copies_of_stacks(graph->profile, graph->node_of);
+    for (cg_id copy = 0; copy < sums.count; copy++) {
+        if (first_copy[copy] != copy)
+            add_part(&sums.parts[first_copy[copy]], sums.parts[copy]);
+    }
     cg_id best = CG_NONE;
     double most = -INFINITY;
     for (cg_id copy = 0; copy < sums.count; copy++) {
-        if (graph->node_of[copy] != node || !overlap->is_outermost[copy])
+        if (graph->node_of[copy] != node || !overlap->is_outermost[copy] ||
+            first_copy[copy] != copy)
             continue;
         double change = cg_overlap_round(sign * (sums.parts[copy].after - sums.parts[copy].before));
         if (change > most || (change == most && comes_first(graph, copy, best))) {
@@ -218,6 +226,7 @@ static cg_id most_changed_copy(const cg_overlap *overlap, cg_id node, double sig
             best = copy;
         }
     }
+    free(first_copy);
     free(sums.parts);
     return best;
 }

@@ -17,6 +17,7 @@ static cg_graph *new_empty_graph(const cg_profile *profile, const cg_graph_optio
     graph->unit = cg_graph_clean(graph, metric->unit);
     graph->title = cg_graph_clean(graph, profile->title);
     graph->noun = profile->noun;
+    graph->shows_found_files = options->shows_found_files;
     graph->total = metric->total;
     graph->scale = (cg_scale){metric->fractional, 1};
     graph->node_of = cg_resize(NULL, profile->copies.count, sizeof(cg_id));

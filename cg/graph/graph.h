@@ -19,7 +19,16 @@ typedef struct {
     cg_id master;              /* CG_NONE for a group */
     cg_figure self, stack, gc, calls;
     bool recursive, library;
+    /* A position that was looked up in the program, perhaps only for the sake of another output.
+     * Unless the graph `shows_found_files`, it is here instead of in `file` and `line`. */
+    cg_position found;
 } cg_node;
+
+/* Where the node's source text is, for the writers that show it and therefore set `needs_lines`. */
+static inline cg_position cg_node_source(const cg_node *node)
+{
+    return node->found.file ? node->found : (cg_position){node->file, node->line};
+}
 
 enum { CG_MAX_ID_BYTES = 240 };
 
@@ -54,6 +63,7 @@ typedef struct {
     cg_scale scale;
     bool has_stack, has_gc, has_calls; /* whether any node can have these figures */
     bool grouped;
+    bool shows_found_files; /* see cg_graph_options */
 
     CG_ARRAY(cg_node) nodes;   /* sorted bytewise by id, so ties can go by number */
     cg_id *node_of;            /* by copy */
@@ -71,6 +81,9 @@ typedef struct {
     cg_id metric;
     const bool *split; /* by master: one node for each copy. May be NULL */
     const char *group; /* file, line, dir, module, namespace or an attribute. May be NULL */
+    /* The command itself asks about files, so nodes take those that were looked up in the program
+     * as their own. */
+    bool shows_found_files;
 } cg_graph_options;
 
 /* O(copies + arcs). NULL, with a usage error, for an unknown group key. */

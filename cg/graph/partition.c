@@ -14,22 +14,34 @@ typedef struct {
     cg_id_list node_of_context;
 } partitioning;
 
+static cg_node describe_master(cg_graph *graph, cg_id id)
+{
+    const cg_master *master = &graph->profile->masters.items[id];
+    cg_node node = {.name = cg_graph_clean(graph, master->name),
+                    .module = cg_graph_clean(graph, master->module),
+                    .master = id,
+                    .library = master->library};
+    cg_position position = {cg_graph_clean(graph, cg_master_file(master)), master->line};
+    bool was_looked_up = !master->file && master->found_file;
+    if (was_looked_up && !graph->shows_found_files) {
+        node.found = position;
+    } else {
+        node.file = position.file;
+        node.line = position.line;
+    }
+    return node;
+}
+
 static cg_id add_node(partitioning *work, cg_id master_id)
 {
     cg_graph *graph = work->graph;
-    const cg_master *master = &graph->profile->masters.items[master_id];
     cg_id *first = &work->first_node[master_id];
     /* A name may be long and have many nodes, so it is looked through only once. */
     if (*first != CG_NONE) {
         CG_PUSH(graph->nodes, graph->nodes.items[*first]);
     } else {
         *first = (cg_id)graph->nodes.count;
-        CG_PUSH(graph->nodes, (cg_node){.name = cg_graph_clean(graph, master->name),
-                                        .file = cg_graph_clean(graph, cg_master_file(master)),
-                                        .module = cg_graph_clean(graph, master->module),
-                                        .line = master->line,
-                                        .master = master_id,
-                                        .library = master->library});
+        CG_PUSH(graph->nodes, describe_master(graph, master_id));
     }
     graph->nodes.items[graph->nodes.count - 1].id = work->master_ids[master_id];
     return (cg_id)graph->nodes.count - 1;

@@ -5,11 +5,6 @@
 
 #include "cg/profile/figures.h"
 
-typedef struct {
-    const char *file; /* the profile's text; NULL if unknown */
-    uint32_t line;    /* 0 if unknown */
-} cg_position;
-
 /* Whether any cost is tied to the line that was running. Otherwise the most that is known is each
  * function's first line. O(contexts + sites). */
 bool cg_profile_has_lines(const cg_profile *profile);

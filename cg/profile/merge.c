@@ -109,6 +109,8 @@ void cg_merge_descriptions(cg_profile *sum, const cg_profile *run)
         cg_profile_caveat(sum, run->caveats.items[i]);
     if (sum->runs)
         cg_sort(sum->caveats.items, sum->caveats.count, sizeof(const char *), compare_caveats);
+    if (run->line_caveat)
+        sum->line_caveat = run->line_caveat;
     sum->filtered |= run->filtered;
     sum->is_cut |= run->is_cut;
     if (strcmp(sum->format, run->format) != 0)

@@ -89,6 +89,11 @@ typedef struct {
     uint8_t sides; /* in a comparison, the CG_SIDE_s that have it */
 } cg_master;
 
+typedef struct {
+    const char *file; /* NULL if unknown */
+    uint32_t line;    /* 0 if unknown */
+} cg_position;
+
 /* The source file to show and select by; NULL if unknown. */
 static inline const char *cg_master_file(const cg_master *master)
 {
@@ -187,6 +192,12 @@ typedef struct {
     cg_id_list of_master, of_copy; /* ids in `texts`, or CG_NONE; may stop short */
 } cg_attribute;
 
+/* Whether an attribute is one of the labels that readers supply only when a command names them. */
+static inline bool cg_is_thread_key(cg_span key)
+{
+    return cg_span_is(key, "thread") || cg_span_is(key, "process");
+}
+
 struct cg_profile {
     const char *format; /* static text, as is the noun; the caveats outlive the profile too */
     const char *noun;   /* what a master is: "function" unless the reader says otherwise */
@@ -214,14 +225,12 @@ struct cg_profile {
     CG_ARRAY(cg_attribute) attributes;
     CG_ARRAY(cg_summary *) summaries;
     CG_ARRAY(const char *) caveats; /* what the figures do not mean; reports print them */
+    const char *line_caveat; /* a caveat only for the outputs that show costs by line; or NULL */
 
     cg_pool texts;
     cg_index master_index, context_index, copy_index, arc_index, site_index;
     cg_id unindexed_from; /* the next search adds the copies from here on to the index; 0 if none */
 };
-
-/* Starts a caveat that concerns only the outputs that have costs by line. */
-#define CG_CAVEAT_OF_LINES "By line: "
 
 /* An empty profile of one run. Release it with cg_profile_free, which accepts NULL. */
 cg_profile *cg_profile_new(const char *format, cg_family family);

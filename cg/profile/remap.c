@@ -239,6 +239,7 @@ cg_profile *cg_profile_new_like(const cg_profile *source)
     profile->has_gc = source->has_gc;
     profile->filtered = source->filtered;
     profile->is_cut = source->is_cut;
+    profile->line_caveat = source->line_caveat;
     profile->runs = 0;
     profile->build_id = source->build_id;
     profile->default_metric = source->default_metric;

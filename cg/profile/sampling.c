@@ -1,5 +1,7 @@
 #include "cg/profile/sampling.h"
 
+#include "cg/profile/same_stacks.h"
+
 enum {
     TELLING_STACKS = 20,  /* fewer weights may share a pattern by chance */
     LEAST_PERIOD = 10000, /* in ns or cycles: no profiler samples faster */
@@ -49,6 +51,19 @@ static cg_cost period_of(const cg_cost *rising, size_t count, cg_cost total)
     return is_fixed || is_crowded || light >= LEAST_PERIOD ? period : 0;
 }
 
+/* The self cost of each stack of functions, at the first of its copies. The caller frees it. */
+static cg_cost *weigh_stacks(const cg_profile *profile, const cg_metric *metric)
+{
+    cg_id *first_copy = cg_first_copies_of_stacks(profile, NULL);
+    cg_cost *weights = CG_NEW(cg_cost, profile->copies.count);
+    for (cg_id copy = 0; copy < profile->copies.count; copy++) {
+        cg_cost *weight = &weights[first_copy[copy]];
+        *weight = cg_cost_saturating_add(*weight, cg_column_value(&metric->self, copy));
+    }
+    free(first_copy);
+    return weights;
+}
+
 void cg_profile_infer_sample_size(cg_profile *profile)
 {
     cg_metric *metric = &profile->metrics.items[profile->default_metric];
@@ -57,8 +72,9 @@ void cg_profile_infer_sample_size(cg_profile *profile)
         return;
     CG_ARRAY(cg_cost) weights = {0};
     size_t single_samples = 0;
+    cg_cost *of_stack = weigh_stacks(profile, metric);
     for (cg_id copy = 0; copy < profile->copies.count; copy++) {
-        cg_cost weight = cg_column_value(&metric->self, copy);
+        cg_cost weight = of_stack[copy];
         single_samples += weight == 1;
         if (weight)
             CG_PUSH(weights, weight);
@@ -67,5 +83,6 @@ void cg_profile_infer_sample_size(cg_profile *profile)
         cg_sort(weights.items, weights.count, sizeof(cg_cost), compare_costs);
         metric->sample_size = (double)period_of(weights.items, weights.count, metric->total);
     }
+    free(of_stack);
     free(weights.items);
 }

@@ -130,9 +130,9 @@ static bool charge_lines(v8 *reader, const cg_v8_ticks *ticks, size_t count, uin
             return false;
         before = after;
     }
-    cg_profile_caveat(reading->profile, CG_CAVEAT_OF_LINES
-                      "V8 counts lines apart from samples: a function's cost is "
-                      "shared among its lines by those counts, over the whole run.");
+    reading->profile->line_caveat =
+        "By line: V8 counts lines apart from samples: a function's cost is "
+        "shared among its lines by those counts, over the whole run.";
     return true;
 }
 

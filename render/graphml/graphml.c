@@ -407,7 +407,7 @@ static bool write_graphml(const cg_writing *writing, FILE *out)
         .graph = graph,
         .style = writing->style,
         .comparison = writing->style->numbers ? graph->comparison : NULL,
-        .attributes = cg_columns_of_attributes(writing->view),
+        .attributes = cg_columns_of_attributes(writing->view, writing->style->lists_threads),
         .radii = radii,
         .centres = centres,
     };

@@ -171,9 +171,10 @@ static void add_node(const page_data *d, cg_id id)
     snprintf(fill, sizeof fill, "#%06" PRIx32, cg_node_fill(d->graph, id, d->style));
     cg_json_open_line(d->json, "", NULL, '{');
     add_names(d, id);
-    cg_json_add_text(d->json, "file", node->file);
-    if (node->line)
-        cg_json_add_count(d->json, "line", node->line);
+    cg_position source = cg_node_source(node);
+    cg_json_add_text(d->json, "file", source.file);
+    if (source.line)
+        cg_json_add_count(d->json, "line", source.line);
     cg_json_add_text(d->json, "module", node->module);
     add_link(d, node);
     add_hidden_neighbours(d, d->hidden[id]);
@@ -221,7 +222,7 @@ void cg_html_add_data(cg_buffer *out, const cg_view *view, const cg_style *style
         .comparison = style->numbers ? graph->comparison : NULL,
         .cost = {graph->scale, graph->unit, &graph->total},
         .calls = {CG_SCALE_WHOLE, "count", NULL},
-        .attributes = cg_columns_of_attributes(view),
+        .attributes = cg_columns_of_attributes(view, true),
         .names = cg_short_names_uncut(graph),
         .hidden = count_hidden_neighbours(view),
     };

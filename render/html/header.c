@@ -29,6 +29,8 @@ static void add_notes(cg_json_text *json, const cg_graph *graph, const cg_style 
         add_comparison_note(json, graph);
     for (size_t i = 0; i < profile->caveats.count; i++)
         cg_json_add_text(json, NULL, profile->caveats.items[i]);
+    if (profile->line_caveat)
+        cg_json_add_text(json, NULL, profile->line_caveat);
     cg_json_close(json, ']');
 }
 

@@ -204,9 +204,10 @@ static void add_passage(walk *work, passage part, const char *name, uint32_t fir
 
 static void add_passages(walk *work, const cg_line *line, const cg_line *end)
 {
-    const cg_node *node = node_in_hand(work);
-    if (node->file && node->line && (line == end || cg_text_compare(line->file, node->file) != 0))
-        add_passage(work, (passage){.next = line, .end = line}, node->file, node->line);
+    cg_position source = cg_node_source(node_in_hand(work));
+    if (source.file && source.line &&
+        (line == end || cg_text_compare(line->file, source.file) != 0))
+        add_passage(work, (passage){.next = line, .end = line}, source.file, source.line);
     while (line < end) {
         const char *file = line->file;
         passage part = {.next = line->line ? line : line + 1};
@@ -215,7 +216,7 @@ static void add_passages(walk *work, const cg_line *line, const cg_line *end)
         part.end = line;
         if (part.next < part.end || file)
             add_passage(work, part, file ? file : "the file",
-                        file && cg_text_compare(file, node->file) == 0 ? node->line : 0);
+                        file && cg_text_compare(file, source.file) == 0 ? source.line : 0);
     }
 }
 
@@ -286,6 +287,8 @@ static bool write_source(const cg_writing *writing, FILE *out)
     walk work = {.listing = cg_listing_start(writing, out),
                  .lines = cg_lines_new(graph, graph->comparison ? graph->comparison->base : NULL),
                  .files = cg_source_files_new(graph->profile, writing->style, true)};
+    if (writing->style->numbers && graph->profile->line_caveat)
+        fprintf(out, "%s\n\n", graph->profile->line_caveat);
     cg_listing_add_node_columns(&work.listing);
     cg_grid_add_column(&work.listing.grid, "line", CG_ALIGN_RIGHT);
     cg_grid_add_column(&work.listing.grid, "source", CG_ALIGN_LEFT);

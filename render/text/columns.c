@@ -88,13 +88,16 @@ static bool is_used(const cg_view *view, const char **values)
     return false;
 }
 
-cg_columns cg_columns_of_attributes(const cg_view *view)
+cg_columns cg_columns_of_attributes(const cg_view *view, bool with_threads)
 {
     const cg_profile *profile = view->graph->profile;
     size_t count = profile->attributes.count;
     cg_id *order = cg_attributes_in_order(profile);
     cg_columns table = {0};
     for (size_t i = 0; i < count; i++) {
+        if (!with_threads && !profile->traits.threads_are_labels &&
+            cg_is_thread_key(cg_span_of(profile->attributes.items[order[i]].key)))
+            continue;
         const char **values = cg_graph_attribute_values(view->graph, order[i], &table.texts);
         if (!is_used(view, values)) {
             free(values);

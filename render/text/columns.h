@@ -18,9 +18,10 @@ typedef struct {
     cg_pool texts;
 } cg_columns;
 
-/* The attributes that some node of the view has, sorted by key. All texts are clean.
- * O(attributes * copies). */
-cg_columns cg_columns_of_attributes(const cg_view *view);
+/* The attributes that some node of the view has, sorted by key. Threads and processes may have been
+ * read for the sake of another output, so they are listed only `with_threads`, or where the profile
+ * holds them as ordinary labels. All texts are clean. O(attributes * copies). */
+cg_columns cg_columns_of_attributes(const cg_view *view, bool with_threads);
 
 /* `keys` is a list with commas, or NULL: attributes, metrics, file, line, module or id. False, with
  * a usage error, if one is none of those. */

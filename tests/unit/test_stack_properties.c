@@ -193,8 +193,8 @@ static void run_experiment(experiment *test)
     test->grouped = kind == 0;
     for (size_t i = 0; kind == 1 && i < FUNCTIONS; i++)
         test->split[i] = test_random(&test->random, 2);
-    cg_graph_options options = {0, kind == 1 ? test->split : NULL,
-                                test->grouped ? "namespace" : NULL};
+    cg_graph_options options = {.split = kind == 1 ? test->split : NULL,
+                                .group = test->grouped ? "namespace" : NULL};
     cg_error err;
     cg_graph *graph = cg_graph_new(test->profile, &options, &err);
     REQUIRE(graph);

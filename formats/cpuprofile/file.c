@@ -1,88 +1,5 @@
 #include "formats/cpuprofile/file.h"
 
-enum {
-    NESTED_NODE_OPENED = 1,
-    NODE_OPENED,
-    NODE_DONE,
-    ID,
-    HITS,
-    CHILD,
-    PARENT,
-    NAME,
-    URL,
-    LINE,
-    COLUMN,
-    TICKS_OPENED,
-    TICKS_LINE,
-    TICKS_COUNT,
-    SAMPLES_OPENED,
-    SAMPLE,
-    DELTAS_OPENED,
-    STAMPS_OPENED,
-    TIME,
-    START,
-    END
-};
-_Static_assert((int)END < CG_V8_EVENTS, "other readers number their events from there");
-
-static const cg_json_shape frame_members[] = {
-    {"functionName", CG_JSON_STRING, .done = NAME},
-    {"url", CG_JSON_STRING, .done = URL},
-    {"lineNumber", CG_JSON_NUMBER, .done = LINE},
-    {"columnNumber", CG_JSON_NUMBER, .done = COLUMN},
-    {0},
-};
-static const cg_json_shape child = {"a child's id", CG_JSON_NUMBER, .done = CHILD};
-static const cg_json_shape ticks_members[] = {
-    {"line", CG_JSON_NUMBER, .done = TICKS_LINE},
-    {"ticks", CG_JSON_NUMBER, .done = TICKS_COUNT},
-    {0},
-};
-static const cg_json_shape line_ticks = {"a line's ticks", CG_JSON_OBJECT, .inside = ticks_members,
-                                         .opened = TICKS_OPENED};
-static const cg_json_shape node_members[] = {
-    {"id", CG_JSON_NUMBER, .done = ID},
-    {"callFrame", CG_JSON_OBJECT, .inside = frame_members},
-    {"hitCount", CG_JSON_NUMBER, .done = HITS},
-    {"children", CG_JSON_ARRAY, .inside = &child},
-    {"parent", CG_JSON_NUMBER, .done = PARENT},
-    {"positionTicks", CG_JSON_ARRAY, .inside = &line_ticks},
-    {0},
-};
-const cg_json_shape cg_v8_node_shape = {"a node", CG_JSON_OBJECT, NODE_DONE, node_members,
-                                        .opened = NODE_OPENED};
-
-static const cg_json_shape nested_node;
-static const cg_json_shape nested_members[] = {
-    {"functionName", CG_JSON_STRING, .done = NAME},
-    {"url", CG_JSON_STRING, .done = URL},
-    {"lineNumber", CG_JSON_NUMBER, .done = LINE},
-    {"columnNumber", CG_JSON_NUMBER, .done = COLUMN},
-    {"id", CG_JSON_NUMBER, .done = ID},
-    {"hitCount", CG_JSON_NUMBER, .done = HITS},
-    {"children", CG_JSON_ARRAY, .inside = &nested_node, .recursive = true},
-    {0},
-};
-static const cg_json_shape nested_node = {"a node",       CG_JSON_OBJECT,     NODE_DONE,
-                                          nested_members, NESTED_NODE_OPENED, .recursive = true};
-
-static const cg_json_shape sample = {"a sample", CG_JSON_NUMBER, .done = SAMPLE};
-static const cg_json_shape sample_time = {"a sample's time", CG_JSON_NUMBER, .done = TIME};
-static const cg_json_shape profile_members[] = {
-    /* The inspector's reply to Profiler.stop, saved as it came. The rest of this list is its too.
-     */
-    {"profile", CG_JSON_OBJECT, .inside = profile_members + 1},
-    {"nodes", CG_JSON_ARRAY, .inside = &cg_v8_node_shape},
-    {"head", CG_JSON_OBJECT, NODE_DONE, nested_members, .opened = NESTED_NODE_OPENED},
-    {"samples", CG_JSON_ARRAY, .inside = &sample, .opened = SAMPLES_OPENED},
-    {"timeDeltas", CG_JSON_ARRAY, .inside = &sample_time, .opened = DELTAS_OPENED},
-    {"timestamps", CG_JSON_ARRAY, .inside = &sample_time, .opened = STAMPS_OPENED},
-    {"startTime", CG_JSON_NUMBER, .done = START},
-    {"endTime", CG_JSON_NUMBER, .done = END},
-    {0},
-};
-static const cg_json_shape document = {"a V8 profile", CG_JSON_OBJECT, .inside = profile_members};
-
 bool cg_v8_nanoseconds(cg_decimal time, uint64_t unit_ns, int64_t *ns)
 {
     if (time.whole > (UINT64_C(1) << 62) / unit_ns)
@@ -92,46 +9,59 @@ bool cg_v8_nanoseconds(cg_decimal time, uint64_t unit_ns, int64_t *ns)
     return true;
 }
 
-static cg_v8_node *open_node(const cg_v8_parsing *state)
+static cg_v8_node *current_node(const cg_json *json)
 {
+    const cg_v8_parsing *state = json->context;
     return &state->file->nodes.items[state->node];
 }
 
-/* The open node's function, which is added when the first of its fields is read. */
-static cg_v8_function *open_function(const cg_v8_parsing *state)
+static void *current_function(cg_json *json)
 {
-    cg_v8_file *file = state->file;
-    if (open_node(state)->function == CG_NONE) {
-        open_node(state)->function = (cg_id)file->functions.count;
-        CG_PUSH(file->functions, (cg_v8_function){.name = CG_NONE, .url = CG_NONE});
-    }
-    return &file->functions.items[open_node(state)->function];
+    const cg_v8_parsing *state = json->context;
+    return &state->file->functions.items[current_node(json)->function];
 }
 
-static bool start_node(cg_json *json, cg_v8_parsing *state)
+static void *open_node(cg_json *json, void *target)
 {
+    (void)target;
+    cg_v8_parsing *state = json->context;
     cg_v8_file *file = state->file;
-    if (state->depth++ > CG_MAX_STACK_DEPTH) /* the root is no frame */
-        return cg_json_fail(json, CG_STACK_TOO_DEEP);
-    CG_PUSH(
-        file->nodes,
-        (cg_v8_node){.offset = cg_json_offset(json), .function = CG_NONE, .parent = state->node});
+    if (state->depth++ > CG_MAX_STACK_DEPTH) { /* the root does not count as a frame */
+        (void)cg_json_fail(json, CG_STACK_TOO_DEEP);
+        return NULL;
+    }
+    CG_PUSH(file->nodes, (cg_v8_node){.offset = cg_json_offset(json),
+                                      .function = (cg_id)file->functions.count,
+                                      .parent = state->node});
+    CG_PUSH(file->functions, CG_V8_NO_FUNCTION);
     state->node = (cg_id)file->nodes.count - 1;
+    return current_node(json);
+}
+
+static bool close_node(cg_json *json, void *record)
+{
+    (void)record;
+    cg_v8_parsing *state = json->context;
+    const cg_v8_node *node = current_node(json);
+    const cg_v8_function *function = current_function(json);
+    state->node = node->parent;
+    state->depth--;
+    if (function->name == CG_NONE && function->url == CG_NONE && !function->line &&
+        !function->column)
+        return cg_reading_fail_at_byte(json->reading, node->offset,
+                                       "expected a node with a functionName, found one without");
     return true;
 }
 
-static bool end_node(cg_json *json, cg_v8_parsing *state)
+static void *open_call_frame(cg_json *json, void *target)
 {
-    const cg_v8_node *ended = open_node(state);
-    state->node = ended->parent;
-    state->depth--;
-    return ended->function != CG_NONE ||
-           cg_reading_fail_at_byte(json->reading, ended->offset,
-                                   "expected a node with a functionName, found one without");
+    (void)target;
+    return current_function(json);
 }
 
-static bool take_link(cg_json *json, cg_v8_parsing *state, cg_span text, bool is_parent)
+static bool add_link(cg_json *json, cg_span text, bool is_parent)
 {
+    cg_v8_parsing *state = json->context;
     cg_v8_link link = {.node = state->node, .is_parent = is_parent};
     if (!cg_json_count(json, text, &link.id))
         return false;
@@ -139,31 +69,132 @@ static bool take_link(cg_json *json, cg_v8_parsing *state, cg_span text, bool is
     return true;
 }
 
-static bool take_ticks(cg_json *json, cg_v8_parsing *state, int event, cg_span text)
+static bool store_child(cg_json *json, cg_span text, void *target)
 {
-    cg_v8_file *file = state->file;
-    if (!json->reading->options->want_lines)
-        return true;
-    if (event == TICKS_OPENED) {
-        CG_PUSH(file->ticks, (cg_v8_ticks){.node = state->node});
-        return true;
-    }
-    cg_v8_ticks *last = &file->ticks.items[file->ticks.count - 1];
-    return event == TICKS_LINE ? cg_json_position(json, text, 0, &last->line)
-                               : cg_json_count(json, text, &last->count);
+    (void)target;
+    return add_link(json, text, false);
 }
 
-static bool take_sample(cg_json *json, cg_v8_file *file, cg_span text)
+static bool store_parent(cg_json *json, cg_span text, void *target)
 {
+    (void)target;
+    return add_link(json, text, true);
+}
+
+static void *open_ticks(cg_json *json, void *target)
+{
+    (void)target;
+    cg_v8_parsing *state = json->context;
+    cg_v8_file *file = state->file;
+    if (!json->reading->options->want_lines)
+        return &state->ignored_ticks;
+    CG_PUSH(file->ticks, (cg_v8_ticks){.node = state->node});
+    return &file->ticks.items[file->ticks.count - 1];
+}
+
+static const cg_json_shape child = {"a child's id", CG_JSON_NUMBER, .store = store_child};
+static const cg_json_shape ticks_members[] = {
+    CG_JSON_LINE("line", cg_v8_ticks, line),
+    CG_JSON_COUNT("ticks", cg_v8_ticks, count),
+    {0},
+};
+static const cg_json_shape line_ticks = {"a line's ticks", CG_JSON_OBJECT, .inside = ticks_members,
+                                         .open = open_ticks};
+static const cg_json_shape node_members[] = {
+    CG_JSON_COUNT("id", cg_v8_node, id),
+    {"callFrame", CG_JSON_OBJECT, .inside = cg_v8_call_frame_members, .open = open_call_frame},
+    CG_JSON_COUNT("hitCount", cg_v8_node, hits),
+    {"children", CG_JSON_ARRAY, .inside = &child},
+    {"parent", CG_JSON_NUMBER, .store = store_parent},
+    {"positionTicks", CG_JSON_ARRAY, .inside = &line_ticks},
+    {0},
+};
+const cg_json_shape cg_v8_node_shape = {"a node", CG_JSON_OBJECT, .inside = node_members,
+                                        .open = open_node, .close = close_node};
+
+/* A nested node has the members of a callFrame itself, so its record is its function. */
+static void *open_nested_node(cg_json *json, void *target)
+{
+    cg_v8_parsing *state = json->context;
+    state->file->is_nested = true;
+    return open_node(json, target) ? current_function(json) : NULL;
+}
+
+static bool store_nested_id(cg_json *json, cg_span text, void *target)
+{
+    (void)target;
+    return cg_json_count(json, text, &current_node(json)->id);
+}
+
+static bool store_nested_hits(cg_json *json, cg_span text, void *target)
+{
+    (void)target;
+    return cg_json_count(json, text, &current_node(json)->hits);
+}
+
+static const cg_json_shape nested_node;
+static const cg_json_shape nested_members[] = {
+    CG_V8_CALL_FRAME_MEMBERS,
+    {"id", CG_JSON_NUMBER, .store = store_nested_id},
+    {"hitCount", CG_JSON_NUMBER, .store = store_nested_hits},
+    {"children", CG_JSON_ARRAY, .inside = &nested_node, .recursive = true},
+    {0},
+};
+static const cg_json_shape nested_node = {"a node",
+                                          CG_JSON_OBJECT,
+                                          .inside = nested_members,
+                                          .open = open_nested_node,
+                                          .close = close_node,
+                                          .relocate = current_function,
+                                          .recursive = true};
+
+static void *open_profile(cg_json *json, void *target)
+{
+    (void)target;
+    const cg_v8_parsing *state = json->context;
+    return state->file;
+}
+
+static void *open_samples(cg_json *json, void *target)
+{
+    cg_v8_file *file = target;
+    file->samples_offset = cg_json_offset(json);
+    return file;
+}
+
+static bool store_sample(cg_json *json, cg_span text, void *target)
+{
+    (void)target;
+    const cg_v8_parsing *state = json->context;
     uint64_t id;
     if (!cg_json_count(json, text, &id))
         return false;
-    CG_PUSH(file->samples, id);
+    CG_PUSH(state->file->samples, id);
     return true;
 }
 
-static bool take_time(cg_json *json, cg_v8_file *file, cg_span text)
+static void *start_times(cg_v8_file *file, bool has_deltas)
 {
+    file->has_deltas = has_deltas;
+    file->times_ns.count = 0;
+    return file;
+}
+
+static void *open_deltas(cg_json *json, void *target)
+{
+    (void)json;
+    return start_times(target, true);
+}
+
+static void *open_timestamps(cg_json *json, void *target)
+{
+    (void)json;
+    return start_times(target, false);
+}
+
+static bool store_time(cg_json *json, cg_span text, void *target)
+{
+    cg_v8_file *file = target;
     cg_decimal number;
     int64_t ns;
     if (!cg_json_decimal(json, text, &number))
@@ -178,60 +209,23 @@ static bool take_time(cg_json *json, cg_v8_file *file, cg_span text)
     return true;
 }
 
-bool cg_v8_visit(cg_json *json, cg_v8_parsing *state, int event, cg_span text)
-{
-    cg_v8_file *file = state->file;
-    switch (event) {
-    case NESTED_NODE_OPENED:
-    case NODE_OPENED:
-        file->is_nested |= event == NESTED_NODE_OPENED;
-        return start_node(json, state);
-    case TICKS_OPENED:
-    case TICKS_LINE:
-    case TICKS_COUNT:
-        return take_ticks(json, state, event, text);
-    case SAMPLES_OPENED:
-        file->samples_offset = cg_json_offset(json);
-        return true;
-    case SAMPLE:
-        return take_sample(json, file, text);
-    case DELTAS_OPENED:
-    case STAMPS_OPENED:
-        file->has_deltas = event == DELTAS_OPENED;
-        file->times_ns.count = 0;
-        return true;
-    case TIME:
-        return take_time(json, file, text);
-    case START:
-        return cg_json_decimal(json, text, &file->start);
-    case END:
-        return cg_json_decimal(json, text, &file->end);
-    case ID:
-        return cg_json_count(json, text, &open_node(state)->id);
-    case HITS:
-        return cg_json_count(json, text, &open_node(state)->hits);
-    case CHILD:
-    case PARENT:
-        return take_link(json, state, text, event == PARENT);
-    case NAME:
-        open_function(state)->name = cg_pool_add(&file->texts, text);
-        return true;
-    case URL:
-        open_function(state)->url = cg_pool_add(&file->texts, text);
-        return true;
-    case LINE:
-        return cg_json_position(json, text, 1, &open_function(state)->line);
-    case COLUMN:
-        return cg_json_position(json, text, 1, &open_function(state)->column);
-    default:
-        return end_node(json, state);
-    }
-}
-
-static bool visit(cg_json *json, int event, cg_span text)
-{
-    return cg_v8_visit(json, json->context, event, text);
-}
+const cg_json_shape cg_v8_sample_shape = {"a sample", CG_JSON_NUMBER, .store = store_sample};
+static const cg_json_shape sample_time = {"a sample's time", CG_JSON_NUMBER, .store = store_time};
+static const cg_json_shape profile_members[] = {
+    /* The inspector's reply to Profiler.stop wraps all the other members in this one. */
+    {"profile", CG_JSON_OBJECT, .inside = profile_members + 1},
+    {"nodes", CG_JSON_ARRAY, .inside = &cg_v8_node_shape},
+    {"head", CG_JSON_OBJECT, .inside = nested_members, .open = open_nested_node,
+     .close = close_node, .relocate = current_function},
+    {"samples", CG_JSON_ARRAY, .inside = &cg_v8_sample_shape, .open = open_samples},
+    {"timeDeltas", CG_JSON_ARRAY, .inside = &sample_time, .open = open_deltas},
+    {"timestamps", CG_JSON_ARRAY, .inside = &sample_time, .open = open_timestamps},
+    CG_JSON_DECIMAL("startTime", cg_v8_file, start),
+    CG_JSON_DECIMAL("endTime", cg_v8_file, end),
+    {0},
+};
+static const cg_json_shape document = {"a V8 profile", CG_JSON_OBJECT, .inside = profile_members,
+                                       .open = open_profile};
 
 static bool take_frame(cg_span *rest, cg_span *frame)
 {
@@ -282,14 +276,15 @@ static bool take_node(cg_span *rest, cg_v8_file *file, bool keeps_ticks, cg_v8_n
            cg_span_take(rest, "},");
 }
 
-/* CG_NONE for a new spelling, which the parser is about to read as the next node's. */
+/* Returns the function of a callFrame whose text was seen before. For a new one it returns CG_NONE,
+ * and notes that the next node, which the parser will then read, has that function. */
 static cg_id function_of(cg_v8_parsing *state, cg_span frame)
 {
     const cg_v8_file *file = state->file;
     cg_id known = cg_pool_find(&state->frames, frame);
     if (known < state->first_nodes.count)
         return file->nodes.items[state->first_nodes.items[known]].function;
-    if (!cg_span_has(frame, '{')) { /* else the brace may have closed something else */
+    if (!cg_span_has(frame, '{')) { /* with an inner brace, `frame` may not be the whole object */
         cg_pool_add(&state->frames, frame);
         CG_PUSH(state->first_nodes, (cg_id)file->nodes.count);
     }
@@ -297,7 +292,8 @@ static cg_id function_of(cg_v8_parsing *state, cg_span frame)
 }
 
 /* Nearly all of a large profile is nodes, and most of each is a call frame that was seen before.
- * Whatever differs in the least from V8's spelling is left to the parser. */
+ * This reads the nodes that are spelled exactly as V8 writes them, and leaves others to the parser.
+ */
 static size_t skim(cg_json *json, cg_span rest, uint64_t offset)
 {
     cg_v8_parsing *state = json->context;
@@ -321,7 +317,8 @@ bool cg_v8_file_read(cg_v8_file *file, cg_reading *reading)
 {
     static const cg_json_shortcut shortcut = {&cg_v8_node_shape, ",{\"id\":", skim};
     cg_v8_parsing state = {.file = file, .node = CG_NONE};
-    cg_json json = {.reading = reading, .context = &state, .visit = visit, .shortcut = &shortcut};
+    cg_json json = {
+        .reading = reading, .context = &state, .shortcut = &shortcut, .texts = &file->texts};
     bool ok = cg_json_read(&json, &document);
     cg_pool_free(&state.frames);
     free(state.first_nodes.items);

@@ -1,22 +1,18 @@
-/* formats/cpuprofile/file.h: a V8 CPU profile as its JSON states it, in either layout. */
+/* formats/cpuprofile/file.h: a V8 CPU profile as its JSON states it. Current versions list the
+ * nodes flat, and older ones nest them under `head`. */
 #ifndef CG_CPUPROFILE_FILE_H
 #define CG_CPUPROFILE_FILE_H
 
-#include "formats/input/json.h"
-
-typedef struct {
-    cg_id name, url;       /* in `texts` */
-    uint32_t line, column; /* the file's numbers plus one; 0 if unknown */
-} cg_v8_function;
+#include "formats/cpuprofile/call_frame.h"
 
 typedef struct {
     uint64_t id, hits;
     uint64_t offset; /* in the input */
     cg_id function;
-    cg_id parent; /* a place in `nodes`; the flat layout leaves this to `links` */
+    cg_id parent; /* an index in `nodes`; the flat layout leaves this to `links` */
 } cg_v8_node;
 
-/* A node's mention of another by id. */
+/* A node's reference to its parent or to a child, by id. */
 typedef struct {
     uint64_t id;
     cg_id node;
@@ -47,21 +43,21 @@ typedef struct {
 bool cg_v8_file_read(cg_v8_file *file, cg_reading *reading);
 void cg_v8_file_free(cg_v8_file *file);
 
-/* For JSON that holds V8's nodes among other things: it describes them by this shape, and passes on
- * their events, which are below CG_V8_EVENTS. Start from {.file = ..., .node = CG_NONE}. */
+/* The state of reading V8's nodes. Start from {.file = ..., .node = CG_NONE}. */
 typedef struct {
     cg_v8_file *file;
     cg_id node; /* the innermost one that is open */
     size_t depth;
-    cg_pool frames;         /* the spellings of call frames, for skimming */
-    cg_id_list first_nodes; /* by spelling: the node from which the parser read it */
+    cg_v8_ticks ignored_ticks; /* takes the positionTicks when lines are not wanted */
+    cg_pool frames;            /* the JSON text of each distinct callFrame, for the fast path */
+    cg_id_list first_nodes;    /* for each of those, the first node that has it */
 } cg_v8_parsing;
 
-enum { CG_V8_EVENTS = 64 };
-extern const cg_json_shape cg_v8_node_shape;
-bool cg_v8_visit(cg_json *json, cg_v8_parsing *state, int event, cg_span text);
+/* For JSON that holds V8's nodes and samples among other things. The cg_json's `context` must start
+ * with a cg_v8_parsing, and its `texts` must be the file's. */
+extern const cg_json_shape cg_v8_node_shape, cg_v8_sample_shape;
 
-/* A time in nanoseconds, given how many make its unit. False if it passes 2^62. */
+/* Converts a time whose unit is `unit_ns` nanoseconds. False if the result exceeds 2^62. */
 bool cg_v8_nanoseconds(cg_decimal time, uint64_t unit_ns, int64_t *ns);
 
 #endif

@@ -2,120 +2,18 @@
 
 #include "formats/input/json.h"
 
-enum {
-    COLUMN = 1,                      /* plus a column: it starts */
-    SCHEMA = COLUMN + CG_FX_COLUMNS, /* plus a column: its place in Gecko's rows */
-    TEXT = SCHEMA + CG_FX_COLUMNS,   /* plus a text_field */
-    CELL = TEXT + 16,
-    TABLE_DONE,
-    ROW_OPENED,
-    ROW_CELL,
-    PROCESS_OPENED,
-    PROCESS_DONE,
-    START_TIME,
-    SHARED_OPENED,
-    THREAD_OPENED,
-    THREAD_DONE,
-    LIBRARY_OPENED,
-    LIBRARY_START,
-    LIBRARY_END,
-    LIBRARY_OFFSET
-};
-
-typedef enum {
-    PRODUCT,
-    CPU_UNIT,
-    THREAD_NAME,
-    PROCESS_NAME,
-    PID,
-    TID,
-    WEIGHT_TYPE,
-    LIBRARY_NAME,
-    LIBRARY_PATH,
-    BREAKPAD_ID,
-    CODE_ID
-} text_field;
-
-static const cg_json_shape cell = {"a cell", CG_JSON_SCALAR, .done = CELL};
-static const cg_json_shape row_cell = {"a cell", CG_JSON_SCALAR, .done = ROW_CELL};
-static const cg_json_shape row = {"a row", CG_JSON_ARRAY, .inside = &row_cell,
-                                  .opened = ROW_OPENED};
-
-/* clang-format off */
-#define CELLS(key, column) {key, CG_JSON_ARRAY, .inside = &cell, .opened = COLUMN + (column)}
-#define PLACE(key, column) {key, CG_JSON_NUMBER, .done = SCHEMA + (column)}
-#define WORD(key, field) {key, CG_JSON_SCALAR, .done = TEXT + (field)}
-#define OBJECT(key, ...) {key, CG_JSON_OBJECT, TABLE_DONE, .inside = (const cg_json_shape[]){__VA_ARGS__, {0}}}
-#define ROWS(...) {"data", CG_JSON_ARRAY, .inside = &row}, \
-    {"schema", CG_JSON_OBJECT, .inside = (const cg_json_shape[]){__VA_ARGS__, {0}}}
-#define OF(table, column) (CG_FX_##table * CG_FX_SAMPLE_COLUMNS + CG_FX_##column)
-#define ALLOCATIONS(key, table) OBJECT(key, CELLS("stack", OF(table, STACK)), \
-    CELLS("weight", OF(table, WEIGHT)), CELLS("time", OF(table, TIME)))
-
-static const cg_json_shape library_members[] = {
-    WORD("name", LIBRARY_NAME), WORD("path", LIBRARY_PATH),
-    WORD("breakpadId", BREAKPAD_ID), WORD("codeId", CODE_ID),
-    {"start", CG_JSON_NUMBER, .done = LIBRARY_START},
-    {"end", CG_JSON_NUMBER, .done = LIBRARY_END},
-    {"offset", CG_JSON_NUMBER, .done = LIBRARY_OFFSET},
-    {0},
-};
-static const cg_json_shape library = {"a library", CG_JSON_OBJECT, .inside = library_members,
-                                      .opened = LIBRARY_OPENED};
-
-static const cg_json_shape thread_members[] = {
-    WORD("name", THREAD_NAME), WORD("processName", PROCESS_NAME), WORD("pid", PID), WORD("tid", TID),
-    {"libs", CG_JSON_ARRAY, .inside = &library},
-    OBJECT("samples", CELLS("stack", CG_FX_STACK), CELLS("weight", CG_FX_WEIGHT),
-           CELLS("time", CG_FX_TIME), CELLS("timeDeltas", CG_FX_TIME_DELTA),
-           CELLS("threadCPUDelta", CG_FX_CPU), WORD("weightType", WEIGHT_TYPE),
-           ROWS(PLACE("stack", CG_FX_STACK), PLACE("time", CG_FX_TIME), PLACE("threadCPUDelta", CG_FX_CPU))),
-    ALLOCATIONS("jsAllocations", JS_ALLOCATIONS),
-    ALLOCATIONS("nativeAllocations", NATIVE_ALLOCATIONS),
-    OBJECT("stackTable", CELLS("frame", CG_FX_STACK_FRAME), CELLS("prefix", CG_FX_STACK_PREFIX),
-           CELLS("prefixOffset", CG_FX_STACK_PREFIX_OFFSET),
-           ROWS(PLACE("frame", CG_FX_STACK_FRAME), PLACE("prefix", CG_FX_STACK_PREFIX))),
-    OBJECT("frameTable", CELLS("func", CG_FX_FRAME_FUNCTION), CELLS("address", CG_FX_FRAME_ADDRESS),
-           CELLS("lib", CG_FX_FRAME_LIBRARY), CELLS("line", CG_FX_FRAME_LINE),
-           CELLS("inlineDepth", CG_FX_FRAME_INLINE_DEPTH), CELLS("flags", CG_FX_FRAME_FLAGS),
-           ROWS(PLACE("location", CG_FX_FRAME_LOCATION), PLACE("line", CG_FX_FRAME_LINE))),
-    OBJECT("funcTable", CELLS("name", CG_FX_FUNCTION_NAME), CELLS("isJS", CG_FX_FUNCTION_IS_SCRIPT),
-           CELLS("resource", CG_FX_FUNCTION_RESOURCE), CELLS("fileName", CG_FX_FUNCTION_FILE),
-           CELLS("source", CG_FX_FUNCTION_SOURCE), CELLS("lineNumber", CG_FX_FUNCTION_LINE),
-           CELLS("columnNumber", CG_FX_FUNCTION_COLUMN), CELLS("flags", CG_FX_FUNCTION_FLAGS)),
-    OBJECT("resourceTable", CELLS("name", CG_FX_RESOURCE_NAME), CELLS("lib", CG_FX_RESOURCE_LIBRARY)),
-    OBJECT("sources", CELLS("filename", CG_FX_SOURCE_FILE)),
-    CELLS("stringArray", CG_FX_STRINGS), CELLS("stringTable", CG_FX_STRINGS),
-    {0},
-};
-static const cg_json_shape thread_shape = {"a thread", CG_JSON_OBJECT, THREAD_DONE, thread_members,
-                                           .opened = THREAD_OPENED};
-
-static const cg_json_shape process_shape;
-static const cg_json_shape process_members[] = {
-    OBJECT("meta", WORD("product", PRODUCT), {"startTime", CG_JSON_NUMBER, .done = START_TIME},
-           OBJECT("sampleUnits", WORD("threadCPUDelta", CPU_UNIT))),
-    {"libs", CG_JSON_ARRAY, .inside = &library},
-    {"shared", CG_JSON_OBJECT, THREAD_DONE, thread_members, .opened = SHARED_OPENED},
-    {"threads", CG_JSON_ARRAY, .inside = &thread_shape},
-    {"processes", CG_JSON_ARRAY, .inside = &process_shape},
-    {0},
-};
-static const cg_json_shape process_shape = {"a profile", CG_JSON_OBJECT, PROCESS_DONE, process_members,
-                                            .opened = PROCESS_OPENED};
-/* clang-format on */
-
 typedef struct {
     cg_fx_file *file;
     cg_id process;
     size_t depth;
     cg_fx_thread *thread; /* the open one, or NULL */
-    unsigned column;
+    unsigned column;      /* the one whose cells are being read */
 
-    /* Gecko's table, whose schema may follow its rows. Cells are in millionths. */
+    /* Gecko writes a table as rows, with a schema that says where each column is. The schema may
+     * come last, so the rows wait here, with every cell in millionths. */
     cg_fx_cells row_cells;
     CG_ARRAY(size_t) row_starts;
-    size_t places[CG_FX_COLUMNS]; /* plus one */
+    size_t places[CG_FX_COLUMNS]; /* of each column in a row, from 1; 0 if it is absent */
 } parsing;
 
 static bool is_in_millionths(unsigned column)
@@ -124,7 +22,7 @@ static bool is_in_millionths(unsigned column)
     return column < CG_FX_STACK_FRAME && kind != CG_FX_STACK && kind != CG_FX_CPU;
 }
 
-/* What is no number, or absurdly large, is null. */
+/* Returns CG_FX_NULL for text that is not a number, and for a number too large to compute with. */
 static int64_t number_of(cg_span text, bool in_millionths)
 {
     cg_decimal number = {0};
@@ -138,16 +36,58 @@ static int64_t number_of(cg_span text, bool in_millionths)
     return number.negative ? -size : size;
 }
 
-static void add_cell(parsing *state, cg_span text)
+static void *open_column(cg_json *json, void *target)
 {
+    parsing *state = json->context;
+    const cg_fx_cells *cells = target;
+    state->column = (unsigned)(cells - state->thread->columns);
+    return target;
+}
+
+static bool store_cell(cg_json *json, cg_span text, void *target)
+{
+    const parsing *state = json->context;
+    cg_fx_cells *cells = target;
     int64_t value = state->column == CG_FX_STRINGS
                         ? cg_pool_add(&state->file->texts, text)
                         : number_of(text, is_in_millionths(state->column));
-    CG_PUSH(state->thread->columns[state->column], value);
+    CG_PUSH(*cells, value);
+    return true;
 }
 
-static void turn_rows_into_columns(parsing *state)
+static void *open_row(cg_json *json, void *target)
 {
+    parsing *state = json->context;
+    CG_PUSH(state->row_starts, state->row_cells.count);
+    return target;
+}
+
+static bool store_row_cell(cg_json *json, cg_span text, void *target)
+{
+    (void)target;
+    parsing *state = json->context;
+    CG_PUSH(state->row_cells, number_of(text, true));
+    return true;
+}
+
+static void *open_schema(cg_json *json, void *target)
+{
+    (void)target;
+    return json->context;
+}
+
+static bool store_place(cg_json *json, cg_span text, void *target)
+{
+    (void)json;
+    int64_t place = number_of(text, false);
+    *(size_t *)target = place < 0 ? 0 : (size_t)place + 1;
+    return true;
+}
+
+static bool turn_rows_into_columns(cg_json *json, void *record)
+{
+    parsing *state = json->context;
+    cg_fx_thread *thread = record;
     CG_PUSH(state->row_starts, state->row_cells.count);
     const size_t *starts = state->row_starts.items;
     for (unsigned column = 0; column < CG_FX_COLUMNS; column++) {
@@ -157,49 +97,17 @@ static void turn_rows_into_columns(parsing *state)
                                 ? state->row_cells.items[starts[i] + place]
                                 : CG_FX_NULL;
             bool is_final = value == CG_FX_NULL || is_in_millionths(column);
-            CG_PUSH(state->thread->columns[column], is_final ? value : value / CG_FX_MILLION);
+            CG_PUSH(thread->columns[column], is_final ? value : value / CG_FX_MILLION);
         }
         state->places[column] = 0;
     }
     state->row_cells.count = state->row_starts.count = 0;
+    return true;
 }
 
-static cg_fx_library *last_library(const cg_fx_file *file)
+static void *open_thread(cg_json *json, void *target)
 {
-    return &file->libraries.items[file->libraries.count - 1];
-}
-
-static cg_id *text_field_of(const parsing *state, text_field field)
-{
-    cg_fx_file *file = state->file;
-    switch (field) {
-    case PRODUCT:
-        return &file->product;
-    case CPU_UNIT:
-        return &file->cpu_unit;
-    case THREAD_NAME:
-        return &state->thread->name;
-    case PROCESS_NAME:
-        return &state->thread->process_name;
-    case PID:
-        return &state->thread->pid;
-    case TID:
-        return &state->thread->tid;
-    case WEIGHT_TYPE:
-        return &state->thread->weight_type;
-    case LIBRARY_NAME:
-        return &last_library(file)->name;
-    case LIBRARY_PATH:
-        return &last_library(file)->path;
-    case BREAKPAD_ID:
-        return &last_library(file)->breakpad_id;
-    default:
-        return &last_library(file)->code_id;
-    }
-}
-
-static void open_thread(parsing *state, uint64_t offset)
-{
+    parsing *state = target;
     cg_fx_file *file = state->file;
     CG_PUSH(file->threads, (cg_fx_thread){.name = CG_NONE,
                                           .process_name = CG_NONE,
@@ -209,96 +117,174 @@ static void open_thread(parsing *state, uint64_t offset)
                                           .process = state->process,
                                           .first_library = file->libraries.count,
                                           .library_end = file->libraries.count,
-                                          .offset = offset});
+                                          .offset = cg_json_offset(json)});
     state->thread = &file->threads.items[file->threads.count - 1];
+    return state->thread;
 }
 
-static void open_library(parsing *state)
+static void *open_shared_tables(cg_json *json, void *target)
 {
+    (void)json;
+    parsing *state = target;
+    state->thread = &state->file->shared;
+    return state->thread;
+}
+
+static bool close_thread(cg_json *json, void *record)
+{
+    (void)record;
+    parsing *state = json->context;
+    state->thread = NULL;
+    return true;
+}
+
+static void *open_library(cg_json *json, void *target)
+{
+    (void)target;
+    parsing *state = json->context;
     cg_fx_file *file = state->file;
     if (state->thread)
         state->thread->library_end = file->libraries.count + 1;
     else
         CG_PUSH(file->processes.items[state->process].libraries, (cg_id)file->libraries.count);
     CG_PUSH(file->libraries, (cg_fx_library){CG_NONE, CG_NONE, CG_NONE, .code_id = CG_NONE});
+    return &file->libraries.items[file->libraries.count - 1];
 }
 
-static bool open_process(cg_json *json, parsing *state)
+/* An address that is not a plain whole number is left at 0. */
+static bool store_address(cg_json *json, cg_span text, void *target)
 {
-    CG_PUSH(state->file->processes, (cg_fx_process){.parent = state->process});
-    state->process = (cg_id)state->file->processes.count - 1;
-    return ++state->depth <= CG_MAX_NESTING / 2 ||
-           cg_json_fail(json, "JSON is nested deeper than the limit of 1,000");
-}
-
-static void take_numbered(parsing *state, int event, cg_span text)
-{
-    int64_t place = number_of(text, false);
-    if (event < SCHEMA)
-        state->column = (unsigned)(event - COLUMN);
-    else if (event < TEXT)
-        state->places[event - SCHEMA] = place < 0 ? 0 : (size_t)place + 1;
-    else
-        *text_field_of(state, (text_field)(event - TEXT)) = cg_pool_add(&state->file->texts, text);
-}
-
-static bool visit(cg_json *json, int event, cg_span text)
-{
-    parsing *state = json->context;
-    cg_fx_file *file = state->file;
-    switch (event) {
-    case CELL:
-        add_cell(state, text);
-        break;
-    case ROW_CELL:
-        CG_PUSH(state->row_cells, number_of(text, true));
-        break;
-    case ROW_OPENED:
-        CG_PUSH(state->row_starts, state->row_cells.count);
-        break;
-    case TABLE_DONE:
-        turn_rows_into_columns(state);
-        break;
-    case PROCESS_OPENED:
-        return open_process(json, state);
-    case PROCESS_DONE:
-        state->process = file->processes.items[state->process].parent;
-        state->depth--;
-        break;
-    case START_TIME:
-        file->processes.items[state->process].start_ns = CG_MAX(number_of(text, true), 0);
-        break;
-    case SHARED_OPENED:
-        state->thread = &file->shared;
-        break;
-    case THREAD_OPENED:
-        open_thread(state, cg_json_offset(json));
-        break;
-    case THREAD_DONE:
-        state->thread = NULL;
-        break;
-    case LIBRARY_OPENED:
-        open_library(state);
-        break;
-    case LIBRARY_START:
-        cg_span_to_u64(text, &last_library(file)->start);
-        break;
-    case LIBRARY_END:
-        cg_span_to_u64(text, &last_library(file)->end);
-        break;
-    case LIBRARY_OFFSET:
-        cg_span_to_u64(text, &last_library(file)->offset);
-        break;
-    default:
-        take_numbered(state, event, text);
-    }
+    (void)json;
+    cg_span_to_u64(text, target);
     return true;
 }
+
+static void *open_process(cg_json *json, void *target)
+{
+    parsing *state = target;
+    if (++state->depth > CG_MAX_NESTING / 2) {
+        (void)cg_json_fail(json, "JSON is nested deeper than the limit of 1,000");
+        return NULL;
+    }
+    CG_PUSH(state->file->processes, (cg_fx_process){.parent = state->process});
+    state->process = (cg_id)state->file->processes.count - 1;
+    return state;
+}
+
+static bool close_process(cg_json *json, void *record)
+{
+    (void)json;
+    parsing *state = record;
+    state->process = state->file->processes.items[state->process].parent;
+    state->depth--;
+    return true;
+}
+
+static void *open_meta(cg_json *json, void *target)
+{
+    (void)json;
+    const parsing *state = target;
+    return state->file;
+}
+
+static bool store_start_time(cg_json *json, cg_span text, void *target)
+{
+    const parsing *state = json->context;
+    cg_fx_file *file = target;
+    file->processes.items[state->process].start_ns = CG_MAX(number_of(text, true), 0);
+    return true;
+}
+
+static const cg_json_shape cell = {"a cell", CG_JSON_SCALAR, .store = store_cell};
+static const cg_json_shape row_cell = {"a cell", CG_JSON_SCALAR, .store = store_row_cell};
+static const cg_json_shape row = {"a row", CG_JSON_ARRAY, .inside = &row_cell, .open = open_row};
+
+/* clang-format off */
+#define MEMBERS(...) (const cg_json_shape[]){__VA_ARGS__, {0}}
+/* Any scalar, as text: versions differ on whether an id is a number or a string. */
+#define TEXT(key, record, field) CG_JSON_FIELD(key, CG_JSON_SCALAR, record, field, cg_json_store_text)
+#define TABLE(key, ...) {key, CG_JSON_OBJECT, .inside = MEMBERS(__VA_ARGS__), .close = turn_rows_into_columns}
+/* The processed layout has an array for each column of a table. */
+#define COLUMN(key, column) \
+    {key, CG_JSON_ARRAY, .inside = &cell, .offset = offsetof(cg_fx_thread, columns[column]), .open = open_column}
+/* Gecko's layout has rows, and a schema that gives the place of each column. */
+#define ROWS(...) {"data", CG_JSON_ARRAY, .inside = &row}, \
+    {"schema", CG_JSON_OBJECT, .inside = MEMBERS(__VA_ARGS__), .open = open_schema}
+#define PLACE(key, column) CG_JSON_FIELD(key, CG_JSON_NUMBER, parsing, places[column], store_place)
+#define ALLOCATIONS(key, table) TABLE(key, \
+    COLUMN("stack", (table) * CG_FX_SAMPLE_COLUMNS + CG_FX_STACK), \
+    COLUMN("weight", (table) * CG_FX_SAMPLE_COLUMNS + CG_FX_WEIGHT), \
+    COLUMN("time", (table) * CG_FX_SAMPLE_COLUMNS + CG_FX_TIME))
+
+static const cg_json_shape library_members[] = {
+    TEXT("name", cg_fx_library, name),
+    TEXT("path", cg_fx_library, path),
+    TEXT("breakpadId", cg_fx_library, breakpad_id),
+    TEXT("codeId", cg_fx_library, code_id),
+    CG_JSON_FIELD("start", CG_JSON_NUMBER, cg_fx_library, start, store_address),
+    CG_JSON_FIELD("end", CG_JSON_NUMBER, cg_fx_library, end, store_address),
+    CG_JSON_FIELD("offset", CG_JSON_NUMBER, cg_fx_library, offset, store_address),
+    {0},
+};
+static const cg_json_shape library = {"a library", CG_JSON_OBJECT, .inside = library_members,
+                                      .open = open_library};
+
+static const cg_json_shape thread_members[] = {
+    TEXT("name", cg_fx_thread, name),
+    TEXT("processName", cg_fx_thread, process_name),
+    TEXT("pid", cg_fx_thread, pid),
+    TEXT("tid", cg_fx_thread, tid),
+    {"libs", CG_JSON_ARRAY, .inside = &library},
+    TABLE("samples", COLUMN("stack", CG_FX_STACK), COLUMN("weight", CG_FX_WEIGHT),
+          COLUMN("time", CG_FX_TIME), COLUMN("timeDeltas", CG_FX_TIME_DELTA),
+          COLUMN("threadCPUDelta", CG_FX_CPU), TEXT("weightType", cg_fx_thread, weight_type),
+          ROWS(PLACE("stack", CG_FX_STACK), PLACE("time", CG_FX_TIME), PLACE("threadCPUDelta", CG_FX_CPU))),
+    ALLOCATIONS("jsAllocations", CG_FX_JS_ALLOCATIONS),
+    ALLOCATIONS("nativeAllocations", CG_FX_NATIVE_ALLOCATIONS),
+    TABLE("stackTable", COLUMN("frame", CG_FX_STACK_FRAME), COLUMN("prefix", CG_FX_STACK_PREFIX),
+          COLUMN("prefixOffset", CG_FX_STACK_PREFIX_OFFSET),
+          ROWS(PLACE("frame", CG_FX_STACK_FRAME), PLACE("prefix", CG_FX_STACK_PREFIX))),
+    TABLE("frameTable", COLUMN("func", CG_FX_FRAME_FUNCTION), COLUMN("address", CG_FX_FRAME_ADDRESS),
+          COLUMN("lib", CG_FX_FRAME_LIBRARY), COLUMN("line", CG_FX_FRAME_LINE),
+          COLUMN("inlineDepth", CG_FX_FRAME_INLINE_DEPTH), COLUMN("flags", CG_FX_FRAME_FLAGS),
+          ROWS(PLACE("location", CG_FX_FRAME_LOCATION), PLACE("line", CG_FX_FRAME_LINE))),
+    TABLE("funcTable", COLUMN("name", CG_FX_FUNCTION_NAME), COLUMN("isJS", CG_FX_FUNCTION_IS_SCRIPT),
+          COLUMN("resource", CG_FX_FUNCTION_RESOURCE), COLUMN("fileName", CG_FX_FUNCTION_FILE),
+          COLUMN("source", CG_FX_FUNCTION_SOURCE), COLUMN("lineNumber", CG_FX_FUNCTION_LINE),
+          COLUMN("columnNumber", CG_FX_FUNCTION_COLUMN), COLUMN("flags", CG_FX_FUNCTION_FLAGS)),
+    TABLE("resourceTable", COLUMN("name", CG_FX_RESOURCE_NAME), COLUMN("lib", CG_FX_RESOURCE_LIBRARY)),
+    TABLE("sources", COLUMN("filename", CG_FX_SOURCE_FILE)),
+    COLUMN("stringArray", CG_FX_STRINGS),
+    COLUMN("stringTable", CG_FX_STRINGS),
+    {0},
+};
+static const cg_json_shape thread_shape = {"a thread", CG_JSON_OBJECT, .inside = thread_members,
+                                           .open = open_thread, .close = close_thread};
+
+static const cg_json_shape meta_members[] = {
+    TEXT("product", cg_fx_file, product),
+    {"startTime", CG_JSON_NUMBER, .store = store_start_time},
+    {"sampleUnits", CG_JSON_OBJECT, .inside = MEMBERS(TEXT("threadCPUDelta", cg_fx_file, cpu_unit))},
+    {0},
+};
+static const cg_json_shape process_shape;
+static const cg_json_shape process_members[] = {
+    {"meta", CG_JSON_OBJECT, .inside = meta_members, .open = open_meta},
+    {"libs", CG_JSON_ARRAY, .inside = &library},
+    {"shared", CG_JSON_OBJECT, .inside = thread_members, .open = open_shared_tables, .close = close_thread},
+    {"threads", CG_JSON_ARRAY, .inside = &thread_shape},
+    {"processes", CG_JSON_ARRAY, .inside = &process_shape},
+    {0},
+};
+static const cg_json_shape process_shape = {"a profile", CG_JSON_OBJECT, .inside = process_members,
+                                            .open = open_process, .close = close_process};
+/* clang-format on */
 
 bool cg_fx_file_read(cg_fx_file *file, cg_reading *reading)
 {
     parsing state = {.file = file, .process = CG_NONE};
-    cg_json json = {reading, &state, visit, .is_lenient = true};
+    cg_json json = {
+        .reading = reading, .context = &state, .texts = &file->texts, .is_lenient = true};
     file->product = file->cpu_unit = CG_NONE;
     bool ok = cg_json_read(&json, &process_shape);
     free(state.row_cells.items);

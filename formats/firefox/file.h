@@ -1,5 +1,6 @@
 /* formats/firefox/file.h: the tables of a Firefox Profiler file, in its processed layout or in
- * Gecko's raw one. Versions move tables and columns about, so all goes by which of them exist. */
+ * Gecko's raw one. Versions move tables and columns about, so the reader looks at which of them
+ * exist and ignores the version number. */
 #ifndef CG_FIREFOX_FILE_H
 #define CG_FIREFOX_FILE_H
 
@@ -10,7 +11,7 @@ enum { CG_FX_STACK, CG_FX_WEIGHT, CG_FX_TIME, CG_FX_TIME_DELTA, CG_FX_CPU, CG_FX
 enum { CG_FX_SAMPLES, CG_FX_JS_ALLOCATIONS, CG_FX_NATIVE_ALLOCATIONS, CG_FX_SAMPLE_TABLES };
 #define CG_FX_MILLION 1000000
 
-/* After those of each table of samples. */
+/* The other columns, numbered after those of the tables of samples. */
 typedef enum {
     CG_FX_STACK_FRAME = CG_FX_SAMPLE_TABLES * CG_FX_SAMPLE_COLUMNS,
     CG_FX_STACK_PREFIX,
@@ -51,7 +52,7 @@ typedef struct {
     cg_fx_cells columns[CG_FX_COLUMNS];
     cg_id name, process_name, pid, tid, weight_type;
     cg_id process;
-    size_t first_library, library_end; /* its own, before version 41 */
+    size_t first_library, library_end; /* before version 41, each thread lists its libraries */
     uint64_t offset;
 } cg_fx_thread;
 

@@ -4,55 +4,6 @@
 
 #include "formats/input/json.h"
 
-enum {
-    STRING = 1,
-    LIBRARY_OPENED,
-    DEBUG_ID,
-    SYMBOL_OPENED,
-    SYMBOL_NAME,
-    FRAME_OPENED,
-    FRAME_FUNCTION,
-    FRAME_FILE,
-    FRAME_LINE,
-    PAIR_OPENED,
-    PAIR_ITEM
-};
-
-static const cg_json_shape frame_members[] = {
-    {"function", CG_JSON_NUMBER, .done = FRAME_FUNCTION},
-    {"file", CG_JSON_NUMBER, .done = FRAME_FILE},
-    {"line", CG_JSON_NUMBER, .done = FRAME_LINE},
-    {0},
-};
-static const cg_json_shape frame_shape = {"a frame", CG_JSON_OBJECT, .inside = frame_members,
-                                          .opened = FRAME_OPENED};
-static const cg_json_shape symbol_members[] = {
-    {"symbol", CG_JSON_NUMBER, .done = SYMBOL_NAME},
-    {"frames", CG_JSON_ARRAY, .inside = &frame_shape},
-    {0},
-};
-static const cg_json_shape symbol_shape = {"a symbol", CG_JSON_OBJECT, .inside = symbol_members,
-                                           .opened = SYMBOL_OPENED};
-static const cg_json_shape pair_item = {"an address or index", CG_JSON_NUMBER, .done = PAIR_ITEM};
-static const cg_json_shape pair_shape = {"an address and its symbol", CG_JSON_ARRAY,
-                                         .inside = &pair_item, .opened = PAIR_OPENED};
-static const cg_json_shape library_members[] = {
-    {"debug_id", CG_JSON_STRING, .done = DEBUG_ID},
-    {"symbol_table", CG_JSON_ARRAY, .inside = &symbol_shape},
-    {"known_addresses", CG_JSON_ARRAY, .inside = &pair_shape},
-    {0},
-};
-static const cg_json_shape library_shape = {"a library", CG_JSON_OBJECT, .inside = library_members,
-                                            .opened = LIBRARY_OPENED};
-static const cg_json_shape string_shape = {"a string", CG_JSON_STRING, .done = STRING};
-static const cg_json_shape document_members[] = {
-    {"string_table", CG_JSON_ARRAY, .inside = &string_shape},
-    {"data", CG_JSON_ARRAY, .inside = &library_shape},
-    {0},
-};
-static const cg_json_shape document = {"samply's symbols", CG_JSON_OBJECT,
-                                       .inside = document_members};
-
 /* Texts are indexes into `strings`, and UINT64_MAX for none. */
 typedef struct {
     uint64_t function, file, line;
@@ -80,7 +31,8 @@ struct cg_fx_symbols {
     cg_places found;
 };
 
-/* The side file has dashes and lower case; a breakpadId has neither, and an age at its end. */
+/* Writes a library's id in a form that can be compared. The symbols file spells it in lower case
+ * with dashes, while a breakpadId is in upper case, without dashes, and ends in an age. */
 static void add_plain_id(cg_buffer *out, cg_span id)
 {
     enum { DIGITS = 32 };
@@ -90,18 +42,30 @@ static void add_plain_id(cg_buffer *out, cg_span id)
     }
 }
 
-static void take_id(cg_fx_symbols *symbols, cg_span text)
+static bool store_debug_id(cg_json *json, cg_span text, void *target)
 {
+    (void)target;
+    cg_fx_symbols *symbols = json->context;
     cg_buffer id = {0};
     add_plain_id(&id, text);
     if (cg_pool_add(&symbols->ids, cg_buffer_span(&id)) == symbols->library_of_id.count)
         CG_PUSH(symbols->library_of_id, (cg_id)symbols->libraries.count - 1);
     cg_buffer_free(&id);
+    return true;
 }
 
-static bool take_pair_item(cg_json *json, cg_fx_symbols *symbols, listed_library *library,
-                           cg_span text)
+static void *open_pair(cg_json *json, void *target)
 {
+    cg_fx_symbols *symbols = json->context;
+    symbols->pair_items = 0;
+    return target;
+}
+
+/* A pair is an address, and then the index of its symbol. */
+static bool store_pair_item(cg_json *json, cg_span text, void *target)
+{
+    cg_fx_symbols *symbols = json->context;
+    listed_library *library = target;
     uint64_t number;
     if (!cg_json_count(json, text, &number))
         return false;
@@ -113,49 +77,75 @@ static bool take_pair_item(cg_json *json, cg_fx_symbols *symbols, listed_library
     return true;
 }
 
-static bool visit_library(cg_json *json, listed_library *library, int event, cg_span text)
+static void *open_frame(cg_json *json, void *target)
 {
     cg_fx_symbols *symbols = json->context;
-    switch (event) {
-    case DEBUG_ID:
-        take_id(symbols, text);
-        return true;
-    case SYMBOL_OPENED:
-        CG_PUSH(library->symbols, (listed_symbol){UINT64_MAX, symbols->frames.count, 0});
-        return true;
-    case SYMBOL_NAME:
-        return cg_json_count(json, text, &library->symbols.items[library->symbols.count - 1].name);
-    case FRAME_OPENED:
-        CG_PUSH(symbols->frames, (listed_frame){UINT64_MAX, UINT64_MAX, 0});
-        library->symbols.items[library->symbols.count - 1].frame_count++;
-        return true;
-    case PAIR_OPENED:
-        symbols->pair_items = 0;
-        return true;
-    case PAIR_ITEM:
-        return take_pair_item(json, symbols, library, text);
-    default: {
-        listed_frame *frame = &symbols->frames.items[symbols->frames.count - 1];
-        return cg_json_count(json, text,
-                             event == FRAME_FUNCTION ? &frame->function
-                             : event == FRAME_FILE   ? &frame->file
-                                                     : &frame->line);
-    }
-    }
+    listed_symbol *symbol = target;
+    symbol->frame_count++;
+    CG_PUSH(symbols->frames, (listed_frame){.function = UINT64_MAX, .file = UINT64_MAX});
+    return &symbols->frames.items[symbols->frames.count - 1];
 }
 
-static bool visit(cg_json *json, int event, cg_span text)
+static void *open_symbol(cg_json *json, void *target)
 {
-    cg_fx_symbols *symbols = json->context;
-    if (event == STRING)
-        CG_PUSH(symbols->strings, cg_pool_add(&symbols->texts, text));
-    else if (event == LIBRARY_OPENED)
-        CG_PUSH(symbols->libraries, (listed_library){0});
-    else
-        return visit_library(json, &symbols->libraries.items[symbols->libraries.count - 1], event,
-                             text);
+    const cg_fx_symbols *symbols = json->context;
+    listed_library *library = target;
+    CG_PUSH(library->symbols,
+            (listed_symbol){.name = UINT64_MAX, .first_frame = symbols->frames.count});
+    return &library->symbols.items[library->symbols.count - 1];
+}
+
+static void *open_library(cg_json *json, void *target)
+{
+    (void)json;
+    cg_fx_symbols *symbols = target;
+    CG_PUSH(symbols->libraries, (listed_library){0});
+    return &symbols->libraries.items[symbols->libraries.count - 1];
+}
+
+static bool store_string(cg_json *json, cg_span text, void *target)
+{
+    (void)json;
+    cg_fx_symbols *symbols = target;
+    CG_PUSH(symbols->strings, cg_pool_add(&symbols->texts, text));
     return true;
 }
+
+static const cg_json_shape frame_members[] = {
+    CG_JSON_COUNT("function", listed_frame, function),
+    CG_JSON_COUNT("file", listed_frame, file),
+    CG_JSON_COUNT("line", listed_frame, line),
+    {0},
+};
+static const cg_json_shape frame_shape = {"a frame", CG_JSON_OBJECT, .inside = frame_members,
+                                          .open = open_frame};
+static const cg_json_shape symbol_members[] = {
+    CG_JSON_COUNT("symbol", listed_symbol, name),
+    {"frames", CG_JSON_ARRAY, .inside = &frame_shape},
+    {0},
+};
+static const cg_json_shape symbol_shape = {"a symbol", CG_JSON_OBJECT, .inside = symbol_members,
+                                           .open = open_symbol};
+static const cg_json_shape pair_item = {"an address or index", CG_JSON_NUMBER,
+                                        .store = store_pair_item};
+static const cg_json_shape pair_shape = {"an address and its symbol", CG_JSON_ARRAY,
+                                         .inside = &pair_item, .open = open_pair};
+static const cg_json_shape library_members[] = {
+    {"debug_id", CG_JSON_STRING, .store = store_debug_id},
+    {"symbol_table", CG_JSON_ARRAY, .inside = &symbol_shape},
+    {"known_addresses", CG_JSON_ARRAY, .inside = &pair_shape},
+    {0},
+};
+static const cg_json_shape library_shape = {"a library", CG_JSON_OBJECT, .inside = library_members,
+                                            .open = open_library};
+static const cg_json_shape string_shape = {"a string", CG_JSON_STRING, .store = store_string};
+static const cg_json_shape document_members[] = {
+    {"string_table", CG_JSON_ARRAY, .inside = &string_shape},
+    {"data", CG_JSON_ARRAY, .inside = &library_shape},
+    {0},
+};
+static const cg_json_shape document = {"samply's symbols", CG_JSON_OBJECT,
+                                       .inside = document_members};
 
 static bool read_side_file(cg_fx_symbols *symbols, const char *path)
 {
@@ -163,14 +153,14 @@ static bool read_side_file(cg_fx_symbols *symbols, const char *path)
     side.input = cg_input_open(path, side.options->host, side.err);
     if (!side.input)
         return false;
-    bool ok = cg_json_read(&(cg_json){&side, symbols, .visit = visit}, &document);
+    bool ok = cg_json_read(&(cg_json){.reading = &side, .context = symbols}, &document);
     ok = cg_input_check(side.input, side.err) && ok;
     cg_input_close(side.input);
     return ok;
 }
 
 /* samply replaces the last extension: p.json.gz has p.json.syms.json, and p.json has p.syms.json.
- * The first also serves for a p.json.gz that was inflated since, and the second for the reverse. */
+ * Both names are tried for either file, because the user may have compressed or decompressed it. */
 static void find_side_file(const char *input, cg_buffer *path)
 {
     cg_span stem = cg_span_of(input), extension;
@@ -240,7 +230,7 @@ static const listed_symbol *find_listed(cg_fx_symbols *symbols, cg_span breakpad
     return row < library->symbols.count ? &library->symbols.items[row] : NULL;
 }
 
-/* A frame's file is that of its line, which need not be the function's. */
+/* A frame's `file` is the one that holds its line. The function may be defined in another. */
 static void add_listed(const cg_fx_symbols *symbols, const listed_symbol *symbol,
                        cg_fx_places *places)
 {

@@ -1,92 +1,90 @@
 /* formats/heapprofile/read.c: V8's sampling heap profile, a tree of the bytes that are still live.
  */
-#include "formats/input/json.h"
+#include "formats/cpuprofile/call_frame.h"
 #include "formats/names/v8.h"
 #include "formats/samples.h"
 
 enum { BYTES }; /* the only metric */
-enum { NODE_OPENED = 1, NODE_DONE, NAME, URL, LINE, COLUMN, SIZE };
-
-static const cg_json_shape frame_members[] = {
-    {"functionName", CG_JSON_STRING, .done = NAME},
-    {"url", CG_JSON_STRING, .done = URL},
-    {"lineNumber", CG_JSON_NUMBER, .done = LINE},
-    {"columnNumber", CG_JSON_NUMBER, .done = COLUMN},
-    {0},
-};
-static const cg_json_shape child;
-static const cg_json_shape node_members[] = {
-    {"callFrame", CG_JSON_OBJECT, .inside = frame_members},
-    {"selfSize", CG_JSON_NUMBER, .done = SIZE},
-    {"children", CG_JSON_ARRAY, .inside = &child, .recursive = true},
-    {0},
-};
-static const cg_json_shape child = {"a node",     CG_JSON_OBJECT, NODE_DONE,
-                                    node_members, NODE_OPENED,    .recursive = true};
-static const cg_json_shape members[] = {
-    /* The inspector's reply to HeapProfiler.stopSampling, saved as it came. */
-    {"profile", CG_JSON_OBJECT, .inside = members + 1},
-    {"head", CG_JSON_OBJECT, NODE_DONE, node_members, .opened = NODE_OPENED},
-    {0},
-};
-static const cg_json_shape document = {"a heap profile", CG_JSON_OBJECT, .inside = members};
 
 typedef struct {
-    cg_id parent, name, url;
-    uint32_t line, column;
+    cg_id parent;
+    cg_v8_function function;
     cg_cost size;
     cg_id copy;
 } node;
 
-/* Members come in any order, so the tree is gathered before it is named. */
+/* Members come in any order, so a node's children can precede its name. The whole tree is therefore
+ * read before any of it is added to the profile. */
 typedef struct {
     cg_samples samples;
     CG_ARRAY(node) nodes; /* parents first */
-    cg_id open;
+    cg_id open;           /* the innermost node that is being read */
     size_t depth;
     cg_pool texts;
 } heap;
 
-static bool visit(cg_json *json, int event, cg_span text)
+static void *current_node(cg_json *json)
 {
     heap *reader = json->context;
-    if (event == NODE_OPENED) {
-        CG_PUSH(reader->nodes, (node){reader->open, CG_NONE, .url = CG_NONE});
-        reader->open = (cg_id)reader->nodes.count - 1;
-        return cg_samples_allow_depth(&reader->samples, reader->depth++);
-    }
-    node *open = &reader->nodes.items[reader->open];
-    cg_decimal size;
-    switch (event) {
-    case NAME:
-        open->name = cg_pool_add(&reader->texts, text);
-        return true;
-    case URL:
-        open->url = cg_pool_add(&reader->texts, text);
-        return true;
-    case LINE:
-        return cg_json_position(json, text, 1, &open->line);
-    case COLUMN:
-        return cg_json_position(json, text, 1, &open->column);
-    case SIZE:
-        return cg_json_decimal(json, text, &size) &&
-               cg_reading_cost(json->reading, BYTES,
-                               (cg_decimal){size.whole, .negative = size.negative}, &open->size);
-    default:
-        reader->open = open->parent;
-        reader->depth--;
-        return true;
-    }
+    return &reader->nodes.items[reader->open];
 }
+
+static void *open_node(cg_json *json, void *target)
+{
+    (void)target;
+    heap *reader = json->context;
+    CG_PUSH(reader->nodes, (node){.parent = reader->open, .function = CG_V8_NO_FUNCTION});
+    reader->open = (cg_id)reader->nodes.count - 1;
+    return cg_samples_allow_depth(&reader->samples, reader->depth++) ? current_node(json) : NULL;
+}
+
+static bool close_node(cg_json *json, void *record)
+{
+    heap *reader = json->context;
+    const node *closed = record;
+    reader->open = closed->parent;
+    reader->depth--;
+    return true;
+}
+
+static bool store_size(cg_json *json, cg_span text, void *target)
+{
+    cg_decimal size;
+    if (!cg_json_decimal(json, text, &size))
+        return false;
+    size.billionths = 0; /* whole bytes */
+    return cg_reading_cost(json->reading, BYTES, size, target);
+}
+
+static const cg_json_shape child;
+static const cg_json_shape node_members[] = {
+    CG_JSON_NESTED("callFrame", CG_JSON_OBJECT, node, function, cg_v8_call_frame_members),
+    CG_JSON_FIELD("selfSize", CG_JSON_NUMBER, node, size, store_size),
+    {"children", CG_JSON_ARRAY, .inside = &child, .recursive = true},
+    {0},
+};
+static const cg_json_shape child = {
+    "a node",          CG_JSON_OBJECT,      .inside = node_members,
+    .open = open_node, .close = close_node, .relocate = current_node,
+    .recursive = true};
+static const cg_json_shape members[] = {
+    /* The inspector's reply to HeapProfiler.stopSampling wraps the head in this member. */
+    {"profile", CG_JSON_OBJECT, .inside = members + 1},
+    {"head", CG_JSON_OBJECT, .inside = node_members, .open = open_node, .close = close_node,
+     .relocate = current_node},
+    {0},
+};
+static const cg_json_shape document = {"a heap profile", CG_JSON_OBJECT, .inside = members};
 
 static bool add_node(heap *reader, node *stated)
 {
     cg_reading *reading = reader->samples.reading;
-    cg_span name = cg_pool_span(&reader->texts, stated->name);
+    cg_span name = cg_pool_span(&reader->texts, stated->function.name);
     stated->copy = CG_NONE;
     if (stated->parent != CG_NONE || !cg_span_is(name, "(root)")) {
-        cg_id master = cg_v8_master(reading, name, cg_pool_span(&reader->texts, stated->url),
-                                    stated->line, stated->column);
+        cg_id master =
+            cg_v8_master(reading, name, cg_pool_span(&reader->texts, stated->function.url),
+                         stated->function.line, stated->function.column);
         cg_id caller =
             stated->parent == CG_NONE ? CG_NONE : reader->nodes.items[stated->parent].copy;
         stated->copy = cg_samples_place(&reader->samples, caller, (cg_frame){.master = master});
@@ -103,7 +101,7 @@ static bool add_node(heap *reader, node *stated)
 static bool read_heapprofile(cg_reading *reading)
 {
     heap reader = {.samples.reading = reading, .open = CG_NONE};
-    cg_json json = {reading, &reader, .visit = visit};
+    cg_json json = {.reading = reading, .context = &reader, .texts = &reader.texts};
     cg_profile_metric(reading->profile, cg_span_of("bytes"), cg_span_of("bytes"));
     bool ok =
         cg_json_read(&json, &document) &&

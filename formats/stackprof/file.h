@@ -1,4 +1,4 @@
-/* formats/stackprof/file.h: the members of stackprof's JSON, as they stand. */
+/* formats/stackprof/file.h: the members of stackprof's JSON, not yet interpreted. */
 #ifndef CG_STACKPROF_FILE_H
 #define CG_STACKPROF_FILE_H
 
@@ -12,7 +12,7 @@ typedef struct {
 } cg_stackprof_frame;
 
 typedef struct {
-    cg_id caller; /* a place in `frames` */
+    cg_id caller; /* an index in `frames` */
     uint64_t callee_id;
     cg_cost samples;
 } cg_stackprof_edge;
@@ -25,8 +25,8 @@ typedef struct {
     cg_pool texts;
     CG_ARRAY(cg_stackprof_frame) frames;
     CG_ARRAY(cg_stackprof_edge) edges;
-    /* Records of a depth, so many frames from the outermost, and a count. The second list has the
-     * same layout, with lines for frames. */
+    /* A flat list of records. Each is a depth, that many frame ids from the outermost, and a count
+     * of samples. `raw_lines` has the same layout, with a line in place of each frame id. */
     cg_stackprof_numbers raw, raw_lines;
     /* By sample. Deltas leave out the time spent sampling, but older files have only them. */
     cg_stackprof_numbers stamps_us, deltas_us;

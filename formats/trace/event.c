@@ -21,7 +21,8 @@ static inline bool take(cursor *text, char expected)
     return false;
 }
 
-/* After the opening quote. False at the end of the text, and at an escape. */
+/* Starts after the opening quote. False at the end of the text, and at an escape. Eight bytes are
+ * searched at once for a quote or a backslash. */
 static inline bool take_plain_string(cursor *text, cg_span *content)
 {
     const uint64_t ones = UINT64_C(0x0101010101010101);
@@ -54,7 +55,7 @@ static inline bool skip_string(cursor *text)
 
 static inline bool take_number(cursor *text, cg_span *number)
 {
-    /* From - to 9 there is only / besides, which the reader of numbers refuses. */
+    /* This range is '-', '.', '/' and the digits. A '/' is refused when the number is parsed. */
     const char *at = text->at;
     while (at < text->end && *at >= '-' && *at <= '9')
         at++;

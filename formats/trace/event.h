@@ -1,5 +1,5 @@
-/* formats/trace/event.h: one trace event, as far as it matters, and a quick way to read the usual
- * ones. */
+/* formats/trace/event.h: the fields of a trace event that we use, and a fast path for reading
+ * ordinary events. */
 #ifndef CG_TRACE_EVENT_H
 #define CG_TRACE_EVENT_H
 
@@ -14,7 +14,7 @@ typedef enum {
     CG_TRACE_ID,
     CG_TRACE_TIME,
     CG_TRACE_DURATION,
-    CG_TRACE_DETAIL,     /* these are among its arguments */
+    CG_TRACE_DETAIL,     /* this and the following are inside `args` */
     CG_TRACE_AVERAGE,    /* only clang's rows of totals have one */
     CG_TRACE_GIVEN_NAME, /* of a thread or process */
     CG_TRACE_START_TIME, /* of a V8 profile */
@@ -25,8 +25,9 @@ typedef struct {
     cg_span fields[CG_TRACE_FIELDS];
 } cg_trace_event;
 
-/* Removes an event, the comma after it and any blanks before it. False for whatever takes a real
- * parser: an escape in a field, a V8 profile, a fault, the end of the text. */
+/* Removes an event, the comma after it and any blanks before it. Returns false for anything that
+ * needs the full parser: an escape in a field, metadata, a V8 profile, a syntax error, or an event
+ * that goes past the end of the text. */
 bool cg_trace_event_skim(cg_span *text, cg_trace_event *event);
 
 #endif

@@ -2,74 +2,19 @@
 
 #include "formats/trace/event.h"
 
-enum {
-    FIELD = CG_V8_EVENTS, /* plus a cg_trace_field */
-    EVENT_OPENED = FIELD + CG_TRACE_FIELDS,
-    EVENT_DONE,
-    SAMPLE,
-    DELTA
-};
-
-#define SCALAR(key, field)                                                                         \
-    {                                                                                              \
-        key, CG_JSON_SCALAR, .done = FIELD + CG_TRACE_##field                                      \
-    }
-
-static const cg_json_shape sample = {"a sample", CG_JSON_NUMBER, .done = SAMPLE};
-static const cg_json_shape delta = {"a sample's time", CG_JSON_NUMBER, .done = DELTA};
-static const cg_json_shape profile_members[] = {
-    {"nodes", CG_JSON_ARRAY, .inside = &cg_v8_node_shape},
-    {"samples", CG_JSON_ARRAY, .inside = &sample},
-    {"timeDeltas", CG_JSON_ARRAY, .inside = &delta},
-    SCALAR("startTime", START_TIME),
-    {0},
-};
-static const cg_json_shape data_members[] = {
-    {"cpuProfile", CG_JSON_OBJECT, .inside = profile_members},
-    {"timeDeltas", CG_JSON_ARRAY, .inside = &delta},
-    SCALAR("startTime", START_TIME),
-    {0},
-};
-static const cg_json_shape argument_members[] = {
-    {"data", CG_JSON_OBJECT, .inside = data_members},
-    SCALAR("detail", DETAIL),
-    SCALAR("avg ms", AVERAGE),
-    SCALAR("name", GIVEN_NAME),
-    {0},
-};
-static const cg_json_shape event_members[] = {
-    SCALAR("ph", PHASE),
-    SCALAR("name", NAME),
-    SCALAR("pid", PID),
-    SCALAR("tid", TID),
-    SCALAR("id", ID),
-    SCALAR("ts", TIME),
-    SCALAR("dur", DURATION),
-    {"args", CG_JSON_OBJECT, .inside = argument_members},
-    {0},
-};
-static const cg_json_shape event_shape = {"an event", CG_JSON_OBJECT, EVENT_DONE, event_members,
-                                          .opened = EVENT_OPENED};
-static const cg_json_shape bare_list = {"a trace", CG_JSON_ARRAY, .inside = &event_shape};
-static const cg_json_shape document_members[] = {
-    {"traceEvents", CG_JSON_ARRAY, .inside = &event_shape},
-    {0},
-};
-static const cg_json_shape document = {"a trace", CG_JSON_OBJECT, .inside = document_members};
-
 typedef struct {
+    cg_v8_parsing v8; /* first, because V8's shapes expect it at the start of the context */
     cg_trace_file *file;
     cg_reading *reading;
-    cg_v8_parsing v8;
     cg_id last_thread;
 
-    /* The event that the parser is in. */
+    /* The event that is being parsed. */
     uint64_t offset;
     cg_buffer fields[CG_TRACE_FIELDS];
     cg_trace_extent first;
 } parsing;
 
-/* Microseconds, in at most 15 digits and any fraction, which is cut to nanoseconds. */
+/* The fast path for the usual spelling of a time: microseconds, with at most three decimals. */
 static bool to_plain_nanoseconds(cg_span text, int64_t *ns)
 {
     uint64_t whole;
@@ -133,7 +78,7 @@ static cg_id thread_of(parsing *state, const cg_trace_event *event)
 static bool add_duration(parsing *state, const cg_trace_event *event, char phase)
 {
     const cg_span *fields = event->fields;
-    /* clang's sums by phase would count its time many times over. */
+    /* clang adds a "Total ..." event for each phase, which would count the same time again. */
     if (fields[CG_TRACE_AVERAGE].length && cg_span_starts(fields[CG_TRACE_NAME], "Total "))
         return true;
     cg_trace_file *file = state->file;
@@ -173,8 +118,8 @@ static cg_trace_extent extent_of(const cg_trace_file *file)
                              file->deltas_ns.count};
 }
 
-/* Another thread writes a profile's chunks, so they go by process and id. Chrome 65 has one event
- * for a whole profile. */
+/* A profile's chunks are not written by the thread that is profiled, so they are matched by process
+ * and id. Chrome 65 writes a whole profile as one event. */
 static bool add_chunk(parsing *state, const cg_trace_event *event, bool is_whole)
 {
     cg_trace_file *file = state->file;
@@ -196,7 +141,7 @@ static bool add_chunk(parsing *state, const cg_trace_event *event, bool is_whole
     return true;
 }
 
-/* Instants, counters, flows and asynchronous spans need not nest, and are passed over. */
+/* Instants, counters, flows and asynchronous spans need not nest, and are ignored. */
 static bool add_event(parsing *state, const cg_trace_event *event)
 {
     cg_span phase = event->fields[CG_TRACE_PHASE], name = event->fields[CG_TRACE_NAME];
@@ -219,49 +164,89 @@ static bool add_event(parsing *state, const cg_trace_event *event)
     }
 }
 
-static bool end_event(parsing *state)
+static void *open_event(cg_json *json, void *target)
 {
+    parsing *state = target;
+    state->offset = cg_json_offset(json);
+    state->first = extent_of(state->file);
+    for (size_t i = 0; i < CG_TRACE_FIELDS; i++)
+        cg_buffer_truncate(&state->fields[i], 0);
+    return state;
+}
+
+static bool close_event(cg_json *json, void *record)
+{
+    (void)json;
+    parsing *state = record;
     cg_trace_event event;
     for (size_t i = 0; i < CG_TRACE_FIELDS; i++)
         event.fields[i] = cg_buffer_span(&state->fields[i]);
     return add_event(state, &event);
 }
 
-static bool visit(cg_json *json, int event, cg_span text)
+static bool store_field(cg_json *json, cg_span text, void *target)
 {
-    parsing *state = json->context;
-    cg_trace_file *file = state->file;
-    uint64_t id;
-    int64_t ns;
-    switch (event) {
-    case EVENT_OPENED:
-        state->offset = cg_json_offset(json);
-        state->first = extent_of(file);
-        for (size_t i = 0; i < CG_TRACE_FIELDS; i++)
-            cg_buffer_truncate(&state->fields[i], 0);
-        return true;
-    case EVENT_DONE:
-        return end_event(state);
-    case SAMPLE:
-        if (!cg_json_count(json, text, &id))
-            return false;
-        CG_PUSH(file->v8.samples, id);
-        return true;
-    case DELTA:
-        if (!take_time(state, text, "timeDeltas", &ns))
-            return false;
-        CG_PUSH(file->deltas_ns, ns);
-        return true;
-    default:
-        if (event < FIELD)
-            return cg_v8_visit(json, &state->v8, event, text);
-        cg_buffer_truncate(&state->fields[event - FIELD], 0);
-        cg_buffer_add(&state->fields[event - FIELD], text);
-        return true;
-    }
+    (void)json;
+    cg_buffer_truncate(target, 0);
+    cg_buffer_add(target, text);
+    return true;
 }
 
-/* An event that fails here is left to the parser, which then fails on it in earnest. */
+static bool store_delta(cg_json *json, cg_span text, void *target)
+{
+    (void)json;
+    parsing *state = target;
+    int64_t ns;
+    if (!take_time(state, text, "timeDeltas", &ns))
+        return false;
+    CG_PUSH(state->file->deltas_ns, ns);
+    return true;
+}
+
+#define FIELD(key, field) CG_JSON_FIELD(key, CG_JSON_SCALAR, parsing, fields[field], store_field)
+
+static const cg_json_shape delta = {"a sample's time", CG_JSON_NUMBER, .store = store_delta};
+static const cg_json_shape profile_members[] = {
+    {"nodes", CG_JSON_ARRAY, .inside = &cg_v8_node_shape},
+    {"samples", CG_JSON_ARRAY, .inside = &cg_v8_sample_shape},
+    {"timeDeltas", CG_JSON_ARRAY, .inside = &delta},
+    FIELD("startTime", CG_TRACE_START_TIME),
+    {0},
+};
+static const cg_json_shape data_members[] = {
+    {"cpuProfile", CG_JSON_OBJECT, .inside = profile_members},
+    {"timeDeltas", CG_JSON_ARRAY, .inside = &delta},
+    FIELD("startTime", CG_TRACE_START_TIME),
+    {0},
+};
+static const cg_json_shape argument_members[] = {
+    {"data", CG_JSON_OBJECT, .inside = data_members},
+    FIELD("detail", CG_TRACE_DETAIL),
+    FIELD("avg ms", CG_TRACE_AVERAGE),
+    FIELD("name", CG_TRACE_GIVEN_NAME),
+    {0},
+};
+static const cg_json_shape event_members[] = {
+    FIELD("ph", CG_TRACE_PHASE),
+    FIELD("name", CG_TRACE_NAME),
+    FIELD("pid", CG_TRACE_PID),
+    FIELD("tid", CG_TRACE_TID),
+    FIELD("id", CG_TRACE_ID),
+    FIELD("ts", CG_TRACE_TIME),
+    FIELD("dur", CG_TRACE_DURATION),
+    {"args", CG_JSON_OBJECT, .inside = argument_members},
+    {0},
+};
+static const cg_json_shape event_shape = {"an event", CG_JSON_OBJECT, .inside = event_members,
+                                          .open = open_event, .close = close_event};
+static const cg_json_shape bare_list = {"a trace", CG_JSON_ARRAY, .inside = &event_shape};
+static const cg_json_shape document_members[] = {
+    {"traceEvents", CG_JSON_ARRAY, .inside = &event_shape},
+    {0},
+};
+static const cg_json_shape document = {"a trace", CG_JSON_OBJECT, .inside = document_members};
+
+/* An event that fails here is left to the parser, which reports the error with the right offset. */
 static size_t skim(cg_json *json, cg_span events, uint64_t offset)
 {
     (void)offset;
@@ -276,8 +261,16 @@ static size_t skim(cg_json *json, cg_span events, uint64_t offset)
 bool cg_trace_file_read(cg_trace_file *file, cg_reading *reading)
 {
     static const cg_json_shortcut shortcut = {&event_shape, ",", skim};
-    parsing state = {file, reading, {.file = &file->v8, .node = CG_NONE}, .last_thread = CG_NONE};
-    cg_json json = {reading, &state, visit, &shortcut, .is_lenient = true, .may_be_cut = true};
+    parsing state = {.v8 = {.file = &file->v8, .node = CG_NONE},
+                     .file = file,
+                     .reading = reading,
+                     .last_thread = CG_NONE};
+    cg_json json = {.reading = reading,
+                    .context = &state,
+                    .shortcut = &shortcut,
+                    .texts = &file->v8.texts,
+                    .is_lenient = true,
+                    .may_be_cut = true};
     bool is_bare = cg_span_starts(cg_span_trim(cg_input_head(reading->input)), "[");
     bool ok = cg_json_read(&json, is_bare ? &bare_list : &document);
     /* The format lets a bare list go without its bracket, so that a crash leaves a valid file. */

@@ -1,4 +1,4 @@
-/* formats/trace/file.h: what is of use in a file of Chrome trace events: each thread's spans, and
+/* formats/trace/file.h: the useful parts of a file of Chrome trace events: each thread's spans, and
  * the pieces of V8's profiles. Events come in any order, so nothing can be nested until the end. */
 #ifndef CG_TRACE_FILE_H
 #define CG_TRACE_FILE_H
@@ -24,6 +24,7 @@ typedef struct {
     CG_ARRAY(cg_trace_mark) marks;
 } cg_trace_thread;
 
+/* A position in each of the arrays that a chunk adds to. */
 typedef struct {
     size_t nodes, links, samples, deltas;
 } cg_trace_extent;
@@ -33,7 +34,7 @@ typedef struct {
     cg_id profile; /* the same for one process and id */
     cg_id thread;
     int64_t time_ns;
-    bool opens; /* it names the profiled thread, and has the time from which the deltas count */
+    bool opens; /* the first chunk, which gives the profiled thread and the start time */
     int64_t start_ns;
     uint64_t offset;
     cg_trace_extent first, end;

@@ -23,3 +23,5 @@ gallery: all ## redraw the pictures in docs/gallery/
 	$(DRAW)/parrot.svg examples/parrot/recursion.pprof
 	$(DRAW)/sjsonnet.svg examples/sjsonnet/fleet.report.txt
 	$(DRAW)/cog.svg examples/cog/cogEvents.csv
+	$(DRAW)/tutorial.svg examples/tutorial/slow.pb.gz
+	$(DRAW)/tutorial-change.svg -base examples/tutorial/slow.pb.gz examples/tutorial/fixed.pb.gz

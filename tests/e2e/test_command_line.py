@@ -120,7 +120,7 @@ class Merging(CommandLineCase):
 
     def test_every_format_doubles_when_named_twice(self):
         for path in sorted(EXAMPLES.glob("*/*")):
-            if path.parent.name == "mlton" or path.name.endswith((".nqp", ".syms.json")):
+            if path.parent.name == "mlton" or path.name.endswith((".c", ".nqp", ".syms.json")):
                 continue
             with self.subTest(path.name):
                 once, twice = self.view(path), self.view(path, path)

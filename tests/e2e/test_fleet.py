@@ -5,7 +5,7 @@ import resource
 import shutil
 import unittest
 
-import test_docs
+import manual
 from support import EXAMPLES, ROOT, Case, nodes_by_name
 
 
@@ -61,11 +61,11 @@ class Parts(Case):
 
     def make_parts(self, export):
         """Runs the manual's command, and returns the parts."""
-        page = (ROOT / "docs/merging.md").read_text(encoding="utf-8")
-        commands = [command for command, _ in test_docs.commands_of(page)]
+        page = ROOT / "docs/merging.md"
+        commands = [command for command, _ in manual.commands_of(page)]
         (command,) = [c for c in commands if c.startswith("parallel") and f".{export}" in c]
         (self.folder / "parts").mkdir()
-        done = test_docs.run_in(self.folder, command)
+        done = manual.run_in(self.folder, command)
         self.assertEqual(done.returncode, 0, done.stderr)
         parts = sorted(self.folder.glob("parts/*"))
         self.assertGreater(len(parts), 2)

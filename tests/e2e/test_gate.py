@@ -7,8 +7,8 @@ import re
 import subprocess
 import textwrap
 
+from manual import run_in
 from support import EXAMPLES, ROOT, Case, nodes_by_name
-from test_docs import run_in
 
 GATE = "-fail-if", "(grew-stack 3)"
 PHASES = {f"main;phase{i % 3};step{i}": 300 + 37 * i for i in range(12)}

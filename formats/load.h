@@ -13,9 +13,9 @@ typedef struct {
     bool infer_calls;        /* add the calls that a format is known to omit */
 } cg_load_options;
 
-/* Reads and adds up one or more inputs, one at a time. The first may be a program, where the
- * others need one (cg_companion). The result's default metric is the chosen
- * one. NULL on failure. */
+/* Reads one or more inputs, one at a time, and adds them up. The first may be the program that
+ * wrote the others (formats/program.h). The result's default metric is the chosen one. The caller
+ * frees the result, which is NULL on failure. */
 cg_profile *cg_load(const char *const *paths, size_t count, const cg_load_options *options,
                     cg_notes *notes, cg_error *err);
 
@@ -23,13 +23,8 @@ cg_profile *cg_load(const char *const *paths, size_t count, const cg_load_option
 bool cg_load_side(cg_runs *runs, uint8_t side, const char *const *paths, size_t count,
                   const cg_load_options *options, cg_notes *notes, cg_error *err);
 
-/* The same as cg_load for inputs that are open already; they stay the caller's. Adds one to
- * *profile, which is NULL before the first. After a failure *profile is fit only to be freed. */
-bool cg_load_input(cg_profile **profile, cg_input *input, const cg_load_options *options,
-                   cg_notes *notes, cg_error *err);
-
-/* The same as cg_load for a program and one run of it, both open already. */
-cg_profile *cg_load_program(cg_input *program, cg_input *run, const cg_load_options *options,
-                            cg_notes *notes, cg_error *err);
+/* The same as cg_load for files that are in memory, as the fuzzers' are. */
+cg_profile *cg_load_bytes(const cg_span *files, size_t count, const cg_load_options *options,
+                          cg_notes *notes, cg_error *err);
 
 #endif

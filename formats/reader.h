@@ -49,14 +49,17 @@ typedef struct {
 
 /* For a format whose files mean nothing without the program that wrote them, which comes first. */
 typedef struct {
-    bool (*is_needed_by)(cg_span head); /* judges a file as `sniff` does */
-    /* These two are for a program that holds the functions, while the files hold only counters.
-     * The first reads it, from its bytes, in place of `read`. Its input is the first such file, of
-     * which it consumes nothing, or NULL. The second adds one file's run to that profile, and on
-     * failure leaves it as it was. Without them, `read` is given the program's path. */
-    bool (*read_program)(cg_reading *reading, cg_span bytes);
-    bool (*read_run)(cg_reading *reading);
-} cg_companion;
+    /* Whether a file that starts with these bytes needs the program. */
+    bool (*is_needed_by)(cg_span head);
+    /* The next two are for a program that holds the table of functions, while the files hold only
+     * counters. Without them, the format's `read` is given the program's path.
+     *
+     * Reads the table from the executable's bytes. The reading's input is the first file of
+     * counters, which may be looked at but not consumed, or NULL if there is none. */
+    bool (*read_table)(cg_reading *reading, cg_span executable);
+    /* Adds one file's counters to a profile that holds the table. A failure changes nothing. */
+    bool (*add_counters)(cg_reading *reading);
+} cg_program_hooks;
 
 typedef struct {
     const char *name;        /* as given to -format */
@@ -72,7 +75,7 @@ typedef struct {
     bool (*read)(cg_reading *reading);
     /* For a format that is known to omit calls: adds them, once the profile is complete. */
     void (*infer_calls)(cg_profile *profile);
-    cg_companion program;
+    cg_program_hooks program;
 } cg_format;
 
 /* Yields false, with a message that names the input and its current line, if it has one. */

@@ -12,8 +12,8 @@ extern const cg_host fuzz_host;
 /* Also forks for a layout, which is too slow to do for every input. */
 extern const cg_host fuzz_host_with_layout;
 
-/* Adds bytes to *profile as one input, or as MLton's table or program and an mlmon file if they
- * hold the start of one. On failure frees the profile and sets it to NULL. */
-void fuzz_load(cg_profile **profile, cg_span bytes, const cg_load_options *options);
+/* Loads the bytes as one input or, if they hold the start of an mlmon file, as MLton's table or
+ * program followed by that file. With `twice`, the run is added to itself. NULL on failure. */
+cg_profile *fuzz_load(cg_span bytes, bool twice, const cg_load_options *options);
 
 #endif

@@ -10,11 +10,10 @@ static const cg_graph *fixed_graph(void)
     if (graph)
         return graph;
     cg_load_options options = {.read.host = &fuzz_host};
-    cg_profile *profile = NULL, *base = NULL;
-    fuzz_load(&profile, cg_span_of("run (a.py:1);fib;fib 90\nrun (a.py:1);std::sort 5\n"),
-              &options);
-    fuzz_load(&base, cg_span_of("run (a.py:1);fib 9\nother;aaaaaaaaaaaaaaaaaaaaaaaa 40\n"),
-              &options);
+    cg_profile *profile = fuzz_load(
+        cg_span_of("run (a.py:1);fib;fib 90\nrun (a.py:1);std::sort 5\n"), false, &options);
+    cg_profile *base = fuzz_load(
+        cg_span_of("run (a.py:1);fib 9\nother;aaaaaaaaaaaaaaaaaaaaaaaa 40\n"), false, &options);
     static cg_runs runs = {.host = &fuzz_host};
     cg_error err;
     if (!profile || !base)

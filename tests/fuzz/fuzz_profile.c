@@ -115,9 +115,8 @@ static bool add_base(cg_runs *runs, cg_span bytes, const cg_load_options *option
     cg_span start = {bytes.data, choose(choices, (uint32_t)bytes.length + 1)}, rest;
     if (choose(choices, 2) || !cg_span_cut_last(start, "\n", &start, &rest))
         start = bytes;
-    cg_profile *base = NULL;
+    cg_profile *base = fuzz_load(start, false, options);
     cg_error err;
-    fuzz_load(&base, start, options);
     if (base)
         cg_runs_add(runs, base, CG_SIDE_BASE);
     return base && cg_runs_unite(runs, &err);
@@ -137,10 +136,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     options.read.want_lines = choose(&choices, 2);
     options.infer_calls = choose(&choices, 8) != 0;
 
-    cg_profile *profile = NULL;
-    fuzz_load(&profile, bytes, &options);
-    if (profile && choose(&choices, 8) == 0)
-        fuzz_load(&profile, bytes, &options);
+    cg_profile *profile = fuzz_load(bytes, choose(&choices, 8) == 0, &options);
     cg_runs runs = {.host = &fuzz_host};
     bool compares = profile && choose(&choices, 6) == 0;
     if (compares) {

@@ -5,6 +5,7 @@
 #include "render/text/escape.h"
 #include "render/text/heading.h"
 #include "render/text/report.h"
+#include "render/text/total.h"
 
 enum { MOST_ROWS = 10 };
 
@@ -43,24 +44,19 @@ static void add_title(cg_buffer *out, const cg_report *report, const char *title
     cg_buffer_add_text(out, "\n\n");
 }
 
-static void add_total(cg_buffer *out, const cg_graph *graph, cg_cost total, cg_scale scale)
-{
-    cg_escape_markdown(out, cg_span_of(cg_amount_readable(total, scale, graph->unit).text), false);
-}
-
 static void add_totals(cg_buffer *out, const cg_report *report)
 {
     const cg_graph *graph = report->graph;
     const cg_comparison *comparison = graph->comparison;
-    cg_escape_markdown_code(out, cg_span_of(graph->metric_name), false);
-    cg_buffer_add_text(out, ": ");
+    cg_buffer totals = {0};
+    if (comparison)
+        cg_total_add_both_sides(&totals, graph);
+    else
+        cg_total_add(&totals, graph, graph->total, graph->scale, false);
+    cg_escape_markdown(out, cg_buffer_span(&totals), false);
+    cg_buffer_free(&totals);
     if (comparison) {
-        add_total(out, graph, comparison->base_total, comparison->scale);
-        cg_buffer_add_text(out, comparison->normalized ? " before, normalized, " : " before, ");
-    }
-    add_total(out, graph, graph->total, graph->scale);
-    if (comparison) {
-        cg_buffer_add_text(out, " after: ");
+        cg_buffer_add_text(out, ": ");
         cg_heading_add_total_change(out, graph, report->decimals);
         cg_buffer_add_text(out, ". Changes are in percent of the base total");
     }

@@ -217,7 +217,7 @@ static size_t write_heading(const table *work, FILE *out)
     FILE *memory = open_memstream(&text, &length);
     if (!memory)
         cg_memory_exhausted();
-    cg_heading_write(work->graph, work->style, work->terminal.columns > 0, memory);
+    cg_heading_write(work->graph, work->style, memory);
     bool failed = ferror(memory);
     if (fclose(memory) != 0 || failed || !text)
         cg_memory_exhausted();

@@ -36,7 +36,8 @@ static cg_amount spell_digits(uint64_t number, int decimals)
 
 static const double powers_of_ten[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
 
-/* False near a tie, where only printf's exact arithmetic can tell which way to round. */
+/* Returns false if the value is out of range, or so near a tie that only printf's exact arithmetic
+ * can tell which way to round. */
 static bool scale_and_round(double value, int decimals, int64_t *rounded)
 {
     double scaled = value * powers_of_ten[decimals];
@@ -46,7 +47,8 @@ static bool scale_and_round(double value, int decimals, int64_t *rounded)
     return fabs(scaled - (double)*rounded) < 0.499;
 }
 
-/* Leaves an amount room for a sign on either side. Returns the end, which it does not mark. */
+/* Writes the number without a terminator, and returns its end. It leaves two bytes of a cg_amount
+ * free, for a leading "~" and a trailing "%". */
 static char *put_fixed(char *out, double value, int decimals)
 {
     int64_t rounded;
@@ -110,30 +112,16 @@ cg_amount cg_amount_grouped(cg_cost cost, cg_scale scale)
 static const char *const times[] = {"ns", "\xc2\xb5s", "ms", "s", NULL};
 static const char *const sizes[] = {"bytes", "kB", "MB", "GB", "TB", NULL};
 
-/* Units that are better shown with a prefix: their size in the first of their `unit_names`. */
-static const struct {
-    const char *unit;
-    double size;
-    const char *const *unit_names;
-} convertible[] = {
-    {"ns", 1, times},    {"nanoseconds", 1, times},    {"10ns", 10, times},
-    {"us", 1e3, times},  {"microseconds", 1e3, times}, {"ms", 1e6, times},
-    {"s", 1e9, times},   {"milliseconds", 1e6, times}, {"seconds", 1e9, times},
-    {"bytes", 1, sizes}, {"ticks", 1e7, times},
-};
-
-cg_prefixes cg_prefixes_of(const char *unit)
+cg_prefixes cg_prefixes_of(const char *unit_name)
 {
-    for (size_t i = 0; i < CG_COUNT(convertible); i++) {
-        if (strcmp(unit, convertible[i].unit) == 0)
-            return (cg_prefixes){convertible[i].size, convertible[i].unit_names};
-    }
+    const cg_unit *unit = cg_unit_is_count(unit_name) ? NULL : cg_unit_find(cg_span_of(unit_name));
+    if (unit && unit->dimension == CG_DIMENSION_TIME)
+        return (cg_prefixes){(double)unit->size, times};
+    if (unit && unit->dimension == CG_DIMENSION_TICKS)
+        return (cg_prefixes){1e7, times};
+    if (unit && unit->dimension == CG_DIMENSION_MEMORY)
+        return (cg_prefixes){(double)unit->size, sizes};
     return (cg_prefixes){0};
-}
-
-bool cg_unit_is_count(const char *unit)
-{
-    return !*unit || strcmp(unit, "count") == 0 || strcmp(unit, "none") == 0;
 }
 
 static cg_amount with_prefix(long double value, const char *const *unit_names)

@@ -3,6 +3,7 @@
 #define CG_AMOUNT_H
 
 #include "cg/base/cost.h"
+#include "cg/base/unit.h"
 
 /* How a stored cost becomes an amount of its unit. */
 typedef struct {
@@ -30,8 +31,9 @@ cg_amount cg_amount_exact(cg_cost cost, cg_scale scale);
 /* The same with commas: 1,234,567. */
 cg_amount cg_amount_grouped(cg_cost cost, cg_scale scale);
 
-/* A unit that is better shown with a prefix has names for steps of 1000, which end with NULL, and a
- * size in the first of them. Any other has no names. */
+/* How to show times and sizes: `names` lists the units in steps of 1000 ("ns", "µs", ...) and ends
+ * with NULL, and `size` converts an amount to the first of them. For other units `names` is NULL.
+ */
 typedef struct {
     double size;
     const char *const *names;
@@ -39,14 +41,11 @@ typedef struct {
 
 cg_prefixes cg_prefixes_of(const char *unit);
 
-/* Whether an amount is shown without the unit. */
-bool cg_unit_is_count(const char *unit);
-
 /* For people, with its unit: "1.67 s", "245 MB". A plain count is "1,234". The unit must be
  * clean. */
 cg_amount cg_amount_readable(cg_cost cost, cg_scale scale, const char *unit);
 
-/* The value as "%.*f" would round it, and print it, only sooner. At most 9 decimals. */
+/* Faster equivalents of rounding and printing with "%.*f". At most 9 decimals. */
 double cg_round_fixed(double value, int decimals);
 cg_amount cg_amount_fixed(double value, int decimals);
 

@@ -1,59 +1,12 @@
 #include "cg/profile/units.h"
 
-#include <strings.h>
-
-typedef enum { TIME, MEMORY, CYCLES } dimension;
-
-typedef struct {
-    const char *name, *spellings[3];
-    dimension dimension;
-    uint64_t size; /* in the finest unit of the dimension */
-} unit;
-
-static const unit units[] = {
-    {"ns", {"nanoseconds", "nanosecond"}, TIME, 1},
-    {"10ns", {0}, TIME, 10},
-    {"us", {"microseconds", "microsecond", "\xc2\xb5s"}, TIME, 1000},
-    {"ms", {"milliseconds", "millisecond"}, TIME, 1000000},
-    {"seconds", {"second", "sec"}, TIME, CG_BILLION},
-    {"bytes", {"byte"}, MEMORY, 1},
-    {"kilobytes", {"kilobyte", "kb"}, MEMORY, UINT64_C(1) << 10},
-    {"megabytes", {"megabyte", "mb"}, MEMORY, UINT64_C(1) << 20},
-    {"cycles", {0}, CYCLES, 1},
-    {"kcycles", {0}, CYCLES, 1000},
-    {"mcycles", {0}, CYCLES, 1000000},
-    {"gcycles", {0}, CYCLES, CG_BILLION},
-};
-
-static bool is_spelt(cg_span text, const char *spelling)
-{
-    return spelling && strlen(spelling) == text.length &&
-           strncasecmp(spelling, text.data, text.length) == 0;
-}
-
-static const unit *unit_spelt(cg_span text)
-{
-    for (const unit *each = units; each < units + CG_COUNT(units); each++) {
-        bool matches = is_spelt(text, each->name);
-        for (size_t i = 0; i < CG_COUNT(each->spellings); i++)
-            matches = matches || is_spelt(text, each->spellings[i]);
-        if (matches)
-            return each;
-    }
-    return NULL;
-}
-
-const char *cg_unit_named(cg_span spelling)
-{
-    const unit *found = unit_spelt(spelling);
-    return found ? found->name : NULL;
-}
+#include "cg/base/unit.h"
 
 /* What the name says beyond the unit: "Time" of "Time_(10ns)", and nothing of "seconds". */
 static cg_span subject_of(const cg_metric *metric)
 {
     cg_span name = cg_span_of(metric->name), suffix;
-    if (unit_spelt(name))
+    if (cg_unit_find(name))
         return (cg_span){0};
     cg_span_cut(name, "_(", &name, &suffix);
     return name;
@@ -70,7 +23,7 @@ static bool scale(cg_cost *cost, ratio by)
            !__builtin_add_overflow(*cost, rest, cost);
 }
 
-static bool convert(cg_metric *metric, const unit *from, const unit *to)
+static bool convert(cg_metric *metric, const cg_unit *from, const cg_unit *to)
 {
     /* In billionths of the finest units, a total could not pass 18 seconds or 18 GB. */
     bool fractional = to->size > from->size || (metric->fractional && to->size >= 1000);
@@ -91,8 +44,8 @@ static bool convert(cg_metric *metric, const unit *from, const unit *to)
 static bool adopt_unit(cg_profile *profile, cg_id id, const cg_metric *model, cg_unit_choice choice)
 {
     cg_metric *metric = &profile->metrics.items[id];
-    const unit *from = unit_spelt(cg_span_of(metric->unit));
-    const unit *to = unit_spelt(cg_span_of(model->unit));
+    const cg_unit *from = cg_unit_find(cg_span_of(metric->unit));
+    const cg_unit *to = cg_unit_find(cg_span_of(model->unit));
     if (!from || !to || from == to || from->dimension != to->dimension ||
         (choice == CG_FINER_UNIT && to->size > from->size) ||
         !cg_span_equal(subject_of(metric), subject_of(model)))

@@ -4,10 +4,6 @@
 
 #include "cg/profile/profile.h"
 
-/* Our name for a unit that a file spells as "Milliseconds" or "kB"; NULL if it is none of time,
- * memory or cycles. */
-const char *cg_unit_named(cg_span spelling);
-
 typedef enum { CG_ANY_UNIT, CG_FINER_UNIT } cg_unit_choice;
 
 /* Converts each metric that `model` has in another unit to that one. Metrics are alike if they have

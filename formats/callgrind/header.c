@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <strings.h>
 
-#include "cg/profile/units.h"
+#include "cg/base/unit.h"
 #include "formats/callgrind/callgrind.h"
 
 enum { MAX_POSITIONS = 3 };
@@ -21,11 +21,9 @@ static cg_span unit_of(const cg_callgrind *reader, cg_span event)
         cg_span_cut(event, "_(", &name, &event);
     if (is_word(event, "memory"))
         return cg_span_of("bytes");
-    if (is_word(event, "ticks"))
-        return cg_span_of("ticks");
     /* A simulator's cycles are counted, not measured. */
-    const char *unit = is_word(event, "cycles") ? NULL : cg_unit_named(event);
-    return cg_span_of(unit ? unit : "count");
+    const cg_unit *unit = is_word(event, "cycles") ? NULL : cg_unit_find(event);
+    return cg_span_of(unit ? unit->name : "count");
 }
 
 static bool read_events(cg_callgrind *reader, cg_span value)

@@ -1,18 +1,18 @@
 #include "formats/pprof/metrics.h"
 
-#include "cg/profile/units.h"
+#include "cg/base/unit.h"
 
 static cg_span unit_for(cg_span spelling)
 {
-    const char *known = cg_unit_named(spelling);
-    return known || !spelling.length ? cg_span_of(known ? known : "count") : spelling;
+    const cg_unit *known = cg_unit_find(spelling);
+    if (known)
+        return cg_span_of(known->name);
+    return spelling.length ? spelling : cg_span_of("count");
 }
 
 static bool is_time(const cg_metric *metric)
 {
-    cg_span unit = cg_span_of(metric->unit);
-    return cg_span_is(unit, "ns") || cg_span_is(unit, "us") || cg_span_is(unit, "ms") ||
-           cg_span_is(unit, "seconds");
+    return cg_unit_nanoseconds(metric->unit) != 0;
 }
 
 static bool decode_type(cg_pprof_file *file, cg_span message, cg_span *name, cg_span *unit)

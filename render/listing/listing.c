@@ -9,7 +9,7 @@ cg_listing cg_listing_start(const cg_writing *writing, FILE *out)
     const cg_graph *graph = writing->view->graph;
     const cg_terminal *terminal = &writing->terminal;
     if (writing->style->numbers)
-        cg_heading_write(graph, writing->style, terminal->columns > 0, out);
+        cg_heading_write(graph, writing->style, out);
     size_t name_width = cg_rows_name_width(writing, terminal->columns * 3 / 5);
     return (cg_listing){.writing = writing,
                         .graph = graph,

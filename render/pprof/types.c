@@ -2,45 +2,35 @@
 
 #include <inttypes.h>
 
+#include "cg/base/unit.h"
 #include "render/pprof/wire.h"
 
 enum { SAMPLE_TYPE = 1, PERIOD_TYPE = 11, PERIOD, COMMENT, DEFAULT_TYPE };
 enum { TYPE_NAME = 1, TYPE_UNIT };
 
-typedef struct {
-    const char *ours, *theirs;
-    uint64_t nanoseconds;
-} time_unit;
-
-static const time_unit *time_unit_of(const cg_metric *metric)
+/* NULL unless the metric is in a unit of time that pprof has a name for. */
+static const cg_unit *time_unit_of(const cg_metric *metric)
 {
-    static const time_unit units[] = {{"ns", "nanoseconds", 1},
-                                      {"us", "microseconds", 1000},
-                                      {"ms", "milliseconds", 1000000},
-                                      {"seconds", "seconds", CG_BILLION}};
-    for (size_t i = 0; i < CG_COUNT(units); i++) {
-        if (strcmp(metric->unit, units[i].ours) == 0)
-            return &units[i];
-    }
-    return NULL;
+    const cg_unit *unit = cg_unit_find(cg_span_of(metric->unit));
+    return unit && unit->dimension == CG_DIMENSION_TIME && unit->long_name ? unit : NULL;
 }
 
 /* Values are whole, so fractions of time become nanoseconds, and others stay billionths. */
 uint64_t cg_pprof_value(const cg_metric *metric, cg_cost cost)
 {
-    const time_unit *unit = metric->fractional ? time_unit_of(metric) : NULL;
-    uint64_t divisor = unit ? CG_BILLION / unit->nanoseconds : 1;
+    const cg_unit *unit = metric->fractional ? time_unit_of(metric) : NULL;
+    uint64_t divisor = unit ? CG_BILLION / unit->size : 1;
     return cost / divisor + (cost % divisor > divisor / 2);
 }
 
 static void add_type(cg_pprof_tables *tables, unsigned field, const cg_metric *metric)
 {
-    const time_unit *time = time_unit_of(metric);
+    const cg_unit *time = time_unit_of(metric);
     cg_buffer unit = {0}, type = {0};
     if (metric->fractional)
         cg_buffer_format(&unit, "nano%s", time ? "seconds" : metric->unit);
     else
-        cg_buffer_add_text(&unit, time ? time->theirs : metric->unit);
+        cg_buffer_add_text(&unit, time ? time->long_name : metric->unit);
     cg_wire_add_number(&type, TYPE_NAME, cg_pprof_string_index(tables, metric->name));
     cg_wire_add_number(&type, TYPE_UNIT, cg_pprof_string_index(tables, cg_buffer_text(&unit)));
     cg_wire_move(tables->out, field, &type);

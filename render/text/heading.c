@@ -4,6 +4,7 @@
 
 #include "render/text/caption.h"
 #include "render/text/grid.h"
+#include "render/text/total.h"
 
 enum { WIDEST_KEY = 80 };
 
@@ -21,29 +22,12 @@ static void write_mlprof_total(const cg_graph *graph, FILE *out)
         fprintf(out, "%s ticks\n", cg_amount_grouped(rest, graph->scale).text);
 }
 
-static bool names_unit(const cg_graph *graph)
+static void write_total(const cg_graph *graph, const cg_style *style, FILE *out)
 {
-    return *graph->unit && strcmp(graph->unit, "count") != 0 &&
-           strcmp(graph->unit, graph->metric_name) != 0;
-}
-
-static void write_amount(const cg_graph *graph, bool rounded, FILE *out)
-{
-    cg_amount exact = cg_amount_grouped(graph->total, graph->scale);
-    if (rounded && names_unit(graph))
-        fprintf(out, "%s of %s", cg_amount_readable(graph->total, graph->scale, graph->unit).text,
-                graph->metric_name);
-    else if (rounded && strcmp(graph->unit, "count") != 0 && *graph->unit)
-        fputs(cg_amount_readable(graph->total, graph->scale, graph->unit).text, out);
-    else if (names_unit(graph))
-        fprintf(out, "%s %s of %s", exact.text, graph->unit, graph->metric_name);
-    else
-        fprintf(out, "%s %s", exact.text, graph->metric_name);
-}
-
-static void write_total(const cg_graph *graph, const cg_style *style, bool rounded, FILE *out)
-{
-    write_amount(graph, rounded && !style->raw, out);
+    cg_buffer total = {0};
+    cg_total_add(&total, graph, graph->total, graph->scale, style->raw);
+    fputs(cg_buffer_text(&total), out);
+    cg_buffer_free(&total);
     if (graph->profile->runs > 1)
         fprintf(out, " in %s inputs", cg_amount_grouped(graph->profile->runs, CG_SCALE_WHOLE).text);
     cg_cost listed = 0;
@@ -118,29 +102,18 @@ void cg_heading_add_noise_rule(cg_buffer *out, const cg_graph *graph)
     cg_buffer_add_char(out, '.');
 }
 
-static void write_side(const char *side, cg_cost total, cg_scale scale, const cg_graph *graph,
-                       size_t runs, FILE *out)
-{
-    fprintf(out, "%s %s", cg_amount_readable(total, scale, graph->unit).text, side);
-    if (runs > 1)
-        fprintf(out, " (mean of %zu runs)", runs);
-}
-
 static void write_comparison(const cg_graph *graph, const cg_style *style, FILE *out)
 {
     const cg_comparison *comparison = graph->comparison;
-    fprintf(out, "%s: ", graph->metric_name);
-    write_side(comparison->normalized ? "before, normalized" : "before", comparison->base_total,
-               comparison->scale, graph, comparison->base_runs, out);
-    fputs(", ", out);
-    write_side("after", graph->total, graph->scale, graph, comparison->new_runs, out);
     cg_buffer text = {0};
+    cg_total_add_both_sides(&text, graph);
+    cg_buffer_add_text(&text, ": ");
     cg_heading_add_total_change(&text, graph, style->precision);
     cg_buffer_add_char(&text, '\n');
     cg_heading_add_overall_change(&text, graph);
     cg_buffer_add_text(&text, comparison->overall_percent != 0 ? "\n" : "");
     cg_heading_add_noise_rule(&text, graph);
-    fprintf(out, ": %s\nChanges are in percent of the base total%s.\n", text.data,
+    fprintf(out, "%s\nChanges are in percent of the base total%s.\n", text.data,
             comparison->tested ? "; those in parentheses are within noise" : "");
     cg_buffer_free(&text);
 }
@@ -182,7 +155,7 @@ void cg_summary_write(const cg_summary *summary, size_t most_rows, FILE *out)
                 summary->layout->name);
 }
 
-void cg_heading_write(const cg_graph *graph, const cg_style *style, bool rounded, FILE *out)
+void cg_heading_write(const cg_graph *graph, const cg_style *style, FILE *out)
 {
     const cg_profile *profile = graph->profile;
     if (graph->comparison)
@@ -190,7 +163,7 @@ void cg_heading_write(const cg_graph *graph, const cg_style *style, bool rounded
     else if (profile->traits.reports_like_mlprof)
         write_mlprof_total(graph, out);
     else
-        write_total(graph, style, rounded, out);
+        write_total(graph, style, out);
     bool has_more = profile->caveats.count > 0;
     /* In a comparison they would be sums over one side, beside means of both. */
     for (size_t i = 0; !graph->comparison && i < profile->summaries.count; i++) {

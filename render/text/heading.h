@@ -4,9 +4,8 @@
 
 #include "render/writer.h"
 
-/* The total or the comparison, then any headline summaries and caveats. A `rounded` total reads
- * "1.87 s". */
-void cg_heading_write(const cg_graph *graph, const cg_style *style, bool rounded, FILE *out);
+/* The total or the comparison, then any headline summaries and caveats. */
+void cg_heading_write(const cg_graph *graph, const cg_style *style, FILE *out);
 
 /* Appends the change of the total with its verdict: "+25.8%, within noise (-9.0% to +60.6%)". */
 void cg_heading_add_total_change(cg_buffer *out, const cg_graph *graph, int decimals);

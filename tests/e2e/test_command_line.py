@@ -146,7 +146,7 @@ class Table(CommandLineCase):
     def test_sort_columns_and_budget(self):
         options = ("-sort", "stack", "-columns", "samples,module", "-keep", "(is checksum)")
         lines = self.output(*options, PERF).splitlines()
-        self.assertEqual(lines[0], "136,409,224 ns of cpu-clock")
+        self.assertEqual(lines[0], "136 ms of CPU time")
         self.assertEqual(lines[3].split()[:4], ["checksum", "52.9%", "52.9%", "72"])
         self.assertTrue(self.output("-sort", "stack", "run").splitlines()[3].startswith("main"))
         view = self.view("-max-nodes", "2", "run")

@@ -247,7 +247,7 @@ class Summary(Gate):
                 tags = set(re.findall(r"<(\w+)", page))
                 self.assertEqual(tags, set("h3 p ul li code table thead tbody tr th td".split()))
                 codes = [html.unescape(code) for code in re.findall("<code>(.*?)</code>", page)]
-                self.assertEqual(codes[2:5], [f"{name}x", "main", name])
+                self.assertEqual(codes[1:4], [f"{name}x", "main", name])
                 self.assertRegex(page, r"x</code></td>\n<td[^>]*>1</td>\n<td[^>]*>3,000<")
 
     def test_one_profile_has_a_summary_too(self):

@@ -258,7 +258,7 @@ class Terminal(Case):
 
     def test_the_table_fits_the_screen(self):
         lines = self.on_terminal("in").splitlines()
-        self.assertEqual(lines[0], "1.87 s of cpu-clock")
+        self.assertEqual(lines[0], "1.87 s of CPU time")
         self.assertRegex(lines[3], r"^long.*….*_0 +1.0% 18.7 ms +1.0% 18.7 ms$")
         self.assertEqual(max(map(len, lines)), 80)
         self.assertEqual(len(lines), 22)

@@ -3,6 +3,7 @@
 #include "render/picture/words/parts.h"
 #include "render/text/caption.h"
 #include "render/text/heading.h"
+#include "render/text/total.h"
 
 static const char *title_of(cg_words *w)
 {
@@ -67,23 +68,11 @@ static const char *totals_of(cg_words *w)
     const cg_comparison *base = graph->comparison;
     if (!graph->total && !base)
         return "No cost was recorded";
-    cg_amount total = cg_amount_readable(graph->total, graph->scale, graph->unit);
-    cg_span metric = cg_font_head(CG_SUMMARY_FONT, cg_span_of(graph->metric_name), 160);
-    /* "cpu: 970 ms", but "285 samples". */
-    bool is_bare = !strchr(total.text, ' ');
-    bool is_nameless = cg_span_is(metric, "count") || cg_span_is(metric, "none");
     cg_buffer text = {0};
-    if (is_bare && is_nameless)
-        cg_buffer_add_text(&text, "count: ");
-    else if (!is_bare && !cg_span_is(metric, graph->unit) &&
-             !cg_span_ends(cg_span_of(total.text), graph->metric_name))
-        cg_buffer_format(&text, "%.*s: ", CG_SHOW(metric));
     if (base)
         cg_buffer_format(&text, "%s" CG_ARROW,
                          cg_amount_readable(base->base_total, base->scale, graph->unit).text);
-    cg_buffer_add_text(&text, total.text);
-    if (is_bare && !is_nameless)
-        cg_buffer_format(&text, " %.*s", CG_SHOW(metric));
+    cg_total_add(&text, graph, graph->total, graph->scale, false);
     if (base && base->normalized)
         cg_buffer_add_text(&text, " (base scaled to match)");
     else if (base && base->base_total) {

@@ -10,11 +10,12 @@ typedef enum {
     CG_DIALECT_VALGRIND, /* names carry contexts */
     CG_DIALECT_XDEBUG,
     CG_DIALECT_YAPPI, /* names end in a module and a line */
-    CG_DIALECT_OWN    /* our export, with the remarks of render/callgrind/file.h */
+    CG_DIALECT_OWN    /* our own export, with the "#: " comments that remarks.c reads */
 } cg_callgrind_dialect;
 
-/* One kind of compressed name: from the file's "(7)" to a number of ours. Ids cluster, so pages of
- * them are nearly as quick as one array, which a single huge id would blow up. */
+/* Maps the ids of compressed names, such as "(7)", to our own. Ids come in clusters, so they are
+ * kept in pages. That is nearly as fast as one array, and a single huge id does not waste
+ * memory. */
 typedef struct {
     cg_numbering pages;
     cg_id_list meanings; /* page by page; CG_NONE where undefined */
@@ -26,20 +27,21 @@ typedef struct {
     bool is_piece; /* see cg_symbol */
 } cg_callgrind_function;
 
-/* A function's name, taken apart. */
+/* One spelling of a function's name, split into the base name and its context. */
 typedef struct {
     cg_id base; /* in `names` */
     bool nested, library;
     cg_id context;    /* in the profile's contexts, or CG_NONE */
-    const char *stem; /* likewise */
+    const char *stem; /* in the profile's texts, or NULL */
     uint64_t variant;
-    /* Most names occur in one place alone, which is kept here and not in `known`. */
+    /* Most names occur in only one file and object. The first such function is kept here, which
+     * saves a search of `known`. */
     bool is_placed;
     cg_id file, object, task;
     cg_callgrind_function function;
 } cg_callgrind_spelling;
 
-/* A function as lines name it. */
+/* A function as the fn=, fl= and ob= lines identify it. */
 typedef struct {
     cg_id spelling;     /* in `spellings`, or CG_NONE */
     cg_id file, object; /* in `names`, or CG_NONE */
@@ -50,8 +52,8 @@ typedef struct {
     cg_buffer function, costs; /* the text of such a remark, until it is used */
     cg_id_list metrics;        /* for the next `events:` */
     cg_column totals;          /* by metric */
-    bool uncounted;            /* the call counts are all made up */
-    bool first_lines;          /* all cost was put on the functions' first lines */
+    bool uncounted;   /* the call counts are placeholders, because the format requires some */
+    bool first_lines; /* all cost was put on the functions' first lines */
     uint32_t runs;
     bool has_calls;
     cg_figure calls;
@@ -69,29 +71,30 @@ typedef struct {
     unsigned line_column; /* which of them is the source line; `positions` if none is */
     cg_cost summary;      /* what the file claims for its first event */
     bool has_summary, lacks_totals;
-    bool ends_in_summary; /* no block has followed the last one */
+    bool ends_in_summary; /* no fn= block has followed the latest summary: line */
 
-    /* Only if threads are wanted: texts of the profile, or CG_NONE, and a number for the pair. */
+    /* These are set only if threads are wanted. The first two are texts of the profile, or CG_NONE,
+     * and a task is a distinct pair of them. */
     cg_id thread, process, task;
     cg_numbering tasks;
 
     cg_pool names; /* of files, objects, and functions without their contexts */
     cg_callgrind_table files, objects, functions;
     CG_ARRAY(cg_callgrind_spelling) spellings;
-    cg_pool uncompressed;              /* function names that came without an id... */
-    cg_id_list uncompressed_spellings; /* ...and what each stands for */
-    cg_numbering places;               /* pairs of file and object, and of those and task */
-    cg_numbering bases;                /* pairs of place and base name... */
-    CG_ARRAY(cg_callgrind_function) base_functions;  /* ...with the master in place of a copy */
-    cg_numbering known;                              /* pairs of place and spelling... */
-    CG_ARRAY(cg_callgrind_function) known_functions; /* ...and what each stands for */
+    cg_pool uncompressed;              /* function names that came without an id */
+    cg_id_list uncompressed_spellings; /* by id in `uncompressed` */
+    cg_numbering places; /* pairs of file and object; with threads, also pairs of task and place */
+    cg_numbering bases;  /* pairs of place and base name */
+    CG_ARRAY(cg_callgrind_function) base_functions;  /* by id in `bases`; `copy` holds a master */
+    cg_numbering known;                              /* pairs of place and spelling */
+    CG_ARRAY(cg_callgrind_function) known_functions; /* by id in `known` */
     cg_id_list home_files; /* by base name: the file of its latest block */
     cg_buffer scratch;
 
     cg_callgrind_name next, current, callee; /* `next` has the latest fl= and ob= */
     cg_id copy;      /* of `current`; CG_NONE until its block has a cost line */
     cg_id line_file; /* the file that lines are in, which inlining changes */
-    cg_id site_path; /* the last other file that a site had, and its text in the profile */
+    cg_id site_path; /* the latest inlined file, whose text is cached in `site_file` */
     const char *site_file;
     uint64_t line; /* what relative positions start from */
     bool in_call;  /* the next cost line is a call's */
@@ -100,7 +103,7 @@ typedef struct {
     cg_callgrind_remarks remarks;
 } cg_callgrind;
 
-/* Whatever returns bool here fails with a message. */
+/* Each function here that returns false has set an error message. */
 
 /* header.c */
 bool cg_callgrind_header(cg_callgrind *reader, cg_span key, cg_span value);
@@ -113,7 +116,7 @@ void cg_callgrind_forget_ids(cg_callgrind *reader);
 
 /* functions.c */
 cg_callgrind_function cg_callgrind_resolve(cg_callgrind *reader, cg_callgrind_name name);
-/* Empty for CG_NONE, and for the words that stand for no file. */
+/* Empty for CG_NONE, and for placeholders such as "???". */
 cg_span cg_callgrind_known_path(const cg_callgrind *reader, cg_id path);
 
 /* costs.c. Reads and removes one or more of the cost lines that start `lines`. */
@@ -126,7 +129,7 @@ static inline bool cg_callgrind_starts_costs(char c)
 
 /* remarks.c */
 bool cg_callgrind_remark(cg_callgrind *reader, cg_span text);
-/* Each of these uses up the remark that was waiting. */
+/* Each of these applies the pending remark, and then discards it. */
 bool cg_callgrind_remarked_name(cg_callgrind *reader, cg_span name,
                                 cg_callgrind_spelling *spelling);
 bool cg_callgrind_remarked_costs(cg_callgrind *reader, cg_id arc, cg_id site);

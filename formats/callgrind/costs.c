@@ -1,7 +1,7 @@
 /* Cost lines: positions, then one cost for each event.
  *
- * They are nearly all of a large file. Each ends in LF, which stops every scan here, so the
- * scanners move a bare pointer. They return NULL after a failure. */
+ * They are nearly all of a large file. Every line ends in LF, which stops each scan, so the
+ * functions here advance a pointer without checking a length. They return NULL after a failure. */
 #include "formats/callgrind/callgrind.h"
 #include "formats/input/hex.h"
 
@@ -32,7 +32,7 @@ static cg_span word_at(const char *start)
     return cg_span_between(start, end);
 }
 
-static const char *refuse(cg_callgrind *reader, const char *expected, const char *at)
+static const char *fail_expected(cg_callgrind *reader, const char *expected, const char *at)
 {
     cg_span word = word_at(at);
     if (word.length)
@@ -74,7 +74,7 @@ static inline const char *scan_positions(cg_callgrind *reader, const char *at)
         if (sign != '*' || !ends_word(*end))
             end = scan_number(at + (sign == '+' || sign == '-'), &number);
         if (!end)
-            return refuse(reader, "a position", at);
+            return fail_expected(reader, "a position", at);
         if (column == reader->line_column)
             reader->line =
                 (cg_is_digit(sign) ? 0 : reader->line) + (sign == '-' ? -number : number);
@@ -83,33 +83,33 @@ static inline const char *scan_positions(cg_callgrind *reader, const char *at)
     return at;
 }
 
-/* Negative, fractional or huge; or Cachegrind's dot for 0. */
+/* Reads a cost that is negative, fractional or huge, or the dot that Cachegrind writes for 0. */
 static const char *scan_unusual_cost(cg_callgrind *reader, const char *at, cg_id metric,
                                      cg_cost *cost)
 {
     cg_span word = word_at(at);
     cg_decimal number = {0};
     if (reader->dialect == CG_DIALECT_OWN)
-        return cg_span_to_u64(word, cost) ? cg_span_end(word) : refuse(reader, "a cost", at);
+        return cg_span_to_u64(word, cost) ? cg_span_end(word) : fail_expected(reader, "a cost", at);
     if (!cg_span_is(word, ".") && !cg_decimal_parse(word, &number))
-        return refuse(reader, "a cost of at most 2^64 - 1", at);
+        return fail_expected(reader, "a cost of at most 2^64 - 1", at);
     return cg_reading_cost(reader->reading, metric, number, cost) ? cg_span_end(word) : NULL;
 }
 
 /* Some writers pad their lines with zeros. */
-static const char *scan_surplus(cg_callgrind *reader, const char *at)
+static const char *skip_extra_zeros(cg_callgrind *reader, const char *at)
 {
     while (*at == '0' && ends_word(at[1]))
         at = skip_blanks(at + 1);
-    return *at == '\n' ? at : refuse(reader, "no more costs than there are events", at);
+    return *at == '\n' ? at : fail_expected(reader, "no more costs than there are events", at);
 }
 
 /* Where the costs of a line go. Any of these may be CG_NONE. */
 typedef struct {
     cg_id copy, arc, site;
-} account;
+} cost_target;
 
-static inline bool book(cg_reading *reading, account to, cg_id id, cg_cost cost)
+static inline bool add_cost(cg_reading *reading, cost_target to, cg_id id, cg_cost cost)
 {
     cg_metric *metric = &reading->profile->metrics.items[id];
     return (to.copy == CG_NONE || cg_reading_charge(reading, id, to.copy, cost)) &&
@@ -117,13 +117,13 @@ static inline bool book(cg_reading *reading, account to, cg_id id, cg_cost cost)
            (to.site == CG_NONE || cg_reading_add(reading, &metric->site, to.site, cost));
 }
 
-/* Returns the line's LF. */
-static const char *scan_costs(cg_callgrind *reader, const char *at, account to)
+/* Returns the address of the line's LF. */
+static const char *scan_costs(cg_callgrind *reader, const char *at, cost_target to)
 {
     cg_reading *reading = reader->reading;
     for (size_t column = 0; *at != '\n'; column++) {
         if (column == reader->events.count)
-            return scan_surplus(reader, at);
+            return skip_extra_zeros(reader, at);
         cg_id metric = reader->events.items[column];
         cg_cost cost = 0;
         const char *end =
@@ -133,7 +133,7 @@ static const char *scan_costs(cg_callgrind *reader, const char *at, account to)
             end = scan_unusual_cost(reader, at, metric, &unusual);
             cost = unusual;
         }
-        if (!end || !book(reading, to, metric, cost))
+        if (!end || !add_cost(reading, to, metric, cost))
             return NULL;
         at = *end == '\n' ? end : skip_blanks(end + 1);
     }
@@ -169,7 +169,8 @@ static cg_id base_name_of(const cg_callgrind *reader, cg_callgrind_name name)
     return reader->spellings.items[name.spelling].base;
 }
 
-/* A block opens with the function's entry, whereas its lowest line may be inlined code. */
+/* A function's first line is taken from the start of its blocks. The lowest line in a block would
+ * be wrong, because it may belong to inlined code. */
 static bool enter_block(cg_callgrind *reader)
 {
     cg_profile *profile = reader->reading->profile;
@@ -207,8 +208,8 @@ static cg_callgrind_name take_callee(cg_callgrind *reader)
     return callee;
 }
 
-/* Tidying makes one function of several symbols. Passing from one to another is no call, and as an
- * arc between outermost copies its cost would count twice. */
+/* Tidying names can merge several symbols into one function, such as f and f.cold. A jump between
+ * them is not a call, and an arc for it would count its cost twice. */
 static bool stays_in_function(const cg_callgrind *reader, cg_callgrind_name name,
                               cg_callgrind_function callee)
 {
@@ -230,7 +231,7 @@ static bool count_calls(cg_callgrind *reader, cg_column *column, cg_id at)
     return cg_reading_add(reader->reading, column, at, calls.value);
 }
 
-static bool open_call(cg_callgrind *reader, account *to)
+static bool open_call(cg_callgrind *reader, cost_target *to)
 {
     cg_profile *profile = reader->reading->profile;
     cg_callgrind_name name = take_callee(reader);
@@ -246,15 +247,15 @@ static bool open_call(cg_callgrind *reader, account *to)
     return ok;
 }
 
-/* The rest of a line, after its positions. */
-static const char *book_line(cg_callgrind *reader, const char *at)
+/* Reads the costs that follow a line's positions, and adds them to the function or the call. */
+static const char *read_costs_of_line(cg_callgrind *reader, const char *at)
 {
-    static const account nowhere = {CG_NONE, CG_NONE, CG_NONE};
-    account to = nowhere;
+    static const cost_target nowhere = {CG_NONE, CG_NONE, CG_NONE};
+    cost_target to = nowhere;
     if (reader->copy == CG_NONE && !enter_block(reader))
         return NULL;
     if (!reader->in_call)
-        to = (account){reader->copy, CG_NONE, site_here(reader, CG_NONE)};
+        to = (cost_target){reader->copy, CG_NONE, site_here(reader, CG_NONE)};
     else if (!open_call(reader, &to))
         return NULL;
     if (reader->remarks.costs.length) {
@@ -265,7 +266,7 @@ static const char *book_line(cg_callgrind *reader, const char *at)
     return scan_costs(reader, at, to);
 }
 
-/* Up to 9 digits, so that no run of lines can make a sum of them overflow. */
+/* Accepts at most 9 digits, so that the sum of many lines cannot overflow. */
 static inline const char *scan_small(const char *start, uint64_t *value)
 {
     const char *at = start;
@@ -273,7 +274,7 @@ static inline const char *scan_small(const char *start, uint64_t *value)
     for (unsigned digit; (digit = (unsigned char)*at - (unsigned)'0') < 10; at++)
         number = number * 10 + digit;
     *value = number;
-    return (size_t)(at - start - 1) < 9 ? at : NULL;
+    return at > start && at - start <= 9 ? at : NULL;
 }
 
 /* A position in its usual form, and the one blank after it. */
@@ -286,7 +287,8 @@ static inline const char *scan_plain_position(const char *at, uint64_t *position
     return at && *at == ' ' ? at + 1 : NULL;
 }
 
-/* Sums a run of self costs in their usual form, and stops at any other line. */
+/* The fast path: sums consecutive lines of self costs in their usual form, and stops at any other
+ * line. */
 CG_INLINE const char *sum_plain_lines(cg_callgrind *reader, const char *start, const char *end,
                                       size_t events, cg_cost *sums)
 {
@@ -315,7 +317,7 @@ CG_INLINE const char *sum_plain_lines(cg_callgrind *reader, const char *start, c
     return start;
 }
 
-static const char *book_plain_lines(cg_callgrind *reader, const char *at, const char *end)
+static const char *read_plain_lines(cg_callgrind *reader, const char *at, const char *end)
 {
     cg_reading *reading = reader->reading;
     size_t events = reader->events.count;
@@ -336,7 +338,7 @@ static const char *book_plain_lines(cg_callgrind *reader, const char *at, const 
     return at;
 }
 
-/* Valgrind's "--7-- warning: ..." and a log's "12:00:01 done" start as costs do. */
+/* Valgrind's "--7-- warning: ..." and a log's "12:00:01 done" start like cost lines. */
 static bool is_message(cg_span line)
 {
     cg_span first = cg_span_take_word(&line);
@@ -358,11 +360,16 @@ bool cg_callgrind_cost_lines(cg_callgrind *reader, cg_span *lines)
 {
     const char *at = lines->data, *end = cg_span_end(*lines);
     reader->reading->input->line++;
-    if (!(at = scan_positions(reader, at)))
+    at = scan_positions(reader, at);
+    if (!at)
         return skip_message(reader, lines);
-    if (!(at = book_line(reader, at)))
+    at = read_costs_of_line(reader, at);
+    if (!at)
         return false;
-    if (++at < end && cg_callgrind_starts_costs(*at) && !(at = book_plain_lines(reader, at, end)))
+    at++; /* past the LF */
+    if (at < end && cg_callgrind_starts_costs(*at))
+        at = read_plain_lines(reader, at, end);
+    if (!at)
         return false;
     *lines = cg_span_between(at, end);
     return true;

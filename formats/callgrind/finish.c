@@ -1,4 +1,4 @@
-/* What is known of a callgrind profile only when all of it is read. */
+/* The steps that must wait until the whole callgrind file has been read. */
 #include "cg/profile/links.h"
 #include "formats/callgrind/callgrind.h"
 #include "formats/names/scattered.h"
@@ -46,7 +46,7 @@ static cg_stack_rule stack_rule_of(const cg_callgrind *reader)
         return CG_STACK_NONE; /* Cachegrind records no calls */
     if (reader->dialect != CG_DIALECT_VALGRIND)
         return CG_STACK_ARCS;
-    /* A cycle but no levels means --separate-recs=1. */
+    /* If there is a cycle but no name has a recursion level, the run used --separate-recs=1. */
     return reader->separates_recursion || !has_cycle(profile) ? CG_STACK_OUTERMOST : CG_STACK_ARCS;
 }
 
@@ -60,7 +60,8 @@ bool cg_callgrind_finish(cg_callgrind *reader)
         metric->total = CG_MAX(metric->total, cg_column_value(&reader->remarks.totals, id));
         if (metric->samples >= profile->metrics.count)
             metric->samples = CG_NONE;
-        /* Trailing costs may be left out: an event that no call had still gives arcs a weight. */
+        /* A line may leave out trailing zeros. Create the column even if no call mentioned this
+         * event, so that arcs weigh 0 and are not taken as unknown. */
         if (profile->arcs.count && reader->dialect != CG_DIALECT_OWN)
             cg_column_add(&metric->arc, 0, 0);
     }

@@ -1,4 +1,4 @@
-/* From the name, file and object that lines give to a master and a copy. */
+/* Finds the master and the copy for a name, a file and an object. */
 #include "formats/callgrind/callgrind.h"
 #include "formats/names/glibc.h"
 #include "formats/names/symbol.h"
@@ -55,7 +55,8 @@ static cg_span converted_stem(const cg_callgrind *reader, cg_span name, uint64_t
     return stem;
 }
 
-/* Takes positions out of a name and tidies it. True for a piece of a function. */
+/* Removes any source position from the name, and tidies it. Returns true for a piece that the
+ * compiler split from a function, such as f.cold. */
 static bool tidy(cg_callgrind *reader, cg_function *function)
 {
     cg_span stem = function->name;
@@ -91,12 +92,13 @@ static cg_callgrind_function add_master(cg_callgrind *reader, cg_callgrind_name 
         .variant = spelling->variant,
         .library = spelling->library || is_built_in(cg_pool_span(&reader->names, name.file)),
     };
-    /* An export's names are as they were asked for, and need not be native. */
+    /* The names in our own export are already in their final form, so they are not tidied again. */
     if (reader->dialect == CG_DIALECT_OWN) {
         cg_span public_name = function.name;
         if (!function.stem.length && cg_glibc_resolve_alias(&public_name))
-            function.stem = public_name; /* so that it pairs with the tidy name */
-        return (cg_callgrind_function){cg_profile_master(reader->reading->profile, &function), 0};
+            function.stem = public_name; /* so that a comparison matches it with the tidy name */
+        return (cg_callgrind_function){cg_profile_master(reader->reading->profile, &function),
+                                       false};
     }
     /* Newer Xdebugs put a built-in in the file of its caller. */
     if (reader->dialect == CG_DIALECT_XDEBUG && cg_span_starts(function.name, "php::")) {
@@ -109,7 +111,8 @@ static cg_callgrind_function add_master(cg_callgrind *reader, cg_callgrind_name 
     return (cg_callgrind_function){cg_reading_master(reader->reading, function), is_piece};
 }
 
-/* Each thread and process has copies of its own, which only their contexts can keep apart. */
+/* Each thread and process has its own copies. Without a tree only the context can keep copies
+ * apart, so the thread and process are added to it. */
 static cg_id context_in_task(cg_callgrind *reader, cg_id context)
 {
     cg_profile *profile = reader->reading->profile;
@@ -166,7 +169,7 @@ cg_callgrind_function cg_callgrind_resolve(cg_callgrind *reader, cg_callgrind_na
         spelling->task == reader->task)
         return spelling->function;
     cg_id place = cg_numbering_add(&reader->places, cg_pair(name.file, name.object));
-    if (reader->task != CG_NONE) /* no file has an id as high as this pair's first */
+    if (reader->task != CG_NONE) /* counting down from CG_NONE avoids the ids of files */
         place = cg_numbering_add(&reader->places, cg_pair(CG_NONE - 1 - reader->task, place));
     if (!spelling->is_placed) {
         spelling->task = reader->task;

@@ -111,7 +111,7 @@ bool cg_callgrind_header(cg_callgrind *reader, cg_span key, cg_span value)
     if (cg_span_is(key, "creator"))
         reader->dialect = dialect_of(value);
     else if (cg_span_is(key, "version") && cg_span_is(value, "0.9.6"))
-        reader->dialect = CG_DIALECT_XDEBUG; /* 2.0, which names no creator */
+        reader->dialect = CG_DIALECT_XDEBUG; /* Xdebug 2.0 writes no creator: line */
     else if (cg_span_is(key, "cmd"))
         read_command(reader, value);
     else if (cg_span_is(key, "thread"))
@@ -123,7 +123,8 @@ bool cg_callgrind_header(cg_callgrind *reader, cg_span key, cg_span value)
     return true;
 }
 
-/* A converter rounds each function's cost down, and may take its summary from another clock. */
+/* Whether the costs add up to clearly less than the summary: line. A small shortfall is normal,
+ * because a converter rounds each cost down and may take its summary from another clock. */
 static bool falls_short(const cg_callgrind *reader, cg_cost found)
 {
     if (reader->dialect == CG_DIALECT_OWN || found >= reader->summary ||
@@ -140,7 +141,7 @@ static bool is_unfinished_cachegrind(const cg_callgrind *reader, const cg_metric
            strcmp(first->name, "Ir") == 0 && !reader->has_summary && reader->lacks_totals;
 }
 
-/* No line marks the end of the format, but each writer has a way of its own to show it. */
+/* The format has no end marker, so a truncated file is detected differently for each writer. */
 bool cg_callgrind_check_whole(cg_callgrind *reader)
 {
     cg_reading *reading = reader->reading;

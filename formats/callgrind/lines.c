@@ -1,4 +1,5 @@
-/* The callgrind format, as Valgrind, Xdebug and converters write it: telling its lines apart. */
+/* Reads the callgrind format, as Valgrind, Xdebug and converters write it. This file classifies
+ * each line and passes it on. */
 #include "formats/callgrind/callgrind.h"
 
 static const cg_callgrind_name no_name = {CG_NONE, CG_NONE, CG_NONE};
@@ -55,7 +56,8 @@ static bool skip_line(cg_callgrind *reader, cg_span line)
     return true;
 }
 
-/* Every key is in lower case, unlike those of "Warning: ...". */
+/* The format's keys are all in lower case, which sets them apart from messages like "Warning:
+ * ...". */
 static bool starts_with_key(cg_span line, char separator)
 {
     size_t length = 0;

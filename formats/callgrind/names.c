@@ -36,8 +36,8 @@ static void define(cg_callgrind_table *table, uint64_t id, cg_id meaning)
     table->meanings.items[start + id % PAGE_IDS] = meaning;
 }
 
-/* Sets *meaning, which for an undefined id is CG_NONE. callgrind_annotate reads on after one, as
- * yappi and old Callgrinds write them. */
+/* Sets *meaning, to CG_NONE if the id is undefined. That is only a warning, because yappi and old
+ * versions of Callgrind write such ids, and callgrind_annotate accepts them. */
 static bool look_up(cg_callgrind *reader, cg_callgrind_table *table, uint64_t id, cg_id *meaning)
 {
     size_t page = cg_numbering_find(&table->pages, id / PAGE_IDS);
@@ -109,7 +109,7 @@ static cg_span take_context_part(cg_span *suffix)
     return part;
 }
 
-/* Words "'2'caller'grandcaller" as "level 2, from caller < grandcaller". */
+/* Describes the suffix "'2'caller'grandcaller" as "level 2, from caller < grandcaller". */
 static void describe_context(cg_callgrind *reader, cg_span suffix, cg_callgrind_spelling *spelling)
 {
     cg_buffer *words = &reader->scratch;
@@ -147,7 +147,7 @@ static bool add_spelling(cg_callgrind *reader, cg_span name, cg_id *id)
     return true;
 }
 
-/* For names that may come again and again. */
+/* For writers that may repeat a full name, which must then give the same spelling. */
 static bool find_or_add_spelling(cg_callgrind *reader, cg_span name, cg_id *id)
 {
     cg_id at = cg_pool_add(&reader->uncompressed, name);

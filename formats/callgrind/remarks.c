@@ -1,8 +1,8 @@
-/* The "#: " comments in which our export keeps what the format has no line for.
- * docs/formats/callgrind.md lists them. */
+/* Remarks: the "#: " comments in which our own export stores what the callgrind format cannot
+ * express. docs/formats/callgrind.md lists them. */
 #include "formats/callgrind/callgrind.h"
 
-static bool refuse(cg_callgrind *reader, cg_span found)
+static bool fail_bad_remark(cg_callgrind *reader, cg_span found)
 {
     return cg_reading_expected(reader->reading, "a remark as cgraph-prof writes it", found);
 }
@@ -39,13 +39,13 @@ static bool read_metric(cg_callgrind *reader, cg_span text)
     cg_span fields = text;
     uint64_t total, samples = CG_NONE;
     if (!take_number(&fields, " total=", &total) || !cg_span_take(&fields, " unit="))
-        return refuse(reader, text);
+        return fail_bad_remark(reader, text);
     cg_span unit = cg_span_take_word(&fields);
     bool fractional = cg_span_take(&fields, " billionths");
     bool hidden = cg_span_take(&fields, " hidden");
     take_number(&fields, " samples=", &samples);
     if (!cg_span_take(&fields, " name="))
-        return refuse(reader, text);
+        return fail_bad_remark(reader, text);
     cg_profile *profile = reader->reading->profile;
     size_t known = profile->metrics.count;
     cg_id id = cg_reading_metric(reader->reading, fields, unit);
@@ -58,7 +58,7 @@ static bool read_metric(cg_callgrind *reader, cg_span text)
         metric->samples = samples < CG_MAX_METRICS ? (cg_id)samples : CG_NONE;
     }
     if (metric->fractional != fractional)
-        return refuse(reader, text);
+        return fail_bad_remark(reader, text);
     CG_PUSH(reader->remarks.metrics, id);
     return cg_reading_add(reader->reading, &reader->remarks.totals, id, total);
 }
@@ -76,7 +76,7 @@ static bool read_stack_rule(cg_callgrind *reader, cg_span word)
             return true;
         }
     }
-    return refuse(reader, word);
+    return fail_bad_remark(reader, word);
 }
 
 static bool read_inclusive(cg_callgrind *reader, cg_span text)
@@ -86,7 +86,7 @@ static bool read_inclusive(cg_callgrind *reader, cg_span text)
         cg_metric *metric = &reader->reading->profile->metrics.items[reader->events.items[column]];
         cg_figure figure;
         if (reader->copy == CG_NONE || !take_figure(&figures, &figure))
-            return refuse(reader, text);
+            return fail_bad_remark(reader, text);
         if (!add_figure(reader, &metric->stack, reader->copy, figure))
             return false;
     }
@@ -98,7 +98,7 @@ static bool read_runs(cg_callgrind *reader, cg_span word)
     uint64_t runs;
     return (cg_span_to_u64(word, &runs) &&
             !__builtin_add_overflow(reader->remarks.runs, runs, &reader->remarks.runs)) ||
-           refuse(reader, word);
+           fail_bad_remark(reader, word);
 }
 
 static void keep(cg_buffer *waiting, cg_span text)
@@ -122,7 +122,7 @@ bool cg_callgrind_remark(cg_callgrind *reader, cg_span text)
         return read_inclusive(reader, rest);
     if (cg_span_is(key, "calls")) {
         remarks->has_calls = true;
-        return take_figure(&rest, &remarks->calls) || refuse(reader, text);
+        return take_figure(&rest, &remarks->calls) || fail_bad_remark(reader, text);
     }
     if (cg_span_is(key, "function"))
         keep(&remarks->function, rest);
@@ -152,7 +152,7 @@ bool cg_callgrind_remarked_name(cg_callgrind *reader, cg_span name, cg_callgrind
     spelling->nested = cg_span_take(&fields, " nested");
     spelling->library = cg_span_take(&fields, " library");
     if (length > name.length || context > name.length)
-        return refuse(reader, text);
+        return fail_bad_remark(reader, text);
     if (cg_span_take(&fields, " stem="))
         spelling->stem = cg_profile_text(profile, fields);
     spelling->base = cg_pool_add(&reader->names, (cg_span){name.data, (size_t)length});
@@ -170,7 +170,7 @@ bool cg_callgrind_remarked_costs(cg_callgrind *reader, cg_id arc, cg_id site)
         cg_metric *metric = &reader->reading->profile->metrics.items[id];
         cg_figure figure;
         if (!take_figure(&figures, &figure))
-            return refuse(reader, text);
+            return fail_bad_remark(reader, text);
         bool ok = arc != CG_NONE
                       ? add_figure(reader, &metric->arc, arc, figure)
                       : add_figure(reader, &metric->self, reader->copy, figure) &&

@@ -45,7 +45,7 @@ void cg_cog_cache_free(cg_cog_cache *cache)
     cg_buffer_free(&cache->scratch);
 }
 
-/* A prefix and a number, in `scratch`. There is one for each copy, which printf is too slow for. */
+/* Writes a prefix and a number to `scratch`. This runs for every copy, and printf is too slow. */
 static cg_span numbered(cg_cog_cache *cache, const char *prefix, uint64_t number)
 {
     char digits[20], *first = digits + sizeof digits;
@@ -76,8 +76,8 @@ static void add_method(cg_cog_cache *cache, cg_span name, cg_span class_name)
 {
     cg_profile *profile = cache->reading->profile;
     size_t old_masters = profile->masters.count;
-    /* The variant keeps a class with an odd name apart from a method. No rule for libraries is
-     * about Smalltalk, so none is applied. */
+    /* The variant keeps a class apart from a method with the same name. The rules that recognise
+     * library code are skipped, because none of them is about Smalltalk. */
     cg_id class_master =
         cg_profile_master(profile, &(cg_function){.name = class_name, .variant = 1});
     cg_cog_method method = {.master = cg_profile_master(profile, &(cg_function){.name = name}),
@@ -154,7 +154,7 @@ static bool compile(cg_cog_cache *cache, cg_cog_method *compiled)
     return cg_reading_charge(cache->reading, COMPILATIONS, copy, 1);
 }
 
-/* The clock is the wall's, and may have been set back. */
+/* The log uses the wall clock, which may have been set back. */
 static uint64_t interval_us(uint64_t from_us, uint64_t to_us)
 {
     return to_us > from_us ? to_us - from_us : 0;
@@ -209,7 +209,7 @@ static void set_number(cg_cog_cache *cache, cg_id key, const cg_cog_method *meth
 static bool finish_method(cg_cog_cache *cache, cg_cog_method *method, uint64_t *residents)
 {
     cg_profile *profile = cache->reading->profile;
-    if (!method->compilations && !method->orphans) /* only demanded: it needs a copy to be seen */
+    if (!method->compilations && !method->orphans) /* only demanded; a copy makes it show up */
         mark_unknown(cache, CALLS, add_copy(cache, method, cg_span_of("unlogged")));
     cg_profile_set_master_attribute(profile, RESIDENT, method->master, cg_span_of("no"));
     set_number(cache, DEMANDED, method, method->demands);

@@ -33,7 +33,7 @@ typedef struct {
     cg_pool names; /* "class>>selector"; the ids are those of `methods` */
     CG_ARRAY(cg_cog_method) methods;
     CG_ARRAY(cg_cog_resident) residents;
-    cg_id vacant; /* a list of the residents that can be used again */
+    cg_id vacant; /* the head of the free list in `residents` */
     size_t copies;
     cg_buffer scratch;
 } cg_cog_cache;
@@ -45,8 +45,8 @@ void cg_cog_cache_free(cg_cog_cache *cache);
 /* Finds the method, adding it if it is new. */
 cg_id cg_cog_cache_method(cg_cog_cache *cache, cg_span class_name, cg_span selector);
 
-/* The method is compiled, collected after so many calls, or demanded. Fails, with a message, when a
- * sum does not fit. */
+/* Applies one event: the method was compiled, was collected after `calls` calls, or was demanded.
+ * Fails, with a message, if a sum overflows. */
 bool cg_cog_cache_replay(cg_cog_cache *cache, cg_cog_event event, cg_id method, cg_figure calls);
 
 /* Accounts for the copies that are still resident, and gives the verdict. */

@@ -18,7 +18,7 @@ static const cg_summary_layout counters = {.name = "counters",
 /* Rows with the same fault, which get one warning between them. */
 typedef struct {
     uint64_t count, first_line;
-} odd_rows;
+} faulty_rows;
 
 typedef struct {
     cg_reading *reading;
@@ -27,7 +27,7 @@ typedef struct {
     cg_id_list methods;               /* by spelling */
     uint64_t rows[COG_UNKNOWN_EVENT]; /* by event */
     bool has_rows;
-    odd_rows too_long, broken;
+    faulty_rows too_long, broken;
     bool in_selector; /* a line feed in a selector split the last row */
 } reader;
 
@@ -51,13 +51,13 @@ static bool sniff(cg_span head)
     return false;
 }
 
-static void notice(reader *log, odd_rows *rows)
+static void count_faulty_row(reader *log, faulty_rows *rows)
 {
     if (!rows->count++)
         rows->first_line = log->reading->input->line;
 }
 
-/* Only a log that has whole rows counts as cut off. */
+/* A bad last row counts as truncation only if a valid row came before it. */
 static bool malformed(reader *log, const char *expected, cg_span found)
 {
     return log->has_rows ? cg_reading_bad_row(log->reading, expected, found)
@@ -76,7 +76,8 @@ static inline void accept_row(reader *log, const cg_cog_row *row)
         log->rows[row->event]++;
 }
 
-/* Accepts the row and finds its method; CG_NONE, with nothing done, if the spelling is none. */
+/* Counts the row and returns its method. If `spelling` is not a class and a selector, it does
+ * nothing and returns CG_NONE. */
 static cg_id accept_method(reader *log, const cg_cog_row *row, cg_span spelling, cg_id likely)
 {
     bool is_likely =
@@ -107,7 +108,8 @@ static bool take_count(reader *log, cg_span *fields, uint64_t *count)
     return true;
 }
 
-/* The selector has no closing quote: the row reached its limit, or a NUL or a line feed. */
+/* Reads a row whose selector has no closing quote. Either the row reached the logger's limit, or
+ * the selector contains a NUL or a line feed. */
 static bool read_unclosed_row(reader *log, const cg_cog_row *row, cg_span line)
 {
     cg_span spelling = row->rest;
@@ -117,7 +119,7 @@ static bool read_unclosed_row(reader *log, const cg_cog_row *row, cg_span line)
         method = accept_method(log, row, spelling, CG_NONE);
     if (method == CG_NONE)
         return malformed(log, "a class and a selector in quotes after the time", row->rest);
-    notice(log, full ? &log->too_long : &log->broken);
+    count_faulty_row(log, full ? &log->too_long : &log->broken);
     log->in_selector = !full;
     return cg_cog_cache_replay(&log->cache, row->event, method, (cg_figure){0});
 }
@@ -142,7 +144,7 @@ static bool read_method_row(reader *log, const parsed_line *parsed)
     if (method == CG_NONE)
         return read_unclosed_row(log, row, line);
     if (suspect)
-        notice(log, &log->too_long);
+        count_faulty_row(log, &log->too_long);
     return cg_cog_cache_replay(&log->cache, row->event, method, calls);
 }
 
@@ -190,15 +192,16 @@ static bool read_line(reader *log, const parsed_line *parsed)
     return true;
 }
 
-static void warn_of(reader *log, odd_rows rows, const char *fault)
+static void warn_of(reader *log, faulty_rows rows, const char *fault)
 {
     if (rows.count)
         cg_reading_warn(log->reading, rows.first_line, "%s (%" PRIu64 " such %s)", fault,
                         rows.count, rows.count == 1 ? "row" : "rows");
 }
 
-/* Each row of a thrashing log names another method, and finding one is a chain of cache misses.
- * Following the chains of many rows a link at a time lets those misses overlap. */
+/* In the log of a thrashing cache, each row names a different method, and looking one up takes a
+ * chain of memory cache misses. Doing each step for a whole batch of rows lets those misses
+ * overlap. */
 static void guess_spellings(reader *log, parsed_line *lines, size_t count)
 {
     cg_probe probes[BATCH_LINES] = {0};

@@ -37,7 +37,7 @@ bool cg_cog_split_fields(cg_span rest, cg_span *spelling, cg_span *tail);
 /* Splits `class","selector`. Either may hold commas, and the selector quotes. */
 bool cg_cog_split_spelling(cg_span spelling, cg_span *class_name, cg_span *selector);
 
-/* Appends a name, taking bytes that are not UTF-8 for Latin-1. */
+/* Appends a name. Bytes that are not valid UTF-8 are read as Latin-1. */
 void cg_cog_name_add(cg_buffer *out, cg_span name);
 
 #endif

@@ -49,7 +49,7 @@ static bool describe_ours(const cg_dot_node *node, cg_span lines, cg_dot_box *bo
     while (lines.length) {
         cg_span line = cg_span_take_line(&lines);
         if (cg_span_is(line, "removed"))
-            return false; /* a comparison stands for its new side */
+            return false; /* of a comparison, we read only the new side */
         if (!take_our_figures(line, &box->figures) && !take_position(line, ": ", &box->function) &&
             !cg_span_starts(line, "stack ") && !cg_span_is(line, "added"))
             box->context = line;
@@ -65,7 +65,7 @@ static bool describe_ours(const cg_dot_node *node, cg_span lines, cg_dot_box *bo
 
 /* ---- pprof: a shortened name, then "S (p%)", "0 of T (q%)", or the first and "of T (q%)" */
 
-/* An amount such as 1.5s, in the smallest unit of its kind; 0 if it is none. */
+/* An amount such as 1.5s, in nanoseconds or bytes; 0 if the text is not an amount. */
 static double pprof_amount(cg_span text)
 {
     static const struct {
@@ -137,7 +137,7 @@ static bool take_gprof2dot_figure(cg_span line, cg_dot_figures *figures)
     return true;
 }
 
-/* From pstats it makes "module:line:name". */
+/* gprof2dot names a function from pstats "module:line:name". */
 static void split_python_name(cg_function *function)
 {
     cg_span module, rest, number, name;
@@ -175,7 +175,7 @@ static bool describe_llvm(const cg_dot_dialect *dialect, const cg_dot_node *node
                           cg_dot_box *box)
 {
     cg_span name = box->function.name = cg_span_take_line(&lines);
-    /* Intrinsics, such as the marks of a variable's lifetime, are mostly no calls at all. */
+    /* Most intrinsics, such as those that mark a variable's lifetime, are not real calls. */
     box->function.library = cg_span_starts(name, "llvm.");
     return node->label.length && !cg_span_starts(name, "external ") &&
            (dialect->raw_names || !box->function.library);
@@ -200,7 +200,7 @@ static cg_span name_other(cg_dot_dialect *dialect, const cg_dot_node *node, cg_s
     return cg_buffer_span(&dialect->name);
 }
 
-/* ---- All */
+/* ---- Choosing the dialect */
 
 static cg_dot_writer_kind writer_of(const cg_dot_graph *graph)
 {

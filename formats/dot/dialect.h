@@ -10,7 +10,7 @@ typedef struct {
 } cg_dot_share;
 
 typedef struct {
-    cg_dot_share self, stack; /* an edge has only the second */
+    cg_dot_share self, stack; /* an edge has only `stack` */
     bool has_calls;
     uint64_t calls;
 } cg_dot_figures;
@@ -29,7 +29,7 @@ typedef struct {
 } cg_dot_arrow;
 
 typedef enum {
-    CG_DOT_OTHER, /* gprof2dot among them, which is known by each label */
+    CG_DOT_OTHER, /* includes gprof2dot, which is recognised label by label */
     CG_DOT_OURS,
     CG_DOT_PPROF,
     CG_DOT_LLVM,
@@ -47,7 +47,7 @@ typedef struct {
 cg_dot_dialect cg_dot_dialect_of(const cg_dot_graph *graph, bool raw_names);
 void cg_dot_dialect_free(cg_dot_dialect *dialect);
 
-/* False for a node that is no function: a legend, a tag, a stand-in for all outside code. */
+/* False for a node that is not a function, such as a legend, a tag or LLVM's external node. */
 bool cg_dot_describe_node(cg_dot_dialect *dialect, const cg_dot_node *node, cg_dot_box *box);
 cg_dot_arrow cg_dot_describe_edge(cg_dot_dialect *dialect, const cg_dot_edge *edge);
 

@@ -41,7 +41,8 @@ static void add_escaped(char c, cg_span id, cg_buffer *out)
 {
     if (cg_is_one_of(c, "nlr"))
         end_line(out);
-    else if (c == 'N' && !out->length) /* elsewhere it could repeat a long id without bound */
+    else if (c == 'N' &&
+             !out->length) /* only at the start, or a long id could be repeated without limit */
         cg_buffer_add(out, id);
     else
         cg_buffer_add_char(out, c);

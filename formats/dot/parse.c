@@ -1,4 +1,5 @@
-/* The child answers with records: a letter, and then texts that each end in NUL. */
+/* Graphviz parses the file in a child process, which sends the graph back as records. Each record
+ * is a letter, followed by texts that each end in NUL. */
 #include "formats/dot/parse.h"
 
 #include <cgraph.h>
@@ -158,8 +159,8 @@ static void add_cflow_line(cg_buffer *source, cg_span line)
         cg_buffer_add(source, line);
 }
 
-/* Line by line, so that no CR gets into a label, nor between a backslash and the end of its line.
- */
+/* Copies the input line by line to drop CRs, which would get into labels and break lines that are
+ * continued with a backslash. */
 static bool gather_source(cg_reading *reading, cg_buffer *source)
 {
     cg_span rest;

@@ -82,7 +82,8 @@ static bool add_edge(graph_reader *reader, const cg_dot_edge *edge)
     bool is_reversed = cg_span_is(edge->dir, "back");
     cg_id from = reader->copies[is_reversed ? edge->head : edge->tail];
     cg_id to = reader->copies[is_reversed ? edge->tail : edge->head];
-    /* Two symbols of one function, such as a C++ constructor's, make no recursion. */
+    /* An edge between two symbols of one function, such as a C++ constructor's, is not
+     * recursion. */
     if (from == CG_NONE || to == CG_NONE || (from == to && edge->tail != edge->head) ||
         cg_span_find(edge->style, "invis"))
         return true;
@@ -126,7 +127,7 @@ static void describe_costs(const dot_reader *reader, size_t graphs)
         metric->fractional = false;
         return;
     }
-    metric->noise = CG_NOISE_EXACT; /* shares tell nothing of samples, or of the machine's speed */
+    metric->noise = CG_NOISE_EXACT; /* percentages give no basis for estimating noise */
     metric->total = 100 * CG_BILLION * graphs;
     profile->stack_rule = reader->has_stack ? CG_STACK_RECORDED : CG_STACK_NONE;
     cg_profile_caveat(profile, "Figures are those printed in the graph: rounded, and without the "

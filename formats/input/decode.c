@@ -24,7 +24,7 @@ struct decoder {
     cg_source source;
     cg_source *inner;
     const cg_encoding *encoding;
-    bool unfinished; /* the data may not end here */
+    bool unfinished; /* it would be an error for the data to end here */
     bool broken;
     cg_span pending;
     union {
@@ -118,7 +118,7 @@ static void fail_zstd(decoder *self, size_t status)
 {
     if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation)
         cg_memory_exhausted();
-    /* The window is allocated at the size that the header claims, so the library's limit stays. */
+    /* zstd allocates whatever window the header asks for, so we do not raise its default limit. */
     if (ZSTD_getErrorCode(status) == ZSTD_error_frameParameter_windowTooLarge)
         cg_source_fail(&self->source, false,
                        "the zstd window is larger than the limit of 128 MiB; pipe the file through "

@@ -4,7 +4,7 @@
 
 #include "cg/base/buffer.h"
 
-/* As perf and DTrace print them; a capital shows that a word is no address. */
+/* perf and DTrace print addresses in lower case, so a word with a capital is not an address. */
 static inline bool cg_is_lower_hex(char c)
 {
     return cg_is_digit(c) || (c >= 'a' && c <= 'f');
@@ -21,7 +21,7 @@ static inline unsigned cg_hex_value(char c)
     return (unsigned)(cg_is_digit(c) ? c - '0' : (c | 0x20) - 'a' + 10);
 }
 
-/* Appends the text with each %20 and its like decoded. */
+/* Appends the text with URL escapes such as %20 decoded. */
 static inline void cg_percent_decode(cg_buffer *out, cg_span text)
 {
     for (size_t i = 0; i < text.length; i++) {

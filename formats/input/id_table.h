@@ -1,5 +1,4 @@
-/* formats/input/id_table.h: from the ids that a file gives its records to their places in an array.
- */
+/* formats/input/id_table.h: maps the ids that a file gives its records to indexes in an array. */
 #ifndef CG_ID_TABLE_H
 #define CG_ID_TABLE_H
 
@@ -13,7 +12,8 @@ typedef struct {
     cg_id_list other_places;
 } cg_id_table;
 
-/* For `count` records that were really read. A table of all zeros may be freed too. */
+/* `count` decides the allocation, so pass the number of records read, never a number that the file
+ * merely claims. A table of all zeros may also be freed. */
 cg_id_table cg_id_table_new(size_t count);
 void cg_id_table_free(cg_id_table *table);
 

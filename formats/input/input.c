@@ -40,7 +40,8 @@ static bool fill(cg_input *input)
     if (input->drained)
         return false;
     make_room(input);
-    /* Short reads even into a grown buffer, so that no line past the limit arrives at once. */
+    /* Reads stay short even when the buffer has grown. Otherwise a line over the limit could arrive
+     * in one read, and escape the check of its length. */
     size_t room = CG_MIN(input->capacity - unread(input), FIRST_CAPACITY);
     size_t got = input->source->read(input->source, input->end, room);
     input->end += got;
@@ -179,7 +180,8 @@ char *cg_input_await_line(cg_input *input)
     }
     if (newline || !scanned)
         return newline;
-    /* A whole file taken for one line can pass for a profile of one sample. */
+    /* A file with CR line ends would be read as one line, and might pass for a profile of one
+     * sample. */
     if (cg_input_offset(input) <= strlen(UTF8_BOM) && memchr(input->next, '\r', scanned - 1)) {
         cg_input_abandon(input, "expected lines that end in LF or CRLF, found CR alone; convert "
                                 "them with tr '\\r' '\\n'");

@@ -69,19 +69,19 @@ static inline bool cg_input_line(cg_input *input, cg_span *line)
     return true;
 }
 
-/* For readers that scan for themselves: consumes one or more whole lines, each with its LF (one is
- * supplied for a last line without, which then comes alone) and any CR. The reader keeps
+/* For readers that split lines themselves: consumes one or more whole lines, including their CRs
+ * and LFs. A last line without an LF is returned alone, with one added. The reader must keep
  * `input->line` up to date. False at the end. */
 bool cg_input_lines(cg_input *input, cg_span *lines);
 
 /* Consumes whatever comes next, regardless of lines. False at the end. */
 bool cg_input_chunk(cg_input *input, cg_span *chunk);
 
-/* Consumes so many bytes, or fewer at the end. Memory follows what is there, not what is asked
- * for. Past CG_MAX_WHOLE_FILE_BYTES that is a fault. */
+/* Consumes `count` bytes, or fewer at the end. Memory is allocated only for bytes that exist, so
+ * `count` may come from the file. More than CG_MAX_WHOLE_FILE_BYTES is a fault. */
 cg_span cg_input_take(cg_input *input, uint64_t count);
 
-/* Consumes all that is left. False after a fault, or past CG_MAX_WHOLE_FILE_BYTES, which is one. */
+/* Consumes all that is left. False after a fault, such as exceeding CG_MAX_WHOLE_FILE_BYTES. */
 bool cg_input_whole(cg_input *input, cg_span *bytes);
 
 #endif

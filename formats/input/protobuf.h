@@ -26,13 +26,13 @@ static inline bool cg_protobuf_take_varint(cg_span *bytes, uint64_t *value)
 {
     const unsigned char *at = (const unsigned char *)bytes->data;
     if (bytes->length >= 2 && (at[0] & at[1]) < 0x80) {
-        /* One byte or two, without a branch: which it is cannot be predicted. */
+        /* Decodes one byte or two without a branch, which the processor would often mispredict. */
         size_t more = at[0] >> 7;
         *value = (at[0] & 0x7fU) | (at[1] * more << 7);
         *bytes = (cg_span){bytes->data + 1 + more, bytes->length - 1 - more};
         return true;
     }
-    cg_span rest = *bytes; /* copies, so that the caller's own can stay in registers */
+    cg_span rest = *bytes; /* a local copy lets the caller's span stay in registers */
     uint64_t number = 0;
     bool ok = cg_protobuf_take_long_varint(&rest, &number);
     *bytes = rest;
@@ -42,11 +42,12 @@ static inline bool cg_protobuf_take_varint(cg_span *bytes, uint64_t *value)
 
 const char *cg_protobuf_take_any_field(cg_span *message, cg_protobuf_field *field);
 
-/* Removes the next field from a message that is not empty. Returns NULL, or what was found instead
- * of a field. */
+/* Removes the next field from a message that is not empty. Returns NULL on success, and otherwise a
+ * description of what was found, for an error message. */
 CG_INLINE const char *cg_protobuf_take_field(cg_span *message, cg_protobuf_field *field)
 {
-    /* The usual field has a key of one byte, and then a varint: its value or its length. */
+    /* Most fields have a one-byte key, followed by a varint that is their value or their length.
+     * The mask 0x85 rejects longer keys, and wire types other than varint and bytes. */
     unsigned key = (unsigned char)message->data[0];
     cg_span after_key = cg_span_from(*message, 1), rest = after_key;
     uint64_t value;

@@ -1,7 +1,8 @@
 /* formats/massif/read.c: the heap at its peak, from Valgrind's Massif.
  *
- * Snapshots are states, so only one is used. Its tree is upside down: the root is the allocator,
- * and a line's children are its callers. */
+ * Each snapshot shows the whole heap at one moment, so they cannot be added up, and only one is
+ * used. Its tree is upside down: the root is the allocator, and a line's children are its
+ * callers. */
 #include "cg/base/amount.h"
 #include "formats/names/valgrind.h"
 
@@ -11,13 +12,13 @@ typedef struct {
     cg_id text;    /* of its frame; CG_NONE for the root, and for what is below the threshold */
     cg_id callee;  /* the entry that it is listed under, or CG_NONE */
     size_t level;  /* 0 for the root */
-    cg_cost bytes; /* less those of its named callers */
+    cg_cost bytes; /* minus the bytes of its named callers */
 } entry;
 
 typedef struct {
     cg_cost heap_bytes;
     bool is_peak;
-    uint64_t lines_due; /* of its tree */
+    uint64_t lines_due; /* how many lines of its tree are still to come */
     CG_ARRAY(entry) entries;
 } snapshot;
 

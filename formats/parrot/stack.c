@@ -100,19 +100,21 @@ static void pop_to(cg_parrot_stack *stack, size_t depth)
     }
 }
 
-/* By line, nearly every other op may make a copy, so the number is spelt only once. */
+/* When costs are kept by line, many ops add a copy, so the runloop's number is formatted once and
+ * then reused. */
 static void note_runloop(cg_parrot_stack *stack, cg_id copy)
 {
     cg_profile *profile = stack->reading->profile;
-    if (stack->spelt.number != stack->runloop + 1) {
-        stack->spelt.number = stack->runloop + 1;
+    if (stack->last_marked.number != stack->runloop + 1) {
+        stack->last_marked.number = stack->runloop + 1;
         cg_buffer_truncate(&stack->scratch, 0);
-        cg_buffer_format(&stack->scratch, "%u", stack->spelt.number);
-        stack->spelt.text = cg_profile_text_id(profile, cg_buffer_span(&stack->scratch));
-        stack->spelt.attribute = cg_profile_attribute(profile, "runloop");
+        cg_buffer_format(&stack->scratch, "%u", stack->last_marked.number);
+        stack->last_marked.text = cg_profile_text_id(profile, cg_buffer_span(&stack->scratch));
+        stack->last_marked.attribute = cg_profile_attribute(profile, "runloop");
     }
-    cg_profile_offer_value(profile, &profile->attributes.items[stack->spelt.attribute].of_copy,
-                           copy, stack->spelt.text);
+    cg_profile_offer_value(profile,
+                           &profile->attributes.items[stack->last_marked.attribute].of_copy, copy,
+                           stack->last_marked.text);
 }
 
 static cg_id place(cg_parrot_stack *stack, cg_id caller, cg_id master, cg_id line)
@@ -130,7 +132,8 @@ void cg_parrot_stack_run_line(cg_parrot_stack *stack, uint32_t line)
     cg_parrot_frame *frame = &stack->frames.items[stack->frames.count - 1];
     if (line != frame->line && stack->reading->options->want_lines) {
         const cg_profile *profile = stack->reading->profile;
-        /* The file tells an op on an unknown line from the entry, which is on the sub's first. */
+        /* An op on an unknown line is given the file's name. That keeps it apart from the sub's
+         * entry, which is shown on the sub's first line. */
         const char *file = line ? NULL : profile->masters.items[frame->master].file;
         frame->copy = place(stack, profile->copies.items[frame->copy].parent, frame->master,
                             cg_reading_line(stack->reading, cg_span_of(file), line));
@@ -149,7 +152,7 @@ static bool push(cg_parrot_stack *stack, const cg_parrot_context *context, frame
         .copy = place(stack, caller ? caller->copy : CG_NONE, sub.master, 0),
         .master = sub.master,
         .file = sub.file,
-        .line = UINT32_MAX, /* none has run */
+        .line = UINT32_MAX, /* no op has run yet */
         .hash = key.hash,
         .key_start = stack->keys.length,
         .sub_length = key.sub.length,
@@ -171,8 +174,8 @@ static bool leaves_frame(cg_parrot_op_kind op)
     return op == CG_PARROT_RETURN || op == CG_PARROT_YIELD || op == CG_PARROT_TAIL_CALL;
 }
 
-/* Makes room for a new frame: a new runloop has none below it, and a frame that was left is gone.
- */
+/* Pops frames before a new one is pushed: all of them if a new runloop starts, or else the top one
+ * if it was left. */
 static void unwind(cg_parrot_stack *stack, bool left)
 {
     if (stack->runloop_ended) {
@@ -190,7 +193,7 @@ bool cg_parrot_stack_switch(cg_parrot_stack *stack, const cg_parrot_context *con
     bool canonical = cg_span_is(context->sub, "0x3") && cg_span_is(context->ctx, "0x3");
     frame_key key = key_of(canonical ? context->ns : context->sub, context->ctx);
     cg_id found;
-    if (canonical) { /* all addresses are equal, which leaves the latest op and the name to go by */
+    if (canonical) { /* addresses are all equal, so use the name and the latest op */
         cg_profile_caveat(stack->reading->profile,
                           "The trace is canonical: every op has the time 1, whatever it took.");
         unwind(stack, leaves_frame(stack->last));

@@ -39,7 +39,7 @@ typedef struct {
     cg_id master, file;
 } cg_parrot_sub;
 
-/* Start from all zeros and a `reading`, here and in `samples`. */
+/* Start from all zeros, with `reading` set both here and in `samples`. */
 typedef struct {
     cg_reading *reading;
     uint64_t version;
@@ -49,10 +49,10 @@ typedef struct {
     struct {
         unsigned number; /* from 1; 0 before any */
         cg_id attribute, text;
-    } spelt; /* the latest runloop that a copy was marked with */
+    } last_marked; /* the latest runloop that a copy was marked with */
 
     CG_ARRAY(cg_parrot_frame) frames;
-    cg_buffer keys; /* the frames', end to end */
+    cg_buffer keys; /* the keys of all the frames, concatenated */
     cg_id *buckets; /* the topmost frame for each hash, so that no switch walks the stack */
     cg_pool files, spellings;
     CG_ARRAY(cg_parrot_sub) subs; /* by spelling */
@@ -62,7 +62,8 @@ typedef struct {
 
 void cg_parrot_stack_free(cg_parrot_stack *stack);
 
-/* Calls or returns, whichever the switch means. Fails with a message. */
+/* Pushes or pops frames, depending on whether the switch is a call or a return. On failure it sets
+ * a message. */
 bool cg_parrot_stack_switch(cg_parrot_stack *stack, const cg_parrot_context *context);
 
 /* Notes the line of the op that the innermost frame runs. */

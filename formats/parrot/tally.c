@@ -54,7 +54,8 @@ void cg_parrot_report_command(cg_reading *reading, cg_span command)
     }
 }
 
-/* Around calls and returns an annotation can be the other sub's, so the commonest one wins. */
+/* Near a call or a return, an op may carry the other sub's annotation, so each sub gets the file
+ * that it was annotated with most often. */
 void cg_parrot_report_hll_files(cg_reading *reading, const cg_parrot_tally *uses,
                                 const cg_pool *files)
 {

@@ -4,7 +4,7 @@
 
 #include "formats/parrot/stack.h"
 
-/* By metric, up to but without calls. */
+/* A cost for each metric except CG_PARROT_CALLS. */
 typedef struct {
     cg_cost of[CG_PARROT_CALLS];
 } cg_parrot_costs;

@@ -177,7 +177,8 @@ static op_total *total_of(trace *reader, cg_span name)
     return &reader->ops.items[id];
 }
 
-/* The first op that runs a nested runloop gets the reading of a timer that was never set. */
+/* Parrot's profiler has a bug: the first op that runs a nested runloop is timed from a start that
+ * was never set, and so gets a huge time. */
 static bool is_suspect(trace *reader, const op_record *op, cg_parrot_op_kind kind, cg_id master)
 {
     if (op->time < SUSPECT_NANOSECONDS || !reader->switched ||
@@ -299,9 +300,9 @@ static bool read_line(trace *reader, cg_span line)
         return read_annotation(reader, line);
     if (cg_span_take(&line, "OP:"))
         return parse_op(reader, line, &op) && run_op(reader, &op);
+    /* A runloop can end in the middle of a sub, which then continues, so no frame is popped yet. */
     if (cg_span_starts(line, "END_OF_RUNLOOP"))
-        reader->stack.runloop_ended =
-            true; /* it may be in the middle of a sub, which then goes on */
+        reader->stack.runloop_ended = true;
     else if (cg_span_take(&line, "CLI:"))
         cg_parrot_report_command(reader->reading, cg_span_trim(line));
     else if (cg_span_take(&line, "VERSION:"))

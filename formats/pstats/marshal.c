@@ -85,7 +85,8 @@ static bool take_counted(value *from, size_t count_width, cg_span *bytes)
     return take_unsigned(from, count_width, &count) && take_bytes(from, count, bytes);
 }
 
-/* Where the value at `at` really is; false for a reference that leads nowhere. */
+/* Finds the start of the value at `at`, following a reference. False if the reference is
+ * invalid. */
 static bool locate(const cg_marshal *file, size_t at, size_t *start)
 {
     char type = type_at(file, at);
@@ -240,7 +241,8 @@ bool cg_marshal_dict(cg_marshal_cursor *cursor, const char *what, cg_marshal_cur
     if (!open_value(cursor, what, "{", &found))
         return false;
     *items = found.payload;
-    /* No profiler shares one, and a few bytes could then stand for millions of entries. */
+    /* A reference to a dict with entries is refused. No profiler writes one, and it would let a few
+     * bytes stand for millions of entries. */
     return !items->again || type_at(items->file, items->at) == '0' ||
            unexpected(&found, "a reference to an earlier dict");
 }

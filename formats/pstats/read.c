@@ -23,7 +23,7 @@ typedef struct {
     cg_buffer stem;
     bool uncounted; /* pyinstrument writes -1 for the calls that it does not know */
     bool sampled;
-    cg_cost interval; /* if so, the time that a sample stands for */
+    cg_cost interval; /* in a sampled profile, the time that one sample stands for */
 } pstats;
 
 static cg_metric *seconds_of(const pstats *reader)
@@ -59,7 +59,8 @@ static bool take_time(pstats *reader, cg_marshal_cursor *cursor, cg_cost *cost)
     return true;
 }
 
-/* "<built-in method __new__ of type object at 0x9430a0>" has another address in the next run. */
+/* Removes the address from "<built-in method __new__ of type object at 0x9430a0>", because it
+ * differs between runs. */
 static cg_span without_address(pstats *reader, cg_span name)
 {
     cg_span before, address;
@@ -73,7 +74,7 @@ static cg_span without_address(pstats *reader, cg_span name)
 
 static cg_id add_function(pstats *reader, cg_span file, int64_t line, cg_span name)
 {
-    /* The profile module files its own two entries under "profile". */
+    /* The profile module gives its own two entries the file name "profile". */
     bool built_in = !line && (!file.length || cg_span_is(file, "~") || cg_span_is(file, "profile"));
     cg_function function = {.name = name,
                             .file = built_in ? (cg_span){0} : file,
@@ -107,7 +108,8 @@ static bool take_function(pstats *reader, cg_marshal_cursor *cursor, cg_site *pl
     return true;
 }
 
-/* Only the sampling profiler's lines are those that were running. */
+/* Costs go to a line only in a sampled profile. In others, the line is just the function's
+ * first. */
 static bool charge_site(pstats *reader, cg_site site, cg_cost time, uint64_t samples)
 {
     cg_reading *reading = reader->reading;
@@ -219,7 +221,8 @@ static void mark_unmeasured(pstats *reader)
     }
 }
 
-/* pyinstrument also adds up the cumulative time of each level of a recursion. */
+/* Besides omitting call counts, pyinstrument counts cumulative time once for each level of a
+ * recursion. */
 static void mark_uncounted(pstats *reader)
 {
     cg_profile *profile = reader->reading->profile;

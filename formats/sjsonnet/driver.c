@@ -4,7 +4,7 @@
 
 enum { TIME, TREE_TIME };
 
-/* Column 0 weights the means of merged reports, and so is the count. */
+/* The count comes first, because column 0 weights the means when reports are merged. */
 #define TABLE(table_name, table_title, table_key)                                                  \
     {                                                                                              \
         .name = (table_name), .title = (table_title), .key = (table_key), .sort_column = 1,        \
@@ -31,7 +31,7 @@ static const cg_summary_layout coverage = {.name = "coverage",
 
 typedef struct {
     cg_id copy;
-    cg_cost ms; /* without that of the children read so far */
+    cg_cost ms; /* minus the time of the children read so far */
 } branch;
 
 typedef struct {
@@ -210,7 +210,7 @@ static bool read_line(report *driver, cg_span line)
     return true;
 }
 
-/* The first list alone has self times, and the trees alone have tree times. */
+/* Self times appear only in the first list, and inclusive times only in the trees. */
 static bool charge_top(report *driver)
 {
     cg_profile *profile = driver->reading->profile;
@@ -235,8 +235,8 @@ static bool charge_top(report *driver)
     return ok;
 }
 
-/* Nothing marks the end of the last table, but it must cover the trees. Each row is rounded down.
- */
+/* The last table has no end marker, so it counts as truncated if it adds up to less than the trees,
+ * allowing for each row being rounded down. */
 static bool kinds_are_missing(const report *driver)
 {
     cg_cost in_trees = driver->reading->profile->metrics.items[TREE_TIME].total;

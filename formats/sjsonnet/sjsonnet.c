@@ -26,7 +26,8 @@ static bool is_jsonnet_source(cg_span file)
            cg_span_is(file, "<exec>");
 }
 
-/* Other profilers write "name (file)" too, so some file must be Jsonnet, if there is any. */
+/* Other profilers also write "name (file)", so if any files are named, one must be a Jsonnet
+ * file. */
 static bool is_folded(cg_span head)
 {
     bool builtins = false, other_files = false;

@@ -35,7 +35,7 @@ bool cg_sjsonnet_is_text(cg_span head)
     return cg_span_starts(head, FIRST_WORDS);
 }
 
-/* Reads a number with either decimal mark, in parts of which `per_whole` make one. */
+/* Reads a number with a decimal point or comma, and multiplies it by `per_whole`. */
 static bool parse_decimal(cg_reading *reading, cg_span text, uint32_t per_whole, cg_cost *parts)
 {
     char spelling[32];

@@ -3,7 +3,7 @@
 
 #include "formats/spesh/log.h"
 
-/* MoarVM throws a frame's statistics away after six rounds without news of it. */
+/* MoarVM discards a frame's statistics after six rounds in which they were not updated. */
 enum { ROUNDS_TO_RESET = 7 };
 
 static bool parse_identity(cg_span text, cg_spesh_frame *frame)
@@ -29,19 +29,20 @@ cg_id cg_spesh_frame_named(cg_spesh_log *log, cg_span identity)
     if (id != CG_NONE || !parse_identity(identity, &frame))
         return id;
     id = cg_pool_add(&log->identities, identity);
-    parse_identity(log->identities.strings.items[id], &frame); /* now with spans that last */
+    parse_identity(log->identities.strings.items[id],
+                   &frame); /* again, to point into the pool's copy */
     CG_PUSH(log->frames, frame);
     return id;
 }
 
-/* Of Rakudo's and NQP's own code, what formats/names/library.c does not know in every format. */
+/* Recognises the files of Rakudo and NQP that the general rules in formats/names/ do not. */
 static bool is_runtime(cg_span file)
 {
     return cg_span_starts(file, "src/vm/moar/") || cg_span_find(file, "/nqp/lib/") ||
            cg_span_find(file, "/perl6/lib/") || cg_span_find(file, "/perl6/runtime/");
 }
 
-/* Blocks have no name, and a file has hundreds, so the tidy name says where this one is. */
+/* Blocks have no name, and a file may have hundreds, so each is named after its position. */
 static void name_block(cg_spesh_log *log, cg_function *block)
 {
     block->name = cg_span_of("<anon>");
@@ -146,13 +147,13 @@ void cg_spesh_snapshot_close(cg_spesh_log *log)
     cg_spesh_count(log, SPESH_SNAPSHOTS, 1);
 }
 
-/* A call names its target by name and cuid, and a cuid is unique only within a compilation unit.
- * So frames are indexed under a callee twice: with their own file, and with CG_NONE for any file.
- */
+/* A call names its target only by name and cuid, and a cuid is unique only within a compilation
+ * unit. Each frame is therefore indexed twice: with its own file, which is tried first, and with
+ * CG_NONE for any file. */
 typedef struct {
     cg_numbering keys;
-    cg_id_list copies; /* by key; CG_NONE where several frames answer to it */
-    /* By callee. A placeholder that only the runtime calls is the runtime's. */
+    cg_id_list copies; /* by key; CG_NONE if several frames match it */
+    /* By callee. A callee with no known frame counts as the runtime's unless user code calls it. */
     bool *called_by_user;
 } callee_index;
 

@@ -22,7 +22,7 @@ enum {
     SPESH_METRICS
 };
 
-/* What is counted for the whole log. Those before SPESH_ROUND_TALLIES are also kept by round. */
+/* The counters for the whole log. Those before SPESH_ROUND_TALLIES are also kept for each round. */
 typedef enum {
     SPESH_WAITING_US,
     SPESH_STATISTICS_US,
@@ -57,7 +57,7 @@ typedef enum {
     SPESH_TALLIES
 } cg_spesh_tally;
 
-/* Of a frame's specializations, the greatest speaks for the frame. */
+/* The JIT's result for a specialization. A frame reports the highest value among its own. */
 typedef enum {
     SPESH_JIT_NEVER,
     SPESH_JIT_UNKNOWN, /* the log stops before it says */
@@ -113,7 +113,7 @@ typedef enum {
     SPESH_IN_SNAPSHOT,
     SPESH_IN_PLAN,
     SPESH_IN_SPECIALIZATION,
-    SPESH_IN_JIT_RESULT, /* of a specialization that already counts */
+    SPESH_IN_JIT_RESULT, /* of a specialization that was already added */
     SPESH_IN_GUARD_TREE
 } cg_spesh_record;
 
@@ -129,7 +129,7 @@ typedef struct {
     cg_pool words; /* ops, reasons and files */
 
     uint64_t round;     /* from 1; 0 in a fragment before its first */
-    cg_cost waiting_us; /* for the round to come */
+    cg_cost waiting_us; /* how long the specializer waited before the next round */
     cg_cost tallies[SPESH_TALLIES], round_tallies[SPESH_ROUND_TALLIES];
     CG_ARRAY(cg_spesh_plan) plans; /* of this round */
     size_t specializations_begun;  /* in this round */
@@ -173,14 +173,14 @@ static inline bool cg_spesh_take_number(cg_span *text, uint64_t *value, const ch
 
 void cg_spesh_log_free(cg_spesh_log *log);
 
-/* Fails over a malformed line, unless it is merely the last of a log that was cut off. */
+/* Reports a malformed line as an error, unless it is the last line of a truncated log. */
 bool cg_spesh_malformed(cg_spesh_log *log, const char *expected, cg_span line);
 
 /* frames.c: frames, their statistics and the calls between them. */
 
 /* The frame that "'name' (cuid: 1, file: a.raku:2)" stands for; CG_NONE for any other text. */
 cg_id cg_spesh_frame_named(cg_spesh_log *log, cg_span identity);
-/* Its interpreted copy, which this adds to the profile if need be. */
+/* The frame's interpreted copy, which is added to the profile if it is new. */
 cg_id cg_spesh_frame_copy(cg_spesh_log *log, cg_id frame);
 bool cg_spesh_snapshot_line(cg_spesh_log *log, cg_span line);
 void cg_spesh_snapshot_close(cg_spesh_log *log);
@@ -190,7 +190,8 @@ void cg_spesh_frames_finish(cg_spesh_log *log);
 /* specialization.c */
 
 void cg_spesh_specialization_open(cg_spesh_log *log);
-/* Reads a line of dumped code, and returns true; false for a line of the log's own structure. */
+/* Reads a line of dumped code. Returns false if the line is not code but part of the log's
+ * structure. */
 bool cg_spesh_code_line(cg_spesh_log *log, cg_span line);
 bool cg_spesh_specialization_line(cg_spesh_log *log, cg_span line);
 bool cg_spesh_jit_result_line(cg_spesh_log *log, cg_span line);

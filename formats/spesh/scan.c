@@ -5,15 +5,15 @@
 #ifdef __SSE2__
 #include <emmintrin.h>
 
-enum { BLOCK_BYTES = 16, MOST_BLOCKS = 255 /* a byte counts the line ends of each lane */ };
+enum { BLOCK_BYTES = 16, MOST_BLOCKS = 255 /* each lane counts its line ends in one byte */ };
 
 static __m128i bytes_equal(__m128i bytes, char c)
 {
     return _mm_cmpeq_epi8(bytes, _mm_set1_epi8(c));
 }
 
-/* Passes over up to `blocks` blocks, counting line ends, and stops at a marker or at a line end
- * that a structural line may follow. Reads one byte past the last block. */
+/* Skips up to `blocks` blocks, counting line ends. Stops after ', # or s(, and before a line that
+ * starts in column 0. Reads one byte past the last block. */
 static bool find_in_blocks(const char **at, size_t blocks, uint64_t *line_ends)
 {
     const char *block = *at;
@@ -63,8 +63,8 @@ static cg_span skip_unmarked_lines(cg_span lines, uint64_t *line_number)
 }
 #endif
 
-/* Moves the start of `rest`, through its first line end, to `partial`; or, if no line is under way,
- * all its whole lines to `lines`. Stops short of NUL. */
+/* Takes text from `rest`, up to any NUL. If a line is already begun in `partial`, it adds the rest
+ * of that line. Otherwise it moves all the whole lines to `lines`. */
 static void take_text(cg_spesh_scanner *scanner)
 {
     cg_span text = scanner->rest;

@@ -18,13 +18,13 @@ typedef struct {
 
 typedef enum {
     CG_SPESH_LINE,
-    CG_SPESH_NUL_BYTES, /* the line that they cut is lost */
+    CG_SPESH_NUL_BYTES, /* the line that they interrupt is lost */
     CG_SPESH_TOO_LONG,
     CG_SPESH_END
 } cg_spesh_scanned;
 
-/* Finds the next line that starts in column 0 or holds one of  '  #  s(  and perhaps some others;
- * with `every`, simply the next. Keeps the input's `line` and `unterminated` up to date. */
+/* Finds the next line that starts in column 0 or contains ', # or s(. It may also return other
+ * lines, and with `every` it skips none. Keeps the input's `line` and `unterminated` up to date. */
 cg_spesh_scanned cg_spesh_scan(cg_spesh_scanner *scanner, bool every, cg_span *line);
 
 #endif

@@ -133,7 +133,7 @@ static int compare_words(const void *words, cg_id a, cg_id b)
     return strcmp(cg_pool_text(words, a), cg_pool_text(words, b));
 }
 
-/* Adds each different word to its table, and lists them in an attribute. */
+/* Counts each distinct op or reason in its table, and lists them in an attribute. */
 static void tally_words(cg_spesh_log *log, cg_id_list *words, const char *key, bool with_counts,
                         void (*add)(cg_spesh_log *, cg_span, cg_cost))
 {

@@ -2,7 +2,7 @@
 
 #include "cg/base/amount.h"
 
-/* In rising order of what the user needs to know: a frame has the highest of its copies'. */
+/* Ordered from least to most important. A frame's result is the highest among its copies. */
 typedef enum { NOT_LOGGED, NEVER, OFF, COMPILED, FAILED, RESULTS } jit_result;
 
 typedef struct {

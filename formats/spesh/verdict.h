@@ -4,7 +4,7 @@
 
 #include "cg/profile/profile.h"
 
-/* See cg_traits. It is about the runtime's frames if the log has none of the user's. */
+/* See cg_traits. It describes the user's frames, or the runtime's if the log has no others. */
 void cg_spesh_add_verdict(cg_buffer *out, const cg_profile *profile);
 
 #endif

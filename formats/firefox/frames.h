@@ -11,8 +11,7 @@ typedef struct {
     cg_fx_symbols *symbols;
     cg_frame_namer namer;
     CG_ARRAY(cg_frame) frames;
-    const char
-        *nameless_library; /* the first, bytewise, that has addresses without names; or NULL */
+    const char *nameless_library; /* the alphabetically first with unnamed addresses, or NULL */
     cg_fx_places places;
 } cg_fx_frames;
 

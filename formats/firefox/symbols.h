@@ -1,5 +1,5 @@
-/* formats/firefox/symbols.h: names for the bare addresses that samply saves. They come from its
- * side file, or else from the libraries themselves. */
+/* formats/firefox/symbols.h: names for the bare addresses that samply saves. They come from the
+ * .syms.json file that it writes beside the profile, or else from the libraries themselves. */
 #ifndef CG_FIREFOX_SYMBOLS_H
 #define CG_FIREFOX_SYMBOLS_H
 
@@ -14,12 +14,13 @@ typedef struct {
 typedef CG_ARRAY(cg_fx_place) cg_fx_places;
 typedef struct cg_fx_symbols cg_fx_symbols;
 
-/* Reads the side file beside the input, if there is one. NULL if that is damaged. */
+/* Reads the .syms.json file, if there is one. Returns NULL, with a message, if it is damaged. */
 cg_fx_symbols *cg_fx_symbols_open(cg_reading *reading);
 void cg_fx_symbols_free(cg_fx_symbols *symbols);
 
-/* Replaces `places` by the function at this distance from the library's start, and then those that
- * are inlined there; by none if nothing knows it. The texts last as long as the symbols. */
+/* Fills `places` with the function at this offset from the library's start, followed by those that
+ * are inlined there. It is left empty if the address is unknown. The texts last as long as
+ * `symbols`. */
 void cg_fx_symbols_find(cg_fx_symbols *symbols, const cg_fx_file *file,
                         const cg_fx_library *library, uint64_t address, cg_fx_places *places);
 

@@ -148,8 +148,8 @@ void cg_spesh_snapshot_close(cg_spesh_log *log)
 }
 
 /* A call names its target only by name and cuid, and a cuid is unique only within a compilation
- * unit. Each frame is therefore indexed twice: with its own file, which is tried first, and with
- * CG_NONE for any file. */
+ * unit. Each frame is therefore indexed twice: with CG_NONE for any file, and with its own file,
+ * which decides when several frames match. */
 typedef struct {
     cg_numbering keys;
     cg_id_list copies; /* by key; CG_NONE if several frames match it */

@@ -4,7 +4,7 @@ void cg_trace_nesting_start(cg_trace_nesting *nesting)
 {
     size_t texts = nesting->file->texts.strings.count;
     nesting->namer.reading = nesting->samples->reading;
-    /* One more place, the first, is for spans without a name. */
+    /* Index 0 is for spans without a name, so the others are shifted by one. */
     nesting->masters = cg_ids_new(texts + 1);
     nesting->open_counts = CG_NEW(cg_id, texts + 1);
 }
@@ -72,26 +72,27 @@ static int outermost_first(const void *context, cg_id a, cg_id b)
                                               : CG_COMPARE(b, a);
 }
 
-/* The same order in linear time, if the spans are in the order of their ends and nest properly:
- * each then goes before the run of those that it holds. The caller frees the array. */
-static cg_id *put_holders_first(const cg_trace_span *spans, size_t count)
+/* Produces the order of outermost_first in linear time, provided that the spans are sorted by their
+ * ends and nest properly. Each span is moved in front of the spans that it contains. The caller
+ * frees the array. */
+static cg_id *put_parents_first(const cg_trace_span *spans, size_t count)
 {
-    cg_id *first_held = CG_NEW(cg_id, count), *order = CG_NEW(cg_id, count);
+    cg_id *first_descendant = CG_NEW(cg_id, count), *order = CG_NEW(cg_id, count);
     for (cg_id id = 0; id < count; id++) {
         cg_id first = id;
         while (first && outermost_first(spans, id, first - 1) < 0)
-            first = first_held[first - 1];
-        first_held[id] = first;
+            first = first_descendant[first - 1];
+        first_descendant[id] = first;
     }
-    cg_id_list holders = {0};
+    cg_id_list parents = {0};
     for (cg_id id = (cg_id)count; id-- > 0;) {
-        while (holders.count && first_held[holders.items[holders.count - 1]] > id)
-            holders.count--;
-        order[first_held[id] + holders.count] = id;
-        CG_PUSH(holders, id);
+        while (parents.count && first_descendant[parents.items[parents.count - 1]] > id)
+            parents.count--;
+        order[first_descendant[id] + parents.count] = id;
+        CG_PUSH(parents, id);
     }
-    free(holders.items);
-    free(first_held);
+    free(parents.items);
+    free(first_descendant);
     return order;
 }
 
@@ -148,7 +149,7 @@ static bool enter_span(cg_trace_nesting *nesting, const cg_trace_span *span)
     cg_span detail = cg_pool_span(&nesting->file->texts, span->detail);
     if (samples->depth && is_marker(nesting, span->name)) {
         cg_frame caller = samples->path[samples->depth - 1].frame;
-        caller.extent = CG_FRAME_UNKNOWN; /* which continues it */
+        caller.extent = CG_FRAME_UNKNOWN; /* the marker's time stays with its caller */
         return cg_samples_enter(samples, caller);
     }
     cg_frame frame = {.master = master_of(nesting, span->name)};
@@ -198,7 +199,7 @@ bool cg_trace_add_spans(cg_trace_nesting *nesting, cg_trace_thread *thread)
 {
     pair_marks(nesting, thread);
     size_t count = thread->spans.count;
-    cg_id *order = put_holders_first(thread->spans.items, count);
+    cg_id *order = put_parents_first(thread->spans.items, count);
     cg_ids_sort(order, count, outermost_first, thread->spans.items);
     bool ok = nest(nesting, thread->spans.items, order, count);
     free(order);

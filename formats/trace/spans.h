@@ -17,7 +17,7 @@ typedef struct {
     cg_id *masters, *open_counts; /* by text */
 } cg_trace_nesting;
 
-/* Makes ready one of which the public fields are set. */
+/* Call this after setting the public fields. */
 void cg_trace_nesting_start(cg_trace_nesting *nesting);
 void cg_trace_nesting_free(cg_trace_nesting *nesting);
 

@@ -7,7 +7,7 @@
 #include "cg/base/limits.h"
 #include "cg/profile/profile.h"
 #include "formats/input/input.h"
-#include "formats/input/objects.h"
+#include "formats/native/native.h"
 
 typedef struct {
     const cg_host *host;

@@ -28,7 +28,7 @@ struct cg_fx_symbols {
     CG_ARRAY(listed_frame) frames;
     size_t pair_items;
     uint64_t pair_address;
-    cg_places found;
+    cg_native_frames found;
 };
 
 /* Writes a library's id in a form that can be compared. The symbols file spells it in lower case
@@ -249,20 +249,14 @@ static void add_from_object(cg_fx_symbols *symbols, cg_object_name name, uint64_
                             cg_fx_places *places)
 {
     cg_object *object = cg_objects_open(symbols->reading->objects, name);
-    if (cg_object_state_of(object) != CG_OBJECT_FOUND)
-        return;
-    uint64_t address = cg_object_base(object) + offset;
-    const cg_object_symbol *symbol = cg_object_symbol_at(object, address);
-    cg_debug_info_places(cg_object_debug_info(object), address, &symbols->found);
+    cg_object_frames(object, cg_object_base(object) + offset, &symbols->found);
     for (size_t i = 0; i < symbols->found.count; i++) {
-        const cg_place *place = &symbols->found.items[i];
-        const char *function = (!i || !place->function) && symbol ? symbol->name : place->function;
-        if (function)
-            CG_PUSH(*places, (cg_fx_place){cg_span_of(function), cg_span_of(place->function_file),
-                                           place->line, cg_span_of(place->file)});
+        const cg_native_frame *frame = &symbols->found.items[i];
+        if (frame->function)
+            CG_PUSH(*places,
+                    (cg_fx_place){cg_span_of(frame->function), cg_span_of(frame->function_file),
+                                  frame->line, cg_span_of(frame->file)});
     }
-    if (!places->count && symbol)
-        CG_PUSH(*places, (cg_fx_place){.name = cg_span_of(symbol->name)});
 }
 
 void cg_fx_symbols_find(cg_fx_symbols *symbols, const cg_fx_file *file,

@@ -15,17 +15,17 @@ static uint64_t word_of(const cg_image *image, uint64_t array, uint64_t index)
 
 static uint64_t master_of(const cg_image *image, const cg_mlton_arrays *arrays, uint64_t copy)
 {
-    return word_of(image, arrays->copies.place, 2 * copy);
+    return word_of(image, arrays->copies.offset, 2 * copy);
 }
 
 static uint64_t list_of(const cg_image *image, const cg_mlton_arrays *arrays, uint64_t copy)
 {
-    return word_of(image, arrays->copies.place, 2 * copy + 1);
+    return word_of(image, arrays->copies.offset, 2 * copy + 1);
 }
 
 static cg_span name_of(const cg_image *image, const cg_mlton_arrays *arrays, uint64_t master)
 {
-    return cg_image_text(image, cg_image_follow(image, arrays->names.place, master));
+    return cg_image_text(image, cg_image_follow(image, arrays->names.offset, master));
 }
 
 static bool has_whole_names(const cg_image *image, const cg_mlton_arrays *arrays)
@@ -62,7 +62,7 @@ static bool has_whole_lists(const cg_image *image, const cg_mlton_arrays *arrays
 {
     uint64_t words_left = image->bytes.length / WORD;
     for (uint64_t index = 0; index < arrays->lists.count; index++) {
-        uint64_t list = cg_image_follow(image, arrays->lists.place, index);
+        uint64_t list = cg_image_follow(image, arrays->lists.offset, index);
         uint64_t length = word_of(image, list, 0);
         if (length > words_left)
             return false;
@@ -85,7 +85,7 @@ static bool find_named(const cg_image *image, const char *name, size_t element_b
                        cg_mlton_array *array)
 {
     uint64_t size = 0;
-    bool found = cg_image_find_object(image, name, &array->place, &size);
+    bool found = cg_image_find_object(image, name, &array->offset, &size);
     array->count = size / element_bytes;
     return found;
 }
@@ -98,10 +98,10 @@ bool cg_mlton_arrays_by_symbols(const cg_image *image, cg_mlton_arrays *arrays)
            is_whole(image, arrays);
 }
 
-static bool starts_names(const cg_image *image, uint64_t place)
+static bool starts_names(const cg_image *image, uint64_t offset)
 {
     for (size_t i = 0; i < CG_COUNT(first_names); i++) {
-        uint64_t text = cg_image_follow(image, place, i);
+        uint64_t text = cg_image_follow(image, offset, i);
         size_t size = strlen(first_names[i]) + 1;
         if (text == CG_NOWHERE || image->bytes.length - text < size ||
             memcmp(image->bytes.data + text, first_names[i], size) != 0)
@@ -111,10 +111,10 @@ static bool starts_names(const cg_image *image, uint64_t place)
 }
 
 /* The first two lists are the runtime's own stacks: <unknown> alone, and <gc> alone. */
-static bool starts_lists(const cg_image *image, uint64_t place)
+static bool starts_lists(const cg_image *image, uint64_t offset)
 {
     for (uint64_t i = 0; i < 2; i++) {
-        uint64_t list = cg_image_follow(image, place, i);
+        uint64_t list = cg_image_follow(image, offset, i);
         if (word_of(image, list, 0) != 1 || word_of(image, list, 1) != i)
             return false;
     }
@@ -122,15 +122,15 @@ static bool starts_lists(const cg_image *image, uint64_t place)
 }
 
 /* <unknown> and <gc> share the empty list, which comes after those two. */
-static bool starts_copies(const cg_image *image, uint64_t place)
+static bool starts_copies(const cg_image *image, uint64_t offset)
 {
-    return word_of(image, place, 2) == 1 && word_of(image, place, 0) == 0 &&
-           word_of(image, place, 4) == 2 && word_of(image, place, 1) >= 2 &&
-           word_of(image, place, 1) == word_of(image, place, 3);
+    return word_of(image, offset, 2) == 1 && word_of(image, offset, 0) == 0 &&
+           word_of(image, offset, 4) == 2 && word_of(image, offset, 1) >= 2 &&
+           word_of(image, offset, 1) == word_of(image, offset, 3);
 }
 
 typedef struct {
-    uint64_t places[MAX_CANDIDATES];
+    uint64_t offsets[MAX_CANDIDATES];
     size_t count;
 } candidates;
 
@@ -138,10 +138,10 @@ static candidates find_starts(const cg_image *image, size_t alignment,
                               bool (*starts)(const cg_image *, uint64_t))
 {
     candidates found = {0};
-    for (size_t place = 0; place < image->bytes.length && found.count < MAX_CANDIDATES;
-         place += alignment) {
-        if (starts(image, place))
-            found.places[found.count++] = place;
+    for (size_t offset = 0; offset < image->bytes.length && found.count < MAX_CANDIDATES;
+         offset += alignment) {
+        if (starts(image, offset))
+            found.offsets[found.count++] = offset;
     }
     return found;
 }
@@ -161,7 +161,7 @@ static bool count_by_copies(const cg_image *image, cg_mlton_arrays *arrays)
         arrays->names.count = CG_MAX(arrays->names.count, master_of(image, arrays, copy) + 1);
         arrays->lists.count = CG_MAX(arrays->lists.count, list + 1);
     }
-    uint64_t of_unknown = cg_image_follow(image, arrays->lists.place, list_of(image, arrays, 0));
+    uint64_t of_unknown = cg_image_follow(image, arrays->lists.offset, list_of(image, arrays, 0));
     return word_of(image, of_unknown, 0) == 0;
 }
 
@@ -175,7 +175,7 @@ bool cg_mlton_arrays_by_content(const cg_image *image, uint64_t copies, cg_mlton
         for (size_t l = 0; l < lists.count; l++) {
             for (size_t s = 0; s < sources.count; s++) {
                 cg_mlton_arrays tried = {
-                    {names.places[n], 0}, {sources.places[s], copies}, {lists.places[l], 0}};
+                    {names.offsets[n], 0}, {sources.offsets[s], copies}, {lists.offsets[l], 0}};
                 if (count_by_copies(image, &tried) && is_whole(image, &tried)) {
                     *arrays = tried;
                     tables++;
@@ -199,7 +199,7 @@ void cg_mlton_arrays_print(const cg_image *image, const cg_mlton_arrays *arrays,
                          list_of(image, arrays, copy));
     cg_buffer_format(out, "%" PRIu64 "\n", arrays->lists.count);
     for (uint64_t index = 0; index < arrays->lists.count; index++) {
-        uint64_t list = cg_image_follow(image, arrays->lists.place, index);
+        uint64_t list = cg_image_follow(image, arrays->lists.offset, index);
         for (uint64_t i = 1; i <= word_of(image, list, 0); i++)
             cg_buffer_format(out, "%" PRIu64 " ", word_of(image, list, i));
         cg_buffer_add_char(out, '\n');

@@ -7,10 +7,10 @@
 #define CG_ARRAYS_H
 
 #include "cg/base/buffer.h"
-#include "formats/mlton/image.h"
+#include "formats/native/image.h"
 
 typedef struct {
-    uint64_t place, count;
+    uint64_t offset, count;
 } cg_mlton_array;
 
 typedef struct {

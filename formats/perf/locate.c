@@ -1,19 +1,15 @@
 #include "formats/perf/locate.h"
 
-#include <sys/stat.h>
-
 #include "cg/profile/remap.h"
 #include "formats/names/frame.h"
 #include "formats/names/library.h"
 #include "formats/names/symbol.h"
 #include "formats/perf/symbols.h"
 
-typedef enum { USABLE, MISSING, CHANGED, NEWER, WITHOUT_DEBUG_INFO, CONDITIONS } condition;
-
 typedef struct {
     cg_span path;
     cg_perf_symbols symbols;
-    condition condition;
+    cg_object_condition condition;
     bool has_build_id;
     bool is_needed; /* for some site that has no printed line */
 } object;
@@ -43,7 +39,7 @@ typedef struct {
     cg_pool tidy_names;
     position *positions; /* by site */
     home *homes;         /* by master */
-    cg_places places;
+    cg_native_frames natives;
     cg_buffer scratch;
 } locating;
 
@@ -64,24 +60,6 @@ static cg_span build_id_of(cg_span list, cg_span path)
     return found;
 }
 
-/* A rebuild that only moves lines leaves every symbol in place, and shows in nothing else. */
-static bool is_newer_than_profile(const cg_object *file, const cg_input *input)
-{
-    struct stat status;
-    return stat(input->name, &status) == 0 && !S_ISFIFO(status.st_mode) &&
-           cg_object_modified_ns(file) >
-               (uint64_t)status.st_mtim.tv_sec * CG_BILLION + (uint64_t)status.st_mtim.tv_nsec;
-}
-
-static condition condition_of(const locating *work, cg_object *file, bool has_build_id)
-{
-    if (cg_object_state_of(file) != CG_OBJECT_FOUND)
-        return cg_object_state_of(file) == CG_OBJECT_MISSING ? MISSING : CHANGED;
-    if (!cg_object_debug_info(file))
-        return WITHOUT_DEBUG_INFO;
-    return !has_build_id && is_newer_than_profile(file, work->reading->input) ? NEWER : USABLE;
-}
-
 /* Not the kernel, nor a JIT's memory or its map. */
 static bool names_file(cg_span path)
 {
@@ -100,10 +78,11 @@ static void open_object(locating *work, const cg_perf_site *site)
         cg_object *file = cg_objects_open(work->reading->objects, name);
         bool has_build_id = name.build_id.length > 0;
         *id = (cg_id)work->objects.count;
-        CG_PUSH(work->objects, (object){.path = path,
-                                        .symbols.object = file,
-                                        .condition = condition_of(work, file, has_build_id),
-                                        .has_build_id = has_build_id});
+        CG_PUSH(work->objects,
+                (object){.path = path,
+                         .symbols.object = file,
+                         .condition = cg_object_check(file, work->reading->input->name),
+                         .has_build_id = has_build_id});
     }
     work->objects.items[*id].is_needed |= work->sites->spots.items[site->spot].file == CG_NONE;
 }
@@ -133,12 +112,12 @@ static position find_in_own_object(locating *work, const cg_perf_site *site)
 {
     position found = {work->object_of_text[site->object], 0};
     object *within = found.object == CG_NONE ? NULL : &work->objects.items[found.object];
-    if (!within || within->condition != USABLE)
+    if (!within || within->condition != CG_OBJECT_USABLE)
         return (position){CG_NONE, 0};
     cg_perf_match match =
         cg_perf_symbols_find(&within->symbols, query_of(work, site), &found.address);
     if (match == CG_PERF_CONTRADICTED && !within->has_build_id)
-        within->condition = CHANGED;
+        within->condition = CG_OBJECT_CHANGED;
     return match == CG_PERF_MATCHED ? found : (position){CG_NONE, 0};
 }
 
@@ -148,7 +127,7 @@ static position find_in_any_object(locating *work, const cg_perf_site *site)
     for (cg_id id = 0; id < work->objects.count; id++) {
         object *within = &work->objects.items[id];
         uint64_t address;
-        if (within->condition != USABLE ||
+        if (within->condition != CG_OBJECT_USABLE ||
             cg_perf_symbols_find(&within->symbols, query_of(work, site), &address) !=
                 CG_PERF_MATCHED)
             continue;
@@ -180,26 +159,26 @@ static void find_positions(locating *work)
 
 /* perf may print fewer inlined frames than there are, or none. The last that it prints then has the
  * line that was running, as in `perf report --sort srcline`. */
-static cg_place place_of(locating *work, cg_id id)
+static cg_native_frame native_frame_of(locating *work, cg_id id)
 {
     const cg_perf_site *site = &work->sites->sites.items[id];
     position at = work->positions[id];
     bool is_caller = site->traits & CG_SITE_CALLER;
     /* After a call that never returns may come another function, which perf then names. */
-    if (at.object == CG_NONE || work->objects.items[at.object].condition != USABLE ||
+    if (at.object == CG_NONE || work->objects.items[at.object].condition != CG_OBJECT_USABLE ||
         (is_caller && !work->sites->spots.items[site->spot].offset))
-        return (cg_place){0};
-    cg_places *places = &work->places;
-    cg_debug_info_places(cg_object_debug_info(work->objects.items[at.object].symbols.object),
-                         at.address - is_caller, places);
-    if (site->level >= places->count)
-        return (cg_place){0};
-    cg_place place = places->items[site->level];
+        return (cg_native_frame){0};
+    cg_native_frames *natives = &work->natives;
+    cg_object_frames(work->objects.items[at.object].symbols.object, at.address - is_caller,
+                     natives);
+    if (site->level >= natives->count)
+        return (cg_native_frame){0};
+    cg_native_frame native = natives->items[site->level];
     if (site->traits & CG_SITE_INNERMOST) {
-        place.file = places->items[places->count - 1].file;
-        place.line = places->items[places->count - 1].line;
+        native.file = natives->items[natives->count - 1].file;
+        native.line = natives->items[natives->count - 1].line;
     }
-    return place;
+    return native;
 }
 
 static bool is_library_file(const char *file)
@@ -208,7 +187,7 @@ static bool is_library_file(const char *file)
 }
 
 /* A printed line may be that of inlined code; the one nearest the entry is least likely to be. */
-static void offer_home(locating *work, const cg_perf_site *site, cg_place place)
+static void offer_home(locating *work, const cg_perf_site *site, cg_native_frame native)
 {
     home *best = &work->homes[site->master];
     const cg_perf_spot *spot = &work->sites->spots.items[site->spot];
@@ -220,28 +199,28 @@ static void offer_home(locating *work, const cg_perf_site *site, cg_place place)
         best->printed_file = spot->file;
         best->printed_offset = spot->offset;
     }
-    if (!place.function_file)
+    if (!native.function_file)
         return;
-    int order = best->file ? strcmp(place.function_file, best->file) : -1;
+    int order = best->file ? strcmp(native.function_file, best->file) : -1;
     if (order)
-        best->has_own_code |= !is_library_file(place.function_file);
-    if (order < 0 || (!order && place.function_line < best->line)) {
-        best->file = place.function_file;
-        best->line = place.function_line;
+        best->has_own_code |= !is_library_file(native.function_file);
+    if (order < 0 || (!order && native.function_line < best->line)) {
+        best->file = native.function_file;
+        best->line = native.function_line;
     }
 }
 
 /* A printed line stands, except a caller's: with frame pointers perf gives the one after the call.
  */
-static cg_context line_of(const locating *work, const cg_perf_site *site, cg_place place)
+static cg_context line_of(const locating *work, const cg_perf_site *site, cg_native_frame native)
 {
     const cg_perf_spot *spot = &work->sites->spots.items[site->spot];
     cg_context printed = {.file = cg_pool_text(work->texts, spot->file), .line = spot->line};
-    if (!place.file || (printed.file && !(site->traits & CG_SITE_CALLER)))
+    if (!native.file || (printed.file && !(site->traits & CG_SITE_CALLER)))
         return printed;
     if (printed.file && !strchr(printed.file, '/'))
-        place.file = cg_span_base_name(cg_span_of(place.file)).data;
-    return (cg_context){.file = place.file, .line = place.line};
+        native.file = cg_span_base_name(cg_span_of(native.file)).data;
+    return (cg_context){.file = native.file, .line = native.line};
 }
 
 static void settle_homes(const locating *work)
@@ -265,7 +244,7 @@ static void settle_homes(const locating *work)
     }
 }
 
-static void put_lines_in_place(cg_profile *profile, const cg_context *line_of_site)
+static void replace_lines(cg_profile *profile, const cg_context *line_of_site)
 {
     cg_context *contexts = CG_NEW(cg_context, profile->contexts.count);
     for (size_t i = 0; i < profile->contexts.count; i++) {
@@ -278,46 +257,22 @@ static void put_lines_in_place(cg_profile *profile, const cg_context *line_of_si
     free(contexts);
 }
 
-/* ---- Notes */
-
-static int compare_paths(const void *context, cg_id a, cg_id b)
-{
-    const object *objects = context;
-    return strcmp(objects[a].path.data, objects[b].path.data);
-}
-
-static void note_objects(locating *work, const cg_id *order, condition which)
-{
-    enum { MOST_NAMED = 3 };
-    static const char *const causes[CONDITIONS] = {
-        [MISSING] = "not found",
-        [CHANGED] = "changed since the recording",
-        [NEWER] = "written after the profile, so perhaps changed; pass perf.data, which can tell",
-        [WITHOUT_DEBUG_INFO] = "no debugging information; compile with -g, or install it"};
-    size_t count = 0;
-    cg_buffer_truncate(&work->scratch, 0);
-    for (size_t i = 0; i < work->objects.count; i++) {
-        const object *each = &work->objects.items[order[i]];
-        if (each->is_needed && each->condition == which && count++ < MOST_NAMED)
-            cg_buffer_format(&work->scratch, "%s%.200s", count > 1 ? ", " : "", each->path.data);
-    }
-    if (count > MOST_NAMED)
-        cg_buffer_format(&work->scratch, " and %zu more", count - MOST_NAMED);
-    if (count)
-        cg_note(work->reading->notes, "no source lines for %s: %s", work->scratch.data,
-                causes[which]);
-}
-
 static void note_unusable_objects(locating *work)
 {
     /* (library) has other rules to go by. */
     const cg_read_options *options = work->reading->options;
     if (options->judges_by_file && !options->want_lines)
         return;
-    cg_id *order = cg_ids_in_order(work->objects.count, compare_paths, work->objects.items);
-    for (condition which = MISSING; which < CONDITIONS; which++)
-        note_objects(work, order, which);
-    free(order);
+    cg_object_report *reports = CG_NEW(cg_object_report, work->objects.count);
+    size_t count = 0;
+    for (size_t i = 0; i < work->objects.count; i++) {
+        const object *each = &work->objects.items[i];
+        if (each->is_needed)
+            reports[count++] = (cg_object_report){each->path.data, each->condition};
+    }
+    cg_note_unusable_objects(work->reading->notes, reports, count,
+                             "pass perf.data, which can tell");
+    free(reports);
 }
 
 static void free_work(locating *work)
@@ -325,7 +280,7 @@ static void free_work(locating *work)
     for (size_t i = 0; i < work->objects.count; i++)
         cg_perf_symbols_free(&work->objects.items[i].symbols);
     void *const arrays[] = {work->objects.items, work->object_of_text, work->tidy_of_text,
-                            work->positions,     work->homes,          work->places.items};
+                            work->positions,     work->homes,          work->natives.items};
     cg_free_all(arrays, CG_COUNT(arrays));
     cg_pool_free(&work->tidy_names);
     cg_buffer_free(&work->scratch);
@@ -349,13 +304,13 @@ void cg_perf_locate(cg_reading *reading, const cg_perf_sites *sites, cg_pool *te
     find_positions(&work);
     cg_context *lines = CG_NEW(cg_context, sites->sites.count);
     for (cg_id id = 0; id < sites->sites.count; id++) {
-        cg_place place = place_of(&work, id);
-        offer_home(&work, &sites->sites.items[id], place);
-        lines[id] = line_of(&work, &sites->sites.items[id], place);
+        cg_native_frame native = native_frame_of(&work, id);
+        offer_home(&work, &sites->sites.items[id], native);
+        lines[id] = line_of(&work, &sites->sites.items[id], native);
     }
     settle_homes(&work);
     if (reading->options->want_lines)
-        put_lines_in_place(profile, lines);
+        replace_lines(profile, lines);
     note_unusable_objects(&work);
     free(lines);
     free_work(&work);

@@ -11,10 +11,10 @@ void cg_perf_symbols_free(cg_perf_symbols *symbols)
     free(symbols->first);
     free(symbols->next);
     free(symbols->tidy_names);
-    free(symbols->places.items);
+    free(symbols->frames.items);
 }
 
-static void make_lists(cg_perf_symbols *symbols, const cg_object_symbol *all, size_t count)
+static void make_lists(cg_perf_symbols *symbols, const cg_elf_symbol *all, size_t count)
 {
     symbols->first = cg_ids_new(PAGE_BYTES);
     symbols->next = cg_ids_new(count);
@@ -30,7 +30,7 @@ static cg_span tidy(cg_perf_symbols *symbols, const char *name)
     return cg_symbol_tidy(cg_span_of(name), &symbols->scratch).name;
 }
 
-static bool is_mangled(const cg_object_symbol *symbol)
+static bool is_mangled(const cg_elf_symbol *symbol)
 {
     return symbol->name[0] == '_' && (symbol->name[1] == 'Z' || symbol->name[1] == 'R');
 }
@@ -57,19 +57,19 @@ static bool is_same_but_for_parameters(cg_span full, cg_span printed)
 }
 
 /* The look at the symbol's name only saves reading units that cannot have the function. */
-static bool has_debug_name(cg_perf_symbols *symbols, const cg_object_symbol *symbol, cg_span name)
+static bool has_debug_name(cg_perf_symbols *symbols, const cg_elf_symbol *symbol, cg_span name)
 {
     cg_span word = first_identifier(name);
     if (!cg_span_starts(word, "operator") &&
         !memmem(symbol->name, strlen(symbol->name), word.data, word.length))
         return false;
-    cg_places *places = &symbols->places;
-    cg_debug_info_places(cg_object_debug_info(symbols->object), symbol->start, places);
-    return places->count && places->items[0].function &&
-           is_same_but_for_parameters(tidy(symbols, places->items[0].function), name);
+    cg_native_frames *frames = &symbols->frames;
+    cg_debug_info_frames(cg_object_debug_info(symbols->object), symbol->start, frames);
+    return frames->count && frames->items[0].function &&
+           is_same_but_for_parameters(tidy(symbols, frames->items[0].function), name);
 }
 
-static bool has_name(cg_perf_symbols *symbols, const cg_object_symbol *all, cg_id id,
+static bool has_name(cg_perf_symbols *symbols, const cg_elf_symbol *all, cg_id id,
                      cg_perf_query query)
 {
     if (symbols->tidy_names[id] == CG_NONE)
@@ -79,7 +79,7 @@ static bool has_name(cg_perf_symbols *symbols, const cg_object_symbol *all, cg_i
            (query.is_debug_name && has_debug_name(symbols, &all[id], query.name));
 }
 
-static bool holds(const cg_object_symbol *symbol, uint64_t offset)
+static bool holds(const cg_elf_symbol *symbol, uint64_t offset)
 {
     return offset < symbol->size || !symbol->size;
 }
@@ -87,9 +87,8 @@ static bool holds(const cg_object_symbol *symbol, uint64_t offset)
 /* Supposes that perf's address is this one of the object. */
 static bool fits_at(cg_perf_symbols *symbols, cg_perf_query query, uint64_t address)
 {
-    size_t count;
-    const cg_object_symbol *all = cg_object_symbols(symbols->object, &count);
-    const cg_object_symbol *last = cg_object_symbol_at(symbols->object, address);
+    const cg_elf_symbols *table = cg_object_symbols(symbols->object);
+    const cg_elf_symbol *all = table->items, *last = cg_elf_symbols_find(table, address);
     if (!last || (query.offset != CG_PERF_NO_OFFSET && last->start != address - query.offset))
         return false;
     for (cg_id id = (cg_id)(last - all) + 1; id-- > 0 && all[id].start == last->start;) {
@@ -101,8 +100,7 @@ static bool fits_at(cg_perf_symbols *symbols, cg_perf_query query, uint64_t addr
 
 static cg_perf_match search_pages(cg_perf_symbols *symbols, cg_perf_query query, uint64_t *address)
 {
-    size_t count;
-    const cg_object_symbol *all = cg_object_symbols(symbols->object, &count), *found = NULL;
+    const cg_elf_symbol *all = cg_object_symbols(symbols->object)->items, *found = NULL;
     bool may_be_misspelt = false;
     for (cg_id id = symbols->first[(query.address - query.offset) % PAGE_BYTES]; id != CG_NONE;
          id = symbols->next[id]) {
@@ -123,10 +121,9 @@ static cg_perf_match search_pages(cg_perf_symbols *symbols, cg_perf_query query,
 
 cg_perf_match cg_perf_symbols_find(cg_perf_symbols *symbols, cg_perf_query query, uint64_t *address)
 {
-    size_t count;
-    const cg_object_symbol *all = cg_object_symbols(symbols->object, &count);
+    const cg_elf_symbols *table = cg_object_symbols(symbols->object);
     if (!symbols->first)
-        make_lists(symbols, all, count);
+        make_lists(symbols, table->items, table->count);
     if (cg_object_address_of_offset(symbols->object, query.address, address) &&
         fits_at(symbols, query, *address))
         return CG_PERF_MATCHED;

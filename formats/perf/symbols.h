@@ -1,23 +1,23 @@
 /* formats/perf/symbols.h: finding, in an object, the function that perf printed.
  *
  * perf's address is an offset in the file, or an address in memory, by its version and by whether
- * there are call chains. Either keeps the place within a page. Its name is one of a function's
+ * there are call chains. Either keeps the frame within a page. Its name is one of a function's
  * aliases, and has no parameters to tell overloads apart. Together they nearly always suffice. */
 #ifndef CG_PERF_SYMBOLS_H
 #define CG_PERF_SYMBOLS_H
 
 #include "cg/base/buffer.h"
-#include "formats/input/objects.h"
+#include "formats/native/objects.h"
 #include "formats/perf/line.h"
 
 /* Start from {.object = ...}; release with cg_perf_symbols_free. */
 typedef struct {
     cg_object *object;
-    cg_id *first, *next; /* lists of the symbols that start at each place within a page */
+    cg_id *first, *next; /* lists of the symbols that start at each frame within a page */
     cg_id *tidy_names;   /* by symbol: in `names`, or CG_NONE until it is needed */
     cg_pool names;
     cg_buffer scratch;
-    cg_places places;
+    cg_native_frames frames;
 } cg_perf_symbols;
 
 void cg_perf_symbols_free(cg_perf_symbols *symbols);

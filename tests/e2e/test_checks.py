@@ -41,6 +41,8 @@ class Includes(ToolCase):
             ("cg/view", "cg/compare"),
             ("formats/perf", "formats/input"),
             ("formats/perf", "formats/names"),
+            ("formats/perf", "formats/native"),
+            ("formats", "formats/native"),
             ("render/html", "render/text"),
             ("render", "cg/view"),
             ("cli", "predicates"),

@@ -1,7 +1,7 @@
-/* formats/mlton/image.h: an ELF executable's data as it would be in memory, for any machine.
+/* formats/native/image.h: an ELF executable's data as it would be in memory, for any machine.
  *
- * A place is an offset in the file. Nothing in the file is trusted: what lies outside it reads as
- * CG_NOWHERE. */
+ * All offsets are offsets in the file. Nothing in the file is trusted: what lies outside it reads
+ * as CG_NOWHERE. */
 #ifndef CG_IMAGE_H
 #define CG_IMAGE_H
 
@@ -25,20 +25,21 @@ typedef struct {
 bool cg_image_open(cg_image *image, const char *path, cg_span file, cg_error *err);
 void cg_image_close(cg_image *image);
 
-/* The 32-bit number at a place. */
-uint64_t cg_image_word(const cg_image *image, uint64_t place);
+/* The 32-bit number at an offset. */
+uint64_t cg_image_word(const cg_image *image, uint64_t offset);
 
-/* The place that an element of an array of pointers points to. */
+/* The offset that an element of an array of pointers points to. */
 uint64_t cg_image_follow(const cg_image *image, uint64_t array, uint64_t index);
 
-/* The terminated text at a place; empty if there is none. */
-cg_span cg_image_text(const cg_image *image, uint64_t place);
+/* The terminated text at an offset; empty if there is none. */
+cg_span cg_image_text(const cg_image *image, uint64_t offset);
 
 /* False unless exactly one data object has this name. */
-bool cg_image_find_object(const cg_image *image, const char *name, uint64_t *place, uint64_t *size);
+bool cg_image_find_object(const cg_image *image, const char *name, uint64_t *offset,
+                          uint64_t *size);
 
-/* False only if the program's code cannot be using this constant. It is a number with no pattern to
- * it, which a compiler has to spell out. */
+/* False only if the program's code cannot be using this constant. The constant must look random, so
+ * that a compiler cannot compute it and has to store it as it is. */
 bool cg_image_may_hold_constant(const cg_image *image, uint32_t constant);
 
 #endif

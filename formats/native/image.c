@@ -1,11 +1,12 @@
-#include "formats/mlton/image.h"
+#include "formats/native/image.h"
 
-/* Linkers write about four. Each pointer that is followed costs a look at all of them. */
+/* Linkers write about four. The limit keeps following a pointer cheap, since that searches them
+ * all. */
 enum { MAX_SEGMENTS = 32 };
 
-static bool is_inside(const cg_image *image, uint64_t place, uint64_t size)
+static bool is_inside(const cg_image *image, uint64_t offset, uint64_t size)
 {
-    return place <= image->bytes.length && size <= image->bytes.length - place;
+    return offset <= image->bytes.length && size <= image->bytes.length - offset;
 }
 
 static size_t shift_of_byte(const cg_image *image, size_t byte, size_t size)
@@ -13,24 +14,24 @@ static size_t shift_of_byte(const cg_image *image, size_t byte, size_t size)
     return 8 * (image->is_big_endian ? size - 1 - byte : byte);
 }
 
-static uint64_t number_at(const cg_image *image, uint64_t place, size_t size)
+static uint64_t number_at(const cg_image *image, uint64_t offset, size_t size)
 {
-    if (!is_inside(image, place, size))
+    if (!is_inside(image, offset, size))
         return CG_NOWHERE;
-    const unsigned char *bytes = (const unsigned char *)image->bytes.data + place;
+    const unsigned char *bytes = (const unsigned char *)image->bytes.data + offset;
     uint64_t number = 0;
     for (size_t i = 0; i < size; i++)
         number |= (uint64_t)bytes[i] << shift_of_byte(image, i, size);
     return number;
 }
 
-static void spell_number(const cg_image *image, char *into, uint64_t number, size_t size)
+static void store_number(const cg_image *image, char *into, uint64_t number, size_t size)
 {
     for (size_t i = 0; i < size; i++)
         into[i] = (char)(number >> shift_of_byte(image, i, size));
 }
 
-static uint64_t place_of(const cg_image *image, uint64_t address)
+static uint64_t offset_of_address(const cg_image *image, uint64_t address)
 {
     for (size_t i = 0; i < image->segments.count; i++) {
         const GElf_Phdr *segment = &image->segments.items[i];
@@ -40,9 +41,9 @@ static uint64_t place_of(const cg_image *image, uint64_t address)
     return CG_NOWHERE;
 }
 
-uint64_t cg_image_word(const cg_image *image, uint64_t place)
+uint64_t cg_image_word(const cg_image *image, uint64_t offset)
 {
-    return number_at(image, place, sizeof(uint32_t));
+    return number_at(image, offset, sizeof(uint32_t));
 }
 
 uint64_t cg_image_follow(const cg_image *image, uint64_t array, uint64_t index)
@@ -50,54 +51,55 @@ uint64_t cg_image_follow(const cg_image *image, uint64_t array, uint64_t index)
     size_t size = image->pointer_bytes;
     if (index >= image->bytes.length || !is_inside(image, array, (index + 1) * size))
         return CG_NOWHERE;
-    return place_of(image, number_at(image, array + index * size, size));
+    return offset_of_address(image, number_at(image, array + index * size, size));
 }
 
-cg_span cg_image_text(const cg_image *image, uint64_t place)
+cg_span cg_image_text(const cg_image *image, uint64_t offset)
 {
-    if (!is_inside(image, place, 1))
+    if (!is_inside(image, offset, 1))
         return (cg_span){0};
-    cg_span rest = cg_span_from(image->bytes, (size_t)place);
+    cg_span rest = cg_span_from(image->bytes, (size_t)offset);
     const char *end = memchr(rest.data, 0, rest.length);
     return end ? cg_span_between(rest.data, end) : (cg_span){0};
 }
 
 /* NULL if it is not in the file. */
-static Elf_Data *table_at(const cg_image *image, uint64_t place, uint64_t size, Elf_Type type)
+static Elf_Data *table_at(const cg_image *image, uint64_t offset, uint64_t size, Elf_Type type)
 {
-    if (!is_inside(image, place, size))
+    if (!is_inside(image, offset, size))
         return NULL;
-    return elf_getdata_rawchunk(image->elf, (int64_t)place, (size_t)size, type);
+    return elf_getdata_rawchunk(image->elf, (int64_t)offset, (size_t)size, type);
 }
 
 static Elf_Data *find_relocations(const cg_image *image, const GElf_Phdr *dynamic)
 {
     Elf_Data *entries = table_at(image, dynamic->p_offset, dynamic->p_filesz, ELF_T_DYN);
-    uint64_t place = CG_NOWHERE, size = 0;
+    uint64_t offset = CG_NOWHERE, size = 0;
     GElf_Dyn entry;
     for (int i = 0; gelf_getdyn(entries, i, &entry) && entry.d_tag != DT_NULL; i++) {
         if (entry.d_tag == DT_RELA)
-            place = place_of(image, entry.d_un.d_ptr);
+            offset = offset_of_address(image, entry.d_un.d_ptr);
         if (entry.d_tag == DT_RELASZ)
             size = entry.d_un.d_val;
     }
-    return table_at(image, place, size, ELF_T_RELA);
+    return table_at(image, offset, size, ELF_T_RELA);
 }
 
-/* lld leaves a pointer's slot 0 and has its target in the relocation alone. One that names no
- * symbol is relative, whatever the machine calls it. REL and RELR leave the target in the slot. */
+/* Fills in the pointers. lld leaves each 0 in the file and keeps its target only in a RELA
+ * relocation. A relocation without a symbol is a relative one on every machine. REL and RELR need
+ * no work, since they leave the target in place. */
 static void relocate(const cg_image *image, char *bytes, const GElf_Phdr *dynamic)
 {
     Elf_Data *relocations = find_relocations(image, dynamic);
     GElf_Rela entry;
     for (int i = 0; gelf_getrela(relocations, i, &entry); i++) {
-        uint64_t slot = place_of(image, entry.r_offset);
+        uint64_t slot = offset_of_address(image, entry.r_offset);
         if (!GELF_R_SYM(entry.r_info) && is_inside(image, slot, image->pointer_bytes))
-            spell_number(image, bytes + slot, (uint64_t)entry.r_addend, image->pointer_bytes);
+            store_number(image, bytes + slot, (uint64_t)entry.r_addend, image->pointer_bytes);
     }
 }
 
-/* NULL, or what is wrong. */
+/* Returns what is wrong, or NULL on success. */
 static const char *read_segments(cg_image *image, size_t count, GElf_Phdr *dynamic)
 {
     for (int i = 0; i < (int)count; i++) {
@@ -160,7 +162,7 @@ static Elf_Data *find_symbols(const cg_image *image, size_t *names_section)
     return NULL;
 }
 
-bool cg_image_find_object(const cg_image *image, const char *name, uint64_t *place, uint64_t *size)
+bool cg_image_find_object(const cg_image *image, const char *name, uint64_t *offset, uint64_t *size)
 {
     size_t names_section = 0, found = 0;
     Elf_Data *symbols = find_symbols(image, &names_section);
@@ -170,7 +172,7 @@ bool cg_image_find_object(const cg_image *image, const char *name, uint64_t *pla
             continue;
         const char *its_name = elf_strptr(image->elf, names_section, symbol.st_name);
         if (its_name && strcmp(its_name, name) == 0) {
-            *place = place_of(image, symbol.st_value);
+            *offset = offset_of_address(image, symbol.st_value);
             *size = symbol.st_size;
             found++;
         }
@@ -183,8 +185,8 @@ static bool moves_half(const cg_image *image, uint16_t half)
 {
     enum { OPCODE_MASK = 0x1f800000, MOVE_WIDE = 0x12800000, IMMEDIATE_SHIFT = 5 };
     uint16_t inverted = (uint16_t)~half;
-    for (uint64_t place = 0; is_inside(image, place, 4); place += 4) {
-        uint64_t instruction = cg_image_word(image, place);
+    for (uint64_t offset = 0; is_inside(image, offset, 4); offset += 4) {
+        uint64_t instruction = cg_image_word(image, offset);
         uint16_t immediate = (uint16_t)(instruction >> IMMEDIATE_SHIFT);
         if ((instruction & OPCODE_MASK) == MOVE_WIDE &&
             (immediate == half || immediate == inverted))
@@ -195,10 +197,11 @@ static bool moves_half(const cg_image *image, uint16_t half)
 
 bool cg_image_may_hold_constant(const cg_image *image, uint32_t constant)
 {
-    /* In the code or, where the optimizer has joined it to its neighbours, among the data. */
-    char spelt[sizeof constant];
-    spell_number(image, spelt, constant, sizeof spelt);
-    if (memmem(image->bytes.data, image->bytes.length, spelt, sizeof spelt))
+    /* It may be in the code or, if the optimizer has merged it with other constants, in the data.
+     */
+    char stored[sizeof constant];
+    store_number(image, stored, constant, sizeof stored);
+    if (memmem(image->bytes.data, image->bytes.length, stored, sizeof stored))
         return true;
     if (image->machine == EM_AARCH64 && !image->is_big_endian)
         return moves_half(image, (uint16_t)constant) &&

@@ -1,6 +1,7 @@
-/* libdw's own searches do not serve: dwarf_addrdie needs .debug_aranges, which clang omits, and
- * dwarf_getscopes walks a whole unit for each address. So both have an index here. */
-#include "formats/input/debug_info.h"
+/* We index the units and their scopes ourselves, because libdw's searches are not good enough:
+ * dwarf_addrdie needs .debug_aranges, which clang omits, and dwarf_getscopes walks a whole unit for
+ * each address. */
+#include "formats/native/debug_info.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
@@ -8,7 +9,7 @@
 #include "cg/base/buffer.h"
 #include "cg/base/pool.h"
 
-/* The start of some code of a unit, or of a scope. */
+/* Where an address range of a unit or of a scope starts. */
 typedef struct {
     uint64_t start;
     cg_id owner;
@@ -19,7 +20,7 @@ typedef CG_ARRAY(range) range_list;
 /* A function with code, or an inlined use of one. */
 typedef struct {
     Dwarf_Die die;
-    cg_id host; /* the scope that it is inlined into, or CG_NONE */
+    cg_id parent; /* the scope that it is inlined into, or CG_NONE */
 } scope;
 
 typedef struct {
@@ -111,8 +112,8 @@ static cg_id add_scope(unit *within, scope entry)
     cg_id id = (cg_id)within->scopes.count;
     if ((tag != DW_TAG_subprogram && tag != DW_TAG_inlined_subroutine) ||
         !add_ranges(&within->ranges, &entry.die, id))
-        return entry.host;
-    CG_PUSH(within->scopes, (scope){entry.die, tag == DW_TAG_subprogram ? CG_NONE : entry.host});
+        return entry.parent;
+    CG_PUSH(within->scopes, (scope){entry.die, tag == DW_TAG_subprogram ? CG_NONE : entry.parent});
     return id;
 }
 
@@ -131,7 +132,7 @@ static void index_unit(unit *indexed)
         scope entry = pending.items[--pending.count];
         cg_id inner = add_scope(indexed, entry);
         if (dwarf_siblingof(&entry.die, &next) == 0)
-            CG_PUSH(pending, (scope){next, entry.host});
+            CG_PUSH(pending, (scope){next, entry.parent});
         if (dwarf_child(&entry.die, &next) == 0)
             CG_PUSH(pending, (scope){next, inner});
     }
@@ -146,7 +147,8 @@ static const char *text_of(Dwarf_Die *die, unsigned name)
     return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
 }
 
-/* A relative folder of compilation, as in a distribution's packages, says nothing more. */
+/* Joins a relative path to the folder of compilation. If that is relative too, as in a
+ * distribution's packages, it would add nothing useful. */
 static const char *full_path(cg_debug_info *info, unit *within, const char *path)
 {
     const char *folder = path && path[0] != '/' ? text_of(&within->die, DW_AT_comp_dir) : NULL;
@@ -160,7 +162,8 @@ static const char *full_path(cg_debug_info *info, unit *within, const char *path
     return cg_pool_intern(&info->paths, cg_buffer_span(&info->path));
 }
 
-/* dwarf_decl_file of elfutils 0.188 takes file 0 for none, which in DWARF 5 is the main one. */
+/* We cannot use dwarf_decl_file: in elfutils 0.188 it takes file 0 to mean no file, while in DWARF
+ * 5 that is the main source file. */
 static const char *file_of(Dwarf_Die *die, unsigned name)
 {
     Dwarf_Attribute attribute;
@@ -175,75 +178,76 @@ static const char *file_of(Dwarf_Die *die, unsigned name)
     return dwarf_filesrc(files, index, NULL, NULL);
 }
 
-static cg_place running_place(unit *within, uint64_t address)
+static cg_native_frame running_line(unit *within, uint64_t address)
 {
     Dwarf_Line *row = dwarf_getsrc_die(&within->die, address);
     int line;
     if (!row || dwarf_lineno(row, &line) != 0 || line <= 0)
-        return (cg_place){0};
-    return (cg_place){.file = dwarf_linesrc(row, NULL, NULL), .line = (uint32_t)line};
+        return (cg_native_frame){0};
+    return (cg_native_frame){.file = dwarf_linesrc(row, NULL, NULL), .line = (uint32_t)line};
 }
 
-static cg_place calling_place(Dwarf_Die *inlined)
+static cg_native_frame calling_line(Dwarf_Die *inlined)
 {
     Dwarf_Attribute attribute;
     Dwarf_Word line;
     const char *file = file_of(inlined, DW_AT_call_file);
     if (!file || dwarf_formudata(dwarf_attr(inlined, DW_AT_call_line, &attribute), &line) != 0 ||
         !line || line > UINT32_MAX)
-        return (cg_place){0};
-    return (cg_place){.file = file, .line = (uint32_t)line};
+        return (cg_native_frame){0};
+    return (cg_native_frame){.file = file, .line = (uint32_t)line};
 }
 
-/* Scopes nest, so the one that holds the address is the last to start, or a host of that. */
+/* Scopes nest, so the one that holds the address is the last to start before it, or one of that
+ * scope's ancestors. */
 static cg_id innermost_scope(unit *within, uint64_t address)
 {
     cg_id id = last_owner(&within->ranges, address);
     while (id != CG_NONE && dwarf_haspc(&within->scopes.items[id].die, address) <= 0)
-        id = within->scopes.items[id].host;
+        id = within->scopes.items[id].parent;
     return id;
 }
 
-static void reverse(cg_places *places)
+static void reverse(cg_native_frames *frames)
 {
-    for (size_t low = 0, high = places->count; low + 1 < high; low++, high--) {
-        cg_place first = places->items[low];
-        places->items[low] = places->items[high - 1];
-        places->items[high - 1] = first;
+    for (size_t low = 0, high = frames->count; low + 1 < high; low++, high--) {
+        cg_native_frame first = frames->items[low];
+        frames->items[low] = frames->items[high - 1];
+        frames->items[high - 1] = first;
     }
 }
 
-void cg_debug_info_places(cg_debug_info *info, uint64_t address, cg_places *places)
+void cg_debug_info_frames(cg_debug_info *info, uint64_t address, cg_native_frames *frames)
 {
-    places->count = 0;
+    frames->count = 0;
     cg_id unit_id = info ? last_owner(&info->ranges, address) : CG_NONE;
     if (unit_id == CG_NONE)
         return;
     unit *within = &info->units.items[unit_id];
     if (!within->is_indexed)
         index_unit(within);
-    cg_place place = running_place(within, address);
+    cg_native_frame frame = running_line(within, address);
     for (cg_id id = innermost_scope(within, address); id != CG_NONE;) {
         scope *at = &within->scopes.items[id];
-        place.function = text_of(&at->die, DW_AT_linkage_name);
-        if (!place.function)
-            place.function = text_of(&at->die, DW_AT_name);
-        place.function_file = file_of(&at->die, DW_AT_decl_file);
+        frame.function = text_of(&at->die, DW_AT_linkage_name);
+        if (!frame.function)
+            frame.function = text_of(&at->die, DW_AT_name);
+        frame.function_file = file_of(&at->die, DW_AT_decl_file);
         int first_line;
         if (dwarf_decl_line(&at->die, &first_line) == 0 && first_line > 0)
-            place.function_line = (uint32_t)first_line;
-        CG_PUSH(*places, place);
-        place = calling_place(&at->die);
-        id = at->host;
+            frame.function_line = (uint32_t)first_line;
+        CG_PUSH(*frames, frame);
+        frame = calling_line(&at->die);
+        id = at->parent;
     }
-    if (!places->count && place.file) /* assembly has lines but no functions */
-        CG_PUSH(*places, place);
-    for (size_t i = 0; i < places->count; i++) {
-        cg_place *each = &places->items[i];
+    if (!frames->count && frame.file) /* assembly has lines but no functions */
+        CG_PUSH(*frames, frame);
+    for (size_t i = 0; i < frames->count; i++) {
+        cg_native_frame *each = &frames->items[i];
         each->file = full_path(info, within, each->file);
         /* Neither assembly nor gcc's lambdas say where they are defined. */
         each->function_file =
             each->function_file ? full_path(info, within, each->function_file) : each->file;
     }
-    reverse(places);
+    reverse(frames);
 }

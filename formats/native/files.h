@@ -1,0 +1,20 @@
+/* formats/native/files.h: finds an object's file on this machine, and its separate debug file. */
+#ifndef CG_NATIVE_FILES_H
+#define CG_NATIVE_FILES_H
+
+#include <gelf.h>
+
+#include "formats/native/native.h"
+
+typedef struct {
+    Elf *code, *debug;    /* each is NULL if it was not found */
+    bool has_other_build; /* the file at the object's path has another build id */
+    uint64_t modified_ns; /* when the file at that path was last written, if it is `code` */
+} cg_object_files;
+
+/* Looks at the path and then in the cache. The debug file is found by build id, or else by
+ * .gnu_debuglink. Release the result with cg_object_files_close. */
+cg_object_files cg_object_files_find(cg_object_name name);
+void cg_object_files_close(cg_object_files *files);
+
+#endif

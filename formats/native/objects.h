@@ -1,0 +1,36 @@
+/* formats/native/objects.h: a closer look at an object, for a reader that has to check the names
+ * that a profiler printed, or to explain why there are no source lines. */
+#ifndef CG_NATIVE_OBJECTS_H
+#define CG_NATIVE_OBJECTS_H
+
+#include "cg/base/error.h"
+#include "formats/native/debug_info.h"
+#include "formats/native/symbols.h"
+
+/* Each is read when it is first asked for, and belongs to the object. The second may be NULL. */
+const cg_elf_symbols *cg_object_symbols(cg_object *object);
+cg_debug_info *cg_object_debug_info(cg_object *object);
+
+/* Whether an object can give source lines, and if not, why. */
+typedef enum {
+    CG_OBJECT_USABLE,
+    CG_OBJECT_MISSING, /* or not an ELF file */
+    CG_OBJECT_CHANGED, /* it is not the build that was profiled */
+    CG_OBJECT_NEWER,   /* it was written after the profile, which gives no build id for it */
+    CG_OBJECT_WITHOUT_DEBUG_INFO,
+    CG_OBJECT_CONDITIONS
+} cg_object_condition;
+
+cg_object_condition cg_object_check(cg_object *object, const char *profile_path);
+
+typedef struct {
+    const char *path;
+    cg_object_condition condition;
+} cg_object_report;
+
+/* Adds one note for each condition but CG_OBJECT_USABLE, which names the objects that are in it.
+ * Sorts the reports. `advice_if_newer` says how to get a profile that has build ids. */
+void cg_note_unusable_objects(cg_notes *notes, cg_object_report *reports, size_t count,
+                              const char *advice_if_newer);
+
+#endif

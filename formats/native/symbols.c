@@ -1,0 +1,73 @@
+#include "formats/native/symbols.h"
+
+/* Functions written in assembly often have no type, so any label in a code section counts. Labels
+ * that start with $ do not: ARM and RISC-V use them to mark the instruction set. */
+static bool is_code(Elf *file, const GElf_Sym *symbol, const char *name)
+{
+    int type = GELF_ST_TYPE(symbol->st_info);
+    GElf_Shdr section;
+    if (!name || !name[0] || symbol->st_shndx == SHN_UNDEF)
+        return false;
+    return type == STT_FUNC || type == STT_GNU_IFUNC ||
+           (type == STT_NOTYPE && name[0] != '$' &&
+            gelf_getshdr(elf_getscn(file, symbol->st_shndx), &section) &&
+            section.sh_flags & SHF_EXECINSTR);
+}
+
+static void add_symbols(cg_elf_symbols *symbols, Elf *file)
+{
+    GElf_Ehdr about;
+    if (!gelf_getehdr(file, &about))
+        return;
+    uint64_t thumb_bit = about.e_machine == EM_ARM;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file, section));) {
+        GElf_Shdr header;
+        if (!gelf_getshdr(section, &header) ||
+            (header.sh_type != SHT_SYMTAB && header.sh_type != SHT_DYNSYM))
+            continue;
+        Elf_Data *table = elf_getdata(section, NULL);
+        GElf_Sym symbol;
+        for (int i = 0; gelf_getsym(table, i, &symbol); i++) {
+            const char *name = elf_strptr(file, header.sh_link, symbol.st_name);
+            if (is_code(file, &symbol, name))
+                CG_PUSH(*symbols,
+                        (cg_elf_symbol){name, symbol.st_value & ~thumb_bit, symbol.st_size});
+        }
+    }
+}
+
+static int compare_symbols(const void *first, const void *second)
+{
+    const cg_elf_symbol *a = first, *b = second;
+    if (a->start != b->start)
+        return CG_COMPARE(a->start, b->start);
+    if (a->size != b->size)
+        return CG_COMPARE(a->size, b->size);
+    int order = CG_COMPARE(strspn(b->name, "_"), strspn(a->name, "_"));
+    if (!order)
+        order = CG_COMPARE(strlen(b->name), strlen(a->name));
+    return order ? order : strcmp(b->name, a->name);
+}
+
+cg_elf_symbols cg_elf_symbols_read(const cg_object_files *files)
+{
+    cg_elf_symbols symbols = {0};
+    add_symbols(&symbols, files->code);
+    add_symbols(&symbols, files->debug);
+    cg_sort(symbols.items, symbols.count, sizeof(cg_elf_symbol), compare_symbols);
+    return symbols;
+}
+
+const cg_elf_symbol *cg_elf_symbols_find(const cg_elf_symbols *symbols, uint64_t address)
+{
+    size_t low = 0, high = symbols->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (symbols->items[middle].start <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const cg_elf_symbol *last = low ? &symbols->items[low - 1] : NULL;
+    return last && address - last->start < CG_MAX(last->size, 1) ? last : NULL;
+}

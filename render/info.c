@@ -46,8 +46,7 @@ static void write_metrics(const cg_graph *graph, FILE *out)
     for (size_t i = 0; i < metrics.count; i++) {
         const cg_metric *metric = &graph->profile->metrics.items[metrics.items[i]];
         cg_grid_add_cell(&grid, metric->name);
-        cg_grid_add_cell(&grid,
-                         cg_amount_grouped(metric->total, (cg_scale){metric->fractional, 1}).text);
+        cg_grid_add_cell(&grid, cg_amount_grouped(metric->total, cg_metric_scale(metric)).text);
         cg_grid_add_cell(&grid, metric->unit);
     }
     free(metrics.items);
@@ -103,8 +102,7 @@ static void add_metrics_json(cg_json_text *json, const cg_profile *profile)
         cg_json_open_line(json, "  ", NULL, '{');
         cg_json_add_text(json, "name", metric->name);
         cg_json_add_text(json, "unit", metric->unit);
-        cg_json_add_figure(json, "total", cg_exact(metric->total),
-                           (cg_scale){metric->fractional, 1});
+        cg_json_add_figure(json, "total", cg_exact(metric->total), cg_metric_scale(metric));
         cg_json_close(json, '}');
     }
     cg_json_close(json, ']');

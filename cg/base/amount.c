@@ -112,13 +112,13 @@ cg_amount cg_amount_grouped(cg_cost cost, cg_scale scale)
 static const char *const times[] = {"ns", "\xc2\xb5s", "ms", "s", NULL};
 static const char *const sizes[] = {"bytes", "kB", "MB", "GB", "TB", NULL};
 
-cg_prefixes cg_prefixes_of(const char *unit_name)
+cg_prefixes cg_prefixes_of(const char *unit_name, cg_scale scale)
 {
     const cg_unit *unit = cg_unit_is_count(unit_name) ? NULL : cg_unit_find(cg_span_of(unit_name));
     if (unit && unit->dimension == CG_DIMENSION_TIME)
         return (cg_prefixes){(double)unit->size, times};
-    if (unit && unit->dimension == CG_DIMENSION_TICKS)
-        return (cg_prefixes){1e7, times};
+    if (unit && unit->dimension == CG_DIMENSION_TICKS && scale.tick_ns)
+        return (cg_prefixes){(double)scale.tick_ns, times};
     if (unit && unit->dimension == CG_DIMENSION_MEMORY)
         return (cg_prefixes){(double)unit->size, sizes};
     return (cg_prefixes){0};
@@ -139,7 +139,7 @@ cg_amount cg_amount_readable(cg_cost cost, cg_scale scale, const char *unit)
 {
     if (!cost)
         return (cg_amount){"0"};
-    cg_prefixes prefixes = cg_prefixes_of(unit);
+    cg_prefixes prefixes = cg_prefixes_of(unit, scale);
     if (prefixes.names)
         return with_prefix(cg_amount_value(cost, scale) * prefixes.size, prefixes.names);
     cg_amount amount = cg_amount_grouped(cost, scale);

@@ -9,9 +9,10 @@
 typedef struct {
     bool fractional;    /* stored in billionths */
     long double factor; /* 1, except for a mean of runs or a normalized base */
+    uint64_t tick_ns;   /* the length of a tick, if the unit is ticks and we know it; else 0 */
 } cg_scale;
 
-#define CG_SCALE_WHOLE ((cg_scale){false, 1})
+#define CG_SCALE_WHOLE ((cg_scale){.factor = 1})
 
 /* Returned by value, so `printf("%s", cg_amount_exact(cost, scale).text)` needs no buffer. */
 typedef struct {
@@ -39,7 +40,7 @@ typedef struct {
     const char *const *names;
 } cg_prefixes;
 
-cg_prefixes cg_prefixes_of(const char *unit);
+cg_prefixes cg_prefixes_of(const char *unit, cg_scale scale);
 
 /* For people, with its unit: "1.67 s", "245 MB". A plain count is "1,234". The unit must be
  * clean. */

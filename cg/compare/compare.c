@@ -209,18 +209,19 @@ void cg_compare_measure(cg_graph *graph, cg_runs *runs, cg_compare_options optio
     const cg_metric *base = &runs->base;
     cg_comparison *comparison = graph->comparison =
         cg_allocate(1, sizeof *comparison + graph->nodes.count * sizeof(cg_change));
-    *comparison = (cg_comparison){.base = base,
-                                  .base_total = base->total,
-                                  .scale = {base->fractional, 1.0L / runs->base_count},
-                                  .base_runs = runs->base_count,
-                                  .new_runs = graph->profile->runs,
-                                  .normalized = options.normalize,
-                                  .is_measured = is_measured(runs)};
+    *comparison =
+        (cg_comparison){.base = base,
+                        .base_total = base->total,
+                        .scale = {base->fractional, 1.0L / runs->base_count, base->tick_ns},
+                        .base_runs = runs->base_count,
+                        .new_runs = graph->profile->runs,
+                        .normalized = options.normalize,
+                        .is_measured = is_measured(runs)};
     comparison->tested = options.test_noise && comparison->is_measured && base->total;
     graph->scale.factor = 1.0L / comparison->new_runs;
     if (options.normalize && base->total)
         comparison->scale.factor = cg_amount_value(graph->total, graph->scale) /
-                                   cg_amount_value(base->total, (cg_scale){base->fractional, 1});
+                                   cg_amount_value(base->total, cg_metric_scale(base));
     comparison->total_percent =
         cg_change_percent(graph, cg_exact(base->total), cg_exact(graph->total));
 

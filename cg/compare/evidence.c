@@ -68,7 +68,7 @@ static const cg_metric *metric_of(const cg_profile *run)
 
 static double amount_of(const cg_metric *metric)
 {
-    return (double)cg_amount_value(metric->total, (cg_scale){metric->fractional, 1});
+    return (double)cg_amount_value(metric->total, cg_metric_scale(metric));
 }
 
 /* 0 if the run was not sampled. */

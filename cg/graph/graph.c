@@ -19,7 +19,7 @@ static cg_graph *new_empty_graph(const cg_profile *profile, const cg_graph_optio
     graph->noun = profile->noun;
     graph->shows_found_files = options->shows_found_files;
     graph->total = metric->total;
-    graph->scale = (cg_scale){metric->fractional, 1};
+    graph->scale = cg_metric_scale(metric);
     graph->node_of = cg_resize(NULL, profile->copies.count, sizeof(cg_id));
     if (cg_profile_is_tree(profile))
         graph->tree = cg_tree_new(profile);

@@ -26,6 +26,10 @@ bool cg_profiles_agree(const cg_profile *first, const cg_profile *second, cg_err
                        shared != CG_NONE && shared != second->default_metric
                            ? "; choose one with -metric"
                            : "");
+    if (ours->tick_ns && theirs->tick_ns && ours->tick_ns != theirs->tick_ns)
+        return cg_fail(err, NULL, 0, "expected ticks of %s, found ticks of %s",
+                       cg_amount_readable(ours->tick_ns, CG_SCALE_WHOLE, "ns").text,
+                       cg_amount_readable(theirs->tick_ns, CG_SCALE_WHOLE, "ns").text);
     if ((first->stack_rule == CG_STACK_NONE) != (second->stack_rule == CG_STACK_NONE))
         return cg_fail(err, NULL, 0, "one profile has stack costs and the other has none");
     return true;
@@ -60,6 +64,7 @@ static void keep_shared_metrics(cg_profile *sum, const cg_profile *run)
         const cg_metric *theirs = &run->metrics.items[match[id]];
         bool counts_alike = ours.samples != CG_NONE && match[ours.samples] == theirs->samples;
         ours.samples = counts_alike ? new_ids[ours.samples] : CG_NONE;
+        ours.tick_ns = ours.tick_ns ? ours.tick_ns : theirs->tick_ns;
         ours.sample_size = CG_MAX(ours.sample_size, theirs->sample_size);
         ours.noise = CG_MAX(ours.noise, theirs->noise);
         ours.hidden |= theirs->hidden;

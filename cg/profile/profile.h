@@ -10,6 +10,7 @@
 #ifndef CG_PROFILE_H
 #define CG_PROFILE_H
 
+#include "cg/base/amount.h"
 #include "cg/base/buffer.h"
 #include "cg/base/cost.h"
 #include "cg/base/pool.h"
@@ -178,6 +179,7 @@ typedef struct {
      * unit (never billionths), such as 524288 for a heap sampled every 512 KiB. 0 if that is
      * unknown, or costs are not sampled. Of several runs the largest is kept. */
     double sample_size;
+    uint64_t tick_ns; /* the length of a tick, if the unit is ticks and the file says; else 0 */
     cg_noise_kind noise;
     cg_cost total;    /* what percentages divide by; may exceed the sum of `self` */
     cg_cost gc_total; /* the part of it spent collecting garbage, where that is kept apart */
@@ -186,6 +188,11 @@ typedef struct {
     cg_column arc;  /* by arc: the inclusive cost of its calls. No values: arcs have no weight */
     cg_column site; /* by site: self cost, or the inclusive cost of its calls */
 } cg_metric;
+
+static inline cg_scale cg_metric_scale(const cg_metric *metric)
+{
+    return (cg_scale){.fractional = metric->fractional, .factor = 1, .tick_ns = metric->tick_ns};
+}
 
 typedef struct {
     const char *key;

@@ -251,6 +251,7 @@ cg_profile *cg_profile_new_like(const cg_profile *source)
                                               .hidden = metric->hidden,
                                               .samples = metric->samples,
                                               .sample_size = metric->sample_size,
+                                              .tick_ns = metric->tick_ns,
                                               .noise = metric->noise});
     }
     for (size_t i = 0; i < source->caveats.count; i++)

@@ -1,5 +1,7 @@
 #include "cg/profile/sampling.h"
 
+#include "cg/base/unit.h"
+
 #include "cg/profile/same_stacks.h"
 
 enum {
@@ -10,14 +12,11 @@ enum {
 
 bool cg_metric_is_measured(const cg_metric *metric)
 {
-    static const char *const varying_units[] = {"ns",      "10ns",  "us",     "ms",
-                                                "seconds", "ticks", "cycles", "permille"};
     if (metric->noise != CG_NOISE_BY_UNIT)
         return metric->noise == CG_NOISE_MEASURED;
-    for (size_t i = 0; i < CG_COUNT(varying_units); i++) {
-        if (strcmp(metric->unit, varying_units[i]) == 0)
-            return true;
-    }
+    const cg_unit *unit = cg_unit_find(cg_span_of(metric->unit));
+    if (unit && unit->dimension != CG_DIMENSION_MEMORY)
+        return true;
     return metric->samples != CG_NONE || metric->sample_size > 0 || metric->fractional;
 }
 

@@ -164,7 +164,7 @@ static void finish_export(cg_folded_remarks *remarks)
 {
     cg_profile *profile = remarks->reading->profile;
     const cg_metric *metric = &profile->metrics.items[0];
-    cg_scale scale = {metric->fractional, 1};
+    cg_scale scale = cg_metric_scale(metric);
     profile->runs = (size_t)CG_MIN(CG_MAX(remarks->runs, 1), UINT32_MAX);
     if (cg_amount_value(metric->total, scale) < remarks->stated_total * (1 - 1e-12L))
         cg_reading_warn_cut(remarks->reading, 0,

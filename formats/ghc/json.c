@@ -24,6 +24,7 @@ typedef struct {
     CG_ARRAY(node) nodes; /* parents first */
     cg_id open;           /* the innermost node that is being read */
     size_t depth;
+    uint64_t tick_us;
 } document_reader;
 
 static bool store_program(cg_json *json, cg_span text, void *target)
@@ -89,6 +90,7 @@ static const cg_json_shape child = {
     .recursive = true};
 static const cg_json_shape members[] = {
     {"program", CG_JSON_STRING, .store = store_program},
+    CG_JSON_COUNT("tick_interval", document_reader, tick_us),
     {"cost_centres", CG_JSON_ARRAY, .inside = &centre_shape},
     {"profile", CG_JSON_OBJECT, .inside = node_members, .open = open_node, .close = close_node,
      .relocate = current_node},
@@ -122,6 +124,8 @@ bool cg_ghc_read_json(cg_reading *reading)
     bool ok =
         cg_json_read(&json, &document) &&
         (reader.nodes.count || cg_reading_fail(reading, "expected the member profile, found none"));
+    if (reader.tick_us <= UINT32_MAX)
+        reading->profile->metrics.items[CG_GHC_TICKS].tick_ns = reader.tick_us * 1000;
     cg_id_table places = cg_id_table_new(reader.centres.count);
     for (cg_id i = 0; i < reader.centres.count; i++)
         cg_id_table_put(&places, reader.centres.items[i].id, i);

@@ -28,6 +28,20 @@ static cg_cost number_with_commas(cg_span text)
     return value;
 }
 
+/* Reads the end of "(1275 ticks @ 1000 us, 1 processor)"; older reports say "@ 20 ms". Returns 0 if
+ * the line gives no length. */
+static uint64_t tick_length_ns(cg_span line)
+{
+    cg_span before, length;
+    uint64_t count;
+    if (!cg_span_cut(line, "@ ", &before, &length) || !cg_span_take_u64(&length, &count) ||
+        count > UINT32_MAX)
+        return 0;
+    if (cg_span_starts(length, " us"))
+        return count * cg_unit_nanoseconds("us");
+    return cg_span_starts(length, " ms") ? count * cg_unit_nanoseconds("ms") : 0;
+}
+
 static bool read_header(report *reader)
 {
     cg_profile *profile = reader->reading->profile;
@@ -35,6 +49,7 @@ static bool read_header(report *reader)
         cg_span text = cg_span_trim(line);
         if (cg_span_starts(text, "total time") && cg_span_cut(text, "(", &before, &after)) {
             reader->totals[CG_GHC_TICKS] = number_with_commas(after);
+            profile->metrics.items[CG_GHC_TICKS].tick_ns = tick_length_ns(after);
         } else if (cg_span_starts(text, "total alloc") && cg_span_cut(text, "=", &before, &after)) {
             reader->totals[CG_GHC_ALLOC] = number_with_commas(cg_span_trim(after));
         } else if (cg_span_find(text, " +RTS")) {

@@ -4,6 +4,8 @@
 
 #include <inttypes.h>
 
+enum { MLTON_TICK_NS = 10000000 }; /* MLton's timer ticks 100 times a second */
+
 typedef struct {
     const char *name, *unit;
     bool is_sampled;
@@ -136,6 +138,7 @@ static bool add_counters(cg_profile *profile, const mlmon *run, bool apply)
         metric->gc_total += run->totals[1];
         metric->name = run->kind->name;
         metric->unit = run->kind->unit;
+        metric->tick_ns = strcmp(metric->unit, "ticks") == 0 ? MLTON_TICK_NS : 0;
         metric->samples = run->kind->is_sampled ? 0 : CG_NONE;
         profile->has_gc = run->has_stacks;
         profile->stack_rule = run->has_stacks ? CG_STACK_RECORDED : CG_STACK_NONE;

@@ -87,9 +87,9 @@ static void add_scale(cg_json_text *json, const char *key, const cg_profile *pro
     cg_json_close(json, '}');
 }
 
-static void add_unit(cg_json_text *json, const char *unit)
+static void add_unit(cg_json_text *json, const char *unit, cg_scale scale)
 {
-    cg_prefixes prefixes = cg_prefixes_of(unit);
+    cg_prefixes prefixes = cg_prefixes_of(unit, scale);
     cg_json_add_text(json, "unit", unit);
     cg_json_add_flag(json, "isCount", cg_unit_is_count(unit));
     if (!prefixes.names)
@@ -143,7 +143,7 @@ void cg_html_add_header(cg_json_text *json, const cg_view *view, const cg_style 
                      style->sort == CG_SORT_STACK && graph->has_stack ? "stack" : "self");
     cg_json_add_flag(json, "isInverted", style->invert);
     cg_json_add_count(json, "precision", (uint64_t)style->precision);
-    add_unit(json, graph->unit);
+    add_unit(json, graph->unit, graph->scale);
     add_abilities(json, graph, style);
     add_notes(json, graph, style);
     add_command(json, &style->command, profile);

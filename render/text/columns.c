@@ -22,7 +22,8 @@ static const char **field_values(const cg_graph *graph, size_t field, cg_pool *t
 
 static const char **metric_values(const cg_graph *graph, cg_id metric, cg_pool *texts)
 {
-    cg_scale scale = {graph->profile->metrics.items[metric].fractional, graph->scale.factor};
+    cg_scale scale = cg_metric_scale(&graph->profile->metrics.items[metric]);
+    scale.factor = graph->scale.factor;
     cg_costs *costs = cg_measure_costs(graph, metric);
     const char **values = CG_NEW(const char *, graph->nodes.count);
     for (size_t i = 0; i < graph->nodes.count; i++)

@@ -48,11 +48,10 @@ static const struct {
 
 static quantity quantity_of(const char *unit_name, cg_scale scale)
 {
-    (void)scale;
     const cg_unit *unit = cg_unit_find(cg_span_of(unit_name));
     if (!unit)
         return cg_unit_is_count(unit_name) ? COUNT : OTHER;
-    if (unit->dimension == CG_DIMENSION_TIME || unit->dimension == CG_DIMENSION_TICKS)
+    if (unit->dimension == CG_DIMENSION_TIME || scale.tick_ns)
         return TIME;
     return unit->dimension == CG_DIMENSION_MEMORY ? MEMORY : OTHER;
 }

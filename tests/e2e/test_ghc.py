@@ -45,6 +45,21 @@ class Ghc(Case):
         go = nodes_by_name(self.view(self.write("old.prof", text)))["go"]
         self.assertEqual((go["stack"], go["calls"]), (1001, 7))
 
+    def test_a_tick_lasts_as_long_as_the_report_says(self):
+        self.assertEqual(self.output(EXACT).splitlines()[0], "1.27 s of CPU time")
+        for length, total in ("500 us", "500 ms of CPU time"), ("20 ms", "20.0 s of CPU time"):
+            file = self.write("app.prof", SHARES.replace("1000 us", length))
+            self.assertEqual(self.output(file).splitlines()[0], total)
+        self.assertIn(
+            "expected ticks of 1.00 ms, found ticks of 20.0 ms", self.refusal(EXACT, file)
+        )
+
+    def test_json_may_state_the_length_of_a_tick(self):
+        text = (FIXTURES / "ghc/small.json").read_text()
+        self.assertEqual(self.output(self.write("a", text)).splitlines()[0], "10 ticks")
+        text = text.replace("{", '{"tick_interval": 2000,', 1)
+        self.assertEqual(self.output(self.write("b", text)).splitlines()[0], "20.0 ms of CPU time")
+
     def test_json(self):
         nodes = nodes_by_name(self.view(FIXTURES / "ghc/small.json"))
         self.assertEqual(

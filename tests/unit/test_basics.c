@@ -14,7 +14,8 @@ static cg_amount parsed(const char *text)
         return (cg_amount){"bad"};
     if (!cg_decimal_to_billionths(number, &cost))
         return cg_amount_exact(number.whole, CG_SCALE_WHOLE);
-    return number.negative ? (cg_amount){"negative"} : cg_amount_exact(cost, (cg_scale){true, 1});
+    return number.negative ? (cg_amount){"negative"}
+                           : cg_amount_exact(cost, (cg_scale){.fractional = true, .factor = 1});
 }
 
 TEST(decimals_are_read_exactly_and_rounded_to_billionths)
@@ -44,8 +45,9 @@ TEST(decimals_are_read_exactly_and_rounded_to_billionths)
 TEST(amounts_are_written_for_people)
 {
     ASSERT_TEXT(cg_amount_grouped(1234567, CG_SCALE_WHOLE).text, "1,234,567");
-    ASSERT_TEXT(cg_amount_grouped(1234500000000, (cg_scale){true, 1}).text, "1,234.5");
-    ASSERT_TEXT(cg_amount_exact(10, (cg_scale){false, 1.0L / 3}).text, "3.333");
+    ASSERT_TEXT(cg_amount_grouped(1234500000000, (cg_scale){.fractional = true, .factor = 1}).text,
+                "1,234.5");
+    ASSERT_TEXT(cg_amount_exact(10, (cg_scale){.factor = 1.0L / 3}).text, "3.333");
     ASSERT_TEXT(cg_amount_readable(1665788455, CG_SCALE_WHOLE, "ns").text, "1.67 s");
     ASSERT_TEXT(cg_amount_readable(999700, CG_SCALE_WHOLE, "bytes").text, "1.00 MB");
     ASSERT_TEXT(cg_amount_readable(1200, CG_SCALE_WHOLE, "count").text, "1,200");

@@ -199,12 +199,15 @@ static double loss_without(cg_chooser *c, cg_id node)
     return cg_ranking_loss_without(c->by_cost, node);
 }
 
-/* Removes the function in the middle of a false route, unless one at its ends tells much less. */
+/* Removes the function in the middle of a false route, unless one at its ends tells much less. A
+ * required one is split by caller, so an end that earns its box is not given up for it. */
 static bool mend(cg_chooser *c, cg_route route)
 {
     bool is_required = cg_ranking_requires(c->by_cost, route.middle);
     bool has_changed = c->by_change && cg_ranking_requires(c->by_change, route.middle);
     double least = has_changed ? INFINITY : cg_ranking_loss_without(c->by_cost, route.middle) / 2;
+    if (is_required && !c->graph->comparison)
+        least = fmin(least, LEAST_GAIN);
     cg_id ends[] = {route.last, route.first}, removed = has_changed ? CG_NONE : route.middle;
     for (size_t i = 0; i < CG_COUNT(ends); i++) {
         double loss = loss_without(c, ends[i]);
@@ -294,6 +297,7 @@ cg_view *cg_choose_nodes(const cg_view *selection, size_t count)
     const cg_graph *graph = selection->graph;
     cg_chooser *c = cg_chooser_new(selection, count);
     cg_id *hottest = cg_ids_in_order(graph->nodes.count, hottest_first, graph);
+    c->by_cost->least_gain = 0; /* the count is fixed, so any gain is better than none */
     do
         draw_best(c, count - CG_MIN(c->split_count, count));
     while (mend_a_false_route(c));

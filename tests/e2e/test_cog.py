@@ -1,22 +1,8 @@
 """The Pharo VM's JIT event log."""
 
+from jit_logs import collected, jitted, row
 from summaries import corpus_facts, first_column, summaries
 from support import EXAMPLES, FIXTURES, Case, needs_corpus, nodes_by_name
-
-START = 3792822800000000
-
-
-def row(event, time, *fields):
-    spelt = (f'"{field}"' if isinstance(field, str) else str(field) for field in fields)
-    return ",".join([f'"{event}"', str(START + time), *spelt]) + "\n"
-
-
-def jitted(time, class_name="A", selector="f"):
-    return row("methodJitted", time, class_name, selector)
-
-
-def collected(time, *count, class_name="A", selector="f"):
-    return row("methodCollected", time, class_name, selector, *count)
 
 
 class Log(Case):

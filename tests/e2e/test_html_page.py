@@ -4,6 +4,7 @@ import re
 from urllib.parse import quote
 
 from browser import DESKTOP, PHONE, STACKS, BrowserCase, Keys
+from picture import DISPATCHED
 from support import EXAMPLES
 
 CYCLE = """events: Ir
@@ -68,6 +69,19 @@ class Page(BrowserCase):
         self.assertEqual(self.neighbours("outgoing"), [("lex", "20.0%"), ("alloc", "3.0%")])
         self.assertEqual(self.texts("g.selected > title"), ["parse"])
         self.assertEqual(len(self.texts("g.edge.near")), 3)
+
+    def test_each_box_of_a_split_function_stands_for_the_function(self):
+        self.open_stacks(DISPATCHED)
+        parts = [box for box in self.texts("g.node > title") if box.startswith("each@")]
+        self.assertEqual(len(parts), 2)
+        for part in parts:
+            self.select("main")
+            self.drawn(part).click()
+            self.assert_selected("each")
+            self.assertEqual(self.texts("g.selected > title"), parts)
+            self.assertEqual(len(self.texts("g.edge.near")), 4)
+        self.search("each")
+        self.assertEqual(self.texts("g.node:not(.faded) > title"), parts)
 
     def test_history_and_links(self):
         self.open_stacks()

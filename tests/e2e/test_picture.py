@@ -1,114 +1,22 @@
-"""SVG, PNG and PDF. Positions vary with Graphviz's version, so these tests check properties."""
+"""What the boxes, arrows and legend of a picture say."""
 
-import itertools
-import random
-import re
-import shutil
-import struct
-import unittest
-import xml.etree.ElementTree as ET
-
-from support import CORPUS, EXAMPLES, FIXTURES, Case, needs_corpus
-
-SVG = "{http://www.w3.org/2000/svg}"
-HREF = "{http://www.w3.org/1999/xlink}href"
-MLTON = (EXAMPLES / "mlton/sources.txt", EXAMPLES / "mlton/mlmon.out")
-PSTATS = EXAMPLES / "pstats/docs.pstats"
-SMALL = "main;parse;lex 30\nmain;parse 10\nmain;walk;walk;emit 57\nmain;emit 3\n"
-
-
-def lines_of(element):
-    return ["".join(text.itertext()) for text in element.iter(SVG + "text")]
-
-
-def fill_of(node):
-    return node.find(f".//{SVG}rect").get("fill")
-
-
-def outline_of(node):
-    return float(node.find(f".//{SVG}rect").get("stroke-width"))
-
-
-def pen_of(edge):
-    return float(edge.find(f".//{SVG}path").get("stroke-width"))
-
-
-def is_dashed(edge):
-    return edge.find(f".//{SVG}path").get("stroke-dasharray") is not None
-
-
-def box_of(node):
-    rect = node.find(f".//{SVG}rect")
-    x, y, width, height = (float(rect.get(key)) for key in ("x", "y", "width", "height"))
-    return x, y, x + width, y + height
-
-
-def points_of(edge):
-    """The ends of its curves, then the tip of its arrow."""
-
-    def pairs(tag, key):
-        numbers = re.findall(r"-?[\d.]+", edge.find(f".//{SVG}{tag}").get(key))
-        return list(zip(map(float, numbers[::2]), map(float, numbers[1::2]), strict=True))
-
-    return [*pairs("path", "d")[::3], pairs("polygon", "points")[1]]
-
-
-def depth_in(box, point):
-    """Negative outside."""
-    return min(point[0] - box[0], box[2] - point[0], point[1] - box[1], box[3] - point[1])
-
-
-def random_stacks(functions, stacks, depth):
-    dice = random.Random(1)
-    return "".join(
-        "main;" + ";".join(f"f{dice.randrange(functions)}" for _ in range(depth)) + f" {i + 1}\n"
-        for i in range(stacks)
-    )
-
-
-class Picture:
-    def __init__(self, done):
-        self.source, self.notes = done.stdout, done.stderr
-        self.root = ET.fromstring(self.source)
-        self.width = float(self.root.get("width").removesuffix("pt"))
-        self.nodes, self.edges = self.groups("node"), self.groups("edge")
-        self.legend = " ".join(
-            line for group in self.root.iterfind("*[@class='legend']") for line in lines_of(group)
-        )
-
-    def groups(self, kind):
-        found = self.root.iterfind(f".//*[@class='{kind}']")
-        return {group.findtext(SVG + "title"): group for group in found}
-
-
-class PictureCase(Case):
-    def draw(self, *arguments, stacks=""):
-        inputs = [self.write("in.folded", stacks)] if stacks else []
-        return Picture(self.run_program("-T", "svg", *arguments, *inputs))
-
-    def assert_edges_join_boxes(self, picture):
-        boxes = {name: box_of(node) for name, node in picture.nodes.items()}
-        for tail, head in itertools.permutations(boxes, 2):
-            if f"{tail}->{head}" in picture.edges:
-                points = points_of(picture.edges[f"{tail}->{head}"])
-                self.assertAlmostEqual(depth_in(boxes[tail], points[0]), 0, delta=3)
-                self.assertAlmostEqual(depth_in(boxes[head], points[-1]), 0, delta=3)
-                self.assertLess(max(depth_in(b, p) for b in boxes.values() for p in points), 3)
-
-    def assert_legible(self, *arguments, width=800):
-        picture = self.draw(*arguments)
-        self.assertLessEqual(picture.width, width)
-        for text in picture.root.iter(SVG + "text"):
-            self.assertGreaterEqual(float(text.get("font-size")), 10)
-        for a, b in itertools.combinations(map(box_of, picture.nodes.values()), 2):
-            self.assertFalse(a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3])
-        labels = [tuple(lines_of(node)) for node in picture.nodes.values()]
-        self.assertEqual(len(set(labels)), len(labels))
-        costs = {node["id"]: node["self"] or 0 for node in self.view(*arguments)["nodes"]}
-        hottest = [cost for cost in sorted(costs.values(), reverse=True)[:3] if cost]
-        shown = sorted((costs[name] for name in picture.nodes), reverse=True)
-        self.assertEqual(shown[: len(hottest)], hottest)
-        return picture
+from picture import (
+    MLTON,
+    PSTATS,
+    SMALL,
+    SVG,
+    TINYC,
+    PictureCase,
+    bar_of,
+    box_of,
+    is_dashed,
+    lines_of,
+    outline_of,
+    pen_of,
+    points_of,
+    tooltip_of,
+)
+from support import EXAMPLES
 
 
 class Drawing(PictureCase):
@@ -117,11 +25,11 @@ class Drawing(PictureCase):
         self.assertEqual(
             {name: lines_of(node) for name, node in picture.nodes.items()},
             {
-                "main": ["main", "100.0%"],
-                "parse": ["parse", "40.0% · self 10.0%"],
-                "lex": ["lex", "self 30.0%"],
-                "walk": ["walk", "57.0%"],
-                "emit": ["emit", "self 60.0%"],
+                "main": ["main", "100%"],
+                "parse": ["parse", "40% · self 10%"],
+                "lex": ["lex", "self 30%"],
+                "walk": ["walk", "57%"],
+                "emit": ["emit", "self 60%"],
             },
         )
         self.assertGreater(outline_of(picture.nodes["lex"]), 2 * outline_of(picture.nodes["main"]))
@@ -130,20 +38,20 @@ class Drawing(PictureCase):
             {"main->parse", "parse->lex", "main->walk", "walk->walk", "walk->emit", "main->emit"},
         )
         self.assertLess(box_of(picture.nodes["walk"])[3], box_of(picture.nodes["emit"])[1])
-        self.assertIn("5 functions, accounting for 100% of the run · 6 edges", picture.legend)
+        self.assertEqual(picture.legend_lines[1], "100 samples · 5 functions")
         self.assertIn("recursive", picture.legend)
         self.assertEqual(picture.notes, "")
 
     def test_a_selection_has_dashes_and_whole_run_figures(self):
         picture = self.draw("-keep", "(or main lex)", stacks=SMALL)
         self.assertTrue(is_dashed(picture.edges["main->lex"]))
-        self.assertIn("via hidden functions", picture.legend)
-        self.assertIn("Figures cover the whole run", picture.legend)
+        self.assertIn("via functions not shown", picture.legend)
+        self.assertIn("figures cover the whole run", picture.legend)
 
     def test_an_empty_selection_says_so(self):
         picture = self.draw("-keep", "(not all)", stacks=SMALL)
         self.assertEqual(picture.nodes, {})
-        self.assertIn("0 functions selected", picture.legend)
+        self.assertIn("0 selected functions", picture.legend)
 
     def test_a_flat_profile_wraps(self):
         name = self.write("flat.folded", "".join(f"function_{i} {i + 50}\n" for i in range(25)))
@@ -160,7 +68,7 @@ class Drawing(PictureCase):
 
     def test_a_cost_too_small_to_show_is_not_zero(self):
         picture = self.draw(stacks="main;big 99999\nmain;tiny 1\n")
-        self.assertEqual(lines_of(picture.nodes["tiny"]), ["tiny", "self <0.1%"])
+        self.assertEqual(lines_of(picture.nodes["tiny"]), ["tiny", "<0.1%"])
 
     def test_an_address_loses_its_zeros(self):
         picture = self.draw("-names", "raw", stacks="0x000000000001ab70;0x0000 1\n")
@@ -185,32 +93,12 @@ class Drawing(PictureCase):
     def test_a_split_node_says_which_it_is(self):
         picture = self.draw("-split", "emit", stacks=SMALL)
         labels = [lines_of(node) for node in picture.nodes.values()]
-        self.assertIn(["emit", "from walk", "self 57.0%"], labels)
-
-    def test_containment_is_never_a_call(self):
-        picture = self.draw(EXAMPLES / "cog/cogEvents.csv")
-        self.assertIn("contains", picture.legend)
-        self.assertNotRegex(picture.source, r"Call graph|callees| calls ")
-        self.assertGreater(sum(">>" in name for name in picture.nodes), len(picture.nodes) / 2)
-
-    def test_a_class_is_drawn_only_to_gather_methods(self):
-        picture = self.draw(EXAMPLES / "cog/cogEvents.csv")
-        tails = [edge.split("->")[0] for edge in picture.edges]
-        for name in picture.nodes:
-            self.assertIn(tails.count(name), [0] if ">>" in name else range(2, 10), name)
-        worst = picture.nodes["HashedCollection class>>new"]
-        self.assertEqual(lines_of(worst)[-1], "6 compilations")
-        self.assertIn("of 311 nodes", picture.legend)
+        self.assertIn(["emit", "from walk", "self 57%"], labels)
 
     def test_without_stack_costs_the_group_that_starts_the_run_is_on_top(self):
         picture = self.draw("-group", "file", PSTATS)
         top = {name.split("/")[-1]: box_of(node)[1] for name, node in picture.nodes.items()}
         self.assertLess(top["docs.py"], top["encoder.py"])
-
-    def test_a_frame_tells_what_the_jit_made_of_it(self):
-        nodes = self.draw(EXAMPLES / "spesh/primes.log.gz").nodes
-        self.assertEqual(lines_of(nodes["caller-pad"])[1:3], ["JIT: failed", "at ctxouter"])
-        self.assertEqual(lines_of(nodes["gcd"])[1], "JIT: ok")
 
     def test_estimates_and_caveats_are_shown(self):
         picture = self.draw(EXAMPLES / "gprof/calc.gprof")
@@ -221,298 +109,116 @@ class Drawing(PictureCase):
         names = ["<script>alert(1)</script>", "a&amp b", "\"q'", "C:\\new\\N", "]]>", "漢字" * 90]
         stacks = "".join(f"main;{name} 1\n" for name in names).encode() + b"main;x\x01\xff 1\n"
         picture = self.draw("-names", "raw", "-graph-title", "</title><b>", stacks=stacks)
-        tooltips = [n.findtext(f"{SVG}g/{SVG}title").split("\n")[0] for n in picture.nodes.values()]
+        tooltips = [tooltip_of(node)[0] for node in picture.nodes.values()]
         self.assertCountEqual(tooltips, [*names, "main", "x\ufffd\ufffd"])
         self.assertEqual(picture.root.findtext(SVG + "title"), "</title><b>")
         tags = {element.tag.removeprefix(SVG) for element in picture.root.iter()}
         self.assertEqual(tags, {"svg", "title", "g", "rect", "path", "polygon", "text", "tspan"})
 
 
-class Budget(PictureCase):
-    def test_every_example_is_legible(self):
-        patterns = "*.pstats *.perf *.gz *.callgrind *.gprof *.pprof *.folded *.csv *.json"
-        paths = [path for p in patterns.split() for path in sorted(EXAMPLES.glob("*/" + p))]
-        paths = [path for path in paths if not path.name.endswith(".syms.json")]
-        self.assertGreater(len(paths), 12)
-        for inputs in [MLTON, *([path] for path in paths)]:
-            with self.subTest(inputs[0].name):
-                self.assert_edges_join_boxes(self.assert_legible(*inputs))
+class Figures(PictureCase):
+    def test_a_share_has_a_decimal_under_ten_percent_or_on_request(self):
+        stacks = "main;a;x 99\nmain;b;x 101\nmain;c;x 800\n"
+        for options, shares in (
+            ((), ["9.9%", "10%", "80%"]),
+            (("-precision", 1), ["9.9%", "10.1%", "80.0%"]),
+        ):
+            labels = self.draw(*options, stacks=stacks).labels()
+            self.assertEqual([labels[name][0] for name in "abc"], shares)
 
-    def test_what_is_left_out_is_said_twice(self):
-        picture = self.draw(PSTATS)
-        said = re.search(r"\d+ of 454 functions, accounting for \d+% of the run", picture.legend)
-        self.assertIn(said.group(), picture.notes)
-        self.assertEqual(self.draw(PSTATS, "-quiet").notes, "")
+    def test_self_cost_is_given_from_two_percent(self):
+        labels = self.draw(stacks="main 19\nmain;a 20\nmain;a;b 961\n").labels()
+        self.assertEqual(labels, {"main": ["100%"], "a": ["98% · self 2.0%"], "b": ["self 96%"]})
 
-    def test_width_decides_how_many_nodes(self):
-        counts = [
-            len(self.assert_legible(PSTATS, "-width", width, width=width).nodes)
-            for width in (200, 800, 1600)
-        ]
-        self.assertEqual(counts, sorted(set(counts)))
+    def test_at_most_half_of_the_boxes_have_a_second_figure(self):
+        stacks = "a 10\na;b 25\na;b;c 12\na;b;c;d 20\na;b;c;d;e 15\na;b;c;d;e;f 18\n"
+        labels = self.draw(stacks=stacks).labels()
+        self.assertEqual([name for name in labels if "·" in labels[name][0]], ["b", "d", "e"])
 
-    def test_max_nodes_is_exact(self):
-        self.assertEqual(len(self.draw(PSTATS, "-max-nodes", 70).nodes), 70)
-
-    def test_a_small_selection_is_drawn_whole(self):
-        for arguments in (("-keep", '(from "main")', *MLTON), ("-max-nodes", 0, *MLTON)):
-            view, picture = self.view(*arguments), self.draw(*arguments)
-            self.assertEqual(set(picture.nodes), {node["id"] for node in view["nodes"]})
-            self.assertEqual(
-                {name: is_dashed(edge) for name, edge in picture.edges.items()},
-                {f"{edge['from']}->{edge['to']}": not edge["direct"] for edge in view["edges"]},
-            )
-
-    def test_the_whole_mlton_example_fits_the_page(self):
-        self.assert_edges_join_boxes(self.assert_legible("-keep", '(from "main")', "-gray", *MLTON))
-
-    def test_what_focus_names_is_drawn(self):
-        picture = self.draw("-focus", "main.index", EXAMPLES / "pprof/svc-cpu-before.pb.gz")
-        self.assertIn("main.index", picture.nodes)
-
-    @needs_corpus
-    def test_a_hot_mlton_function_hangs_under_the_caller_of_its_hottest_copy(self):
-        hamlet = CORPUS / "mlton/hamlet-time-stack"
-        picture = self.draw(hamlet / "sources.txt", hamlet / "mlmon.out")
-        hottest = max(picture.nodes, key=lambda name: outline_of(picture.nodes[name]))
-        callers = [edge for edge in picture.edges if edge.endswith("->" + hottest)]
-        self.assertTrue(any("unionWith.ins" in edge for edge in callers), callers)
-
-    @needs_corpus
-    def test_no_cold_frame_stands_alone(self):
-        picture = self.draw(CORPUS / "spesh/nqp-nojit.log.gz")
-        for name, node in picture.nodes.items():
-            if lines_of(node)[-1] == "self <0.1%":
-                self.assertTrue(any(edge.startswith(name + "->") for edge in picture.edges), name)
-
-    def test_a_dense_selection_is_thinned_with_a_note(self):
-        picture = self.draw("-keep", "all", stacks=random_stacks(55, 300, 12))
-        self.assertEqual(len(picture.nodes), 56)
-        self.assertIn("more edges would take too long", picture.notes)
-
-    def test_thousands_of_nodes_are_wrapped(self):
-        stacks = "".join(f"main;a{i % 7};b{i % 91};c{i} {i + 1}\n" for i in range(3000))
-        picture = self.draw("-max-nodes", 0, stacks=stacks)
-        self.assertEqual((len(picture.nodes), len(picture.edges)), (3099, 3098))
-        self.assertLess(picture.width, 25_000)
-        some = [box_of(node) for node in list(picture.nodes.values())[:400]]
-        for a, b in itertools.combinations(some, 2):
-            self.assertFalse(a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3])
-        for name, edge in picture.edges.items():
-            tail, head = (box_of(picture.nodes[end]) for end in name.split("->"))
-            self.assertAlmostEqual(depth_in(tail, points_of(edge)[0]), 0, delta=1)
-            self.assertAlmostEqual(depth_in(head, points_of(edge)[-1]), 0, delta=1)
-
-
-class Accounting(PictureCase):
-    """Each profile has more functions than a picture takes."""
-
-    def spread(self, stack, count, cost):
-        name = stack.rpartition(";")[2]
-        return "".join(f"{stack};{name}_{i} {cost}\n" for i in range(count))
-
-    def figure(self, node, word):
-        text = " ".join(lines_of(node))
-        pattern = r"([\d.]+)% · all hidden" if f"all {word}" in text else word + r" ~?([\d.]+)%"
-        found = re.search(pattern, text)
-        return float(found.group(1)) if found else 0
-
-    def test_a_phase_of_many_small_functions_gets_a_box(self):
-        stacks = "".join(f"main;check;hot{i} 200\n" for i in range(40))
-        picture = self.draw(stacks=stacks + self.spread("main;parse", 1000, 2))
-        self.assertEqual(lines_of(picture.nodes["parse"])[1:], ["20.0% · all hidden"])
-        self.assertIn("accounting for 100% of the run (self + hidden)", picture.legend)
-
-    def test_self_and_hidden_costs_add_up_to_what_the_legend_says(self):
-        for path, slack in ((EXAMPLES / "pprof/svc-cpu-before.pb.gz", 1), (PSTATS, 4)):
-            picture = self.draw(path)
-            parts = [self.figure(n, w) for n in picture.nodes.values() for w in ("self", "hidden")]
-            said = int(re.search(r"accounting for (\d+)%", picture.legend).group(1))
-            self.assertAlmostEqual(sum(parts), said, delta=slack)
-            self.assertGreaterEqual(said, 95)
-            self.assertLess(max(parts[1::2]), 10)
-
-    def test_a_chain_of_wrappers_gets_one_box(self):
-        chain = ";".join(f"wrapper{i}" for i in range(12))
-        picture = self.draw(stacks=f"main;{chain};work 600\n" + self.spread("main;rest", 400, 1))
-        self.assertEqual([name for name in picture.nodes if "wrapper" in name], ["wrapper0"])
-
-    def test_a_large_call_into_a_library_is_drawn_with_its_caller(self):
-        stacks = "".join(f"main;hot{i} 200\n" for i in range(45))
-        stacks += "".join(f"main;index;std::sort;std::step;hot{i} 25\n" for i in range(40))
-        picture = self.draw(stacks=stacks)
-        self.assertFalse(is_dashed(picture.edges["index->std::sort"]))
-
-    def dispatched(self, own_cost):
-        stacks = f"main;parse;each 1\nmain;check;each {own_cost}\n"
-        stacks += "main;parse;each;scan 3000\nmain;check;each;unify 3000\nmain;emit 2000\n"
-        stacks += self.spread("main;parse", 500, 2) + self.spread("main;check", 500, 2)
-        stacks += self.spread("main;parse;each", 9, 40) + self.spread("main;check;each", 9, 40)
-        picture = self.draw(stacks=stacks)
-        self.assertLessEqual({"parse->scan", "check->unify"}, set(picture.edges))
-        self.assertFalse([edge for edge in picture.edges if edge.startswith("each->")])
-        return picture
-
-    def test_a_dispatcher_is_left_out(self):
-        self.assertNotIn("each", self.dispatched(400).nodes)
-
-    def test_a_hot_dispatcher_is_drawn_but_leads_nowhere(self):
-        self.assertIn("callees drawn at callers", lines_of(self.dispatched(2500).nodes["each"]))
-
-    def test_an_arrow_that_brings_a_part_says_so_and_the_box_gives_the_rest(self):
-        stacks = "main;work;release 6\nrelease 54\nmain;work 940\n"
-        picture = self.draw(stacks=stacks)
-        self.assertEqual(lines_of(picture.edges["work->release"]), ["0.6%"])
-        self.assertEqual(lines_of(picture.edges["main->work"]), [])
-        self.assertEqual(lines_of(picture.nodes["release"])[-1], "5.4% from elsewhere")
-
-
-class Mlton(PictureCase):
-    def draw_run(self, name, *arguments):
-        files = (FIXTURES / f"mlton/{name}-{file}" for file in ("sources.txt", "mlmon.out"))
-        return self.draw(*arguments, *files)
-
-    def test_gc_is_laid_on_the_function_that_causes_it(self):
-        for arguments in (("-keep", '(from "main")'), ()):
-            picture = self.draw_run("gc-heavy", *arguments)
-            churn, caller = picture.nodes["Main.churn"], picture.nodes["Main.main"]
-            self.assertEqual(lines_of(churn)[1:], ["GC 68.0%"])
-            self.assertEqual(lines_of(caller)[1:], ["24.0%", "GC 76.0%"])
-            self.assertGreater(outline_of(churn), 3 * outline_of(caller))
-            self.assertGreater(pen_of(picture.edges["Main.main->Main.churn"]), 1)
-            self.assertIn("76.0% of it GC", picture.legend)
-
-    def test_gc_in_a_shared_callee_is_not_laid_on_its_callers_too(self):
-        nodes = self.draw("-keep", '(from "main")', *MLTON).nodes
-        self.assertIn("GC 14.5%", lines_of(nodes["Eval.helper"])[-1])
-        self.assertGreater(outline_of(nodes["Util.sum"]), 3 * outline_of(nodes["Eval.helper"]))
-
-    def test_functions_without_cost_recede(self):
-        nodes = self.draw_run("gc-heavy", "-keep", '(from "main")').nodes
-        idle, busy = (nodes[name].find(f".//{SVG}text") for name in ("Exit.exit", "Main.fib"))
-        self.assertLess(float(idle.get("font-size")), float(busy.get("font-size")))
-        self.assertGreater(idle.get("fill"), busy.get("fill"))
-
-    def test_without_stacks_it_hangs_together_from_main(self):
-        picture = self.draw_run("words-count", "-keep", '(from "main")')
-        reached = {"main"}
-        for _ in picture.nodes:
-            reached |= {b for a in reached for b in picture.nodes if f"{a}->{b}" in picture.edges}
-        self.assertEqual(reached, set(picture.nodes))
-        self.assertIn("-profile-stack true", picture.notes)
-
-
-class Options(PictureCase):
-    def test_gray_has_no_colour(self):
-        for theme in ("light", "dark"):
-            picture = self.draw("-gray", "-theme", theme, stacks=SMALL)
-            for colour in re.findall(r'"#(\w{6})"', picture.source):
-                self.assertEqual(colour, colour[:2] * 3)
-            self.assertLess(fill_of(picture.nodes["main"]), fill_of(picture.nodes["lex"]))
-
-    def test_the_page_is_opaque_in_each_theme(self):
-        pages = [self.draw("-theme", t, stacks=SMALL).root for t in ("light", "dark")]
-        self.assertEqual([fill_of(page) for page in pages], ["#ffffff", "#0d1117"])
-
-    def test_legend_and_title(self):
-        self.assertNotIn("in.folded", self.draw(stacks=SMALL).source)
-        self.assertEqual(self.draw("-legend", "false", stacks=SMALL).legend, "")
-        titled = self.draw("-legend", "false", "-graph-title", "Run 2", stacks=SMALL)
-        self.assertEqual(titled.legend, "Run 2")
-
-    def test_raw_precision_and_lines(self):
-        picture = self.draw("-raw", "-precision", 0, stacks=SMALL)
-        self.assertEqual(lines_of(picture.nodes["parse"])[1:], ["40% · self 10%", "40 · self 10"])
-        picture = self.draw("-show-line", PSTATS)
-        self.assertRegex(lines_of(picture.nodes["deepcopy"])[1], r"^copy\.py: \d+$")
-
-    def test_without_numbers_costs_change_nothing(self):
-        other = re.sub(r"\d+", lambda number: str(100 - int(number.group())), SMALL)
-        first, second = (self.draw("-numbers", "false", stacks=s) for s in (SMALL, other))
-        self.assertEqual(first.source, second.source)
-        self.assertNotIn("%", first.source)
-
-    def test_links_are_percent_encoded(self):
-        picture = self.draw("-link", "src{file}?a=1&f={name}#L{line}", PSTATS)
-        links = {name: node.find(SVG + "a") for name, node in picture.nodes.items()}
-        self.assertRegex(links["größe"].get(HREF), r"docs\.py\?a=1&f=gr%C3%B6%C3%9Fe#L\d+$")
-        self.assertIsNone(links["<built-in method builtins.compile>"])
-
-
-class Embedding(PictureCase):
-    def test_two_pictures_share_no_id(self):
-        pictures = [self.draw("-theme", theme, stacks=SMALL) for theme in ("light", "dark")]
-        first, second = (set(re.findall(r' id="([^"]*)"', p.source)) for p in pictures)
-        self.assertTrue(first)
-        self.assertFalse(first & second)
-        self.assertNotRegex(pictures[0].source, r"<style|url\(|\n\n|\n ")
-
-    def test_the_order_of_samples_changes_no_byte(self):
-        lines = random_stacks(80, 200, 4).splitlines(keepends=True)
-        first, second = (self.draw(stacks="".join(order)) for order in (lines, lines[::-1]))
-        self.assertEqual(first.source, second.source)
-
-    @unittest.skipUnless(shutil.which("rsvg-convert"), "rsvg-convert is not installed")
-    def test_png_and_pdf(self):
-        width = self.draw(stacks=SMALL).width
-        self.run_program("in.folded", "-o", "g.png", "-o", "g.pdf")
-        png = (self.folder / "g.png").read_bytes()
-        self.assertEqual(png[1:4], b"PNG")
-        self.assertAlmostEqual(struct.unpack(">I", png[16:20])[0], 2 * width, delta=1)
-        self.assertEqual((self.folder / "g.pdf").read_bytes()[:5], b"%PDF-")
-
-    def test_without_the_converter_the_message_says_what_to_install(self):
-        name = self.write("in.folded", SMALL)
-        message = self.refusal(name, "-o", "g.png", env={"PATH": str(self.folder)})
-        self.assertIn("librsvg2-bin", message)
-        self.assertFalse((self.folder / "g.png").exists())
-
-
-class Comparison(PictureCase):
-    def compare(self, *arguments):
-        base = "main;load;parse 1000\nmain;save 1000\nmain;old 400\nmain;same 1600\n"
-        new = "main;load;parse 2000\nmain;save 600\nmain;new 200\nmain;same 1640\n"
-        return self.draw("-base", self.write("base.folded", base), *arguments, stacks=new)
-
-    def test_labels(self):
-        picture = self.compare()
-        labels = {name: lines_of(node)[1:] for name, node in picture.nodes.items()}
-        self.assertEqual(labels["parse"], ["1k → 2k", "▲ self +25.0%"])
-        self.assertEqual(labels["load"], ["1k → 2k", "▲ +25.0%"])
-        self.assertEqual(labels["old"], ["removed", "400 → 0", "▼ self -10.0%"])
-        self.assertEqual(labels["new"], ["added", "0 → 200", "▲ self +5.0%"])
-        self.assertEqual(labels["same"], ["1.6k → 1.64k", "+1.0%, noise"])
-        self.assertRegex(picture.legend, r"Largest change: parse, \w+ \+25\.0% .* \(\+\S+ to \+")
-
-    def test_the_culprit_is_darkest_and_noise_is_plain(self):
-        fills = {name: fill_of(node) for name, node in self.compare("-gray").nodes.items()}
-        self.assertEqual(min(fills, key=fills.get), "parse")
-        self.assertEqual(fills["same"], "#ffffff")
-
-    def test_a_growth_spread_over_callees_has_a_culprit_too(self):
-        before, after = (EXAMPLES / f"pprof/svc-cpu-{side}.pb.gz" for side in ("before", "after"))
-        picture = self.draw("-base", before, after)
+    def test_bars_have_one_scale(self):
+        picture = self.draw("-keep", "(not lex)", stacks=SMALL)
         self.assertEqual(
-            max(picture.nodes, key=lambda n: outline_of(picture.nodes[n])), "main.index"
+            {name: bar_of(node) for name, node in picture.nodes.items()},
+            {"main": {}, "walk": {}, "parse": {"self": 12, "hidden": 36}, "emit": {"self": 72}},
         )
-        self.assertIn("Largest change: main.index, stack", picture.legend)
 
-    def test_a_change_of_the_whole_run_is_not_laid_on_its_entry(self):
-        base = self.write("b.folded", "".join(f"main;f{i} {1000 + i * 100}\n" for i in range(9)))
-        new = "".join(f"main;f{i} {2000 + i * 200}\n" for i in range(9))
-        legend = self.draw("-base", base, stacks=new).legend
-        self.assertIn("Nearly every function costs about 100% more", legend)
-        self.assertNotIn("Largest change", legend)
+    def test_bars_add_up_to_the_run(self):
+        for inputs in [EXAMPLES / "pprof/svc-cpu-before.pb.gz"], [PSTATS], TINYC:
+            with self.subTest(inputs[0]):
+                view, picture = self.view(*inputs), self.draw(*inputs)
+                drawn = (node for node in view["nodes"] if node["id"] in picture.nodes)
+                hottest = max(drawn, key=lambda node: node["self"])
+                bars = {name: bar_of(node) for name, node in picture.nodes.items()}
+                run = bars[hottest["id"]]["self"] * view["total"] / hottest["self"]
+                # A part that would be too short to see is not drawn.
+                self.assertAlmostEqual(
+                    sum(sum(bar.values()) for bar in bars.values()) / run, 0.97, delta=0.035
+                )
+                self.assertLess(max(bar.get("hidden", 0) for bar in bars.values()) / run, 0.1)
 
-    def test_graphs_without_costs_show_the_calls_that_came_and_went(self):
-        rest = "".join(f"main -> a{i} -> b{i};" for i in range(40))
-        base = self.write("a.dot", f"digraph {{ {rest} b7 -> old; b8 -> b9 }}")
-        new = self.write("b.dot", f"digraph {{ {rest} b7 -> fresh; b9 -> b8 }}")
-        picture = self.draw("-base", base, new)
-        self.assertEqual(lines_of(picture.nodes["fresh"]), ["fresh", "added"])
-        self.assertEqual(lines_of(picture.edges["b8->b9"]), ["removed"])
-        self.assertEqual(lines_of(picture.edges["b9->b8"]), ["added"])
-        self.assertIn("main->a7", picture.edges)
+    def test_an_arrow_has_a_width_and_a_tooltip_but_no_figure(self):
+        picture = self.draw(stacks="main;work;release 6\nrelease 54\nmain;work 940\n")
+        light, heavy = picture.edges["work->release"], picture.edges["main->work"]
+        self.assertEqual(lines_of(light) + lines_of(heavy), [])
+        self.assertEqual(tooltip_of(light), ["work calls release", "cost: 0.6% (6)"])
+        self.assertGreater(pen_of(heavy), 4 * pen_of(light))
+        self.assertEqual(picture.labels()["release"], ["self 6.0%"])
 
-    def test_a_run_against_itself(self):
-        self.assertIn("No significant change", self.draw("-base", PSTATS, PSTATS).legend)
+    def test_a_costlier_arrow_is_wider(self):
+        edges = self.draw(stacks=SMALL).edges
+        rising = "main->emit", "parse->lex", "main->parse", "main->walk"
+        pens = [pen_of(edges[name]) for name in rising]
+        self.assertEqual(pens, sorted(set(pens)))
+
+    def test_the_number_of_calls_is_in_the_tooltip(self):
+        calls = "events: Ir\nfn=main\n1 10\ncfn=f\ncalls=1234 1\n1 90\nfn=f\n1 90\n"
+        picture = self.draw(self.write("callgrind.out", calls))
+        self.assertEqual(picture.labels()["f"], ["self 90%"])
+        self.assertIn("calls: 1,234", tooltip_of(picture.nodes["f"]))
+        self.assertIn("calls: 1,234", tooltip_of(picture.edges["main->f"]))
+
+
+class Legend(PictureCase):
+    def test_the_title_names_the_program(self):
+        for inputs, title in (
+            (TINYC, "tinyc.sml"),
+            ([PSTATS], "docs.py"),
+            ([EXAMPLES / "perf/calc-before.perf"], "calc"),
+            ([EXAMPLES / "jfr/shop.jfr.gz"], "demo.Shop"),
+            ([EXAMPLES / "spesh/primes.log.gz"], "primes.nqp"),
+            ([EXAMPLES / "cog/cogEvents.csv"], "Pharo's code cache"),
+            ([self.write("a.folded", "run (app/tool/__main__.py:1) 5\n")], "tool"),
+            ([self.write("b.folded", SMALL)], "Call graph"),
+        ):
+            with self.subTest(title):
+                picture = self.draw(*inputs)
+                self.assertEqual((picture.title, picture.legend_lines[0]), (title, title))
+
+    def test_what_is_left_out_is_said_in_the_legend_or_else_in_a_note(self):
+        picture = self.draw(PSTATS)
+        said = f"{len(picture.nodes)} of 454 functions shown"
+        self.assertIn(said, picture.legend_lines[1])
+        self.assertEqual(picture.notes, "")
+        self.assertIn(said, self.draw(PSTATS, "-legend", "false").notes)
+        self.assertEqual(self.draw(PSTATS, "-legend", "false", "-quiet").notes, "")
+
+    def keys_of(self, picture):
+        """The texts in the row that has the first key."""
+        rows = [text.get("y") for text in picture.legend_texts]
+        first = rows[picture.legend_lines.index("cost with callees")]
+        return [line for line, row in zip(picture.legend_lines, rows, strict=True) if row == first]
+
+    def test_the_keys_take_one_row(self):
+        for inputs in MLTON, TINYC, [PSTATS], [EXAMPLES / "pprof/svc-cpu-before.pb.gz"]:
+            with self.subTest(inputs[0]):
+                picture = self.draw(*inputs)
+                keys = self.keys_of(picture)
+                self.assertGreater(len(keys), 3)
+                self.assertEqual(picture.legend_lines[2:], keys)
+
+    def test_only_the_marks_that_are_used_have_a_key(self):
+        always = ["cost with callees", "self: its own cost"]
+        self.assertEqual(self.keys_of(self.draw(stacks="main 1\n")), always)
+        self.assertEqual(
+            self.keys_of(self.draw(stacks=SMALL)), [*always, "wider: more cost", "recursive"]
+        )

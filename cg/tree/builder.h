@@ -1,22 +1,20 @@
-/* cg/tree/builder.h: putting a tree of stacks together, from frames in any order. */
+/* cg/tree/builder.h: collects frames and their costs in any order, and then makes a cg_stacks. */
 #ifndef CG_STACKS_BUILDER_H
 #define CG_STACKS_BUILDER_H
 
+#include "cg/tree/frames.h"
 #include "cg/tree/stacks.h"
 
 typedef struct {
-    cg_numbering frames; /* by parent and node */
-    CG_ARRAY(cg_frame_cost) costs;
+    cg_frames frames;              /* add to them with cg_frames_enter */
+    CG_ARRAY(cg_frame_cost) costs; /* by frame, up to the last that was charged */
 } cg_stacks_builder;
 
-/* It has only frame 0, which stands above all stacks. */
+/* Has only the root frame. */
 cg_stacks_builder cg_stacks_builder_new(void);
 
-/* Finds or adds the frame of a node below `parent`. That is the parent itself if the node is the
- * parent's own, or CG_NONE. */
-cg_id cg_stacks_enter(cg_stacks_builder *builder, cg_id parent, cg_id node);
-
-/* Charges a frame with the cost of a node. Its self cost counts as such only in its own frame. */
+/* Adds a cost that `node` incurred to a frame. It counts as self cost only if that is the frame's
+ * own node. */
 void cg_stacks_charge(cg_stacks_builder *builder, cg_id frame, cg_id node, cg_frame_cost cost);
 
 /* Releases the builder. */

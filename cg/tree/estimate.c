@@ -36,7 +36,7 @@ typedef struct {
 static cg_id enter(estimator *work, cg_id parent, cg_id copy)
 {
     cg_id node = work->graph->node_of[copy];
-    return work->kept[node] ? cg_stacks_enter(work->builder, parent, node) : parent;
+    return work->kept[node] ? cg_frames_enter(&work->builder->frames, parent, node) : parent;
 }
 
 /* 0 for a recursive call. */

@@ -29,17 +29,14 @@ static void add_recorded_stacks(cg_stacks_builder *builder, const cg_graph *grap
     const cg_profile *profile = graph->profile;
     const cg_column *self = &profile->metrics.items[graph->metric].self;
     const cg_column *base = graph->comparison ? &graph->comparison->base->self : &(cg_column){0};
-    cg_id *frame_of = CG_NEW(cg_id, profile->copies.count);
+    cg_id *frame_of = cg_frames_enter_copies(&builder->frames, graph, kept, NULL);
     for (cg_id copy = 0; copy < profile->copies.count; copy++) {
-        cg_id parent = profile->copies.items[copy].parent, node = graph->node_of[copy];
-        frame_of[copy] = parent == CG_NONE ? 0 : frame_of[parent];
-        if (kept[node])
-            frame_of[copy] = cg_stacks_enter(builder, frame_of[copy], node);
         cg_cost now = cg_column_value(self, copy), before = cg_column_value(base, copy);
         if (!now && !before)
             continue;
         double cost = round((double)now * unit.of_new + (double)before * unit.of_base);
-        cg_stacks_charge(builder, frame_of[copy], node, (cg_frame_cost){cost, cost, 0});
+        cg_stacks_charge(builder, frame_of[copy], graph->node_of[copy],
+                         (cg_frame_cost){cost, cost, 0});
     }
     free(frame_of);
 }
@@ -65,7 +62,7 @@ cg_stacks cg_stacks_relabel(const cg_stacks *stacks, const cg_id *labels)
     cg_id *becomes = CG_NEW(cg_id, stacks->count);
     cg_stacks_charge(&builder, 0, CG_NONE, stacks->items[0].cost);
     for (size_t i = 1; i < stacks->count; i++) {
-        becomes[i] = cg_stacks_enter(&builder, becomes[stacks->items[i].parent], labels[i]);
+        becomes[i] = cg_frames_enter(&builder.frames, becomes[stacks->items[i].parent], labels[i]);
         cg_stacks_charge(&builder, becomes[i], labels[i], stacks->items[i].cost);
     }
     free(becomes);

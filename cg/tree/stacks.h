@@ -1,6 +1,8 @@
-/* cg/tree/stacks.h: the run as a tree of stacks of nodes, whatever the profile's family.
+/* cg/tree/stacks.h: the frames of a view (frames.h), weighted for choosing a picture's boxes.
  *
- * A profile with whole stacks gives it exactly. For the others it is an estimate (estimate.h). */
+ * Unlike a call tree (call_tree.h), a frame has a single signed weight, as a share of the run, also
+ * in a comparison. It is exact for a profile with whole stacks, and otherwise an estimate
+ * (estimate.h). */
 #ifndef CG_STACKS_H
 #define CG_STACKS_H
 
@@ -31,11 +33,11 @@ typedef struct {
     double total; /* of its subtree */
 } cg_stack_frame;
 
-/* In depth-first order. Frame 0 stands above all stacks; its node and parent are CG_NONE. A node
- * that calls itself stays in one frame. Release with free(stacks.items). */
+/* In depth-first order. Frame 0 is the root; its node and parent are CG_NONE.
+ * Release with free(stacks.items). */
 typedef CG_ARRAY(cg_stack_frame) cg_stacks;
 
-/* Without the frames of the nodes that are not `kept`, whose cost goes to the frame above. */
+/* `kept` is by node. */
 cg_stacks cg_stacks_of(const cg_graph *graph, cg_weighing weighing, const bool *kept);
 
 /* The same stacks with each frame's node replaced by that in `labels`, which is by frame. Frames

@@ -1,54 +1,25 @@
-/* The page's tree has one root, below it a context for each pair of process and thread, and below
- * those the frames, as nodes of the view. Copies that differ only by line, label or kind of edge
- * are one context. */
+/* The page gets the view's call tree, with two distinctions that its script adds up again for
+ * display. Each pair of process and thread has its own subtree, so that the user can choose one.
+ * And the stacks in which a function called itself have their own frame, so that the cost of that
+ * edge can be counted again after a focus. A frame of this finer tree is called a context. */
 #include "render/html/contexts.h"
 
-#include "cg/base/hash.h"
+#include "cg/tree/call_tree.h"
 
-/* Past this many, a click would keep the user waiting. */
+/* With more than this, the page would be slow to answer a click. */
 enum { MOST_CONTEXTS = 600000 };
 
-/* A frame's key is its node's position in the view plus FIRST_NODE_KEY. */
-enum {
-    HIDDEN_KEY, /* a run of frames that the view leaves out */
-    MERGED_KEY, /* all of a context's subtrees that were too small to keep */
-    FIRST_NODE_KEY
-};
+/* The key of a context that stands for all of its parent's children that were too small to keep. */
+enum { MERGED_KEY = 0 };
 
-enum { NEW, BASE, SIDES };
 enum { PROCESS, THREAD, LABELS };
 static const char *const label_keys[LABELS] = {"process", "thread"};
-
-typedef struct {
-    cg_id parent, key;
-    cg_cost self[SIDES];
-} context;
-
-/* A context's parent has a smaller id. */
-typedef struct {
-    CG_ARRAY(context) all;
-    cg_numbering ids;
-} context_tree;
 
 typedef struct {
     const cg_profile *profile;
     cg_id attributes[LABELS];
     cg_numbering pairs; /* of the labels' text ids */
 } thread_list;
-
-static cg_id find_context(context_tree *tree, cg_id parent, cg_id key)
-{
-    cg_id id = cg_numbering_add(&tree->ids, cg_pair(parent, key));
-    if (id >= tree->all.count)
-        CG_PUSH(tree->all, (context){.parent = parent, .key = key});
-    return id;
-}
-
-static void free_tree(context_tree *tree)
-{
-    free(tree->all.items);
-    cg_numbering_free(&tree->ids);
-}
 
 static cg_id find_thread(thread_list *threads, cg_id copy)
 {
@@ -65,7 +36,8 @@ static cg_id find_thread(thread_list *threads, cg_id copy)
 static const char *label_of(const thread_list *threads, cg_id thread, size_t label)
 {
     uint64_t pair = threads->pairs.keys.items[thread];
-    return cg_pool_text(&threads->profile->texts, (cg_id)(label == PROCESS ? pair >> 32 : pair));
+    return cg_pool_text(&threads->profile->texts,
+                        label == PROCESS ? cg_pair_high(pair) : cg_pair_low(pair));
 }
 
 static int compare_threads(const void *threads, cg_id a, cg_id b)
@@ -75,136 +47,90 @@ static int compare_threads(const void *threads, cg_id a, cg_id b)
                  : cg_text_compare(label_of(threads, a, THREAD), label_of(threads, b, THREAD));
 }
 
-/* Lists the threads by name, and gives each its context, in that order. Returns those, by thread.
- */
-static cg_id *add_threads(cg_json_text *json, thread_list *threads, context_tree *tree)
+/* Writes the threads, sorted by name, and gives each a frame in that order. Returns the frame of
+ * each outermost copy's thread, by copy. */
+static cg_id *add_threads(cg_json_text *json, const cg_profile *profile, cg_frames *frames)
 {
-    for (cg_id copy = 0; copy < threads->profile->copies.count; copy++) {
-        if (threads->profile->copies.items[copy].parent == CG_NONE)
-            find_thread(threads, copy);
+    thread_list threads = {.profile = profile};
+    for (size_t i = 0; i < LABELS; i++)
+        threads.attributes[i] = cg_profile_find_attribute(profile, label_keys[i]);
+    cg_id *of_copy =
+        cg_ids_new(profile->copies.count); /* first its thread, then that one's frame */
+    for (cg_id copy = 0; copy < profile->copies.count; copy++) {
+        if (profile->copies.items[copy].parent == CG_NONE)
+            of_copy[copy] = find_thread(&threads, copy);
     }
-    size_t count = threads->pairs.keys.count;
-    cg_id *order = cg_ids_in_order(count, compare_threads, threads), *contexts = cg_ids_new(count);
-    cg_id root = find_context(tree, CG_NONE, 0);
+    size_t count = threads.pairs.keys.count;
+    cg_id *order = cg_ids_in_order(count, compare_threads, &threads);
+    cg_id *frame_of_thread = cg_ids_new(count);
     cg_json_open(json, "threads", '[');
     for (cg_id rank = 0; rank < count; rank++) {
-        contexts[order[rank]] = find_context(tree, root, rank);
+        frame_of_thread[order[rank]] = cg_frames_enter_subset(frames, rank);
         cg_json_open(json, NULL, '{');
         for (size_t i = 0; i < LABELS; i++)
-            cg_json_add_text(json, label_keys[i], label_of(threads, order[rank], i));
+            cg_json_add_text(json, label_keys[i], label_of(&threads, order[rank], i));
         cg_json_close(json, '}');
     }
     cg_json_close(json, ']');
-    free(order);
-    return contexts;
-}
-
-static cg_id place_below(context_tree *tree, cg_id caller, cg_id key, bool is_grouped)
-{
-    bool continues = tree->all.items[caller].key == key && (key == HIDDEN_KEY || is_grouped);
-    return continues ? caller : find_context(tree, caller, key);
-}
-
-static void add_frames(context_tree *tree, const cg_view *view, thread_list *threads,
-                       const cg_id *thread_contexts)
-{
-    const cg_graph *graph = view->graph;
-    const cg_profile *profile = graph->profile;
-    cg_id *context_of = cg_ids_new(profile->copies.count);
     for (cg_id copy = 0; copy < profile->copies.count; copy++) {
-        cg_id parent = profile->copies.items[copy].parent;
-        cg_id position = view->position[graph->node_of[copy]];
-        cg_id key = position == CG_NONE ? HIDDEN_KEY : position + FIRST_NODE_KEY;
-        if (parent == CG_NONE)
-            context_of[copy] = find_context(tree, thread_contexts[find_thread(threads, copy)], key);
-        else
-            context_of[copy] = place_below(tree, context_of[parent], key, graph->grouped);
-        cg_cost *self = tree->all.items[context_of[copy]].self;
-        self[NEW] += cg_column_value(&profile->metrics.items[graph->metric].self, copy);
-        if (graph->comparison)
-            self[BASE] += cg_column_value(&graph->comparison->base->self, copy);
+        if (of_copy[copy] != CG_NONE)
+            of_copy[copy] = frame_of_thread[of_copy[copy]];
     }
-    free(context_of);
-}
-
-/* By context: its subtree's cost on both sides. */
-static cg_cost *weigh(const context_tree *tree)
-{
-    cg_cost *weights = CG_NEW(cg_cost, tree->all.count);
-    for (size_t id = tree->all.count; id-- > 1;) {
-        const context *each = &tree->all.items[id];
-        cg_cost own = cg_cost_saturating_add(each->self[NEW], each->self[BASE]);
-        weights[id] = cg_cost_saturating_add(weights[id], own);
-        weights[each->parent] = cg_cost_saturating_add(weights[each->parent], weights[id]);
-    }
-    return weights;
-}
-
-static int compare_weights(const void *weights, cg_id a, cg_id b)
-{
-    return CG_COMPARE(((const cg_cost *)weights)[b], ((const cg_cost *)weights)[a]);
-}
-
-/* Keeps the heaviest half of MOST_CONTEXTS, since each may gain a child for the rest. */
-static void merge_small_contexts(context_tree *tree)
-{
-    cg_cost *weights = weigh(tree);
-    cg_id *order = cg_ids_in_order(tree->all.count, compare_weights, weights);
-    cg_cost too_small = weights[order[MOST_CONTEXTS / 2]];
-    context_tree kept = {0};
-    cg_id *kept_as = cg_ids_new(tree->all.count);
-    kept_as[0] = find_context(&kept, CG_NONE, 0);
-    for (cg_id id = 1; id < tree->all.count; id++) {
-        const context *each = &tree->all.items[id];
-        cg_id parent = kept_as[each->parent];
-        bool is_thread = each->parent == 0;
-        bool is_below_thread = tree->all.items[each->parent].parent == 0;
-        if (is_thread || weights[id] > too_small)
-            kept_as[id] = find_context(&kept, parent, each->key);
-        else if (is_below_thread || weights[each->parent] > too_small)
-            kept_as[id] = find_context(&kept, parent, MERGED_KEY);
-        else
-            kept_as[id] = parent;
-        for (size_t side = 0; side < SIDES; side++)
-            kept.all.items[kept_as[id]].self[side] += each->self[side];
-    }
-    free(kept_as);
+    free(frame_of_thread);
     free(order);
-    free(weights);
-    free_tree(tree);
-    *tree = kept;
+    cg_numbering_free(&threads.pairs);
+    return of_copy;
 }
 
-static int compare_places(const void *contexts, cg_id a, cg_id b)
+typedef struct {
+    const cg_view *view;
+    cg_frames frames;
+    cg_call_tree tree;
+    bool merges;        /* whether the tree is too large for the page */
+    cg_cost too_small;  /* if so, contexts of at most this weight are merged */
+    cg_id_list waiting; /* contexts still to be packed; the last is the next */
+    cg_buffer packed;
+    size_t packed_count;
+} packer;
+
+static cg_cost weight_of(const cg_call_tree *tree, cg_id context)
 {
-    const context *first = (const context *)contexts + a, *second = (const context *)contexts + b;
-    return CG_COMPARE(cg_pair(first->parent, first->key), cg_pair(second->parent, second->key));
+    cg_call_cost total = tree->items[context].total;
+    return cg_cost_saturating_add(total.before, total.after);
 }
 
-/* Depth first, with children by key, so that the order of the samples changes nothing. */
-static cg_id *order_depth_first(const context_tree *tree)
+static int by_falling_weight(const void *tree, cg_id a, cg_id b)
 {
-    size_t count = tree->all.count;
-    const context *all = tree->all.items;
-    cg_id *descendants = CG_NEW(cg_id, count), *next_place = CG_NEW(cg_id, count);
-    for (size_t id = count; id-- > 1;)
-        descendants[all[id].parent] += descendants[id] + 1;
-    cg_id *by_parent = cg_ids_in_order(count, compare_places, all), *order = CG_NEW(cg_id, count);
-    next_place[0] = 1;
-    /* The root, whose parent is CG_NONE, sorts last. */
-    for (size_t i = 0; i + 1 < count; i++) {
-        cg_id id = by_parent[i], place = next_place[all[id].parent];
-        order[place] = id;
-        next_place[id] = place + 1;
-        next_place[all[id].parent] += descendants[id] + 1;
-    }
-    free(by_parent);
-    free(next_place);
-    free(descendants);
-    return order;
+    return CG_COMPARE(weight_of(tree, b), weight_of(tree, a));
 }
 
-/* Five bits to a character, the lowest first. The alphabet's second half says that more follow. */
+/* Only half of MOST_CONTEXTS can be kept, since each of them may gain a merged child. */
+static cg_cost heaviest_merged_weight(const cg_call_tree *tree)
+{
+    cg_id *order = cg_ids_in_order(tree->count, by_falling_weight, tree);
+    cg_cost weight = weight_of(tree, order[MOST_CONTEXTS / 2]);
+    free(order);
+    return weight;
+}
+
+/* Twice the node's position in the view, counting from 1, plus 1 if it called itself. The script
+ * ignores the keys of the root and the threads, which only put those in order. */
+static uint64_t key_of(const packer *work, cg_id context)
+{
+    cg_id node = work->tree.items[context].node;
+    if (node == CG_NONE)
+        return context;
+    return 2 * ((uint64_t)work->view->position[node] + 1) +
+           cg_frames_is_recursive(&work->frames, context);
+}
+
+static int by_falling_key(const void *work, cg_id a, cg_id b)
+{
+    return CG_COMPARE(key_of(work, b), key_of(work, a));
+}
+
+/* Writes a number in base 32, the lowest digit first. Every digit but the last is taken from the
+ * second half of the alphabet. */
 static void pack_number(cg_buffer *out, uint64_t number)
 {
     static const char alphabet[] =
@@ -214,47 +140,82 @@ static void pack_number(cg_buffer *out, uint64_t number)
     cg_buffer_add_char(out, alphabet[number]);
 }
 
-/* For each context: its key; four times its number of children, plus a bit for each side that has
- * self cost; and those costs. */
-static void add_packed(cg_json_text *json, const context_tree *tree)
+/* Writes the key, the number of children, a bit for each of the four costs that is not 0, and then
+ * those costs. `hidden` is the cost of the context's callees that the view does not keep. */
+static void pack_record(packer *work, uint64_t key, size_t children, cg_call_cost self,
+                        cg_call_cost hidden)
 {
-    cg_id *order = order_depth_first(tree), *children = CG_NEW(cg_id, tree->all.count);
-    for (size_t id = 1; id < tree->all.count; id++)
-        children[tree->all.items[id].parent]++;
-    cg_buffer packed = {0};
-    for (size_t place = 0; place < tree->all.count; place++) {
-        const context *each = &tree->all.items[order[place]];
-        uint64_t sides = (each->self[NEW] ? 1U : 0U) | (each->self[BASE] ? 2U : 0U);
-        pack_number(&packed, each->key);
-        pack_number(&packed, 4 * (uint64_t)children[order[place]] + sides);
-        for (size_t side = 0; side < SIDES; side++) {
-            if (each->self[side])
-                pack_number(&packed, each->self[side]);
+    const cg_cost costs[] = {self.after, self.before, hidden.after, hidden.before};
+    uint64_t summary = (uint64_t)children << CG_COUNT(costs);
+    for (size_t i = 0; i < CG_COUNT(costs); i++)
+        summary |= costs[i] ? 1U << i : 0;
+    pack_number(&work->packed, key);
+    pack_number(&work->packed, summary);
+    for (size_t i = 0; i < CG_COUNT(costs); i++) {
+        if (costs[i])
+            pack_number(&work->packed, costs[i]);
+    }
+    work->packed_count++;
+}
+
+static void subtract(cg_call_cost *cost, cg_call_cost part)
+{
+    cost->before -= CG_MIN(cost->before, part.before);
+    cost->after -= CG_MIN(cost->after, part.after);
+}
+
+/* Packs a context and any merged child, and makes its other children the next to be packed. They
+ * are sorted, so that the order of the samples in the profile changes nothing. */
+static void pack_context(packer *work, cg_id context)
+{
+    const cg_call_frame *frames = work->tree.items, *frame = &frames[context];
+    cg_call_cost hidden = frame->total, merged = {0};
+    bool has_merged = false;
+    size_t first = work->waiting.count;
+    subtract(&hidden, frame->self);
+    for (cg_id child = frame->first_child; child != CG_NONE; child = frames[child].next_sibling) {
+        subtract(&hidden, frames[child].total);
+        bool is_thread = context == 0;
+        if (work->merges && !is_thread && weight_of(&work->tree, child) <= work->too_small) {
+            cg_call_cost_add(&merged, frames[child].total);
+            has_merged = true;
+        } else {
+            CG_PUSH(work->waiting, child);
         }
     }
-    cg_json_add_count(json, "count", tree->all.count);
-    cg_json_add_text(json, "packed", cg_buffer_text(&packed));
-    cg_buffer_free(&packed);
-    free(children);
-    free(order);
+    size_t children = work->waiting.count - first;
+    cg_ids_sort(work->waiting.items + first, children, by_falling_key, work);
+    pack_record(work, key_of(work, context), children + has_merged, frame->self, hidden);
+    if (has_merged)
+        pack_record(work, MERGED_KEY, 0, merged, (cg_call_cost){0});
+}
+
+static void add_packed(cg_json_text *json, packer *work)
+{
+    work->merges = work->tree.count > MOST_CONTEXTS;
+    if (work->merges) {
+        cg_json_add_count(json, "countBeforeMerging", work->tree.count);
+        work->too_small = heaviest_merged_weight(&work->tree);
+    }
+    CG_PUSH(work->waiting, 0);
+    while (work->waiting.count)
+        pack_context(work, work->waiting.items[--work->waiting.count]);
+    cg_json_add_count(json, "count", work->packed_count);
+    cg_json_add_text(json, "packed", cg_buffer_text(&work->packed));
 }
 
 void cg_html_add_contexts(cg_json_text *json, const cg_view *view)
 {
-    thread_list threads = {.profile = view->graph->profile};
-    for (size_t i = 0; i < LABELS; i++)
-        threads.attributes[i] = cg_profile_find_attribute(threads.profile, label_keys[i]);
-    context_tree tree = {0};
+    const cg_graph *graph = view->graph;
+    packer work = {.view = view, .frames = cg_frames_new()};
+    work.frames.separates_recursion = !graph->grouped; /* a group has no edge to itself */
     cg_json_open_line(json, "", "contexts", '{');
-    cg_id *thread_contexts = add_threads(json, &threads, &tree);
-    add_frames(&tree, view, &threads, thread_contexts);
-    if (tree.all.count > MOST_CONTEXTS) {
-        cg_json_add_count(json, "countBeforeMerging", tree.all.count);
-        merge_small_contexts(&tree);
-    }
-    add_packed(json, &tree);
+    cg_id *start_of_copy = add_threads(json, graph->profile, &work.frames);
+    cg_id *frame_of_copy = cg_frames_enter_copies(&work.frames, graph, view->kept, start_of_copy);
+    work.tree = cg_call_tree_of_frames(graph, &work.frames, frame_of_copy);
+    add_packed(json, &work);
     cg_json_close(json, '}');
-    free(thread_contexts);
-    cg_numbering_free(&threads.pairs);
-    free_tree(&tree);
+    cg_buffer_free(&work.packed);
+    cg_frames_free(&work.frames);
+    cg_free_all((void *[]){start_of_copy, frame_of_copy, work.tree.items, work.waiting.items}, 4);
 }

@@ -1,66 +1,131 @@
 /* -T tree: the call tree, from the top or from the leaves. It is indented only where it branches,
  * so that a deep stack stays on the screen. */
-#include "cg/view/outline.h"
+#include "cg/tree/from_arcs.h"
 #include "render/listing/listing.h"
+
+enum { LEAST_PERCENT = 1, MOST_DEPTH = 256 };
+
+typedef struct {
+    cg_id frame;     /* CG_NONE for a row that stands for the siblings that were left out */
+    size_t left_out; /* how many those are */
+    cg_call_cost total;
+    size_t depth;           /* from 1 */
+    bool is_first, is_last; /* among its siblings */
+} tree_row;
 
 typedef struct {
     cg_listing listing;
-    cg_outline outline;
-    cg_buffer margin; /* the branches that pass the row in hand */
-    size_t
-        margin_bytes[CG_OUTLINE_MOST_DEPTH + 2]; /* by depth: how much of it the children share */
+    cg_call_tree tree;
+    CG_ARRAY(tree_row) waiting;          /* rows still to be written; the last is the next */
+    cg_buffer margin;                    /* the branch lines that pass the current row */
+    size_t margin_bytes[MOST_DEPTH + 2]; /* by depth: how much of the margin the children inherit */
 } drawing;
 
-static bool is_last_child(const cg_outline *outline, cg_id id)
+static int by_falling_cost(const void *context, cg_id a, cg_id b)
 {
-    const cg_outline_row *parent = &outline->items[outline->items[id].parent];
-    return id + 1 == parent->first_child + parent->child_count;
+    const cg_call_tree *tree = context;
+    int order = CG_COMPARE(cg_call_tree_percent(tree, tree->items[b].total),
+                           cg_call_tree_percent(tree, tree->items[a].total));
+    return order ? order : CG_COMPARE(tree->items[a].node, tree->items[b].node);
 }
 
-static void add_branches(drawing *work, cg_id id)
+/* Makes the frame's children the next rows. Those too small or too deep share one last row. */
+static void queue_children(drawing *work, cg_id parent, size_t depth)
 {
-    const cg_outline_row *row = &work->outline.items[id];
+    const cg_call_tree *tree = &work->tree;
+    cg_id_list shown = {0};
+    tree_row rest = {.frame = CG_NONE, .depth = depth};
+    for (cg_id child = tree->items[parent].first_child; child != CG_NONE;
+         child = tree->items[child].next_sibling) {
+        double percent = cg_call_tree_percent(tree, tree->items[child].total);
+        if (percent >= LEAST_PERCENT && depth <= MOST_DEPTH) {
+            CG_PUSH(shown, child);
+        } else if (percent > 0) {
+            cg_call_cost_add(&rest.total, tree->items[child].total);
+            rest.left_out++;
+        }
+    }
+    cg_ids_sort(shown.items, shown.count, by_falling_cost, tree);
+    size_t last = work->waiting.count;
+    if (cg_call_tree_percent(tree, rest.total) >= LEAST_PERCENT)
+        CG_PUSH(work->waiting, rest);
+    for (size_t i = shown.count; i--;) {
+        cg_id child = shown.items[i];
+        CG_PUSH(work->waiting,
+                (tree_row){.frame = child, .total = tree->items[child].total, .depth = depth});
+    }
+    if (work->waiting.count > last) {
+        work->waiting.items[last].is_last = true;
+        work->waiting.items[work->waiting.count - 1].is_first = true;
+    }
+    free(shown.items);
+}
+
+static void add_branches(drawing *work, const tree_row *row)
+{
     cg_buffer_truncate(&work->margin, work->margin_bytes[row->depth - 1]);
     cg_buffer_add(&work->listing.text, cg_buffer_span(&work->margin));
-    if (work->outline.items[row->parent].child_count > 1) {
-        bool is_last = is_last_child(&work->outline, id);
-        cg_buffer_add_text(&work->listing.text, is_last ? "\xe2\x94\x94 " : "\xe2\x94\x9c ");
-        cg_buffer_add_text(&work->margin, is_last ? "  " : "\xe2\x94\x82 ");
+    if (!row->is_first || !row->is_last) {
+        cg_buffer_add_text(&work->listing.text, row->is_last ? "\xe2\x94\x94 " : "\xe2\x94\x9c ");
+        cg_buffer_add_text(&work->margin, row->is_last ? "  " : "\xe2\x94\x82 ");
     }
     work->margin_bytes[row->depth] = work->margin.length;
 }
 
-static void add_row(drawing *work, cg_id id)
+static void add_cost(cg_listing *listing, cg_call_cost cost, bool is_self)
 {
-    cg_listing *listing = &work->listing;
-    const cg_outline_row *row = &work->outline.items[id];
-    bool inverted = listing->writing->style->invert;
-    if (!inverted)
-        cg_listing_add_cost(listing, row->costs[0].self, row->costs[1].self, true);
-    cg_listing_add_cost(listing, row->costs[0].stack, row->costs[1].stack,
-                        inverted && row->depth == 1);
-    add_branches(work, id);
-    if (row->node == CG_NONE)
-        cg_buffer_format(&listing->text, "(%u more)", (unsigned)row->left_out);
-    else
-        cg_listing_add_name(listing, row->node);
-    cg_listing_end_row(listing, inverted && row->depth == 1 ? CG_TONE_STRONG : CG_TONE_PLAIN);
+    cg_figure before = listing->graph->comparison ? cg_call_cost_before(cost) : (cg_figure){0};
+    cg_listing_add_cost(listing, cg_call_cost_after(cost), before, is_self);
 }
 
-/* In depth-first order; 0 after the last. */
-static cg_id next_row(const cg_outline *outline, cg_id id)
+static void add_row(drawing *work, const tree_row *row)
 {
-    if (outline->items[id].child_count)
-        return outline->items[id].first_child;
-    while (id && is_last_child(outline, id))
-        id = outline->items[id].parent;
-    return id ? id + 1 : 0;
+    cg_listing *listing = &work->listing;
+    const cg_call_frame *frame = row->frame == CG_NONE ? NULL : &work->tree.items[row->frame];
+    bool inverted = listing->writing->style->invert;
+    bool total_is_self = inverted && row->depth == 1;
+    if (!inverted && frame)
+        add_cost(listing, frame->self, true);
+    else if (!inverted)
+        cg_listing_add_cost(listing, (cg_figure){0}, (cg_figure){0}, true);
+    add_cost(listing, row->total, total_is_self);
+    add_branches(work, row);
+    if (frame)
+        cg_listing_add_name(listing, frame->node);
+    else
+        cg_buffer_format(&listing->text, "(%zu more)", row->left_out);
+    cg_listing_end_row(listing, total_is_self ? CG_TONE_STRONG : CG_TONE_PLAIN);
+}
+
+static void add_rows(drawing *work)
+{
+    queue_children(work, 0, 1);
+    while (work->waiting.count) {
+        tree_row row = work->waiting.items[--work->waiting.count];
+        add_row(work, &row);
+        if (row.frame != CG_NONE)
+            queue_children(work, row.frame, row.depth + 1);
+    }
+}
+
+static cg_call_tree tree_of(const cg_view *view, bool inverted)
+{
+    /* The extra level is what the rows that say "(N more)" count. */
+    cg_call_tree_limits limits = {LEAST_PERCENT, MOST_DEPTH + 1};
+    if (!view->graph->tree)
+        return cg_call_tree_from_arcs(view, inverted, limits);
+    cg_call_tree top_down = cg_call_tree_of(view);
+    if (!inverted)
+        return top_down;
+    cg_call_tree bottom_up = cg_call_tree_invert(&top_down, limits);
+    free(top_down.items);
+    return bottom_up;
 }
 
 static void explain(const cg_writing *writing, FILE *out)
 {
     fprintf(out, "A row without a branch %s the one above. Rows below %d%% are left out.\n",
-            writing->style->invert ? "leads to" : "is under", CG_OUTLINE_LEAST_PERCENT);
+            writing->style->invert ? "leads to" : "is under", LEAST_PERCENT);
     if (!writing->view->graph->tree)
         fputs("This profile has no stacks: ~ marks an estimate, which takes a function's cost to "
               "divide alike for all its callers.\n",
@@ -70,18 +135,18 @@ static void explain(const cg_writing *writing, FILE *out)
 static void draw(const cg_writing *writing, const cg_view *view, FILE *out)
 {
     drawing work = {.listing = cg_listing_start(writing, out),
-                    .outline = cg_outline_new(view, writing->style->invert)};
+                    .tree = tree_of(view, writing->style->invert)};
     if (writing->style->invert)
         cg_listing_add_cost_columns(&work.listing, "self");
     else
         cg_listing_add_node_columns(&work.listing);
     cg_grid_add_column(&work.listing.grid, view->graph->noun, CG_ALIGN_LEFT);
-    for (cg_id id = next_row(&work.outline, 0); id; id = next_row(&work.outline, id))
-        add_row(&work, id);
+    add_rows(&work);
     explain(writing, out);
     cg_listing_finish(&work.listing, out);
     cg_buffer_free(&work.margin);
-    free(work.outline.items);
+    free(work.waiting.items);
+    free(work.tree.items);
 }
 
 static bool write_tree(const cg_writing *writing, FILE *out)
@@ -91,7 +156,7 @@ static bool write_tree(const cg_writing *writing, FILE *out)
         return cg_fail_usage(writing->err,
                              "-T tree with -group needs whole stacks, and %s profiles have none",
                              graph->profile->format);
-    if (!cg_can_outline(graph))
+    if (!graph->tree && !cg_can_divide_arcs(graph))
         return cg_fail_usage(writing->err,
                              "-T tree needs stacks, or calls with costs, and this %s profile has "
                              "neither; try -T callers",

@@ -40,7 +40,7 @@ class Flame(Case):
             self.bars(STACKS),
             [("main", 0, 0, 100)]
             + [("eval", 1, 0, 75), ("parse", 1, 75, 20), ("add", 1, 95, 5)]
-            + [("eval", 2, 0, 50), ("lex", 2, 75, 20), ("add", 3, 0, 50)],
+            + [("add", 2, 0, 50), ("lex", 2, 75, 20)],
         )
         self.assertIn('width="800pt"', self.svg)
         self.assertIn(">eval 75.0%<", self.svg)
@@ -50,7 +50,7 @@ class Flame(Case):
         bars = self.bars(STACKS, "-invert")
         self.assertEqual(bars[:3], [("add", 0, 0, 55), ("eval", 0, 55, 25), ("lex", 0, 80, 20)])
         self.assertEqual(bars[3:5], [("eval", 1, 0, 50), ("main", 1, 50, 5)])
-        self.assertEqual(bars[-1], ("main", 3, 0, 50))
+        self.assertIn(("main", 2, 0, 50), bars)
 
     def test_what_is_not_kept_is_taken_out_of_the_stacks(self):
         self.assertEqual(

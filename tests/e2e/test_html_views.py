@@ -127,7 +127,7 @@ class Flame(BrowserCase):
 
     def test_hidden_functions_keep_their_cost(self):
         self.open_stacks(STACKS, "-keep", "(or main lex)", at="list=flame")
-        self.assertEqual(self.widths(), "All:100 main:100 (hidden functions):99 lex:20")
+        self.assertEqual(self.widths(), "All:100 main:100 lex:20")
 
     def test_only_significant_change_has_colour(self):
         base = self.write("base.folded", "f 1000\ng 3000\nold 2000\n")

@@ -1,10 +1,9 @@
-// The tree of calling contexts, as render/html/contexts.c packs it: in depth-first order, so the
-// subtree of a context fills the places up to its `end`.
+// The tree of calling contexts, which render/html/contexts.c describes and packs. It is in
+// depth-first order, so the subtree of a context fills the places up to its `end`.
 
-// What a context holds in place of a node's index.
-const HIDDEN = -2;
-const MERGED = -1;
-const NO_FRAME = -3;
+// What a context has in place of a node's index.
+const MERGED = -1; // siblings that were too small to keep
+const NO_FRAME = -2; // the root, or a thread
 
 const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 
@@ -30,11 +29,14 @@ class Contexts {
     this.node = new Int32Array(count);
     this.parent = new Int32Array(count);
     this.end = new Int32Array(count);
-    this.self = new Float64Array(count);
-    this.baseSelf = profile.isComparison ? new Float64Array(count) : null;
+    this.isRecursive = new Uint8Array(count);
+    // `hidden` is the cost of a context's callees that -keep left out.
+    const columns = () => ({ self: new Float64Array(count), hidden: new Float64Array(count) });
+    this.costs = columns();
+    this.baseCosts = profile.isComparison ? columns() : null;
     this.unpack(numberReader(packed));
     this.threads = this.children(0).map((context, at) => ({ ...threads[at], context }));
-    this.edge = this.findEdges(profile);
+    this.findEdges(profile);
   }
 
   unpack(next) {
@@ -43,11 +45,14 @@ class Contexts {
     for (let at = 0; at < this.count; at++) {
       const key = next();
       const summary = next();
-      this.node[at] = open > 0 ? key + HIDDEN : NO_FRAME;
+      this.node[at] = open > 0 ? (key >> 1) - 1 : NO_FRAME;
+      this.isRecursive[at] = open > 0 && key & 1;
       this.parent[at] = open;
-      if (summary & 1) this.self[at] = next();
-      if (summary & 2) this.baseSelf[at] = next();
-      childrenLeft[at] = summary >> 2;
+      if (summary & 1) this.costs.self[at] = next();
+      if (summary & 2) this.baseCosts.self[at] = next();
+      if (summary & 4) this.costs.hidden[at] = next();
+      if (summary & 8) this.baseCosts.hidden[at] = next();
+      childrenLeft[at] = summary >> 4;
       if (open >= 0) childrenLeft[open]--;
       for (open = at; open >= 0 && !childrenLeft[open]; open = this.parent[open]) {
         this.end[open] = at + 1;
@@ -61,24 +66,28 @@ class Contexts {
     return found;
   }
 
-  /** By context: the index of the edge that leads to it, or -1. */
+  /** Sets, by context, the index of the `edge` that leads to it and of its `selfEdge`, or -1. */
   findEdges({ edges, nodes }) {
-    const indexOf = new Map(edges.map(([from, to], index) => [from * nodes.length + to, index]));
-    const found = new Int32Array(this.count).fill(-1);
+    const indexes = new Map(edges.map(([from, to], index) => [from * nodes.length + to, index]));
+    const indexOf = (from, to) => indexes.get(from * nodes.length + to) ?? -1;
+    this.edge = new Int32Array(this.count).fill(-1);
+    this.selfEdge = new Int32Array(this.count).fill(-1);
     for (let at = 1; at < this.count; at++) {
-      const above = this.parent[at];
-      const caller = this.node[this.node[above] === HIDDEN ? this.parent[above] : above];
-      if (caller < 0 || this.node[at] < 0) continue;
-      found[at] = indexOf.get(caller * nodes.length + this.node[at]) ?? -1;
+      const caller = this.node[this.parent[at]];
+      const node = this.node[at];
+      if (caller >= 0 && node >= 0) this.edge[at] = indexOf(caller, node);
+      if (this.isRecursive[at]) this.selfEdge[at] = indexOf(node, node);
     }
-    return found;
   }
 
-  /** By context: the sum of a column over its subtree. */
-  sums(column) {
-    const sums = column.slice();
+  /** By context: the cost of its subtree. */
+  sums(self, hidden) {
+    const sums = new Float64Array(this.count);
     const { parent } = this;
-    for (let at = this.count - 1; at > 0; at--) sums[parent[at]] += sums[at];
+    for (let at = this.count - 1; at > 0; at--) {
+      sums[at] += self[at] + hidden[at];
+      sums[parent[at]] += sums[at];
+    }
     return sums;
   }
 

@@ -16,8 +16,7 @@ class Frame {
 
   get label() {
     if (this.node) return this.node.label;
-    if (this.key === MERGED) return "(small stacks, merged)";
-    return this.key === HIDDEN ? `(hidden ${plural(this.scope.profile.noun)})` : "All";
+    return this.key === MERGED ? "(small stacks, merged)" : "All";
   }
 
   /** The heaviest first. */
@@ -77,7 +76,12 @@ class Frame {
 class TopDownFrame extends Frame {
   static root(scope) {
     const root = new TopDownFrame(scope, null, NO_FRAME);
-    for (const { context } of scope.contexts.threads) root.add(context);
+    root.contexts = scope.contexts.threads.map(({ context }) => context);
+    // A stack with no kept function is in no frame, so it is not in the root's cost either.
+    for (const child of root.children) {
+      root.cost += child.cost;
+      root.baseCost += child.baseCost;
+    }
     return root;
   }
 

@@ -79,7 +79,7 @@ function leadingLists(shown) {
 function mergingNote({ profile, contexts }) {
   let merged = 0;
   for (let at = 0; at < contexts.count; at++) {
-    if (contexts.node[at] === MERGED) merged += contexts.self[at];
+    if (contexts.node[at] === MERGED) merged += contexts.costs.self[at];
   }
   const share = fixed((100 * merged) / (Number(profile.scale.total) || 1), profile.precision);
   return (

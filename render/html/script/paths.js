@@ -6,7 +6,12 @@ function heaviestFrame(scope, node) {
   let best = 0;
   let most = 0;
   for (let at = contexts.node.indexOf(node.index); at >= 0; ) {
-    if (scope.weightOf(at) > most) [best, most] = [at, scope.weightOf(at)];
+    // The stacks in which the node called itself are in the next sibling.
+    const next = contexts.end[at];
+    const isSameFrame =
+      contexts.node[next] === node.index && contexts.parent[next] === contexts.parent[at];
+    const weight = scope.weightOf(at) + (isSameFrame ? scope.weightOf(next) : 0);
+    if (weight > most) [best, most] = [at, weight];
     at = contexts.node.indexOf(node.index, contexts.end[at]);
   }
   if (!most) return null;
@@ -64,7 +69,7 @@ function findRoutes(profile) {
   return callerOf;
 }
 
-/** `steps` runs from an entry to the node; each has a label, and a node unless it is hidden. */
+/** `steps` runs from an entry to the node; each has a label, and a node. */
 function pathTo(scope, node) {
   const steps = [];
   const frame = scope.contexts && heaviestFrame(scope, node);

@@ -38,18 +38,21 @@ function masked(column, counts) {
   return kept;
 }
 
-/** One side's costs in a scope: `own` and `sums` by context. */
+/** One side's costs in a scope, by context: `own` is the self cost, and `sums` that of the subtree. */
 class Tally {
-  constructor(contexts, column, counts) {
+  constructor(contexts, { self, hidden }, counts) {
     this.contexts = contexts;
-    this.own = counts ? masked(column, counts) : column;
-    this.sums = contexts.sums(this.own);
+    this.own = counts ? masked(self, counts) : self;
+    this.sums = contexts.sums(this.own, counts ? masked(hidden, counts) : hidden);
   }
 
   countNodes({ nodes, edges }) {
     const { contexts } = this;
     this.stack = contexts.totalsBy(contexts.node, nodes.length, this.sums);
-    this.weight = contexts.totalsBy(contexts.edge, edges.length, this.sums);
+    const loops = contexts.totalsBy(contexts.selfEdge, edges.length, this.sums);
+    this.weight = contexts
+      .totalsBy(contexts.edge, edges.length, this.sums)
+      .map((weight, edge) => weight + loops[edge]);
     this.self = new Float64Array(nodes.length);
     const { own, self } = this;
     for (let at = 0; at < own.length; at++) {
@@ -84,8 +87,8 @@ class Scope {
   tally() {
     const { profile, contexts } = this;
     const counts = this.isNarrowed && chooseContexts(profile, contexts, this);
-    this.now = new Tally(contexts, contexts.self, counts);
-    this.base = contexts.baseSelf && new Tally(contexts, contexts.baseSelf, counts);
+    this.now = new Tally(contexts, contexts.costs, counts);
+    this.base = contexts.baseCosts && new Tally(contexts, contexts.baseCosts, counts);
     const isEstimate = Boolean(contexts.countBeforeMerging);
     const ruler = (scale, tally) => {
       // Samples without a stack hold nothing to ignore, so they outlast that, but no other filter.

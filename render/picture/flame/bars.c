@@ -7,13 +7,20 @@ enum { ROWS_ALWAYS_DRAWN = 24 };
 static const double LEAST_MARK_PT = 1.5;
 
 typedef struct {
-    const cg_flame_frames *frames;
+    const cg_call_tree *frames;
     cg_flame_room room;
-    double *widths;                    /* by frame */
-    cg_id *first_child, *next_sibling; /* likewise */
+    double *widths; /* by frame */
     cg_id_list children;
     cg_flame_layout layout;
 } placing;
+
+double cg_flame_weight(const cg_graph *graph, cg_call_cost cost)
+{
+    long double weight = cg_amount_value(cost.after, graph->scale);
+    if (graph->comparison)
+        weight += cg_amount_value(cost.before, graph->comparison->scale);
+    return (double)weight;
+}
 
 static int by_falling_width(const void *context, cg_id a, cg_id b)
 {
@@ -22,11 +29,11 @@ static int by_falling_width(const void *context, cg_id a, cg_id b)
     return order ? order : CG_COMPARE(p->frames->items[a].node, p->frames->items[b].node);
 }
 
-static void list_children(placing *p, const cg_flame_frame *parent)
+static void list_children(placing *p, const cg_call_frame *parent)
 {
     p->children.count = 0;
-    for (cg_id child = p->first_child[parent - p->frames->items]; child != CG_NONE;
-         child = p->next_sibling[child]) {
+    for (cg_id child = parent->first_child; child != CG_NONE;
+         child = p->frames->items[child].next_sibling) {
         if (p->widths[child] > 0)
             CG_PUSH(p->children, child);
     }
@@ -42,13 +49,12 @@ static void place_children(placing *p, cg_id above, double least_width)
     cg_flame_bar rest = {
         .above = above, .row = p->layout.rows, .left = parent.left, .right = parent.left};
     for (size_t i = 0; i < p->children.count; i++) {
-        const cg_flame_frame *frame = &p->frames->items[p->children.items[i]];
+        const cg_call_frame *frame = &p->frames->items[p->children.items[i]];
         double width = p->widths[p->children.items[i]];
         rest.right += width;
         if (width < least_width) {
             rest.merged_count++;
-            rest.total.before += frame->total.before;
-            rest.total.after += frame->total.after;
+            cg_call_cost_add(&rest.total, frame->total);
             continue;
         }
         cg_flame_bar bar = rest;
@@ -87,18 +93,15 @@ static void place_rows(placing *p)
     }
 }
 
-cg_flame_layout cg_flame_lay_out(const cg_graph *graph, const cg_flame_frames *frames,
+cg_flame_layout cg_flame_lay_out(const cg_graph *graph, const cg_call_tree *frames,
                                  cg_flame_room room)
 {
-    placing p = {frames, room, CG_NEW(double, frames->count), cg_ids_new(frames->count),
-                 .next_sibling = cg_ids_new(frames->count)};
+    placing p = {frames, room, .widths = CG_NEW(double, frames->count)};
     double whole = cg_flame_weight(graph, frames->items[0].total);
-    for (cg_id i = 1; whole > 0 && i < frames->count; i++) {
+    for (cg_id i = 1; whole > 0 && i < frames->count; i++)
         p.widths[i] = room.width * (cg_flame_weight(graph, frames->items[i].total) / whole);
-        p.next_sibling[i] = p.first_child[frames->items[i].parent];
-        p.first_child[frames->items[i].parent] = i;
-    }
     place_rows(&p);
-    cg_free_all((void *[]){p.widths, p.first_child, p.next_sibling, p.children.items}, 4);
+    free(p.widths);
+    free(p.children.items);
     return p.layout;
 }

@@ -6,7 +6,7 @@
 
 /* One figure of a function. */
 typedef struct {
-    cg_flame_cost cost;
+    cg_call_cost cost;
     double percent;
     cg_interval interval;
     bool significant;
@@ -15,22 +15,24 @@ typedef struct {
 static verdict verdict_on_self(const cg_graph *graph, cg_id node)
 {
     const cg_change *change = &graph->comparison->changes[node];
-    return (verdict){{change->base_self.value, graph->nodes.items[node].self.value},
-                     change->self_percent,
-                     change->self_interval,
-                     change->significant_self};
+    return (verdict){
+        {.before = change->base_self.value, .after = graph->nodes.items[node].self.value},
+        change->self_percent,
+        change->self_interval,
+        change->significant_self};
 }
 
 static verdict verdict_on_stack(const cg_graph *graph, cg_id node)
 {
     const cg_change *change = &graph->comparison->changes[node];
-    return (verdict){{change->base_stack.value, graph->nodes.items[node].stack.value},
-                     change->stack_percent,
-                     change->stack_interval,
-                     change->significant_stack};
+    return (verdict){
+        {.before = change->base_stack.value, .after = graph->nodes.items[node].stack.value},
+        change->stack_percent,
+        change->stack_interval,
+        change->significant_stack};
 }
 
-static double significant_part(const cg_graph *graph, cg_flame_cost part, verdict whole)
+static double significant_part(const cg_graph *graph, cg_call_cost part, verdict whole)
 {
     double percent = cg_change_percent(graph, cg_exact(part.before), cg_exact(part.after));
     if (!graph->comparison->tested)
@@ -52,7 +54,7 @@ static bool is_cause_with_callees(const cg_comparison *comparison, cg_id node)
     return false;
 }
 
-static cg_flame_change change_of_upright(const cg_graph *graph, const cg_flame_frame *frame)
+static cg_flame_change change_of_upright(const cg_graph *graph, const cg_call_frame *frame)
 {
     double total = significant_part(graph, frame->total, verdict_on_stack(graph, frame->node));
     if (is_cause_with_callees(graph->comparison, frame->node))

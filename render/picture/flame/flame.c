@@ -57,7 +57,7 @@ static bool is_own_code_scarce(const cg_graph *graph, const cg_flame_layout *lay
 /* Merges ever wider frames until the file is small enough for a page. In the end one bar is left.
  */
 static void draw_page(cg_buffer *svg, cg_words *words, const cg_view *view,
-                      const cg_flame_frames *frames, cg_flame_room room)
+                      const cg_call_tree *frames, cg_flame_room room)
 {
     cg_buffer drawing = {0};
     cg_flame_inventory found;
@@ -99,12 +99,12 @@ bool cg_flame_draw(const cg_writing *writing, cg_buffer *svg)
     const cg_view *view = writing->view;
     const cg_style *style = writing->style;
     cg_flame_room room = {style->width_pt - 2 * CG_MARGIN_PT, LEAST_FRAME_PT, MOST_ROWS};
-    cg_flame_frames frames = cg_flame_frames_of(view);
+    cg_call_tree frames = cg_call_tree_of(view);
     if (style->invert) {
-        cg_flame_frames upright = frames;
-        frames = cg_flame_frames_invert(view->graph, &upright, room.least_width / room.width,
-                                        room.most_rows + 1);
-        free(upright.items);
+        cg_call_tree top_down = frames;
+        cg_call_tree_limits limits = {100 * room.least_width / room.width, room.most_rows + 1};
+        frames = cg_call_tree_invert(&top_down, limits);
+        free(top_down.items);
     }
     cg_words words = {.graph = view->graph,
                       .style = style,

@@ -81,9 +81,10 @@ cg_legend cg_flame_legend(cg_words *w, const cg_view *view, cg_flame_inventory f
         w, "%s" CG_SEPARATOR "%s" CG_SEPARATOR "width is %s", legend.summary, how_to_read(w),
         w->graph->comparison ? "before plus after" : "cost, not time order");
     if (view->nodes.count < w->graph->nodes.count)
-        legend.remarks = cg_words_format(
-            w, "%s%sWhat is not selected counts for the frame above it.",
-            legend.remarks ? legend.remarks : "", legend.remarks && *legend.remarks ? " " : "");
+        legend.remarks =
+            cg_words_format(w, "%s%sWhat is not selected %s.", legend.remarks ? legend.remarks : "",
+                            legend.remarks && *legend.remarks ? " " : "",
+                            w->style->invert ? "is left out" : "counts for the frame above it");
     if (!w->graph->comparison)
         legend.verdict = name_the_hottest(w, view);
     add_key(&legend, w, found);

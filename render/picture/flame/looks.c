@@ -10,11 +10,6 @@ static const char *label_of(cg_words *w, cg_flame_caption caption, cg_font font,
     return cg_words_keep(w, &label);
 }
 
-static cg_figure figure_of(const cg_flame_bar *bar, cg_cost cost)
-{
-    return cg_figure_of_sum(cost, bar->frame ? bar->frame->marks : 0);
-}
-
 static const char *share_of(cg_words *w, cg_figure cost, bool with_amount)
 {
     const cg_graph *graph = w->graph;
@@ -27,9 +22,9 @@ static const char *share_of(cg_words *w, cg_figure cost, bool with_amount)
 
 static const char *cost_in_full(cg_words *w, const cg_flame_bar *bar)
 {
-    cg_figure after = figure_of(bar, bar->total.after);
+    cg_figure after = cg_call_cost_after(bar->total);
     if (w->graph->comparison)
-        return cg_changes_before_and_after(w, figure_of(bar, bar->total.before), after);
+        return cg_changes_before_and_after(w, cg_call_cost_before(bar->total), after);
     return share_of(w, after, true);
 }
 
@@ -71,8 +66,8 @@ static cg_flame_caption show_cost(cg_flame_look *look, cg_words *w, const cg_fla
     cg_cost total = w->graph->total;
     look->fill = cg_palette_shade(w->palette, cg_percent(bar->total.after, total));
     look->is_hot = cg_percent(bar->frame->self.after, total) >= CG_HOT_PERCENT;
-    return (cg_flame_caption){
-        .sign = "", .figure = share_of(w, figure_of(bar, bar->total.after), w->style->raw)};
+    return (cg_flame_caption){.sign = "",
+                              .figure = share_of(w, cg_call_cost_after(bar->total), w->style->raw)};
 }
 
 static cg_flame_caption show_change(cg_flame_look *look, cg_words *w, cg_flame_change change)

@@ -144,7 +144,7 @@ class Focus(BrowserCase):
         self.assertEqual(self.cells("#details tbody tr")[0], ["Self", "10", "15", "▲ +25.0%"])
 
     def test_merged_contexts_are_counted_and_marked(self):
-        deep = "".join(f"main;light{n}{';r' * 90_000} 1\n" for n in range(7))
+        deep = "".join(f"main;light{n}{';r;s' * 45_000} 1\n" for n in range(7))
         self.open_stacks(deep + "main;heavy 993\n", at="focus=heavy")
         self.assertRegex(self.find("#details").text, "of 630,011 calling contexts.* hold 0.7%")
         self.assertEqual(self.cells("#table-body > *")[0], ["heavy", "~993 ~99.3%", "~993 ~99.3%"])

@@ -53,7 +53,8 @@ static bool are_modifiers(cg_span text)
     return true;
 }
 
-/* A probe, as in probe_app:peek, is named by its user. */
+/* The user names a probe, so in probe_app:peek the last part is a name, though its letters are all
+ * modifiers. */
 static cg_span without_modifiers(cg_span name)
 {
     cg_span before, after;
@@ -74,7 +75,7 @@ static bool is_kind_of_core(cg_span unit)
            cg_span_starts(unit, "armv") || cg_span_starts(unit, "apple_");
 }
 
-/* Terms that say how to sample, and not what. */
+/* Whether all the terms only say how to sample, and do not change what is counted. */
 static bool are_sampling_terms(cg_span terms)
 {
     while (terms.length) {
@@ -115,7 +116,7 @@ static cg_span plain_name(cg_span name)
 
 /* ---- Metrics */
 
-/* No cell can overflow where the totals do not. */
+/* The totals were checked for overflow, so the cells need no check. */
 static void add_column(cg_column *sum, const cg_column *column)
 {
     if (column->value_count > sum->value_count)
@@ -151,7 +152,7 @@ static bool add_under_name(cg_reading *reading, const cg_perf_event *event, cg_s
            add_to_metric(reading, samples, &event->samples, event->sample_count);
 }
 
-/* Empty for an event that has no metric of its own. */
+/* The name of the metric that sums all spellings of the event. Empty if it has no metric. */
 static cg_span sum_name(const cg_perf_events *events, cg_id event)
 {
     cg_span name = plain_name(cg_pool_span(&events->names, event));

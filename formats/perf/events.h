@@ -1,7 +1,8 @@
-/* formats/perf/events.h: what the samples of each event add up to, and the metrics made of that.
+/* formats/perf/events.h: adds up the samples of each event, and makes the profile's metrics from
+ * them.
  *
- * One event has many spellings: cycles:u, cycles:ppp, cpu_core/cycles/P. Each is a metric, and so
- * is their sum, under the plain name. */
+ * One event has many spellings: cycles:u, cycles:ppp, cpu_core/cycles/P. Each spelling becomes a
+ * metric, and so does their sum, under the plain name. */
 #ifndef CG_PERF_EVENTS_H
 #define CG_PERF_EVENTS_H
 
@@ -25,8 +26,8 @@ typedef struct {
 
 void cg_perf_events_free(cg_perf_events *events);
 
-/* The name is empty for samples that have neither event nor period. An event counts only once it is
- * charged. */
+/* The name is empty for samples that have neither event nor period. An event becomes a metric only
+ * if a sample is charged to it. */
 cg_id cg_perf_event_named(cg_perf_events *events, cg_span name);
 
 typedef struct {
@@ -35,7 +36,8 @@ typedef struct {
     cg_cost period;
 } cg_perf_charge;
 
-/* Adds one sample; `leaf` may be CG_NONE. False, with a message, past a limit. */
+/* Adds one sample; `leaf` may be CG_NONE. Fails if there are too many events or the total
+ * overflows. */
 bool cg_perf_events_charge(cg_perf_events *events, cg_perf_charge charge, cg_id leaf);
 
 /* Gives the profile its metrics, and fills `program_cost` for the default one. */

@@ -112,7 +112,8 @@ static void parse_untimed_words(const word *words, size_t count, cg_perf_header 
     parse_task(words, count, header);
 }
 
-/* A command may end in a colon too ("sshd: me"), but no number precedes that. */
+/* A command name may end in a colon too ("sshd: me"), but unlike an event it does not follow a
+ * number. */
 static size_t find_event(const word *words, size_t count)
 {
     for (size_t i = 1; i < count; i++) {
@@ -126,7 +127,8 @@ static size_t find_event(const word *words, size_t count)
     return count;
 }
 
-/* An address that comes first is mostly a frame of a call chain, which is indented further. */
+/* An address in the first word does not count: that is usually a frame of a call chain, which is
+ * indented further. */
 static size_t find_last_address(const word *words, size_t count)
 {
     for (size_t i = count; i > 1; i--) {

@@ -23,20 +23,20 @@ typedef struct {
     cg_span object; /* "inlined" for an inlined frame; may be empty */
 } cg_perf_frame;
 
-/* A header is known by its time stamp or its event. Without either the result is false, and
- * *header holds the other fields, should the line be a header all the same. */
+/* Returns true if the line has a time stamp or an event, which prove it to be a header. Otherwise
+ * *header still gets the other fields, since -F may have dropped those two. */
 bool cg_perf_header_parse(cg_span line, cg_perf_header *header);
 
 /* A header's `time` in nanoseconds. */
 uint64_t cg_perf_time_ns(cg_span time);
 
-/* With --show-mmap-events and its like, other records come between the samples. The text of the
- * line's, from its PERF_RECORD_ on; else empty. */
+/* With options such as --show-mmap-events, other records come between the samples. Returns the text
+ * of such a record from PERF_RECORD_ on, or an empty span for any other line. */
 cg_span cg_perf_side_band(cg_span line, const cg_perf_header *header);
 
 bool cg_perf_frame_parse(cg_span line, cg_perf_frame *frame);
 
-/* For a line that has lost its indentation: more than an address must show it to be a frame. */
+/* Whether a line without indentation is still clearly a frame. An address alone is not enough. */
 bool cg_perf_is_evident_frame(cg_span line);
 
 /* The frame at the end of a header's payload, in a recording without call chains. */

@@ -7,7 +7,7 @@ static bool read_perf(cg_reading *reading)
     if (cg_span_starts(cg_input_head(reading->input), CG_PERF_MAGIC))
         return cg_perf_read_recording(reading);
     cg_perf_script *script = cg_perf_script_new(reading);
-    bool ok = cg_perf_script_read(script) && cg_perf_script_finish(script, (cg_perf_origins){0});
+    bool ok = cg_perf_script_read(script) && cg_perf_script_finish(script, (cg_perf_builds){0});
     cg_perf_script_free(script);
     return ok;
 }
@@ -25,7 +25,7 @@ static bool is_bare_sample(const cg_perf_header *header)
 {
     cg_perf_frame frame;
     cg_span rest, last_word;
-    cg_decimal weight; /* as a folded stack has */
+    cg_decimal weight; /* a folded stack would end in a number */
     return cg_perf_frame_parse_payload(header->payload, &frame) && frame.symbol.length &&
            cg_span_cut_last(header->payload, " ", &rest, &last_word) &&
            !cg_decimal_parse(last_word, &weight);
@@ -65,7 +65,8 @@ static bool starts_as_script(cg_span head)
     return others ? bare_samples == 2 : has_banner;
 }
 
-/* After messages of perf or of the program, only a whole sample is proof enough. */
+/* Messages of perf or of the program may precede the samples. Further down, only a whole sample
+ * proves that this is perf's output. */
 static bool has_sample_soon(cg_span head)
 {
     enum { MOST_LINES_BEFORE = 100 };

@@ -33,7 +33,7 @@ cg_perf_task cg_perf_programs_identify(cg_perf_programs *programs, const cg_perf
 }
 
 /* PERF_RECORD_COMM: NAME:PID/TID, with " exec" before the colon if that is the cause. */
-static void follow_naming(cg_perf_programs *programs, cg_span rest)
+static void read_comm_record(cg_perf_programs *programs, cg_span rest)
 {
     bool is_exec = cg_span_take(&rest, " exec");
     cg_span name, ids, process_id, thread_id;
@@ -45,8 +45,9 @@ static void follow_naming(cg_perf_programs *programs, cg_span rest)
         *process = (cg_perf_process){cg_pool_add(&programs->names, name), is_exec};
 }
 
-/* PERF_RECORD_FORK(PID:TID):(PID:TID), the child first. Its id may have been another's before. */
-static void follow_fork(cg_perf_programs *programs, cg_span rest)
+/* PERF_RECORD_FORK(PID:TID):(PID:TID), with the child first. Process ids are reused, so anything
+ * known about the child's id is replaced. */
+static void read_fork_record(cg_perf_programs *programs, cg_span rest)
 {
     cg_span child = cg_span_take_digits(&rest), ids;
     if (!cg_span_cut(rest, "):(", &ids, &rest))
@@ -58,12 +59,12 @@ static void follow_fork(cg_perf_programs *programs, cg_span rest)
     *process_of(programs, child) = (cg_perf_process){.name = inherited};
 }
 
-void cg_perf_programs_follow(cg_perf_programs *programs, cg_span record)
+void cg_perf_programs_read_record(cg_perf_programs *programs, cg_span record)
 {
     if (cg_span_take(&record, "PERF_RECORD_COMM"))
-        follow_naming(programs, record);
+        read_comm_record(programs, record);
     else if (cg_span_take(&record, "PERF_RECORD_FORK("))
-        follow_fork(programs, record);
+        read_fork_record(programs, record);
 }
 
 typedef struct {
@@ -78,8 +79,9 @@ static int compare_programs(const void *context, cg_id a, cg_id b)
     return order ? order : strcmp(cg_pool_text(by->names, a), cg_pool_text(by->names, b));
 }
 
-/* The costliest first. Threads rename themselves, so without process ids a name counts only if an
- * object has it, or it is alone. perf-exec is perf, about to become the program. */
+/* Lists the programs, the costliest first. Threads can rename themselves, so without process ids a
+ * name counts as a program only if it is the only one, or an object has the same name. perf-exec is
+ * perf itself, just before it executes the program. */
 static cg_id_list list_programs(cg_perf_programs *programs, const cg_profile *profile,
                                 const cg_column *cost)
 {

@@ -1,7 +1,8 @@
-/* formats/perf/programs.h: whose samples they are: threads, processes, and the profile's title.
+/* formats/perf/programs.h: the thread and the process of each sample, and the profile's title.
  *
- * perf prints the name of a thread. A process is called what it executed, else as its main thread
- * is; where the text has no process ids, each thread's name has to stand for its process. */
+ * perf prints only the name of the thread. We name a process after the program that it executed, or
+ * else after its main thread. If the text has no process ids, each thread's name is used for its
+ * process too. */
 #ifndef CG_PERF_PROGRAMS_H
 #define CG_PERF_PROGRAMS_H
 
@@ -28,11 +29,11 @@ void cg_perf_programs_free(cg_perf_programs *programs);
 
 cg_perf_task cg_perf_programs_identify(cg_perf_programs *programs, const cg_perf_header *header);
 
-/* Learns from a record of --show-task-events; any other is ignored. */
-void cg_perf_programs_follow(cg_perf_programs *programs, cg_span record);
+/* Reads a record of --show-task-events. Any other record is ignored. */
+void cg_perf_programs_read_record(cg_perf_programs *programs, cg_span record);
 
-/* Sets the title, and says how the cost divides among several programs. Call it once the profile
- * has its functions and metrics. `cost` goes by `names`. */
+/* Sets the title and, if there are several programs, adds a note with their shares. Call it once
+ * the profile has its functions and metrics. `cost` is indexed by id in `names`. */
 void cg_perf_programs_describe(cg_perf_programs *programs, cg_reading *reading,
                                const cg_column *cost);
 

@@ -9,8 +9,8 @@
     "this is a perf recording; install perf, or run 'perf script > run.perf' where it was made "   \
     "and pass run.perf"
 
-/* A user's settings can turn stacks upside down or cut them, so perf runs without. It would ask the
- * debuginfod servers for what it misses. */
+/* perf runs without the user's settings, which can reverse or truncate stacks, and without
+ * debuginfod, which would use the network. */
 static const char *const plain_environment[] = {"PERF_CONFIG=/dev/null", "DEBUGINFOD_URLS=", NULL};
 
 typedef struct {
@@ -18,7 +18,8 @@ typedef struct {
     cg_buffer path, cache, complaints, build_ids;
 } recording;
 
-/* The file `data` of a folder has only the header, and perf wants the folder. */
+/* perf record --threads writes a folder, whose file `data` has only the header. If that file was
+ * named, perf is given the folder. */
 static void choose_path(recording *run)
 {
     cg_buffer *path = &run->path;
@@ -30,23 +31,24 @@ static void choose_path(recording *run)
     cg_buffer_truncate(path, access(path->data, F_OK) == 0 ? whole - strlen("data") : whole);
 }
 
-/* The one setting that is kept: where perf has its copies of the objects. */
+/* Finds the folder where perf keeps its copies of the objects. This is the only setting of the
+ * user's that we keep. */
 static void find_cache(recording *run)
 {
     cg_job job = {.name = "perf config",
                   .argv = (const char *const[]){"perf", "config", "buildid.dir", NULL}};
-    cg_error ignored; /* whatever is wrong with perf shows again */
+    cg_error ignored; /* if perf is broken, perf script will report it */
     cg_input *answer = cg_input_open_job(job.name, &job, run->reading->options->host, &ignored);
     cg_span setting;
-    const char *home = getenv("HOME");
+    const char *function_source = getenv("HOME");
     if (answer && cg_input_line(answer, &setting) && cg_span_take(&setting, "buildid.dir="))
         cg_buffer_add(&run->cache, setting);
     else
-        cg_buffer_format(&run->cache, "%s/.debug", home ? home : ".");
+        cg_buffer_format(&run->cache, "%s/.debug", function_source ? function_source : ".");
     cg_input_close(answer);
 }
 
-/* Without a list, objects are judged as they are for a text. */
+/* A failure is harmless: objects are then checked by their symbols and times, as for a text. */
 static void list_build_ids(recording *run)
 {
     const char *const argv[] = {
@@ -99,7 +101,9 @@ static uint64_t little_endian_at(cg_span bytes, size_t at)
     return value;
 }
 
-/* perf fills in the size of the data when it ends. One that wrote to a pipe has a short header. */
+/* perf writes the size of the data into the header when it finishes, so a size of 0, or one past
+ * the end of the file, means a cut recording. A piped recording has a short header without that
+ * size. */
 static bool is_cut(const recording *run)
 {
     enum { HEADER_SIZE_AT = 8, DATA_START_AT = 40, DATA_SIZE_AT = 48, HEADER_BYTES = 104 };
@@ -114,14 +118,14 @@ static bool is_cut(const recording *run)
                          (uint64_t)status.st_size);
 }
 
-static void pass_on_complaints(const recording *run, cg_perf_script *script)
+static void pass_on_messages(const recording *run, cg_perf_script *script)
 {
     cg_span first = {0};
     size_t count = 0;
     for (cg_span rest = cg_buffer_span(&run->complaints); rest.length;) {
         cg_span line = cg_span_trim(cg_span_take_line(&rest));
-        if (line.length && !cg_span_is(line, "Warning:") && !cg_perf_script_hear(script, line) &&
-            !count++)
+        if (line.length && !cg_span_is(line, "Warning:") &&
+            !cg_perf_script_read_message(script, line) && !count++)
             first = line;
     }
     int length = (int)CG_MIN(first.length, 300);
@@ -144,11 +148,11 @@ static bool read_through_perf(recording *run, cg_perf_script *script)
     }
     if (!is_whole)
         cg_reading_warn_cut(run->reading, 0, "the recording is cut short; what is whole was kept");
-    pass_on_complaints(run, script);
+    pass_on_messages(run, script);
     if (run->reading->options->want_files)
         list_build_ids(run);
     return cg_perf_script_finish(
-        script, (cg_perf_origins){cg_buffer_span(&run->build_ids), cg_buffer_span(&run->cache)});
+        script, (cg_perf_builds){cg_buffer_span(&run->build_ids), cg_buffer_span(&run->cache)});
 }
 
 bool cg_perf_read_recording(cg_reading *reading)

@@ -1,17 +1,17 @@
-/* A sample is a header line, its frames from the innermost, and a blank line.
+/* A sample is a header line, its frames from the innermost outwards, and a blank line.
  *
- * Nearly all lines are frames seen before, and mostly after the same line as last time. So each
- * distinct frame line is parsed once, and remembers its successor, which one comparison confirms.
- */
+ * Nearly all lines are frames that were seen before, usually after the same line as last time. So
+ * each distinct frame line is parsed only once and remembers the line that followed it. One
+ * comparison then confirms that guess. */
 #include "formats/perf/script.h"
 
 #include "formats/perf/events.h"
-#include "formats/perf/orphans.h"
+#include "formats/perf/inlined.h"
 #include "formats/perf/programs.h"
 #include "formats/perf/stack.h"
 
 enum {
-    MOST_REMEMBERED_BYTES = 16 << 20, /* addresses can differ without end */
+    MOST_REMEMBERED_BYTES = 16 << 20, /* there may be any number of distinct lines */
     MOST_LEADING_STRAYS = 100000
 };
 
@@ -36,7 +36,7 @@ struct cg_perf_script {
     cg_samples samples;
     cg_perf_events events;
     cg_perf_programs programs;
-    cg_perf_faults faults;
+    cg_perf_problems problems;
 
     cg_pool line_texts;
     CG_ARRAY(frame_line) lines; /* by id in `line_texts` */
@@ -46,7 +46,7 @@ struct cg_perf_script {
     bool in_sample;
     open_sample sample;
     struct {
-        cg_buffer text; /* empty if the next one must be parsed, however like this it is */
+        cg_buffer text; /* empty if the next header must be parsed even if it looks the same */
         size_t time_start, time_length;
         uint64_t line;
     } header;
@@ -74,21 +74,22 @@ void cg_perf_script_free(cg_perf_script *script)
     cg_samples_free(&script->samples);
     cg_perf_events_free(&script->events);
     cg_perf_programs_free(&script->programs);
-    cg_perf_faults_free(&script->faults);
+    cg_perf_problems_free(&script->problems);
     cg_pool_free(&script->line_texts);
     cg_buffer_free(&script->header.text);
     free(script->lines.items);
     free(script);
 }
 
-bool cg_perf_script_hear(cg_perf_script *script, cg_span line)
+bool cg_perf_script_read_message(cg_perf_script *script, cg_span line)
 {
-    return cg_perf_faults_hear(&script->faults, line);
+    return cg_perf_problems_read_message(&script->problems, line);
 }
 
 /* ---- Lines that are no part of a sample */
 
-/* A last line without a line end may just be that, or what a full disk left of it. */
+/* The last line has no line end and does not parse, so the file was probably cut off, as by a full
+ * disk. */
 static bool drop_cut_line(cg_perf_script *script)
 {
     cg_reading_warn_cut(script->reading, script->reading->input->line,
@@ -98,8 +99,8 @@ static bool drop_cut_line(cg_perf_script *script)
 
 static bool skip_line(cg_perf_script *script, cg_span line)
 {
-    if (!cg_perf_faults_hear(&script->faults, line) && script->reading->input->unterminated &&
-        (script->events.sample_count || script->in_sample))
+    if (!cg_perf_problems_read_message(&script->problems, line) &&
+        script->reading->input->unterminated && (script->events.sample_count || script->in_sample))
         return drop_cut_line(script);
     cg_reading_skip_stray(script->reading, line);
     return true;
@@ -143,7 +144,7 @@ static bool finish_sample(cg_perf_script *script)
         return false;
     cg_id leaf = cg_samples_leaf(&script->samples);
     if (ending != CG_PERF_UNWOUND && leaf != CG_NONE)
-        cg_column_add(&script->faults.endings[ending], leaf, 1);
+        cg_column_add(&script->problems.endings[ending], leaf, 1);
     return cg_perf_events_charge(&script->events, sample->charge, leaf);
 }
 
@@ -171,8 +172,8 @@ static void remember_header(cg_perf_script *script, cg_span line, cg_span time)
 static bool start_sample(cg_perf_script *script, cg_span line, const cg_perf_header *header)
 {
     cg_perf_task task = cg_perf_programs_identify(&script->programs, header);
-    bool is_mere_period = !header->event.length && header->period.length;
-    cg_span event = is_mere_period ? cg_span_of("period") : header->event;
+    bool has_only_period = !header->event.length && header->period.length;
+    cg_span event = has_only_period ? cg_span_of("period") : header->event;
     open_sample sample = {.charge = {cg_perf_event_named(&script->events, event), task.process,
                                      header->period.length > 0, 1},
                           .thread = task.thread,
@@ -237,27 +238,28 @@ static void forget_lines(cg_perf_script *script)
     script->last_line = CG_NONE;
 }
 
-/* Captured with 2>&1, a message can come in the middle of a line. */
+/* If the output was captured with 2>&1, one of perf's messages can interrupt a frame's line. */
 static bool is_damaged(const cg_perf_script *script, const cg_perf_frame *frame)
 {
     return script->seen_object && !frame->object.length &&
            (script->reading->input->unterminated || cg_span_find(frame->symbol, " (/"));
 }
 
-/* The id of a frame line, which has its line end; CG_NONE if it is none. */
-static cg_id learn_frame(cg_perf_script *script, cg_span line)
+/* Parses a frame line, with its line end, unless it is known already. Returns its id, or CG_NONE if
+ * it is not a frame. */
+static cg_id parse_frame_once(cg_perf_script *script, cg_span line)
 {
     if (script->remembered_bytes > MOST_REMEMBERED_BYTES)
         forget_lines(script);
     cg_id id = cg_pool_add(&script->line_texts, line);
     if (id == script->lines.count) {
-        frame_line learnt = {cg_pool_span(&script->line_texts, id), {.symbol = CG_NONE}, CG_NONE};
+        frame_line parsed = {cg_pool_span(&script->line_texts, id), {.symbol = CG_NONE}, CG_NONE};
         cg_perf_frame frame;
         if (cg_perf_frame_parse(line, &frame) && !is_damaged(script, &frame)) {
             script->seen_object |= frame.object.length && !cg_span_is(frame.object, "inlined");
-            learnt.entry = cg_perf_stack_entry(&script->stack, &frame);
+            parsed.entry = cg_perf_stack_entry(&script->stack, &frame);
         }
-        CG_PUSH(script->lines, learnt);
+        CG_PUSH(script->lines, parsed);
         script->remembered_bytes += line.length + sizeof(frame_line);
     }
     return script->lines.items[id].entry.symbol == CG_NONE ? CG_NONE : id;
@@ -265,7 +267,7 @@ static cg_id learn_frame(cg_perf_script *script, cg_span line)
 
 static bool read_frame(cg_perf_script *script, cg_span line)
 {
-    cg_id id = learn_frame(script, line);
+    cg_id id = parse_frame_once(script, line);
     if (id == CG_NONE || (!script->in_sample && headers_are_marked(script)))
         return skip_line(script, line);
     if (!script->in_sample && !start_sample(script, (cg_span){0}, &(cg_perf_header){0}))
@@ -301,7 +303,7 @@ static const char *read_expected_frames(cg_perf_script *script, const char *at, 
     return at;
 }
 
-/* -F +srcline, or registers and the like. */
+/* An extra line under a frame: the source line of -F +srcline, or registers and similar fields. */
 static bool read_annotation(cg_perf_script *script, cg_span text)
 {
     cg_perf_stack *stack = &script->stack;
@@ -339,8 +341,8 @@ static bool read_side_band(cg_perf_script *script, cg_span record)
 {
     if (!finish_sample(script))
         return false;
-    cg_perf_programs_follow(&script->programs, record);
-    cg_perf_faults_follow(&script->faults, record);
+    cg_perf_programs_read_record(&script->programs, record);
+    cg_perf_problems_read_record(&script->problems, record);
     cg_buffer_truncate(&script->header.text, 0);
     return true;
 }
@@ -399,7 +401,8 @@ static bool read_lines(cg_perf_script *script, cg_span lines)
     return true;
 }
 
-/* Known beforehand, this tells whatever precedes the first sample from a sample with few fields. */
+/* Whether the samples have full headers. If they do, text before the first sample cannot be
+ * mistaken for a sample from which -F dropped most fields. */
 static bool shows_times_and_events(cg_span head)
 {
     enum { MOST_LINES = 1000 };
@@ -412,8 +415,9 @@ static bool shows_times_and_events(cg_span head)
     return false;
 }
 
-/* perf ends every call chain with a blank line. An editor may have trimmed the last, but that chain
- * then ends as others do. */
+/* perf ends every call chain with a blank line, so a file without one may be cut off. An editor may
+ * also have trimmed that line, so we accept a last chain that has the same root as the one before.
+ */
 static bool stops_in_a_chain(const cg_perf_script *script)
 {
     const cg_perf_stack *stack = &script->stack;
@@ -431,7 +435,7 @@ static uint64_t understood_lines(const cg_perf_script *script)
     return script->reading->input->line - script->blank_lines - script->reading->strays.count;
 }
 
-static bool settle_strays(cg_perf_script *script)
+static bool report_strays(cg_perf_script *script)
 {
     return cg_reading_settle_strays(script->reading, understood_lines(script),
                                     "a sample's header or a frame");
@@ -444,17 +448,17 @@ bool cg_perf_script_read(cg_perf_script *script)
     for (cg_span lines; cg_input_lines(reading->input, &lines);) {
         if (!read_lines(script, lines))
             return false;
-        /* What is hardly anything but strays may never end. */
+        /* Give up early on input that is nearly all stray lines, since it may never end. */
         if (reading->strays.count > MOST_LEADING_STRAYS + understood_lines(script))
-            return settle_strays(script);
+            return report_strays(script);
     }
     if (stops_in_a_chain(script))
         cg_reading_warn_cut(reading, reading->input->line,
                             "the file seems cut off: no blank line ends its last stack");
-    return finish_sample(script) && settle_strays(script);
+    return finish_sample(script) && report_strays(script);
 }
 
-bool cg_perf_script_finish(cg_perf_script *script, cg_perf_origins origins)
+bool cg_perf_script_finish(cg_perf_script *script, cg_perf_builds builds)
 {
     cg_reading *reading = script->reading;
     if (!script->events.sample_count)
@@ -464,11 +468,11 @@ bool cg_perf_script_finish(cg_perf_script *script, cg_perf_origins origins)
     cg_column program_cost = {0};
     if (!cg_perf_events_finish(&script->events, &program_cost))
         return false;
-    cg_perf_faults_judge(&script->faults, reading);
+    cg_perf_problems_report(&script->problems, reading);
     if (reading->options->want_files)
-        cg_perf_locate(reading, &script->stack.sites, &script->stack.texts, origins);
+        cg_perf_locate(reading, &script->stack.occurrences, &script->stack.texts, builds);
     if (!reading->options->raw_names)
-        cg_perf_adopt_orphans(reading->profile);
+        cg_perf_restore_modules(reading->profile);
     cg_perf_mark_bare_library_members(reading->profile);
     cg_perf_programs_describe(&script->programs, reading, &program_cost);
     cg_column_free(&program_cost);

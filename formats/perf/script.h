@@ -12,10 +12,10 @@ void cg_perf_script_free(cg_perf_script *script);
 /* Reads all of the reading's input. */
 bool cg_perf_script_read(cg_perf_script *script);
 
-/* Takes in a line of perf's standard error, and says whether it was understood. */
-bool cg_perf_script_hear(cg_perf_script *script, cg_span line);
+/* Reads a line of perf's standard error. Returns true if it was understood. */
+bool cg_perf_script_read_message(cg_perf_script *script, cg_span line);
 
 /* Completes the profile. */
-bool cg_perf_script_finish(cg_perf_script *script, cg_perf_origins origins);
+bool cg_perf_script_finish(cg_perf_script *script, cg_perf_builds builds);
 
 #endif

@@ -7,7 +7,7 @@ void cg_perf_stack_free(cg_perf_stack *stack)
     cg_frame_namer_free(&stack->namer);
     cg_pool_free(&stack->texts);
     cg_numbering_free(&stack->symbol_ids);
-    cg_perf_sites_free(&stack->sites);
+    cg_perf_occurrences_free(&stack->occurrences);
     free(stack->entries.items);
     free(stack->symbols.items);
     free(stack->frames.items);
@@ -27,11 +27,11 @@ cg_perf_entry cg_perf_stack_entry(cg_perf_stack *stack, const cg_perf_frame *fra
     stack->has_inlined |= inlined;
     cg_id name = cg_pool_add(&stack->texts, frame->symbol);
     cg_id object = cg_pool_add(&stack->texts, inlined ? (cg_span){0} : frame->object);
-    cg_id spot = 0;
+    cg_id location = 0;
     if (stack->namer.reading->options->want_files)
-        spot = cg_perf_sites_spot(&stack->sites,
-                                  (cg_perf_spot){frame->address, frame->offset, CG_NONE, 0});
-    return (cg_perf_entry){symbol_id(stack, name, object), spot & INT32_MAX, inlined,
+        location = cg_perf_occurrences_add_location(
+            &stack->occurrences, (cg_perf_location){frame->address, frame->offset, CG_NONE, 0});
+    return (cg_perf_entry){symbol_id(stack, name, object), location & INT32_MAX, inlined,
                            frame->address};
 }
 
@@ -48,10 +48,10 @@ void cg_perf_stack_annotate(cg_perf_stack *stack, cg_perf_entry *entry, cg_span 
     if (!stack->namer.reading->options->want_files || !cg_frame_take_number(&line, ":", &number) ||
         !number || !line.length || cg_span_is(line, "??") || cg_span_starts(line, "ABI:"))
         return;
-    cg_perf_spot spot = stack->sites.spots.items[entry->spot];
-    spot.file = cg_pool_add(&stack->texts, line);
-    spot.line = number;
-    entry->spot = cg_perf_sites_spot(&stack->sites, spot) & INT32_MAX;
+    cg_perf_location location = stack->occurrences.locations.items[entry->location];
+    location.file = cg_pool_add(&stack->texts, line);
+    location.line = number;
+    entry->location = cg_perf_occurrences_add_location(&stack->occurrences, location) & INT32_MAX;
 }
 
 static bool is_in_kernel(const cg_perf_entry *entry)
@@ -64,7 +64,9 @@ static bool is_inlined_into(const cg_perf_entry *entry, const cg_perf_entry *out
     return entry->inlined && entry->address == outer->address;
 }
 
-/* The kernel's limit covers all real frames; that of `perf script`, those that it unwinds. */
+/* The kernel and `perf script` each stop after 127 frames by default, not counting inlined ones.
+ * The kernel's limit covers the whole chain, and that of `perf script` only the user frames that it
+ * unwinds. */
 cg_perf_ending cg_perf_stack_ending(const cg_perf_stack *stack)
 {
     enum { USUAL_MOST_FRAMES = 127 };
@@ -117,17 +119,17 @@ static void name_symbol(cg_perf_stack *stack, cg_perf_symbol *symbol)
     }
 }
 
-/* The object of a real frame. perf may name none (formats/perf/orphans.h), notably in much of
- * glibc, which is then known by the frame's name, or by a caller in glibc close by. */
-static cg_id object_of_host(cg_perf_stack *stack, const cg_perf_entry *host,
-                            const cg_perf_entry *caller, cg_id callers_object)
+/* The object of a real frame. perf sometimes prints none (see formats/perf/inlined.h), most often
+ * in glibc. We recognize glibc by the frame's name, or by a caller in glibc at a nearby address. */
+static cg_id object_of_real_frame(cg_perf_stack *stack, const cg_perf_entry *real,
+                                  const cg_perf_entry *caller, cg_id callers_object)
 {
     enum { CLOSE_BY = 32768 };
-    const cg_perf_symbol *symbol = &stack->symbols.items[host->symbol];
-    if (!host->inlined)
+    const cg_perf_symbol *symbol = &stack->symbols.items[real->symbol];
+    if (!real->inlined)
         return symbol->object;
     const cg_span *texts = stack->texts.strings.items;
-    if (caller && host->address - caller->address + CLOSE_BY < (uint64_t)2 * CLOSE_BY &&
+    if (caller && real->address - caller->address + CLOSE_BY < (uint64_t)2 * CLOSE_BY &&
         cg_span_is(cg_span_base_name(texts[callers_object]), GLIBC))
         return callers_object;
     cg_span name = texts[symbol->name];
@@ -151,7 +153,7 @@ static void restore_real_frames(cg_perf_stack *stack)
         if (!entries[at].inlined && end > at + 1 && !is_recursion) {
             entries[end - 1].symbol = entries[at].symbol;
             entries[end - 1].inlined = false;
-            entries[at + 1].spot = entries[at].spot; /* the line that was running */
+            entries[at + 1].location = entries[at].location; /* the line that was running */
             at++;
         }
         while (at < end)
@@ -160,44 +162,45 @@ static void restore_real_frames(cg_perf_stack *stack)
     stack->entries.count = kept;
 }
 
-/* The frame that the kernel interrupted was not making a call. */
+/* Records where the frame is, and returns its stand-in line. A frame counts as a caller if it has a
+ * callee, unless that is in the kernel, which may have interrupted it anywhere. */
 static cg_id line_of_entry(cg_perf_stack *stack, const cg_perf_entry *entry,
-                           const cg_perf_entry *host, cg_id master)
+                           const cg_perf_entry *real, cg_id master)
 {
     const cg_perf_entry *first = stack->entries.items, *innermost = entry;
     while (innermost > first && is_inlined_into(innermost - 1, innermost))
         innermost--;
-    const cg_perf_symbol *real = &stack->symbols.items[host->symbol];
-    cg_perf_site site = {
-        entry->spot, master, real->name, real->object, (uint32_t)(host - entry), 0};
+    const cg_perf_symbol *symbol = &stack->symbols.items[real->symbol];
+    cg_perf_occurrence occurrence = {entry->location,          master, symbol->name, symbol->object,
+                                     (uint32_t)(real - entry), 0};
     if (entry == innermost)
-        site.traits |= CG_SITE_INNERMOST;
+        occurrence.flags |= CG_PERF_INNERMOST;
     if (innermost > first && !is_in_kernel(innermost - 1))
-        site.traits |= CG_SITE_CALLER;
-    if (host->inlined)
-        site.traits |= CG_SITE_NO_OBJECT;
-    return cg_perf_sites_line(&stack->sites, stack->namer.reading, site);
+        occurrence.flags |= CG_PERF_CALLER;
+    if (real->inlined)
+        occurrence.flags |= CG_PERF_NO_OBJECT;
+    return cg_perf_occurrences_add(&stack->occurrences, stack->namer.reading, occurrence);
 }
 
 static bool enter_symbol(cg_perf_stack *stack, cg_samples *samples, cg_id id,
-                         const cg_perf_entry *entry, const cg_perf_entry *host)
+                         const cg_perf_entry *entry, const cg_perf_entry *real)
 {
     cg_perf_symbol *symbol = &stack->symbols.items[id];
     if (symbol->first_frame == CG_NONE)
         name_symbol(stack, symbol);
     for (cg_id i = 0; i < symbol->frame_count; i++) {
         cg_frame frame = stack->frames.items[symbol->first_frame + i];
-        if (entry != host)
+        if (entry != real)
             frame.kind = CG_EDGE_INLINE;
         if (stack->namer.reading->options->want_files && i + 1 == symbol->frame_count)
-            frame.line = line_of_entry(stack, entry, host, frame.master);
+            frame.line = line_of_entry(stack, entry, real, frame.master);
         if (!cg_samples_enter(samples, frame))
             return false;
     }
     return true;
 }
 
-/* The usual case, and most of the time that reading takes. */
+/* The fast path for stacks without inlining, where most of the reading time goes. */
 static bool enter_real_frames(cg_perf_stack *stack, cg_samples *samples)
 {
     const cg_perf_entry *first = stack->entries.items;
@@ -215,18 +218,18 @@ static bool enter_real_frames(cg_perf_stack *stack, cg_samples *samples)
 
 static bool enter_any_frames(cg_perf_stack *stack, cg_samples *samples)
 {
-    const cg_perf_entry *host = NULL; /* the outermost frame at the current address */
+    const cg_perf_entry *real = NULL; /* the outermost frame at the current address */
     cg_id object = CG_NONE;
     for (size_t at = stack->entries.count; at-- > 0;) {
         const cg_perf_entry *entry = &stack->entries.items[at];
-        if (!host || !is_inlined_into(entry, host)) {
-            object = object_of_host(stack, entry, host, object);
-            host = entry;
+        if (!real || !is_inlined_into(entry, real)) {
+            object = object_of_real_frame(stack, entry, real, object);
+            real = entry;
         }
         cg_id id = entry->symbol;
         if (entry->inlined)
             id = symbol_id(stack, stack->symbols.items[id].name, object);
-        if (!enter_symbol(stack, samples, id, entry, host))
+        if (!enter_symbol(stack, samples, id, entry, real))
             return false;
     }
     return true;

@@ -1,15 +1,16 @@
-/* formats/perf/stack.h: from the frames that perf prints for a sample to those of its stack. */
+/* formats/perf/stack.h: turns the frames that perf prints for a sample into a stack of the profile.
+ */
 #ifndef CG_PERF_STACK_H
 #define CG_PERF_STACK_H
 
 #include "formats/names/frame.h"
-#include "formats/perf/faults.h"
-#include "formats/perf/sites.h"
+#include "formats/perf/occurrences.h"
+#include "formats/perf/problems.h"
 
 /* A frame as printed: a symbol of an object, at an address. */
 typedef struct {
     cg_id symbol;
-    unsigned spot : 31; /* in `sites`, if files are wanted */
+    unsigned location : 31; /* in `occurrences`, if files are wanted */
     unsigned inlined : 1;
     uint64_t address;
 } cg_perf_entry;
@@ -30,17 +31,17 @@ typedef struct {
     cg_numbering symbol_ids;
     CG_ARRAY(cg_perf_symbol) symbols;
     CG_ARRAY(cg_frame) frames;
-    cg_perf_sites sites;
+    cg_perf_occurrences occurrences;
 } cg_perf_stack;
 
 void cg_perf_stack_free(cg_perf_stack *stack);
 
 cg_perf_entry cg_perf_stack_entry(cg_perf_stack *stack, const cg_perf_frame *frame);
 
-/* Takes in the line that -F +srcline prints under a frame, and ignores any other. */
+/* Reads the line that -F +srcline prints under a frame. Any other line is ignored. */
 void cg_perf_stack_annotate(cg_perf_stack *stack, cg_perf_entry *entry, cg_span line);
 
-/* How the call chain in `entries`, which has some, ends. */
+/* How the call chain in `entries` ends. It must not be empty. */
 cg_perf_ending cg_perf_stack_ending(const cg_perf_stack *stack);
 
 /* Makes `entries` the builder's current stack, and empties them. */

@@ -56,7 +56,8 @@ static bool is_same_but_for_parameters(cg_span full, cg_span printed)
            (full.length == printed.length || full.data[printed.length] == '(');
 }
 
-/* The look at the symbol's name only saves reading units that cannot have the function. */
+/* Whether DWARF gives the function this name. The symbol's own name is checked first, only to avoid
+ * reading compilation units that cannot have the function. */
 static bool has_debug_name(cg_perf_symbols *symbols, const cg_elf_symbol *symbol, cg_span name)
 {
     cg_span word = first_identifier(name);
@@ -84,7 +85,7 @@ static bool holds(const cg_elf_symbol *symbol, uint64_t offset)
     return offset < symbol->size || !symbol->size;
 }
 
-/* Supposes that perf's address is this one of the object. */
+/* Whether the printed name and offset fit, if perf's address stands for `address` in the object. */
 static bool fits_at(cg_perf_symbols *symbols, cg_perf_query query, uint64_t address)
 {
     const cg_elf_symbols *table = cg_object_symbols(symbols->object);

@@ -1,8 +1,9 @@
-/* formats/perf/symbols.h: finding, in an object, the function that perf printed.
+/* formats/perf/symbols.h: finds the function that perf printed in an object's symbol table.
  *
- * perf's address is an offset in the file, or an address in memory, by its version and by whether
- * there are call chains. Either keeps the frame within a page. Its name is one of a function's
- * aliases, and has no parameters to tell overloads apart. Together they nearly always suffice. */
+ * Depending on its version and on whether there are call chains, perf prints an offset in the file
+ * or an address in memory. In both, the position within a page is the same as in the object. The
+ * name that it prints is any one of the function's aliases, without the parameters that tell
+ * overloads apart. The position and the name together nearly always identify the function. */
 #ifndef CG_PERF_SYMBOLS_H
 #define CG_PERF_SYMBOLS_H
 
@@ -23,7 +24,7 @@ typedef struct {
 void cg_perf_symbols_free(cg_perf_symbols *symbols);
 
 typedef struct {
-    cg_span name;       /* tidy */
+    cg_span name;       /* as cg_symbol_tidy gives it */
     bool is_debug_name; /* perf took it from the debugging information, which may lack its scope */
     uint64_t address, offset;
 } cg_perf_query;

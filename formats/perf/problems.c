@@ -1,4 +1,4 @@
-#include "formats/perf/faults.h"
+#include "formats/perf/problems.h"
 
 #include <math.h>
 
@@ -13,21 +13,21 @@ static const cg_remedies remedies = {
     .nameless = "install debug symbols, and do not strip",
 };
 
-void cg_perf_faults_free(cg_perf_faults *faults)
+void cg_perf_problems_free(cg_perf_problems *problems)
 {
     for (size_t i = 0; i < CG_PERF_ENDINGS; i++)
-        cg_column_free(&faults->endings[i]);
+        cg_column_free(&problems->endings[i]);
 }
 
-void cg_perf_faults_follow(cg_perf_faults *faults, cg_span record)
+void cg_perf_problems_read_record(cg_perf_problems *problems, cg_span record)
 {
     uint64_t lost;
     if (cg_span_take(&record, "PERF_RECORD_LOST lost ") && cg_span_take_u64(&record, &lost))
-        faults->lost_in_records = cg_cost_saturating_add(faults->lost_in_records, lost);
+        problems->lost_in_records = cg_cost_saturating_add(problems->lost_in_records, lost);
 }
 
 /* "Processed 622 samples and lost 5.79%!", or "Processed 1347 events and lost 1 chunks!" */
-bool cg_perf_faults_hear(cg_perf_faults *faults, cg_span line)
+bool cg_perf_problems_read_message(cg_perf_problems *problems, cg_span line)
 {
     cg_span processed, lost;
     line = cg_span_trim(line);
@@ -35,24 +35,24 @@ bool cg_perf_faults_hear(cg_perf_faults *faults, cg_span line)
         return cg_span_is(line, "Check IO/CPU overload!");
     uint64_t percent, hundredths = 0;
     if (!cg_span_take_suffix(&lost, "%!") || !cg_span_take_u64(&lost, &percent)) {
-        faults->has_lost_chunks = true;
+        problems->has_lost_chunks = true;
         return true;
     }
     if (cg_span_take(&lost, ".") || cg_span_take(&lost, ","))
         cg_span_take_u64(&lost, &hundredths);
-    faults->lost_share = fmin(((double)percent + (double)hundredths / 100) / 100, 0.9999);
+    problems->lost_share = fmin(((double)percent + (double)hundredths / 100) / 100, 0.9999);
     return true;
 }
 
-static void count_lost_samples(const cg_perf_faults *faults, cg_reading *reading)
+static void count_lost_samples(const cg_perf_problems *problems, cg_reading *reading)
 {
     cg_health *health = &reading->profile->health;
-    double implied = (double)health->samples * faults->lost_share / (1 - faults->lost_share);
-    health->lost_samples = CG_MAX(faults->lost_in_records, (uint64_t)ceil(implied));
+    double implied = (double)health->samples * problems->lost_share / (1 - problems->lost_share);
+    health->lost_samples = CG_MAX(problems->lost_in_records, (uint64_t)ceil(implied));
     if (cg_health_has_loss(health))
         cg_reading_warn(reading, 0, "perf lost %s%% of the samples, so costs are too low",
                         cg_amount_fixed(cg_health_lost_percent(health), 0).text);
-    else if (faults->has_lost_chunks && !health->lost_samples)
+    else if (problems->has_lost_chunks && !health->lost_samples)
         cg_reading_warn_cut(reading, 0,
                             "perf lost samples, so costs are too low; pass perf.data, or use 'perf "
                             "script --show-lost-events', to see how many");
@@ -78,7 +78,8 @@ static bool is_nameless(const cg_master *master)
     return master->name[0] == '[' && cg_span_starts(cg_span_of(master->name), "[unknown");
 }
 
-/* An address in no object: mostly whatever a register held that was no frame pointer. */
+/* An address outside every object. Usually the unwinder took some other value for a frame pointer.
+ */
 static bool is_garbage(const cg_master *master)
 {
     return !master->module && is_nameless(master);
@@ -90,15 +91,16 @@ static bool is_kernel(const cg_master *master)
            (strstr(master->module, "kernel.kallsyms") || strstr(master->module, "vmlinux"));
 }
 
-/* What the outer end of a stack says, down to some frame. */
+/* Whether a stack seems to be complete, judged from its root down to some frame. */
 typedef enum {
-    IN_ROOT,   /* nothing but a root that may be a thread's, though it has yet to call anything */
-    PLAUSIBLE, /* such a root, and its callees */
-    SUSPECT,   /* the root is garbage, or a function that other stacks have a caller for */
+    IN_ROOT,   /* so far only a root that could be the start of a thread */
+    PLAUSIBLE, /* such a root, and functions that it called */
+    SUSPECT,   /* the root is garbage, or has a caller in other stacks */
     WHOLE
-} verdict;
+} completeness;
 
-/* By master. Whoever is garbage proves nothing. */
+/* By master: whether some stack shows a caller for it. A garbage frame does not count as a caller.
+ */
 static bool *find_called(const cg_profile *profile)
 {
     bool *is_called = CG_NEW(bool, profile->masters.count);
@@ -113,19 +115,20 @@ static bool *find_called(const cg_profile *profile)
     return is_called;
 }
 
-/* An entry may lie below a few frames of the runtime, or of garbage. */
-static verdict judge_copy(const cg_profile *profile, const cg_copy *copy, const uint8_t *verdicts,
-                          const bool *is_called)
+/* A stack is whole if it has a known entry point such as main near its root. A few frames of the
+ * runtime, or of garbage, may come before that. */
+static completeness completeness_at(const cg_profile *profile, const cg_copy *copy,
+                                    const uint8_t *completeness_of, const bool *is_called)
 {
     enum { DEEPEST_ENTRY = 4 };
     const cg_master *master = &profile->masters.items[copy->master];
-    if (copy->parent != CG_NONE && verdicts[copy->parent] == WHOLE)
+    if (copy->parent != CG_NONE && completeness_of[copy->parent] == WHOLE)
         return WHOLE;
     if (copy->depth <= DEEPEST_ENTRY && copy->kind == CG_EDGE_CALL &&
         cg_perf_is_entry(cg_span_of(master->name)))
         return WHOLE;
-    if (copy->parent != CG_NONE && verdicts[copy->parent] != IN_ROOT)
-        return verdicts[copy->parent];
+    if (copy->parent != CG_NONE && completeness_of[copy->parent] != IN_ROOT)
+        return completeness_of[copy->parent];
     if (copy->parent != CG_NONE)
         return is_kernel(master) || copy->kind != CG_EDGE_CALL ? IN_ROOT : PLAUSIBLE;
     if (is_kernel(master))
@@ -135,22 +138,22 @@ static verdict judge_copy(const cg_profile *profile, const cg_copy *copy, const 
     return is_called[copy->master] ? SUSPECT : IN_ROOT;
 }
 
-static void count_stacks(const cg_perf_faults *faults, cg_id copy, uint64_t samples, verdict found,
-                         cg_health *health)
+static void count_stacks(const cg_perf_problems *problems, cg_id copy, uint64_t samples,
+                         completeness found, cg_health *health)
 {
-    uint64_t chains = samples - cg_column_value(&faults->endings[CG_PERF_NO_CHAIN], copy);
+    uint64_t chains = samples - cg_column_value(&problems->endings[CG_PERF_NO_CHAIN], copy);
     health->stacks += chains;
     if (found == WHOLE)
         return;
-    uint64_t too_deep = cg_column_value(&faults->endings[CG_PERF_AT_LIMIT], copy);
-    uint64_t too_large = cg_column_value(&faults->endings[CG_PERF_RAN_OUT], copy);
+    uint64_t too_deep = cg_column_value(&problems->endings[CG_PERF_AT_LIMIT], copy);
+    uint64_t too_large = cg_column_value(&problems->endings[CG_PERF_RAN_OUT], copy);
     health->too_deep += too_deep;
     health->too_large += too_large;
     if (found != PLAUSIBLE)
         health->broken += chains - too_deep - too_large;
 }
 
-void cg_perf_faults_judge(const cg_perf_faults *faults, cg_reading *reading)
+void cg_perf_problems_report(const cg_perf_problems *problems, cg_reading *reading)
 {
     cg_profile *profile = reading->profile;
     const cg_metric *cost = &profile->metrics.items[profile->default_metric];
@@ -158,19 +161,19 @@ void cg_perf_faults_judge(const cg_perf_faults *faults, cg_reading *reading)
     cg_health *health = &profile->health;
     *health = (cg_health){.samples = samples->total, .remedies = &remedies};
     bool *is_called = find_called(profile);
-    uint8_t *verdicts = CG_NEW(uint8_t, profile->copies.count);
+    uint8_t *completeness_of = CG_NEW(uint8_t, profile->copies.count);
     for (cg_id id = 0; id < profile->copies.count; id++) {
         const cg_copy *copy = &profile->copies.items[id];
-        verdicts[id] = (uint8_t)judge_copy(profile, copy, verdicts, is_called);
+        completeness_of[id] = (uint8_t)completeness_at(profile, copy, completeness_of, is_called);
         uint64_t count = cg_column_value(&samples->self, id);
         if (!count)
             continue;
-        count_stacks(faults, id, count, verdicts[id], health);
+        count_stacks(problems, id, count, completeness_of[id], health);
         health->cost += cg_column_value(&cost->self, id);
         if (is_nameless(&profile->masters.items[copy->master]))
             health->nameless_cost += cg_column_value(&cost->self, id);
     }
-    free(verdicts);
+    free(completeness_of);
     free(is_called);
-    count_lost_samples(faults, reading);
+    count_lost_samples(problems, reading);
 }

@@ -1,4 +1,4 @@
-#include "formats/perf/orphans.h"
+#include "formats/perf/inlined.h"
 
 #include "cg/profile/remap.h"
 
@@ -11,13 +11,13 @@ static cg_span name_when_inlined(const cg_master *master)
     return name;
 }
 
-/* By master, the one to use instead, or CG_NONE. NULL if there is none for any. */
-static cg_id *find_adopters(const cg_profile *profile)
+/* By master: the function to merge it into, or CG_NONE. NULL if nothing is to be merged. */
+static cg_id *find_merges(const cg_profile *profile)
 {
     const cg_master *masters = profile->masters.items;
     size_t count = profile->masters.count;
     cg_pool names = {0};
-    cg_id *namesake = cg_ids_new(count), *namesakes = CG_NEW(cg_id, count), *adopters = NULL;
+    cg_id *namesake = cg_ids_new(count), *namesakes = CG_NEW(cg_id, count), *merged_into = NULL;
     for (cg_id id = 0; id < count; id++) {
         if (masters[id].module && !masters[id].file) {
             cg_id name = cg_pool_add(&names, name_when_inlined(&masters[id]));
@@ -31,39 +31,40 @@ static cg_id *find_adopters(const cg_profile *profile)
         cg_id name = cg_pool_find(&names, name_when_inlined(&masters[id]));
         if (name == CG_NONE || namesakes[name] != 1)
             continue;
-        if (!adopters)
-            adopters = cg_ids_new(count);
-        adopters[id] = namesake[name];
+        if (!merged_into)
+            merged_into = cg_ids_new(count);
+        merged_into[id] = namesake[name];
     }
     cg_pool_free(&names);
     free(namesake);
     free(namesakes);
-    return adopters;
+    return merged_into;
 }
 
-void cg_perf_adopt_orphans(cg_profile *profile)
+void cg_perf_restore_modules(cg_profile *profile)
 {
-    cg_id *adopters = find_adopters(profile);
-    if (!adopters)
+    cg_id *merged_into = find_merges(profile);
+    if (!merged_into)
         return;
     cg_profile *rebuilt = cg_profile_new_like(profile);
     cg_id *masters = cg_ids_new(profile->masters.count);
     for (cg_id id = 0; id < profile->masters.count; id++) {
         cg_function function = cg_master_as_function(
-            &profile->masters.items[adopters[id] == CG_NONE ? id : adopters[id]]);
+            &profile->masters.items[merged_into[id] == CG_NONE ? id : merged_into[id]]);
         masters[id] = cg_profile_master(rebuilt, &function);
     }
-    /* An orphan under its adopter is f.part.0 under f. */
+    /* If such a function is called by the one that it merges into, it is a piece such as f.part.0
+     * under f, and not a recursive call. */
     const cg_copy *copies = profile->copies.items;
     uint8_t *fates = CG_NEW(uint8_t, profile->copies.count);
     for (cg_id id = 0; id < profile->copies.count; id++) {
         if (copies[id].parent != CG_NONE &&
-            adopters[copies[id].master] == copies[copies[id].parent].master)
+            merged_into[copies[id].master] == copies[copies[id].parent].master)
             fates[id] = CG_FATE_FOLDED | CG_FATE_PIECE;
     }
     cg_remap_into(rebuilt, profile, (cg_remap_plan){.masters = masters, .fates = fates});
     cg_profile_replace(profile, rebuilt);
-    free(adopters);
+    free(merged_into);
     free(masters);
     free(fates);
 }
@@ -101,10 +102,10 @@ static void mark_if_bare_and_inlined(cg_profile *profile, const cg_copy *copy)
 
 void cg_perf_mark_bare_library_members(cg_profile *profile)
 {
-    /* Only earlier judgements count, or the order of the samples would. */
-    bool *judged_library = CG_NEW(bool, profile->masters.count);
+    /* Work from a copy of the marks, or the result would depend on the order of the samples. */
+    bool *was_library = CG_NEW(bool, profile->masters.count);
     for (cg_id id = 0; id < profile->masters.count; id++)
-        judged_library[id] = profile->masters.items[id].library;
+        was_library[id] = profile->masters.items[id].library;
     for (cg_id id = 0; id < profile->copies.count; id++) {
         const cg_copy *copy = &profile->copies.items[id];
         if (copy->parent == CG_NONE || copy->kind != CG_EDGE_INLINE)
@@ -113,8 +114,8 @@ void cg_perf_mark_bare_library_members(cg_profile *profile)
         const cg_copy *parent = &profile->copies.items[copy->parent];
         if (is_private_member(master))
             mark_if_bare_and_inlined(profile, parent);
-        if (judged_library[parent->master] && is_container_member(master))
+        if (was_library[parent->master] && is_container_member(master))
             mark_if_bare_and_inlined(profile, copy);
     }
-    free(judged_library);
+    free(was_library);
 }

@@ -2,8 +2,6 @@
  * of this speed. Of the values that are skipped, only the brackets and quotes are checked. */
 #include "formats/trace/event.h"
 
-#include <endian.h>
-
 typedef struct {
     const char *at, *end;
 } cursor;
@@ -21,22 +19,10 @@ static inline bool take(cursor *text, char expected)
     return false;
 }
 
-/* Starts after the opening quote. False at the end of the text, and at an escape. Eight bytes are
- * searched at once for a quote or a backslash. */
+/* Starts after the opening quote. False at the end of the text, and at an escape. */
 static inline bool take_plain_string(cursor *text, cg_span *content)
 {
-    const uint64_t ones = UINT64_C(0x0101010101010101);
     const char *at = text->at;
-    for (uint64_t word; text->end - at >= (ptrdiff_t)sizeof word; at += sizeof word) {
-        memcpy(&word, at, sizeof word);
-        word = le64toh(word);
-        uint64_t quotes = word ^ ones * '"', escapes = word ^ ones * '\\';
-        uint64_t found = (((quotes - ones) & ~quotes) | ((escapes - ones) & ~escapes)) & ones << 7;
-        if (found) {
-            at += __builtin_ctzll(found) / 8;
-            break;
-        }
-    }
     while (at < text->end && *at != '"' && *at != '\\')
         at++;
     *content = cg_span_between(text->at, at);

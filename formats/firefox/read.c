@@ -90,8 +90,8 @@ static cg_id metric_of_table(const firefox *reader, unsigned table)
     return id;
 }
 
-/* Sleeping threads are sampled too, so CPU time is a metric of its own. 0 for a unit such as
- * cycles. */
+/* Sleeping threads are sampled too, so CPU time is a separate metric. Returns 0 if its unit is not
+ * a time, such as cycles. */
 static uint64_t nanoseconds_in_cpu_unit(const cg_fx_file *file)
 {
     cg_span unit = cg_pool_span(&file->texts, file->cpu_unit);
@@ -104,7 +104,7 @@ static bool charge(firefox *reader, cg_id metric, unsigned columns, int64_t row,
     int64_t weight = cell(reader, columns + CG_FX_WEIGHT, row),
             cpu = cell(reader, columns + CG_FX_CPU, row);
     weight = weight == CG_FX_NULL ? CG_FX_MILLION : weight;
-    if (weight < 0 && !columns) /* among allocations it is a release */
+    if (weight < 0 && !columns) /* in a table of allocations, this means memory was freed */
         cg_reading_warn_negative(reading);
     weight = CG_MAX(weight, 0);
     cg_decimal number = {(uint64_t)weight / CG_FX_MILLION,

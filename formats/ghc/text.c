@@ -1,14 +1,14 @@
 /* The report of +RTS -p and -P: a header, a flat table that is skipped, and the tree. */
 #include "formats/ghc/ghc.h"
 
-/* A row ends in these, of which -p lacks the last two. */
+/* The numeric columns at the end of a row. The last two are written only with -P. */
 enum { NUMBER, ENTRIES, TIME_SHARE, ALLOC_SHARE, ALL_TIME, ALL_ALLOC, TICKS, BYTES, COLUMNS };
 
 typedef struct {
     cg_reading *reading;
     cg_samples samples;
     cg_cost totals[2]; /* by metric, as the header says */
-    size_t margin;     /* the tree's heading is indented so far */
+    size_t margin;     /* the indentation of the tree's heading */
     bool is_exact;     /* it has the last two columns */
     cg_id_list path;   /* the copies from the root to the last row */
 } report;
@@ -139,7 +139,8 @@ static bool read_tree(report *reader)
            (rows || cg_reading_fail(reading, "expected %s, found the end of the file", expected));
 }
 
-/* A share of a total is a fraction, where that leaves room to add up runs. */
+/* Costs that are computed from percentages are not whole numbers. The metric keeps their fractions
+ * if its total is small enough that adding up runs will not overflow. */
 static void prepare_for_shares(report *reader)
 {
     cg_profile *profile = reader->reading->profile;

@@ -33,7 +33,7 @@ static void name_frames(stackprof *reader)
             function.name = cg_span_of(CG_UNKNOWN_SYMBOL);
         if (cg_span_is(function.file, "<cfunc>"))
             function.file = (cg_span){0};
-        /* Methods written in C, the collector's states, and the parts of Ruby written in Ruby. */
+        /* Library code is methods written in C, the garbage collector, and Ruby's own Ruby code. */
         function.library = !function.file.length || cg_span_starts(function.file, "<internal:");
         reader->masters[i] = cg_reading_master(reader->reading, function);
         cg_id_table_put(&reader->places, frame->id, i);
@@ -108,7 +108,8 @@ static bool add_pairs(stackprof *reader)
     reading->profile->stack_rule = CG_STACK_RECORDED;
     for (cg_id i = 0; i < file->frames.count; i++) {
         cg_id copy = copy_of(reader, reader->masters[i]);
-        if (cg_column_value(&metric->stack, copy)) /* two frames alike may share a stack */
+        if (cg_column_value(&metric->stack,
+                            copy)) /* two frames with one name may be in the same stack */
             cg_column_mark(&metric->stack, copy, CG_MARK_ESTIMATE);
         if (!cg_reading_charge(reading, SAMPLES, copy, file->frames.items[i].samples) ||
             !cg_reading_add(reading, &metric->stack, copy, file->frames.items[i].total_samples))

@@ -1,4 +1,5 @@
-/* formats/near_miss.h: files that people will try, and that no format reads. */
+/* formats/near_miss.h: recognizes files that users often pass by mistake, to give a helpful error.
+ */
 #ifndef CG_NEAR_MISS_H
 #define CG_NEAR_MISS_H
 

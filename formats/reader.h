@@ -1,4 +1,4 @@
-/* formats/reader.h: what a format's reader is, and what it works with.
+/* formats/reader.h: the interface of a format's reader, and the helpers that all readers use.
  *
  * A new format is one file that defines a cg_format, and one row in formats/registry.c. */
 #ifndef CG_READER_H
@@ -16,16 +16,18 @@ typedef struct {
     bool want_lines, want_labels;
     bool want_files; /* functions' files and first lines, where finding those takes work. It is set
                         whenever want_lines is */
-    bool judges_by_file; /* a predicate does, so a file that was looked up may make library code */
+    bool judges_by_file; /* a predicate such as (library) depends on files, so a file that was
+                            looked up may mark a function as library code */
     bool want_threads;   /* the labels `thread` and `process`, which only a command that names them
                             gets */
-    /* The same outside a tree, where they become contexts, which -split and the exports show. So no
-     * output asks for this. */
+    /* Threads and processes for a profile without stacks. There they become contexts, which would
+     * show in -split and in the exports, so only the user's options can ask for this, never an
+     * output. */
     bool want_threads_in_arcs;
     uint64_t from_ns, until_ns; /* the span of the recording that counts; all of it if both are 0 */
 } cg_read_options;
 
-/* One input on its way into one profile. */
+/* The state of reading one input into one profile. */
 typedef struct {
     const cg_read_options *options;
     cg_input *input;
@@ -35,7 +37,8 @@ typedef struct {
     cg_notes *notes;
     cg_error *err;
     void *context;       /* the reader's own, for the `read` of cg_reading_through_job */
-    bool is_first_input; /* only this one gets the notes that each of thousands would get */
+    bool is_first_input; /* some notes are given only for the first input, since there may be
+                            thousands */
     bool has_chosen_metric;
     bool warned_negative;
     bool has_times;     /* the reader has called cg_samples_time */
@@ -47,7 +50,8 @@ typedef struct {
     } strays;
 } cg_reading;
 
-/* For a format whose files mean nothing without the program that wrote them, which comes first. */
+/* For a format whose files can be read only with the program that wrote them. See
+ * formats/program.h. */
 typedef struct {
     /* Whether a file that starts with these bytes needs the program. */
     bool (*is_needed_by)(cg_span head);
@@ -67,18 +71,20 @@ typedef struct {
     cg_family family;        /* the reader may change the profile's before it adds anything */
     cg_traits traits;
     bool is_log; /* compressed data that is cut short gives a warning instead of an error */
-    /* Judges by the first decoded bytes alone: all of a short file, else CG_INPUT_HEAD_BYTES of
-     * them, which may stop mid-line. */
+    /* Recognizes the format from the first decoded bytes: the whole of a short file, or else
+     * CG_INPUT_HEAD_BYTES of them, which may end in the middle of a line. */
     bool (*sniff)(cg_span head);
-    /* Adds at least one metric. On failure fills *err; the profile is then fit only to be freed.
-     * Faults of the input are the caller's to report, and replace the reader's message. */
+    /* Fills the profile, which must get at least one metric. On failure sets *err, and the profile
+     * can then only be freed. The caller reports damage to the input itself, such as bad
+     * compression, in place of the reader's message. */
     bool (*read)(cg_reading *reading);
     /* For a format that is known to omit calls: adds them, once the profile is complete. */
     void (*infer_calls)(cg_profile *profile);
     cg_program_hooks program;
 } cg_format;
 
-/* Yields false, with a message that names the input and its current line, if it has one. */
+/* Evaluates to false, and sets a message that names the input and its current line, if it has one.
+ */
 #define cg_reading_fail(reading, ...)                                                              \
     cg_fail((reading)->err, (reading)->input->name, (reading)->input->line, __VA_ARGS__)
 
@@ -91,13 +97,14 @@ void cg_reading_set_error_at_byte(cg_reading *reading, uint64_t offset, const ch
 void cg_reading_warn(cg_reading *reading, uint64_t line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* The same where the input is known to be cut short, which a gate must not pass. */
+/* The same for an input that is cut short. It also marks the profile, so that a gate cannot pass on
+ * partial data. */
 #define cg_reading_warn_cut(reading, ...)                                                          \
     ((reading)->profile->is_cut = true, cg_reading_warn(reading, __VA_ARGS__))
 
-/* Skips the current line, which is no part of the profile: a tool's message, a stray line. Once the
- * input is read, cg_reading_settle_strays gives one warning that counts these and quotes the first,
- * or fails if they outnumber the `understood` lines. */
+/* Skips the current line as a stray: text that is not part of the profile, such as a tool's
+ * message. After the last line, cg_reading_settle_strays gives one warning that counts the strays
+ * and quotes the first. It fails instead if they outnumber the `understood` lines. */
 void cg_reading_skip_stray(cg_reading *reading, cg_span line);
 bool cg_reading_settle_strays(cg_reading *reading, uint64_t understood, const char *expected);
 
@@ -122,14 +129,14 @@ void cg_reading_warn_negative(cg_reading *reading);
 /* cg_profile_metric that fails, with CG_NONE, past CG_MAX_METRICS. */
 cg_id cg_reading_metric(cg_reading *reading, cg_span name, cg_span unit);
 
-/* Where a format shares its strings, a few bytes can name a huge one again and again, and each use
- * costs its length. Counts one use; past the limit it fails, and ends the input with a fault. Text
- * of any ordinary length is free, and so is text that the file spells out each time. */
+/* In a format with a string table, a small file can refer to one huge string again and again, and
+ * each use costs us its length. This counts one use, and past the limit it fails and abandons the
+ * input. Text of ordinary length never counts, and the limit grows with the size of the file. */
 bool cg_reading_afford_text(cg_reading *reading, size_t bytes);
 
-/* cg_profile_master that also applies the rules of formats/names/library.h, and then, unless names
- * are raw, cuts the module to its base name. Call it once for each spelling, not for each sample.
- * It never fails: a flood of huge names becomes a fault of the input. */
+/* Like cg_profile_master, but also applies the rules of formats/names/library.h and, unless names
+ * are raw, cuts the module to its base name. Call it once for each distinct function, not for each
+ * sample. It always returns an id; too many huge names are reported as damage to the input. */
 cg_id cg_reading_master(cg_reading *reading, cg_function function);
 
 /* cg_profile_charge and cg_column_add that fail with a message when a sum does not fit. */
@@ -144,7 +151,8 @@ static inline bool cg_reading_add(cg_reading *reading, cg_column *column, cg_id 
     return cg_column_add(column, at, cost) || cg_reading_fail(reading, CG_COST_OVERFLOW);
 }
 
-/* Adds to the first `count` cells of a summary table's row. Fails like those above. */
+/* Adds to the first `count` cells of a summary table's row. Fails with a message if a sum does not
+ * fit. */
 static inline bool cg_reading_add_row(cg_reading *reading, const cg_summary_layout *layout,
                                       cg_span key, const cg_cost *values, size_t count)
 {

@@ -6,8 +6,8 @@ extern const cg_format cg_mlton_format, cg_jfr_format, cg_pstats_format, cg_heap
     cg_callgrind_format, cg_gprof_format, cg_sjsonnet_format, cg_perf_format, cg_pprof_format,
     cg_trace_format, cg_firefox_format, cg_sample_format, cg_stacks_format, cg_folded_format;
 
-/* The first match wins. Folded stacks have no signature, so they come last; perf comes before
- * those that search the whole head, since its files come in thousands. */
+/* The first match wins. Folded stacks have no signature, so they come last. perf comes before the
+ * formats that search the whole head, because users merge thousands of its files. */
 static const cg_format *const formats[] = {
     &cg_mlton_format,      &cg_jfr_format,        &cg_pstats_format,    &cg_sample_format,
     &cg_perf_format,       &cg_trace_format,      &cg_firefox_format,   &cg_heapprofile_format,

@@ -11,7 +11,7 @@ const cg_format *cg_format_at(size_t index);
 const cg_format *cg_format_named(const char *name);
 const cg_format *cg_format_detect(cg_span head);
 
-/* It is tried last, because it has no signature. */
+/* Whether this is the format that is tried last, because it has no signature. */
 bool cg_format_is_last_resort(const cg_format *format);
 
 #endif

@@ -1,4 +1,4 @@
-/* gprof: its report, or a gmon.out that we have it report on. */
+/* gprof's text report, or a gmon.out, on which we run gprof to get that report. */
 #include "formats/gprof/report.h"
 
 /* The magic, then a version in either byte order. */

@@ -6,7 +6,7 @@
 
 enum { TIME, SAMPLES }; /* the metrics; the second only if the report gives a period */
 
-/* What became of one of the report's functions. */
+/* Where one of the report's functions is in the profile. */
 typedef struct {
     cg_id copy;
     uint32_t line; /* under gprof -l, the one that this stands for */
@@ -33,7 +33,8 @@ static int by_name_then_calls(const void *context, cg_id a, cg_id b)
     return x->file != y->file ? CG_COMPARE(x->file, y->file) : CG_COMPARE(y->calls, x->calls);
 }
 
-/* Indexes follow the sampled time; calls are exact, and so number namesakes alike in every run. */
+/* Tells functions of the same name apart by their numbers of calls. Those are exact, so the result
+ * is the same in every run, while gprof's own indexes depend on the sampled time. */
 static void number_namesakes(builder *build)
 {
     const cg_gprof_function *functions = build->report->functions.items;
@@ -144,8 +145,8 @@ static bool add_arc(builder *build, const cg_gprof_arc *printed)
            cg_column_add(&profile->copy_calls, to->copy, printed->calls);
 }
 
-/* A function may have more calls than its callers' lines show. With neither it was not compiled
- * for profiling, or was called from code that was not. */
+/* A function may have more calls than its callers' lines show. If neither gives a count, it was not
+ * compiled for profiling, or was called only from code that was not. */
 static bool complete_calls(builder *build)
 {
     cg_profile *profile = build->reading->profile;

@@ -36,7 +36,8 @@ bool cg_gprof_is_graph_heading(cg_span line)
 
 bool cg_gprof_names_a_line(cg_span name)
 {
-    /* C++ names end likewise and are full of spaces, so the rare character is sought first. */
+    /* C++ names also end in a parenthesis and have many spaces, so for speed the rare @ is searched
+     * for first. */
     return cg_span_ends(name, ")") && cg_span_has(name, '@') && cg_span_find(name, " @ ");
 }
 
@@ -173,7 +174,8 @@ static bool read_unit(parser *parse, cg_span line)
     return false;
 }
 
-/* A line of the graph starts with a figure or an index. A cut one may end anyhow. */
+/* A line of the graph starts with a figure or an index. A line that was cut off may end in
+ * anything. */
 static bool is_other_text(const parser *parse, cg_span line)
 {
     cg_span rest = line;
@@ -184,7 +186,7 @@ static bool is_other_text(const parser *parse, cg_span line)
            !(cg_is_digit(line.data[0]) && (cg_span_ends(line, "]") || cg_span_ends(line, ")")));
 }
 
-/* Between entries, other text is a stray only if the graph goes on below. */
+/* Other text between entries counts as stray lines only if the graph continues after it. */
 static void interrupt_graph(parser *parse, cg_span line)
 {
     if (!parse->interrupting_lines++) {
@@ -276,7 +278,7 @@ static void read_period(cg_gprof_report *report, cg_span text)
         report->period = 0;
 }
 
-/* False if the line heads nothing. */
+/* Returns false if the line is not the heading of a section. */
 static bool start_section(parser *parse, cg_span line)
 {
     cg_span rest = line;
@@ -329,7 +331,8 @@ static bool read_line(parser *parse, cg_span whole_line)
     return true;
 }
 
-/* Whatever is called has an entry of its own, unless gprof says that it left that out. */
+/* Checks that the report is complete: every callee must have its own entry, unless gprof marked it
+ * as left out. */
 static bool check_whole(const parser *parse)
 {
     const cg_gprof_report *report = parse->report;
@@ -349,7 +352,8 @@ static bool check_whole(const parser *parse)
     return true;
 }
 
-/* A line that has an entry has its time there already. */
+/* Adds the time of the source lines that appear only in the flat profile. The others have theirs
+ * from the call graph. */
 static void add_lines_without_entries(cg_gprof_report *report)
 {
     cg_id *function_of = cg_ids_new(report->texts.strings.count);

@@ -5,7 +5,7 @@
 typedef struct {
     cg_profile *profile;
     cg_components components;
-    cg_id *arcs;    /* callees' before their callers' */
+    cg_id *arcs;    /* sorted so that a callee's arcs come before its caller's */
     cg_cost *calls; /* by component: those from outside it */
 } sharing;
 

@@ -1,11 +1,12 @@
-/* formats/gprof/share.h: gprof's way of weighing arcs, for a report in which it could not. */
+/* formats/gprof/share.h: estimates the costs of arcs as gprof does, for reports of gprof -l, whose
+ * own figures are wrong. */
 #ifndef CG_GPROF_SHARE_H
 #define CG_GPROF_SHARE_H
 
 #include "cg/profile/profile.h"
 
-/* Shares the cost of each function, or cycle, among the arcs and call sites that enter it, by their
- * calls. The weights that they had are replaced. */
+/* Divides the cost of each function, or cycle, among the arcs and call sites that enter it, in
+ * proportion to their calls. Their previous costs are replaced. */
 void cg_gprof_share_costs(cg_profile *profile);
 
 #endif

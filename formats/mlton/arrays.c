@@ -40,7 +40,8 @@ static bool has_whole_names(const cg_image *image, const cg_mlton_arrays *arrays
     return bytes > 0;
 }
 
-/* Every master has a copy. The names are whole, so the file bounds their number. */
+/* Checks that every index is in range and every master has a copy. The names have been checked
+ * already, so the size of the file limits the allocation. */
 static bool has_whole_copies(const cg_image *image, const cg_mlton_arrays *arrays)
 {
     bool *is_used = CG_NEW(bool, (size_t)arrays->names.count), ok = true;
@@ -57,7 +58,7 @@ static bool has_whole_copies(const cg_image *image, const cg_mlton_arrays *array
     return ok && used == arrays->names.count;
 }
 
-/* No two lists are equal, so they cannot hold more words than the file. */
+/* MLton stores each distinct list once, so together they cannot be longer than the file. */
 static bool has_whole_lists(const cg_image *image, const cg_mlton_arrays *arrays)
 {
     uint64_t words_left = image->bytes.length / WORD;
@@ -151,7 +152,8 @@ bool cg_mlton_is_profiled(const cg_image *image)
     return find_starts(image, image->pointer_bytes, starts_names).count > 0;
 }
 
-/* Lists after the last that a copy names describe stack frames, and make no edges. */
+/* Derives the numbers of names and lists from the indexes that the copies use. Any further lists
+ * describe stack frames, and are not needed for edges. */
 static bool count_by_copies(const cg_image *image, cg_mlton_arrays *arrays)
 {
     for (uint64_t copy = 0; copy < arrays->copies.count; copy++) {

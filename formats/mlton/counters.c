@@ -108,7 +108,7 @@ static bool read_rows(cg_reading *reading, const mlmon *run, counter_row *rows, 
     return true;
 }
 
-/* Finds whether every sum fits; if `apply`, also makes them. */
+/* Checks that no sum overflows and, if `apply` is set, also adds the counters. */
 static bool add_rows(cg_column *const columns[COUNTERS], counter_row *rows, size_t count,
                      bool apply)
 {

@@ -3,7 +3,8 @@
  * The compiler lists at most one call from a copy to the copies of any one function (InfoNode.call
  * in implement-profiling.fun, up to 20241230 at least). So each missing call starts at a copy that
  * the table shows calling a sibling of the callee, and the numbering tells which: copies are
- * numbered as the compiler meets them, one compiled function after another. There are two cases.
+ * numbered as the compiler meets them, one compiled function after another. (Siblings are copies
+ * of the same function.) There are two cases.
  *
  * - A copy was inlined into its caller. The caller comes before it, and the table has the call to
  *   an earlier sibling that was inlined there too.
@@ -26,8 +27,8 @@ static const double ENOUGH_SHARE = 0.9;
 
 typedef struct {
     double cost;       /* stack cost with GC; 0 without stacks */
-    double in_callees; /* that less its self cost */
-    double unclaimed;  /* that less the cost of the copies known to be inlined in it */
+    double in_callees; /* `cost` minus its self cost */
+    double unclaimed;  /* `in_callees` minus the cost of the copies known to be inlined in it */
     cg_id previous_sibling, next_sibling;
     cg_id next_entry;     /* the next sibling that the table shows to start a compiled function */
     bool has_caller;      /* other than itself */
@@ -56,7 +57,7 @@ static bool is_inlined(const inference *work, cg_id copy)
     return caller_count(work, copy) == 1 && callers_of(work, copy)[0] < copy;
 }
 
-static void study_costs_and_callers(inference *work)
+static void gather_costs_and_callers(inference *work)
 {
     const cg_metric *metric = &work->profile->metrics.items[0];
     for (cg_id id = 0; id < work->profile->copies.count; id++) {
@@ -123,18 +124,18 @@ static cg_id find_inliner(const inference *work, cg_id id)
     return possible;
 }
 
-/* The sibling whose callers this copy could share; or CG_NONE. */
+/* The later copy of the same function whose callers this copy could share; or CG_NONE. */
 static cg_id find_last_entry(inference *work, cg_id id)
 {
     cg_id entry = work->copies[id].next_entry;
     if (entry == CG_NONE || (work->steps += caller_count(work, entry)) > MOST_STEPS)
         return CG_NONE;
-    double brought = 0;
+    double cost_of_callers = 0;
     for (size_t i = 0; i < caller_count(work, entry); i++) {
         cg_id caller = callers_of(work, entry)[i];
-        brought += caller == id ? 0 : work->copies[caller].cost;
+        cost_of_callers += caller == id ? 0 : work->copies[caller].cost;
     }
-    return is_enough(brought, &work->copies[id]) ? entry : CG_NONE;
+    return is_enough(cost_of_callers, &work->copies[id]) ? entry : CG_NONE;
 }
 
 /* Under -profile count the table starts with a copy of every function, which stands for no code. */
@@ -174,7 +175,8 @@ static void infer_from_numbering(inference *work)
     free(has_code);
 }
 
-/* The cheapest caller that costs enough, or else the costliest. */
+/* Prefers the cheapest caller whose cost covers the callee's or, if there is none, the costliest.
+ */
 static bool is_likelier(const copy_facts *offered, const copy_facts *best, const copy_facts *callee)
 {
     bool suffices = is_enough(offered->in_callees, callee);
@@ -197,7 +199,8 @@ static cg_id better_caller_of(inference *work, cg_id sibling, cg_id callee, cons
     return best;
 }
 
-/* Among the reached callers of its siblings, of which the nearest are tried first. */
+/* Chooses among the reachable callers of the other copies of the same function, trying the nearest
+ * copies first. */
 static cg_id find_any_caller(inference *work, cg_id id, const bool *is_reached)
 {
     cg_id best = CG_NONE;
@@ -252,7 +255,8 @@ static int costliest_first(const void *copies, cg_id a, cg_id b)
     return order ? order : CG_COMPARE(x->has_caller, y->has_caller);
 }
 
-/* The rest, such as a function that was compiled twice, is joined to the program by cost alone. */
+/* Connects the copies that ran but still cannot be reached from main, as when a function was
+ * compiled twice. Only their costs can guide this. */
 static void connect_the_rest(inference *work)
 {
     size_t count = work->profile->copies.count;
@@ -287,7 +291,7 @@ void cg_mlton_infer_calls(cg_profile *profile)
         return;
     inference work = {profile, cg_links_of_copies(profile, CG_TO_CALLERS),
                       .copies = CG_NEW(copy_facts, profile->copies.count)};
-    study_costs_and_callers(&work);
+    gather_costs_and_callers(&work);
     link_siblings(&work);
     infer_from_numbering(&work);
     connect_the_rest(&work);

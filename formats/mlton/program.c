@@ -49,7 +49,8 @@ static bool find_arrays(extraction *work, bool has_symbols)
                    work->run.copies, run->name);
 }
 
-/* The magic number is no data object, so it can be looked for, but not read. */
+/* Checks that this program wrote the mlmon file. The magic number has no symbol, so we cannot read
+ * it from the program, but we can search for the file's. */
 static bool check_run(extraction *work)
 {
     cg_reading *reading = work->reading;

@@ -60,7 +60,7 @@ static bool read_master(cg_reading *reading)
     cg_span line, file, number;
     if (!cg_mlton_take_line(reading, "a function", &line))
         return false;
-    /* Equal lines are different functions. */
+    /* Two equal lines of the table are still different functions, so each gets its own variant. */
     cg_function function = {.name = line, .variant = reading->profile->masters.count};
     cg_span_cut(line, "\t", &function.name, &function.file);
     if (!function.name.length || cg_span_find(function.file, "\t"))
@@ -160,7 +160,8 @@ static bool add_arcs(cg_reading *reading, const callee_lists *lists)
         if (list >= list_count)
             return cg_fail(reading->err, reading->input->name, lists->first_copy_line + copy,
                            "expected a list index below %zu, found %" PRIu64, list_count, list);
-        /* Sharing lets a small table describe a huge graph. */
+        /* Copies share their lists, so a small table can describe a huge graph, and its size must
+         * be limited. */
         if ((arcs += start[list + 1] - start[list]) > CG_MAX_VIEW_EDGES)
             return cg_fail(reading->err, reading->input->name, lists->first_copy_line + copy,
                            "the call graph has more than the limit of 10 million edges");

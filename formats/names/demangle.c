@@ -1,5 +1,5 @@
-/* A mangled name refers back to its own parts, so a few hundred bytes can stand for terabytes. The
- * libraries set no bound on that; this file does. */
+/* A mangled name can refer back to its own parts, so a few hundred bytes can expand to terabytes.
+ * The demangling library has no limit on that, so this file adds one. */
 #include "formats/names/demangle.h"
 
 #include <errno.h>
@@ -13,8 +13,8 @@ enum { LONGEST_CXX_SYMBOL = 1024, LONGEST_SYMBOL = 4096, LONGEST_NAME = 32768 };
 
 #include <setjmp.h>
 
-/* Only the two demanglers themselves are called: cplus_demangle would link in much more of the
- * library, under other terms. */
+/* We call the C++ and Rust demanglers directly, because cplus_demangle would link in much more of
+ * libiberty, some of it under another licence. */
 #define HAVE_DECL_BASENAME 1
 #include <libiberty/demangle.h>
 
@@ -25,7 +25,8 @@ typedef struct {
     jmp_buf too_long;
 } collector;
 
-/* The printers cannot be told to stop, hence the jump. */
+/* The library's printers cannot be told to stop, so we leave with longjmp when the name gets too
+ * long. */
 static void collect(const char *piece, size_t length, void *context)
 {
     collector *into = context;
@@ -78,7 +79,7 @@ static size_t children_of(const component *part, const component *children[2])
     case DEMANGLE_COMPONENT_CTOR:
     case DEMANGLE_COMPONENT_DTOR:
     case DEMANGLE_COMPONENT_EXTENDED_OPERATOR:
-        children[0] = part->u.s_ctor.name; /* the three are laid out alike */
+        children[0] = part->u.s_ctor.name; /* these three have the same layout */
         return 1;
     case DEMANGLE_COMPONENT_LAMBDA:
     case DEMANGLE_COMPONENT_DEFAULT_ARG:
@@ -91,8 +92,9 @@ static size_t children_of(const component *part, const component *children[2])
     }
 }
 
-/* The printer searches parts of the tree without printing anything, so a bound on its output is not
- * enough. Whatever points outside the parts' own storage is a kind of leaf not listed above. */
+/* The printer walks parts of the tree without printing anything, so limiting its output is not
+ * enough, and the size of the expanded tree is checked too. A pointer outside `storage` belongs to
+ * a kind of leaf that is not listed above. */
 static bool is_small_when_unshared(const component *root, const void *storage, size_t size)
 {
     CG_ARRAY(const component *) pending = {0};
@@ -172,7 +174,8 @@ bool cg_symbol_demangle(cg_span symbol, cg_buffer *out)
     errno = 0;
     if (demangle(terminated, symbol.length, out))
         return out->length > 0;
-    if (errno == ENOMEM) /* the libraries report it as they do a name that is not mangled */
+    if (errno ==
+        ENOMEM) /* the library reports this in the same way as a name that is not mangled */
         cg_memory_exhausted();
     return false;
 }

@@ -1,4 +1,4 @@
-/* formats/names/demangle.h: the demangling library, kept within bounds. */
+/* formats/names/demangle.h: demangles C++ and Rust symbols, with limits on time and memory. */
 #ifndef CG_SYMBOL_DEMANGLE_H
 #define CG_SYMBOL_DEMANGLE_H
 

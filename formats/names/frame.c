@@ -164,7 +164,8 @@ static bool parse_java(cg_function *function, cg_buffer *name)
     return true;
 }
 
-/* The class in "App$$Lambda$96+0x00007f9ee1037e68.1169794610.run" is named anew in every run. */
+/* Drops the numbers from a name such as "App$$Lambda$96+0x00007f9ee1037e68.1169794610.run", since
+ * they differ in every run. */
 static cg_span without_lambda_address(cg_span name, cg_buffer *scratch)
 {
     const char *lambda = cg_span_find(name, "$$Lambda");
@@ -180,7 +181,8 @@ static cg_span without_lambda_address(cg_span name, cg_buffer *scratch)
     return cg_buffer_span(scratch);
 }
 
-/* A script's names are no native symbols: its __read is no alias of glibc's read. */
+/* Names from a script must not be tidied as native symbols: a script's __read is not an alias of
+ * glibc's read. */
 static bool is_script(cg_span file)
 {
     static const char *const endings[] = {".py",  ".rb", ".js",  ".mjs",

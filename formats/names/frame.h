@@ -22,8 +22,8 @@ cg_frame cg_frame_of_symbol(cg_frame_namer *namer, cg_function function);
  * raw, its cost is the caller's. */
 bool cg_frame_is_marker(cg_span name);
 
-/* Names a JavaScript function after its place, since a graph may have dozens of anonymous ones.
- * The name is borrowed from `name`. A column of 0 is unknown. */
+/* Names an anonymous JavaScript function after its source position, since a graph may have dozens
+ * of them. The new name is borrowed from `name`. A column of 0 means unknown. */
 void cg_frame_name_anonymous(const cg_reading *reading, cg_function *function, uint32_t column,
                              cg_buffer *name);
 

@@ -2,8 +2,8 @@
 
 #include "cg/base/memory.h"
 
-/* Those whose aliases have a prefix. A list, since __libc_start_main and __errno_location look the
- * same and are no aliases. */
+/* The functions that have aliases with a prefix. They must be listed, because names such as
+ * __libc_start_main and __errno_location look like aliases but are not. */
 static const char public_names[] =
     " malloc calloc realloc reallocarray free memalign valloc pvalloc posix_memalign malloc_trim"
     " malloc_usable_size brk sbrk mmap mmap64 munmap mremap mprotect madvise"

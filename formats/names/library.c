@@ -20,7 +20,8 @@ static cg_word_table runtime_objects = {
             "python|ruby"
             "|linux|vmlinux|vmlinuz|genunix|unix|kernel|mach_kernel|ntdll|"};
 
-/* perf brackets the kernel, its modules and the vDSO, but also these. */
+/* perf puts brackets around the kernel, its modules and the vDSO, but also around these regions of
+ * user code. */
 static cg_word_table user_regions = {.text = "|[jit]|[JIT]|[unknown]|[anon|[heap]|[stack|"};
 
 /* ---- Source files */
@@ -145,7 +146,8 @@ static bool is_library_module(cg_span module)
         return !cg_word_table_has_start(&user_regions, module);
     cg_span rest = cg_span_base_name(module);
     cg_span stem = take_until(&rest, ".-0123456789");
-    /* Not the user's node-bench or unix2dos. */
+    /* The runtime's name must not just be the start of a user's program, such as node-bench or
+     * unix2dos. */
     bool ends_there = !rest.length || cg_span_starts(stem, "l") || cg_span_starts(stem, "vm") ||
                       rest.data[0] == '.' || cg_is_digit(rest.data[rest.length - 1]);
     return cg_word_table_has_start(&module_folders, module) ||
@@ -212,7 +214,8 @@ static bool is_library_rust_type(cg_span type)
            (first.length && cg_is_one_of(first.data[0], "[(*")) || is_in_library_namespace(type);
 }
 
-/* One that is declared inside a method, "<Type>::f::Trait", goes by that type. */
+/* A trait that is declared inside a method, as in "<Type>::f::Trait", belongs to whoever owns that
+ * type. */
 static bool is_library_rust_trait(cg_span trait)
 {
     cg_rust_method outer;
@@ -293,7 +296,7 @@ bool cg_function_is_library(const cg_function *function)
         cg_word_table_has_start(&name_starts, function->name) ||
         is_go_standard_library(function->name, function->file))
         return true;
-    /* Code of no object, as Valgrind shows the linker's stubs. */
+    /* Valgrind shows the linker's stubs as bare addresses without an object. */
     if (!function->module.length && !function->file.length && cg_span_starts(function->name, "0x"))
         return true;
     if (!is_native_file(function->file))

@@ -3,7 +3,7 @@
 #include "cg/profile/remap.h"
 
 typedef enum {
-    UNIT,     /* each may have a static function of the same name */
+    UNIT,     /* a compilation unit; each may have its own static function of the same name */
     INCLUDED, /* its lines can be part of another file's function */
     UNRELATED
 } file_kind;
@@ -17,7 +17,8 @@ static bool is_among(cg_span word, const char *list)
     return false;
 }
 
-/* Go and Rust qualify every name, so their namesakes are one function wherever they are. */
+/* Go and Rust files count as included, because those languages qualify every name, so equal names
+ * are one function in whatever file they are. */
 static file_kind kind_of(const char *path)
 {
     cg_span name = cg_span_base_name(cg_span_of(path)), stem, suffix;
@@ -31,13 +32,13 @@ static file_kind kind_of(const char *path)
                                                                                       : UNRELATED;
 }
 
-/* The namesakes that may be one function. */
+/* Functions with equal names and modules, which may be parts of one function. */
 typedef struct {
-    cg_id home; /* the one whose file the function gets */
+    cg_id main_part; /* the part whose file the merged function gets */
     size_t units;
-} family;
+} name_group;
 
-static bool is_better_home(const cg_profile *profile, const cg_column *costs, cg_id a, cg_id b)
+static bool is_better_main_part(const cg_profile *profile, const cg_column *costs, cg_id a, cg_id b)
 {
     const cg_master *x = &profile->masters.items[a], *y = &profile->masters.items[b];
     int order = CG_COMPARE(kind_of(x->file), kind_of(y->file));
@@ -46,7 +47,8 @@ static bool is_better_home(const cg_profile *profile, const cg_column *costs, cg
     return (order ? order : strcmp(x->file, y->file)) < 0;
 }
 
-/* By master: its self cost, and one for each copy, so that a mere caller counts too. */
+/* By master: its self cost plus its number of copies, so that a function without self cost has a
+ * weight too. */
 static cg_column weigh_masters(const cg_profile *profile)
 {
     const cg_column *self = &profile->metrics.items[profile->default_metric].self;
@@ -56,7 +58,7 @@ static cg_column weigh_masters(const cg_profile *profile)
     return costs;
 }
 
-static uint64_t family_key(cg_numbering *parts, const cg_master *master, uint32_t first_line)
+static uint64_t group_key(cg_numbering *parts, const cg_master *master, uint32_t first_line)
 {
     cg_id name = cg_numbering_add(parts, (uintptr_t)master->name);
     cg_id module = cg_numbering_add(parts, (uintptr_t)master->module);
@@ -82,53 +84,55 @@ static bool *find_namesakes(const cg_profile *profile)
     return has_namesake;
 }
 
-/* By master: the one that it is a part of, or CG_NONE. NULL if all are whole. */
-static cg_id *find_homes(const cg_profile *profile, const cg_id_list *first_lines)
+/* By master: the function to merge it into, or CG_NONE. NULL if nothing is to be merged. */
+static cg_id *find_merges(const cg_profile *profile, const cg_id_list *first_lines)
 {
     const cg_master *masters = profile->masters.items;
     bool *has_namesake = find_namesakes(profile), has_parts = false;
-    cg_id *homes = cg_ids_new(profile->masters.count); /* at first, the families */
+    cg_id *merged_into = cg_ids_new(profile->masters.count); /* holds the ids of groups at first */
     cg_numbering parts = {0}, keys = {0};
-    CG_ARRAY(family) families = {0};
+    CG_ARRAY(name_group) groups = {0};
     cg_column costs = {0};
     for (cg_id id = 0; id < profile->masters.count; id++) {
         file_kind kind = has_namesake[id] ? kind_of(masters[id].file) : UNRELATED;
         if (kind == UNRELATED || strcmp(masters[id].name, "???") == 0)
             continue;
         uint32_t line = first_lines && id < first_lines->count ? first_lines->items[id] : 0;
-        homes[id] = cg_numbering_add(&keys, family_key(&parts, &masters[id], line));
-        if (homes[id] >= families.count)
-            CG_PUSH(families, (family){.home = id});
-        family *own = &families.items[homes[id]];
+        merged_into[id] = cg_numbering_add(&keys, group_key(&parts, &masters[id], line));
+        if (merged_into[id] >= groups.count)
+            CG_PUSH(groups, (name_group){.main_part = id});
+        name_group *own = &groups.items[merged_into[id]];
         own->units += kind == UNIT;
-        if (own->home != id && !costs.values)
+        if (own->main_part != id && !costs.values)
             costs = weigh_masters(profile);
-        if (is_better_home(profile, &costs, id, own->home))
-            own->home = id;
+        if (is_better_main_part(profile, &costs, id, own->main_part))
+            own->main_part = id;
     }
     for (cg_id id = 0; id < profile->masters.count; id++) {
-        const family *own = homes[id] < families.count ? &families.items[homes[id]] : NULL;
-        homes[id] = own && own->units <= 1 && own->home != id ? own->home : CG_NONE;
-        has_parts |= homes[id] != CG_NONE;
+        const name_group *own =
+            merged_into[id] < groups.count ? &groups.items[merged_into[id]] : NULL;
+        merged_into[id] = own && own->units <= 1 && own->main_part != id ? own->main_part : CG_NONE;
+        has_parts |= merged_into[id] != CG_NONE;
     }
     cg_numbering_free(&parts);
     cg_numbering_free(&keys);
     cg_column_free(&costs);
-    free(families.items);
+    free(groups.items);
     free(has_namesake);
     if (has_parts)
-        return homes;
-    free(homes);
+        return merged_into;
+    free(merged_into);
     return NULL;
 }
 
-/* This spoils the profile's indexes, so it is then fit only to be remapped. */
-static void name_files_of_lines(cg_profile *profile, const cg_id *homes)
+/* Gives each line of a merged part that part's file. This invalidates the profile's indexes, so the
+ * profile must be remapped afterwards. */
+static void name_files_of_lines(cg_profile *profile, const cg_id *merged_into)
 {
     for (cg_id id = 0; id < profile->copies.count; id++) {
         cg_copy *copy = &profile->copies.items[id];
         cg_context context = cg_context_of(profile, copy);
-        if (homes[copy->master] != CG_NONE && context.line && !context.file)
+        if (merged_into[copy->master] != CG_NONE && context.line && !context.file)
             copy->context = cg_profile_context(
                 profile, cg_span_of(context.words),
                 cg_span_of(profile->masters.items[copy->master].file), context.line);
@@ -136,7 +140,7 @@ static void name_files_of_lines(cg_profile *profile, const cg_id *homes)
     for (cg_id id = 0; id < profile->sites.count; id++) {
         cg_site *site = &profile->sites.items[id];
         cg_id master = profile->copies.items[site->copy].master;
-        if (homes[master] != CG_NONE && !site->file)
+        if (merged_into[master] != CG_NONE && !site->file)
             site->file = profile->masters.items[master].file;
     }
 }
@@ -144,19 +148,19 @@ static void name_files_of_lines(cg_profile *profile, const cg_id *homes)
 void cg_join_scattered_functions(cg_reading *reading, const cg_id_list *first_lines)
 {
     cg_profile *profile = reading->profile;
-    cg_id *homes = reading->options->raw_names ? NULL : find_homes(profile, first_lines);
-    if (!homes)
+    cg_id *merged_into = reading->options->raw_names ? NULL : find_merges(profile, first_lines);
+    if (!merged_into)
         return;
-    name_files_of_lines(profile, homes);
+    name_files_of_lines(profile, merged_into);
     cg_profile *joined = cg_profile_new_like(profile);
     cg_id *masters = cg_ids_new(profile->masters.count);
     for (cg_id id = 0; id < profile->masters.count; id++) {
-        cg_function function =
-            cg_master_as_function(&profile->masters.items[homes[id] == CG_NONE ? id : homes[id]]);
+        cg_function function = cg_master_as_function(
+            &profile->masters.items[merged_into[id] == CG_NONE ? id : merged_into[id]]);
         masters[id] = cg_profile_master(joined, &function);
     }
     cg_profile_replace(profile,
                        cg_remap_into(joined, profile, (cg_remap_plan){.masters = masters}));
     free(masters);
-    free(homes);
+    free(merged_into);
 }

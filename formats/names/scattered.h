@@ -4,12 +4,13 @@
 
 #include "formats/reader.h"
 
-/* Makes one function of compiled namesakes in one module, where all but at most one are in files
- * that are no unit of compilation, such as headers and grammars. Lines keep their files. Nothing is
- * done under -names raw. Ids of masters and copies may change.
+/* Some profilers list a function once for each file that its code comes from. This merges compiled
+ * functions with the same name and module, provided that at most one of them is in a compilation
+ * unit and the others are in included files, such as headers and grammars. Lines keep their own
+ * files. Nothing is done under -names raw. Ids of masters and copies may change.
  *
- * `first_lines` is by master, with 0 for unknown; it may stop short, or be NULL. Functions that
- * start on different lines stay apart. */
+ * `first_lines` is indexed by master, with 0 for unknown; it may be short, or NULL. Functions that
+ * start on different lines are not merged. */
 void cg_join_scattered_functions(cg_reading *reading, const cg_id_list *first_lines);
 
 #endif

@@ -132,7 +132,8 @@ cg_symbol cg_symbol_tidy(cg_span text, cg_buffer *scratch)
         drop_clone_suffixes(&symbol);
     }
     symbol.is_library = cg_glibc_resolve_alias(&symbol.name);
-    /* Debugging information shows a function as inlined, under one alias, into another. */
+    /* Debugging information can show one alias of a function as inlined into another, which must
+     * not look like recursion. */
     symbol.is_piece |= symbol.is_library;
     drop_rust_hash(&symbol.name);
     symbol.name = cg_name_without_return_type(unescape_rust(symbol.name, scratch));

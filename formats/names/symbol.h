@@ -9,7 +9,8 @@ typedef struct {
     /* The symbol named a piece that the compiler split off (.cold, .part.0) or a stub (@plt). When
      * its own function calls it, that is no recursion. */
     bool is_piece;
-    bool is_library; /* the spelling showed that, and the name may no longer */
+    bool is_library; /* the original spelling showed it to be library code, which the tidy name may
+                        not */
 } cg_symbol;
 
 /* Demangles C++ and Rust, and drops return types, clone suffixes, symbol versions and Rust's

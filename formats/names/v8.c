@@ -19,7 +19,8 @@ cg_id cg_v8_master(cg_reading *reading, cg_span name, cg_span url, uint32_t line
 {
     cg_function function = {
         .name = name, .file = url, .variant = cg_pair(line, column), .line = line};
-    /* Without a place it is native code, or one of V8's states, such as (garbage collector). */
+    /* A function without a source position is native code, or one of V8's states, such as (garbage
+     * collector). */
     function.library = (!url.length && !line) || cg_span_starts(url, "node:");
     cg_buffer path = {0}, anonymous = {0};
     if (!reading->options->raw_names)

@@ -11,7 +11,8 @@ typedef struct {
     const char *text;
     uint16_t starts[CG_MAX_TABLE_WORDS + 2]; /* by word, and one past the last: its place in text */
     uint8_t first[UINT8_MAX + 1];            /* by initial: a word, or 0 */
-    uint8_t next[CG_MAX_TABLE_WORDS + 1];    /* by word: another of its initial, or 0 */
+    uint8_t
+        next[CG_MAX_TABLE_WORDS + 1]; /* by word: the next one with the same first letter, or 0 */
 } cg_word_table;
 
 bool cg_word_table_has(cg_word_table *table, cg_span word);

@@ -28,8 +28,8 @@ static bool is_plausible_record(const cg_protobuf_field *record)
     return has_telltale;
 }
 
-/* Protobuf has no signature. A few good records settle it, so that damage further on is reported
- * with its place. */
+/* Protobuf has no signature, so we accept a file whose first few records are plausible. Damage
+ * further on is then reported with its offset. */
 bool cg_pprof_sniff(cg_span head)
 {
     enum { ENOUGH = 3 };
@@ -38,7 +38,7 @@ bool cg_pprof_sniff(cg_span head)
     bool is_partial = head.length == CG_INPUT_HEAD_BYTES;
     while (head.length && signs < ENOUGH) {
         cg_protobuf_field field;
-        if (cg_protobuf_take_field(&head, &field)) /* a deep sample can outrun the head */
+        if (cg_protobuf_take_field(&head, &field)) /* a deep sample can be longer than the head */
             return is_partial && signs && field.number == CG_PPROF_SAMPLE &&
                    field.wire == CG_WIRE_BYTES;
         if (!has_expected_wire(&field))

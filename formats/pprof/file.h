@@ -67,7 +67,7 @@ bool cg_pprof_sniff(cg_span head);
 bool cg_pprof_file_open(cg_pprof_file *file, cg_reading *reading);
 void cg_pprof_file_free(cg_pprof_file *file);
 
-/* Yields false, with a message about the byte that `place` points to. */
+/* Evaluates to false, and sets a message with the offset of the byte that `place` points to. */
 #define cg_pprof_fail(file, place, ...)                                                            \
     cg_reading_fail_at_byte((file)->reading, (uint64_t)((place) - (file)->bytes.data), __VA_ARGS__)
 
@@ -85,7 +85,8 @@ bool cg_pprof_decode(cg_pprof_file *file, cg_span message, cg_pprof_record *reco
 bool cg_pprof_string(cg_pprof_file *file, const cg_pprof_record *record, size_t field,
                      cg_span *text);
 
-/* The place in `table->messages` of the one with this id, which was read at `place`. */
+/* Finds the index in `table->messages` of the message with this id. `place` is where the id was
+ * read, for the error message. */
 bool cg_pprof_missing(cg_pprof_file *file, const cg_pprof_table *table, uint64_t id,
                       const char *place);
 static inline bool cg_pprof_find(cg_pprof_file *file, cg_pprof_table *table, uint64_t id,

@@ -15,7 +15,7 @@ bool cg_pprof_frames_open(cg_pprof_frames *frames, cg_pprof_file *file)
     frames->chains = CG_NEW(cg_pprof_chain, file->locations.messages.count);
     frames->last_symbols = cg_ids_new(file->functions.messages.count);
     CG_RESERVE(frames->frames, file->locations.messages.count);
-    return cg_pprof_find_namesakes(file, &frames->kinships) &&
+    return cg_pprof_find_namesakes(file, &frames->identities) &&
            cg_pprof_filter_open(file, &frames->filter);
 }
 
@@ -26,7 +26,7 @@ void cg_pprof_frames_free(cg_pprof_frames *frames)
     free(frames->frames.items);
     free(frames->symbols.items);
     cg_numbering_free(&frames->symbol_keys);
-    free(frames->kinships);
+    free(frames->identities);
     free(frames->first_lines.items);
     cg_pprof_filter_free(frames->filter);
     cg_buffer_free(&frames->scratch);
@@ -53,11 +53,11 @@ static bool describe_function(cg_pprof_frames *frames, cg_id function, cg_pprof_
         return false;
     symbol->line = line_number(record.field[CG_PPROF_FUNCTION_LINE]);
     symbol->variant = frames->is_our_export ? record.field[CG_PPROF_FUNCTION_VARIANT] : 0;
-    cg_pprof_kinship kinship = frames->kinships[function];
-    symbol->has_namesake = kinship.has_namesake;
-    if (kinship.home != function) {
+    cg_pprof_identity identity = frames->identities[function];
+    symbol->has_namesake = identity.has_namesake;
+    if (identity.main_entry != function) {
         symbol->file_of_lines = symbol->file;
-        if (!cg_pprof_decode(file, file->functions.messages.items[kinship.home], &record) ||
+        if (!cg_pprof_decode(file, file->functions.messages.items[identity.main_entry], &record) ||
             !cg_pprof_string(file, &record, CG_PPROF_FUNCTION_FILE, &symbol->file))
             return false;
         if (cg_span_equal(symbol->file, symbol->file_of_lines))
@@ -114,7 +114,7 @@ bool cg_pprof_resolve(cg_pprof_frames *frames, cg_id location)
     cg_pprof_record record;
     if (!cg_pprof_decode(file, message, &record))
         return false;
-    /* Like pprof, take a mapping that is not listed for none. */
+    /* Like pprof, ignore a mapping that is not listed. */
     cg_id mapping =
         cg_id_table_get(&file->mappings.places, record.field[CG_PPROF_LOCATION_MAPPING]);
     size_t first = frames->frames.count;
@@ -144,7 +144,8 @@ static bool has_dotted_names(cg_span file)
     return false;
 }
 
-/* One node for each object, since one for each address would flood the graph. */
+/* Code without a name gets one node for each object, since one for each address would flood the
+ * graph. */
 static cg_span name_unnamed(cg_pprof_frames *frames, cg_pprof_symbol *symbol, bool raw)
 {
     cg_buffer *name = &frames->scratch;
@@ -169,7 +170,9 @@ void cg_pprof_intern(cg_pprof_frames *frames, cg_pprof_symbol *symbol)
     bool raw = reading->options->raw_names;
     cg_function function = {
         .name = symbol->name, .file = symbol->file, .module = symbol->module, .line = symbol->line};
-    /* A script's namesakes are so common that one alone must be told from those of other runs. */
+    /* Scripts so often have several functions of one name that the line is always part of the
+     * identity. Otherwise a function that appears alone here would be confused with its namesake in
+     * another run. */
     if (symbol->has_namesake || cg_span_ends(symbol->file, ".py") ||
         cg_span_ends(symbol->file, ".js"))
         function.variant = symbol->line;

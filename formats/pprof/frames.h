@@ -6,23 +6,23 @@
 #include "formats/pprof/namesakes.h"
 #include "formats/samples.h"
 
-/* A function as one mapping has it. It becomes a master only when a stack keeps it. */
+/* A function within one mapping. It becomes a master only when some stack keeps it. */
 typedef struct {
     cg_span name, file, module;
     cg_span file_of_lines; /* empty if that is the function's own */
     cg_id master;          /* CG_NONE until cg_pprof_intern */
     uint32_t line;         /* 0 if the file does not say where it starts */
     uint64_t address;      /* of code without a name */
-    bool has_namesake;     /* in its file, which starts on another line */
-    bool dropped;          /* the profile asks to remove it and all that it calls */
-    bool is_piece;    /* under a frame of the same master it is that frame, not a recursive call */
-    uint64_t variant; /* stated only in our own export */
+    bool has_namesake; /* its file has a function of the same name that starts on another line */
+    bool dropped;      /* the profile asks to remove it and all that it calls */
+    bool is_piece;     /* under a frame of the same master it is that frame, not a recursive call */
+    uint64_t variant;  /* stated only in our own export */
 } cg_pprof_symbol;
 
 typedef struct {
     cg_id symbol;
     uint32_t line;  /* the one being run */
-    cg_frame known; /* once nothing but this is needed; until then its master is CG_NONE */
+    cg_frame known; /* the finished frame; its master is CG_NONE until the first use */
 } cg_pprof_frame;
 
 /* A run of `frames`, innermost first: all but the last are inlined. */
@@ -37,9 +37,9 @@ typedef struct {
     CG_ARRAY(cg_pprof_frame) frames;
     CG_ARRAY(cg_pprof_symbol) symbols;
     cg_numbering symbol_keys;
-    cg_id *last_symbols;        /* by function, which is nearly always in one mapping only */
-    cg_pprof_kinship *kinships; /* by function */
-    cg_id_list first_lines;     /* by master */
+    cg_id *last_symbols;           /* by function, which is nearly always in one mapping only */
+    cg_pprof_identity *identities; /* by function */
+    cg_id_list first_lines;        /* by master */
     cg_pprof_filter *filter;
     cg_buffer scratch;
     bool is_our_export;

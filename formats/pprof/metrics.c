@@ -67,7 +67,8 @@ static bool is_multiple(const cg_metric *metric, uint64_t period)
     return metric->total % period == 0;
 }
 
-/* Without a count of its own, a timer's profile still tells it: every sample weighs one period. */
+/* A timer's profile without a count of samples still implies one, since every sample weighs one
+ * period. */
 static bool derive_samples(cg_pprof_file *file)
 {
     cg_profile *profile = file->reading->profile;
@@ -106,8 +107,9 @@ static void link_perf_events(cg_profile *profile)
     }
 }
 
-/* A heap is sampled once in `period` bytes, and its figures are scaled up. Each count of objects
- * comes just before their bytes; a sample stands for as many as fill the period, on average. */
+/* A heap is sampled once every `period` bytes, and its figures are scaled up. The type that counts
+ * objects comes just before that of their bytes, and one sample stands for as many average objects
+ * as fit in the period. */
 static bool size_heap_samples(cg_pprof_file *file)
 {
     cg_profile *profile = file->reading->profile;

@@ -23,7 +23,7 @@ static bool decode_entries(cg_pprof_file *file, entry *entries)
     return true;
 }
 
-static void mark_namesakes(const entry *entries, size_t count, cg_pprof_kinship *kinships)
+static void mark_namesakes(const entry *entries, size_t count, cg_pprof_identity *identities)
 {
     cg_numbering places = {0};
     cg_id *place_of = cg_ids_new(count), *lines = CG_NEW(cg_id, count);
@@ -37,13 +37,14 @@ static void mark_namesakes(const entry *entries, size_t count, cg_pprof_kinship 
         place_of[i] = place;
     }
     for (size_t i = 0; i < count; i++)
-        kinships[i].has_namesake = place_of[i] != CG_NONE && has_several[place_of[i]];
+        identities[i].has_namesake = place_of[i] != CG_NONE && has_several[place_of[i]];
     cg_free_all((void *[]){place_of, lines, has_several}, 3);
     cg_numbering_free(&places);
 }
 
-/* Makes the first of each Go function's entries the home of all. True if one has several files. */
-static bool gather_go_functions(const entry *entries, size_t count, cg_pprof_kinship *kinships)
+/* Makes the first entry of each Go function the main one for all its entries. Returns true if some
+ * function has several files. */
+static bool gather_go_functions(const entry *entries, size_t count, cg_pprof_identity *identities)
 {
     cg_numbering functions = {0};
     cg_id *firsts = cg_ids_new(count);
@@ -53,7 +54,7 @@ static bool gather_go_functions(const entry *entries, size_t count, cg_pprof_kin
             continue;
         cg_id *first =
             &firsts[cg_numbering_add(&functions, cg_pair(entries[i].name, entries[i].line))];
-        kinships[i].home = *first = CG_MIN(*first, i);
+        identities[i].main_entry = *first = CG_MIN(*first, i);
         is_scattered |= entries[*first].file != entries[i].file;
     }
     free(firsts);
@@ -82,32 +83,32 @@ static bool count_uses(cg_pprof_file *file, entry *entries)
     return true;
 }
 
-static void choose_homes(const entry *entries, size_t count, cg_pprof_kinship *kinships)
+static void choose_main_entries(const entry *entries, size_t count, cg_pprof_identity *identities)
 {
     cg_id *best = cg_ids_new(count); /* by first entry */
     for (cg_id i = 0; i < count; i++) {
-        cg_id *own = &best[kinships[i].home];
+        cg_id *own = &best[identities[i].main_entry];
         if (*own == CG_NONE || entries[i].uses > entries[*own].uses)
             *own = i;
     }
     for (size_t i = 0; i < count; i++)
-        kinships[i].home = best[kinships[i].home];
+        identities[i].main_entry = best[identities[i].main_entry];
     free(best);
 }
 
-bool cg_pprof_find_namesakes(cg_pprof_file *file, cg_pprof_kinship **kinships)
+bool cg_pprof_find_namesakes(cg_pprof_file *file, cg_pprof_identity **identities)
 {
     size_t count = file->functions.messages.count;
     entry *entries = CG_NEW(entry, count);
-    *kinships = CG_NEW(cg_pprof_kinship, count);
+    *identities = CG_NEW(cg_pprof_identity, count);
     for (cg_id i = 0; i < count; i++)
-        (*kinships)[i].home = i;
+        (*identities)[i].main_entry = i;
     bool ok = decode_entries(file, entries);
-    mark_namesakes(entries, count, *kinships);
+    mark_namesakes(entries, count, *identities);
     if (ok && !file->reading->options->raw_names &&
-        gather_go_functions(entries, count, *kinships)) {
+        gather_go_functions(entries, count, *identities)) {
         ok = count_uses(file, entries);
-        choose_homes(entries, count, *kinships);
+        choose_main_entries(entries, count, *identities);
     }
     free(entries);
     return ok;

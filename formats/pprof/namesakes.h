@@ -1,18 +1,19 @@
-/* formats/pprof/namesakes.h: which of a profile's functions of one name are one, and which not. */
+/* formats/pprof/namesakes.h: decides which entries with the same name are the same function. */
 #ifndef CG_PPROF_NAMESAKES_H
 #define CG_PPROF_NAMESAKES_H
 
 #include "formats/pprof/file.h"
 
 typedef struct {
-    bool has_namesake; /* in its file, which starts on another line: an overload, another method */
-    /* Go files a function under that of the first line seen, so a merged profile has it under
-     * several. This is then the entry with most lines; otherwise the function itself. Joining these
-     * before the samples are read saves rebuilding the tree, as other scattered functions need. */
-    cg_id home;
-} cg_pprof_kinship;
+    bool has_namesake; /* its file has a function of the same name that starts on another line */
+    /* Go gives a function the file of the first line that it saw, so a merged profile can list one
+     * function under several files. This is then the entry that is used most, and otherwise the
+     * entry itself. Merging them before the samples are read avoids rebuilding the tree, as
+     * formats/names/scattered.h has to. */
+    cg_id main_entry;
+} cg_pprof_identity;
 
-/* Sets *kinships to an array by function, which the caller frees whatever the result. */
-bool cg_pprof_find_namesakes(cg_pprof_file *file, cg_pprof_kinship **kinships);
+/* Sets *identities to an array by function, which the caller frees whatever the result. */
+bool cg_pprof_find_namesakes(cg_pprof_file *file, cg_pprof_identity **identities);
 
 #endif

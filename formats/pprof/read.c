@@ -9,7 +9,7 @@ typedef struct {
     cg_pprof_file file;
     cg_pprof_frames frames;
     cg_samples samples;
-    CG_ARRAY(uint64_t) locations; /* of this sample, leaf first: ids, and later places */
+    CG_ARRAY(uint64_t) locations; /* of this sample, leaf first: ids, later replaced by indexes */
     CG_ARRAY(uint64_t) values;
     uint64_t inlined_frames; /* in all the samples so far */
     bool has_kept; /* as in pprof, nothing is dropped above the first frame that is kept */
@@ -82,8 +82,8 @@ static void note_line(cg_master *master, uint32_t line)
         master->line = line;
 }
 
-/* For a frame that is new, or that the profile may ask to drop. */
-static bool enter_with_care(pprof *reader, cg_pprof_frame *frame, cg_edge_kind kind)
+/* The slow path, for a frame that is new or that the profile may ask to drop. */
+static bool enter_new_frame(pprof *reader, cg_pprof_frame *frame, cg_edge_kind kind)
 {
     cg_reading *reading = reader->file.reading;
     cg_pprof_symbol *symbol = &reader->frames.symbols.items[frame->symbol];
@@ -116,23 +116,24 @@ static bool enter_location(pprof *reader, cg_id location)
         cg_pprof_frame *frame = &frames->frames.items[chain.first + i - 1];
         if (frame->known.master != CG_NONE && reader->has_kept
                 ? !cg_samples_enter(&reader->samples, frame->known)
-                : !enter_with_care(reader, frame, i == chain.count ? CG_EDGE_CALL : CG_EDGE_INLINE))
+                : !enter_new_frame(reader, frame, i == chain.count ? CG_EDGE_CALL : CG_EDGE_INLINE))
             return false;
     }
     return true;
 }
 
-/* A pass of its own, in which the processor can wait for many cache misses at once. */
-static bool place_locations(pprof *reader, const char *sample)
+/* Replaces the ids of the sample's locations by indexes. This is a separate pass so that the
+ * processor can wait for many cache misses at once. */
+static bool index_locations(pprof *reader, const char *sample)
 {
     const cg_pprof_frames *frames = &reader->frames;
     uint64_t *locations = reader->locations.items;
     for (size_t i = 0; i < reader->locations.count; i++) {
-        cg_id place;
-        if (!cg_pprof_find(&reader->file, &reader->file.locations, locations[i], sample, &place))
+        cg_id index;
+        if (!cg_pprof_find(&reader->file, &reader->file.locations, locations[i], sample, &index))
             return false;
-        locations[i] = place;
-        __builtin_prefetch(&frames->frames.items[frames->chains[place].first]);
+        locations[i] = index;
+        __builtin_prefetch(&frames->frames.items[frames->chains[index].first]);
     }
     return true;
 }
@@ -157,8 +158,9 @@ static bool has_cost(const pprof *reader)
     return false;
 }
 
-/* One byte of a sample can stand for a chain of any length. */
-static bool afford_inlining(pprof *reader, const char *sample)
+/* One byte of a sample can stand for any number of inlined frames, so their total is limited to
+ * keep a small file from taking very long. */
+static bool check_inlining_limit(pprof *reader, const char *sample)
 {
     enum { FREE_FRAMES = 1000000, FRAMES_PER_BYTE = 8 };
     return reader->inlined_frames <=
@@ -174,8 +176,8 @@ static bool add_sample(pprof *reader, cg_span message)
         return false;
     if (!has_cost(reader))
         return true;
-    if (!place_locations(reader, message.data) || !follow_stack(reader) ||
-        !afford_inlining(reader, message.data))
+    if (!index_locations(reader, message.data) || !follow_stack(reader) ||
+        !check_inlining_limit(reader, message.data))
         return false;
     for (cg_id type = 0; type < reader->values.count; type++) {
         if (!cg_samples_charge(&reader->samples, type, reader->values.items[type]))

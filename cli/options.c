@@ -100,7 +100,7 @@ static bool set_option(argument_reader *reader, const cg_option *option, const c
     case CG_OPTION_THRESHOLD:
         return set_selection(reader, option, value);
     case CG_OPTION_LIST:
-        CG_PUSH(*(cg_words *)field, value);
+        CG_PUSH(*(cg_arguments *)field, value);
         return true;
     default:
         if (option->kind == CG_OPTION_ONCE && *(const char **)field)

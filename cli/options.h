@@ -4,13 +4,13 @@
 
 #include "render/writer.h"
 
-typedef CG_ARRAY(const char *) cg_words;
+typedef CG_ARRAY(const char *) cg_arguments;
 
 #define CG_PRECISION_UNSET SIZE_MAX
 
 /* Texts are borrowed from argv; NULL means that the option was not given. */
 typedef struct {
-    cg_words inputs, input_lists, bases, splits, outputs, source_paths;
+    cg_arguments inputs, input_lists, bases, splits, outputs, source_paths;
     const char *keep;
     bool keep_is_threshold; /* `keep` is the number after -thresh */
     const char *focus, *ignore, *fold, *fail_if, *group, *time;

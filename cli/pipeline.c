@@ -48,7 +48,7 @@ static bool has_destination(const pipeline *run, bool is_export)
     return false;
 }
 
-static bool load_side(pipeline *run, uint8_t side, const cg_words *paths)
+static bool load_side(pipeline *run, cg_side side, const cg_arguments *paths)
 {
     return cg_load_side(&run->runs, side, paths->items, paths->count, &run->request->load,
                         run->notes, run->err);
@@ -73,7 +73,7 @@ static bool load(pipeline *run)
 {
     if (run->options->bases.count)
         return load_comparison(run);
-    const cg_words *inputs = &run->request->inputs;
+    const cg_arguments *inputs = &run->request->inputs;
     run->profile = cg_load(inputs->items, inputs->count, &run->request->load, run->notes, run->err);
     if (run->profile)
         explain_zero_total(run->profile, run->notes);

@@ -120,7 +120,7 @@ static bool parse_time_span(const char *text, cg_read_options *read, cg_error *e
            cg_fail_usage(err, "-time %.80s: the end must come after the start", text);
 }
 
-static bool check_source_paths(const cg_words *paths, cg_error *err)
+static bool check_source_paths(const cg_arguments *paths, cg_error *err)
 {
     for (size_t i = 0; i < paths->count; i++) {
         struct stat status;

@@ -11,8 +11,8 @@
 
 typedef struct {
     const cg_options *options;
-    cg_words inputs; /* the operands, then what the -mlmon files list */
-    cg_words bases;  /* in both, a folder is replaced by its files */
+    cg_arguments inputs; /* the operands, then what the -mlmon files list */
+    cg_arguments bases;  /* in both, a folder is replaced by its files */
     cg_load_options load;
     bool asks_about_files; /* the options do, whatever the outputs add to load.read */
     cg_predicate *keep, *focus, *ignore, *fold, *fail_if; /* NULL if not given */

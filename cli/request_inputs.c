@@ -65,7 +65,7 @@ static int is_run(const struct dirent *entry)
     return name.data[0] != '.' && !cg_span_take_suffix(&name, ".syms.json");
 }
 
-static bool add_folder(cg_request *request, const char *folder, cg_words *paths, cg_error *err)
+static bool add_folder(cg_request *request, const char *folder, cg_arguments *paths, cg_error *err)
 {
     struct dirent **entries;
     int count = scandir(folder, &entries, is_run, alphasort);
@@ -84,7 +84,8 @@ static bool add_folder(cg_request *request, const char *folder, cg_words *paths,
     return count || cg_fail(err, folder, 0, "the folder is empty");
 }
 
-static bool add_paths(cg_request *request, const cg_words *given, cg_words *paths, cg_error *err)
+static bool add_paths(cg_request *request, const cg_arguments *given, cg_arguments *paths,
+                      cg_error *err)
 {
     for (size_t i = 0; i < given->count; i++) {
         if (!is_folder_of_runs(given->items[i]))
@@ -112,7 +113,7 @@ static bool choose_format(cg_request *request, cg_error *err)
     return cg_fail_usage(err, "%s", cg_choices_explain(&choices, "format").text);
 }
 
-static size_t count_dashes(const cg_words *paths)
+static size_t count_dashes(const cg_arguments *paths)
 {
     size_t count = 0;
     for (size_t i = 0; i < paths->count; i++)

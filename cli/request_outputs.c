@@ -68,7 +68,7 @@ static const cg_writer *choose_writer(const cg_options *options, const char *pat
     return options->info || options->summary ? as_description(writer, err) : writer;
 }
 
-static bool replaces_any(const cg_destination *destination, const cg_words *paths)
+static bool replaces_any(const cg_destination *destination, const cg_arguments *paths)
 {
     for (size_t i = 0; i < paths->count; i++) {
         if (cg_destination_is_file(destination, paths->items[i]))

@@ -12,7 +12,7 @@ typedef struct {
     cg_notes *notes;
     cg_error *err;
     cg_runs *runs; /* receives each run; if NULL, the runs are added up in `sum` */
-    uint8_t side;
+    cg_side side;
     cg_profile *sum;
     const cg_profile *first_run; /* NULL until a run has been accepted */
     bool is_sum_damaged;         /* a failure left the sum half changed, so it cannot be skipped */
@@ -193,7 +193,7 @@ cg_profile *cg_load(const char *const *paths, size_t count, const cg_load_option
     return end_loading(&work, add_paths(&work, paths, count));
 }
 
-bool cg_load_side(cg_runs *runs, uint8_t side, const char *const *paths, size_t count,
+bool cg_load_side(cg_runs *runs, cg_side side, const char *const *paths, size_t count,
                   const cg_load_options *options, cg_notes *notes, cg_error *err)
 {
     loading work = start_loading(options, runs, notes, err);

@@ -20,7 +20,7 @@ cg_profile *cg_load(const char *const *paths, size_t count, const cg_load_option
                     cg_notes *notes, cg_error *err);
 
 /* The same, but each input stays a run of its own, on this side of a comparison. */
-bool cg_load_side(cg_runs *runs, uint8_t side, const char *const *paths, size_t count,
+bool cg_load_side(cg_runs *runs, cg_side side, const char *const *paths, size_t count,
                   const cg_load_options *options, cg_notes *notes, cg_error *err);
 
 /* The same as cg_load for files that are in memory, as the fuzzers' are. */

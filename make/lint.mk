@@ -1,6 +1,7 @@
 # Linters and type checks. `make lint-deps` installs them.
 
-.PHONY: lint lint-deps lint-format lint-tidy lint-types lint-scripts lint-includes lint-calls format
+.PHONY: lint lint-deps lint-format lint-tidy lint-types lint-scripts lint-includes lint-headers \
+	lint-calls format
 
 project_files = $(sort $(shell find $(wildcard $(1)) -type f $(2) -not -path '*/fixtures/*'))
 C_FILES = $(call project_files,$(SOURCE_FOLDERS) tests tools,-name '*.[ch]')
@@ -13,7 +14,8 @@ lint-deps: ## install the linters
 	@tools/install-deps build test lint
 
 lint: $(filter lint-deps,$(MAKECMDGOALS)) $(AFTER_DEPS) ## run the linters and type checks
-	+@$(SUBMAKE) lint-format lint-includes lint-scripts $(LINT_EXTRAS) lint-types lint-calls lint-tidy
+	+@$(SUBMAKE) lint-format lint-includes lint-headers lint-scripts $(LINT_EXTRAS) lint-types \
+		lint-calls lint-tidy
 
 format: $(RUFF) ## reformat the C and Python files
 	clang-format -i $(C_FILES)
@@ -24,6 +26,11 @@ lint-format:
 
 lint-includes:
 	@tools/check-includes
+
+# All headers must compile in one file, which they do not if two of them define the same name.
+lint-headers: $(GENERATED)
+	@printf '#include "%s"\n' $(call project_files,$(SOURCE_FOLDERS),-name '*.h') | \
+		$(CC) $(PROJECT_CFLAGS) $(WARNINGS) $(CPPFLAGS) -Werror -fsyntax-only -x c -
 
 lint-scripts: $(RUFF)
 	@shellcheck $(SHELL_FILES)

@@ -178,8 +178,8 @@ static void add_edge(const document *d, size_t position)
     if (graph->comparison)
         add_figure(d, "base_weight", edge->base_weight, graph->comparison->scale);
     if (graph->comparison && graph->profile->traits.has_no_costs) {
-        cg_json_add_flag(d->json, "added", edge->side == CG_SIDE_NEW);
-        cg_json_add_flag(d->json, "removed", edge->side == CG_SIDE_BASE);
+        cg_json_add_flag(d->json, "added", edge->only_on == CG_ONLY_NEW);
+        cg_json_add_flag(d->json, "removed", edge->only_on == CG_ONLY_BASE);
     }
 }
 

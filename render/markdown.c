@@ -208,13 +208,13 @@ static size_t list_changed_calls(cg_buffer *out, const cg_report *report, const 
     size_t count = 0;
     for (size_t i = 0; i < writing->view->edges.count; i++) {
         const cg_edge *edge = &writing->view->edges.items[i];
-        if (!edge->side || count++ >= most_rows(writing))
+        if (!edge->only_on || count++ >= most_rows(writing))
             continue;
         cg_buffer_add_text(out, "- ");
         cg_report_add_name(out, report, edge->from, false);
         cg_buffer_add_text(out, " to ");
         cg_report_add_name(out, report, edge->to, false);
-        cg_buffer_format(out, ": %s\n", edge->side == CG_SIDE_NEW ? "added" : "removed");
+        cg_buffer_format(out, ": %s\n", edge->only_on == CG_ONLY_NEW ? "added" : "removed");
     }
     add_rest(out, count, most_rows(writing));
     return count;

@@ -245,10 +245,10 @@ static void write_changed_calls(const cg_view *view, FILE *out)
     const char *gap = "\n";
     for (size_t i = 0; i < view->edges.count; i++) {
         const cg_edge *edge = &view->edges.items[i];
-        if (!edge->side)
+        if (!edge->only_on)
             continue;
         fprintf(out, "%s%s -> %s (%s)\n", gap, nodes[edge->from].id, nodes[edge->to].id,
-                edge->side == CG_SIDE_NEW ? "added" : "removed");
+                edge->only_on == CG_ONLY_NEW ? "added" : "removed");
         gap = "";
     }
 }

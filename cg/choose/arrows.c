@@ -131,7 +131,7 @@ static bool carries_change(const cg_graph *graph, const cg_edge *edge)
 static bool is_needed(const chooser *work, const cg_offer *offer)
 {
     const cg_arrow *arrow = &offer->arrow;
-    if (arrow->edge.side)
+    if (arrow->edge.only_on)
         return true;
     if (!work->by_cost) /* about five arrows for four boxes show a structure */
         return arrow->edge.direct && 4 * work->drawn_count < 5 * work->diagram->boxes.count;

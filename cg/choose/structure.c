@@ -90,7 +90,7 @@ static void study_arcs(structure *work)
             standing *node = &work->of[ends[end]];
             node->links++;
             raise_to(node, graph->nodes.items[ends[end]].library ? LIBRARY : OWN);
-            if (arc->sides == CG_SIDE_NEW || arc->sides == CG_SIDE_BASE)
+            if (arc->sides == CG_ONLY_NEW || arc->sides == CG_ONLY_BASE)
                 raise_to(node, AT_CHANGED_EDGE);
         }
     }

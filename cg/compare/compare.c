@@ -42,7 +42,8 @@ static finding judge_with(const judging *work, const cg_observation *seen, doubl
 {
     const cg_noise *noise = &work->comparison->noise;
     double sign = percent < 0 ? -1 : 1, size = fabs(percent) / 100;
-    double beyond_others = sign * (seen->cost[CG_AFTER] - noise->speed * seen->cost[CG_BEFORE]);
+    double beyond_others =
+        sign * (seen->cost[CG_SIDE_NEW] - noise->speed * seen->cost[CG_SIDE_BASE]);
     double among_functions = cg_noise_margin_among_functions(noise, seen);
     bool stands_out = beyond_others > among_functions;
     /* To stay behind a program that changed all over is no change. */
@@ -57,16 +58,16 @@ static finding judge_with(const judging *work, const cg_observation *seen, doubl
     if (sign < 0)
         interval = (cg_interval){-interval.high, -interval.low};
     /* Nothing can save more than it cost. */
-    interval.low = fmax(interval.low, fmin(-100 * seen->cost[CG_BEFORE], percent));
+    interval.low = fmax(interval.low, fmin(-100 * seen->cost[CG_SIDE_BASE], percent));
     return (finding){interval, least > 0, stands_out};
 }
 
 static finding take_as_it_stands(const judging *work, const cg_observation *seen, double percent)
 {
-    double expected = work->comparison->noise.speed * seen->cost[CG_BEFORE];
+    double expected = work->comparison->noise.speed * seen->cost[CG_SIDE_BASE];
     return (finding){{percent, percent},
                      percent != 0,
-                     fabs(seen->cost[CG_AFTER] - expected) > NOTABLE_CHANGE * expected};
+                     fabs(seen->cost[CG_SIDE_NEW] - expected) > NOTABLE_CHANGE * expected};
 }
 
 static finding judge_total(const judging *work)
@@ -83,8 +84,8 @@ static finding judge(const judging *work, const cg_observation *seen, cg_figure 
                      cg_figure after, double percent)
 {
     const cg_observation *total = &work->evidence.total;
-    double share = (seen->cost[CG_BEFORE] + seen->cost[CG_AFTER]) /
-                   (total->cost[CG_BEFORE] + total->cost[CG_AFTER]);
+    double share = (seen->cost[CG_SIDE_BASE] + seen->cost[CG_SIDE_NEW]) /
+                   (total->cost[CG_SIDE_BASE] + total->cost[CG_SIDE_NEW]);
     if (!before.known || !after.known || share == 0)
         return (finding){0};
     if (!work->comparison->tested)
@@ -107,8 +108,8 @@ static unsigned sides_of(const cg_graph *graph, cg_id id, const cg_change *chang
     const cg_node *node = &graph->nodes.items[id];
     if (graph->is_master[id])
         return graph->profile->masters.items[node->master].sides;
-    return (has_cost(node->self, node->stack) ? CG_SIDE_NEW : 0U) |
-           (has_cost(change->base_self, change->base_stack) ? CG_SIDE_BASE : 0U);
+    return (has_cost(node->self, node->stack) ? CG_ONLY_NEW : 0U) |
+           (has_cost(change->base_self, change->base_stack) ? CG_ONLY_BASE : 0U);
 }
 
 static void measure_change(const cg_graph *graph, const judging *work, cg_id id)
@@ -133,14 +134,14 @@ static void set_sides(const cg_graph *graph, cg_id id)
     cg_change *change = &graph->comparison->changes[id];
     bool passes =
         !graph->comparison->tested || change->significant_self || change->significant_stack;
-    change->added = passes && sides_of(graph, id, change) == CG_SIDE_NEW;
-    change->removed = passes && sides_of(graph, id, change) == CG_SIDE_BASE;
+    change->added = passes && sides_of(graph, id, change) == CG_ONLY_NEW;
+    change->removed = passes && sides_of(graph, id, change) == CG_ONLY_BASE;
 }
 
 static bool speed_is_programs(const judging *work)
 {
     const cg_comparison *comparison = work->comparison;
-    double speed = comparison->noise.speed, total = work->evidence.total.cost[CG_AFTER];
+    double speed = comparison->noise.speed, total = work->evidence.total.cost[CG_SIDE_NEW];
     if ((speed - 1) * (total - 1) <= 0)
         return false;
     if (!comparison->tested)

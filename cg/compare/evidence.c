@@ -21,16 +21,16 @@ typedef struct {
     const cg_graph *graph;
     cg_runs *runs;
     cg_evidence *evidence;
-    int side;
+    cg_side side;
 } gathering;
 
-static cg_scale scale_of(const cg_graph *graph, int side)
+static cg_scale scale_of(const cg_graph *graph, cg_side side)
 {
-    return side == CG_BEFORE ? graph->comparison->scale : graph->scale;
+    return side == CG_SIDE_BASE ? graph->comparison->scale : graph->scale;
 }
 
 /* The share of the base total that one stored unit of a side's sum stands for. */
-static double share_of_unit(const cg_graph *graph, int side)
+static double share_of_unit(const cg_graph *graph, cg_side side)
 {
     const cg_comparison *comparison = graph->comparison;
     return (double)(cg_amount_value(1, scale_of(graph, side)) /
@@ -39,24 +39,24 @@ static double share_of_unit(const cg_graph *graph, int side)
 
 static void observe_means(const cg_graph *graph, cg_evidence *evidence)
 {
-    double before = share_of_unit(graph, CG_BEFORE), after = share_of_unit(graph, CG_AFTER);
+    double before = share_of_unit(graph, CG_SIDE_BASE), after = share_of_unit(graph, CG_SIDE_NEW);
     for (size_t i = 0; i < graph->nodes.count; i++) {
         const cg_change *change = &graph->comparison->changes[i];
         const cg_node *node = &graph->nodes.items[i];
-        evidence->self[i].cost[CG_BEFORE] = before * (double)change->base_self.value;
-        evidence->self[i].cost[CG_AFTER] = after * (double)node->self.value;
-        evidence->stack[i].cost[CG_BEFORE] = before * (double)change->base_stack.value;
-        evidence->stack[i].cost[CG_AFTER] = after * (double)node->stack.value;
+        evidence->self[i].cost[CG_SIDE_BASE] = before * (double)change->base_self.value;
+        evidence->self[i].cost[CG_SIDE_NEW] = after * (double)node->self.value;
+        evidence->stack[i].cost[CG_SIDE_BASE] = before * (double)change->base_stack.value;
+        evidence->stack[i].cost[CG_SIDE_NEW] = after * (double)node->stack.value;
     }
-    evidence->total.cost[CG_BEFORE] = 1;
-    evidence->total.cost[CG_AFTER] = after * (double)graph->total;
+    evidence->total.cost[CG_SIDE_BASE] = 1;
+    evidence->total.cost[CG_SIDE_NEW] = after * (double)graph->total;
 }
 
 /* NULL for a run of the other side, or an empty one. */
 static const cg_profile *run_at(const gathering *work, size_t index)
 {
     const cg_run *run = &work->runs->each.items[index];
-    bool is_ours = run->side == (work->side == CG_BEFORE ? CG_SIDE_BASE : CG_SIDE_NEW);
+    bool is_ours = run->side == work->side;
     return is_ours && run->profile->metrics.items[run->profile->default_metric].total ? run->profile
                                                                                       : NULL;
 }
@@ -95,7 +95,7 @@ static double count_samples(const gathering *work)
     return samples;
 }
 
-static void set_sample_size(cg_observation *seen, int side, double runs, double samples)
+static void set_sample_size(cg_observation *seen, cg_side side, double runs, double samples)
 {
     if (samples > 0)
         seen->sample_size[side] = seen->cost[side] * runs / samples;
@@ -130,7 +130,7 @@ static void weigh_samples(const gathering *work)
     free(samples);
 }
 
-static void add_departure(cg_observation *seen, int side, double cost, double weight)
+static void add_departure(cg_observation *seen, cg_side side, double cost, double weight)
 {
     seen->scatter[side] += weight * pow(cost - seen->cost[side], 2);
 }
@@ -201,15 +201,15 @@ static double compare_runs_of_side(const gathering *work)
 static bool could_count(const cg_noise *noise, const cg_observation *seen)
 {
     double samples = 0;
-    for (int side = 0; side < CG_SIDES; side++)
+    for (cg_side side = 0; side < CG_SIDE_COUNT; side++)
         samples += seen->cost[side] * noise->runs[side] / noise->sample_size[side];
     return samples > CG_FEWEST_SAMPLES - 0.5;
 }
 
 static bool is_minor(const cg_evidence *evidence, const cg_observation *seen)
 {
-    return seen->cost[CG_BEFORE] + seen->cost[CG_AFTER] <
-           MINOR_SHARE * (1 + evidence->total.cost[CG_AFTER]);
+    return seen->cost[CG_SIDE_BASE] + seen->cost[CG_SIDE_NEW] <
+           MINOR_SHARE * (1 + evidence->total.cost[CG_SIDE_NEW]);
 }
 
 /* A program that was installed as a package is all library, and then that says nothing. */
@@ -252,13 +252,13 @@ static double count_tests(const cg_graph *graph, const cg_evidence *evidence, cg
     return (double)CG_MAX(of_self, of_stack);
 }
 
-static void describe_sampling(const gathering sides[CG_SIDES])
+static void describe_sampling(const gathering sides[CG_SIDE_COUNT])
 {
     cg_comparison *comparison = sides->graph->comparison;
     cg_noise *noise = &comparison->noise;
-    double samples[] = {count_samples(&sides[CG_BEFORE]), count_samples(&sides[CG_AFTER])};
-    noise->is_sampled = samples[CG_BEFORE] > 0 && samples[CG_AFTER] > 0;
-    for (int side = 0; side < CG_SIDES; side++) {
+    double samples[] = {count_samples(&sides[CG_SIDE_BASE]), count_samples(&sides[CG_SIDE_NEW])};
+    noise->is_sampled = samples[CG_SIDE_BASE] > 0 && samples[CG_SIDE_NEW] > 0;
+    for (cg_side side = 0; side < CG_SIDE_COUNT; side++) {
         double of_one_run =
             noise->is_sampled ? samples[side] / noise->runs[side] : UNSAMPLED_RESOLUTION;
         noise->sample_size[side] = sides->evidence->total.cost[side] / of_one_run;
@@ -266,14 +266,14 @@ static void describe_sampling(const gathering sides[CG_SIDES])
     if (!noise->is_sampled)
         return;
     const double most = 1e19; /* that a cg_cost holds */
-    comparison->base_samples = (cg_cost)fmin(round(samples[CG_BEFORE]), most);
-    comparison->new_samples = (cg_cost)fmin(round(samples[CG_AFTER]), most);
+    comparison->base_samples = (cg_cost)fmin(round(samples[CG_SIDE_BASE]), most);
+    comparison->new_samples = (cg_cost)fmin(round(samples[CG_SIDE_NEW]), most);
 }
 
 static bool is_large_enough(const cg_observation *piece, double least)
 {
-    return fmin(piece->cost[CG_BEFORE], piece->cost[CG_AFTER]) >= least ||
-           fmax(piece->cost[CG_BEFORE], piece->cost[CG_AFTER]) >= LOPSIDED_PIECE * least;
+    return fmin(piece->cost[CG_SIDE_BASE], piece->cost[CG_SIDE_NEW]) >= least ||
+           fmax(piece->cost[CG_SIDE_BASE], piece->cost[CG_SIDE_NEW]) >= LOPSIDED_PIECE * least;
 }
 
 /* A shared helper such as malloc moves with whichever caller changed, so self costs would make one
@@ -283,15 +283,15 @@ static void cut_tree(const cg_graph *graph, cg_evidence *evidence)
     const cg_noise *noise = &graph->comparison->noise;
     const cg_column *selves[] = {&graph->comparison->base->self,
                                  &graph->profile->metrics.items[graph->metric].self};
-    double units[] = {share_of_unit(graph, CG_BEFORE), share_of_unit(graph, CG_AFTER)};
-    double least = MINOR_SHARE * fmin(evidence->total.cost[CG_AFTER], 1);
-    for (int side = 0; side < CG_SIDES; side++)
+    double units[] = {share_of_unit(graph, CG_SIDE_BASE), share_of_unit(graph, CG_SIDE_NEW)};
+    double least = MINOR_SHARE * fmin(evidence->total.cost[CG_SIDE_NEW], 1);
+    for (cg_side side = 0; side < CG_SIDE_COUNT; side++)
         least = fmax(least, CG_FEWEST_SAMPLES * noise->sample_size[side] / noise->runs[side]);
-    cg_cost(*gathered)[CG_SIDES] = cg_allocate(graph->tree->count, sizeof *gathered);
+    cg_cost(*gathered)[CG_SIDE_COUNT] = cg_allocate(graph->tree->count, sizeof *gathered);
     cg_id *first_copy = cg_first_copies_of_stacks(graph->profile, NULL);
     for (cg_id copy = (cg_id)graph->tree->count; copy-- > 0;) {
         cg_observation piece = {0};
-        for (int side = 0; side < CG_SIDES; side++) {
+        for (cg_side side = 0; side < CG_SIDE_COUNT; side++) {
             gathered[copy][side] += cg_column_value(selves[side], copy);
             piece.cost[side] = units[side] * (double)gathered[copy][side];
         }
@@ -302,7 +302,7 @@ static void cut_tree(const cg_graph *graph, cg_evidence *evidence)
             continue;
         }
         cg_id receiver = is_first ? graph->profile->copies.items[copy].parent : first_copy[copy];
-        for (int side = 0; receiver != CG_NONE && side < CG_SIDES; side++)
+        for (cg_side side = 0; receiver != CG_NONE && side < CG_SIDE_COUNT; side++)
             gathered[receiver][side] += gathered[copy][side];
     }
     free(first_copy);
@@ -325,16 +325,17 @@ cg_evidence cg_evidence_gather(const cg_graph *graph, cg_runs *runs)
     cg_noise *noise = &comparison->noise;
     cg_evidence evidence = {.self = CG_NEW(cg_observation, graph->nodes.count),
                             .stack = CG_NEW(cg_observation, graph->nodes.count)};
-    gathering sides[] = {{graph, runs, &evidence, CG_BEFORE}, {graph, runs, &evidence, CG_AFTER}};
-    noise->runs[CG_BEFORE] = (double)comparison->base_runs;
-    noise->runs[CG_AFTER] = (double)comparison->new_runs;
+    gathering sides[] = {{graph, runs, &evidence, CG_SIDE_BASE},
+                         {graph, runs, &evidence, CG_SIDE_NEW}};
+    noise->runs[CG_SIDE_BASE] = (double)comparison->base_runs;
+    noise->runs[CG_SIDE_NEW] = (double)comparison->new_runs;
     observe_means(graph, &evidence);
     describe_sampling(sides);
     find_pieces(graph, &evidence);
     if (!comparison->tested)
         return evidence;
     double scatter = 0;
-    for (int side = 0; side < CG_SIDES; side++) {
+    for (cg_side side = 0; side < CG_SIDE_COUNT; side++) {
         if (noise->is_sampled)
             weigh_samples(&sides[side]);
         scatter += compare_runs_of_side(&sides[side]);

@@ -49,7 +49,7 @@ double cg_student_bound(double normal_bound, double freedom)
 
 static double all_repeats(const cg_noise *noise)
 {
-    return noise->repeats[CG_BEFORE] + noise->repeats[CG_AFTER];
+    return noise->repeats[CG_SIDE_BASE] + noise->repeats[CG_SIDE_NEW];
 }
 
 void cg_noise_set_bounds(cg_noise *noise)
@@ -65,7 +65,7 @@ void cg_noise_set_bounds(cg_noise *noise)
 
 void cg_noise_set_machine(cg_noise *noise, double scatter)
 {
-    for (int side = 0; noise->is_sampled && side < CG_SIDES; side++)
+    for (cg_side side = 0; noise->is_sampled && side < CG_SIDE_COUNT; side++)
         scatter -= noise->repeats[side] * noise->sample_size[side];
     noise->machine_scatter = fmax(scatter, 0);
 }
@@ -73,7 +73,7 @@ void cg_noise_set_machine(cg_noise *noise, double scatter)
 /* Of a function that holds a tenth of the total. */
 static double typical_variation(const cg_noise *noise)
 {
-    return sqrt(pow(noise->variation, 2) + noise->sample_size[CG_BEFORE] / CG_TYPICAL_SHARE);
+    return sqrt(pow(noise->variation, 2) + noise->sample_size[CG_SIDE_BASE] / CG_TYPICAL_SHARE);
 }
 
 /* A timer runs on while other programs have the processor. Where they disturbed single functions
@@ -87,12 +87,12 @@ static double machine_variance(const cg_noise *noise)
            (MACHINE_WEIGHT + all_repeats(noise));
 }
 
-static double sample_size_of(const cg_noise *noise, const cg_observation *seen, int side)
+static double sample_size_of(const cg_noise *noise, const cg_observation *seen, cg_side side)
 {
     return fmax(noise->sample_size[side], seen->sample_size[side]);
 }
 
-static double expected_variance(const cg_noise *noise, const cg_observation *seen, int side)
+static double expected_variance(const cg_noise *noise, const cg_observation *seen, cg_side side)
 {
     double cost = seen->cost[side];
     return sample_size_of(noise, seen, side) * cost + pow(noise->variation * cost, 2);
@@ -103,7 +103,7 @@ static double scatter_factor(const cg_noise *noise, const cg_observation *seen)
 {
     double sum = FUNCTION_WEIGHT * (seen->class == CG_TEST_USER ? 1 : ERRATIC_FACTOR),
            weight = FUNCTION_WEIGHT;
-    for (int side = 0; side < CG_SIDES; side++) {
+    for (cg_side side = 0; side < CG_SIDE_COUNT; side++) {
         if (seen->cost[side] <= 0)
             continue;
         sum += seen->scatter[side] / expected_variance(noise, seen, side);
@@ -116,15 +116,16 @@ static double scatter_factor(const cg_noise *noise, const cg_observation *seen)
  * the larger of what it would be without a change and with the one seen. */
 static double sampling_variance(const cg_noise *noise, const cg_observation *seen, double speed)
 {
-    double before = speed * seen->cost[CG_BEFORE], after = seen->cost[CG_AFTER];
-    double of_before = speed * sample_size_of(noise, seen, CG_BEFORE) / noise->runs[CG_BEFORE];
-    double of_after = sample_size_of(noise, seen, CG_AFTER) / noise->runs[CG_AFTER];
+    double before = speed * seen->cost[CG_SIDE_BASE], after = seen->cost[CG_SIDE_NEW];
+    double of_before =
+        speed * sample_size_of(noise, seen, CG_SIDE_BASE) / noise->runs[CG_SIDE_BASE];
+    double of_after = sample_size_of(noise, seen, CG_SIDE_NEW) / noise->runs[CG_SIDE_NEW];
     return fmax(of_after * before + of_before * after, of_before * before + of_after * after);
 }
 
 static double inverse_runs(const cg_noise *noise)
 {
-    return 1 / noise->runs[CG_BEFORE] + 1 / noise->runs[CG_AFTER];
+    return 1 / noise->runs[CG_SIDE_BASE] + 1 / noise->runs[CG_SIDE_NEW];
 }
 
 /* The margin for sampling and for variation between runs, which acts on the cost `varying`. */
@@ -140,8 +141,8 @@ static double margin_of(const cg_noise *noise, const cg_observation *seen, doubl
     double freedom = (ASSUMED_FREEDOM + all_repeats(noise)) / (estimated * estimated);
     double margin =
         cg_student_bound(noise->bound[seen->class], freedom) * sqrt(fmax(variance, known));
-    double one_sample = fmin(noise->sample_size[CG_BEFORE] / noise->runs[CG_BEFORE],
-                             noise->sample_size[CG_AFTER] / noise->runs[CG_AFTER]);
+    double one_sample = fmin(noise->sample_size[CG_SIDE_BASE] / noise->runs[CG_SIDE_BASE],
+                             noise->sample_size[CG_SIDE_NEW] / noise->runs[CG_SIDE_NEW]);
     return fmax(margin, (CG_FEWEST_SAMPLES - 0.5) * one_sample);
 }
 
@@ -155,9 +156,10 @@ static double logarithmic_mean(double a, double b)
 
 double cg_noise_margin_among_functions(const cg_noise *noise, const cg_observation *seen)
 {
-    double middle = logarithmic_mean(noise->speed * seen->cost[CG_BEFORE], seen->cost[CG_AFTER]);
+    double middle =
+        logarithmic_mean(noise->speed * seen->cost[CG_SIDE_BASE], seen->cost[CG_SIDE_NEW]);
     /* The speed was read from the costs, so one that is most of them shares its errors. */
-    middle *= 1 - pow(fmin(seen->cost[CG_BEFORE], 1), 2) / 2;
+    middle *= 1 - pow(fmin(seen->cost[CG_SIDE_BASE], 1), 2) / 2;
     double unevenness = fmin(UNEVEN_SHARE * fabs(log(noise->speed)), MOST_UNEVENNESS);
     double of_speed = sqrt(noise->speed_variance + unevenness * unevenness) * middle;
     return hypot(margin_of(noise, seen, noise->speed, middle),
@@ -166,7 +168,7 @@ double cg_noise_margin_among_functions(const cg_noise *noise, const cg_observati
 
 double cg_noise_margin_with_machine(const cg_noise *noise, const cg_observation *seen, double share)
 {
-    double middle = logarithmic_mean(seen->cost[CG_BEFORE], seen->cost[CG_AFTER]);
+    double middle = logarithmic_mean(seen->cost[CG_SIDE_BASE], seen->cost[CG_SIDE_NEW]);
     double bound = cg_student_bound(noise->machine_bound, ASSUMED_FREEDOM + all_repeats(noise));
     return hypot(margin_of(noise, seen, 1, middle * (1 - fmin(share, 1))),
                  bound * sqrt(machine_variance(noise) * inverse_runs(noise)) * middle);
@@ -184,7 +186,7 @@ static bool would_count(const cg_noise *noise, double share, double growth)
     cg_noise steady = *noise;
     steady.speed = 1;
     cg_observation seen = {.cost = {share, share + growth}};
-    for (int side = 0; side < CG_SIDES; side++)
+    for (cg_side side = 0; side < CG_SIDE_COUNT; side++)
         seen.scatter[side] = noise->repeats[side] * expected_variance(noise, &seen, side);
     if (share < 1)
         return growth > cg_noise_margin_among_functions(&steady, &seen);
@@ -208,7 +210,7 @@ size_t cg_noise_runs_to_detect(const cg_noise *noise, double share, double growt
 {
     for (size_t runs = 1; runs <= MOST_RUNS; runs++) {
         cg_noise then = *noise;
-        for (int side = 0; side < CG_SIDES; side++) {
+        for (cg_side side = 0; side < CG_SIDE_COUNT; side++) {
             then.runs[side] = (double)runs;
             then.repeats[side] = (double)runs - 1;
         }

@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { CG_BEFORE, CG_AFTER, CG_SIDES };
+#include "cg/profile/side.h"
 
 /* The share of the total for which reports say what can be detected. */
 #define CG_TYPICAL_SHARE 0.1
@@ -22,9 +22,9 @@ enum { CG_FEWEST_SAMPLES = 10 };
 typedef enum { CG_TEST_USER, CG_TEST_LIBRARY, CG_TEST_MINOR, CG_TEST_CLASSES } cg_test_class;
 
 typedef struct {
-    double runs[CG_SIDES];
-    double repeats[CG_SIDES]; /* inputs beyond the first, which show how runs differ */
-    double sample_size[CG_SIDES];
+    double runs[CG_SIDE_COUNT];
+    double repeats[CG_SIDE_COUNT]; /* inputs beyond the first, which show how runs differ */
+    double sample_size[CG_SIDE_COUNT];
     bool is_sampled;        /* otherwise the sample size only says that small costs vary more */
     double variation;       /* of a function's cost between runs, relative to the others' */
     double witnesses;       /* how many costs that and the speed were read from */
@@ -38,9 +38,9 @@ typedef struct {
 
 /* One figure of one node. */
 typedef struct {
-    double cost[CG_SIDES];
-    double scatter[CG_SIDES];     /* the sum of the runs' squared departures from the mean */
-    double sample_size[CG_SIDES]; /* if its samples are heavier than the profile's; else 0 */
+    double cost[CG_SIDE_COUNT];
+    double scatter[CG_SIDE_COUNT];     /* the sum of the runs' squared departures from the mean */
+    double sample_size[CG_SIDE_COUNT]; /* if its samples are heavier than the profile's; else 0 */
     cg_test_class class;
 } cg_observation;
 

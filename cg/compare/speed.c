@@ -29,7 +29,7 @@ typedef struct {
     double grain;         /* what the sampling variances are multiplied by */
 } panel;
 
-static double samples_in(const cg_noise *noise, const cg_observation *part, int side)
+static double samples_in(const cg_noise *noise, const cg_observation *part, cg_side side)
 {
     return part->cost[side] * noise->runs[side] / noise->sample_size[side];
 }
@@ -37,25 +37,26 @@ static double samples_in(const cg_noise *noise, const cg_observation *part, int 
 /* False if it is too small. What is on one side only has changed, and says nothing. */
 static bool add_witness(panel *witnesses, const cg_noise *noise, const cg_observation *part)
 {
-    double before = samples_in(noise, part, CG_BEFORE), after = samples_in(noise, part, CG_AFTER);
+    double before = samples_in(noise, part, CG_SIDE_BASE),
+           after = samples_in(noise, part, CG_SIDE_NEW);
     if (before + after < CG_FEWEST_SAMPLES)
         return false;
     if (before >= 0.5 && after >= 0.5)
-        witnesses->each[witnesses->count++] =
-            (witness){log(part->cost[CG_AFTER] / part->cost[CG_BEFORE]), 1 / before + 1 / after};
+        witnesses->each[witnesses->count++] = (witness){
+            log(part->cost[CG_SIDE_NEW] / part->cost[CG_SIDE_BASE]), 1 / before + 1 / after};
     return true;
 }
 
 static double weight_of(const cg_observation *part)
 {
-    return part->cost[CG_BEFORE] + part->cost[CG_AFTER];
+    return part->cost[CG_SIDE_BASE] + part->cost[CG_SIDE_NEW];
 }
 
 static int compare_weights(const void *context, cg_id a, cg_id b)
 {
     const cg_observation *parts = context;
     int order = CG_COMPARE(weight_of(&parts[b]), weight_of(&parts[a]));
-    return order ? order : CG_COMPARE(parts[b].cost[CG_BEFORE], parts[a].cost[CG_BEFORE]);
+    return order ? order : CG_COMPARE(parts[b].cost[CG_SIDE_BASE], parts[a].cost[CG_SIDE_BASE]);
 }
 
 /* The largest parts, and all that remains as one more. */
@@ -66,7 +67,7 @@ static void choose_witnesses(panel *witnesses, const cg_noise *noise, const cg_o
     for (size_t i = 0; i < CG_MIN(count, MOST_WITNESSES); i++) {
         if (!add_witness(witnesses, noise, &parts[order[i]]))
             continue;
-        for (int side = 0; side < CG_SIDES; side++)
+        for (cg_side side = 0; side < CG_SIDE_COUNT; side++)
             rest.cost[side] -= parts[order[i]].cost[side];
     }
     add_witness(witnesses, noise, &rest);
@@ -182,7 +183,8 @@ void cg_speed_estimate(cg_noise *noise, const cg_observation *parts, size_t coun
 {
     panel witnesses = {.grain = 1,
                        .changed_share = USUAL_CHANGED_SHARE,
-                       .inverse_runs = 1 / noise->runs[CG_BEFORE] + 1 / noise->runs[CG_AFTER]};
+                       .inverse_runs =
+                           1 / noise->runs[CG_SIDE_BASE] + 1 / noise->runs[CG_SIDE_NEW]};
     choose_witnesses(&witnesses, noise, parts, count, *total);
     noise->witnesses = (double)witnesses.count;
     noise->speed = exp(likeliest_log_speed(&witnesses));
@@ -192,7 +194,7 @@ void cg_speed_estimate(cg_noise *noise, const cg_observation *parts, size_t coun
         noise->variation = estimate_variation(&witnesses, log(noise->speed));
         refine_speed(noise, &witnesses);
     }
-    for (int side = 0; side < CG_SIDES; side++)
+    for (cg_side side = 0; side < CG_SIDE_COUNT; side++)
         noise->sample_size[side] *= witnesses.grain;
 }
 
@@ -201,7 +203,7 @@ bool cg_speed_is_general(double speed, const cg_observation *parts, size_t count
     double all = 0, following = 0;
     size_t followers = 0;
     for (size_t i = 0; i < count; i++) {
-        double before = parts[i].cost[CG_BEFORE], after = parts[i].cost[CG_AFTER];
+        double before = parts[i].cost[CG_SIDE_BASE], after = parts[i].cost[CG_SIDE_NEW];
         bool follows = speed > 1 ? after > before * sqrt(speed) : after < before * sqrt(speed);
         all += before;
         following += follows ? before : 0;

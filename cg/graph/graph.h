@@ -39,8 +39,9 @@ typedef struct {
     bool direct;       /* one node leads straight to the other */
     bool elided;       /* a path joins them through dropped copies alone */
     cg_figure weight;  /* the cost that passes along it, either way */
-    /* Where graphs without costs are compared, the CG_SIDE_ that alone has it; else 0. */
-    uint8_t side;
+    /* Where graphs without costs are compared, CG_ONLY_BASE or CG_ONLY_NEW if one side lacks it;
+     * else 0. */
+    cg_side_set only_on;
     cg_figure base_weight;
     double change_percent; /* of the weight, in percent of the base total; 0 if either is unknown */
     cg_figure calls;       /* direct calls */

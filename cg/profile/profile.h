@@ -15,6 +15,7 @@
 #include "cg/base/cost.h"
 #include "cg/base/pool.h"
 #include "cg/profile/health.h"
+#include "cg/profile/side.h"
 #include "cg/profile/summary.h"
 
 typedef enum {
@@ -78,16 +79,14 @@ typedef struct {
     void (*add_verdict)(cg_buffer *out, const cg_profile *profile);
 } cg_traits;
 
-enum { CG_SIDE_NEW = 1, CG_SIDE_BASE = 2 };
-
 typedef struct {
     const char *name;
     const char *file, *module;     /* NULL if unknown */
     const char *stem, *found_file; /* see cg_function */
     uint64_t variant;
-    uint32_t line; /* 0 if unknown */
-    bool library;  /* not the user's code */
-    uint8_t sides; /* in a comparison, the CG_SIDE_s that have it */
+    uint32_t line;     /* 0 if unknown */
+    bool library;      /* not the user's code */
+    cg_side_set sides; /* in a comparison, the sides that have it */
 } cg_master;
 
 typedef struct {
@@ -146,8 +145,8 @@ typedef struct {
 typedef struct {
     cg_id from, to; /* copies */
     cg_edge_kind kind;
-    bool elided;   /* it stands for a path through functions that the file left out */
-    uint8_t sides; /* in a comparison, the CG_SIDE_s that have it */
+    bool elided;       /* it stands for a path through functions that the file left out */
+    cg_side_set sides; /* in a comparison, the sides that have it */
 } cg_arc;
 
 /* Outside a tree, a source line in a copy: its own work there, or its calls to one callee. */

@@ -183,7 +183,7 @@ static void offer_value(const cg_remap *map, cg_id_list *values, cg_id at, cg_id
     cg_profile_offer_value(map->target, values, at, cg_profile_text_id(map->target, text));
 }
 
-void cg_remap_attributes(const cg_remap *map, unsigned sides, cg_id first_copy)
+void cg_remap_attributes(const cg_remap *map, cg_side_set sides, cg_id first_copy)
 {
     cg_profile *target = map->target;
     for (size_t i = 0; i < map->source->attributes.count; i++) {

@@ -43,7 +43,7 @@ bool cg_remap_metric(const cg_remap *map, cg_metric *sum, const cg_metric *metri
 
 /* Carries the attributes of the target's masters that are on `sides` alone, or of all if that is 0,
  * and of its copies from `first_copy` on. */
-void cg_remap_attributes(const cg_remap *map, unsigned sides, cg_id first_copy);
+void cg_remap_attributes(const cg_remap *map, cg_side_set sides, cg_id first_copy);
 
 /* Adds all that was recorded: each metric that the target has too, calls, attributes, summaries,
  * health and the number of runs. False on overflow. */

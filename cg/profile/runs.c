@@ -49,7 +49,7 @@ static cg_remap take_and_place(cg_runs *runs, size_t run)
                                         .line_shifts = runs->each.items[run].line_shifts});
 }
 
-void cg_runs_add(cg_runs *runs, cg_profile *profile, uint8_t side)
+void cg_runs_add(cg_runs *runs, cg_profile *profile, cg_side side)
 {
     cg_profile_infer_sample_size(profile);
     CG_PUSH(runs->each, (cg_run){.profile = profile, .side = side});
@@ -57,7 +57,7 @@ void cg_runs_add(cg_runs *runs, cg_profile *profile, uint8_t side)
     shelve_if_crowded(runs, runs->each.count - 1);
 }
 
-static const cg_profile *first_of(const cg_runs *runs, uint8_t side)
+static const cg_profile *first_of(const cg_runs *runs, cg_side side)
 {
     const cg_run *run = runs->each.items;
     while (run->side != side)
@@ -75,14 +75,14 @@ static bool add_base_run(cg_runs *runs, const cg_remap *map, cg_id new_copies)
 {
     const cg_profile *run = map->source;
     cg_merge_stack_rules(runs->sum, run);
-    cg_remap_attributes(map, CG_SIDE_BASE, new_copies);
+    cg_remap_attributes(map, CG_ONLY_BASE, new_copies);
     runs->sum->is_cut |= run->is_cut;
     runs->base_count += run->runs;
     return cg_remap_metric(map, &runs->base, &run->metrics.items[run->default_metric]);
 }
 
 /* False on overflow. */
-static bool add_side(cg_runs *runs, uint8_t side)
+static bool add_side(cg_runs *runs, cg_side side)
 {
     cg_id earlier_copies = (cg_id)runs->sum->copies.count;
     bool fits = true;
@@ -92,7 +92,7 @@ static bool add_side(cg_runs *runs, uint8_t side)
         cg_remap map = take_and_place(runs, i);
         fits &= side == CG_SIDE_NEW ? add_new_run(&map) : add_base_run(runs, &map, earlier_copies);
         for (size_t arc = 0; arc < map.source->arcs.count; arc++)
-            runs->sum->arcs.items[map.arc[arc]].sides |= side;
+            runs->sum->arcs.items[map.arc[arc]].sides |= cg_side_set_of(side);
         cg_remap_free(&map);
         put_back(runs, i);
     }
@@ -116,16 +116,16 @@ static void follow_moved_functions(cg_runs *runs)
 bool cg_runs_unite(cg_runs *runs, cg_error *err)
 {
     const cg_profile *new = first_of(runs, CG_SIDE_NEW);
-    unsigned sides_with_cost = 0;
+    bool has_cost[CG_SIDE_COUNT] = {0};
     for (size_t i = 0; i < runs->each.count; i++) {
         const cg_run *run = &runs->each.items[i];
         if (run->profile->metrics.items[run->profile->default_metric].total ||
             run->profile->traits.has_no_costs)
-            sides_with_cost |= run->side;
+            has_cost[run->side] = true;
     }
-    if (!(sides_with_cost & CG_SIDE_BASE))
+    if (!has_cost[CG_SIDE_BASE])
         return cg_fail(err, NULL, 0, "it is empty: its total is 0");
-    if (!(sides_with_cost & CG_SIDE_NEW))
+    if (!has_cost[CG_SIDE_NEW])
         return cg_fail(err, NULL, 0, "the new profile is empty: its total is 0");
     if (!cg_profiles_agree(new, first_of(runs, CG_SIDE_BASE), err))
         return false;

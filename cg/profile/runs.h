@@ -27,7 +27,7 @@ typedef struct {
 void cg_runs_free(cg_runs *runs);
 
 /* Takes over the profile, which must agree (cg/profile/merge.h) with the others of its side. */
-void cg_runs_add(cg_runs *runs, cg_profile *profile, uint8_t side);
+void cg_runs_add(cg_runs *runs, cg_profile *profile, cg_side side);
 
 /* Pairs the functions and makes the sum. Each side must have a run. Fails if the two cannot be
  * compared. */

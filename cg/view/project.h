@@ -25,7 +25,7 @@ typedef struct {
     cg_id open_end; /* for a tree; see cg/profile/tree.h */
     uint8_t ways;
     uint8_t weight_marks, calls_marks;
-    uint8_t sides; /* of its arcs */
+    cg_side_set sides; /* of its arcs */
     cg_cost strength, calls;
 } cg_edge_sums;
 

@@ -94,8 +94,8 @@ static cg_edge measure_edge(const cg_graph *graph, const cg_edge_sums *sums)
     edge.weight = weight_of(graph, sums, graph->nodes.items[edge.from].stack,
                             graph->nodes.items[edge.to].stack, graph->total);
     edge.strength = strength_of(graph, &edge, sums);
-    if (profile->traits.has_no_costs && sums->sides != (CG_SIDE_NEW | CG_SIDE_BASE))
-        edge.side = sums->sides;
+    if (profile->traits.has_no_costs && sums->sides != CG_BOTH_SIDES)
+        edge.only_on = sums->sides;
     if (has_calls && edge.direct && edge.kind == CG_EDGE_CALL)
         edge.calls =
             cg_graph_calls_per_run(graph, cg_figure_of_sum(sums->calls, sums->calls_marks));

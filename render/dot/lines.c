@@ -129,9 +129,9 @@ void cg_dot_add_edge(cg_buffer *line, const cg_writing *writing, const cg_edge *
         cg_buffer_format(line, "%sclass=%s, arrowhead=%s", line->length > start ? ", " : " [",
                          cg_edge_kind_name(edge->kind),
                          edge->kind == CG_EDGE_INLINE ? "empty" : "odot");
-    if (edge->side)
+    if (edge->only_on)
         cg_buffer_format(line, "%sxlabel=%s", line->length > start ? ", " : " [",
-                         edge->side == CG_SIDE_NEW ? "added" : "removed");
+                         edge->only_on == CG_ONLY_NEW ? "added" : "removed");
     if (writing->style->numbers && edge->weight.known) {
         cg_buffer_add_text(line, line->length > start ? ", " : " [");
         add_weight(line, writing, edge);

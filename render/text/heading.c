@@ -68,7 +68,7 @@ static void add_kinds_of_noise(cg_buffer *out, const cg_comparison *comparison)
                          cg_amount_grouped(comparison->new_samples, CG_SCALE_WHOLE).text,
                          comparison->normalized ? " and" : ",");
     cg_buffer_add_text(out, "the spread between runs");
-    if (noise->repeats[CG_BEFORE] + noise->repeats[CG_AFTER] == 0)
+    if (noise->repeats[CG_SIDE_BASE] + noise->repeats[CG_SIDE_NEW] == 0)
         cg_buffer_add_text(out, " (guessed from one pair)");
     if (!comparison->normalized)
         cg_buffer_add_text(out, " and the machine's speed");

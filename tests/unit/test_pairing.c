@@ -7,7 +7,7 @@ typedef struct {
     uint32_t line;
 } place;
 
-static cg_run run_of(const place *places, size_t count, uint8_t side)
+static cg_run run_of(const place *places, size_t count, cg_side side)
 {
     cg_profile *profile = cg_profile_new("test", CG_FAMILY_STACKS);
     for (size_t i = 0; i < count; i++)

@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     cg_pool names, paths;
     cg_numbering locations, home_ids; /* pairs of file and module; of name and location */
-    CG_ARRAY(uint8_t) sides;          /* by location */
+    CG_ARRAY(cg_side_set) sides;      /* by location */
     CG_ARRAY(home) homes;
     size_t words;      /* in a set of runs */
     uint64_t *runs_of; /* by the home that heads a family: the set of runs that have it */
@@ -36,7 +36,7 @@ static const char *lasting_name(const cg_master *master)
     return master->stem ? master->stem : cg_name_is_address(master->name) ? "0x" : master->name;
 }
 
-static cg_member add_member(register_of_homes *all, const cg_master *master, uint8_t side)
+static cg_member add_member(register_of_homes *all, const cg_master *master, cg_side side)
 {
     cg_id name = cg_pool_add(&all->names, cg_span_of(lasting_name(master)));
     cg_id file = cg_pool_add(&all->paths, cg_span_of(master->file));
@@ -44,7 +44,7 @@ static cg_member add_member(register_of_homes *all, const cg_master *master, uin
     cg_id location = cg_numbering_add(&all->locations, cg_pair(file, module));
     if (location == all->sides.count)
         CG_PUSH(all->sides, 0);
-    all->sides.items[location] |= side;
+    all->sides.items[location] |= cg_side_set_of(side);
     cg_id id = cg_numbering_add(&all->home_ids, cg_pair(name, location));
     if (id == all->homes.count)
         CG_PUSH(all->homes, (home){name, location, cg_pool_text(&all->paths, file),
@@ -129,7 +129,7 @@ static void join_homes(register_of_homes *all)
         if (homes_of_name[candidate->name] == 1)
             continue;
         CG_PUSH(any, id);
-        if (all->sides.items[candidate->location] != (CG_SIDE_NEW | CG_SIDE_BASE))
+        if (all->sides.items[candidate->location] != CG_BOTH_SIDES)
             CG_PUSH(one_sided, id);
     }
     for (size_t i = 0; i < CG_COUNT(levels); i++) {

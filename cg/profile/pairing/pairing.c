@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     cg_run *runs;
     cg_families families;
-    cg_id *order;       /* the members, by family, side, run and place */
+    cg_id *order;       /* the members, by family, side (new first), run and place */
     uint64_t *places;   /* beside `order` */
     cg_id *functions;   /* beside `order` */
     cg_id_list aliases; /* by function: the one that it turned out to be, or itself */
@@ -55,7 +55,7 @@ static int compare_members(const void *context, cg_id first, cg_id second)
     const cg_member *members = work->families.members.items;
     const cg_member *a = &members[first], *b = &members[second];
     int order = CG_COMPARE(a->family, b->family);
-    order = order ? order : CG_COMPARE(work->runs[a->run].side, work->runs[b->run].side);
+    order = order ? order : CG_COMPARE(work->runs[b->run].side, work->runs[a->run].side);
     order = order ? order : CG_COMPARE(a->run, b->run);
     order = order ? order : CG_COMPARE(place_of(master_of(work, a)), place_of(master_of(work, b)));
     return order ? order : cg_master_compare_position(master_of(work, a), master_of(work, b));
@@ -70,7 +70,7 @@ static size_t end_of_family(const pairing *work, size_t start)
     return end;
 }
 
-static uint8_t side_at(const pairing *work, size_t at)
+static cg_side side_at(const pairing *work, size_t at)
 {
     return work->runs[member_at(work, at)->run].side;
 }
@@ -202,7 +202,7 @@ static void pair_family(pairing *work, size_t start, size_t end)
 
 static bool describes_better(const cg_master *a, const cg_master *b)
 {
-    int order = CG_COMPARE(a->sides, b->sides);
+    int order = CG_COMPARE(a->sides != CG_ONLY_NEW, b->sides != CG_ONLY_NEW);
     order = order ? order : CG_COMPARE(!a->line, !b->line);
     return (order ? order : cg_master_compare_position(a, b)) < 0;
 }
@@ -213,7 +213,7 @@ static void add_masters(pairing *work, cg_profile *sum)
     cg_master *best = CG_NEW(cg_master, work->aliases.count);
     for (size_t at = 0; at < count; at++) {
         cg_master master = *master_of(work, member_at(work, at));
-        master.sides = side_at(work, at);
+        master.sides = cg_side_set_of(side_at(work, at));
         cg_master *chosen = &best[work->aliases.items[work->functions[at]]];
         if (!chosen->name || describes_better(&master, chosen))
             *chosen = master;
@@ -227,8 +227,8 @@ static void add_masters(pairing *work, cg_profile *sum)
         const cg_member *member = member_at(work, at);
         cg_id id = master_ids[work->aliases.items[work->functions[at]]];
         work->runs[member->run].functions[member->master] = id;
-        sum->masters.items[id].sides |= side_at(work, at);
-        if (side_at(work, at) == CG_SIDE_NEW || !(sum->masters.items[id].sides & CG_SIDE_NEW))
+        sum->masters.items[id].sides |= cg_side_set_of(side_at(work, at));
+        if (side_at(work, at) == CG_SIDE_NEW || !(sum->masters.items[id].sides & CG_ONLY_NEW))
             sum->masters.items[id].library |= master_of(work, member)->library;
     }
     free(master_ids);

@@ -10,7 +10,7 @@
 
 typedef struct {
     cg_profile *profile;
-    uint8_t side;         /* CG_SIDE_NEW or CG_SIDE_BASE */
+    cg_side side;
     cg_id *functions;     /* by its master: the master of the sum */
     int64_t *line_shifts; /* by its master: see cg/profile/line_shift.h. May be NULL */
 } cg_run;

@@ -149,8 +149,8 @@ static cg_stroke stroke_of(const cg_words *w, const cg_arrow *arrow)
 {
     const cg_edge *edge = &arrow->edge;
     cg_dashes dashes = edge->direct ? CG_SOLID : CG_DASHED;
-    if (edge->side)
-        return (cg_stroke){line_colour(w->palette, edge->side == CG_SIDE_NEW ? 1 : -1),
+    if (edge->only_on)
+        return (cg_stroke){line_colour(w->palette, edge->only_on == CG_ONLY_NEW ? 1 : -1),
                            SIDED_PEN_PT, dashes};
     if (cg_words_is_unseen(w, arrow))
         return cg_words_unseen_stroke(w, edge->direct);
@@ -163,7 +163,7 @@ static void add_arrow(cg_words *w, size_t index)
     const cg_arrow *arrow = &w->diagram->arrows.items[index];
     const cg_edge *edge = &arrow->edge;
     cg_stroke stroke = stroke_of(w, arrow);
-    const char *label = !edge->side ? "" : edge->side == CG_SIDE_NEW ? "added" : "removed";
+    const char *label = !edge->only_on ? "" : edge->only_on == CG_ONLY_NEW ? "added" : "removed";
     w->edges[index] =
         (cg_edge_words){label, cg_tag_of_arrow(w, arrow), stroke,
                         edge->kind == CG_EDGE_INLINE ? w->palette->page : stroke.colour};

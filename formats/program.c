@@ -75,7 +75,7 @@ static bool choose_format(cg_program *program, const cg_reading *reading)
         return cg_fail(reading->err, path, 0, "this is a program, not a profile");
     } else if (!program->named_format && !needs_program(format, run)) {
         return cg_fail(reading->err, path, 0,
-                       "this is a program, and a %s profile needs none; give %.200s alone",
+                       "this is a program, which a %s profile does not need; give %.200s alone",
                        format->name, run->name);
     }
     program->format = format;

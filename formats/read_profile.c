@@ -17,8 +17,9 @@ bool cg_is_executable(cg_span head)
 static void explain_unknown(cg_input *input, cg_span head, cg_error *err)
 {
     const char *known = !cg_span_trim(head).length ? "the input is empty"
-                        : cg_is_executable(head)   ? "this is a program, which can only come first"
-                                                   : cg_near_miss(head);
+                        : cg_is_executable(head)
+                            ? "this is a program, which must be the first input"
+                            : cg_near_miss(head);
     cg_buffer names = {0};
     for (size_t i = 0; cg_format_at(i); i++)
         cg_buffer_format(&names, "%s%s", i ? ", " : "", cg_format_at(i)->name);
@@ -52,7 +53,8 @@ static bool finish_input(cg_reading *reading, const cg_format *format, bool was_
     for (cg_span rest; was_read && !input->is_plain_file && cg_input_chunk(input, &rest);)
         continue;
     if (was_read && format->is_log && input->fault.cut_off) {
-        cg_reading_warn_cut(reading, 0, "%s; what is whole was kept", input->fault.message);
+        cg_reading_warn_cut(reading, 0, "%s; the part before the cut was kept",
+                            input->fault.message);
         return true;
     }
     return cg_input_check(input, reading->err) && was_read;

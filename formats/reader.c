@@ -42,7 +42,7 @@ bool cg_reading_settle_strays(cg_reading *reading, uint64_t understood, const ch
                        "expected %s, found '%s'", expected, reading->strays.first);
     if (count)
         cg_reading_warn(reading, reading->strays.first_line,
-                        "skipped %" PRIu64 " line%s no part of the profile, %s '%s'", count,
+                        "skipped %" PRIu64 " line%s not part of the profile, %s '%s'", count,
                         count == 1 ? " that is" : "s that are", count == 1 ? "namely" : "the first",
                         reading->strays.first);
     return true;

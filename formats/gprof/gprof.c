@@ -42,9 +42,9 @@ static bool read_report(cg_reading *reading)
               cg_gprof_report_to_profile(reading, &report);
     cg_gprof_report_free(&report);
     if (ok && !reading->profile->metrics.items[0].total)
-        cg_reading_warn(reading, 0,
-                        "the run was too short for gprof to sample any time; only the counts of "
-                        "calls tell anything");
+        cg_reading_warn(
+            reading, 0,
+            "the run was too short for gprof to sample any time; only the call counts are useful");
     return ok;
 }
 

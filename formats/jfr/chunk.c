@@ -162,9 +162,10 @@ static bool read_header(cg_jfr_chunk *chunk, cg_span header)
 
 static void warn_cut(cg_jfr_chunk *chunk, const char *cause)
 {
-    cg_reading_warn_cut(
-        chunk->reading, 0, "the chunk at byte %" PRIu64 " is %s; %s", chunk->offset, cause,
-        chunk->events.at == chunk->events.end ? "it is left out" : "what is whole was kept");
+    cg_reading_warn_cut(chunk->reading, 0, "the chunk at byte %" PRIu64 " is %s; %s", chunk->offset,
+                        cause,
+                        chunk->events.at == chunk->events.end ? "it is left out"
+                                                              : "the part before the cut was kept");
 }
 
 bool cg_jfr_chunk_read(cg_jfr_chunk *chunk)

@@ -31,7 +31,7 @@ static bool open_image(extraction *work, cg_span file)
     if (!cg_image_open(&work->image, work->path, file, work->reading->err))
         return false;
     return cg_span_find(file, "@MLton") ||
-           refuse(work, "this is a program that MLton did not build, and no profile");
+           refuse(work, "this is not a profile, but a program that MLton did not build");
 }
 
 static bool find_arrays(extraction *work, bool has_symbols)
@@ -42,10 +42,10 @@ static bool find_arrays(extraction *work, bool has_symbols)
         return true;
     if (!run)
         return refuse(work, "this program is stripped, so its table can be found only with an "
-                            "mlmon file that it wrote; name one after it");
+                            "mlmon file that it wrote; give that file after the program");
     return cg_fail(work->reading->err, work->path, 0,
                    "found no table with the %" PRIu64 " copies that %.200s counts: another "
-                   "program wrote that, or this one is damaged",
+                   "program wrote that file, or this program is damaged",
                    work->run.copies, run->name);
 }
 

@@ -170,7 +170,7 @@ void cg_note_unusable_objects(cg_notes *notes, cg_object_report *reports, size_t
     static const char *const causes[CG_OBJECT_CONDITIONS] = {
         [CG_OBJECT_MISSING] = "not found",
         [CG_OBJECT_CHANGED] = "changed since the recording",
-        [CG_OBJECT_NEWER] = "written after the profile, so perhaps changed; ",
+        [CG_OBJECT_NEWER] = "written after the profile, so it may have changed; ",
         [CG_OBJECT_WITHOUT_DEBUG_INFO] =
             "no debugging information; compile with -g, or install it"};
     cg_sort(reports, count, sizeof *reports, compare_reports);

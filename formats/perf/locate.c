@@ -279,7 +279,7 @@ static void note_unusable_objects(locating *work)
             reports[count++] = (cg_object_report){each->path.data, each->condition};
     }
     cg_note_unusable_objects(work->reading->notes, reports, count,
-                             "pass perf.data, which can tell");
+                             "pass perf.data, whose build ids can be checked");
     free(reports);
 }
 

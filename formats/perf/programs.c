@@ -142,7 +142,7 @@ void cg_perf_programs_describe(cg_perf_programs *programs, cg_reading *reading,
         add_names(&text, &by, &found, MOST_IN_NOTE,
                   profile->metrics.items[profile->default_metric].total);
         cg_note(reading->notes,
-                "%.200s holds several programs: %s; -focus '(attr process \"NAME\")' takes one",
+                "%.200s holds several programs: %s; -focus '(attr process \"NAME\")' selects one",
                 reading->input->name, text.data);
     }
     cg_buffer_free(&text);

@@ -147,7 +147,8 @@ static bool read_through_perf(recording *run, cg_perf_script *script)
         return false;
     }
     if (!is_whole)
-        cg_reading_warn_cut(run->reading, 0, "the recording is cut short; what is whole was kept");
+        cg_reading_warn_cut(run->reading, 0,
+                            "the recording is cut short; the part before the cut was kept");
     pass_on_messages(run, script);
     if (run->reading->options->want_files)
         list_build_ids(run);

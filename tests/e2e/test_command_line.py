@@ -96,7 +96,7 @@ class Options(CommandLineCase):
         self.assertRegex(self.refusal(self.write("notes", "hello\n")), r"notes: .*mlton.*folded")
         goroutines = "goroutine profile: total 2\n1 @ 0x43a 0x46b\n#\t0x43a\tmain.main\n"
         self.assertIn("pprof -proto", self.refusal(self.write("dump", goroutines)))
-        self.assertIn("a perf profile needs none", self.refusal(shutil.which("ls"), PERF))
+        self.assertIn("a perf profile does not need", self.refusal(shutil.which("ls"), PERF))
         self.assertIn("is empty", self.refusal(self.write("empty", "")))
 
 

@@ -166,7 +166,7 @@ class Damage(ParrotCase):
     def test_warnings(self):
         for line, message in (
             ("VERSION:3\n", "run:2: version '3' is unknown"),
-            ("XY:z\n", "run:2: skipped 1 line that is no part of the profile"),
+            ("XY:z\n", "run:2: skipped 1 line that is not part of the profile"),
             (op(), "run:2: an op comes before any context"),
             (op(time=-4), "run:2: negative costs count as 0"),
         ):

@@ -2,6 +2,7 @@
  * paths. */
 #include "predicates/program.h"
 
+#include "cg/profile/entries.h"
 #include "cg/profile/remap.h"
 
 /* A caller is one frame, whatever line it called from and whatever the samples' labels. Otherwise
@@ -78,11 +79,8 @@ void cg_select_entries(cg_evaluation *evaluation)
     if (has_cost)
         spread_top(evaluation, CG_TO_CALLERS, UINT64_MAX);
 
-    const cg_links *links = links_of(evaluation, CG_TO_CALLEES);
-    cg_components cycles = cg_components_of(links);
-    bool *is_entered = cg_components_entered(&cycles, links);
+    bool *is_entry = cg_entries_find(links_of(evaluation, CG_TO_CALLEES), NULL, NULL);
     for (size_t copy = 0; copy < count; copy++)
-        set[copy] = (set[copy] || !has_cost) && !is_entered[cycles.of[copy]];
-    free(is_entered);
-    cg_components_free(&cycles);
+        set[copy] = (set[copy] || !has_cost) && is_entry[copy];
+    free(is_entry);
 }

@@ -137,25 +137,3 @@ int cg_name_compare(cg_span a, cg_span b)
     int order = shared ? memcmp(a.data, b.data, shared) : 0;
     return order ? order : CG_COMPARE(a.length, b.length);
 }
-
-bool cg_name_is_unknown(const char *name)
-{
-    cg_span text = cg_span_of(name);
-    return cg_span_starts(text, "[unknown") || cg_span_is(text, "???") || cg_span_is(text, "??");
-}
-
-bool cg_name_is_thread(const char *name)
-{
-    cg_span rest = cg_span_of(name);
-    return cg_span_take(&rest, "thread (") && cg_span_take_digits(&rest).length;
-}
-
-bool cg_name_is_anonymous(const char *name)
-{
-    cg_span leaf = cg_span_of(name), scope;
-    if (cg_is_one_of(name[0], "([") || cg_span_starts(leaf, "0x"))
-        return true;
-    cg_name_cut_scope(leaf, &scope, &leaf);
-    return cg_span_is(leaf, "fn") || (cg_span_starts(leaf, "<") && cg_span_ends(leaf, ">")) ||
-           (cg_span_starts(leaf, "{") && cg_span_ends(leaf, "}"));
-}

@@ -30,15 +30,6 @@ bool cg_name_cut_rust_method(cg_span name, cg_rust_method *method);
 /* Only a C++ template's name comes with a return type, and only in some tools. */
 cg_span cg_name_without_return_type(cg_span name);
 
-/* The profiler could not name the frame, so the name stands for any number of functions. */
-bool cg_name_is_unknown(const char *name);
-
-/* The frame is no function, but py-spy's title for a thread: "thread (25384): MainThread". */
-bool cg_name_is_thread(const char *name);
-
-/* The name tells a reader little: it is a lambda's, or an address. */
-bool cg_name_is_anonymous(const char *name);
-
 /* The base name of a path; empty for NULL. */
 cg_span cg_name_of_path(const char *path);
 

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "cg/base/name.h"
 #include "cg/choose/diagram.h"
+#include "cg/names/kind.h"
 
 /* Choosing a box takes time in proportion to the candidates. */
 enum { MOST_BY_STACK_COST = 3000, MOST_BY_SELF_COST = 300 };
@@ -40,6 +40,11 @@ static double covered_cost(const cg_id_list *nodes, const cg_node_totals *totals
     return fmax(ending, largest);
 }
 
+static bool has_no_real_name(const cg_node *node)
+{
+    return cg_name_is_anonymous(node->name) || cg_name_lacks_symbol(node->name);
+}
+
 static void list_candidates(cg_candidates *c, const cg_graph *graph, cg_id_list *nodes,
                             const cg_node_totals *totals, size_t room)
 {
@@ -59,14 +64,13 @@ static void list_candidates(cg_candidates *c, const cg_graph *graph, cg_id_list 
         if ((!is_large[node] && !is_hot) || fabs(totals[node].stack) < least_of_any)
             continue;
         c->of_node[node] = (cg_id)c->list.count;
-        CG_PUSH(c->list,
-                (cg_candidate){.node = node,
-                               .stack = totals[node].stack,
-                               .depth = CG_NONE,
-                               .is_library = graph->nodes.items[node].library,
-                               .is_anonymous = cg_name_is_anonymous(graph->nodes.items[node].name),
-                               .is_unknown = cg_node_is_many_functions(graph, node),
-                               .user_caller = CG_NONE});
+        CG_PUSH(c->list, (cg_candidate){.node = node,
+                                        .stack = totals[node].stack,
+                                        .depth = CG_NONE,
+                                        .is_library = graph->nodes.items[node].library,
+                                        .is_anonymous = has_no_real_name(&graph->nodes.items[node]),
+                                        .is_unknown = cg_node_is_many_functions(graph, node),
+                                        .user_caller = CG_NONE});
     }
     free(is_large);
 }

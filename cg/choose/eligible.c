@@ -1,8 +1,8 @@
 #include "cg/choose/eligible.h"
 
-#include <math.h>
+#include "cg/names/kind.h"
 
-#include "cg/base/name.h"
+#include <math.h>
 
 static const double LEAST_CHANGE_SHARE = 0.05; /* of the largest */
 static const double FEWEST_CHANGED_SAMPLES = 2.5;

@@ -1,10 +1,10 @@
 #include "cg/graph/graph.h"
 
-#include "cg/base/name.h"
 #include "cg/graph/flows.h"
 #include "cg/graph/ids.h"
 #include "cg/graph/measure.h"
 #include "cg/graph/partition.h"
+#include "cg/names/kind.h"
 #include "cg/profile/tree.h"
 
 static cg_graph *new_empty_graph(const cg_profile *profile, const cg_graph_options *options)

@@ -5,6 +5,7 @@
 #include "cg/base/name.h"
 #include "cg/base/text.h"
 #include "cg/graph/landmarks.h"
+#include "cg/names/namesakes.h"
 #include "cg/profile/master.h"
 
 typedef struct {
@@ -19,11 +20,9 @@ static const cg_master *master_at(const master_naming *naming, cg_id master)
     return &naming->graph->profile->masters.items[master];
 }
 
-static int compare_ids_then_position(const void *context, cg_id a, cg_id b)
+static int compare_positions(const void *naming, cg_id a, cg_id b)
 {
-    const master_naming *naming = context;
-    int order = cg_text_compare(naming->ids[a], naming->ids[b]);
-    return order ? order : cg_master_compare_position(master_at(naming, a), master_at(naming, b));
+    return cg_master_compare_position(master_at(naming, a), master_at(naming, b));
 }
 
 static void extend_id(master_naming *naming, cg_id master, const char *open, cg_span text,
@@ -40,16 +39,14 @@ static void extend_id(master_naming *naming, cg_id master, const char *open, cg_
     naming->ids[master] = cg_pool_intern(&naming->graph->texts, cg_buffer_span(id));
 }
 
-typedef void qualifier(master_naming *naming, const cg_id *alike, size_t count);
-
-static void add_files(master_naming *naming, const cg_id *alike, size_t count)
+static void add_files(void *naming, const cg_id *alike, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         extend_id(naming, alike[i], " (", cg_name_of_path(master_at(naming, alike[i])->file), ")");
 }
 
-/* Only where they differ: the program's own file name has no place in a baseline. */
-static void add_modules(master_naming *naming, const cg_id *alike, size_t count)
+/* Modules are added only if they differ, so that renaming the executable changes no id. */
+static void add_modules(void *naming, const cg_id *alike, size_t count)
 {
     cg_span first = cg_name_of_path(master_at(naming, alike[0])->module);
     bool differ = false;
@@ -60,9 +57,9 @@ static void add_modules(master_naming *naming, const cg_id *alike, size_t count)
                   "]");
 }
 
-static bool is_nameless(const master_naming *naming, cg_id master)
+static bool is_lambda(const master_naming *naming, cg_id master)
 {
-    return cg_master_is_nameless(naming->graph->profile, master_at(naming, master));
+    return cg_master_is_lambda(naming->graph->profile, master_at(naming, master));
 }
 
 static void add_landmarks(master_naming *naming, cg_id master)
@@ -78,61 +75,20 @@ static void add_landmarks(master_naming *naming, cg_id master)
     }
 }
 
-/* The first of the nameless has no number, so that it keeps its id when it is joined by another. */
-static void add_ordinals(master_naming *naming, const cg_id *alike, size_t count)
+/* The first lambda gets no number, so that its id stays the same when a second one is written. */
+static void add_ordinals(void *naming, const cg_id *alike, size_t count)
 {
-    for (size_t i = is_nameless(naming, alike[0]); i < count; i++)
+    for (size_t i = is_lambda(naming, alike[0]); i < count; i++)
         extend_id(naming, alike[i], "#", cg_span_of(cg_amount_exact(i + 1, CG_SCALE_WHOLE).text),
                   "");
 }
 
-/* Applies a qualifier to each run of masters with one id, and keeps only those in the list. */
-static void qualify_repeats(master_naming *naming, cg_id_list *masters, qualifier *qualify)
-{
-    cg_id *items = masters->items;
-    size_t kept = 0;
-    cg_ids_sort(items, masters->count, compare_ids_then_position, naming);
-    for (size_t start = 0, end; start < masters->count; start = end) {
-        const char *id = naming->ids[items[start]];
-        for (end = start + 1; end < masters->count; end++) {
-            if (cg_text_compare(naming->ids[items[end]], id) != 0)
-                break;
-        }
-        if (end - start == 1)
-            continue;
-        qualify(naming, items + start, end - start);
-        memmove(items + kept, items + start, (end - start) * sizeof *items);
-        kept += end - start;
-    }
-    masters->count = kept;
-}
-
-/* Hashing finds the few masters whose names may repeat, so that only those are sorted. */
-static cg_id_list find_suspects(const master_naming *naming, size_t count)
-{
-    cg_numbering hashes = {0};
-    cg_id *hash_of = CG_NEW(cg_id, count), *uses = CG_NEW(cg_id, count);
-    for (cg_id master = 0; master < count; master++) {
-        hash_of[master] = cg_numbering_add(&hashes, cg_hash_bytes(cg_span_of(naming->ids[master])));
-        uses[hash_of[master]]++;
-    }
-    cg_id_list suspects = {0};
-    for (cg_id master = 0; master < count; master++) {
-        if (uses[hash_of[master]] > 1)
-            CG_PUSH(suspects, master);
-    }
-    cg_numbering_free(&hashes);
-    free(hash_of);
-    free(uses);
-    return suspects;
-}
-
-/* The longest id before the suffixes that a cut and a clash add. */
+/* Leaves room for the hash that marks a shortened id, and for the number that resolves a clash. */
 enum { MAX_STEM_BYTES = CG_MAX_ID_BYTES - 40 };
 
 /* Adds at most MAX_STEM_BYTES of the text, and a hash of the whole if that is not all. DOT cannot
  * write an odd run of backslashes before a quote or at the end, so such a run gets a space. */
-static void add_fit_text(cg_buffer *id, cg_span text)
+static void add_dot_safe_text(cg_buffer *id, cg_span text)
 {
     size_t backslashes = 0, at = 0;
     for (; at < text.length; at++) {
@@ -150,15 +106,15 @@ static void add_fit_text(cg_buffer *id, cg_span text)
         cg_buffer_add_char(id, ' ');
 }
 
-static const char *fit_id(cg_graph *graph, const char *id)
+static const char *dot_safe_id(cg_graph *graph, const char *id)
 {
     cg_span text = cg_span_of(id);
     if (text.length <= MAX_STEM_BYTES && !strchr(id, '\\'))
         return id;
-    cg_buffer fit = {0};
-    add_fit_text(&fit, text);
-    id = cg_pool_intern(&graph->texts, cg_buffer_span(&fit));
-    cg_buffer_free(&fit);
+    cg_buffer safe = {0};
+    add_dot_safe_text(&safe, text);
+    id = cg_pool_intern(&graph->texts, cg_buffer_span(&safe));
+    cg_buffer_free(&safe);
     return id;
 }
 
@@ -166,20 +122,23 @@ const char **cg_ids_of_masters(cg_graph *graph)
 {
     size_t count = graph->profile->masters.count;
     master_naming naming = {graph, CG_NEW(const char *, count), {0}, NULL};
+    cg_id_list repeats = {0};
     for (cg_id master = 0; master < count; master++) {
         const char *name = master_at(&naming, master)->name;
         naming.ids[master] = *name ? cg_graph_clean(graph, name) : "(unnamed)";
+        CG_PUSH(repeats, master);
     }
-    cg_id_list repeats = find_suspects(&naming, count);
-    qualify_repeats(&naming, &repeats, add_files);
-    qualify_repeats(&naming, &repeats, add_modules);
+    cg_namesakes namesakes = {naming.ids, count, compare_positions, &naming};
+    cg_namesakes_keep_ambiguous(&namesakes, &repeats);
+    cg_namesakes_qualify(&namesakes, &repeats, 2, add_files);
+    cg_namesakes_qualify(&namesakes, &repeats, 2, add_modules);
     for (size_t i = 0; i < repeats.count; i++) {
-        if (is_nameless(&naming, repeats.items[i]))
+        if (is_lambda(&naming, repeats.items[i]))
             add_landmarks(&naming, repeats.items[i]);
     }
-    qualify_repeats(&naming, &repeats, add_ordinals);
+    cg_namesakes_qualify(&namesakes, &repeats, 2, add_ordinals);
     for (cg_id master = 0; master < count; master++)
-        naming.ids[master] = fit_id(graph, naming.ids[master]);
+        naming.ids[master] = dot_safe_id(graph, naming.ids[master]);
     free(repeats.items);
     free(naming.landmarks);
     cg_buffer_free(&naming.scratch);
@@ -203,8 +162,9 @@ static int compare_nodes(const void *context, cg_id a, cg_id b)
     return order ? order : cg_text_compare(nodes[a].context, nodes[b].context);
 }
 
-/* Ids still clash where a name looks like another's qualified id, or two hashes are equal. */
-static bool part_clashes(cg_graph *graph, const cg_id *order)
+/* Two ids can still be equal, if a name looks like another function's qualified id or two hashes
+ * collide. Appends "~2", "~3" and so on, and returns whether it had to. */
+static bool resolve_clashes(cg_graph *graph, const cg_id *order)
 {
     bool clashed = false;
     const char *previous = NULL;
@@ -219,7 +179,7 @@ static bool part_clashes(cg_graph *graph, const cg_id *order)
         cg_buffer_format(&id, "%s~%zu", node->id, repeat);
         node->id = cg_pool_intern(&graph->texts, cg_buffer_span(&id));
         if (id.length > CG_MAX_ID_BYTES)
-            node->id = fit_id(graph, node->id);
+            node->id = dot_safe_id(graph, node->id);
         cg_buffer_free(&id);
         clashed = true;
     }
@@ -250,11 +210,11 @@ void cg_ids_settle(cg_graph *graph)
         cg_node *node = &graph->nodes.items[i];
         order[i] = i;
         if (graph->grouped)
-            node->id = fit_id(graph, node->id);
+            node->id = dot_safe_id(graph, node->id);
     }
     do
         cg_ids_sort(order, graph->nodes.count, compare_nodes, graph->nodes.items);
-    while (part_clashes(graph, order));
+    while (resolve_clashes(graph, order));
     renumber(graph, order);
     free(order);
 }

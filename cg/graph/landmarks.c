@@ -1,17 +1,12 @@
 #include "cg/graph/landmarks.h"
 
-#include "cg/base/name.h"
 #include "cg/base/text.h"
+#include "cg/names/kind.h"
 #include "cg/profile/master.h"
 
-bool cg_master_is_nameless(const cg_profile *profile, const cg_master *master)
+bool cg_master_is_lambda(const cg_profile *profile, const cg_master *master)
 {
-    cg_span leaf = cg_span_of(master->name), scope;
-    cg_name_cut_scope(leaf, &scope, &leaf);
-    if (profile->traits.anonymous_name && cg_span_is(leaf, profile->traits.anonymous_name))
-        return true;
-    return (cg_span_starts(leaf, "<") && cg_span_ends(leaf, ">")) ||
-           (cg_span_starts(leaf, "{") && cg_span_ends(leaf, "}"));
+    return cg_name_is_lambda(master->name, profile->traits.anonymous_name);
 }
 
 static void offer_neighbour(const cg_master **best, const cg_master *offered)
@@ -50,7 +45,7 @@ static int compare_places(const void *context, cg_id a, cg_id b)
     int order = cg_text_compare(first->file, second->file);
     order = order ? order : CG_COMPARE(first->line, second->line);
     if (!order)
-        order = cg_master_is_nameless(profile, first) - cg_master_is_nameless(profile, second);
+        order = cg_master_is_lambda(profile, first) - cg_master_is_lambda(profile, second);
     return order ? order : cg_master_compare_position(first, second);
 }
 
@@ -65,7 +60,7 @@ static void find_preceding(const cg_profile *profile, cg_landmarks *landmarks)
     const cg_master *named = NULL;
     for (size_t i = 0; i < placed.count; i++) {
         const cg_master *master = &profile->masters.items[placed.items[i]];
-        if (!cg_master_is_nameless(profile, master))
+        if (!cg_master_is_lambda(profile, master))
             named = master;
         else if (named && named->file == master->file)
             landmarks[placed.items[i]].preceding = named->name;

@@ -2,6 +2,7 @@
 
 #include "cg/base/abridge.h"
 #include "cg/base/name.h"
+#include "cg/names/namesakes.h"
 
 #define ELLIPSIS "\xe2\x80\xa6"
 
@@ -19,8 +20,8 @@ cg_span cg_node_full_name(const cg_graph *graph, const cg_node *node)
 typedef struct {
     const cg_graph *graph;
     cg_short_names names;
-    cg_id *speaker;     /* by node: the first of its master, which is named for them all */
-    size_t *head_bytes; /* by node: the length of its name before any words were added */
+    cg_id *first_node_of_function; /* by node; only that first node is named, the others copy it */
+    size_t *head_bytes;            /* by node: the length of its name before any words were added */
     cg_buffer scratch;
 } naming;
 
@@ -50,15 +51,15 @@ static naming start_naming(const cg_graph *graph)
     size_t count = graph->nodes.count;
     naming work = {.graph = graph,
                    .names.of = CG_NEW(const char *, count),
-                   .speaker = CG_NEW(cg_id, count),
+                   .first_node_of_function = CG_NEW(cg_id, count),
                    .head_bytes = CG_NEW(size_t, count)};
     cg_id *first = cg_ids_new(graph->profile->masters.count);
     for (cg_id node = 0; node < count; node++) {
         cg_id master = graph->nodes.items[node].master;
         if (master != CG_NONE && first[master] == CG_NONE)
             first[master] = node;
-        work.speaker[node] = master == CG_NONE ? node : first[master];
-        if (work.speaker[node] == node)
+        work.first_node_of_function[node] = master == CG_NONE ? node : first[master];
+        if (work.first_node_of_function[node] == node)
             work.names.of[node] = whole_name(&work, node);
     }
     free(first);
@@ -72,7 +73,8 @@ static const char *keep_scratch(naming *work)
     return text;
 }
 
-/* The first frame of a split node is an outermost one, so its parent is the caller. */
+/* Rewrites "from CALLER" with the caller's short name. The first copy of a split node is never a
+ * recursive call, so its parent is the caller. */
 static void name_contexts(naming *work)
 {
     const cg_graph *graph = work->graph;
@@ -100,35 +102,12 @@ static void name_contexts(naming *work)
 static cg_short_names finish_naming(naming *work)
 {
     for (size_t node = 0; node < work->graph->nodes.count; node++)
-        work->names.of[node] = work->names.of[work->speaker[node]];
+        work->names.of[node] = work->names.of[work->first_node_of_function[node]];
     name_contexts(work);
-    free(work->speaker);
+    free(work->first_node_of_function);
     free(work->head_bytes);
     cg_buffer_free(&work->scratch);
     return work->names;
-}
-
-/* Those of the nodes whose text is also another node's, of all that have one. Sorted as given. */
-static cg_id_list find_alike(const naming *work, const char **texts, const cg_id_list *nodes)
-{
-    size_t count = work->graph->nodes.count;
-    cg_numbering hashes = {0};
-    cg_id *hash_of = CG_NEW(cg_id, count), *uses = CG_NEW(cg_id, count);
-    for (cg_id node = 0; node < count; node++) {
-        if (!texts[node])
-            continue;
-        hash_of[node] = cg_numbering_add(&hashes, cg_hash_bytes(cg_span_of(texts[node])));
-        uses[hash_of[node]]++;
-    }
-    cg_id_list alike = {0};
-    for (size_t i = 0; i < nodes->count; i++) {
-        if (uses[hash_of[nodes->items[i]]] > 1)
-            CG_PUSH(alike, nodes->items[i]);
-    }
-    cg_numbering_free(&hashes);
-    free(hash_of);
-    free(uses);
-    return alike;
 }
 
 /* The first word that is not wholly among the first `shared` bytes, without its scope. */
@@ -164,8 +143,9 @@ static void add_word(naming *work, cg_id node, size_t shared)
     work->names.of[node] = keep_scratch(work);
 }
 
-/* The nodes are sorted by name, so what the first and the last share, all do. */
-static void add_words(naming *work, const cg_id *alike, size_t count)
+/* Appends to each name the first word in which the full names differ. They are sorted, so the
+ * prefix that the first and the last share is common to all. */
+static void add_words(void *work, const cg_id *alike, size_t count)
 {
     const char *first = node_at(work, alike[0])->name;
     const char *last = node_at(work, alike[count - 1])->name;
@@ -176,35 +156,27 @@ static void add_words(naming *work, const cg_id *alike, size_t count)
         add_word(work, alike[i], shared);
 }
 
-static void add_numbers(naming *work, const cg_id *alike, size_t count)
+static void add_numbers(void *context, const cg_id *alike, size_t count)
 {
+    naming *work = context;
     for (size_t i = 0; i < count; i++) {
         cg_buffer_format(&work->scratch, "%s #%zu", work->names.of[alike[i]], i + 1);
         work->names.of[alike[i]] = keep_scratch(work);
     }
 }
 
-static int compare_alike(const void *context, cg_id a, cg_id b)
+static int compare_full_names(const void *work, cg_id a, cg_id b)
 {
-    const naming *work = context;
-    int order = strcmp(work->names.of[a], work->names.of[b]);
-    return order ? order : strcmp(node_at(work, a)->name, node_at(work, b)->name);
+    return strcmp(node_at(work, a)->name, node_at(work, b)->name);
 }
 
-/* Keeps only the nodes that look like another, and qualifies each set of them. */
-static void tell_apart(naming *work, cg_id_list *nodes,
-                       void (*qualify)(naming *, const cg_id *alike, size_t count))
+/* Keeps only the nodes whose short name is ambiguous, and qualifies those. A group may have a
+ * single member, since its namesake may be a node whose name was never abridged. */
+static void tell_apart(naming *work, cg_id_list *nodes, cg_namesakes_qualifier *qualify)
 {
-    cg_id_list alike = find_alike(work, work->names.of, nodes);
-    cg_ids_sort(alike.items, alike.count, compare_alike, work);
-    for (size_t start = 0, end = 0; start < alike.count; start = end) {
-        const char *name = work->names.of[alike.items[start]];
-        while (end < alike.count && strcmp(work->names.of[alike.items[end]], name) == 0)
-            end++;
-        qualify(work, alike.items + start, end - start);
-    }
-    free(nodes->items);
-    *nodes = alike;
+    cg_namesakes namesakes = {work->names.of, work->graph->nodes.count, compare_full_names, work};
+    cg_namesakes_keep_ambiguous(&namesakes, nodes);
+    cg_namesakes_qualify(&namesakes, nodes, 1, qualify);
 }
 
 static void abridge_long_names(naming *work)
@@ -235,7 +207,7 @@ cg_short_names cg_short_names_uncut(const cg_graph *graph)
     return finish_naming(&work);
 }
 
-/* What was added to tell the name apart stays whole. */
+/* Cuts only the name itself, and keeps the words that were added to tell it from its namesakes. */
 static const char *cut_name(naming *work, cg_id node, size_t width)
 {
     cg_span name = cg_span_of(work->names.of[node]), head = {name.data, work->head_bytes[node]};
@@ -246,7 +218,8 @@ static const char *cut_name(naming *work, cg_id node, size_t width)
     return keep_scratch(work);
 }
 
-static void fit_names(naming *work, const cg_id_list *too_long, size_t width)
+/* Cuts names to the width, except those that the cut would make ambiguous. Reuses the list. */
+static void fit_names(naming *work, cg_id_list *too_long, size_t width)
 {
     size_t count = work->graph->nodes.count;
     const char **shown = CG_NEW(const char *, count);
@@ -254,10 +227,9 @@ static void fit_names(naming *work, const cg_id_list *too_long, size_t width)
     abridge_long_names(work);
     for (size_t i = 0; i < too_long->count; i++)
         shown[too_long->items[i]] = cut_name(work, too_long->items[i], width);
-    cg_id_list alike = find_alike(work, shown, too_long);
-    for (size_t i = 0; i < alike.count; i++)
-        shown[alike.items[i]] = work->names.of[alike.items[i]];
-    free(alike.items);
+    cg_namesakes_keep_ambiguous(&(cg_namesakes){.names = shown, .count = count}, too_long);
+    for (size_t i = 0; i < too_long->count; i++)
+        shown[too_long->items[i]] = work->names.of[too_long->items[i]];
     free(work->names.of);
     work->names.of = shown;
 }

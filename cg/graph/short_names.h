@@ -1,8 +1,8 @@
 /* cg/graph/short_names.h: the nodes' names for a line of text: short, and still distinct.
  *
  * A name that is too long is abridged as in pictures (cg/base/abridge.h). Names that then look
- * alike get the words at which they part, as in "push_back (…Token…)", and at last a number. They
- * do not depend on what is selected. */
+ * alike get the first words in which they differ, as in "push_back (…Token…)", and as a last resort
+ * a number. They do not depend on what is selected. */
 #ifndef CG_SHORT_NAMES_H
 #define CG_SHORT_NAMES_H
 
@@ -12,8 +12,9 @@
 cg_span cg_node_full_name(const cg_graph *graph, const cg_node *node);
 
 typedef struct {
-    const char **of;         /* by node; clean. The nodes of one split function share a name */
-    const char **context_of; /* by node: its context, with any caller's name as short; or NULL */
+    const char **of; /* by node; clean. The nodes of one split function share a name */
+    const char *
+        *context_of; /* by node: its context, in which a caller has its short name; or NULL */
     cg_pool texts;
 } cg_short_names;
 
@@ -24,7 +25,7 @@ enum { CG_NAME_WIDTH = 72 };
  * and cut to that width wherever they stay distinct. A path loses its start. */
 cg_short_names cg_short_names_new(const cg_graph *graph, size_t width);
 
-/* What those are cut from, whatever the width: for finding a name as it was shown. */
+/* The abridged names before they are cut to a width, for finding a name that a user has copied. */
 cg_short_names cg_short_names_uncut(const cg_graph *graph);
 void cg_short_names_free(cg_short_names *names);
 

@@ -7,6 +7,7 @@
 #include "cg/profile/fold_arcs.h"
 
 #include "cg/base/text.h"
+#include "cg/profile/entries.h"
 #include "cg/profile/figures.h"
 #include "cg/profile/links.h"
 #include "cg/profile/master.h"
@@ -97,33 +98,32 @@ static int compare_copies(const cg_profile *profile, const cg_copy *a, const cg_
                : cg_text_compare(cg_context_of(profile, a).words, cg_context_of(profile, b).words);
 }
 
-/* By copy: itself if it is to be folded, else CG_NONE. The outermost frame always stays: in each
- * cycle or copy that nothing enters, the one with the most stack cost. */
+typedef struct {
+    const cg_profile *profile;
+    cg_column stack;
+} costed_copies;
+
+static int costliest_first(const void *context, cg_id a, cg_id b)
+{
+    const costed_copies *all = context;
+    const cg_copy *copies = all->profile->copies.items;
+    int order = CG_COMPARE(cg_column_value(&all->stack, b), cg_column_value(&all->stack, a));
+    return order ? order : compare_copies(all->profile, &copies[a], &copies[b]);
+}
+
+/* By copy: itself if it is to be folded, else CG_NONE. An entry is never folded, because it has no
+ * caller to take its cost. */
 static cg_id *choose_folded(const cg_profile *profile, const bool *fold)
 {
-    cg_column stack = stack_costs(profile, &profile->metrics.items[profile->default_metric], false);
+    const cg_metric *metric = &profile->metrics.items[profile->default_metric];
+    costed_copies all = {profile, stack_costs(profile, metric, false)};
     cg_links links = cg_links_of_copies(profile, CG_TO_CALLEES);
-    cg_components cycles = cg_components_of(&links);
-    bool *is_entered = cg_components_entered(&cycles, &links);
-    cg_id *top = cg_ids_new(cycles.count), *folded = CG_NEW(cg_id, profile->copies.count);
-    for (cg_id copy = 0; copy < profile->copies.count; copy++) {
-        cg_id *best = &top[cycles.of[copy]];
-        if (is_entered[cycles.of[copy]])
-            continue;
-        int order = *best == CG_NONE
-                        ? -1
-                        : CG_COMPARE(cg_column_value(&stack, *best), cg_column_value(&stack, copy));
-        if (!order)
-            order = compare_copies(profile, &profile->copies.items[copy],
-                                   &profile->copies.items[*best]);
-        *best = order < 0 ? copy : *best;
-    }
+    bool *is_entry = cg_entries_find(&links, costliest_first, &all);
+    cg_id *folded = CG_NEW(cg_id, profile->copies.count);
     for (cg_id copy = 0; copy < profile->copies.count; copy++)
-        folded[copy] = fold[copy] && top[cycles.of[copy]] != copy ? copy : CG_NONE;
-    cg_column_free(&stack);
-    free(top);
-    free(is_entered);
-    cg_components_free(&cycles);
+        folded[copy] = fold[copy] && !is_entry[copy] ? copy : CG_NONE;
+    cg_column_free(&all.stack);
+    free(is_entry);
     cg_links_free(&links);
     return folded;
 }

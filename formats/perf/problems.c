@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "cg/base/amount.h"
+#include "cg/names/kind.h"
 #include "formats/names/frame.h"
 
 static const cg_remedies remedies = {
@@ -75,7 +76,7 @@ bool cg_perf_is_entry(cg_span name)
 
 static bool is_nameless(const cg_master *master)
 {
-    return master->name[0] == '[' && cg_span_starts(cg_span_of(master->name), "[unknown");
+    return cg_name_is_unknown(master->name);
 }
 
 /* An address outside every object. Usually the unwinder took some other value for a frame pointer.

@@ -2,6 +2,7 @@
  * many rings as it needs, so the area grows only in step with the number of nodes. */
 #include <math.h>
 
+#include "cg/profile/entries.h"
 #include "render/graphml/layout.h"
 
 #define FULL_TURN (2 * M_PI)
@@ -92,6 +93,21 @@ static cg_id find_main_entry(const layout *l)
     return entry;
 }
 
+/* By position: whether the node is an entry, or on a cycle that nothing outside it calls. */
+static bool *find_entries(const cg_view *view)
+{
+    uint64_t *ends = CG_NEW(uint64_t, view->edges.count);
+    for (size_t i = 0; i < view->edges.count; i++) {
+        const cg_edge *edge = &view->edges.items[i];
+        ends[i] = cg_pair(view->position[edge->from], view->position[edge->to]);
+    }
+    cg_links callees = cg_links_of_pairs(ends, view->edges.count, view->nodes.count);
+    bool *is_entry = cg_entries_find(&callees, NULL, NULL);
+    cg_links_free(&callees);
+    free(ends);
+    return is_entry;
+}
+
 static void grow_forest(layout *l)
 {
     /* Truncated stacks leave many small entries. They must not crowd out a main one. */
@@ -108,13 +124,15 @@ static void grow_forest(layout *l)
             reach(l, node, CG_NONE, level);
     }
     search(l, first);
-    /* Cycles that nothing enters. */
+    /* What is left hangs from cycles that nothing enters. */
+    bool *is_entry = find_entries(l->view);
     for (cg_id node = 0; node < count; node++) {
-        if (l->nodes[node].is_calling && !l->nodes[node].is_reached) {
+        if (is_entry[node] && l->nodes[node].is_calling && !l->nodes[node].is_reached) {
             reach(l, node, CG_NONE, level);
             search(l, l->order.count - 1);
         }
     }
+    free(is_entry);
 }
 
 /* Shares out the circle among the leaves of the forest, and points each node at its own. */

@@ -1,6 +1,7 @@
 /* The lines that say which function a box is. */
 #include <inttypes.h>
 
+#include "cg/names/kind.h"
 #include "render/picture/words/parts.h"
 
 static void add_place(cg_words *w, cg_id node, cg_span text)
@@ -108,18 +109,6 @@ static cg_span short_path(const char *path)
                : cg_span_between(folder.data, cg_span_end(whole));
 }
 
-static bool is_anonymous(const cg_node *node)
-{
-    cg_span name = cg_span_of(node->name);
-    return cg_is_one_of(node->name[0], "<(") || cg_span_is(name, "fn") || cg_span_ends(name, ".fn");
-}
-
-/* An address, or perf's [unknown]: the module is all there is to know. */
-static bool is_unresolved(const cg_node *node)
-{
-    return node->name[0] == '[' || cg_span_starts(cg_span_of(node->name), "0x");
-}
-
 /* Scripts have plain names, which mean little without their file. Compiled code has a module. */
 static bool is_named_by_file(const cg_node *node)
 {
@@ -152,7 +141,7 @@ static void add_position(cg_words *w, cg_id node, const cg_node *twin, const cha
     const cg_node *about = cg_words_node(w, node);
     cg_span file = short_path(about->file);
     bool shares_file = twin && cg_span_equal(file, short_path(twin->file));
-    bool wants_line = w->style->show_line || shares_file || is_anonymous(about);
+    bool wants_line = w->style->show_line || shares_file || cg_name_is_anonymous(about->name);
     bool has_dotted_names = w->graph->profile->traits.has_dotted_names;
     bool wants_file =
         wants_line || twin ||
@@ -168,7 +157,7 @@ static void add_position(cg_words *w, cg_id node, const cg_node *twin, const cha
         if (wants_line && about->line)
             cg_buffer_format(&place, ": %" PRIu32, about->line);
     } else if (about->module && ((twin && cg_text_compare(twin->module, about->module) != 0) ||
-                                 w->style->show_line || is_unresolved(about))) {
+                                 w->style->show_line || cg_name_lacks_symbol(about->name))) {
         cg_span module = cg_span_base_name(cg_span_of(about->module));
         if (!cg_span_find(cg_span_of(about->name), module.data))
             cg_buffer_add(&place, module);

@@ -1,0 +1,26 @@
+/* cg/names/kind.h: what a name says about its function: whether it is a real name, a placeholder
+ * for an anonymous function, or a sign that the profiler found no symbol. */
+#ifndef CG_NAME_KIND_H
+#define CG_NAME_KIND_H
+
+#include <stdbool.h>
+
+/* "[unknown]" or "???": one such name stands for any number of functions. */
+bool cg_name_is_unknown(const char *name);
+
+/* The profiler found no symbol. The name is unknown, starts with an address, or is only that of a
+ * module, as in "[libz.so.1]". */
+bool cg_name_lacks_symbol(const char *name);
+
+/* The last part of the name is in angle brackets or braces, as in "<lambda>", "f::{closure}" and
+ * "f.<case nil>", or is `keyword`, which may be NULL. Node ids depend on this rule, so it must not
+ * change; extend cg_name_is_anonymous instead. */
+bool cg_name_is_lambda(const char *name, const char *keyword);
+
+/* A lambda of any language, or another placeholder in brackets, such as "(anonymous app.js:3)". */
+bool cg_name_is_anonymous(const char *name);
+
+/* The frame is not a function, but py-spy's title for a thread: "thread (25384): MainThread". */
+bool cg_name_is_thread(const char *name);
+
+#endif

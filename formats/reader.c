@@ -34,7 +34,7 @@ void cg_reading_skip_stray(cg_reading *reading, cg_span line)
                    CG_SHOW(cg_span_trim(line)));
 }
 
-bool cg_reading_settle_strays(cg_reading *reading, uint64_t understood, const char *expected)
+bool cg_reading_report_strays(cg_reading *reading, uint64_t understood, const char *expected)
 {
     uint64_t count = reading->strays.count;
     if (count > understood)
@@ -64,7 +64,7 @@ cg_id cg_reading_metric(cg_reading *reading, cg_span name, cg_span unit)
     return CG_NONE;
 }
 
-bool cg_reading_afford_text(cg_reading *reading, size_t bytes)
+bool cg_reading_count_text_use(cg_reading *reading, size_t bytes)
 {
     enum { FREE_BYTES = 4096, ALLOWED_BYTES = 64 << 20, USES_OF_EACH_BYTE = 4 };
     reading->long_name_bytes += bytes - CG_MIN(bytes, FREE_BYTES);
@@ -79,8 +79,8 @@ bool cg_reading_afford_text(cg_reading *reading, size_t bytes)
 
 cg_id cg_reading_master(cg_reading *reading, cg_function function)
 {
-    if (!cg_reading_afford_text(reading, function.name.length + function.file.length +
-                                             function.module.length))
+    if (!cg_reading_count_text_use(reading, function.name.length + function.file.length +
+                                                function.module.length))
         function = (cg_function){.name = cg_span_of("?"), .variant = function.variant};
     function.library = function.library || cg_function_is_library(&function);
     if (!reading->options->raw_names)

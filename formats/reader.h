@@ -103,10 +103,10 @@ void cg_reading_warn(cg_reading *reading, uint64_t line, const char *format, ...
     ((reading)->profile->is_cut = true, cg_reading_warn(reading, __VA_ARGS__))
 
 /* Skips the current line as a stray: text that is not part of the profile, such as a tool's
- * message. After the last line, cg_reading_settle_strays gives one warning that counts the strays
+ * message. After the last line, cg_reading_report_strays gives one warning that counts the strays
  * and quotes the first. It fails instead if they outnumber the `understood` lines. */
 void cg_reading_skip_stray(cg_reading *reading, cg_span line);
-bool cg_reading_settle_strays(cg_reading *reading, uint64_t understood, const char *expected);
+bool cg_reading_report_strays(cg_reading *reading, uint64_t understood, const char *expected);
 
 /* Fails with "expected ..., found '...'". */
 static inline bool cg_reading_expected(cg_reading *reading, const char *expected, cg_span found)
@@ -132,7 +132,7 @@ cg_id cg_reading_metric(cg_reading *reading, cg_span name, cg_span unit);
 /* In a format with a string table, a small file can refer to one huge string again and again, and
  * each use costs us its length. This counts one use, and past the limit it fails and abandons the
  * input. Text of ordinary length never counts, and the limit grows with the size of the file. */
-bool cg_reading_afford_text(cg_reading *reading, size_t bytes);
+bool cg_reading_count_text_use(cg_reading *reading, size_t bytes);
 
 /* Like cg_profile_master, but also applies the rules of formats/names/library.h and, unless names
  * are raw, cuts the module to its base name. Call it once for each distinct function, not for each

@@ -151,7 +151,7 @@ static bool read_lines(cg_callgrind *reader)
                 return cg_input_check(input, reader->reading->err);
         }
     }
-    return cg_reading_settle_strays(reader->reading, input->line - reader->reading->strays.count,
+    return cg_reading_report_strays(reader->reading, input->line - reader->reading->strays.count,
                                     "costs, a name such as fn=, or a header");
 }
 

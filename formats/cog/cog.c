@@ -255,7 +255,7 @@ static bool read_rows(reader *log)
         if (!read_batch(log, &rest))
             return false;
     }
-    if (!cg_reading_settle_strays(log->reading,
+    if (!cg_reading_report_strays(log->reading,
                                   log->reading->input->line - log->reading->strays.count,
                                   "rows of JIT events"))
         return false;

@@ -384,7 +384,7 @@ static bool read_lines(folded_reader *reader)
         if (!read_line(reader, line))
             return false;
     }
-    if (!cg_reading_settle_strays(reading, reader->stack_lines, "a stack, a space and a weight") ||
+    if (!cg_reading_report_strays(reading, reader->stack_lines, "a stack, a space and a weight") ||
         !settle_differential(reader))
         return false;
     cg_folded_remarks_finish(&reader->remarks);

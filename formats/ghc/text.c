@@ -135,7 +135,7 @@ static bool read_tree(report *reader)
             cg_reading_skip_stray(reading, line);
         }
     }
-    return cg_reading_settle_strays(reading, rows, expected) &&
+    return cg_reading_report_strays(reading, rows, expected) &&
            (rows || cg_reading_fail(reading, "expected %s, found the end of the file", expected));
 }
 

@@ -383,5 +383,5 @@ bool cg_gprof_report_parse(cg_reading *reading, cg_gprof_report *report)
     if (!report->unit)
         report->unit = "seconds";
     return ok && check_whole(&parse) &&
-           cg_reading_settle_strays(reading, parse.graph_lines, "a line of the call graph");
+           cg_reading_report_strays(reading, parse.graph_lines, "a line of the call graph");
 }

@@ -418,7 +418,7 @@ static bool finish(cg_json *json)
     if (parser->is_closed ? !skip_trailing_messages(json)
                           : !json->unclosed && !succeeded(json, yajl_complete_parse(parser->yajl)))
         return false;
-    return cg_reading_settle_strays(json->reading, UINT64_MAX, "JSON");
+    return cg_reading_report_strays(json->reading, UINT64_MAX, "JSON");
 }
 
 static void *reallocate(void *context, void *bytes, size_t size)

@@ -128,7 +128,7 @@ static bool enter_stack(chunk_reader *reader, const cg_jfr_record *event, cg_id 
     recording *whole = reader->recording;
     cg_span thread_name = cg_pool_span(&reader->chunk.texts, thread);
     cg_span class_name = cg_pool_span(&reader->chunk.texts, class);
-    if (!cg_reading_afford_text(whole->reading, thread_name.length + class_name.length))
+    if (!cg_reading_count_text_use(whole->reading, thread_name.length + class_name.length))
         return false;
     cg_buffer_truncate(&whole->class, 0);
     cg_jfr_add_class(&whole->class, class_name, whole->reading->options->raw_names);

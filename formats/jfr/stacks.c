@@ -113,7 +113,7 @@ static cg_jfr_method decode_method(cg_jfr_stacks *stacks, const cg_jfr_record *f
     cg_jfr_method method = {.descriptor = cg_jfr_text_of(chunk, &record, CG_JFR_DESCRIPTOR)};
     cg_span class = text_of(chunk, &record, CG_JFR_TYPE),
             name = text_of(chunk, &record, CG_JFR_NAME);
-    if (!cg_reading_afford_text(chunk->reading, class.length + name.length))
+    if (!cg_reading_count_text_use(chunk->reading, class.length + name.length))
         class = name = (cg_span){0};
     /* async-profiler gives native code a descriptor that no Java method can have, and its library
      * as the class. */

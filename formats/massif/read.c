@@ -112,7 +112,7 @@ static bool read_snapshots(massif *reader)
     for (cg_span line; cg_input_line(reading->input, &line);) {
         bool is_in_tree = reader->current.lines_due > 0;
         if (is_in_tree && cg_span_starts(line, "snapshot="))
-            return cg_reading_settle_strays(reading, 0, "a line of the heap's tree") &&
+            return cg_reading_report_strays(reading, 0, "a line of the heap's tree") &&
                    cg_reading_expected(reading, "more of the heap's tree", line);
         if (is_in_tree ? take_entry(reader, line) : take_setting(reader, cg_span_trim(line)))
             reader->understood++;
@@ -125,7 +125,7 @@ static bool read_snapshots(massif *reader)
         cg_reading_warn_cut(reading, reading->input->line,
                             "the last snapshot is cut off, and is left out");
     reading->input->line = 0;
-    return cg_reading_settle_strays(reading, reader->understood, "a line of a Massif profile") &&
+    return cg_reading_report_strays(reading, reader->understood, "a line of a Massif profile") &&
            (reader->chosen.entries.count ||
             cg_reading_fail(reading, "no snapshot has a heap tree; record with --detailed-freq=1"));
 }

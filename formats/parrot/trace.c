@@ -341,7 +341,7 @@ static bool read_lines(trace *reader)
     if (is_cut || !reader->stack.runloop_ended)
         cg_reading_warn_cut(reader->reading, reader->reading->input->line,
                             "the trace is cut short; the figures cover the ops up to here");
-    return cg_reading_settle_strays(reader->reading,
+    return cg_reading_report_strays(reader->reading,
                                     reader->reading->input->line - reader->reading->strays.count,
                                     "a line that starts with OP: or CS:");
 }

@@ -437,7 +437,7 @@ static uint64_t understood_lines(const cg_perf_script *script)
 
 static bool report_strays(cg_perf_script *script)
 {
-    return cg_reading_settle_strays(script->reading, understood_lines(script),
+    return cg_reading_report_strays(script->reading, understood_lines(script),
                                     "a sample's header or a frame");
 }
 

@@ -46,7 +46,7 @@ bool cg_pprof_take_label(cg_pprof_file *file, cg_span message, cg_samples *sampl
     if (!cg_pprof_decode(file, message, &record) ||
         !cg_pprof_string(file, &record, CG_PPROF_LABEL_KEY, &key) ||
         !cg_pprof_string(file, &record, CG_PPROF_LABEL_TEXT, &text) ||
-        !cg_reading_afford_text(file->reading, key.length + text.length))
+        !cg_reading_count_text_use(file->reading, key.length + text.length))
         return false;
     if (file->reading->options->want_labels)
         cg_samples_label(samples, key, text);

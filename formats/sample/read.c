@@ -150,7 +150,7 @@ static bool read_tree(sample_reader *reader)
                             "the report ends within its call graph; what is missing may count as "
                             "its callers' own cost");
     return close_levels(reader, 0) &&
-           cg_reading_settle_strays(reading, reader->understood_lines, "a count and a frame");
+           cg_reading_report_strays(reading, reader->understood_lines, "a count and a frame");
 }
 
 #define WAITING                                                                                    \

@@ -287,7 +287,7 @@ bool cg_sjsonnet_read_driver_report(cg_reading *reading)
     for (cg_span line; ok && cg_input_line(reading->input, &line);)
         ok = read_line(&driver, plain_line(line, &driver.plain));
     ok = ok &&
-         cg_reading_settle_strays(reading, reading->input->line - reading->strays.count,
+         cg_reading_report_strays(reading, reading->input->line - reading->strays.count,
                                   "a row of the report") &&
          finish(&driver);
     cg_numbering_free(&driver.top);

@@ -205,7 +205,7 @@ bool cg_sjsonnet_read_text(cg_reading *reading)
     if (text.section != KINDS)
         cg_reading_warn_cut(reading, reading->input->line,
                             "the report is cut off before its last table");
-    return cg_reading_settle_strays(reading, reading->input->line - reading->strays.count,
+    return cg_reading_report_strays(reading, reading->input->line - reading->strays.count,
                                     "a row of the report") &&
            account_for_the_rest(&text);
 }

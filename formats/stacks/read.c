@@ -235,7 +235,7 @@ static bool read_records(stacks_reader *reader)
         if (!read_line(reader, line))
             return false;
     }
-    if (!cg_reading_settle_strays(reading, reader->understood_lines, "an indented frame or count"))
+    if (!cg_reading_report_strays(reading, reader->understood_lines, "an indented frame or count"))
         return false;
     if (!reading->profile->metrics.count)
         return cg_fail(reading->err, reading->input->name, 0,

@@ -148,7 +148,9 @@ class Jfr(Case):
         for content in whole[:-5], packed[:-13]:
             file = self.write("cut.jfr", content)
             self.assertEqual(self.costs(file), {"demo.App.main": 1, "demo.App.work": 1})
-            self.assertIn("cut off; the part before the cut was kept", self.run_program(file).stderr)
+            self.assertIn(
+                "cut off; the part before the cut was kept", self.run_program(file).stderr
+            )
         self.assertIn("is cut off before", self.refusal(self.write("cut.jfr", whole[:200])))
 
     def test_the_chunk_of_a_killed_jvm_is_good_up_to_its_size(self):

@@ -115,7 +115,10 @@ class Refusals(ProgramCase):
             (gzip.compress(program)[:-200], "gzip"),
             (self.compile("cc -c"), "found an object file"),
             (self.compile("cc -s", edit=lambda c: c.replace("<gc>", "")), "not compiled for prof"),
-            (self.compile(edit=lambda c: c.replace("{2, ", "{9999, ", 1)), "this program is damaged"),
+            (
+                self.compile(edit=lambda c: c.replace("{2, ", "{9999, ", 1)),
+                "this program is damaged",
+            ),
         ):
             with self.subTest(cause):
                 self.assertRegex(self.refusal(self.write("x", content), MLMON), f"x: .*{cause}")

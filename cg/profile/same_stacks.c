@@ -46,3 +46,17 @@ cg_id *cg_first_copies_of_stacks(const cg_profile *profile, const cg_id *class_o
     cg_numbering_free(&numbers.frames);
     return first;
 }
+
+cg_cost *cg_sum_by_stack(const cg_profile *profile, const cg_id *class_of, const cg_column *costs)
+{
+    cg_cost *sums = CG_NEW(cg_cost, profile->copies.count);
+    if (!costs->values)
+        return sums;
+    cg_id *first_copy = cg_first_copies_of_stacks(profile, class_of);
+    for (cg_id copy = 0; copy < profile->copies.count; copy++) {
+        cg_cost *sum = &sums[first_copy[copy]];
+        *sum = cg_cost_saturating_add(*sum, cg_column_value(costs, copy));
+    }
+    free(first_copy);
+    return sums;
+}

@@ -50,19 +50,6 @@ static cg_cost period_of(const cg_cost *rising, size_t count, cg_cost total)
     return is_fixed || is_crowded || light >= LEAST_PERIOD ? period : 0;
 }
 
-/* The self cost of each stack of functions, at the first of its copies. The caller frees it. */
-static cg_cost *weigh_stacks(const cg_profile *profile, const cg_metric *metric)
-{
-    cg_id *first_copy = cg_first_copies_of_stacks(profile, NULL);
-    cg_cost *weights = CG_NEW(cg_cost, profile->copies.count);
-    for (cg_id copy = 0; copy < profile->copies.count; copy++) {
-        cg_cost *weight = &weights[first_copy[copy]];
-        *weight = cg_cost_saturating_add(*weight, cg_column_value(&metric->self, copy));
-    }
-    free(first_copy);
-    return weights;
-}
-
 void cg_profile_infer_sample_size(cg_profile *profile)
 {
     cg_metric *metric = &profile->metrics.items[profile->default_metric];
@@ -71,7 +58,7 @@ void cg_profile_infer_sample_size(cg_profile *profile)
         return;
     CG_ARRAY(cg_cost) weights = {0};
     size_t single_samples = 0;
-    cg_cost *of_stack = weigh_stacks(profile, metric);
+    cg_cost *of_stack = cg_sum_by_stack(profile, NULL, &metric->self);
     for (cg_id copy = 0; copy < profile->copies.count; copy++) {
         cg_cost weight = of_stack[copy];
         single_samples += weight == 1;

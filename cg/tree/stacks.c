@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "cg/profile/same_stacks.h"
 #include "cg/tree/builder.h"
 #include "cg/tree/estimate.h"
 
@@ -30,8 +31,11 @@ static void add_recorded_stacks(cg_stacks_builder *builder, const cg_graph *grap
     const cg_column *self = &profile->metrics.items[graph->metric].self;
     const cg_column *base = graph->comparison ? &graph->comparison->base->self : &(cg_column){0};
     cg_id *frame_of = cg_frames_enter_copies(&builder->frames, graph, kept, NULL);
+    /* Rounding each copy's cost would make the sums depend on whether lines were read. */
+    cg_cost *self_of_stack = cg_sum_by_stack(profile, graph->node_of, self);
+    cg_cost *base_of_stack = cg_sum_by_stack(profile, graph->node_of, base);
     for (cg_id copy = 0; copy < profile->copies.count; copy++) {
-        cg_cost now = cg_column_value(self, copy), before = cg_column_value(base, copy);
+        cg_cost now = self_of_stack[copy], before = base_of_stack[copy];
         if (!now && !before)
             continue;
         double cost = round((double)now * unit.of_new + (double)before * unit.of_base);
@@ -39,6 +43,8 @@ static void add_recorded_stacks(cg_stacks_builder *builder, const cg_graph *grap
                          (cg_frame_cost){cost, cost, 0});
     }
     free(frame_of);
+    free(self_of_stack);
+    free(base_of_stack);
 }
 
 cg_stacks cg_stacks_of(const cg_graph *graph, cg_weighing weighing, const bool *kept)

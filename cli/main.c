@@ -9,8 +9,8 @@
 
 typedef enum { EXIT_DONE, EXIT_BAD_INPUT, EXIT_BAD_USAGE, EXIT_MATCHED } exit_status;
 
-/* If a standard stream is closed, the first file that we opened would take its place. The stand-ins
- * are open the wrong way, so that using one is still an error. */
+/* If a standard stream is closed, the first file that we open would get its descriptor. So open
+ * /dev/null in its place, in the wrong direction, so that using the stream is still an error. */
 static void reserve_standard_streams(void)
 {
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
@@ -51,7 +51,8 @@ int main(int argc, char **argv)
         ok = cg_request_prepare(&request, &options, &notes, &err) &&
              cg_pipeline_run(&request, &verdict, &notes, &err);
 
-    /* A reader such as `head` that has seen enough is no news, but the verdict still is. */
+    /* A closed pipe only means that a program such as `head` has read enough, so it gets no
+     * message. The verdict of -fail-if is still printed. */
     cg_messages_clear();
     cg_messages_print_notes(&notes, options.quiet || !ok);
     if (ok || err.is_broken_pipe)

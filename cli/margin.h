@@ -1,4 +1,5 @@
-/* cli/margin.h: -margin, for which a writer needs the file that it is about to replace. */
+/* cli/margin.h: the -margin option, which gives a writer the earlier contents of the file that it
+ * is about to replace. */
 #ifndef CG_CLI_MARGIN_H
 #define CG_CLI_MARGIN_H
 
@@ -7,7 +8,7 @@
 /* Checks the option against the rest of the request. */
 bool cg_margin_prepare(cg_request *request, cg_error *err);
 
-/* cg_destination_write, with the margin where it applies. */
+/* Calls cg_destination_write, with the margin if it applies to this destination. */
 bool cg_margin_write(const cg_request *request, cg_destination *destination,
                      const cg_writing *writing);
 

@@ -24,7 +24,7 @@ typedef struct {
     cg_buffer health, base_health; /* caveats of the profile */
     cg_graph *graph;
     cg_verdict verdict;
-    cg_view *selection, *budgeted; /* the second only if -max-nodes cut the first */
+    cg_view *selection, *limited; /* the second only if -max-nodes dropped nodes */
 } pipeline;
 
 static void explain_zero_total(const cg_profile *profile, cg_notes *notes)
@@ -89,7 +89,8 @@ static void add_health_caveat(cg_profile *profile, cg_buffer *line, const char *
         cg_profile_caveat(profile, line->data);
 }
 
-/* Only now, since the shares are those of all the inputs together. */
+/* Adds the caveats about lost samples and broken stacks. This comes after loading, because their
+ * percentages are of all the inputs together. */
 static bool report_health(pipeline *run)
 {
     if (!run->request->style.numbers)
@@ -162,12 +163,12 @@ static bool shape_profile(pipeline *run, cg_profile *profile)
     cg_predicate *predicates[] = {run->request->focus, run->request->ignore, run->request->fold};
     if (!predicates[0] && !predicates[1] && !predicates[2] && !run->options->relative)
         return true;
-    cg_graph *as_read = check_shaping(run) ? make_graph(run, profile, NULL, NULL) : NULL;
-    bool *sets[CG_COUNT(predicates)] = {0}, ok = as_read != NULL;
+    cg_graph *unshaped = check_shaping(run) ? make_graph(run, profile, NULL, NULL) : NULL;
+    bool *sets[CG_COUNT(predicates)] = {0}, ok = unshaped != NULL;
     for (size_t i = 0; ok && i < CG_COUNT(predicates); i++)
         ok = !predicates[i] || (sets[i] = cg_predicate_select_copies(
-                                    predicates[i], as_read, options[i], run->notes, run->err));
-    cg_graph_free(as_read);
+                                    predicates[i], unshaped, options[i], run->notes, run->err));
+    cg_graph_free(unshaped);
     cg_shaping shaping = {sets[0], sets[1], sets[2], .relative = run->options->relative};
     if (ok)
         apply_shaping(run, profile, &shaping);
@@ -183,18 +184,19 @@ static bool shape_profile(pipeline *run, cg_profile *profile)
     return ok;
 }
 
-static bool compares(const cg_predicate *predicate)
+static bool needs_base(const cg_predicate *predicate)
 {
     return cg_predicate_traits_of(predicate).comparing_operator != NULL;
 }
 
-/* An export is what it would be without the base, unless the very shaping asks about that. */
+/* Exports hold only the new runs. Filter them separately, unless a filter such as (grew) needs the
+ * base. */
 static bool shape(pipeline *run)
 {
     const cg_request *request = run->request;
     if (!run->runs.sum || !has_destination(run, true))
         return shape_profile(run, run->profile);
-    if (!compares(request->focus) && !compares(request->ignore) && !compares(request->fold)) {
+    if (!needs_base(request->focus) && !needs_base(request->ignore) && !needs_base(request->fold)) {
         run->exported = cg_runs_merge_new(&run->runs);
         return shape_profile(run, run->exported) && shape_profile(run, run->profile);
     }
@@ -218,8 +220,8 @@ static void promote_line_caveat(cg_profile *profile)
     profile->line_caveat = NULL;
 }
 
-/* A node is made of copies, and outside a tree a line is none yet. */
-static bool part_lines(pipeline *run)
+/* Caller/callee profiles have no copy for each line, so create those before -group line. */
+static bool make_line_copies(pipeline *run)
 {
     cg_profile *profile = run->profile;
     if (!groups_by_line(run))
@@ -278,7 +280,7 @@ static bool split_or_group(pipeline *run)
     return run->graph != NULL;
 }
 
-static bool judge(pipeline *run, cg_buffer *report)
+static bool apply_gate(pipeline *run, cg_buffer *report)
 {
     if (run->graph->comparison)
         run->graph->comparison->causes = cg_causes_find(run->graph, NULL);
@@ -291,7 +293,8 @@ static bool judge(pipeline *run, cg_buffer *report)
     return true;
 }
 
-/* All nodes without a predicate. NULL on failure. */
+/* The view of the nodes that the predicate selects, or of all nodes if it is NULL. Returns NULL on
+ * failure. */
 static cg_view *view_of(const pipeline *run, cg_predicate *predicate)
 {
     if (!predicate)
@@ -314,19 +317,19 @@ static bool select_nodes(pipeline *run)
     return run->selection != NULL;
 }
 
-static bool apply_budget(pipeline *run)
+static bool apply_max_nodes(pipeline *run)
 {
     size_t most = run->options->max_nodes, selected = run->selection->nodes.count;
     if (!most || most >= selected || !has_destination(run, false))
         return true;
-    run->budgeted = cg_choose_nodes(run->selection, most);
+    run->limited = cg_choose_nodes(run->selection, most);
     cg_note(run->notes, "-max-nodes: showing %zu of %zu %ss, holding %.0f%% of self cost",
-            run->budgeted->nodes.count, selected, run->graph->noun,
-            cg_percent(cg_view_self_cost(run->budgeted), run->graph->total));
+            run->limited->nodes.count, selected, run->graph->noun,
+            cg_percent(cg_view_self_cost(run->limited), run->graph->total));
     return true;
 }
 
-static bool project(pipeline *run)
+static bool find_edges(pipeline *run)
 {
     bool is_needed = run->graph->comparison && run->profile->traits.has_no_costs;
     for (size_t i = 0; i < run->request->destinations.count; i++)
@@ -334,34 +337,36 @@ static bool project(pipeline *run)
     if (!is_needed)
         return true;
     cg_real_host.progress("finding edges", 0, 0);
-    if (!run->budgeted)
+    if (!run->limited)
         return cg_view_project(run->selection, run->err);
-    /* A selection with too many edges to count is the very case that the budget is for. */
+    /* The full selection is projected only to count the omitted edges. If it has too many for that,
+     * go on: such a graph is what -max-nodes is for. */
     cg_error ignored;
     cg_view_project(run->selection, &ignored);
     for (size_t i = 0; i < run->selection->edges.count; i++) {
         const cg_edge *edge = &run->selection->edges.items[i];
-        run->budgeted->omitted_edges +=
-            !run->budgeted->kept[edge->from] || !run->budgeted->kept[edge->to];
+        run->limited->omitted_edges +=
+            !run->limited->kept[edge->from] || !run->limited->kept[edge->to];
     }
-    return cg_view_project(run->budgeted, run->err);
+    return cg_view_project(run->limited, run->err);
 }
 
-enum { FILES, STREAMS, STANDARD_OUTPUT, TURNS };
+enum { FILES, STREAMS, STANDARD_OUTPUT, PHASES };
 
-static int turn_of(const cg_destination *destination)
+static int phase_of(const cg_destination *destination)
 {
     return !destination->path ? STANDARD_OUTPUT : destination->is_stream ? STREAMS : FILES;
 }
 
-/* Files first, since they can be taken back; standard output last, so that it stays empty after a
- * failure; and only then do the files appear. */
+/* Regular files are written first, under temporary names, because they can be discarded. Standard
+ * output comes last, so that it stays empty after a failure. The files get their names only when
+ * everything has succeeded. */
 static bool write_outputs(pipeline *run)
 {
     cg_request *request = run->request;
     request->style.numbers &= !run->profile->traits.has_no_costs;
     cg_buffer picture = {0};
-    const cg_view *view = run->budgeted ? run->budgeted : run->selection;
+    const cg_view *view = run->limited ? run->limited : run->selection;
     cg_writing writing = {view,       &request->style, &cg_real_host,
                           run->notes, run->err,        .picture = &picture};
     writing.verdict = request->fail_if ? &run->verdict : NULL;
@@ -370,10 +375,10 @@ static bool write_outputs(pipeline *run)
     cg_view whole = {.graph = new_side};
     exporting.view = new_side ? &whole : writing.view;
     bool ok = true;
-    for (int turn = 0; turn < TURNS; turn++) {
+    for (int phase = 0; phase < PHASES; phase++) {
         for (size_t i = 0; ok && i < request->destinations.count; i++) {
             cg_destination *destination = &request->destinations.items[i];
-            if (turn_of(destination) == turn)
+            if (phase_of(destination) == phase)
                 ok = cg_margin_write(request, destination,
                                      destination->writer->is_export ? &exporting : &writing);
         }
@@ -395,10 +400,10 @@ bool cg_pipeline_run(cg_request *request, cg_buffer *verdict, cg_notes *notes, c
                     .err = err,
                     .runs.host = &cg_real_host};
     cg_huge_pages_prepare();
-    bool ok = load(&run) && shape(&run) && part_lines(&run) && report_health(&run) &&
-              split_or_group(&run) && judge(&run, verdict) && select_nodes(&run) &&
-              apply_budget(&run) && project(&run) && write_outputs(&run);
-    cg_view_free(run.budgeted);
+    bool ok = load(&run) && shape(&run) && make_line_copies(&run) && report_health(&run) &&
+              split_or_group(&run) && apply_gate(&run, verdict) && select_nodes(&run) &&
+              apply_max_nodes(&run) && find_edges(&run) && write_outputs(&run);
+    cg_view_free(run.limited);
     cg_view_free(run.selection);
     free(run.verdict.selected);
     if (run.graph && run.graph->comparison)

@@ -1,4 +1,5 @@
-/* cli/pipeline.h: from a request to its outputs. */
+/* cli/pipeline.h: the steps from a request to its outputs: load, filter, compare, select and write.
+ */
 #ifndef CG_PIPELINE_H
 #define CG_PIPELINE_H
 

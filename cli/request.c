@@ -130,7 +130,8 @@ static bool check_source_paths(const cg_arguments *paths, cg_error *err)
     return true;
 }
 
-/* Readers keep apart, and look up, only what the command will show. */
+/* Costs by line or label, and source files, take time and memory to read. So readers are asked for
+ * them only if the command uses them. */
 static void ask_readers(const cg_options *options, cg_read_options *read)
 {
     cg_span group = cg_span_of(options->group), columns = cg_span_of(options->columns), key;

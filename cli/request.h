@@ -1,5 +1,5 @@
-/* cli/request.h: the command line, checked and made ready. All that can be wrong with it whatever
- * the inputs hold is found here, before any profile is read. */
+/* cli/request.h: the command line, checked and prepared. Every error that does not depend on the
+ * contents of the inputs is found here, before any profile is read. */
 #ifndef CG_REQUEST_H
 #define CG_REQUEST_H
 
@@ -28,7 +28,7 @@ bool cg_request_prepare(cg_request *request, const cg_options *options, cg_notes
                         cg_error *err);
 void cg_request_free(cg_request *request);
 
-/* Its parts, in cli/request_inputs.c and cli/request_outputs.c. */
+/* Steps of cg_request_prepare, in cli/request_inputs.c and cli/request_outputs.c. */
 bool cg_request_add_inputs(cg_request *request, cg_error *err);
 bool cg_request_add_destinations(cg_request *request, cg_error *err);
 

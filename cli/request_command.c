@@ -1,4 +1,5 @@
-/* The options that decide the figures, for an output that shows how to get them again. */
+/* Records the options that affect the figures, so that an output can show the command that
+ * reproduces them. */
 #include "cli/request.h"
 
 static void add_option(cg_command *command, const char *name, const char *value)

@@ -16,8 +16,8 @@ static const char *add_path(cg_request *request, cg_span path)
     return copy;
 }
 
-/* mlprof separates names by any white space. A line that names a file as a whole is taken whole,
- * so that the output of `find` works too. */
+/* mlprof separates names by any white space. If the whole line is the name of an existing file,
+ * though, it is one name, so that the output of `find` works too. */
 static void add_listed_line(cg_request *request, cg_span line)
 {
     cg_span rest = line, word = cg_span_take_word(&rest);
@@ -51,14 +51,14 @@ static bool has_entry(const char *folder, const char *name)
     return exists;
 }
 
-/* What `perf record --threads` writes is a folder too, but one run. */
+/* `perf record --threads` writes a single run as a folder, which must not be expanded. */
 static bool is_folder_of_runs(const char *path)
 {
     return *path && strcmp(path, "-") != 0 && has_entry(path, ".") &&
            !(has_entry(path, "data") && has_entry(path, "data.0"));
 }
 
-/* samply writes a file of symbols beside each profile. */
+/* Skips hidden files, and the file of symbols that samply writes beside each profile. */
 static int is_run(const struct dirent *entry)
 {
     cg_span name = cg_span_of(entry->d_name);

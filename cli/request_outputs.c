@@ -35,7 +35,8 @@ static const cg_writer *writer_by_extension(const char *path)
     return writer;
 }
 
-/* A type that comes in several encodings: -T flame -o x.png is flame.png. NULL for any other. */
+/* Some types have several encodings: -T flame -o x.png chooses the writer flame.png. Returns NULL
+ * if there is no such writer. */
 static const cg_writer *writer_by_type_and_extension(const char *type, const char *extension)
 {
     cg_buffer name = {0};

@@ -15,7 +15,8 @@ typedef struct {
     cg_error *err;
 } gate;
 
-/* False, with an error, unless the user asked to go on. */
+/* Reports a reason to distrust the gate: as a warning with -tolerant, and otherwise as an error,
+ * returning false. */
 static bool tolerate(const gate *work, const char *why, bool is_usage)
 {
     if (work->request->options->tolerant) {
@@ -53,7 +54,8 @@ static bool check_recordings(const gate *work, const cg_runs *runs)
     return true;
 }
 
-/* To forbid a function is fine when it is absent. To watch its cost is not. */
+/* A gate that forbids a function may well name one that is absent. A gate on the cost of an absent
+ * function could never fail, so it is an error. */
 static bool check_names(const gate *work)
 {
     cg_buffer why = {0};
@@ -64,8 +66,8 @@ static bool check_names(const gate *work)
     return ok;
 }
 
-/* A count of 0 is a result, as of bails that did not happen. A sampler that saw nothing has none.
- */
+/* A gate must not pass because nothing was recorded. An exact count of 0, such as no JIT bails, is
+ * a real result; a sampled profile without samples is not. */
 static bool check_samples(const gate *work)
 {
     const cg_graph *graph = work->graph;
@@ -114,7 +116,8 @@ bool cg_verdict_reach(cg_verdict *verdict, const cg_request *request, cg_graph *
     return true;
 }
 
-/* A growth that is spread over many roots may show in no function. */
+/* Says what the total did when the gate passes. It is a warning if the total grew a lot, because
+ * growth that is spread over many roots may not show in any one function. */
 static void note_pass(const cg_report *report, cg_notes *notes)
 {
     const double alarming_percent = 20;

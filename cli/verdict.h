@@ -4,9 +4,9 @@
 
 #include "cli/request.h"
 
-/* Fills *verdict, whose `selected` the caller frees, and if the gate fails on a change narrows the
- * graph's causes to what it selected. `runs` is empty without a base. A gate that cannot work is an
- * error. */
+/* Evaluates the gate and fills *verdict, whose `selected` the caller frees. If a gate on changes
+ * fails, the causes in the graph are replaced by those among the selected nodes. `runs` is empty
+ * without a base. A gate that cannot work is an error. */
 bool cg_verdict_reach(cg_verdict *verdict, const cg_request *request, cg_graph *graph,
                       const cg_runs *runs, cg_notes *notes, cg_error *err);
 

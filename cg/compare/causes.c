@@ -4,12 +4,13 @@
 
 enum { MOST_CAUSES = 5, MOST_BRANCHES = 3, MOST_STEPS = 8, WHOLE_RUN_PERCENT = 95 };
 
-/* Shares of a node's merit: with which a callee replaces it, several callees do, and the user's
- * own caller replaces library code. */
-#define CALLEE_MERIT 0.85
-#define BRANCHES_MERIT 1.1
-#define USER_MERIT 0.5
-/* A cause has this much of its change to itself, and is at least this share of the largest. */
+/* A cause is replaced by a more telling node if that has at least this multiple of its score: by
+ * one callee, by several callees together, or, for library code, by a caller in the user's code. */
+#define CALLEE_SCORE 0.85
+#define BRANCHES_SCORE 1.1
+#define USER_SCORE 0.5
+/* Earlier causes must leave at least OWN_SHARE of a cause's change unexplained, and it must be at
+ * least LEAST_SHARE of the largest cause. */
 #define OWN_SHARE (2.0 / 3)
 #define LEAST_SHARE 0.05
 
@@ -17,9 +18,9 @@ typedef struct {
     const cg_graph *graph;
     const cg_overlap *overlap;
     const bool *selected;
-    double sign;         /* 1 for growth, -1 for savings */
-    cg_id_list suspects; /* by their stack cost; the innermost first */
-    const cg_id *depths; /* by node */
+    double sign;           /* 1 for growth, -1 for savings */
+    cg_id_list candidates; /* nodes whose stack cost changed; the innermost first */
+    const cg_id *depths;   /* by node */
 } search;
 
 static double change_of(const search *work, cg_part part)
@@ -27,14 +28,15 @@ static double change_of(const search *work, cg_part part)
     return cg_overlap_round(work->sign * (part.after - part.before));
 }
 
-/* The change, times the share of the cost that it makes up. */
-static double merit_of(const search *work, cg_part part)
+/* How well a node explains a change: the size of its change, times the share of the node's cost
+ * that changed. */
+static double score_of(const search *work, cg_part part)
 {
     double change = change_of(work, part);
     return change > 0 ? cg_overlap_round(change * change / fmax(part.before, part.after)) : 0;
 }
 
-static bool is_suspect(const search *work, cg_id node, bool is_stack)
+static bool is_candidate(const search *work, cg_id node, bool is_stack)
 {
     const cg_comparison *comparison = work->graph->comparison;
     const cg_change *change = &comparison->changes[node];
@@ -62,7 +64,7 @@ static cg_id *find_depths(const cg_overlap *overlap)
     return depths;
 }
 
-/* Of a chain of callers, the inner costs less or is deeper. */
+/* Sorts callees before their callers: a callee costs less, or at equal cost lies deeper. */
 static int compare_nesting(const void *context, cg_id a, cg_id b)
 {
     const search *work = context;
@@ -80,45 +82,45 @@ static bool is_independent(const search *work, cg_id node, cg_part left)
 
 typedef struct {
     cg_id node;
-    double merit; /* 0 if there is none */
+    double score; /* 0 if there is none */
 } choice;
 
-/* Among the suspects below `outer`, which may be CG_NONE. */
+/* The candidate with the best score below `outer`, or anywhere if that is CG_NONE. */
 static choice best_below(const search *work, const cg_remainder *rest, cg_id outer)
 {
     cg_part *parts = cg_remainder_by_node(work->overlap, rest, outer);
     choice best = {CG_NONE, 0};
-    for (size_t i = 0; i < work->suspects.count; i++) {
-        cg_id node = work->suspects.items[i];
-        double merit = merit_of(work, parts[node]);
-        if (node != outer && merit > best.merit && is_independent(work, node, parts[node]))
-            best = (choice){node, merit};
+    for (size_t i = 0; i < work->candidates.count; i++) {
+        cg_id node = work->candidates.items[i];
+        double score = score_of(work, parts[node]);
+        if (node != outer && score > best.score && is_independent(work, node, parts[node]))
+            best = (choice){node, score};
     }
     free(parts);
     return best;
 }
 
-/* The first suspect below `outer` with that much merit there. */
+/* The innermost candidate below `outer` whose score there is at least `least`. */
 static choice first_below(const search *work, const cg_remainder *rest, cg_id outer, double least)
 {
     cg_part *parts = cg_remainder_by_node(work->overlap, rest, outer);
     choice first = {CG_NONE, 0};
-    for (size_t i = 0; i < work->suspects.count && first.node == CG_NONE; i++) {
-        cg_id node = work->suspects.items[i];
-        double merit = merit_of(work, parts[node]);
-        if (node != outer && merit >= least && is_independent(work, node, parts[node]))
-            first = (choice){node, merit};
+    for (size_t i = 0; i < work->candidates.count && first.node == CG_NONE; i++) {
+        cg_id node = work->candidates.items[i];
+        double score = score_of(work, parts[node]);
+        if (node != outer && score >= least && is_independent(work, node, parts[node]))
+            first = (choice){node, score};
     }
     free(parts);
     return first;
 }
 
-/* The innermost suspect that explains nearly as much. */
-static choice deepen(const search *work, const cg_remainder *rest, choice outer)
+/* The innermost candidate that explains nearly as much as `outer` does. */
+static choice descend(const search *work, const cg_remainder *rest, choice outer)
 {
     choice inner = outer;
     for (int step = 0; step < MOST_STEPS; step++) {
-        choice next = first_below(work, rest, inner.node, CALLEE_MERIT * outer.merit);
+        choice next = first_below(work, rest, inner.node, CALLEE_SCORE * outer.score);
         if (next.node == CG_NONE)
             break;
         inner = next;
@@ -127,23 +129,23 @@ static choice deepen(const search *work, const cg_remainder *rest, choice outer)
 }
 
 /* If a few callees together explain the change better, the best of them; otherwise none. */
-static choice split(const search *work, const cg_remainder *rest, choice outer)
+static choice best_branch(const search *work, const cg_remainder *rest, choice outer)
 {
     cg_remainder left = cg_remainder_copy(rest);
     choice first = best_below(work, &left, outer.node), branch = first;
-    double merit = first.merit;
+    double score = first.score;
     for (int i = 1; i < MOST_BRANCHES && branch.node != CG_NONE; i++) {
         cg_remainder_remove(work->overlap, &left, branch.node);
         branch = best_below(work, &left, outer.node);
-        merit += branch.merit;
+        score += branch.score;
     }
     free(left.parts);
-    return merit >= BRANCHES_MERIT * outer.merit ? first : (choice){CG_NONE, 0};
+    return score >= BRANCHES_SCORE * outer.score ? first : (choice){CG_NONE, 0};
 }
 
-/* The user cannot change library code, but can change its caller. A function that holds the whole
- * run names nobody, though. */
-static cg_id users_own(const search *work, const cg_remainder *rest, choice cause)
+/* The user cannot change library code, so a caller in the user's code is the more useful cause. A
+ * caller that holds nearly the whole run, such as main, is too vague to be one. */
+static cg_id prefer_user_caller(const search *work, const cg_remainder *rest, choice cause)
 {
     const cg_graph *graph = work->graph;
     if (!graph->nodes.items[cause.node].library)
@@ -154,12 +156,12 @@ static cg_id users_own(const search *work, const cg_remainder *rest, choice caus
     cg_part *others = cg_remainder_by_node(work->overlap, &without, CG_NONE);
     double least_shared = OWN_SHARE * change_of(work, parts[cause.node]);
     cg_id found = cause.node;
-    for (size_t i = 0; i < work->suspects.count && found == cause.node; i++) {
-        cg_id id = work->suspects.items[i];
+    for (size_t i = 0; i < work->candidates.count && found == cause.node; i++) {
+        cg_id id = work->candidates.items[i];
         const cg_node *node = &graph->nodes.items[id];
         if (!node->library && cg_graph_heat(graph, node) < WHOLE_RUN_PERCENT &&
             change_of(work, parts[id]) - change_of(work, others[id]) >= least_shared &&
-            merit_of(work, parts[id]) >= USER_MERIT * cause.merit)
+            score_of(work, parts[id]) >= USER_SCORE * cause.score)
             found = id;
     }
     free(parts);
@@ -173,10 +175,10 @@ static cg_id next_cause(const search *work, const cg_remainder *rest)
 {
     choice cause = {CG_NONE, 0}, next = best_below(work, rest, CG_NONE);
     for (int step = 0; step < MOST_STEPS && next.node != CG_NONE; step++) {
-        cause = deepen(work, rest, next);
-        next = split(work, rest, cause);
+        cause = descend(work, rest, next);
+        next = best_branch(work, rest, cause);
     }
-    return cause.node == CG_NONE ? CG_NONE : users_own(work, rest, cause);
+    return cause.node == CG_NONE ? CG_NONE : prefer_user_caller(work, rest, cause);
 }
 
 static void add_cause(const search *work, cg_id node, bool is_stack, cg_causes *causes)
@@ -189,13 +191,14 @@ static void add_cause(const search *work, cg_id node, bool is_stack, cg_causes *
                        .interval = is_stack ? change->stack_interval : change->self_interval});
 }
 
-/* A caller may have changed in itself too, and some profiles have self costs alone. */
+/* Adds changes of self cost that the causes so far do not explain. A caller may have changed as
+ * well as its callees, and some profiles have no stack costs. */
 static void add_self_causes(const search *work, const cg_remainder *rest, cg_causes *causes)
 {
     cg_part *left = cg_remainder_by_node(work->overlap, rest, CG_NONE);
     for (cg_id node = 0; node < work->graph->nodes.count; node++) {
         double change = change_of(work, cg_overlap_self_of(work->overlap, node));
-        if (is_suspect(work, node, false) && change > 0 &&
+        if (is_candidate(work, node, false) && change > 0 &&
             (cg_graph_change_goes_by_self(work->graph, node) ||
              change_of(work, left[node]) >= OWN_SHARE * change))
             add_cause(work, node, false, causes);
@@ -206,12 +209,12 @@ static void add_self_causes(const search *work, const cg_remainder *rest, cg_cau
 static void add_causes(search work, cg_causes *causes)
 {
     for (cg_id node = 0; node < work.graph->nodes.count; node++) {
-        if (is_suspect(&work, node, true))
-            CG_PUSH(work.suspects, node);
+        if (is_candidate(&work, node, true))
+            CG_PUSH(work.candidates, node);
     }
-    cg_ids_sort(work.suspects.items, work.suspects.count, compare_nesting, &work);
+    cg_ids_sort(work.candidates.items, work.candidates.count, compare_nesting, &work);
     cg_remainder rest = cg_remainder_new(work.overlap);
-    for (int i = 0; i < MOST_CAUSES && work.suspects.count; i++) {
+    for (int i = 0; i < MOST_CAUSES && work.candidates.count; i++) {
         cg_id node = next_cause(&work, &rest);
         if (node == CG_NONE)
             break;
@@ -220,7 +223,7 @@ static void add_causes(search work, cg_causes *causes)
     }
     add_self_causes(&work, &rest, causes);
     free(rest.parts);
-    free(work.suspects.items);
+    free(work.candidates.items);
 }
 
 static int compare_causes(const void *first, const void *second)
@@ -231,7 +234,8 @@ static int compare_causes(const void *first, const void *second)
     return order ? order : CG_COMPARE(a->node, b->node);
 }
 
-/* Savings never crowd out the largest growth, which is what a gate reports. */
+/* Keeps the few largest causes, and always the largest growth, since that is what a gate reports.
+ */
 static void keep_largest(cg_causes *causes)
 {
     cg_sort(causes->items, causes->count, sizeof(cg_cause), compare_causes);
@@ -248,7 +252,8 @@ static void keep_largest(cg_causes *causes)
     causes->count = kept;
 }
 
-/* Start-up code of the runtime is left out, if any of the user's follows. */
+/* Sets the cause's path. Library frames at its start are the runtime's start-up code, and are left
+ * out if any of the user's code follows. */
 static void trace_path(const cg_overlap *overlap, cg_cause *cause)
 {
     const cg_node *nodes = overlap->graph->nodes.items;

@@ -1,12 +1,14 @@
-/* cg/compare/causes.h: where a change arose. It shows in that function, in all its callers and in
- * many callees; the cause is the one that holds most of the change and least else. */
+/* cg/compare/causes.h: finds the functions in which a change arose.
+ *
+ * A change shows in one function, in all its callers and in many of its callees. The cause is the
+ * function that contains most of the change and the least other cost. */
 #ifndef CG_CAUSES_H
 #define CG_CAUSES_H
 
 #include "cg/compare/compare.h"
 
-/* Among the nodes of a comparison that are `selected`, or all for NULL. A few passes over the
- * copies for each cause. Release the list with cg_causes_free. */
+/* Searches the `selected` nodes of a comparison, or all nodes if that is NULL. Each cause takes a
+ * few passes over the copies. Release the list with cg_causes_free. */
 cg_causes cg_causes_find(const cg_graph *graph, const bool *selected);
 void cg_causes_free(cg_causes *causes);
 

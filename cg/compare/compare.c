@@ -7,13 +7,14 @@
 #include "cg/graph/measure.h"
 #include "cg/profile/sampling.h"
 
-/* Without a test, functions that change alike by less than this are not worth a remark. */
+/* Without a test for noise, a relative change below this is not reported as general, or as standing
+ * out. */
 #define NOTABLE_CHANGE 0.05
 
 typedef struct {
     cg_comparison *comparison;
     cg_evidence evidence;
-    bool speed_is_programs; /* more than the machine explains */
+    bool program_changed_speed; /* most functions changed by more than the machine explains */
 } judging;
 
 typedef struct {
@@ -35,10 +36,10 @@ double cg_change_percent(const cg_graph *graph, cg_figure before, cg_figure afte
     return (double)(100 * change / cg_amount_value(comparison->base_total, comparison->scale));
 }
 
-/* A change counts if it stands out among the functions, or if it is too large for any machine.
- * Margins are shares of the base total. */
-static finding judge_with(const judging *work, const cg_observation *seen, double percent,
-                          double with_machine)
+/* A change is significant if it stands out from the other functions' changes, or if it is too large
+ * for a different machine speed to explain. Margins are shares of the base total. */
+static finding judge_with_margin(const judging *work, const cg_observation *seen, double percent,
+                                 double with_machine)
 {
     const cg_noise *noise = &work->comparison->noise;
     double sign = percent < 0 ? -1 : 1, size = fabs(percent) / 100;
@@ -46,10 +47,12 @@ static finding judge_with(const judging *work, const cg_observation *seen, doubl
         sign * (seen->cost[CG_SIDE_NEW] - noise->speed * seen->cost[CG_SIDE_BASE]);
     double among_functions = cg_noise_margin_among_functions(noise, seen);
     bool stands_out = beyond_others > among_functions;
-    /* To stay behind a program that changed all over is no change. */
-    bool only_lags = work->speed_is_programs && sign * (noise->speed - 1) < 0;
-    /* What the functions share may be the program's doing after all, so the interval is as wide as
-     * the machine makes it, unless standing out proves more. */
+    /* If the whole program slowed down, a function that slowed less has not improved; and likewise
+     * if it sped up. */
+    bool only_lags = work->program_changed_speed && sign * (noise->speed - 1) < 0;
+    /* The change that all functions share may come from the program and not from the machine. So
+     * the interval allows for the machine's noise, and is narrowed only if the function stands out
+     * from the others. */
     double margin = work->comparison->normalized ? among_functions : with_machine;
     double least = size - margin, most = size + margin;
     if (stands_out && !only_lags)
@@ -62,7 +65,7 @@ static finding judge_with(const judging *work, const cg_observation *seen, doubl
     return (finding){interval, least > 0, stands_out};
 }
 
-static finding take_as_it_stands(const judging *work, const cg_observation *seen, double percent)
+static finding judge_without_test(const judging *work, const cg_observation *seen, double percent)
 {
     double expected = work->comparison->noise.speed * seen->cost[CG_SIDE_BASE];
     return (finding){{percent, percent},
@@ -75,9 +78,9 @@ static finding judge_total(const judging *work)
     const cg_comparison *comparison = work->comparison;
     const cg_observation *total = &work->evidence.total;
     if (!comparison->tested || comparison->normalized)
-        return take_as_it_stands(work, total, comparison->total_percent);
-    return judge_with(work, total, comparison->total_percent,
-                      cg_noise_margin_of_total(&comparison->noise, total));
+        return judge_without_test(work, total, comparison->total_percent);
+    return judge_with_margin(work, total, comparison->total_percent,
+                             cg_noise_margin_of_total(&comparison->noise, total));
 }
 
 static finding judge(const judging *work, const cg_observation *seen, cg_figure before,
@@ -89,12 +92,13 @@ static finding judge(const judging *work, const cg_observation *seen, cg_figure 
     if (!before.known || !after.known || share == 0)
         return (finding){0};
     if (!work->comparison->tested)
-        return take_as_it_stands(work, seen, percent);
-    /* One change has one verdict. */
+        return judge_without_test(work, seen, percent);
+    /* A figure that is the whole total, such as the stack cost of main, must get the same verdict
+     * as the total. */
     if (share > 1 - 1e-12)
         return judge_total(work);
-    return judge_with(work, seen, percent,
-                      cg_noise_margin_with_machine(&work->comparison->noise, seen, share));
+    return judge_with_margin(work, seen, percent,
+                             cg_noise_margin_with_machine(&work->comparison->noise, seen, share));
 }
 
 static bool has_cost(cg_figure self, cg_figure stack)
@@ -102,7 +106,8 @@ static bool has_cost(cg_figure self, cg_figure stack)
     return self.value || stack.value;
 }
 
-/* A whole function is on a side if that side lists it; anything else, if it has cost there. */
+/* A whole function is on a side if a run of that side lists it. A group or a split node is on a
+ * side if it has cost there. */
 static unsigned sides_of(const cg_graph *graph, cg_id id, const cg_change *change)
 {
     const cg_node *node = &graph->nodes.items[id];
@@ -138,7 +143,7 @@ static void set_sides(const cg_graph *graph, cg_id id)
     change->removed = passes && sides_of(graph, id, change) == CG_ONLY_BASE;
 }
 
-static bool speed_is_programs(const judging *work)
+static bool has_program_changed_speed(const judging *work)
 {
     const cg_comparison *comparison = work->comparison;
     double speed = comparison->noise.speed, total = work->evidence.total.cost[CG_SIDE_NEW];
@@ -151,7 +156,8 @@ static bool speed_is_programs(const judging *work)
            fabs(total - 1) > cg_noise_margin_of_total(&comparison->noise, &work->evidence.total);
 }
 
-/* Decides whether what most functions did is the machine's doing or the program's. */
+/* Decides whether the change that most functions share comes from the machine or from the program.
+ */
 static void judge_speed(const cg_graph *graph, judging *work)
 {
     cg_comparison *comparison = graph->comparison;
@@ -163,12 +169,12 @@ static void judge_speed(const cg_graph *graph, judging *work)
         noise->speed_variance = 0;
         return;
     }
-    work->speed_is_programs = speed_is_programs(work);
-    if (work->speed_is_programs &&
+    work->program_changed_speed = has_program_changed_speed(work);
+    if (work->program_changed_speed &&
         (cg_speed_is_general(noise->speed, evidence->self, graph->nodes.count) ||
          cg_speed_is_general(noise->speed, evidence->pieces.items, evidence->pieces.count)))
         comparison->overall_percent = 100 * (noise->speed - 1);
-    else if (comparison->tested && !work->speed_is_programs)
+    else if (comparison->tested && !work->program_changed_speed)
         comparison->machine_percent = 100 * (noise->speed - 1);
 }
 

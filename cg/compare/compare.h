@@ -1,4 +1,5 @@
-/* cg/compare/compare.h: how the new runs differ from the earlier ones. Writers only word it. */
+/* cg/compare/compare.h: how the new runs differ from the base. All decisions are made here, and
+ * writers only put them into words. */
 #ifndef CG_COMPARE_H
 #define CG_COMPARE_H
 
@@ -6,9 +7,9 @@
 #include "cg/graph/graph.h"
 #include "cg/profile/runs.h"
 
-/* Where the program's own change lies once noise is allowed for, in percent of the base total. It
- * holds the change as measured, and leaves out 0 exactly if that is significant. Without a test
- * both ends are the change. */
+/* A confidence interval for a change, in percent of the base total. It contains the measured
+ * change, and excludes 0 exactly if the change is significant. Without a test for noise, both ends
+ * are the measured change. */
 typedef struct {
     double low, high;
 } cg_interval;
@@ -21,10 +22,10 @@ typedef struct {
     /* The change is not 0, and more than noise. */
     bool significant_self, significant_stack;
     bool stands_out;     /* it changed by more, or less, than nearly every node did */
-    bool added, removed; /* it is on one side only, and that too is more than noise */
+    bool added, removed; /* it is on one side only, and its change is significant */
 } cg_change;
 
-/* A node where a change arose: it holds the change and little else. */
+/* A node where a change arose: most of the change is inside it, and little other cost is. */
 typedef struct {
     cg_id node;
     bool is_stack;  /* the figures are those of its stack cost; otherwise of its self cost */
@@ -48,11 +49,11 @@ struct cg_comparison {
     /* How much slower nearly every function became, in percent of its own cost; negative if faster.
      * 0 unless that is more than the machine explains. The causes come on top of it. */
     double overall_percent;
-    double machine_percent; /* the same where the machine does explain it; otherwise 0 */
-    cg_causes causes;       /* none, until the graph's owner finds them: cg/compare/causes.h */
+    double machine_percent; /* the same if the machine explains it; otherwise 0 */
+    cg_causes causes;       /* empty until the caller runs cg_causes_find */
     bool normalized;
     bool is_measured;                  /* otherwise the metric is an exact count */
-    bool tested;                       /* for noise; otherwise changes stand as they are */
+    bool tested;                       /* for noise; otherwise every change is significant */
     cg_noise noise;                    /* if tested */
     cg_cost base_samples, new_samples; /* if tested, and the costs are sampled */
     cg_change changes[];               /* by node */
@@ -60,7 +61,7 @@ struct cg_comparison {
 
 typedef struct {
     bool normalize;  /* first scale the base to the new total */
-    bool test_noise; /* otherwise changes stand as they are */
+    bool test_noise; /* otherwise every change is significant */
 } cg_compare_options;
 
 /* For a graph of runs->sum: sets graph->comparison, and turns the graph's scale into the mean of
@@ -70,7 +71,8 @@ void cg_compare_measure(cg_graph *graph, cg_runs *runs, cg_compare_options optio
 /* New minus base, in percent of the base total; 0 if either is unknown. */
 double cg_change_percent(const cg_graph *graph, cg_figure before, cg_figure after);
 
-/* In a comparison calls are, like costs, the mean of the runs; but rounded. */
+/* In a comparison, call counts are the mean of the runs, as costs are, but rounded to whole
+ * numbers. */
 static inline cg_figure cg_graph_calls_per_run(const cg_graph *graph, cg_figure calls)
 {
     size_t runs = graph->comparison ? graph->comparison->new_runs : 1;
@@ -78,8 +80,8 @@ static inline cg_figure cg_graph_calls_per_run(const cg_graph *graph, cg_figure 
     return calls;
 }
 
-/* MLton leaves the collector out of every stack cost, even its own. Its self cost then stands in.
- */
+/* Whether a node's change must be read from its self cost: the profile has no stack costs, or the
+ * node is a garbage collector that is left out of every stack cost, as MLton's is. */
 static inline bool cg_graph_change_goes_by_self(const cg_graph *graph, cg_id node)
 {
     const cg_node *now = &graph->nodes.items[node];

@@ -6,12 +6,14 @@
 #include "cg/graph/measure.h"
 #include "cg/profile/same_stacks.h"
 
-/* A timer's small figures vary far more than its large ones, as if it took so many samples. */
+/* In a profile that was timed and not sampled, small costs still vary far more than large ones. We
+ * model that by assuming that each run took this many samples. */
 #define UNSAMPLED_RESOLUTION 2000.0
 
 #define MINOR_SHARE 0.01
 
-/* How far a function may depart from the others in a run, and still count towards its speed. */
+/* When we estimate the speed of one run, each function's deviation from its mean is limited to so
+ * many standard deviations, with this much variation assumed. */
 #define STEADY_DEVIATIONS 1.5
 #define STEADY_VARIATION 0.05
 
@@ -130,13 +132,13 @@ static void weigh_samples(const gathering *work)
     free(samples);
 }
 
-static void add_departure(cg_observation *seen, cg_side side, double cost, double weight)
+static void add_deviation(cg_observation *seen, cg_side side, double cost, double weight)
 {
     seen->scatter[side] += weight * pow(cost - seen->cost[side], 2);
 }
 
-/* The run's total, had no function departed far from the others. One erratic function would
- * otherwise pass for the machine, and its callers seem steady. */
+/* The run's total, with each function's deviation from its mean limited. Otherwise one erratic
+ * function would look like a change in the machine's speed, and its callers would look steady. */
 static double steady_total(const gathering *work, const cg_costs *costs, double total)
 {
     double sample_size = work->graph->comparison->noise.sample_size[work->side], steady = total;
@@ -156,8 +158,9 @@ static double steady_total(const gathering *work, const cg_costs *costs, double 
     return steady;
 }
 
-/* Each run is scaled to its side's mean, which leaves the machine's speed out. An input that holds
- * several runs is one observation of their mean. */
+/* Adds one run's deviations from the mean. The run is first scaled to its side's mean total, which
+ * removes the machine's speed. An input that holds several runs counts as one observation of their
+ * mean. */
 static void add_scatter(const gathering *work, size_t index, const cg_profile *run)
 {
     cg_evidence *evidence = work->evidence;
@@ -166,17 +169,18 @@ static void add_scatter(const gathering *work, size_t index, const cg_profile *r
     double total = (double)metric_of(run)->total;
     double unit = evidence->total.cost[work->side] /
                   (work->graph->comparison->normalized ? total : steady_total(work, costs, total));
-    add_departure(&evidence->total, work->side, unit * total, (double)run->runs);
+    add_deviation(&evidence->total, work->side, unit * total, (double)run->runs);
     for (size_t node = 0; node < nodes.count; node++) {
-        add_departure(&evidence->self[node], work->side, unit * (double)costs[node].self.value,
+        add_deviation(&evidence->self[node], work->side, unit * (double)costs[node].self.value,
                       (double)run->runs);
-        add_departure(&evidence->stack[node], work->side, unit * (double)costs[node].stack.value,
+        add_deviation(&evidence->stack[node], work->side, unit * (double)costs[node].stack.value,
                       (double)run->runs);
     }
     free(costs);
 }
 
-/* Returns the scatter of the logarithms of the runs' totals. */
+/* Gathers how the runs of one side differ. Returns the sum of the squared deviations of the
+ * logarithms of their totals. */
 static double compare_runs_of_side(const gathering *work)
 {
     double inputs = 0, runs = 0, sum = 0, squares = 0;
@@ -198,7 +202,7 @@ static double compare_runs_of_side(const gathering *work)
     return squares - sum * sum / runs;
 }
 
-static bool could_count(const cg_noise *noise, const cg_observation *seen)
+static bool has_enough_samples(const cg_noise *noise, const cg_observation *seen)
 {
     double samples = 0;
     for (cg_side side = 0; side < CG_SIDE_COUNT; side++)
@@ -212,7 +216,8 @@ static bool is_minor(const cg_evidence *evidence, const cg_observation *seen)
            MINOR_SHARE * (1 + evidence->total.cost[CG_SIDE_NEW]);
 }
 
-/* A program that was installed as a package is all library, and then that says nothing. */
+/* If the program was installed as a package, all of it looks like library code, and the distinction
+ * is useless. */
 static bool has_user_code(const cg_graph *graph, const cg_evidence *evidence)
 {
     size_t count = 0;
@@ -233,7 +238,8 @@ static void classify(const cg_graph *graph, const cg_evidence *evidence)
     }
 }
 
-/* A chain of callers with the same figures is one test. */
+/* How many independent tests a class has. A chain of callers that all have the same stack costs
+ * counts as one. */
 static double count_tests(const cg_graph *graph, const cg_evidence *evidence, cg_test_class class)
 {
     const cg_comparison *comparison = graph->comparison;
@@ -241,8 +247,8 @@ static double count_tests(const cg_graph *graph, const cg_evidence *evidence, cg
     size_t of_self = 0, of_stack = 0;
     for (size_t i = 0; i < graph->nodes.count; i++) {
         const cg_observation *self = &evidence->self[i], *stack = &evidence->stack[i];
-        of_self += self->class == class && could_count(&comparison->noise, self);
-        if (stack->class != class || !could_count(&comparison->noise, stack))
+        of_self += self->class == class && has_enough_samples(&comparison->noise, self);
+        if (stack->class != class || !has_enough_samples(&comparison->noise, stack))
             continue;
         cg_cost before = comparison->changes[i].base_stack.value;
         uint64_t figures = (before << 32 | before >> 32) ^ graph->nodes.items[i].stack.value;
@@ -265,7 +271,7 @@ static void describe_sampling(const gathering sides[CG_SIDE_COUNT])
     }
     if (!noise->is_sampled)
         return;
-    const double most = 1e19; /* that a cg_cost holds */
+    const double most = 1e19; /* about the largest cg_cost */
     comparison->base_samples = (cg_cost)fmin(round(samples[CG_SIDE_BASE]), most);
     comparison->new_samples = (cg_cost)fmin(round(samples[CG_SIDE_NEW]), most);
 }
@@ -276,8 +282,9 @@ static bool is_large_enough(const cg_observation *piece, double least)
            fmax(piece->cost[CG_SIDE_BASE], piece->cost[CG_SIDE_NEW]) >= LOPSIDED_PIECE * least;
 }
 
-/* A shared helper such as malloc moves with whichever caller changed, so self costs would make one
- * change look like many. The tree is cut, from the leaves up, wherever enough cost has gathered. */
+/* Divides the tree into subtrees that can change independently. Self costs would not do: a shared
+ * helper such as malloc grows with whichever caller changed, so one change would look like many.
+ * Working up from the leaves, a subtree is cut off as soon as it holds enough cost. */
 static void cut_tree(const cg_graph *graph, cg_evidence *evidence)
 {
     const cg_noise *noise = &graph->comparison->noise;
@@ -309,7 +316,7 @@ static void cut_tree(const cg_graph *graph, cg_evidence *evidence)
     free(gathered);
 }
 
-static void find_pieces(const cg_graph *graph, cg_evidence *evidence)
+static void find_independent_costs(const cg_graph *graph, cg_evidence *evidence)
 {
     if (graph->tree) {
         cut_tree(graph, evidence);
@@ -331,7 +338,7 @@ cg_evidence cg_evidence_gather(const cg_graph *graph, cg_runs *runs)
     noise->runs[CG_SIDE_NEW] = (double)comparison->new_runs;
     observe_means(graph, &evidence);
     describe_sampling(sides);
-    find_pieces(graph, &evidence);
+    find_independent_costs(graph, &evidence);
     if (!comparison->tested)
         return evidence;
     double scatter = 0;

@@ -2,13 +2,15 @@
 
 #include <math.h>
 
-/* The chance of a false alarm between two single runs: from any of the functions, and from a slow
- * machine, which is one chance however many functions it slows. Further runs lower both. */
+/* The allowed chance of a false alarm between two single runs. The first is shared by all
+ * functions. The second is for a slow machine, which is a single event however many functions it
+ * slows. With more runs both are lowered, by at most MOST_LOWERING. */
 #define FUNCTION_ALARM_RATE 0.12
 #define MACHINE_ALARM_RATE 0.015
 #define MOST_LOWERING 20.0
 
-/* What is assumed until runs show otherwise, and how many repeated runs that is worth. */
+/* The variation that we assume before seeing repeated runs, and how many such runs each assumption
+ * is worth. */
 #define MACHINE_VARIATION 0.14
 #define MACHINE_WEIGHT 2.0
 #define FUNCTION_WEIGHT 4.0
@@ -16,13 +18,14 @@
 /* The degrees of freedom of a variance that rests on those assumptions alone. */
 #define ASSUMED_FREEDOM 8.0
 
-/* A slower machine does not slow all code alike: a share of its effect, up to a limit. */
+/* A slower machine does not slow all code alike. We allow this share of its effect to be uneven, up
+ * to a limit. */
 #define UNEVEN_SHARE 0.25
 #define MOST_UNEVENNESS 0.08
 
 enum {
     FEWEST_TESTS = 5,
-    FEWEST_WITNESSES = 10,
+    FEWEST_RATIOS = 10,
     BISECTIONS = 50,
     MOST_RUNS = 1000,
     LARGEST_GROWTH = 10000
@@ -70,18 +73,18 @@ void cg_noise_set_machine(cg_noise *noise, double scatter)
     noise->machine_scatter = fmax(scatter, 0);
 }
 
-/* Of a function that holds a tenth of the total. */
+/* The variation between runs of a function that holds a tenth of the total. */
 static double typical_variation(const cg_noise *noise)
 {
     return sqrt(pow(noise->variation, 2) + noise->sample_size[CG_SIDE_BASE] / CG_TYPICAL_SHARE);
 }
 
-/* A timer runs on while other programs have the processor. Where they disturbed single functions
- * that much, they disturbed the whole run more. */
+/* A wall-clock timer keeps running while other programs have the processor. If single functions
+ * vary a lot, the machine was busy, so we assume that whole runs vary even more. */
 static double machine_variance(const cg_noise *noise)
 {
     double assumed = MACHINE_VARIATION;
-    if (!noise->is_sampled && noise->witnesses >= FEWEST_WITNESSES)
+    if (!noise->is_sampled && noise->ratio_count >= FEWEST_RATIOS)
         assumed = fmax(assumed, 2 * typical_variation(noise));
     return (MACHINE_WEIGHT * assumed * assumed + noise->machine_scatter) /
            (MACHINE_WEIGHT + all_repeats(noise));
@@ -98,7 +101,8 @@ static double expected_variance(const cg_noise *noise, const cg_observation *see
     return sample_size_of(noise, seen, side) * cost + pow(noise->variation * cost, 2);
 }
 
-/* By what factor the figure's own runs say that the general variance is off. */
+/* The factor by which this figure's variance differs from the expected one, judging by its repeated
+ * runs. */
 static double scatter_factor(const cg_noise *noise, const cg_observation *seen)
 {
     double sum = FUNCTION_WEIGHT * (seen->class == CG_TEST_USER ? 1 : ERRATIC_FACTOR),
@@ -112,8 +116,8 @@ static double scatter_factor(const cg_noise *noise, const cg_observation *seen)
     return sum / weight;
 }
 
-/* The variance that sampling gives `after - speed * before`. Rare samples are skewed, so this is
- * the larger of what it would be without a change and with the one seen. */
+/* The sampling variance of `after - speed * before`. Small counts have a skewed distribution, so we
+ * take the larger of the variance without any change and the variance with the observed change. */
 static double sampling_variance(const cg_noise *noise, const cg_observation *seen, double speed)
 {
     double before = speed * seen->cost[CG_SIDE_BASE], after = seen->cost[CG_SIDE_NEW];
@@ -146,7 +150,8 @@ static double margin_of(const cg_noise *noise, const cg_observation *seen, doubl
     return fmax(margin, (CG_FEWEST_SAMPLES - 0.5) * one_sample);
 }
 
-/* Costs vary by factors. Their difference is this mean times the logarithm of their ratio. */
+/* Costs vary by factors rather than by amounts. The difference of two costs is this mean times the
+ * logarithm of their ratio. */
 static double logarithmic_mean(double a, double b)
 {
     if (a <= 0 || b <= 0)
@@ -158,7 +163,8 @@ double cg_noise_margin_among_functions(const cg_noise *noise, const cg_observati
 {
     double middle =
         logarithmic_mean(noise->speed * seen->cost[CG_SIDE_BASE], seen->cost[CG_SIDE_NEW]);
-    /* The speed was read from the costs, so one that is most of them shares its errors. */
+    /* The speed was estimated from these same costs. A cost that makes up most of them errs
+     * together with the speed, so less of its error remains. */
     middle *= 1 - pow(fmin(seen->cost[CG_SIDE_BASE], 1), 2) / 2;
     double unevenness = fmin(UNEVEN_SHARE * fabs(log(noise->speed)), MOST_UNEVENNESS);
     double of_speed = sqrt(noise->speed_variance + unevenness * unevenness) * middle;
@@ -181,7 +187,7 @@ double cg_noise_margin_of_total(const cg_noise *noise, const cg_observation *see
     return cg_noise_margin_with_machine(&alone, seen, 1);
 }
 
-static bool would_count(const cg_noise *noise, double share, double growth)
+static bool would_be_significant(const cg_noise *noise, double share, double growth)
 {
     cg_noise steady = *noise;
     steady.speed = 1;
@@ -198,7 +204,7 @@ double cg_noise_least_growth(const cg_noise *noise, double share)
     double too_little = 0, enough = LARGEST_GROWTH;
     for (int step = 0; step < BISECTIONS; step++) {
         double middle = (too_little + enough) / 2;
-        if (would_count(noise, share, middle))
+        if (would_be_significant(noise, share, middle))
             enough = middle;
         else
             too_little = middle;
@@ -216,7 +222,7 @@ size_t cg_noise_runs_to_detect(const cg_noise *noise, double share, double growt
         }
         cg_noise_set_bounds(&then);
         then.speed_variance *= inverse_runs(&then) / inverse_runs(noise);
-        if (would_count(&then, share, growth))
+        if (would_be_significant(&then, share, growth))
             return runs;
     }
     return 0;

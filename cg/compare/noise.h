@@ -11,14 +11,15 @@
 
 #include "cg/profile/side.h"
 
-/* The share of the total for which reports say what can be detected. */
+/* Reports say how much growth could be detected in a function with this share of the total. */
 #define CG_TYPICAL_SHARE 0.1
 
-/* No change of fewer samples counts. */
+/* A change of fewer samples than this is never significant. */
 enum { CG_FEWEST_SAMPLES = 10 };
 
-/* Functions share the chance of a false alarm by class. The user's own get most of it: a regression
- * shows there first, and collectors, allocators and small functions are erratic. */
+/* The allowed rate of false alarms is divided among three classes of function. The user's own code
+ * gets most of it, because a regression shows there first, while collectors, allocators and small
+ * functions vary a lot. */
 typedef enum { CG_TEST_USER, CG_TEST_LIBRARY, CG_TEST_MINOR, CG_TEST_CLASSES } cg_test_class;
 
 typedef struct {
@@ -27,12 +28,12 @@ typedef struct {
     double sample_size[CG_SIDE_COUNT];
     bool is_sampled;        /* otherwise the sample size only says that small costs vary more */
     double variation;       /* of a function's cost between runs, relative to the others' */
-    double witnesses;       /* how many costs that and the speed were read from */
+    double ratio_count;     /* how many costs the variation and the speed were estimated from */
     double speed;           /* what most functions' costs were multiplied by */
     double speed_variance;  /* of the logarithm of that estimate */
     double machine_scatter; /* of the logarithms of the runs' totals, sampling apart */
     double tests[CG_TEST_CLASSES]; /* how many figures are tested together */
-    /* The standard deviations that a change must pass. */
+    /* How many standard deviations a change must exceed to be significant. */
     double bound[CG_TEST_CLASSES], machine_bound;
 } cg_noise;
 
@@ -44,30 +45,32 @@ typedef struct {
     cg_test_class class;
 } cg_observation;
 
-/* The z that a standard normal variable passes with this probability. */
+/* The value that a standard normal variable exceeds with this probability. */
 double cg_normal_bound(double probability);
-/* The t of the same probability, to within 2% from 5 degrees of freedom up. */
+/* The value that Student's t exceeds with the same probability as a normal variable exceeds
+ * `normal_bound`. It is accurate to 2% from 5 degrees of freedom up. */
 double cg_student_bound(double normal_bound, double freedom);
 
-/* From the numbers of tests and repeats. */
+/* Sets `bound` and `machine_bound` from the numbers of tests and of repeated runs. */
 void cg_noise_set_bounds(cg_noise *noise);
 /* Sets the machine's variance from the sum of squared departures of the totals' logarithms. */
 void cg_noise_set_machine(cg_noise *noise, double scatter);
 
-/* The most that noise makes of `after - speed * before`. */
+/* The largest value of `after - speed * before` that noise alone explains. */
 double cg_noise_margin_among_functions(const cg_noise *noise, const cg_observation *seen);
-/* The most that noise, the machine's included, makes of `after - before`. `share` is the part of
- * the total that the figure holds. */
+/* The largest value of `after - before` that noise explains, including a faster or slower machine.
+ * `share` is the figure's share of the total. */
 double cg_noise_margin_with_machine(const cg_noise *noise, const cg_observation *seen,
                                     double share);
-/* The same for the total, which is not one test among many. */
+/* The same for the total. It is a single test, so it needs no correction for testing many
+ * functions. */
 double cg_noise_margin_of_total(const cg_noise *noise, const cg_observation *seen);
 
-/* The least growth that would count, of a function with this share; with a share of 1, of all
- * functions alike. */
+/* The smallest significant growth of a function with this share of the total. A share of 1 means
+ * that all functions grow alike. */
 double cg_noise_least_growth(const cg_noise *noise, double share);
 
-/* The fewest runs a side with which that growth would count; 0 if a thousand are too few. */
+/* How many runs each side needs for that growth to be significant; 0 if a thousand are too few. */
 size_t cg_noise_runs_to_detect(const cg_noise *noise, double share, double growth);
 
 #endif

@@ -105,8 +105,8 @@ static bool *reach(const cg_overlap *overlap, cg_id node, cg_direction way)
     return reached;
 }
 
-/* Of two nodes on a cycle, the one that costs more is taken to hold the other. */
-static bool holds(const cg_overlap *overlap, cg_id outer, cg_id inner)
+/* Of two nodes on a cycle, we assume that the one that costs more contains the other. */
+static bool contains(const cg_overlap *overlap, cg_id outer, cg_id inner)
 {
     cg_part a = cg_overlap_stack_of(overlap, outer), b = cg_overlap_stack_of(overlap, inner);
     return a.before + a.after > b.before + b.after;
@@ -125,7 +125,7 @@ void cg_remainder_remove(const cg_overlap *overlap, cg_remainder *rest, cg_id no
     cg_part removed = rest->parts[node];
     for (cg_id other = 0; other < rest->count; other++) {
         cg_part *part = &rest->parts[other];
-        if (above[other] && holds(overlap, other, node))
+        if (above[other] && contains(overlap, other, node))
             *part = (cg_part){fmax(part->before - removed.before, 0),
                               fmax(part->after - removed.after, 0)};
         else if (above[other] || below[other])
@@ -183,7 +183,7 @@ cg_part *cg_remainder_by_node(const cg_overlap *overlap, const cg_remainder *res
     bool *below = reach(overlap, outer, CG_TO_CALLEES),
          *above = reach(overlap, outer, CG_TO_CALLERS);
     for (cg_id node = 0; node < rest->count; node++) {
-        bool is_callee = below[node] && (!above[node] || holds(overlap, outer, node));
+        bool is_callee = below[node] && (!above[node] || contains(overlap, outer, node));
         parts[node] = is_callee ? cap(parts[node], rest->parts[outer]) : (cg_part){0};
     }
     free(below);
@@ -191,7 +191,8 @@ cg_part *cg_remainder_by_node(const cg_overlap *overlap, const cg_remainder *res
     return parts;
 }
 
-/* Ids of copies follow the order of the input, so ties between them go by their stacks' nodes. */
+/* Breaks a tie between two copies by comparing the nodes on their stacks. Their ids will not do,
+ * since those depend on the order of the input. */
 static bool comes_first(const cg_graph *graph, cg_id a, cg_id b)
 {
     const cg_copy *copies = graph->profile->copies.items;

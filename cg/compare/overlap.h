@@ -1,5 +1,7 @@
-/* cg/compare/overlap.h: how much of a node's change is also another's. Exact in a tree; elsewhere
- * a caller is taken to hold all the change of whatever it can reach. */
+/* cg/compare/overlap.h: how much of one node's change is also part of another's.
+ *
+ * In a tree this is exact. With only caller and callee pairs, we assume that a caller contains the
+ * whole change of everything that it can reach. */
 #ifndef CG_OVERLAP_H
 #define CG_OVERLAP_H
 
@@ -8,7 +10,8 @@
 #include "cg/compare/compare.h"
 #include "cg/profile/links.h"
 
-/* Stack cost in percent of the base total. `before` is scaled as most functions' costs were. */
+/* A cost on both sides, in percent of the base total. `before` is multiplied by the factor by which
+ * most functions changed. */
 typedef struct {
     double before, after;
 } cg_part;
@@ -16,11 +19,11 @@ typedef struct {
 typedef struct {
     const cg_graph *graph;
     double before_unit, after_unit; /* the percent that one stored unit stands for */
-    bool *is_outermost;             /* tree, by copy: no caller is of its node */
+    bool *is_outermost;             /* in a tree, by copy: no ancestor belongs to the same node */
     cg_links links[2];              /* otherwise: between nodes, by cg_direction */
 } cg_overlap;
 
-/* The cost that is not yet explained. */
+/* The cost that the causes found so far do not explain. */
 typedef struct {
     cg_part *parts; /* self cost by copy in a tree; otherwise stack cost by node */
     size_t count;
@@ -38,14 +41,14 @@ void cg_overlap_free(cg_overlap *overlap);
 cg_part cg_overlap_stack_of(const cg_overlap *overlap, cg_id node);
 cg_part cg_overlap_self_of(const cg_overlap *overlap, cg_id node);
 
-/* All the cost, and a copy of what is left of it. The caller frees `parts`. */
+/* A remainder that still has all the cost, and a copy of a remainder. The caller frees `parts`. */
 cg_remainder cg_remainder_new(const cg_overlap *overlap);
 cg_remainder cg_remainder_copy(const cg_remainder *rest);
 
-/* Each of these is O(copies + arcs). */
+/* Removes the node's stack cost from the remainder. O(copies + arcs). */
 void cg_remainder_remove(const cg_overlap *overlap, cg_remainder *rest, cg_id node);
-/* By node: what is left of its stack cost; with `outer`, only of that below it. CG_NONE stands for
- * the whole. The caller frees the array. */
+/* Returns, for each node, the stack cost that remains; only the part below `outer`, unless that is
+ * CG_NONE. O(copies + arcs). The caller frees the array. */
 cg_part *cg_remainder_by_node(const cg_overlap *overlap, const cg_remainder *rest, cg_id outer);
 
 /* The callers along which the node changed most in the direction `sign`, outermost first. */

@@ -1,4 +1,4 @@
-/* cg/compare/verdict.h: what a gate found. */
+/* cg/compare/verdict.h: the result of -fail-if. */
 #ifndef CG_VERDICT_H
 #define CG_VERDICT_H
 
@@ -7,10 +7,10 @@
 typedef struct {
     const char *expression; /* as it was typed */
     bool *selected;         /* by node */
-    size_t count;           /* of those */
-    bool selects_whole;     /* the program as a whole, which may have no node */
-    bool tests_change;      /* then the comparison's causes are those among the selected */
-    double least_growth;    /* the smallest that it asks about, in percent; 0 for any or none */
+    size_t count;           /* how many nodes are selected */
+    bool selects_whole;     /* it selects the total, which may have no node */
+    bool tests_change;      /* if so, the comparison's causes are selected nodes */
+    double least_growth;    /* the smallest growth that it tests for, in percent; or 0 */
 } cg_verdict;
 
 static inline bool cg_verdict_fails(const cg_verdict *verdict)

@@ -14,16 +14,16 @@
 #include "cli/os/store.h"
 
 /* The first three are the child's standard streams; the last reports a failure to start. */
-enum { INPUT, OUTPUT, COMPLAINTS, LAUNCH, PIPES };
-enum { KEPT_COMPLAINT_BYTES = 400, PASSED_COMPLAINT_BYTES = 1 << 20, POLL_MILLISECONDS = 100 };
+enum { INPUT, OUTPUT, ERRORS, LAUNCH, PIPES };
+enum { KEPT_ERROR_BYTES = 400, PASSED_ERROR_BYTES = 1 << 20, POLL_MILLISECONDS = 100 };
 
 struct cg_child {
     cg_job job; /* its `input` is what the child has yet to be given */
     pid_t id;
     int pipes[PIPES]; /* our ends; -1 once closed */
     uint64_t bytes_read;
-    char complaints[KEPT_COMPLAINT_BYTES];
-    size_t complaint_length;
+    char error_text[KEPT_ERROR_BYTES];
+    size_t error_length;
 };
 
 static void close_end(int *descriptor)
@@ -41,7 +41,7 @@ static bool prepare_child(const cg_child *child, const int ends[PIPES])
     prctl(PR_SET_PDEATHSIG, SIGKILL); /* for when we are killed with no chance to clean up */
     for (int which = 0; which < PIPES; which++)
         close(child->pipes[which]);
-    for (int which = INPUT; which <= COMPLAINTS; which++) {
+    for (int which = INPUT; which <= ERRORS; which++) {
         if (dup2(ends[which], which) < 0)
             return false;
     }
@@ -83,7 +83,7 @@ static bool open_pipes(cg_child *child, int child_ends[PIPES])
     return fcntl(child->pipes[INPUT], F_SETFL, O_NONBLOCK) == 0;
 }
 
-/* Ends its whole group, and returns its wait status. */
+/* Kills the child's whole process group, frees it, and returns its wait status. */
 static int release(cg_child *child)
 {
     int status = 0;
@@ -99,7 +99,7 @@ static int release(cg_child *child)
     return status;
 }
 
-/* 0, or the errno that kept it from starting. */
+/* Returns 0, or the errno that kept the child from starting. */
 static int launch(cg_child *child)
 {
     int ends[PIPES] = {-1, -1, -1, -1}, cause = 0;
@@ -146,38 +146,38 @@ static void feed_input(cg_child *child)
         child->job.input.length = 0;
 }
 
-static void take_complaints(cg_child *child)
+static void read_errors(cg_child *child)
 {
-    char block[65536]; /* all that a pipe holds, since the last call must leave nothing */
-    ssize_t got = read(child->pipes[COMPLAINTS], block, sizeof block);
+    char block[65536]; /* a full pipe, since the last call must read everything */
+    ssize_t got = read(child->pipes[ERRORS], block, sizeof block);
     if (got == 0 || (got < 0 && errno != EINTR))
-        close_end(&child->pipes[COMPLAINTS]);
+        close_end(&child->pipes[ERRORS]);
     cg_buffer *passed = child->job.complaints;
-    if (got > 0 && passed && passed->length < PASSED_COMPLAINT_BYTES)
+    if (got > 0 && passed && passed->length < PASSED_ERROR_BYTES)
         cg_buffer_add(passed, (cg_span){block, (size_t)got});
-    for (ssize_t i = 0; i < got && child->complaint_length < KEPT_COMPLAINT_BYTES; i++)
-        child->complaints[child->complaint_length++] =
-            (char)(cg_is_space(block[i]) ? ' ' : block[i]);
+    for (ssize_t i = 0; i < got && child->error_length < KEPT_ERROR_BYTES; i++)
+        child->error_text[child->error_length++] = (char)(cg_is_space(block[i]) ? ' ' : block[i]);
 }
 
-/* Serves its input and its complaints for a while. True if its output is ready to be read. */
-static bool attend(cg_child *child, int milliseconds)
+/* Waits up to `milliseconds` to feed the child's input and to read its standard error. Returns true
+ * if its output is ready to be read. */
+static bool poll_pipes(cg_child *child, int milliseconds)
 {
     if (!child->job.input.length)
         close_end(&child->pipes[INPUT]);
     struct pollfd watched[] = {{child->pipes[INPUT], POLLOUT, 0},
                                {child->pipes[OUTPUT], POLLIN, 0},
-                               {child->pipes[COMPLAINTS], POLLIN, 0}};
+                               {child->pipes[ERRORS], POLLIN, 0}};
     poll(watched, CG_COUNT(watched), milliseconds);
     if (watched[INPUT].revents)
         feed_input(child);
-    if (watched[COMPLAINTS].revents)
-        take_complaints(child);
+    if (watched[ERRORS].revents)
+        read_errors(child);
     cg_messages_progress(child->job.name, child->bytes_read, 0);
     return watched[OUTPUT].revents != 0;
 }
 
-/* Leaves it unreaped, so that its id still names its group. */
+/* Does not reap the child, so that its id cannot be reused before we kill its process group. */
 static bool has_exited(const cg_child *child)
 {
     siginfo_t info = {0};
@@ -187,9 +187,9 @@ static bool has_exited(const cg_child *child)
 static size_t read_child(cg_child *child, char *into, size_t size)
 {
     while (child->pipes[OUTPUT] >= 0) {
-        if (!attend(child, POLL_MILLISECONDS)) {
+        if (!poll_pipes(child, POLL_MILLISECONDS)) {
             /* A process that it left behind may hold the pipe open for ever. */
-            if (has_exited(child) && !attend(child, 0))
+            if (has_exited(child) && !poll_pipes(child, 0))
                 close_end(&child->pipes[OUTPUT]);
             continue;
         }
@@ -207,12 +207,12 @@ static size_t read_child(cg_child *child, char *into, size_t size)
 static bool finish_child(cg_child *child, cg_error *err)
 {
     while (child->pipes[OUTPUT] < 0 && !has_exited(child))
-        attend(child, 1);
-    attend(child, 0);
+        poll_pipes(child, 1);
+    poll_pipes(child, 0);
     cg_child ended = *child;
     int status = release(child);
     const cg_job *job = &ended.job;
-    cg_span said = cg_span_trim((cg_span){ended.complaints, ended.complaint_length});
+    cg_span said = cg_span_trim((cg_span){ended.error_text, ended.error_length});
     const char *colon = said.length ? ": " : "";
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU && job->cpu_seconds)
         return cg_fail(err, NULL, 0, "%s did not finish within the limit of %u seconds of CPU time",

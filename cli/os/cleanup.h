@@ -1,5 +1,5 @@
-/* cli/os/cleanup.h: leaving nothing behind when a signal, or the end of memory, stops the program.
- */
+/* cli/os/cleanup.h: removes temporary files and kills the child process if a signal, or running out
+ * of memory, ends the program. */
 #ifndef CG_CLEANUP_H
 #define CG_CLEANUP_H
 
@@ -12,14 +12,15 @@ void cg_cleanup_install(void);
 /* In a new child: forgets what is the parent's to clean up, and restores the signals. */
 void cg_cleanup_forget(void);
 
-/* mkstemp, for a file to be removed in an emergency. `path` must last until it is released. */
+/* Like mkstemp, but the file is removed if the program ends early. `path` must stay valid until it
+ * is released. */
 int cg_cleanup_create_file(char *path);
 void cg_cleanup_release_file(const char *path);
 
 /* The child whose process group is to be killed; 0 for none. */
 void cg_cleanup_set_child(pid_t child);
 
-/* Between these two a fatal signal waits, for steps that must not be half done. */
+/* A fatal signal is delayed between these two calls, for steps that must not be left half done. */
 void cg_cleanup_hold_signals(void);
 void cg_cleanup_resume_signals(void);
 

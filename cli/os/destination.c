@@ -32,9 +32,9 @@ static size_t folder_length(const cg_buffer *path)
     return slash ? (size_t)(slash - path->data) + 1 : 0;
 }
 
-/* The descriptor of ours that a path such as /dev/stdout stands for, or -1. Renaming over its file
- * would cut the shell off from it; opening it anew would lose its position, and fails on a socket.
- */
+/* The open descriptor that a path such as /dev/stdout refers to, or -1. We must write to that
+ * descriptor itself. Renaming a file over its target would disconnect the shell from it, and
+ * opening it again would lose its position, and fails on a socket. */
 static int named_descriptor(cg_span path)
 {
     if (cg_span_is(path, "/dev/stdout"))
@@ -47,7 +47,8 @@ static int named_descriptor(cg_span path)
     return is_numbered ? (int)number : -1;
 }
 
-/* By hand, since realpath fails on a link to a file that is yet to be made. */
+/* Follows symbolic links by hand, because realpath fails on a link to a file that does not exist
+ * yet. */
 static void follow_links(cg_buffer *path)
 {
     char link[PATH_MAX];
@@ -142,7 +143,7 @@ static cg_terminal terminal_of(FILE *out)
         return (cg_terminal){0};
     bool has_colour =
         !cg_span_of(getenv("NO_COLOR")).length && !cg_span_is(cg_span_of(getenv("TERM")), "dumb");
-    /* One of no size is a log that only poses as a terminal, and is not fitted to. */
+    /* A terminal of width 0 is usually a CI log, so it gets neither colour nor fitting. */
     return (cg_terminal){size.ws_col, size.ws_row, has_colour && size.ws_col};
 }
 

@@ -1,6 +1,6 @@
-/* cli/os/destination.h: where an output goes. A regular file is written beside its place and
- * renamed at the end, so that a failed run changes nothing. Devices and pipes are written as they
- * are. */
+/* cli/os/destination.h: where an output goes. A regular file is written under a temporary name in
+ * the same folder and renamed at the end, so that a failed run changes nothing. Devices and pipes
+ * are written directly. */
 #ifndef CG_DESTINATION_H
 #define CG_DESTINATION_H
 
@@ -11,7 +11,7 @@
 typedef struct {
     const char *path; /* as the user gave it; NULL for standard output */
     const cg_writer *writer;
-    bool exists, is_stream;    /* a stream cannot be taken back */
+    bool exists, is_stream;    /* what is written to a stream cannot be undone */
     struct stat status;        /* if it exists */
     struct stat folder_status; /* unless it is a stream */
     cg_buffer target;          /* the path after symbolic links */
@@ -27,7 +27,7 @@ bool cg_destinations_clash(const cg_destination *a, const cg_destination *b);
 
 bool cg_destination_write(cg_destination *destination, const cg_writing *writing);
 
-/* Puts a written file in its place. */
+/* Renames the temporary file to its final name. */
 bool cg_destination_commit(cg_destination *destination, cg_error *err);
 
 /* Removes what was written but not committed. */

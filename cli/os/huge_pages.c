@@ -19,9 +19,10 @@ static bool is_memory_unlimited(void)
            getrlimit(RLIMIT_DATA, &data) == 0 && data.rlim_cur == RLIM_INFINITY;
 }
 
-/* Page faults and TLB misses are a quarter of the time on a large profile. So arrays come from one
- * heap, which reuses what is freed, and all but its start is offered huge pages: a small run never
- * touches one. The address space that this reserves costs nothing unless it is limited. */
+/* Page faults and TLB misses take a quarter of the time on a large profile. So we make malloc serve
+ * large arrays from its main heap, where freed memory is reused, and ask for huge pages there. The
+ * start of the heap keeps normal pages, so that a small run stays small. The reserved address space
+ * costs nothing unless a limit is set on it. */
 void cg_huge_pages_prepare(void)
 {
     if (!is_memory_unlimited())

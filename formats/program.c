@@ -105,9 +105,11 @@ static bool add_counters(cg_program *program, cg_reading *reading, cg_profile **
 bool cg_program_read_run(cg_program *program, cg_reading *reading, cg_profile **run)
 {
     *run = NULL;
-    reading->program = program->executable ? program->executable->name : NULL;
-    if (!program->format && !choose_format(program, reading))
-        return false;
+    if (program->executable) {
+        reading->program = program->executable->name;
+        if (!program->format && !choose_format(program, reading))
+            return false;
+    }
     if (!program->format->program.add_counters) {
         *run = cg_read_profile(reading, program->named_format);
         return *run != NULL;

@@ -37,6 +37,17 @@ static int best_first(const void *first, const void *second)
                               cg_pair(b->arrow.from, b->arrow.to));
 }
 
+static int costliest_first(const void *diagram, cg_id a, cg_id b)
+{
+    const cg_diagram_box *boxes = ((const cg_diagram *)diagram)->boxes.items;
+    return CG_COMPARE(boxes[b].stack, boxes[a].stack);
+}
+
+cg_id *cg_diagram_costliest_first(const cg_diagram *diagram)
+{
+    return cg_ids_in_order(diagram->boxes.count, costliest_first, diagram);
+}
+
 /* Orders the boxes by all the offers, or by those drawn, and marks the arrows that go against it.
  */
 static void mark_upward_arrows(chooser *work, bool only_drawn)

@@ -18,4 +18,7 @@ typedef struct {
 void cg_arrows_choose(cg_diagram *diagram, const cg_arrow_sources *sources,
                       cg_diagram_options options);
 
+/* The boxes by falling stack cost. The caller frees the array. */
+cg_id *cg_diagram_costliest_first(const cg_diagram *diagram);
+
 #endif

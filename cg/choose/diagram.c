@@ -96,14 +96,3 @@ void cg_diagram_free(cg_diagram *diagram)
     void *arrays[] = {diagram->boxes.items, diagram->arrows.items, diagram->loops.items, diagram};
     cg_free_all(arrays, CG_COUNT(arrays));
 }
-
-static int costliest_first(const void *diagram, cg_id a, cg_id b)
-{
-    const cg_diagram_box *boxes = ((const cg_diagram *)diagram)->boxes.items;
-    return CG_COMPARE(boxes[b].stack, boxes[a].stack);
-}
-
-cg_id *cg_diagram_costliest_first(const cg_diagram *diagram)
-{
-    return cg_ids_in_order(diagram->boxes.count, costliest_first, diagram);
-}

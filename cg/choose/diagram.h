@@ -66,9 +66,6 @@ cg_diagram *cg_diagram_new(const cg_diagram_plan *plan, cg_diagram_options optio
 cg_diagram *cg_diagram_of_all(const cg_view *selection, cg_diagram_options options, cg_error *err);
 void cg_diagram_free(cg_diagram *diagram);
 
-/* The boxes by falling stack cost. The caller frees the array. */
-cg_id *cg_diagram_costliest_first(const cg_diagram *diagram);
-
 static inline double cg_box_ending_cost(const cg_diagram_box *box)
 {
     return box->self + box->hidden + box->gc;

@@ -3,7 +3,6 @@
 #include "render/picture/words/parts.h"
 
 static const double LEAST_DETAIL_PERCENT = 2;
-static const double WHOLE_NUMBERS_FROM_PERCENT = 9.95;
 
 bool cg_figures_are_counts(const cg_graph *graph)
 {
@@ -50,12 +49,6 @@ double cg_figures_least_detail(const cg_diagram *diagram)
     double least = most < details.count ? nextafter(details.items[most], INFINITY) : 0;
     free(details.items);
     return fmax(least, LEAST_DETAIL_PERCENT);
-}
-
-int cg_figures_decimals(const cg_style *style, double percent)
-{
-    return style->has_precision || fabs(percent) < WHOLE_NUMBERS_FROM_PERCENT ? style->precision
-                                                                              : 0;
 }
 
 /* "0.0%" would say that nothing was seen. */

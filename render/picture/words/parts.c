@@ -1,5 +1,13 @@
 #include "render/picture/words/parts.h"
 
+static const double WHOLE_NUMBERS_FROM_PERCENT = 9.95;
+
+int cg_figures_decimals(const cg_style *style, double percent)
+{
+    return style->has_precision || fabs(percent) < WHOLE_NUMBERS_FROM_PERCENT ? style->precision
+                                                                              : 0;
+}
+
 const char *cg_words_keep(cg_words *words, cg_buffer *text)
 {
     const char *kept = cg_pool_intern(&words->texts, cg_buffer_span(text));

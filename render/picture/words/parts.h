@@ -6,6 +6,7 @@
 
 #include "cg/base/abridge.h"
 #include "cg/base/text.h"
+#include "cg/choose/arrows.h"
 #include "render/picture/words/words.h"
 
 #define CG_LINE_WIDTH_PT 150.0

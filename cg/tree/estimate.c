@@ -5,8 +5,9 @@
 #include "cg/graph/flows.h"
 #include "cg/profile/call_order.h"
 
-/* The number of stacks can grow exponentially, so a share of the run that is smaller than this, or
- * that has risen this far, goes the rest of its way along the heaviest arcs. */
+/* The number of possible stacks can grow exponentially. So a cost that is smaller than this part of
+ * the run, or that has been passed up through this many callers, is not divided further: it follows
+ * the heaviest arcs to an entry. */
 static const double LEAST_SHARED_PART = 1.0 / 4000;
 enum { MOST_SHARED_DEPTH = 64 };
 
@@ -28,9 +29,9 @@ typedef struct {
     CG_ARRAY(piece) pieces;
     /* These depend on whether self cost or garbage collection is being shared. */
     bool is_gc;
-    const double *along; /* by arc */
-    double *entering;    /* by copy: the flows that lead down into it */
-    cg_id *usual_frame;  /* by copy: at the end of its heaviest path from an entry */
+    const double *along;   /* by arc */
+    double *entering;      /* by copy: the flows that lead down into it */
+    cg_id *heaviest_frame; /* by copy: at the end of its heaviest path from an entry */
 } estimator;
 
 static cg_id enter(estimator *work, cg_id parent, cg_id copy)
@@ -39,7 +40,7 @@ static cg_id enter(estimator *work, cg_id parent, cg_id copy)
     return work->kept[node] ? cg_frames_enter(&work->builder->frames, parent, node) : parent;
 }
 
-/* 0 for a recursive call. */
+/* The cost that flows along a link, or 0 if the link is a recursive call. */
 static double flow_along(const estimator *work, cg_id link)
 {
     cg_id arc = work->callers.arc[link];
@@ -47,7 +48,7 @@ static double flow_along(const estimator *work, cg_id link)
     return leads_down ? work->along[arc] : 0;
 }
 
-/* Also sets what enters the copy. CG_NONE for an entry. */
+/* Returns the caller from which most cost flows, or CG_NONE for an entry. Also sets `entering`. */
 static cg_id heaviest_caller(estimator *work, cg_id copy)
 {
     const cg_id *node_of = work->graph->node_of;
@@ -72,13 +73,14 @@ static void enter_heaviest_paths(estimator *work)
     cg_id *order = cg_places_in_order(work->flows->place, count); /* inverts the places */
     for (size_t i = 0; i < count; i++) {
         cg_id caller = heaviest_caller(work, order[i]);
-        work->usual_frame[order[i]] =
-            enter(work, caller == CG_NONE ? 0 : work->usual_frame[caller], order[i]);
+        work->heaviest_frame[order[i]] =
+            enter(work, caller == CG_NONE ? 0 : work->heaviest_frame[caller], order[i]);
     }
     free(order);
 }
 
-/* Returns what is left: the shares that are too small to follow, or all of it at an entry. */
+/* Adds a piece for each caller. Returns the cost that was not passed on: the shares that are too
+ * small to follow, or all of it if the copy is an entry. */
 static double share_among_callers(estimator *work, cg_id index)
 {
     piece whole = work->pieces.items[index];
@@ -94,11 +96,12 @@ static double share_among_callers(estimator *work, cg_id index)
     return left;
 }
 
-/* Charges the stack that reaches the piece by the heaviest path, and goes on as the piece came. */
+/* Charges a cost to one stack: the heaviest path from an entry to the piece's copy, followed by the
+ * copies through which the piece was passed up. */
 static void charge(estimator *work, cg_id index, double cost)
 {
     const piece *at = &work->pieces.items[index];
-    cg_id frame = work->usual_frame[at->copy];
+    cg_id frame = work->heaviest_frame[at->copy];
     while (at->below != CG_NONE) {
         at = &work->pieces.items[at->below];
         frame = enter(work, frame, at->copy);
@@ -152,11 +155,11 @@ void cg_stacks_estimate(cg_stacks_builder *builder, const cg_graph *graph, const
                       .callers = cg_links_of_copies(profile, CG_TO_CALLERS),
                       .least_shared = LEAST_SHARED_PART * fabs(unit_value) * (double)metric->total,
                       .entering = CG_NEW(double, profile->copies.count),
-                      .usual_frame = CG_NEW(cg_id, profile->copies.count)};
+                      .heaviest_frame = CG_NEW(cg_id, profile->copies.count)};
     share_self_costs(&work, metric, unit_value);
     if (profile->has_gc)
         share_gc(&work, unit_value);
     cg_links_free(&work.callers);
-    cg_free_all((void *[]){work.entering, work.usual_frame, work.pieces.items}, 3);
+    cg_free_all((void *[]){work.entering, work.heaviest_frame, work.pieces.items}, 3);
     cg_flows_free(own_flows);
 }

@@ -9,7 +9,8 @@
 #include "cg/base/hash.h"
 #include "cg/compare/compare.h"
 
-/* Costs here are whole numbers, so that no sum depends on its order. This is 1% of the total. */
+/* Costs here are whole numbers, so that sums do not depend on the order of addition. This much is
+ * 1% of the total. */
 #define CG_STACKS_PERCENT 1e10
 
 typedef enum {
@@ -20,8 +21,9 @@ typedef enum {
 /* The cost of the stacks that end in a frame. */
 typedef struct {
     double all;
-    /* Two parts of it: the self cost of the frame's node, and garbage collection where the profile
-     * keeps that apart. The rest was spent in callees that the tree leaves out. */
+    /* These two are parts of `all`: the self cost of the frame's node, and garbage collection if
+     * the profile records that separately. The rest was spent in callees that the tree leaves
+     * out. */
     double self, gc;
 } cg_frame_cost;
 
@@ -44,7 +46,7 @@ cg_stacks cg_stacks_of(const cg_graph *graph, cg_weighing weighing, const bool *
  * labelled CG_NONE are left out, and stacks that are then alike are merged. */
 cg_stacks cg_stacks_relabel(const cg_stacks *stacks, const cg_id *labels);
 
-/* The same where the label depends on the node alone. */
+/* Like cg_stacks_relabel, but `label_of_node` gives one label for all the frames of a node. */
 cg_stacks cg_stacks_rename(const cg_stacks *stacks, const cg_id *label_of_node);
 
 typedef struct {
@@ -63,12 +65,12 @@ typedef struct {
 } cg_stack_link;
 typedef CG_ARRAY(cg_stack_link) cg_stack_links;
 
-/* Those whose cost has at least this magnitude, sorted by `from` and then by `to`. */
+/* Returns the links whose cost is at least `least` in magnitude, sorted by `from` and then `to`. */
 cg_stack_links cg_stacks_links(const cg_stacks *stacks, double least);
 
-/* Serves to count a stack once for a key that recurs in it. Says whether the frame lies outside the
- * subtree of the key's last outermost frame, which ends at *open_end, and if so becomes that frame.
- * Frames must come in rising order, and *open_end start at 0. */
+/* Use this to count a stack once for a key, such as a node, that occurs in it several times. Keep
+ * one *open_end for each key, starting at 0, and pass the key's frames in rising order. Returns
+ * true for a frame that has no earlier frame of the key above it. */
 static inline bool cg_stacks_is_outermost(const cg_stacks *stacks, cg_id frame, cg_id *open_end)
 {
     if (frame < *open_end)

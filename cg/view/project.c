@@ -34,12 +34,14 @@ cg_edge cg_edge_of_sums(const cg_edge_sums *sums)
 {
     return (cg_edge){.from = (cg_id)(sums->ends >> 32),
                      .to = (cg_id)sums->ends,
-                     .kind = (cg_edge_kind)__builtin_ctz(sums->ways), /* the first wins */
+                     .kind =
+                         (cg_edge_kind)__builtin_ctz(sums->ways), /* a call wins over other kinds */
                      .direct = sums->ways & CG_WAY_DIRECT,
                      .elided = sums->ways & CG_WAY_ELIDED};
 }
 
-/* A stable counting sort by the end at this shift. Frees `order`, which is NULL at first. */
+/* A stable counting sort by the edges' heads (shift 0) or tails (shift 32). It frees `order`, the
+ * result of the previous pass, which is NULL for the first. */
 static cg_id *sort_by_end(const cg_projection *projection, cg_id *order, int shift)
 {
     const cg_edge_sums *sums = projection->sums.items;

@@ -1,9 +1,11 @@
-/* The edges of a view outside the tree families.
+/* The edges of a view of a profile that has arcs instead of a tree.
  *
- * An elided edge weighs what the lightest arc on its best path does. To find those paths, arcs are
- * opened from the strongest down, and the kept nodes that can reach a dropped copy flow along the
- * open ones as a set of bits. The strength at which a node's bit first arrives somewhere is that of
- * its best path there. One search serves 64 nodes, and touches only what they reach. */
+ * An elided edge joins two kept
+ * nodes through dropped copies. Its weight is that of the weakest arc on its widest path, which is
+ * the path whose weakest arc is strongest. To find those paths, arcs are opened from the strongest
+ * down, and each dropped copy has a bit set of the kept nodes that reach it along open arcs. The
+ * strength at which a node's bit first reaches another kept node is the weight of their edge. One
+ * search serves 64 nodes, and visits only the copies that they reach. */
 #include "cg/view/project.h"
 
 #include <math.h>
@@ -22,7 +24,7 @@ typedef struct {
     cg_links from_dropped;           /* the arcs of dropped copies that lead on to a kept one */
     const cg_id *batch;              /* the nodes that the bits stand for */
     cg_cost level;                   /* arcs at least this strong are open */
-    bool met_unknown;                /* so a path of strength 0 may have any weight */
+    bool met_unknown;                /* an arc of unknown cost was followed */
     source_set *reached, *passed_on; /* by copy */
     source_set *arrived;             /* by node */
     bool *is_queued;                 /* by copy */
@@ -47,7 +49,8 @@ static bool is_kept(const cg_view *view, cg_id copy)
     return view->kept[view->graph->node_of[copy]];
 }
 
-/* Any group may be entered again while it runs. */
+/* Whether the cost of an arc may count some work twice, because of recursion. Any group must be
+ * assumed to be recursive, since its functions can be entered again while it runs. */
 static bool is_overcounted(const cg_graph *graph, const cg_arc *arc)
 {
     return (graph->grouped && graph->profile->stack_rule != CG_STACK_NONE) ||
@@ -69,8 +72,8 @@ static void add_direct_edges(cg_projection *projection)
         if (!sums)
             continue;
         sums->sides |= arc->sides;
-        /* Where there are calls beside an inline of unknown cost, the edge is a call and weighs
-         * what they do. */
+        /* Skip an inlining of unknown cost, so that if the same two nodes are also joined by calls,
+         * the edge has the weight of those. */
         if (arc->kind != CG_EDGE_CALL && (cg_column_marks(costs, id) & CG_MARK_UNKNOWN))
             continue;
         sums->ways |= costs->values ? CG_WAY_WEIGHED : 0;
@@ -85,12 +88,12 @@ static void add_direct_edges(cg_projection *projection)
     }
 }
 
-static void postpone(path_search *search, cg_id arc)
+static void queue_closed_arc(path_search *search, cg_id arc)
 {
     cg_heap_push(&search->heap, arc, strength_of(search->projection, arc));
 }
 
-static void arrive(path_search *search, cg_id node, source_set sources, cg_edge_kind kind)
+static void reach_kept_node(path_search *search, cg_id node, source_set sources, cg_edge_kind kind)
 {
     sources &= ~search->arrived[node];
     if (sources && !search->arrived[node])
@@ -118,7 +121,7 @@ static void flow(path_search *search, cg_id arc_id, source_set sources)
     if (cg_column_marks(&search->projection->metric->arc, arc_id) & CG_MARK_UNKNOWN)
         search->met_unknown = true;
     if (is_kept(search->projection->view, copy)) {
-        arrive(search, search->graph->node_of[copy], sources, arc->kind);
+        reach_kept_node(search, search->graph->node_of[copy], sources, arc->kind);
         return;
     }
     if (!(sources & ~search->reached[copy]))
@@ -137,14 +140,14 @@ static void drain_queue(path_search *search)
     for (size_t head = 0; head < search->queue.count; head++) {
         cg_id copy = search->queue.items[head];
         bool is_first_visit = !search->passed_on[copy];
-        source_set news = search->reached[copy] & ~search->passed_on[copy];
-        search->passed_on[copy] |= news;
+        source_set new_sources = search->reached[copy] & ~search->passed_on[copy];
+        search->passed_on[copy] |= new_sources;
         search->is_queued[copy] = false;
         for (cg_id link = links->first[copy]; link < links->first[copy + 1]; link++) {
             if (strength_of(search->projection, links->arc[link]) >= search->level)
-                flow(search, links->arc[link], news);
+                flow(search, links->arc[link], new_sources);
             else if (is_first_visit)
-                postpone(search, links->arc[link]);
+                queue_closed_arc(search, links->arc[link]);
         }
     }
     search->queue.count = 0;
@@ -208,7 +211,7 @@ static void search_all(path_search *search, const cg_id *useful)
         for (cg_id link = from_nodes.first[node]; link < from_nodes.first[node + 1]; link++) {
             cg_id to = graph->profile->arcs.items[from_nodes.arc[link]].to;
             if (!is_kept(view, to) && useful[to] != CG_NONE)
-                postpone(search, from_nodes.arc[link]);
+                queue_closed_arc(search, from_nodes.arc[link]);
         }
         if (search->heap.count > waiting) {
             bit_of_node[node] = size;

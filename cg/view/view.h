@@ -11,7 +11,7 @@ typedef struct {
     cg_id *position;       /* by node of the graph: its place in `nodes`, or CG_NONE */
     bool projected;
     CG_ARRAY(cg_edge) edges; /* once projected; sorted by the position of tail, then of head */
-    /* What a budget took from the user's selection; 0 from cg_view_new. */
+    /* How much of the user's selection was left out to stay within a size limit; 0 at first. */
     size_t omitted_nodes, omitted_edges;
 } cg_view;
 
@@ -19,8 +19,9 @@ typedef struct {
 cg_view *cg_view_new(const cg_graph *graph, const bool *kept);
 void cg_view_free(cg_view *view);
 
-/* Finds the edges, unless that is done. One walk of a tree; elsewhere one search of the dropped
- * copies for every 64 nodes. Fails past CG_MAX_VIEW_EDGES. */
+/* Finds the edges, if that has not been done yet. It takes one walk of a tree, or for arcs one
+ * search of the dropped copies for every 64 nodes. Fails if there are more than
+ * CG_MAX_VIEW_EDGES. */
 bool cg_view_project(cg_view *view, cg_error *err);
 
 static inline const cg_node *cg_view_node(const cg_view *view, size_t position)

@@ -1,6 +1,6 @@
-/* The whole run's figures are spelled here rather than in the script, so that they read as in the
- * other outputs, and are strings, so that none loses a digit. What is unknown or false is left out.
- */
+/* The figures of the whole run are formatted here rather than in the script, so that they match the
+ * other outputs. They are strings, because a JavaScript number could lose digits. Members that are
+ * unknown or false are left out. */
 #include "render/html/data.h"
 
 #include <inttypes.h>

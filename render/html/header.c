@@ -68,8 +68,8 @@ static void add_findings(cg_json_text *json, const cg_view *view, int precision)
     cg_json_close(json, ']');
 }
 
-/* For the costs that the page spells itself. `stackless` is the part of the total that -relative
- * keeps although no copy has it. */
+/* Adds what the script needs to format the costs that it counts itself. `stackless` is the cost of
+ * samples without a stack, which stays in the total under -relative. */
 static void add_scale(cg_json_text *json, const char *key, const cg_profile *profile,
                       const cg_metric *metric, cg_scale scale)
 {

@@ -5,7 +5,8 @@
 #include "render/text/json_text.h"
 #include "render/writer.h"
 
-/* Adds members to the open object: what there is, how costs are spelled, notes, and the command. */
+/* Adds to the open JSON object: which figures the profile has, how to format costs, the notes and
+ * the command line. */
 void cg_html_add_header(cg_json_text *json, const cg_view *view, const cg_style *style);
 
 #endif

@@ -6,7 +6,7 @@
 /* page_markup, page_style and page_script; see make/html.mk. */
 #include "render/html/assets.inc"
 
-/* A window is wider than a column of text, and the page can zoom. */
+/* The picture is wider than usual, because a browser window has more room and can zoom. */
 enum { WIDTH_FACTOR = 2 };
 
 typedef struct {
@@ -14,7 +14,8 @@ typedef struct {
     const char *content;
 } slot;
 
-/* Only the markup is searched for slots, never what fills them. */
+/* Fills in the {{name}} slots. The inserted text is not searched for slots, so a name in a profile
+ * cannot be taken for one. */
 static void fill_markup(const slot *slots, size_t count, FILE *out)
 {
     cg_span rest = cg_span_of((const char *)page_markup), before, name;

@@ -107,7 +107,8 @@ static void add_line(line_listing *listing, const cg_node *node, const cg_line *
     cg_json_close(listing->json, ']');
 }
 
-/* Nothing for a node without any known line, whose callees say the same. */
+/* Adds nothing for a node that has no known line, since its list of callees already shows the same
+ * costs. */
 static void add_node(line_listing *listing, size_t position)
 {
     cg_id node = listing->view->nodes.items[position];

@@ -7,7 +7,7 @@
 #include "render/text/grid.h"
 #include "render/writer.h"
 
-/* How many functions are shown where nobody chose any. */
+/* How many functions are listed if the user selected none. */
 enum { CG_LISTING_HOTTEST = 5 };
 
 typedef struct {
@@ -15,10 +15,10 @@ typedef struct {
     const cg_graph *graph;
     cg_short_names names;
     cg_grid grid;
-    cg_buffer text; /* the last cell of the row in hand */
+    cg_buffer text; /* the last cell of the current row */
 } cg_listing;
 
-/* Writes the heading, so nothing may fail afterwards. */
+/* Writes the heading at once, so call it only after every check that can fail. */
 cg_listing cg_listing_start(const cg_writing *writing, FILE *out);
 /* Writes the grid, and releases the listing. */
 void cg_listing_finish(cg_listing *listing, FILE *out);
@@ -28,7 +28,7 @@ void cg_listing_finish(cg_listing *listing, FILE *out);
 void cg_listing_add_cost_columns(cg_listing *listing, const char *heading);
 void cg_listing_add_cost(cg_listing *listing, cg_figure cost, cg_figure base_cost, bool is_self);
 
-/* The same for self cost, and for stack cost where there is any. */
+/* Columns and cells for self cost, and for stack cost if the profile has that. */
 void cg_listing_add_node_columns(cg_listing *listing);
 void cg_listing_add_node_costs(cg_listing *listing, cg_id node);
 void cg_listing_add_edge_cost(cg_listing *listing, cg_figure cost, cg_figure base_cost);
@@ -36,7 +36,8 @@ void cg_listing_add_edge_cost(cg_listing *listing, cg_figure cost, cg_figure bas
 /* Appends to `text`. */
 void cg_listing_add_name(cg_listing *listing, cg_id node);
 
-/* Leaves any cells blank that the row still lacks, and ends it with `text`, which it empties. */
+/* Ends the row: fills its missing cells with blanks, moves `text` into the last, and empties
+ * `text`. */
 void cg_listing_end_row(cg_listing *listing, cg_tone tone);
 
 /* Whether -keep, -thresh or -max-nodes chose the view's nodes. */

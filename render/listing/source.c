@@ -13,9 +13,9 @@ typedef struct {
     cg_source_files *files;
     bool lacked_own_text, lacked_library_text;
 
-    cg_id node;                     /* the function in hand */
-    cg_change change;               /* its base's figures, if any */
-    cg_figure cold_self, cold_base; /* what its lines that are left out cost */
+    cg_id node;                     /* the function being listed */
+    cg_change change;               /* its figures in the base, if any */
+    cg_figure cold_self, cold_base; /* the cost of its lines that are left out */
 } walk;
 
 /* The lines of one function in one file. */
@@ -23,9 +23,9 @@ typedef struct {
     const cg_line *next, *end;  /* those not yet shown or passed over */
     const cg_source_file *text; /* NULL without it */
     uint64_t shown_until;       /* the last line that was shown, or 0 */
-} passage;
+} file_lines;
 
-static const cg_node *node_in_hand(const walk *work)
+static const cg_node *current_node(const walk *work)
 {
     return &work->listing.graph->nodes.items[work->node];
 }
@@ -37,11 +37,12 @@ static bool is_much_of(cg_figure part, cg_figure whole)
 
 static bool is_hot(const walk *work, const cg_line *line)
 {
-    const cg_node *node = node_in_hand(work);
+    const cg_node *node = current_node(work);
     if (!work->listing.graph->has_stack)
         return is_much_of(line->self, node->self) ||
                is_much_of(line->base_self, work->change.base_self);
-    /* A function that mostly calls may still have been chosen for the little that it does. */
+    /* A function that spends most of its time in callees may have been selected for its self cost,
+     * so show the lines that have that too. */
     bool holds_own_work = is_much_of(line->self, node->self) &&
                           cg_percent(line->self.value, node->stack.value) >= HOT_PERCENT / 5.0;
     return holds_own_work || is_much_of(line->stack, node->stack) ||
@@ -59,7 +60,7 @@ static void add_calls(walk *work, const cg_line *line, size_t indent)
     size_t count = 0;
     for (size_t i = 0; i < line->call_count; i++) {
         const cg_line_call *call = &line->calls[i];
-        if ((!is_much_of(call->cost, node_in_hand(work)->stack) &&
+        if ((!is_much_of(call->cost, current_node(work)->stack) &&
              !is_much_of(call->base_cost, work->change.base_stack)) ||
             ++count > MOST_CALLS_PER_LINE)
             continue;
@@ -75,7 +76,7 @@ static void add_calls(walk *work, const cg_line *line, size_t indent)
     }
 }
 
-/* The listing's text is the row's. */
+/* Adds a row that ends with the text that the listing has collected. */
 static void add_row(walk *work, const cg_line *line, const char *number)
 {
     cg_listing *listing = &work->listing;
@@ -90,7 +91,7 @@ static void add_row(walk *work, const cg_line *line, const char *number)
     add_calls(work, line, indent);
 }
 
-static void pass_over(walk *work, passage *part, uint64_t before)
+static void pass_over(walk *work, file_lines *part, uint64_t before)
 {
     for (; part->next < part->end && part->next->line < before; part->next++) {
         work->cold_self.value += part->next->self.value;
@@ -99,7 +100,7 @@ static void pass_over(walk *work, passage *part, uint64_t before)
     }
 }
 
-static void show_line(walk *work, passage *part, uint32_t number)
+static void show_line(walk *work, file_lines *part, uint32_t number)
 {
     pass_over(work, part, number);
     cg_line line = {0};
@@ -111,8 +112,9 @@ static void show_line(walk *work, passage *part, uint32_t number)
     part->shown_until = number;
 }
 
-/* A gap of one line is shown, since saying that it is left out takes as much room. */
-static void show_stretch(walk *work, passage *part, uint64_t from, uint64_t to)
+/* Shows a range of lines. A gap of one line before it is shown too, since a row that marks the gap
+ * would take as much room. */
+static void show_range(walk *work, file_lines *part, uint64_t from, uint64_t to)
 {
     if (part->text && part->shown_until && from > part->shown_until + 2) {
         cg_listing_add_edge_cost(&work->listing, (cg_figure){0}, (cg_figure){0});
@@ -125,18 +127,18 @@ static void show_stretch(walk *work, passage *part, uint64_t from, uint64_t to)
         show_line(work, part, (uint32_t)number);
 }
 
-static void show_hot_line(walk *work, passage *part, uint64_t number)
+static void show_hot_line(walk *work, file_lines *part, uint64_t number)
 {
     if (!part->text) {
-        show_stretch(work, part, number, number);
+        show_range(work, part, number, number);
         return;
     }
     uint64_t from = number > CONTEXT_LINES ? number - CONTEXT_LINES : 1;
     uint64_t to = CG_MIN(number + CONTEXT_LINES, CG_MAX(number, part->text->lines.count));
-    show_stretch(work, part, from, to);
+    show_range(work, part, from, to);
 }
 
-static bool ends_too_soon(const cg_source_file *text, const passage *part)
+static bool ends_too_soon(const cg_source_file *text, const file_lines *part)
 {
     for (const cg_line *line = part->next; line < part->end; line++) {
         if (line->line > text->lines.count && (line->self.value || line->stack.value))
@@ -145,8 +147,8 @@ static bool ends_too_soon(const cg_source_file *text, const passage *part)
     return false;
 }
 
-/* Nothing runs on an empty line. */
-static bool seems_edited(const cg_source_file *text, const passage *part)
+/* An empty line cannot have run, so cost on one suggests that the file changed after profiling. */
+static bool seems_edited(const cg_source_file *text, const file_lines *part)
 {
     for (const cg_line *line = part->next; line < part->end; line++) {
         if (line->line <= text->lines.count && (line->self.value || line->stack.value) &&
@@ -157,9 +159,9 @@ static bool seems_edited(const cg_source_file *text, const passage *part)
 }
 
 /* Finds the text, and adds a row that says where it is from, or why there is none. */
-static void open_passage(walk *work, passage *part, const char *name)
+static void open_file(walk *work, file_lines *part, const char *name)
 {
-    bool is_library = node_in_hand(work)->library;
+    bool is_library = current_node(work)->library;
     const cg_source_file *text = cg_source_files_get(work->files, name, is_library);
     const char *problem = text->problem;
     if (!problem && ends_too_soon(text, part))
@@ -175,7 +177,7 @@ static void open_passage(walk *work, passage *part, const char *name)
     work->lacked_own_text |= !text->path && !is_library;
 }
 
-static bool has_hot_line(const walk *work, const passage *part)
+static bool has_hot_line(const walk *work, const file_lines *part)
 {
     for (const cg_line *line = part->next; line < part->end; line++) {
         if (is_hot(work, line))
@@ -185,15 +187,15 @@ static bool has_hot_line(const walk *work, const passage *part)
 }
 
 /* `first_line` is the function's, or 0 if that is unknown or in another file. */
-static void add_passage(walk *work, passage part, const char *name, uint32_t first_line)
+static void add_file_lines(walk *work, file_lines part, const char *name, uint32_t first_line)
 {
     if (first_line || has_hot_line(work, &part)) {
-        open_passage(work, &part, name);
+        open_file(work, &part, name);
         for (const cg_line *line = part.next; line < part.end; line++) {
             if (!is_hot(work, line))
                 continue;
             if (part.text && first_line && first_line + CONTEXT_LINES < line->line)
-                show_stretch(work, &part, first_line, first_line);
+                show_range(work, &part, first_line, first_line);
             show_hot_line(work, &part, line->line);
         }
         if (first_line && !part.shown_until)
@@ -204,26 +206,26 @@ static void add_passage(walk *work, passage part, const char *name, uint32_t fir
 
 static void add_passages(walk *work, const cg_line *line, const cg_line *end)
 {
-    cg_position source = cg_node_source(node_in_hand(work));
+    cg_position source = cg_node_source(current_node(work));
     if (source.file && source.line &&
         (line == end || cg_text_compare(line->file, source.file) != 0))
-        add_passage(work, (passage){.next = line, .end = line}, source.file, source.line);
+        add_file_lines(work, (file_lines){.next = line, .end = line}, source.file, source.line);
     while (line < end) {
         const char *file = line->file;
-        passage part = {.next = line->line ? line : line + 1};
+        file_lines part = {.next = line->line ? line : line + 1};
         while (line < end && cg_text_compare(line->file, file) == 0)
             line++;
         part.end = line;
         if (part.next < part.end || file)
-            add_passage(work, part, file ? file : "the file",
-                        file && cg_text_compare(file, source.file) == 0 ? source.line : 0);
+            add_file_lines(work, part, file ? file : "the file",
+                           file && cg_text_compare(file, source.file) == 0 ? source.line : 0);
     }
 }
 
 static void add_remainder(walk *work, const cg_line *line, const cg_line *end)
 {
     cg_listing *listing = &work->listing;
-    if (is_much_of(work->cold_self, node_in_hand(work)->self) ||
+    if (is_much_of(work->cold_self, current_node(work)->self) ||
         is_much_of(work->cold_base, work->change.base_self)) {
         cg_buffer_add_text(&listing->text, "(the lines left out)");
         add_row(work, &(cg_line){.self = work->cold_self, .base_self = work->cold_base}, "");

@@ -1,19 +1,20 @@
-// The address holds all that the page shows, so it can be shared and the browser keeps its history.
+// The URL's fragment holds the page's whole state, so a view can be shared as a link and the
+// browser's Back button works.
 
 class Address {
   constructor(onChange) {
     this.onChange = onChange;
     this.step = -1;
     this.lastStep = 0;
-    this.arrive();
+    this.numberEntry();
     window.addEventListener("popstate", () => {
-      this.arrive();
+      this.numberEntry();
       onChange();
     });
   }
 
-  /** Each entry of the history carries its number, so that Back can stop at the page's first. */
-  arrive() {
+  /** Numbers each history entry, so that the page's Back key can stop before it leaves the page. */
+  numberEntry() {
     if (history.state) {
       this.step = history.state.step;
       this.lastStep = Math.max(this.lastStep, this.step);
@@ -57,7 +58,7 @@ class Address {
     });
   }
 
-  /** For a change too small to be a step of the history. */
+  /** Changes the address without adding an entry to the history. */
   amend(changes) {
     this.visit(changes, (url) => history.replaceState(history.state, "", url));
   }

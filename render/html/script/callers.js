@@ -26,7 +26,7 @@ function neighbourItem({ scope, address }, node, edge) {
   const { profile } = scope;
   const { other, weight } = edge;
   const [which, ownCost] = profile.hasStack ? ["stack", other.stack] : ["self", other.self];
-  // Edges are not tested, but one's cost is a part of its callee's, which is.
+  // Edges are not tested for noise. An edge's cost is part of its callee's, so use that verdict.
   const isQuiet = isNoise(profile, edge.to);
   const remarks = [
     other === node && "itself",
@@ -34,7 +34,7 @@ function neighbourItem({ scope, address }, node, edge) {
     edge.elided && `${edge.direct ? "also " : ""}via hidden ${plural(profile.noun)}`,
     !weight.known && ownCost.known && `its own ${which} cost is ${ownCost.percent}`,
     isQuiet && "within noise",
-    profile.isComparison && !isQuiet && text("", "in all ", changeText(leadingChange(other))),
+    profile.isComparison && !isQuiet && text("", "in all ", changeText(mainChange(other))),
   ];
   const share = isQuiet ? 0 : shareOf(weight, node.stack.known ? node.stack : scope.total);
   const item = nodeItem(address, other, edgeCost(profile, edge), remarks, share);

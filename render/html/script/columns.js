@@ -4,7 +4,7 @@ const collator = new Intl.Collator("en", { numeric: true });
 
 const NAME_WIDTH = "minmax(min(16rem, 48vw), 3fr)";
 
-/** In digits' widths, with room for the padding and the arrow. */
+/** A heading's width in digits, with room for the padding and the sort arrow. */
 const headingWidth = (title) => Math.min(title.length, 24) + 4;
 
 function textColumn(title, width, read) {
@@ -38,7 +38,7 @@ function figureColumn(title, key, width, cell) {
   };
 }
 
-/** Room for the longest of a figure's texts, in digits' widths; a part may need a little more. */
+/** The width in digits of a figure's longest text, with some slack after a focus. */
 function widthOf({ profile, isNarrowed }, key) {
   const longer = (most, node) => Math.max(most, node.whole[key].readable.length);
   return profile.nodes.reduce(longer, 1) + (isNarrowed ? 2 : 0);

@@ -9,8 +9,8 @@ const literal = (string) => string.replace(/[\\^$.|?*+()[\]{}]/g, "\\$&");
 
 const wholly = (string) => quoted(`^${literal(string)}$`);
 
-/** An expression can end in a comment, which must not swallow what follows. */
-const closed = (expression) => (expression?.includes(";") ? `${expression}\n` : expression);
+/** An expression can end in a comment, so add a newline before anything is appended to it. */
+const terminated = (expression) => (expression?.includes(";") ? `${expression}\n` : expression);
 
 function combined(operator, ...expressions) {
   const given = expressions.filter(Boolean);
@@ -32,11 +32,11 @@ function nodeExpression({ command }, node) {
   return `(file ${quoted(`^${folder}[^/\\\\]+$`)})`;
 }
 
-/** A stack holds both where one lies at or below the other. */
+/** An expression for the stacks that contain both a and b, in either order. */
 const bothInStack = (a, b) =>
   a && b ? `(or (and ${a} (from ${b})) (and ${b} (from ${a})))` : (a ?? b);
 
-/** `extra` are further words. Null if no command can do what the scope does. */
+/** The command for a scope, with `extra` arguments appended; null if no command is equivalent. */
 function commandLine(scope, extra) {
   const { profile, focus, ignored, label } = scope;
   const { command } = profile;
@@ -46,10 +46,10 @@ function commandLine(scope, extra) {
   const options = {
     "-focus": combined(
       "and",
-      bothInStack(closed(command.focus), chosen),
+      bothInStack(terminated(command.focus), chosen),
       label && labelExpression(label),
     ),
-    "-ignore": combined("or", closed(command.ignore), ...dropped),
+    "-ignore": combined("or", terminated(command.ignore), ...dropped),
     "-group": command.group,
   };
   const words = [

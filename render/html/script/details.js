@@ -20,7 +20,7 @@ function costTable(profile, node) {
   const costs = [["Self", node.self]];
   if (profile.hasStack) costs.push(["Stack", node.stack]);
   if (profile.hasGc) costs.push(["GC", node.gc]);
-  // Where no prefix applies, the readable amount is the exact one over again.
+  // An amount without a unit prefix is not rounded, so there is no need to show it twice.
   const isRounded = !profile.total.readable.startsWith(profile.total.exact);
   return figureTable(
     ["Share", isRounded && "Cost", profile.isCount ? profile.metric : profile.unit].filter(Boolean),

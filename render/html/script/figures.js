@@ -1,4 +1,5 @@
-// Costs and changes. Those of the whole run come spelled; a Ruler spells those counted in the page.
+// Costs and changes. Those of the whole run arrive already formatted, and a CostFormat formats
+// those that the page counts itself.
 
 // Below this a JavaScript number holds all nine decimals.
 const SURELY_EXACT = 1e6;
@@ -26,7 +27,7 @@ class Figure {
   }
 }
 
-/** A Figure that is spelled only when it is shown, since a focus makes thousands. */
+/** A Figure that is formatted only when it is shown, since a focus creates thousands of them. */
 class CountedFigure {
   known = true;
 
@@ -73,15 +74,17 @@ class Change {
   }
 }
 
-/** As printf rounds: toFixed takes an exact tie up, where printf takes it to the even digit. */
+/**
+ * Rounds as printf does: an exact tie goes to the even digit, whereas toFixed would round it up.
+ */
 function fixed(value, decimals) {
   const digits = value.toFixed(decimals);
   const isTie = (value * 2 ** (decimals + 1)) % 2 === 1;
   return isTie && digits.at(-1) % 2 ? (value - 10 ** -decimals / 4).toFixed(decimals) : digits;
 }
 
-/** Spells one side's stored costs as cg/base/amount.c does. */
-class Ruler {
+/** Formats the stored costs of one side of a comparison, as cg/base/amount.c does. */
+class CostFormat {
   constructor(profile, scale, total, isEstimate) {
     this.profile = profile;
     this.factor = Number(scale.factor);
@@ -115,7 +118,7 @@ class Ruler {
   }
 }
 
-/** The change between two rulers' costs. No test of noise is made in the page. */
+/** The change between two costs, each with its CostFormat. The page does not test for noise. */
 function changeBetween(before, baseCost, after, cost) {
   const whole = before.amount(before.total);
   const percent = whole ? (100 * (after.amount(cost) - before.amount(baseCost))) / whole : 0;

@@ -1,4 +1,5 @@
-// Choosing the scope: the buttons, the list of threads, and the bar that says what is left.
+// The controls that choose which samples count: the Focus and Ignore buttons, the list of threads,
+// and the bar that describes the current choice.
 
 const LABEL_KEYS = ["process", "thread"];
 
@@ -22,7 +23,7 @@ class Filters {
     this.canFocus = Boolean(whole.profile.canFocus);
     this.labels = this.canFocus ? labelChoices(whole) : [];
     const option = ({ key, value, cost }) =>
-      element("option", {}, `${capitalized(key)} ${value}: ${whole.ruler.figure(cost).percent}`);
+      element("option", {}, `${capitalized(key)} ${value}: ${whole.format.figure(cost).percent}`);
     this.threads = byId("threads");
     this.threads.append(...this.labels.map(option));
     this.threads.hidden = !this.labels.length;
@@ -73,10 +74,10 @@ class Filters {
     ];
   }
 
-  whatIsLeft({ profile, now, base, ruler, baseRuler, isRelative }) {
-    const left = new Ruler(profile, profile.scale, Number(profile.scale.total), ruler.mark);
+  whatIsLeft({ profile, now, base, format, baseFormat, isRelative }) {
+    const left = new CostFormat(profile, profile.scale, Number(profile.scale.total), format.mark);
     const { readable, percent } = left.figure(now.sums[0]);
-    const before = base ? `${baseRuler.figure(base.sums[0]).readable} → ` : "";
+    const before = base ? `${baseFormat.figure(base.sums[0]).readable} → ` : "";
     const toggle = () => this.address.go({ relative: !isRelative });
     const attributes = { id: "relative", class: "toggle", "aria-pressed": String(isRelative) };
     return [

@@ -19,7 +19,10 @@ class FlameLayout {
     this.rows.reverse();
   }
 
-  /** Also notes in the box what is too thin to draw, which would else look like self cost. */
+  /**
+   * Also records in the box the children that are too thin to draw, since an unmarked gap would
+   * look like self cost.
+   */
   childBoxes(box) {
     const boxes = [];
     let { left } = box;
@@ -50,8 +53,10 @@ class FlameLayout {
     return frame && this.row(frame.depth).find((box) => box.frame === frame);
   }
 
-  /** The last of the frames that pass nearly all of their cost on to one callee. */
-  endOfTrunk() {
+  /**
+   * Descends while a frame passes nearly all its cost to one callee, and returns where that ends.
+   */
+  firstBranching() {
     const widestAt = (depth) => this.row(depth).reduce((a, b) => (b.width > a.width ? b : a));
     let depth = this.zoomed.depth + 1;
     if (!this.row(depth).length) return this.zoomed;
@@ -99,8 +104,8 @@ class Flame {
     on("scroll", () => this.element.scrollTop !== this.drawnAt && this.draw());
     on("keydown", (event) => pressKey(event, this.keys()));
     on("click", (event) => this.click(this.frameAt(event), event.detail));
-    on("pointermove", (event) => this.tell(this.frameAt(event)));
-    on("pointerleave", () => this.tell(null));
+    on("pointermove", (event) => this.showStatus(this.frameAt(event)));
+    on("pointerleave", () => this.showStatus(null));
     byId("flame-in").addEventListener("click", () => this.zoomTo(this.cursor));
     byId("flame-out").addEventListener("click", () => this.zoomTo(this.root));
     new ResizeObserver(() => {
@@ -109,7 +114,7 @@ class Flame {
     }).observe(this.element);
   }
 
-  /** Returns whether it is another part of the tree than before. */
+  /** Returns whether a different part of the tree is now shown. */
   layOut({ scope, isInverted, zoom, hasWidthsBefore }) {
     this.root = rootFrame(scope, isInverted);
     const zoomed = this.root.follow(zoom);
@@ -137,14 +142,17 @@ class Flame {
     const isAtCursor = !selected || this.cursor.node === selected;
     const frame = isAtCursor ? this.cursor : layout.widestBoxOf(selected)?.frame;
     this.isSelectionUnseen = !frame;
-    // Whoever zooms wants to see what they zoomed to.
+    // After a zoom, scroll to the frame that was zoomed to.
     this.moveTo(isNew && layout.zoomed.parent ? this.cursor : (frame ?? this.cursor));
   }
 
-  /** At the frame zoomed to; or where the stacks part, if nothing else would be in sight. */
+  /**
+   * Scrolls to the frame that was zoomed to, or to the first branching if only a single chain of
+   * frames would be visible.
+   */
   start() {
     const { zoomed } = this.layout;
-    const end = zoomed.parent ? zoomed : this.layout.endOfTrunk();
+    const end = zoomed.parent ? zoomed : this.layout.firstBranching();
     this.cursor = end.depth * FRAME_HEIGHT < this.element.clientHeight ? zoomed : end;
     this.scrollTo((this.cursor.depth - 2) * FRAME_HEIGHT);
   }
@@ -170,7 +178,7 @@ class Flame {
       this.scrollTo(top - clientHeight / 2);
     }
     this.draw();
-    this.tell(null);
+    this.showStatus(null);
   }
 
   frameAt({ clientX, clientY }) {
@@ -180,8 +188,8 @@ class Flame {
     return row.find(({ left, width }) => x >= left && x < left + width)?.frame;
   }
 
-  /** Says what is under the pointer, else what is at the cursor. */
-  tell(pointed) {
+  /** Describes the frame under the pointer, or else the one at the keyboard cursor. */
+  showStatus(pointed) {
     const { selected, scope } = this.shown;
     if (pointed || !selected || !this.isSelectionUnseen || !scope.has(selected)) {
       fill(this.status, describeFrame(pointed ?? this.cursor));

@@ -1,5 +1,5 @@
-// The call tree that the flame graph and the tree show. A frame stands for all the contexts with one
-// path of nodes, and finds its children only when asked.
+// The call tree that the Flame and Tree views show. A frame adds up all the contexts (contexts.js)
+// that have the same path of nodes. Its children are found only when they are first needed.
 
 class Frame {
   /** `key` is a node's index, or what a context holds in place of one. */
@@ -54,14 +54,17 @@ class Frame {
   }
 
   get figure() {
-    return this.scope.ruler.figure(this.cost);
+    return this.scope.format.figure(this.cost);
   }
 
   get baseFigure() {
-    return this.scope.baseRuler.figure(this.baseCost);
+    return this.scope.baseFormat.figure(this.baseCost);
   }
 
-  /** Only functions are tested. Where that found noise, so is the change of each of their frames. */
+  /**
+   * Only functions are tested for noise. A frame's change counts as noise unless its function
+   * changed significantly in the same direction.
+   */
   get change() {
     const change = this.scope.change(this.baseCost, this.cost);
     if (!this.node || !this.scope.profile.hasNoise) return change;
@@ -101,8 +104,8 @@ class TopDownFrame extends Frame {
   }
 
   get selfFigure() {
-    const { now, ruler } = this.scope;
-    return ruler.figure(this.contexts.reduce((sum, context) => sum + now.own[context], 0));
+    const { now, format } = this.scope;
+    return format.figure(this.contexts.reduce((sum, context) => sum + now.own[context], 0));
   }
 }
 

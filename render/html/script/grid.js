@@ -48,7 +48,9 @@ class Grid {
     return Math.max(this.element.clientHeight - ROW_HEIGHT, ROW_HEIGHT);
   }
 
-  /** A row that is far out of sight comes to the middle, among its neighbours. */
+  /**
+   * Moves the cursor. A row that is far out of sight is centred, so that its neighbours show too.
+   */
   moveTo(index) {
     this.cursor = clamp(index, 0, Math.max(this.rows.length - 1, 0));
     const top = this.cursor * ROW_HEIGHT;

@@ -5,8 +5,8 @@ const HOT_LINES = 3;
 /** A stored cost is its digits, after a ~ if it is an estimate; or null if it is not known. */
 function readCost(profile, scale, stored) {
   if (stored === null) return new Figure();
-  const ruler = new Ruler(profile, scale, Number(scale.total), stored[0] === "~");
-  return ruler.figure(Number(String(stored).replace("~", "")));
+  const format = new CostFormat(profile, scale, Number(scale.total), stored[0] === "~");
+  return format.figure(Number(String(stored).replace("~", "")));
 }
 
 function linesOf(profile, node) {
@@ -143,7 +143,7 @@ class Lines {
   }
 
   show(shown) {
-    const node = shown.selected ?? shown.leader;
+    const node = shown.selected ?? shown.defaultNode;
     if (node === this.node && shown.scope === this.scope) return;
     const hadFocus = this.element.contains(document.activeElement);
     Object.assign(this, { node, scope: shown.scope, profile: shown.scope.profile });

@@ -1,4 +1,4 @@
-// Joins the parts. The address says what is shown; everything else follows from it.
+// The page's entry point. Every view is drawn from the state in the address (address.js).
 
 const profile = readProfile(byId("data").textContent);
 const contexts = profile.contexts ? new Contexts(profile) : null;
@@ -34,7 +34,7 @@ function readScope() {
 }
 
 /** The node that a view is about when none is selected. */
-function leaderOf({ focus, nodes }) {
+function defaultNodeOf({ focus, nodes }) {
   const byCost = (a, b) => Figure.compare(a[profile.sort], b[profile.sort]);
   const compare = profile.isComparison ? (a, b) => compareFindings(profile, a, b) : byCost;
   return focus ?? nodes.reduce((best, node) => (compare(node, best) > 0 ? node : best), nodes[0]);
@@ -53,7 +53,7 @@ function readAddress() {
     scope,
     scopeKey,
     selected,
-    leader: (scope === shown.scope && shown.leader) || leaderOf(scope),
+    defaultNode: (scope === shown.scope && shown.defaultNode) || defaultNodeOf(scope),
     query,
     matches: isSameSearch ? shown.matches : findNodes(scope.nodes, query),
     graph: viewAt("graph") ?? (fitsPicture ? "picture" : "neighbours"),
@@ -66,8 +66,8 @@ function readAddress() {
   };
 }
 
-/** What the address names and the page does not have. */
-function showStrangers() {
+/** Warns of anything that the address names but this profile does not have. */
+function warnOfUnknownNames() {
   const ids = ["id", "focus", "ignore"].flatMap((key) => address.getAll(key));
   const unknown = [...new Set(ids)].filter((id) => !profile.nodesById.has(id));
   const offer = (id) => address.link({ id: null, q: id, list: null }, {}, "Search for it");
@@ -96,7 +96,7 @@ function show(changes = {}) {
   byId("matches").textContent = shown.matches ? `${withCommas(shown.matches.size)} found` : "";
   byId("back").disabled = !address.hasBack;
   byId("forward").disabled = !address.hasForward;
-  showStrangers();
+  warnOfUnknownNames();
   filters.show(shown);
   showDetails(last);
   showPanes(views, shown);

@@ -25,7 +25,9 @@ function headAndTail(name) {
   return [head, name.slice(head.length)];
 }
 
-/** A name that loses its middle when room is short, since its end tells it from the others. */
+/**
+ * A name that is cut in the middle if it does not fit, since names often differ only at the end.
+ */
 function nameText(label) {
   const [name, words, number] = labelParts(label);
   const [head, tail] = headAndTail(name);
@@ -52,7 +54,10 @@ const sideTag = (node) => node.side && text("tag", node.side);
 const exactCost = (profile, figure) =>
   figure.known ? `${figure.exact} ${profile.isCount ? profile.metric : profile.unit}` : null;
 
-/** As in the text table, noise is in parentheses. An arrow shows the rest without colour too. */
+/**
+ * Noise is in parentheses, as in the text table. Any other change has an arrow, so that it can be
+ * read without colour.
+ */
 function changeText(change) {
   if (change.verdict === "untested") {
     return element("span", { class: "untested", title: "Not tested for noise" }, `${change.text}?`);
@@ -66,5 +71,5 @@ function changeText(change) {
   return element("span", { class: "noise", title }, `(${change.text})`);
 }
 
-/** In a comparison: nothing about the node is more than noise. */
-const isNoise = (profile, node) => profile.isComparison && leadingChange(node).verdict === "noise";
+/** Whether this is a comparison in which all the node's changes are within noise. */
+const isNoise = (profile, node) => profile.isComparison && mainChange(node).verdict === "noise";

@@ -14,8 +14,8 @@ function readFigures(raw) {
 }
 
 /**
- * A node's figures are those of the present scope (scope.js); `whole` keeps the whole run's. Every
- * node has every member, which keeps loops over thousands of them fast.
+ * A node's figures are those of the current scope (scope.js), and `whole` keeps those of the whole
+ * run. All nodes have the same members, which lets the JavaScript engine optimize loops over them.
  */
 function readNode(raw, index) {
   const whole = readFigures(raw);
@@ -60,7 +60,7 @@ function readProfile(json) {
   return profile;
 }
 
-/** Edges wait in their compact form until a node of theirs is selected. */
+/** An edge is unpacked only when it is needed, since a profile can have very many. */
 function readEdge(profile, index) {
   const [from, to, kind, direct, elided, weight, calls, baseWeight] = profile.edges[index];
   return {
@@ -75,17 +75,17 @@ function readEdge(profile, index) {
   };
 }
 
-/** The change that speaks for a node: that of its stack cost, unless its own says more. */
-const leadingChange = (node) =>
+/**
+ * The change to show for a node: that of its stack cost, unless that of its self cost ranks higher.
+ */
+const mainChange = (node) =>
   Change.compare(node.selfChange, node.stackChange) > 0 ? node.selfChange : node.stackChange;
 
 /** Rising order of interest in a comparison: noise, significant changes, and then their causes. */
 function compareFindings(profile, a, b) {
   const rank = (node) => (profile.causes.includes(node) ? profile.causes.indexOf(node) : 1e9);
-  const isFound = (node) => leadingChange(node.whole).significant;
+  const isFound = (node) => mainChange(node.whole).significant;
   return (
-    rank(b) - rank(a) ||
-    isFound(a) - isFound(b) ||
-    Change.compare(leadingChange(a), leadingChange(b))
+    rank(b) - rank(a) || isFound(a) - isFound(b) || Change.compare(mainChange(a), mainChange(b))
   );
 }

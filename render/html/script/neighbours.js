@@ -59,14 +59,14 @@ class Fan {
 }
 
 function boxFigures(profile, node, isNarrow) {
-  if (profile.isComparison) return changeText(leadingChange(node));
+  if (profile.isComparison) return changeText(mainChange(node));
   if (!profile.total.known) return baseName(node.position);
   const stack = profile.hasStack && `stack ${node.stack.percent}`;
   if (isNarrow && stack) return stack;
   return joined(" · ", stack, `self ${node.self.percent}`);
 }
 
-/** Its lines, from the top. */
+/** The lines of an edge's label, from the top. */
 function edgeLabel(profile, { weight, baseWeight, calls }) {
   if (!weight.known) return calls.known ? [`${calls.exact}×`] : [];
   return profile.isComparison ? [`${baseWeight.readable} →`, weight.readable] : [weight.percent];
@@ -86,11 +86,11 @@ class Neighbours {
     new ResizeObserver(() => this.fan.clientWidth && this.drawFan()).observe(this.fan);
   }
 
-  /** Without a selection it is the graph of `shown.leader`. */
+  /** Without a selection it is the graph of `shown.defaultNode`. */
   show(shown) {
     const hadFocus = this.element.contains(document.activeElement);
     this.shown = shown;
-    this.node = shown.selected ?? shown.leader;
+    this.node = shown.selected ?? shown.defaultNode;
     this.path = this.node ? pathTo(shown.scope, this.node) : { steps: [] };
     this.drawPath(false);
     this.drawFan();

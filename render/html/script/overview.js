@@ -30,7 +30,7 @@ const causeChange = ({ cause, whole }) => (cause.isStack ? whole.stackChange : w
 
 /** What a comparison found, in a line. */
 function headline(profile, address) {
-  const isFound = (node) => leadingChange(node.whole).significant;
+  const isFound = (node) => mainChange(node.whole).significant;
   const [cause] = profile.causes;
   const link = (node) => address.link({ id: node.id }, {}, nameText(node.label));
   const user = cause?.library && profile.nodes[cause.cause.path[0]];
@@ -49,8 +49,8 @@ function causeItem({ scope, address }, node) {
   return nodeItem(address, node, changeText(change), remarks, 0);
 }
 
-/** Triples of a title, a heading for the figures, and items. */
-function leadingLists(shown) {
+/** The overview's lists of top nodes, each as [title, heading for the figures, items]. */
+function topLists(shown) {
   const { scope, address } = shown;
   const top = (isListed, compare) =>
     scope.nodes.filter(isListed).sort(compare).slice(0, OVERVIEW_NODES);
@@ -119,7 +119,7 @@ function overview(shown) {
       ["Total before", exactCost(profile, profile.baseTotal)],
       [profile.isComparison ? "Total after" : "Total", exactCost(profile, profile.total)],
     ]),
-    leadingLists(shown).map((parts) => list("links", ...parts)),
+    topLists(shown).map((parts) => list("links", ...parts)),
     list("notes", "Reading the figures", null, notes),
     section("", "Keys", null, factList(KEYS.map(([names, meaning]) => [keys(names), meaning]))),
   ];

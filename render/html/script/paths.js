@@ -52,7 +52,9 @@ function findEntries(profile, edges) {
   });
 }
 
-/** For want of a stack: each node's caller on the route whose lightest edge is heaviest. */
+/**
+ * For a profile without stacks: each node's caller on the route whose lightest edge is heaviest.
+ */
 function findRoutes(profile) {
   const edges = profile.edges.map((_, index) => readEdge(profile, index));
   const strength = ({ weight, calls, from, to }) => {

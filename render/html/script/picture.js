@@ -54,7 +54,7 @@ class Picture {
     byId("zoom-in").addEventListener("click", () => this.zoomBy(ZOOM_STEP));
     byId("zoom-out").addEventListener("click", () => this.zoomBy(1 / ZOOM_STEP));
     byId("zoom-fit").addEventListener("click", () => this.fit());
-    new ResizeObserver(() => this.settle()).observe(this.element);
+    new ResizeObserver(() => this.adjustView()).observe(this.element);
   }
 
   get fittingZoom() {
@@ -83,26 +83,29 @@ class Picture {
     this.onResize = this.fit;
   }
 
-  /** All of the drawing if that can be read; else its full width, at the top or the leader. */
+  /**
+   * Shows the whole drawing if its text is then legible. Otherwise fits its width, and scrolls to
+   * the top or to the default node.
+   */
   showFirstView() {
     const { clientWidth, clientHeight } = this.element;
     const zoom = Math.min(clientWidth / this.width, READABLE_ZOOM);
-    const leader = this.groups.get(this.shown.leader);
+    const defaultNode = this.groups.get(this.shown.defaultNode);
     if (this.fittingZoom >= Math.min(zoom, LEGIBLE_ZOOM)) {
       this.fit();
     } else {
       this.place((clientWidth - this.width * zoom) / 2, 0, zoom);
-      const bottom = leader?.getBoundingClientRect().bottom ?? 0;
+      const bottom = defaultNode?.getBoundingClientRect().bottom ?? 0;
       const depth = bottom - this.element.getBoundingClientRect().top;
       const hidden = this.height * zoom - clientHeight;
       if (depth > clientHeight) this.panBy(0, -Math.min(depth - clientHeight * 0.6, hidden));
     }
-    if (leader && this.shown.scope.profile.isComparison) this.reveal(leader);
+    if (defaultNode && this.shown.scope.profile.isComparison) this.reveal(defaultNode);
     this.onResize = this.showFirstView;
   }
 
-  /** After a change of size or of selection. */
-  settle() {
+  /** Adjusts the view after a change of size or of selection. */
+  adjustView() {
     if (!this.shown || !this.element.clientHeight) return;
     this.onResize?.();
     if (this.marked) this.reveal(this.groups.get(this.marked));
@@ -213,7 +216,10 @@ class Picture {
     );
   }
 
-  /** Marks the selection, or else the box that owns its cost. */
+  /**
+   * Marks the selected box. If the selection has none, marks the box that includes most of its
+   * cost.
+   */
   show(shown, isSelecting) {
     const { scope, selected, matches } = shown;
     const isFirst = !this.shown;
@@ -231,6 +237,6 @@ class Picture {
     this.markEdges(selected);
     const caption = this.caption(shown, owner);
     withAttributes(fill(byId("picture-status"), caption), { title: caption });
-    if (isFirst || isSelecting) this.settle();
+    if (isFirst || isSelecting) this.adjustView();
   }
 }

@@ -1,9 +1,10 @@
-// The samples that count, after a focus, what is ignored and a choice of thread; and their figures.
+// A scope is the set of samples that count after Focus, Ignore and the choice of a thread, together
+// with the figures for those samples.
 
 const NOT_COUNTED = new Figure();
 const COST_KEYS = Object.entries({ self: "baseSelf", stack: "baseStack" });
 
-/** -focus and -ignore see functions, so every split copy of one goes with it. */
+/** -focus and -ignore apply to functions, so choosing one split copy marks all copies of it. */
 function markFunctions(profile, chosen) {
   const functions = new Set(chosen.map((node) => node.function));
   return Uint8Array.from(profile.nodes, (node) => functions.has(node.function));
@@ -90,19 +91,19 @@ class Scope {
     this.now = new Tally(contexts, contexts.costs, counts);
     this.base = contexts.baseCosts && new Tally(contexts, contexts.baseCosts, counts);
     const isEstimate = Boolean(contexts.countBeforeMerging);
-    const ruler = (scale, tally) => {
-      // Samples without a stack hold nothing to ignore, so they outlast that, but no other filter.
+    const format = (scale, tally) => {
+      // Ignore cannot match a sample without a stack, so it stays; the other filters remove it.
       const stackless = this.focus || this.label ? 0 : Number(scale.stackless);
       const total = this.isRelative ? tally.sums[0] + stackless : Number(scale.total);
-      return new Ruler(profile, scale, total, isEstimate);
+      return new CostFormat(profile, scale, total, isEstimate);
     };
-    this.ruler = ruler(profile.scale, this.now);
+    this.format = format(profile.scale, this.now);
     if (!this.base) return;
-    const before = ruler(profile.baseScale, this.base);
+    const before = format(profile.baseScale, this.base);
     if (profile.command.normalize && before.total) {
-      before.factor = (this.ruler.amount(this.ruler.total) * before.divisor) / before.total;
+      before.factor = (this.format.amount(this.format.total) * before.divisor) / before.total;
     }
-    this.baseRuler = before;
+    this.baseFormat = before;
   }
 
   recount() {
@@ -111,19 +112,19 @@ class Scope {
     base?.countNodes(profile);
     this.nodes = profile.nodes.filter(({ index }) => now.stack[index] || base?.stack[index]);
     this.present = new Set(this.nodes);
-    this.total = this.ruler.figure(this.ruler.total);
-    if (base) this.baseTotal = this.baseRuler.figure(this.baseRuler.total);
+    this.total = this.format.figure(this.format.total);
+    if (base) this.baseTotal = this.baseFormat.figure(this.baseFormat.total);
   }
 
   figuresOf(node) {
     const figures = { calls: NOT_COUNTED };
     for (const [key, baseKey] of COST_KEYS) {
       const cost = node ? this.now[key][node.index] : 0;
-      figures[key] = this.ruler.figure(cost);
+      figures[key] = this.format.figure(cost);
       if (!this.base) continue;
       const baseCost = node ? this.base[key][node.index] : 0;
-      figures[baseKey] = this.baseRuler.figure(baseCost);
-      // A verdict on the whole run holds for as long as the figures are the very same.
+      figures[baseKey] = this.baseFormat.figure(baseCost);
+      // The whole run's test for noise still applies if the scope leaves both figures unchanged.
       const isSame = (which) => figures[which].digits === node?.whole[which].digits;
       const stands = !this.isRelative && isSame(key) && isSame(baseKey);
       figures[`${key}Change`] = stands ? node.whole[`${key}Change`] : this.change(baseCost, cost);
@@ -132,14 +133,14 @@ class Scope {
   }
 
   change(baseCost, cost) {
-    return changeBetween(this.baseRuler, baseCost, this.ruler, cost);
+    return changeBetween(this.baseFormat, baseCost, this.format, cost);
   }
 
   has(node) {
     return this.present?.has(node) ?? true;
   }
 
-  /** What the sides weigh together, for choosing among contexts. */
+  /** A context's cost on both sides together, for ranking contexts. */
   weightOf(context) {
     return this.now.sums[context] + (this.base?.sums[context] ?? 0);
   }
@@ -147,13 +148,15 @@ class Scope {
   edge(index) {
     const edge = readEdge(this.profile, index);
     if (!this.isNarrowed) return edge;
-    edge.weight = this.ruler.figure(this.now.weight[index]);
+    edge.weight = this.format.figure(this.now.weight[index]);
     edge.calls = NOT_COUNTED;
-    if (this.base) edge.baseWeight = this.baseRuler.figure(this.base.weight[index]);
+    if (this.base) edge.baseWeight = this.baseFormat.figure(this.base.weight[index]);
     return edge;
   }
 
-  /** A node's edges, the most telling first. `side` is "incoming" or "outgoing". */
+  /**
+   * A node's edges: significant changes first, then by cost. `side` is "incoming" or "outgoing".
+   */
   edgesOf(node, side) {
     const far = side === "incoming" ? "from" : "to";
     const isUsed = (index) => this.now.weight[index] || this.base?.weight[index];
@@ -161,7 +164,7 @@ class Scope {
     const edges = indexes.map((index) => this.edge(index));
     for (const edge of edges) edge.other = edge[far];
     const finding = ({ weight, baseWeight, to }) =>
-      leadingChange(to.whole).significant ? Math.abs(weight.rounded - baseWeight.rounded) : 0;
+      mainChange(to.whole).significant ? Math.abs(weight.rounded - baseWeight.rounded) : 0;
     return edges.sort(
       (a, b) =>
         finding(b) - finding(a) ||

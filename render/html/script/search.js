@@ -14,8 +14,9 @@ function searchedTexts(node) {
 }
 
 /**
- * A map from each node that has every word of the query to its rank: 0 for that very name, then
- * for the short name, the full one, and the other columns. Null for an empty query.
+ * Maps each node that matches every word of the query to a rank. The best is 0, for an exact name;
+ * then come matches in the short name, the full name and the other columns. Returns null for an
+ * empty query.
  */
 function findNodes(nodes, query) {
   const wanted = query.trim().toLowerCase();

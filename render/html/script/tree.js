@@ -2,7 +2,7 @@
 
 const MOST_OPENED_AT_FIRST = 12;
 
-/** Opens the way down for as long as one child has most of the cost. */
+/** Opens frames from the root down, for as long as one child has most of the cost. */
 function openMainPath(root) {
   let frame = root;
   for (let depth = 0; frame && depth < MOST_OPENED_AT_FIRST; depth++) {

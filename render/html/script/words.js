@@ -1,4 +1,4 @@
-// Small matters of wording.
+// Helpers for English text, such as plurals.
 
 const UNKNOWN = "-";
 

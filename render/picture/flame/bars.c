@@ -1,10 +1,11 @@
 #include "render/picture/flame/bars.h"
 
-/* Spikes too thin for a name would otherwise make a picture several times as tall. */
+/* After ROWS_ALWAYS_DRAWN rows, the picture ends once no bar has this share of the width. Otherwise
+ * a few stacks too thin to label could make it several times as tall. */
 static const double LEAST_ROW_SHARE = 0.04;
 enum { ROWS_ALWAYS_DRAWN = 24 };
 
-static const double LEAST_MARK_PT = 1.5;
+static const double LEAST_MERGED_BAR_PT = 1.5;
 
 typedef struct {
     const cg_call_tree *frames;
@@ -63,11 +64,12 @@ static void place_children(placing *p, cg_id above, double least_width)
         CG_PUSH(p->layout.bars, bar);
         rest.left = rest.right;
     }
-    if (rest.right - rest.left >= LEAST_MARK_PT)
+    if (rest.right - rest.left >= LEAST_MERGED_BAR_PT)
         CG_PUSH(p->layout.bars, rest);
 }
 
-/* Of the frames that follow the bars from `start` on: all are too thin once the picture ends. */
+/* The least width of a frame in the next row, given the current row, which is the bars from `start`
+ * on. If the picture must end here, the result is so large that all frames are merged. */
 static double least_width_below(const placing *p, size_t start)
 {
     double widest = 0;

@@ -7,7 +7,7 @@
 /* One frame, or all the siblings that are too thin or too deep to draw. */
 typedef struct {
     const cg_call_frame *frame; /* NULL for merged ones */
-    cg_id above;                /* the bar; CG_NONE in the first row */
+    cg_id above;                /* the parent's bar; CG_NONE in the first row */
     size_t merged_count;
     cg_call_cost total;
     size_t row;

@@ -1,10 +1,11 @@
-/* Functions are tested for noise, and frames are too many to be. A frame's change counts if its
- * function's does, in the same direction, and if it passes its part of that function's margin. */
+/* Only functions are tested for noise, because there are too many frames to test. A frame's change
+ * counts as significant if its function changed significantly in the same direction, and if the
+ * change exceeds the frame's share of that function's margin of error. */
 #include "render/picture/flame/change.h"
 
 #include <math.h>
 
-/* One figure of a function. */
+/* The result of testing a function's self or stack cost. */
 typedef struct {
     cg_call_cost cost;
     double percent;
@@ -40,7 +41,8 @@ static double significant_part(const cg_graph *graph, cg_call_cost part, verdict
     if (!whole.significant || percent * whole.percent <= 0)
         return 0;
     double margin = fabs(whole.percent - (percent > 0 ? whole.interval.low : whole.interval.high));
-    /* Sampling noise goes with the square root of a cost; other noise falls faster. */
+    /* Sampling noise grows with the square root of a cost. Other noise shrinks faster as the cost
+     * does, so this margin is on the safe side. */
     double share = cg_flame_weight(graph, part) / cg_flame_weight(graph, whole.cost);
     return fabs(percent) >= margin * sqrt(fmin(share, 1)) ? percent : 0;
 }
@@ -54,16 +56,16 @@ static bool is_cause_with_callees(const cg_comparison *comparison, cg_id node)
     return false;
 }
 
-static cg_flame_change change_of_upright(const cg_graph *graph, const cg_call_frame *frame)
+static cg_flame_change change_of_top_down(const cg_graph *graph, const cg_call_frame *frame)
 {
     double total = significant_part(graph, frame->total, verdict_on_stack(graph, frame->node));
     if (is_cause_with_callees(graph->comparison, frame->node))
-        return (cg_flame_change){total, .arisen = total};
+        return (cg_flame_change){total, .own = total};
     return (cg_flame_change){
-        total, .arisen = significant_part(graph, frame->self, verdict_on_self(graph, frame->node))};
+        total, .own = significant_part(graph, frame->self, verdict_on_self(graph, frame->node))};
 }
 
-/* All of a column is self cost of the function at its top. */
+/* In an inverted graph, a bar is a part of the self cost of the function in the top row. */
 static cg_flame_change change_of_inverted(const cg_graph *graph, const cg_flame_layout *layout,
                                           const cg_flame_bar *bar)
 {
@@ -71,7 +73,7 @@ static cg_flame_change change_of_inverted(const cg_graph *graph, const cg_flame_
     while (top->above != CG_NONE)
         top = &layout->bars.items[top->above];
     double total = significant_part(graph, bar->total, verdict_on_self(graph, top->frame->node));
-    return (cg_flame_change){total, .arisen = top == bar ? total : 0};
+    return (cg_flame_change){total, .own = top == bar ? total : 0};
 }
 
 static bool is_one_sided(const cg_flame_bar *bar)
@@ -89,8 +91,9 @@ cg_flame_change *cg_flame_changes(const cg_graph *graph, const cg_flame_layout *
         if (!bar->frame)
             continue;
         changes[i] = inverted ? change_of_inverted(graph, layout, bar)
-                              : change_of_upright(graph, bar->frame);
-        /* What lies under an added or removed frame came or went with it. */
+                              : change_of_top_down(graph, bar->frame);
+        /* The frames under an added or removed frame were added or removed with it, so they need no
+         * test of their own. */
         if (bar->above != CG_NONE && changes[bar->above].total != 0 &&
             is_one_sided(&bars[bar->above]))
             changes[i].total =

@@ -7,8 +7,8 @@
 /* In percent of the base total; each is 0 unless it is significant. */
 typedef struct {
     double total;
-    double arisen;   /* in this very frame */
-    bool is_removed; /* with all below it, while the frame above is still there */
+    double own;      /* the part that arose in this frame itself */
+    bool is_removed; /* it is gone with all its callees, but its caller remains */
 } cg_flame_change;
 
 /* By bar; all 0 without a comparison. The caller frees the array. */

@@ -22,10 +22,10 @@ static void draw_bar(cg_buffer *svg, const cg_flame_bar *bar, const cg_flame_loo
 }
 
 /* Gives up once the drawing is past `most_bytes`. */
-static cg_flame_inventory draw_bars(cg_buffer *svg, cg_words *words, const cg_flame_layout *layout,
-                                    size_t most_bytes)
+static cg_flame_features draw_bars(cg_buffer *svg, cg_words *words, const cg_flame_layout *layout,
+                                   size_t most_bytes)
 {
-    cg_flame_inventory found = {0};
+    cg_flame_features found = {0};
     cg_flame_change *changes = cg_flame_changes(words->graph, layout, words->style->invert);
     for (size_t i = 0; i < layout->bars.count && svg->length <= most_bytes; i++) {
         const cg_flame_bar *bar = &layout->bars.items[i];
@@ -40,7 +40,7 @@ static cg_flame_inventory draw_bars(cg_buffer *svg, cg_words *words, const cg_fl
     return found;
 }
 
-/* Bold names help only where they are the smaller part. */
+/* The names of the user's own code are set in bold only if most of the picture is library code. */
 static bool is_own_code_scarce(const cg_graph *graph, const cg_flame_layout *layout)
 {
     double own = 0, library = 0;
@@ -54,13 +54,13 @@ static bool is_own_code_scarce(const cg_graph *graph, const cg_flame_layout *lay
     return own > 0 && own < library;
 }
 
-/* Merges ever wider frames until the file is small enough for a page. In the end one bar is left.
- */
+/* Merges ever wider frames until the file is under MOST_BYTES. The loop ends, because eventually
+ * only one bar is left. */
 static void draw_page(cg_buffer *svg, cg_words *words, const cg_view *view,
                       const cg_call_tree *frames, cg_flame_room room)
 {
     cg_buffer drawing = {0};
-    cg_flame_inventory found;
+    cg_flame_features found;
     size_t rows;
     do {
         cg_flame_layout layout = cg_flame_lay_out(words->graph, frames, room);

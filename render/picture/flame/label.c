@@ -3,8 +3,9 @@
 #include "cg/base/abridge.h"
 #include "cg/base/name.h"
 
-/* A shorter name, such as "new" or "clone", needs its scope more than its figure. */
-enum { TELLING_LEAF_BYTES = 10, FEWEST_BYTES_SHOWN = 3 };
+/* A name shorter than LEAST_CLEAR_NAME_BYTES, such as "new" or "clone", says little without its
+ * scope, so its label gives up the figure before the scope. */
+enum { LEAST_CLEAR_NAME_BYTES = 10, FEWEST_BYTES_SHOWN = 3 };
 
 typedef struct {
     cg_buffer *label;
@@ -24,7 +25,8 @@ static bool try_label(const fitting *f, cg_span name, const char *gap, const cha
     return false;
 }
 
-/* The last `count` parts of a qualified name. In "(anonymous app.js:3)" the dot is a file's. */
+/* The last `count` parts of a qualified name. A name such as "(anonymous app.js:3)" is returned
+ * whole, since its dot belongs to a file name. */
 static cg_span inner_parts(cg_span name, size_t count)
 {
     cg_span scope = name, part, kept = name;
@@ -53,7 +55,7 @@ void cg_flame_add_label(cg_buffer *label, cg_flame_caption caption, cg_font font
     cg_span scoped = inner_parts(whole, 2), leaf = inner_parts(whole, 1);
     bool has_name =
         try_label(&f, whole, " ", caption.figure) || try_label(&f, scoped, " ", caption.figure) ||
-        (leaf.length >= TELLING_LEAF_BYTES && try_label(&f, leaf, " ", caption.figure)) ||
+        (leaf.length >= LEAST_CLEAR_NAME_BYTES && try_label(&f, leaf, " ", caption.figure)) ||
         try_label(&f, scoped, "", "") || try_label(&f, leaf, "", "") || try_start(&f, leaf);
     cg_span sign = cg_span_trim(cg_span_of(caption.sign));
     if (!has_name && cg_font_width(font, sign) <= width_pt)

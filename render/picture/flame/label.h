@@ -9,8 +9,8 @@ typedef struct {
     const char *sign, *name, *figure;
 } cg_flame_caption;
 
-/* Fills an empty buffer. Outer scopes go first, then the figure, then the end of the name, and last
- * the sign. */
+/* Writes the label into an empty buffer. To make it fit, the outer scopes are dropped first, then
+ * the figure, then the end of the name, and last the sign. */
 void cg_flame_add_label(cg_buffer *label, cg_flame_caption caption, cg_font font, double width_pt);
 
 #endif

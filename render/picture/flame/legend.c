@@ -11,7 +11,7 @@ static void explain(cg_legend *legend, cg_key_sample sample, cg_rgb fill, cg_str
     legend->key[legend->key_count++] = (cg_key_entry){sample, meaning, fill, stroke, false};
 }
 
-static void add_key(cg_legend *legend, const cg_words *w, cg_flame_inventory found)
+static void add_key(cg_legend *legend, const cg_words *w, cg_flame_features found)
 {
     const cg_palette *palette = w->palette;
     cg_stroke plain = {palette->line, 0.5, CG_SOLID};
@@ -39,7 +39,8 @@ static int by_falling_self_cost(const void *view, cg_id a, cg_id b)
     return CG_COMPARE(cg_view_node(view, b)->self.value, cg_view_node(view, a)->self.value);
 }
 
-/* Their frames may be scattered, and too narrow for a name. */
+/* The legend names the functions with the most self cost, because their frames may be scattered and
+ * each too narrow for a label. */
 static const char *name_the_hottest(cg_words *w, const cg_view *view)
 {
     enum { NAMED = 3, NAME_WIDTH_PT = 200 };
@@ -69,7 +70,7 @@ static const char *how_to_read(const cg_words *w)
     return contains ? "contents below what holds them" : "callers above callees";
 }
 
-cg_legend cg_flame_legend(cg_words *w, const cg_view *view, cg_flame_inventory found)
+cg_legend cg_flame_legend(cg_words *w, const cg_view *view, cg_flame_features found)
 {
     cg_legend legend = cg_legend_basics(w);
     if (!w->style->title && !cg_graph_program_name(w->graph, true).length && !w->graph->comparison)

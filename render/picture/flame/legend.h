@@ -4,11 +4,11 @@
 
 #include "render/picture/words/words.h"
 
-/* What the drawing holds that needs explaining. */
+/* The kinds of bar that were drawn, so that the key explains only those. */
 typedef struct {
     bool merged, hot, removed;
-} cg_flame_inventory;
+} cg_flame_features;
 
-cg_legend cg_flame_legend(cg_words *words, const cg_view *view, cg_flame_inventory found);
+cg_legend cg_flame_legend(cg_words *words, const cg_view *view, cg_flame_features found);
 
 #endif

@@ -72,8 +72,8 @@ static cg_flame_caption show_cost(cg_flame_look *look, cg_words *w, const cg_fla
 
 static cg_flame_caption show_change(cg_flame_look *look, cg_words *w, cg_flame_change change)
 {
-    double percent = change.total != 0 ? change.total : change.arisen;
-    look->fill = cg_palette_shade_change(w->palette, change.arisen, change.total);
+    double percent = change.total != 0 ? change.total : change.own;
+    look->fill = cg_palette_shade_change(w->palette, change.own, change.total);
     if (percent == 0)
         return (cg_flame_caption){.sign = "", .figure = ""};
     return (cg_flame_caption){

@@ -1,6 +1,5 @@
-/* render/picture/flame/looks.h: what the bars of a flame graph say.
- *
- * The words are those of a call graph without a scene, and own every text. */
+/* render/picture/flame/looks.h: the label, tooltip and colours of a flame graph's bars. The texts
+ * belong to the cg_words, of which only the graph, style and palette are needed. */
 #ifndef CG_FLAME_LOOKS_H
 #define CG_FLAME_LOOKS_H
 

@@ -108,7 +108,8 @@ static bool add_without_arguments(cg_buffer *out, cg_span rest, bool in_detail)
     return dropped;
 }
 
-/* For a name whose arguments are gone, so that cg_name_without_return_type cannot judge it. */
+/* Removes the return type from a name whose template arguments were already dropped.
+ * cg_name_without_return_type cannot, since it recognizes a template by them. */
 static cg_span without_return_type(cg_span name)
 {
     const char *keyword = cg_span_find(name, "operator");
@@ -159,7 +160,8 @@ static bool add_address(cg_buffer *out, cg_span name)
     return true;
 }
 
-/* MLton names a lambda within lambdas f.fn.fn.fn. Its line says more than their number. */
+/* MLton calls a nested lambda f.fn.fn.fn. Show it as f.fn, since its line identifies it better than
+ * its depth. */
 static cg_span with_one_lambda(cg_span name)
 {
     while (cg_span_ends(name, ".fn.fn"))

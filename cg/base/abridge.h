@@ -4,8 +4,8 @@
 
 #include "cg/base/buffer.h"
 
-/* Appends the name without what its language's users skip when reading: parameter lists, a
- * compiler's prefixes and, unless `in_detail`, template arguments and package paths. */
+/* Appends the name without the parts that a reader skips: parameter lists, prefixes that a compiler
+ * adds and, unless `in_detail`, template arguments and package paths. */
 void cg_name_abridge(cg_buffer *out, cg_span name, bool in_detail);
 
 /* Appends at most `width` columns of the name. If that is not all of it, they hold its first

@@ -17,7 +17,7 @@ void cg_buffer_free(cg_buffer *buffer);
 /* Keeps the first `length` bytes, and the allocation. */
 void cg_buffer_truncate(cg_buffer *buffer, size_t length);
 
-/* For cg_buffer_extend. */
+/* Makes room for `extra` more bytes. Only cg_buffer_extend should call it. */
 void cg_buffer_grow(cg_buffer *buffer, size_t extra);
 
 /* Lengthens the text by `extra` bytes and returns where they go. */
@@ -31,8 +31,8 @@ static inline char *cg_buffer_extend(cg_buffer *buffer, size_t extra)
     return room;
 }
 
-/* What is added must not lie in the buffer itself. These are inline, so that adding a literal calls
- * nothing. */
+/* The bytes to add must not point into the buffer itself, which may move. These functions are
+ * inline so that the compiler knows the length of a literal. */
 static inline void cg_buffer_add(cg_buffer *buffer, cg_span bytes)
 {
     char *room = cg_buffer_extend(buffer, bytes.length);

@@ -31,7 +31,8 @@ static bool take_exponent(cg_span *text, int64_t *exponent)
     return true;
 }
 
-/* The digits before and after the point as one endless row, with zeros on both sides. */
+/* The digit at a place in the number, counted from its first digit and ignoring the point. Places
+ * outside the number are 0. */
 static unsigned digit_at(cg_span before, cg_span after, int64_t place)
 {
     if (place < 0 || (size_t)place >= before.length + after.length)
@@ -84,7 +85,7 @@ void cg_column_free(cg_column *column)
     *column = (cg_column){0};
 }
 
-/* Growth by a quarter: a column's spare cells are zeroed, so they cost real memory. */
+/* Columns grow by only a quarter, because their spare cells are zeroed and so use real memory. */
 static void *extend_zeroed(void *cells, size_t *count, cg_id at, size_t size)
 {
     size_t old_count = *count;

@@ -9,7 +9,7 @@
 typedef uint64_t cg_cost;
 #define CG_BILLION UINT64_C(1000000000)
 
-/* What to say when a sum does not fit. */
+/* The error message for a sum that overflows. */
 #define CG_COST_OVERFLOW "the costs add up to more than the limit of 2^64 - 1"
 
 /* A cost that may be unknown (and then has the value 0), or only an estimate. */
@@ -23,7 +23,8 @@ static inline cg_figure cg_exact(cg_cost value)
     return (cg_figure){value, true, true};
 }
 
-/* For derived sums, which are capped afterwards anyway. */
+/* Stops at 2^64 - 1 instead of failing. Use it for derived sums that are later capped at the
+ * total. */
 static inline cg_cost cg_cost_saturating_add(cg_cost a, cg_cost b)
 {
     return a + b < a ? UINT64_MAX : a + b;
@@ -42,7 +43,7 @@ cg_cost cg_cost_share(cg_cost cost, cg_cost part, cg_cost whole);
 typedef struct {
     uint64_t whole;
     uint32_t billionths;
-    bool negative; /* never for zero */
+    bool negative; /* false for zero, even "-0" */
 } cg_decimal;
 
 /* Reads all of `text` as [+-]digits[.digits][e[+-]digits]. False if it is something else, or if its
@@ -81,7 +82,7 @@ static inline uint8_t cg_column_marks(const cg_column *column, cg_id at)
     return at < column->mark_count ? column->marks[at] : 0;
 }
 
-/* False, and the cell is spoilt, if the sum passes 2^64 - 1. */
+/* Returns false if the sum passes 2^64 - 1, and the cell's value is then meaningless. */
 static inline bool cg_column_add(cg_column *column, cg_id at, cg_cost cost)
 {
     if (at >= column->value_count)
@@ -104,8 +105,9 @@ void cg_column_mark(cg_column *column, cg_id at, uint8_t marks);
 /* Multiplies every cell. False on overflow. */
 bool cg_column_scale(cg_column *column, cg_cost factor);
 
-/* What a sum of cells with these marks, or-ed together, tells. With an unknown part it is a lower
- * bound, hence an estimate, and unknown if nothing else was counted. */
+/* Makes a figure of a sum of cells, given their marks or-ed together. If a cell was unknown, the
+ * sum is only a lower bound and is marked as an estimate; if that sum is 0, the figure is
+ * unknown. */
 static inline cg_figure cg_figure_of_sum(cg_cost sum, uint8_t marks)
 {
     return (cg_figure){sum, sum > 0 || !(marks & CG_MARK_UNKNOWN), !marks};

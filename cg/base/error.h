@@ -41,14 +41,14 @@ static inline bool cg_false(void)
 #define cg_fail_usage(...) (cg_error_set_usage(__VA_ARGS__), cg_false())
 
 typedef struct {
-    bool warning; /* -quiet hides the others */
+    bool warning; /* -quiet shows only warnings */
     char *text;
 } cg_remark;
 
-/* What the user should hear about a run that goes on. Start from all zeros. */
+/* Notes and warnings that do not stop the run. Start from all zeros. */
 typedef CG_ARRAY(cg_remark) cg_notes;
 
-/* A text that is already there is not repeated, and a flood of warnings is cut short. */
+/* Adds a note unless an identical one exists. Past a limit, further warnings are dropped. */
 void cg_notes_add(cg_notes *notes, bool warning, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 #define cg_note(notes, ...) cg_notes_add(notes, false, __VA_ARGS__)

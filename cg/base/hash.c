@@ -10,8 +10,9 @@ uint64_t cg_hash_bytes(cg_span bytes)
     return XXH3_64bits(bytes.data, bytes.length);
 }
 
-/* One wide multiplication for a block, as in XXH3, whose setup and finish for each would take three
- * times as long. The keys are no text, so no factor is ever made 0. */
+/* Hashes a block with one wide multiplication, as XXH3 does internally. Calling XXH3 for each block
+ * would take three times as long. The input is mixed with keys that are not valid text, so no
+ * factor becomes 0. */
 static inline uint64_t hash_block(const char *block, uint64_t place)
 {
     uint64_t words[2];
@@ -33,7 +34,8 @@ void cg_hash_prefixes(cg_span text, uint64_t *hashes)
     for (size_t at = 0; at + CG_HASH_BLOCK_BYTES < text.length;
          at += CG_HASH_BLOCK_BYTES, place += step)
         *hashes++ = hash += hash_block(text.data + at, place);
-    /* A whole block from the end, where there is one, so that no branch depends on the length. */
+    /* If the text is long enough, hash its last full block, even if that overlaps the one before.
+     * This avoids branches that depend on the length. */
     if (text.length >= CG_HASH_BLOCK_BYTES)
         *hashes = hash + hash_block(cg_span_end(text) - CG_HASH_BLOCK_BYTES, step * ~text.length);
     else if (text.length)
@@ -52,7 +54,8 @@ void cg_index_grow(cg_index *index)
     if (size - 1 > UINT32_MAX)
         cg_memory_exhausted();
     cg_index_slot *slots = CG_NEW(cg_index_slot, size);
-    /* Gathered first, since a branch on whether a slot is used would be a coin toss. */
+    /* Move the used slots to the front without branching, because the processor cannot predict
+     * which slots are used. */
     cg_index_slot *used = index->slots;
     size_t count = 0;
     for (size_t i = 0; i < old_size; i++) {

@@ -5,7 +5,8 @@
 #include "cg/base/memory.h"
 #include "cg/base/span.h"
 
-/* Both give the same result on every machine and in every release: node ids hold them. */
+/* Both give the same result on every machine and in every release, because node ids contain these
+ * hashes. */
 uint64_t cg_hash_bytes(cg_span bytes);
 
 static inline uint64_t cg_hash_mix(uint64_t seed, uint64_t value)
@@ -15,7 +16,8 @@ static inline uint64_t cg_hash_mix(uint64_t seed, uint64_t value)
     return mixed ^ (mixed >> 32);
 }
 
-/* For each block of a text, of which the last may be short: a hash of the text up to its end. */
+/* Hashes each prefix of a text that ends at a block boundary, and the whole text. The last block
+ * may be short. */
 enum { CG_HASH_BLOCK_BYTES = 16 };
 void cg_hash_prefixes(cg_span text, uint64_t *hashes);
 
@@ -64,26 +66,29 @@ static inline cg_id cg_probe_next(cg_probe *probe)
     }
 }
 
-/* The item where a search for this hash would start, which mostly is the one sought; or CG_NONE. */
+/* The first item that a search for this hash would compare, which is usually the right one; or
+ * CG_NONE. */
 static inline cg_id cg_index_guess(const cg_index *index, uint64_t hash)
 {
     return index->slots ? index->slots[(uint32_t)hash & index->mask].id_plus_one - 1 : CG_NONE;
 }
 
-/* Only after cg_probe_next gave CG_NONE, with no other use of the index in between. */
+/* Call this only after cg_probe_next has returned CG_NONE, with no other use of the index in
+ * between. */
 static inline void cg_probe_insert(cg_probe *probe, cg_id id)
 {
     probe->index->slots[probe->at] = (cg_index_slot){probe->hash, id + 1};
     probe->index->room--;
 }
 
-/* Numbers distinct 64-bit keys from 0, in order of first sight. Start from all zeros. */
+/* Numbers distinct 64-bit keys from 0, in the order in which they are first added. Start from all
+ * zeros. */
 typedef struct {
     CG_ARRAY(uint64_t) keys; /* by id */
     cg_index index;
 } cg_numbering;
 
-/* The key's id; a new key gets the old keys.count. */
+/* Returns the key's id, giving a new key the next free one. */
 cg_id cg_numbering_add(cg_numbering *numbering, uint64_t key);
 /* CG_NONE for a key that was never added. */
 cg_id cg_numbering_find(cg_numbering *numbering, uint64_t key);

@@ -16,7 +16,7 @@ typedef struct {
     const char *const *argv;        /* ends with NULL; argv[0] is sought on PATH */
     const char *if_missing;         /* advice for when argv[0] is not found; may be NULL */
     const char *const *environment; /* NAME=VALUE, to be set for it; ends with NULL, or is NULL */
-    cg_buffer *complaints;          /* is given the first megabyte of its standard error; or NULL */
+    cg_buffer *complaints;          /* receives its standard error, up to 1 MB; or NULL */
     /* Used when argv is NULL. The child exits without freeing; false makes the job fail. */
     bool (*work)(void *context, FILE *out);
     void *context;
@@ -34,10 +34,11 @@ typedef struct {
     /* Ends the child, by force if its output was not read to the end, and releases it. False unless
      * it exited with 0; the message then gives the cause and the start of its standard error. */
     bool (*finish)(cg_child *child, cg_error *err);
-    /* Says what is going on. Cheap; it is shown only on a terminal, once the run is slow. `whole`
-     * is 0 when the extent is unknown. */
+    /* Reports progress. It is cheap to call, and shows only on a terminal once the run has become
+     * slow. `whole` is 0 when the amount of work is unknown. */
     void (*progress)(const char *activity, uint64_t done, uint64_t whole);
-    /* Keeps bytes out of memory, if it has room, and gives them back. */
+    /* Stores bytes outside memory, so that they can be fetched later by their `place`. Returns
+     * false if there is no room. */
     bool (*store)(cg_span bytes, uint64_t *place);
     bool (*fetch)(uint64_t place, void *into, size_t size);
 } cg_host;

@@ -15,11 +15,13 @@ typedef uint32_t cg_id;
 #define CG_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define CG_MAX(a, b) ((a) > (b) ? (a) : (b))
 
-/* For a function that is fast only as a part of its caller, as with literals. By itself, gcc stops
- * inlining once the whole program has grown by a set share, so a change anywhere could slow it. */
+/* Forces inlining, for functions that are fast only when their arguments are known, such as string
+ * literals. Left to itself, gcc stops inlining once the program has grown by a set share, so an
+ * unrelated change could make them slow. */
 #define CG_INLINE static inline __attribute__((always_inline))
 
-/* For a function that only prefetches: gcc drops the calls of one unless it is inlined early. */
+/* gcc thinks that a function which only prefetches has no effect, and drops its calls unless it is
+ * inlined early. */
 #define CG_PREFETCHER CG_INLINE
 
 /* Names the function that ends the program when memory runs out. The default aborts. */
@@ -44,7 +46,7 @@ void cg_sort(void *items, size_t count, size_t size, int (*compare)(const void *
 /* Sorts ids by a comparison that needs a context. Stable; O(n log n). */
 typedef int cg_id_order(const void *context, cg_id a, cg_id b);
 void cg_ids_sort(cg_id *ids, size_t count, cg_id_order *order, const void *context);
-/* The ids below `count`, so sorted. The caller frees the array. */
+/* Returns the ids from 0 to count - 1, sorted by `order`. The caller frees the array. */
 cg_id *cg_ids_in_order(size_t count, cg_id_order *order, const void *context);
 #define CG_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 

@@ -2,7 +2,7 @@
 
 #include "cg/base/memory.h"
 
-/* The > of -> closes no bracket. */
+/* The > in -> is not a closing bracket. */
 static bool ends_arrow(cg_span name, size_t at)
 {
     return name.data[at] == '>' && at && name.data[at - 1] == '-';
@@ -52,7 +52,8 @@ bool cg_name_cut_scope(cg_span name, cg_span *scope, cg_span *leaf)
             found = true;
             *scope = (cg_span){name.data, at};
             *leaf = cg_span_from(name, at + gap);
-            /* A selector or an operator is made of the very signs that we look for. */
+            /* Stop at a Smalltalk selector or a C++ operator, whose name may itself contain
+             * separators. */
             if (c == '>' || (c == ':' && cg_span_starts(*leaf, "operator")))
                 break;
             at += gap - 1;

@@ -4,14 +4,14 @@
 
 #include "cg/base/span.h"
 
-/* Whether the byte can be part of an identifier. All that is not ASCII can. */
+/* Whether the byte can be part of an identifier. Every non-ASCII byte can. */
 static inline bool cg_is_name_char(char c)
 {
     return cg_is_letter(c) || cg_is_digit(c) || c == '_' || (c & 0x80);
 }
 
-/* The text starts with one of < ( [. Returns the length up to and with the bracket that closes it,
- * or 0 if none does. */
+/* The text must start with <, ( or [. Returns its length up to and including the matching bracket,
+ * or 0 if there is none. */
 size_t cg_name_bracketed_length(cg_span text);
 
 /* Cuts at the last separator outside brackets: one of :: . -> \ ; or Smalltalk's >>. Without one,
@@ -27,7 +27,8 @@ typedef struct {
 /* Cuts <Type as Trait>::method or <Type>::method. For any other name, returns false. */
 bool cg_name_cut_rust_method(cg_span name, cg_rust_method *method);
 
-/* Only a C++ template's name comes with a return type, and only in some tools. */
+/* Removes the return type that some tools put before the name of a C++ template function. Other
+ * names are returned unchanged. */
 cg_span cg_name_without_return_type(cg_span name);
 
 /* The base name of a path; empty for NULL. */

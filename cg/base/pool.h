@@ -16,7 +16,8 @@ typedef struct {
 
 void cg_pool_free(cg_pool *pool);
 
-/* The id of these bytes; new ones are copied and get the old strings.count. Expected O(length). */
+/* Returns the id of these bytes. New bytes are copied and get the next free id. Expected time
+ * O(length). */
 cg_id cg_pool_add(cg_pool *pool, cg_span bytes);
 
 /* CG_NONE for bytes that were never added. */

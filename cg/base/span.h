@@ -107,7 +107,7 @@ static inline bool cg_is_letter(char c)
     return cg_is_lower(c) || cg_is_upper(c);
 }
 
-/* False for the byte 0, which strchr finds in every set. */
+/* Unlike strchr, this does not find the byte 0 in every set. */
 static inline bool cg_is_one_of(char c, const char *set)
 {
     return c && strchr(set, c);
@@ -151,7 +151,7 @@ cg_span cg_span_base_name(cg_span path);
  * 2^64 - 1. */
 bool cg_span_take_u64(cg_span *span, uint64_t *value);
 
-/* The same for a span that holds nothing else. */
+/* The same, but fails unless the whole span is the number. */
 bool cg_span_to_u64(cg_span span, uint64_t *value);
 
 #endif

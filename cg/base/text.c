@@ -21,7 +21,8 @@ static bool is_showable(uint32_t c)
     return c >= 0x20 && !(c >= 0x7f && c < 0xa0) && c != 0xfffe && c != 0xffff;
 }
 
-/* Whether all eight bytes are from 0x20 to 0x7e: one outside sets a top bit in one of the terms. */
+/* Tests eight bytes at once for being printable ASCII (0x20 to 0x7e). Any other byte sets its top
+ * bit in one of the terms. */
 static bool is_plain_ascii_word(const char *bytes)
 {
     const uint64_t ones = UINT64_MAX / 0xff;
@@ -136,7 +137,8 @@ static bool same_letter(char a, char b)
     return a == b || (cg_is_letter(a) && (a | 0x20) == (b | 0x20));
 }
 
-/* Edits between two short words, ignoring case; swapping neighbours is one edit. */
+/* The edit distance between two short words, ignoring case. Swapping two neighbouring letters
+ * counts as one edit. */
 static size_t edit_distance(cg_span a, cg_span b)
 {
     unsigned char rows[3][LONGEST_COMPARED + 1] = {{0}};

@@ -6,14 +6,15 @@ enum { FITTING_ROUNDS = 40, GUESSING_ROUNDS = 3 };
 /* What a caller is assumed to cost, as a share of the run, when nothing shows that it ran. */
 static const double ASSUMED_SHARE = 1e-4;
 
-/* Iterative proportional fitting of the arcs that lead down: they are scaled in turn to what must
- * leave each copy and to what must enter it, until both hold. */
+/* Estimates the costs of the non-recursive arcs by iterative proportional fitting. They are scaled
+ * alternately so that the arcs out of each copy add up to its callees' cost, and the arcs into it
+ * to its stack cost. */
 typedef struct {
     const cg_flow_problem *problem;
-    cg_id_list down, up;        /* the arcs that lead down, and the recursive calls */
+    cg_id_list down, up;        /* the non-recursive arcs, and the recursive ones */
     bool *is_on_cycle;          /* by copy */
     double *entering, *leaving; /* by copy */
-    bool leaving_is_exact;      /* otherwise it is only the most that can leave */
+    bool outflow_is_exact;      /* otherwise it is only the most that can leave */
     double *flow;               /* by arc */
     double *sums;               /* by copy */
 } fitting;
@@ -23,13 +24,13 @@ static const cg_arc *arc_at(const fitting *fit, cg_id id)
     return &fit->problem->profile->arcs.items[id];
 }
 
-static double most_along(const fitting *fit, cg_id id)
+static double upper_bound(const fitting *fit, cg_id id)
 {
     return fmin(fit->leaving[arc_at(fit, id)->from], fit->entering[arc_at(fit, id)->to]);
 }
 
-/* Sets the sums to the flows that lead down from each copy, or down into it. */
-static void add_up(fitting *fit, cg_direction direction)
+/* Sets each copy's sum to the flow along its outgoing, or incoming, non-recursive arcs. */
+static void sum_flows(fitting *fit, cg_direction direction)
 {
     memset(fit->sums, 0, fit->problem->profile->copies.count * sizeof *fit->sums);
     for (size_t i = 0; i < fit->down.count; i++) {
@@ -43,20 +44,20 @@ static void add_up(fitting *fit, cg_direction direction)
  * call. The sum is then unknown, and each arc is only kept within its bound. */
 static void scale_to_callers(fitting *fit)
 {
-    add_up(fit, CG_TO_CALLEES);
+    sum_flows(fit, CG_TO_CALLEES);
     for (size_t i = 0; i < fit->down.count; i++) {
         cg_id id = fit->down.items[i], caller = arc_at(fit, id)->from;
         bool is_excess = fit->sums[caller] > fit->leaving[caller];
         if (fit->sums[caller] > 0 && !fit->is_on_cycle[caller] &&
-            (is_excess || fit->leaving_is_exact))
+            (is_excess || fit->outflow_is_exact))
             fit->flow[id] *= fit->leaving[caller] / fit->sums[caller];
-        fit->flow[id] = fmin(fit->flow[id], most_along(fit, id));
+        fit->flow[id] = fmin(fit->flow[id], upper_bound(fit, id));
     }
 }
 
 static void scale_to_callees(fitting *fit)
 {
-    add_up(fit, CG_TO_CALLERS);
+    sum_flows(fit, CG_TO_CALLERS);
     for (size_t i = 0; i < fit->down.count; i++) {
         cg_id id = fit->down.items[i], callee = arc_at(fit, id)->to;
         if (fit->sums[callee] > 0)
@@ -64,29 +65,29 @@ static void scale_to_callees(fitting *fit)
     }
 }
 
-/* Leaves the sums at what leads down from each copy. */
+/* Afterwards each copy's sum is the flow along its outgoing non-recursive arcs. */
 static void fit_arcs(fitting *fit)
 {
     for (size_t i = 0; i < fit->down.count; i++)
-        fit->flow[fit->down.items[i]] = most_along(fit, fit->down.items[i]);
+        fit->flow[fit->down.items[i]] = upper_bound(fit, fit->down.items[i]);
     for (int round = 0; round < FITTING_ROUNDS; round++) {
         scale_to_callers(fit);
         scale_to_callees(fit);
     }
-    add_up(fit, CG_TO_CALLEES);
+    sum_flows(fit, CG_TO_CALLEES);
 }
 
-/* What must leave a copy, and does not go down, goes into its recursive calls. */
+/* Gives a copy's recursive calls whatever cost of its callees the other arcs do not account for. */
 static void fill_recursive_calls(fitting *fit)
 {
     double *bounds = CG_NEW(double, fit->problem->profile->copies.count);
     for (size_t i = 0; i < fit->up.count; i++)
-        bounds[arc_at(fit, fit->up.items[i])->from] += most_along(fit, fit->up.items[i]);
+        bounds[arc_at(fit, fit->up.items[i])->from] += upper_bound(fit, fit->up.items[i]);
     for (size_t i = 0; i < fit->up.count; i++) {
         cg_id id = fit->up.items[i], caller = arc_at(fit, id)->from;
         double rest = fit->leaving[caller] - fit->sums[caller];
         if (rest > 0 && bounds[caller] > 0)
-            fit->flow[id] = most_along(fit, id) * fmin(rest / bounds[caller], 1);
+            fit->flow[id] = upper_bound(fit, id) * fmin(rest / bounds[caller], 1);
     }
     free(bounds);
 }
@@ -99,14 +100,15 @@ static void fit_stack_costs(fitting *fit, cg_flows *flows)
         double self = (double)cg_column_value(&metric->self, copy);
         fit->leaving[copy] = fmax(fit->entering[copy] - self, 0);
     }
-    fit->leaving_is_exact = true;
+    fit->outflow_is_exact = true;
     fit->flow = flows->along;
     fit_arcs(fit);
     fill_recursive_calls(fit);
 }
 
-/* The profile does not say what collection a copy caused itself, so that is whatever enters it and
- * does not leave. Recursion counts some of it twice, which the last step scales away. */
+/* The profile gives garbage collection only including callees. A copy's own part is therefore what
+ * flows into it minus what flows out. Recursion counts some twice, so the last step scales the
+ * parts down to the total. */
 static void fit_gc(fitting *fit, cg_flows *flows)
 {
     const cg_profile *profile = fit->problem->profile;
@@ -116,7 +118,7 @@ static void fit_gc(fitting *fit, cg_flows *flows)
         fit->entering[copy] = is_collector ? 0 : (double)cg_column_value(&metric->gc, copy);
         fit->leaving[copy] = fit->entering[copy];
     }
-    fit->leaving_is_exact = false;
+    fit->outflow_is_exact = false;
     fit->flow = flows->gc_along;
     fit_arcs(fit);
     double all = 0;
@@ -187,7 +189,8 @@ static double *share_upwards(cg_flows *flows, const cg_flow_problem *problem, co
     return costs;
 }
 
-/* A caller that has much other cost ran often, and so probably made more of the calls. */
+/* Shares each copy's cost among its callers, on the assumption that a caller with much other cost
+ * ran often and so made more of the calls. */
 void cg_flows_guess_from_self_costs(cg_flows *flows, const cg_flow_problem *problem)
 {
     const cg_profile *profile = problem->profile;

@@ -13,7 +13,7 @@ typedef struct {
     const cg_id *order;      /* the copies, callers first */
 } cg_flow_problem;
 
-/* Both fill flows that have their `place`, and zeros elsewhere. */
+/* Both expect `flows` to have its `place` set and all its costs 0, and fill in the costs. */
 void cg_flows_fit_to_stack_costs(cg_flows *flows, const cg_flow_problem *problem);
 void cg_flows_guess_from_self_costs(cg_flows *flows, const cg_flow_problem *problem);
 

@@ -31,9 +31,10 @@ static void add_arc(network *net, cg_id id, double weight)
     CG_PUSH(net->weights, weight);
 }
 
-/* Python's profiler starts the program through exec, which every import calls again. All the other
- * callees of such a function run under the one that holds its whole cost, so stacks start there. */
-static bool only_starts_the_run(const network *net, cg_id id, const double *entering)
+/* cProfile starts the program through exec, and every import calls exec again, which puts the whole
+ * program on one cycle. Recognizes the first call, which carries nearly the whole run, so that
+ * stacks can start at its callee. */
+static bool is_launcher_call(const network *net, cg_id id, const double *entering)
 {
     const cg_arc *arc = &net->graph->profile->arcs.items[id];
     double whole = NEARLY_ALL * (double)net->metric->total;
@@ -41,8 +42,9 @@ static bool only_starts_the_run(const network *net, cg_id id, const double *ente
            entering[arc->from] < whole;
 }
 
-/* Valgrind shows a new thread's function as called by the one that created it, for next to no cost.
- * gprof gives no cost to the calls within a cycle, which must not be taken for that. */
+/* Valgrind shows a thread's function as called, at almost no cost, by the function that created the
+ * thread. The rule for stack costs is tested because gprof's calls within a cycle have no cost
+ * either. */
 static bool starts_a_thread(const network *net, cg_id id, const double *entering)
 {
     const cg_profile *profile = net->graph->profile;
@@ -66,14 +68,14 @@ static void add_measured_arcs(network *net)
     }
     for (cg_id id = 0; id < profile->arcs.count; id++) {
         cg_id caller = profile->arcs.items[id].from;
-        if (only_starts_the_run(net, id, entering))
+        if (is_launcher_call(net, id, entering))
             net->costs[caller] = entering[caller];
         else if (!starts_a_thread(net, id, entering))
             add_arc(net, id, value_at(&metric->arc, id) + LEAST_WEIGHT);
     }
     free(entering);
-    /* What gprof's arcs do not bring to a function comes from its cycle, and does not start there.
-     */
+    /* With gprof, cost that a function's incoming arcs do not explain comes from its cycle. Clear
+     * the costs so that cg_call_order does not take such a function for an entry. */
     if (profile->stack_rule == CG_STACK_GUESSED)
         memset(net->costs, 0, profile->copies.count * sizeof *net->costs);
 }

@@ -91,7 +91,8 @@ typedef struct {
 cg_graph *cg_graph_new(const cg_profile *profile, const cg_graph_options *options, cg_error *err);
 void cg_graph_free(cg_graph *graph);
 
-/* The graph's own clean copy of a text, or the text itself if that is clean; NULL for NULL. */
+/* Returns the text itself if it is clean or NULL, and otherwise a clean copy that the graph
+ * owns. */
 static inline const char *cg_graph_clean(cg_graph *graph, const char *text)
 {
     return cg_text_clean(&graph->texts, text);
@@ -103,7 +104,7 @@ static inline double cg_graph_heat(const cg_graph *graph, const cg_node *node)
     return cg_percent(CG_MAX(node->self.value, node->stack.value), graph->total);
 }
 
-/* The node of the collector; see cg_copy_is_collector. */
+/* Whether the node is the garbage collector; see cg_copy_is_collector. */
 static inline bool cg_node_is_collector(const cg_node *node)
 {
     return node->gc.value && node->self.value == node->gc.value && !node->stack.value;
@@ -116,10 +117,11 @@ static inline double cg_graph_heat_with_gc(const cg_graph *graph, const cg_node 
     return cg_graph_heat(graph, node) + cg_percent(gc, graph->total);
 }
 
-/* The profiler could not name its frames, so the node stands for any number of functions. */
+/* Whether the node stands for any number of functions, because the profiler could not name its
+ * frames. */
 bool cg_node_is_many_functions(const cg_graph *graph, cg_id node);
 
-/* What one sample is of the total; 0 if the profile does not count samples. */
+/* One sample as a percentage of the total; 0 if the profile does not count samples. */
 double cg_graph_percent_of_a_sample(const cg_graph *graph);
 
 static inline bool cg_node_is_split(const cg_graph *graph, const cg_node *node)
@@ -127,7 +129,7 @@ static inline bool cg_node_is_split(const cg_graph *graph, const cg_node *node)
     return graph->is_split && node->master != CG_NONE && graph->is_split[node->master];
 }
 
-/* No figure of the node is an estimate. */
+/* Whether none of the node's figures is an estimate. */
 static inline bool cg_node_is_exact(const cg_node *node)
 {
     return (node->self.exact || !node->self.known) && (node->stack.exact || !node->stack.known);

@@ -60,7 +60,7 @@ static const field fields[] = {
     {"namespace", "namespace", add_namespace},
 };
 
-/* Stands in for "line" where the profile says which lines ran. */
+/* Replaces the field "line" if the profile records which line each frame was running. */
 static const field running_line = {"line", "line", add_running_line};
 
 typedef struct {
@@ -121,7 +121,8 @@ static void assign_by_master(grouping *work)
     free(node_of_master);
 }
 
-/* Of a copy's function, as if that were at the line that the copy ran. */
+/* The node for the line that the copy was running, rather than the line where its function
+ * starts. */
 static cg_id node_of_running_line(grouping *work, cg_id copy)
 {
     const cg_profile *profile = work->graph->profile;
@@ -173,7 +174,7 @@ static const char *noun_of_attribute(const char *key)
 
 bool cg_partition_by_group(cg_graph *graph, const char *key, cg_error *err)
 {
-    /* A format's own attribute knows better than our guess from a name. */
+    /* An attribute that the reader recorded takes precedence over a value derived from the name. */
     grouping work = {.graph = graph, .attribute = cg_profile_find_attribute(graph->profile, key)};
     for (size_t i = 0; work.attribute == CG_NONE && i < CG_COUNT(fields); i++) {
         if (strcmp(fields[i].key, key) == 0)

@@ -28,7 +28,8 @@ static void measure_calls(cg_graph *graph)
     cg_column_free(&calls);
 }
 
-/* By master. Where each node is one, measuring stacks has found it out already. */
+/* Returns whether each master is recursive. If nodes and masters correspond one to one, measuring
+ * the stack costs has already found that out. */
 static bool *find_recursion(const cg_graph *graph, const cg_costs *costs)
 {
     const cg_profile *profile = graph->profile;

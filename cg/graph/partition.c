@@ -36,7 +36,7 @@ static cg_id add_node(partitioning *work, cg_id master_id)
 {
     cg_graph *graph = work->graph;
     cg_id *first = &work->first_node[master_id];
-    /* A name may be long and have many nodes, so it is looked through only once. */
+    /* Describe each master only once, since its name may be long and shared by many nodes. */
     if (*first != CG_NONE) {
         CG_PUSH(graph->nodes, graph->nodes.items[*first]);
     } else {
@@ -50,7 +50,8 @@ static cg_id add_node(partitioning *work, cg_id master_id)
 static cg_id add_split_node(partitioning *work, const cg_copy *copy, const char *context)
 {
     cg_graph *graph = work->graph;
-    /* A frame's node stands for all the frames under one caller, whatever else tells them apart. */
+    /* All frames of a function under one caller share a node, even if their lines or labels
+     * differ. */
     uint64_t hash =
         cg_hash_bytes(cg_span_of(graph->profile->family == CG_FAMILY_STACKS ? NULL : context));
     if (copy->parent != CG_NONE) {

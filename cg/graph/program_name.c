@@ -2,7 +2,7 @@
 
 #include "cg/base/name.h"
 
-/* Files such as "<string>" and "[vdso]" are none. */
+/* The node's file or module, or NULL. Placeholders such as "<string>" and "[vdso]" do not count. */
 static const char *place_of(const cg_node *node)
 {
     const char *place = node->file ? node->file : node->module;

@@ -4,9 +4,9 @@
 
 #include "cg/graph/graph.h"
 
-/* The name that the profile gives. Without one, and if costs may decide, it is the source file,
- * module or class of the user's costliest function. Empty if nothing says. It never depends on what
- * the inputs were called, and lives as long as the graph. */
+/* Returns the profile's own title. If it has none and `by_cost` is set, returns the source file,
+ * module or class of the user's costliest function; otherwise an empty span. The result never
+ * depends on the inputs' file names, and lives as long as the graph. */
 cg_span cg_graph_program_name(const cg_graph *graph, bool by_cost);
 
 #endif

@@ -13,6 +13,11 @@ static bool starts_with_address(const char *name)
     return name[0] == '0' && name[1] == 'x';
 }
 
+bool cg_name_is_address(const char *name)
+{
+    return starts_with_address(name) && !name[2 + strspn(name + 2, "0123456789abcdefABCDEF")];
+}
+
 bool cg_name_lacks_symbol(const char *name)
 {
     return name[0] == '[' || starts_with_address(name) || cg_name_is_unknown(name);

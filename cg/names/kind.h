@@ -8,6 +8,9 @@
 /* "[unknown]" or "???": one such name stands for any number of functions. */
 bool cg_name_is_unknown(const char *name);
 
+/* "0x7f3a1c": a hexadecimal address and nothing else. */
+bool cg_name_is_address(const char *name);
+
 /* The profiler found no symbol. The name is unknown, starts with an address, or is only that of a
  * module, as in "[libz.so.1]". */
 bool cg_name_lacks_symbol(const char *name);

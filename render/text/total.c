@@ -17,7 +17,6 @@ static const struct {
     {"cpu-clock", TIME, "of CPU time"},
     {"cpu_time", TIME, "of CPU time"},
     {"task-clock", TIME, "of CPU time"},
-    {"ticks", TIME, "of CPU time"},
     {"time_clean", TIME, "of CPU time"},
     {"wall", TIME, "of wall-clock time"},
     {"duration", TIME, "of elapsed time"},
@@ -73,7 +72,8 @@ static void add_subject(cg_buffer *out, const cg_graph *graph, cg_scale scale)
     cg_span name = cg_span_of(graph->metric_name), event, suffix;
     if (measured != COUNT) /* Xdebug repeats the unit in the name: "Time_(10ns)". */
         cg_span_cut(name, "_(", &name, &suffix);
-    const char *phrase = find_phrase(name, measured);
+    /* MLton and GHC, whose ticks have a known length, both count CPU time with them. */
+    const char *phrase = scale.tick_ns ? "of CPU time" : find_phrase(name, measured);
     cg_span shown = cg_text_head(name, LONGEST_NAME_BYTES);
     if (phrase)
         cg_buffer_format(out, " %s", phrase);

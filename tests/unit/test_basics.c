@@ -5,6 +5,7 @@
 #include "cg/base/amount.h"
 #include "cg/base/name.h"
 #include "cg/base/text.h"
+#include "cg/names/kind.h"
 
 static cg_amount parsed(const char *text)
 {
@@ -193,4 +194,36 @@ TEST(widths_and_cuts_go_by_the_columns_of_a_terminal)
     cg_name_add_cut(&cut, cg_span_of("\u4e00\u4e8c\u4e09\u56db\u4e94\u516d"), 7, 3);
     ASSERT_TEXT(cg_buffer_text(&cut), "\u4e00\u2026\u516d");
     cg_buffer_free(&cut);
+}
+
+TEST(every_spelling_of_a_unit_is_shown_alike)
+{
+    ASSERT_TEXT(cg_amount_readable(1500, CG_SCALE_WHOLE, "Milliseconds").text, "1.50 s");
+    ASSERT_TEXT(cg_amount_readable(150000000, CG_SCALE_WHOLE, "10ns").text, "1.50 s");
+    ASSERT_TEXT(cg_amount_readable(1000, CG_SCALE_WHOLE, "kilobytes").text, "1.02 MB");
+    ASSERT_TEXT(cg_amount_readable(15, CG_SCALE_WHOLE, "ticks").text, "15 ticks");
+    cg_scale of_two_ms = {.factor = 1, .tick_ns = 2000000};
+    ASSERT_TEXT(cg_amount_readable(15, of_two_ms, "ticks").text, "30.0 ms");
+}
+
+TEST(names_are_real_anonymous_or_without_a_symbol)
+{
+    static const char *const cases[][2] = {
+        {"main", "real"},
+        {"(anonymous namespace)::f(int)", "real"},
+        {"<Vec<T> as Drop>::drop", "real"},
+        {"pkg.(*T).Method", "real"},
+        {"<lambda>", "anonymous"},
+        {"app::run::{{closure}}", "anonymous"},
+        {"parse.fn", "anonymous"},
+        {"(anonymous app.js:3)", "anonymous"},
+        {"[unknown]", "no symbol"},
+        {"???", "no symbol"},
+        {"0x1ab70", "no symbol"},
+        {"[libz.so.1]", "no symbol"},
+    };
+    for (size_t i = 0; i < CG_COUNT(cases); i++) {
+        const char *kind = cg_name_is_anonymous(cases[i][0]) ? "anonymous" : "real";
+        ASSERT_TEXT(cg_name_lacks_symbol(cases[i][0]) ? "no symbol" : kind, cases[i][1]);
+    }
 }

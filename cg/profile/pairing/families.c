@@ -1,6 +1,7 @@
 #include "cg/profile/pairing/families.h"
 
 #include "cg/base/name.h"
+#include "cg/names/kind.h"
 
 /* A name, file and module, as some runs spell them. */
 typedef struct {
@@ -24,12 +25,6 @@ typedef struct {
     uint64_t *runs_of; /* by the home that heads a family: the set of runs that have it */
     likeness level;
 } register_of_homes;
-
-bool cg_name_is_address(const char *name)
-{
-    return name[0] == '0' && name[1] == 'x' &&
-           !name[2 + strspn(name + 2, "0123456789abcdefABCDEF")];
-}
 
 static const char *lasting_name(const cg_master *master)
 {

@@ -19,7 +19,4 @@ typedef struct {
 /* Release the result with free(families.members.items). */
 cg_families cg_families_of(const cg_run *runs, size_t count);
 
-/* Profilers name a function that has no symbol by its address. */
-bool cg_name_is_address(const char *name);
-
 #endif

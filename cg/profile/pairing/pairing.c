@@ -2,6 +2,7 @@
  * then the two sides. */
 #include "cg/profile/pairing/pairing.h"
 
+#include "cg/names/kind.h"
 #include "cg/profile/master.h"
 #include "cg/profile/pairing/families.h"
 #include "cg/profile/pairing/places.h"

@@ -1,5 +1,6 @@
 #include "cg/tree/from_arcs.h"
 
+#include "cg/profile/entries.h"
 #include "cg/view/neighbours.h"
 
 typedef struct {
@@ -63,25 +64,21 @@ static void add_top_frame(sharing *work, cg_id node)
     cg_call_cost_add(&work->tree.items[0].total, total);
 }
 
-/* Of each node or cycle that nothing enters, the node with the most stack cost. */
+static int costliest_first(const void *context, cg_id a, cg_id b)
+{
+    const cg_node *nodes = context;
+    return CG_COMPARE(nodes[b].stack.value, nodes[a].stack.value);
+}
+
 static void add_entries(sharing *work)
 {
     const cg_id_list *kept = &work->view->nodes;
-    const cg_node *nodes = work->graph->nodes.items;
-    cg_components cycles = work->cycles;
-    bool *is_entered = cg_components_entered(&cycles, &work->links);
-    cg_id *top = cg_ids_new(cycles.count);
+    bool *is_entry = cg_entries_find(&work->links, costliest_first, work->graph->nodes.items);
     for (size_t i = 0; i < kept->count; i++) {
-        cg_id node = kept->items[i], cycle = cycles.of[node];
-        if (top[cycle] == CG_NONE || nodes[node].stack.value > nodes[top[cycle]].stack.value)
-            top[cycle] = node;
+        if (is_entry[kept->items[i]])
+            add_top_frame(work, kept->items[i]);
     }
-    for (size_t cycle = 0; cycle < cycles.count; cycle++) {
-        if (!is_entered[cycle] && top[cycle] != CG_NONE)
-            add_top_frame(work, top[cycle]);
-    }
-    free(top);
-    free(is_entered);
+    free(is_entry);
 }
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "render/html/header.h"
 
 #include "render/text/heading.h"
+#include "render/text/total.h"
 
 static void add_buffer(cg_json_text *json, const char *key, cg_buffer *text)
 {
@@ -101,6 +102,15 @@ static void add_unit(cg_json_text *json, const char *unit, cg_scale scale)
     cg_json_close(json, ']');
 }
 
+static void add_total_in_words(cg_json_text *json, const char *key, const cg_graph *graph,
+                               cg_cost total, cg_scale scale)
+{
+    cg_buffer text = {0};
+    cg_total_add(&text, graph, total, scale, false);
+    cg_json_add_text(json, key, cg_buffer_text(&text));
+    cg_buffer_free(&text);
+}
+
 static void add_command(cg_json_text *json, const cg_command *command, const cg_profile *profile)
 {
     cg_json_open(json, "command", '{');
@@ -149,9 +159,12 @@ void cg_html_add_header(cg_json_text *json, const cg_view *view, const cg_style 
     add_command(json, &style->command, profile);
     if (!style->numbers)
         return;
+    add_total_in_words(json, "totalText", graph, graph->total, graph->scale);
     add_scale(json, "scale", profile, &profile->metrics.items[graph->metric], graph->scale);
     if (!graph->comparison)
         return;
+    add_total_in_words(json, "baseTotalText", graph, graph->comparison->base_total,
+                       graph->comparison->scale);
     add_scale(json, "baseScale", profile, graph->comparison->base, graph->comparison->scale);
     add_findings(json, view, style->precision);
 }

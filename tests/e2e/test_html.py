@@ -25,6 +25,9 @@ class PageFile(Case):
         self.assertEqual([node["id"] for node in data["nodes"]], ["add", "alloc", "eval"])
         self.assertEqual(data["nodes"][2]["stack"], ["760", "760", "76.0%"])
 
+    def test_the_total_is_in_words(self):
+        self.assertEqual(self.data()["totalText"], "1,000 samples")
+
     def test_themes(self):
         self.assertIn('lang="en" data-theme="light"', self.page())
         self.assertIn('lang="en" data-theme="dark"', self.page("-theme", "dark"))

@@ -116,8 +116,8 @@ function overview(shown) {
     factList([
       ["Format", profile.format],
       ["Metric", profile.metric],
-      ["Total before", exactCost(profile, profile.baseTotal)],
-      [profile.isComparison ? "Total after" : "Total", exactCost(profile, profile.total)],
+      ["Total before", profile.baseTotalText],
+      [profile.isComparison ? "Total after" : "Total", profile.totalText],
     ]),
     topLists(shown).map((parts) => list("links", ...parts)),
     list("notes", "Reading the figures", null, notes),

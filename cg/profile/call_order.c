@@ -1,5 +1,6 @@
-/* Strongly connected components are placed in topological order. Within one, the next vertex is one
- * whose callers are all placed, or else the one of whose cost the placed callers bring the most. */
+/* Strongly connected components are placed in topological order. Within a component, the next
+ * vertex is one whose callers are all placed. If there is none, it is the vertex that gets the
+ * largest share of its cost from callers that are placed. */
 #include "cg/profile/call_order.h"
 
 #include <math.h>
@@ -9,7 +10,7 @@
 enum { READINESS_STEPS = 64 };
 
 typedef struct {
-    double cost, brought;
+    double cost, cost_from_placed;
     size_t unplaced_callers;
     bool is_placed;
 } vertex_state;
@@ -46,19 +47,20 @@ static vertex_state *initial_states(const cg_weighted_graph *graph)
     for (cg_id id = 0; id < links->count; id++) {
         if (graph->costs[id] <= 0)
             continue;
-        vertices[id].brought = fmax(graph->costs[id] - vertices[id].cost, 0);
+        vertices[id].cost_from_placed = fmax(graph->costs[id] - vertices[id].cost, 0);
         vertices[id].cost = graph->costs[id];
     }
     return vertices;
 }
 
-/* A vertex is queued again whenever it becomes readier. Its older entries are skipped. */
+/* A vertex is queued again whenever one of its callers is placed. Its older entries in the queue
+ * are skipped. */
 static void enqueue(ordering *work, cg_id id)
 {
     const vertex_state *vertex = &work->vertices[id];
     double readiness = READINESS_STEPS + 1;
     if (vertex->unplaced_callers)
-        readiness = ceil(READINESS_STEPS * fmin(vertex->brought / vertex->cost, 1));
+        readiness = ceil(READINESS_STEPS * fmin(vertex->cost_from_placed / vertex->cost, 1));
     cg_heap_push(&work->waiting, id, cg_pair((cg_id)readiness, CG_NONE - work->rank[id]));
 }
 
@@ -72,7 +74,7 @@ static void place(ordering *work, cg_id id)
         if (work->vertices[callee].is_placed)
             continue;
         work->vertices[callee].unplaced_callers--;
-        work->vertices[callee].brought += work->graph->weights[links->arc[link]];
+        work->vertices[callee].cost_from_placed += work->graph->weights[links->arc[link]];
         if (work->components.of[callee] == work->components.of[id])
             enqueue(work, callee);
     }

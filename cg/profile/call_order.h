@@ -10,8 +10,8 @@
 typedef struct {
     const cg_links *callees;
     const double *weights; /* by a link's `arc`: the cost along it, above 0 */
-    /* By vertex: its cost with its callees, or 0 if that is unknown. What its links do not bring is
-     * taken to start there, as it does in main. */
+    /* By vertex: its cost including its callees, or 0 if that is unknown. Any part that its
+     * incoming links do not account for is assumed to start there, as it does in main. */
     const double *costs;
     const cg_id *precedence; /* all the vertices; of two that are equally good, the earlier wins */
 } cg_weighted_graph;

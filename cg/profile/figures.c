@@ -51,8 +51,8 @@ typedef struct {
     bool repeats;
 } tree_sums;
 
-/* A sample counts once, however often the node is on its stack. One walk finds everything, since
- * the time goes to fetching the tree. */
+/* A sample counts once, however often the node is on its stack. One walk computes all the sums,
+ * because most of the time goes to reading the tree from memory. */
 static tree_sums *sum_tree(const cg_classes *classes, const cg_metric *metric)
 {
     const cg_cost *subtrees = cg_tree_sum(classes->tree, classes->profile, &metric->self)->values;
@@ -87,9 +87,9 @@ static void measure_tree(const cg_classes *classes, const cg_metric *metric, cg_
     free(stack_marks);
 }
 
-/* Self plus outgoing calls. On a cycle that counts some cost several times, so it is capped at what
- * the whole cycle costs. gprof, in turn, gives the calls within a cycle no cost at all, so a member
- * has at least what enters the cycle through it. */
+/* Stack cost is self cost plus outgoing calls. On a cycle that counts some cost several times, so
+ * it is capped at the cost of the whole cycle. gprof gives calls within a cycle no cost at all, so
+ * a member also gets at least the cost that enters the cycle through it. */
 static cg_column stacks_from_arcs(const cg_classes *classes, const cg_metric *metric,
                                   const cg_column *self)
 {

@@ -1,4 +1,7 @@
-/* cg/profile/figures.h: the self, stack and GC costs of any classes of a profile's copies. */
+/* cg/profile/figures.h: self, stack and GC costs, added up by class.
+ *
+ * A class is any set of copies that the caller wants one figure for, such as a function or a file.
+ */
 #ifndef CG_PROFILE_FIGURES_H
 #define CG_PROFILE_FIGURES_H
 

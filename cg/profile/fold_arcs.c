@@ -1,9 +1,9 @@
-/* -fold where only caller and callee pairs are known.
+/* -fold for profiles that have only caller and callee pairs.
  *
- * The folded copies form pools: one copy, or a cycle of them. Working upwards from the callees,
- * each pool hands what it holds to its callers, in proportion to the cost of their calls: its self
- * cost, and its calls to copies that stay. Shares are cut so that they add up exactly. A
- * caller's share goes on the lines that made those calls. */
+ * The folded copies are gathered into pools: a pool is one copy, or a cycle of them. Working
+ * upwards from the callees, each pool divides its self cost, and its calls to copies that stay,
+ * among its callers, in proportion to the cost of their calls. Shares are rounded so that they add
+ * up exactly. A caller's share is put on the lines that made those calls. */
 #include "cg/profile/fold_arcs.h"
 
 #include "cg/base/text.h"
@@ -18,11 +18,11 @@
 typedef struct {
     cg_id callee;
     cg_cost cost;
-} way_out;
+} outgoing_call;
 
 typedef struct {
     cg_cost self;
-    CG_ARRAY(way_out) ways_out; /* a callee may repeat */
+    CG_ARRAY(outgoing_call) outgoing; /* a callee may repeat */
 } pool;
 
 typedef struct {
@@ -38,7 +38,7 @@ typedef struct {
     pool *held; /* by pool, for the current metric */
 } folding;
 
-/* By master, or else by copy. */
+/* The stack cost of each master, or of each copy. */
 static cg_column stack_costs(const cg_profile *profile, const cg_metric *metric, bool by_master)
 {
     size_t count = by_master ? profile->masters.count : profile->copies.count;
@@ -60,7 +60,8 @@ static cg_column stack_costs(const cg_profile *profile, const cg_metric *metric,
     return stack;
 }
 
-/* Their costs overlap, which only the rule for stack costs told so far. */
+/* Marks the costs of recursive arcs as estimates, since they overlap. Until now the stack rule
+ * implied that, but it is about to be replaced. */
 static void mark_recursive_arcs(cg_profile *profile)
 {
     bool *is_recursive = cg_find_recursion(profile, NULL);
@@ -157,26 +158,26 @@ static void give_self(folding *work, cg_id caller, cg_cost cost)
         add_estimate(&work->profile->metrics.items[work->metric].self, work->new_id[caller], cost);
 }
 
-static void give_way_out(folding *work, cg_id caller, way_out way)
+static void give_call(folding *work, cg_id caller, outgoing_call call)
 {
     if (work->new_id[caller] == CG_NONE) {
-        CG_PUSH(work->held[work->pools.of[caller]].ways_out, way);
+        CG_PUSH(work->held[work->pools.of[caller]].outgoing, call);
         return;
     }
-    cg_id arc = cg_profile_arc(work->profile, work->new_id[caller], way.callee, CG_EDGE_CALL);
-    add_estimate(&work->profile->metrics.items[work->metric].arc, arc, way.cost);
+    cg_id arc = cg_profile_arc(work->profile, work->new_id[caller], call.callee, CG_EDGE_CALL);
+    add_estimate(&work->profile->metrics.items[work->metric].arc, arc, call.cost);
     cg_column_mark(&work->profile->arc_calls, arc, CG_MARK_UNKNOWN);
 }
 
 /* Puts what a caller got through one arc on the lines of that arc's calls, in proportion to their
  * costs. The callee is CG_NONE for self cost. */
-static void give_to_lines(folding *work, cg_id arc, way_out gift)
+static void give_to_lines(folding *work, cg_id arc, outgoing_call given_call)
 {
     const cg_profile *old = work->old;
     const cg_arc *ends = &old->arcs.items[arc];
     const cg_metric *before = &old->metrics.items[work->metric];
     cg_id pair = cg_numbering_find(&work->ends, cg_pair(ends->from, ends->to));
-    if (pair == CG_NONE || !gift.cost)
+    if (pair == CG_NONE || !given_call.cost)
         return;
     const cg_id *sites = work->sites.items, *starts = work->starts.items;
     cg_cost whole = 0, so_far = 0;
@@ -185,37 +186,37 @@ static void give_to_lines(folding *work, cg_id arc, way_out gift)
     whole = CG_MAX(whole, cg_column_value(&before->arc, arc));
     for (cg_id i = starts[pair]; whole && i < starts[pair + 1]; i++) {
         const cg_site *site = &old->sites.items[sites[i]];
-        cg_cost given = cg_cost_share(gift.cost, so_far, whole);
+        cg_cost given = cg_cost_share(given_call.cost, so_far, whole);
         so_far = cg_cost_saturating_add(so_far, cg_column_value(&before->site, sites[i]));
-        cg_cost share = cg_cost_share(gift.cost, so_far, whole) - given;
+        cg_cost share = cg_cost_share(given_call.cost, so_far, whole) - given;
         if (!share)
             continue;
-        cg_site placed = {work->new_id[site->copy], gift.callee,
+        cg_site placed = {work->new_id[site->copy], given_call.callee,
                           cg_profile_text(work->profile, cg_span_of(site->file)), site->line};
         cg_id id = cg_profile_site(work->profile, placed);
         add_estimate(&work->profile->metrics.items[work->metric].site, id, share);
-        if (gift.callee != CG_NONE)
+        if (given_call.callee != CG_NONE)
             cg_column_mark(&work->profile->site_calls, id, CG_MARK_UNKNOWN);
     }
 }
 
-static int compare_ways_out(const void *a, const void *b)
+static int compare_callees(const void *a, const void *b)
 {
-    return CG_COMPARE(((const way_out *)a)->callee, ((const way_out *)b)->callee);
+    return CG_COMPARE(((const outgoing_call *)a)->callee, ((const outgoing_call *)b)->callee);
 }
 
-static void merge_ways_out(pool *held)
+static void merge_outgoing_calls(pool *held)
 {
-    way_out *ways = held->ways_out.items;
+    outgoing_call *calls = held->outgoing.items;
     size_t count = 0;
-    cg_sort(ways, held->ways_out.count, sizeof *ways, compare_ways_out);
-    for (size_t i = 0; i < held->ways_out.count; i++) {
-        if (count && ways[count - 1].callee == ways[i].callee)
-            ways[count - 1].cost = cg_cost_saturating_add(ways[count - 1].cost, ways[i].cost);
+    cg_sort(calls, held->outgoing.count, sizeof *calls, compare_callees);
+    for (size_t i = 0; i < held->outgoing.count; i++) {
+        if (count && calls[count - 1].callee == calls[i].callee)
+            calls[count - 1].cost = cg_cost_saturating_add(calls[count - 1].cost, calls[i].cost);
         else
-            ways[count++] = ways[i];
+            calls[count++] = calls[i];
     }
-    held->ways_out.count = count;
+    held->outgoing.count = count;
 }
 
 /* The running sums of the entries' weights: their costs, or failing those their calls, or 1. */
@@ -232,28 +233,28 @@ static cg_cost *weigh_entries(const folding *work, const cg_id *entries, size_t 
     return sums;
 }
 
-static void empty_pool(folding *work, const cg_id *entries, size_t count)
+static void share_among_callers(folding *work, const cg_id *entries, size_t count)
 {
     pool *held = &work->held[pool_entered(work, entries[0])];
-    merge_ways_out(held);
+    merge_outgoing_calls(held);
     cg_cost *sums = weigh_entries(work, entries, count);
     for (size_t i = 0; i < count; i++) {
         cg_id caller = work->old->arcs.items[entries[i]].from;
         cg_cost self = cg_cost_share(held->self, sums[i + 1], sums[count]) -
                        cg_cost_share(held->self, sums[i], sums[count]);
         give_self(work, caller, self);
-        give_to_lines(work, entries[i], (way_out){CG_NONE, self});
-        for (size_t k = 0; k < held->ways_out.count; k++) {
-            way_out way = held->ways_out.items[k];
-            cg_cost share = cg_cost_share(way.cost, sums[i + 1], sums[count]) -
-                            cg_cost_share(way.cost, sums[i], sums[count]);
-            if (share || (!way.cost && sums[i + 1] > sums[i]))
-                give_way_out(work, caller, (way_out){way.callee, share});
-            give_to_lines(work, entries[i], (way_out){way.callee, share});
+        give_to_lines(work, entries[i], (outgoing_call){CG_NONE, self});
+        for (size_t k = 0; k < held->outgoing.count; k++) {
+            outgoing_call call = held->outgoing.items[k];
+            cg_cost share = cg_cost_share(call.cost, sums[i + 1], sums[count]) -
+                            cg_cost_share(call.cost, sums[i], sums[count]);
+            if (share || (!call.cost && sums[i + 1] > sums[i]))
+                give_call(work, caller, (outgoing_call){call.callee, share});
+            give_to_lines(work, entries[i], (outgoing_call){call.callee, share});
         }
     }
     free(sums);
-    free(held->ways_out.items);
+    free(held->outgoing.items);
     *held = (pool){0};
 }
 
@@ -269,14 +270,14 @@ static void fold_metric(folding *work)
         const cg_arc *arc = &old->arcs.items[id];
         cg_id to = work->new_id[arc->to];
         if (to != CG_NONE && work->new_id[arc->from] == CG_NONE)
-            give_way_out(work, arc->from, (way_out){to, cg_column_value(&before->arc, id)});
+            give_call(work, arc->from, (outgoing_call){to, cg_column_value(&before->arc, id)});
     }
     const cg_id *entries = work->entries.items;
     for (size_t start = 0, end = 0; start < work->entries.count; start = end) {
         while (end < work->entries.count &&
                pool_entered(work, entries[end]) == pool_entered(work, entries[start]))
             end++;
-        empty_pool(work, entries + start, end - start);
+        share_among_callers(work, entries + start, end - start);
     }
 }
 
@@ -340,18 +341,18 @@ void cg_fold_arcs(cg_profile *profile, const bool *fold)
 {
     size_t count = profile->copies.count;
     cg_id *folded = choose_folded(profile, fold);
-    uint8_t *fates = CG_NEW(uint8_t, count);
+    uint8_t *actions = CG_NEW(uint8_t, count);
     for (cg_id copy = 0; copy < count; copy++)
-        fates[copy] = folded[copy] == CG_NONE ? 0 : CG_FATE_DROPPED;
-    if (memchr(fates, CG_FATE_DROPPED, count)) {
+        actions[copy] = folded[copy] == CG_NONE ? 0 : CG_REMAP_DROP;
+    if (memchr(actions, CG_REMAP_DROP, count)) {
         cg_record_stack_costs(profile);
         cg_remap map = cg_remap_new(cg_profile_new_with_masters(profile), profile,
-                                    (cg_remap_plan){.fates = fates});
+                                    (cg_remap_plan){.actions = actions});
         cg_remap_all(&map);
         share_out(&map, folded);
         cg_profile_replace(profile, map.target);
         cg_remap_free(&map);
     }
-    free(fates);
+    free(actions);
     free(folded);
 }

@@ -8,8 +8,8 @@
  * estimate. The stack costs of the rest do not change. If none can go, nothing changes. */
 void cg_fold_arcs(cg_profile *profile, const bool *fold);
 
-/* Works out the stack costs and records them, so that they outlast the arcs that they follow from.
- */
+/* Computes the stack costs from the arcs and stores them, so that they stay right when arcs are
+ * removed. */
 void cg_record_stack_costs(cg_profile *profile);
 
 #endif

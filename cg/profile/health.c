@@ -2,8 +2,9 @@
 
 #include "cg/base/amount.h"
 
-/* Nearly every recording has a few broken stacks and nameless samples. A cut, though, takes the
- * outer frames of just the deep stacks, which skews the figures sooner. */
+/* Nearly every recording has a few broken stacks and samples without a symbol, so those are
+ * reported only when common. A depth limit removes the outer frames of just the deep stacks, which
+ * skews the figures much sooner. */
 enum { CUT_PERCENT = 1, COMMON_PERCENT = 10, FEWEST_TELLING_SAMPLES = 10 };
 
 static void add(uint64_t *sum, uint64_t count)

@@ -5,11 +5,11 @@
 #include "cg/base/buffer.h"
 #include "cg/base/cost.h"
 
-/* Counts of samples, except where they say cost. They describe the recording, so shaping leaves
- * them alone. All are 0 for a format that does not tell. */
+/* These are counts of samples, except for the two costs. They describe the recording, so filters
+ * such as -focus do not change them. All are 0 if the format does not record them. */
 typedef struct {
-    uint64_t samples, lost_samples; /* the lost are not among the others */
-    uint64_t stacks;                /* the samples that were judged for the next three */
+    uint64_t samples, lost_samples; /* `samples` does not include the lost ones */
+    uint64_t stacks;                /* the samples that were checked for the next three faults */
     uint64_t too_deep;              /* cut at the profiler's limit on frames */
     uint64_t too_large;             /* cut where its copy of the stack's memory ended */
     uint64_t broken;                /* ended early for any other reason */

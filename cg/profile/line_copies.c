@@ -9,9 +9,9 @@ typedef struct {
     cg_line_costs *costs; /* by metric */
     cg_id *entry;         /* by master: the copy of its first line, or CG_NONE */
     cg_id *copy_of_line;
-} recasting;
+} conversion;
 
-static cg_id copy_at(recasting *work, cg_id master, cg_position position)
+static cg_id copy_at(conversion *work, cg_id master, cg_position position)
 {
     cg_profile *target = work->target;
     const char *own = cg_master_file(&work->table.classes.profile->masters.items[master]);
@@ -22,7 +22,7 @@ static cg_id copy_at(recasting *work, cg_id master, cg_position position)
     return cg_profile_copy_like(target, &copy);
 }
 
-static cg_id entry_of(recasting *work, cg_id id)
+static cg_id entry_of(conversion *work, cg_id id)
 {
     const cg_master *master = &work->table.classes.profile->masters.items[id];
     if (work->entry[id] == CG_NONE)
@@ -36,7 +36,7 @@ static void add_from(cg_column *column, cg_id at, const cg_column *source, cg_id
     cg_column_mark(column, at, cg_column_marks(source, source_at));
 }
 
-static bool line_has_cost(const recasting *work, cg_id line)
+static bool line_has_cost(const conversion *work, cg_id line)
 {
     for (size_t i = 0; i < work->target->metrics.count; i++) {
         if (cg_column_value(&work->costs[i].stack, line))
@@ -45,7 +45,7 @@ static bool line_has_cost(const recasting *work, cg_id line)
     return false;
 }
 
-static bool call_has_cost(const recasting *work, cg_id call)
+static bool call_has_cost(const conversion *work, cg_id call)
 {
     for (size_t i = 0; i < work->target->metrics.count; i++) {
         if (cg_column_value(&work->costs[i].call, call))
@@ -54,7 +54,7 @@ static bool call_has_cost(const recasting *work, cg_id call)
     return false;
 }
 
-static void add_line(recasting *work, cg_id id)
+static void add_line(conversion *work, cg_id id)
 {
     const cg_owned_line *line = &work->table.lines.items[id];
     cg_id entry = entry_of(work, line->owner);
@@ -70,7 +70,7 @@ static void add_line(recasting *work, cg_id id)
     }
 }
 
-static void add_call(recasting *work, cg_id call)
+static void add_call(conversion *work, cg_id call)
 {
     cg_id from = work->copy_of_line[cg_line_table_caller(&work->table, call)];
     if (from == CG_NONE)
@@ -81,9 +81,9 @@ static void add_call(recasting *work, cg_id call)
         add_from(&work->target->metrics.items[i].arc, arc, &work->costs[i].call, call);
 }
 
-/* Templates and inlining put one line into several functions, of which one may be running below
- * the call that another makes there. */
-static void doubt_shared_lines(cg_profile *profile)
+/* Templates and inlining put one source line into several functions. One of them may run below a
+ * call that another makes on that line, so the line's stack cost may count some cost twice. */
+static void mark_shared_lines_as_estimates(cg_profile *profile)
 {
     cg_numbering files = {0}, positions = {0};
     cg_id *position_of = CG_NEW(cg_id, profile->copies.count);
@@ -107,18 +107,18 @@ static void doubt_shared_lines(cg_profile *profile)
     free(uses);
 }
 
-/* All but the copies: totals, summaries and what belongs to masters. */
-static cg_profile *new_shell(const cg_profile *profile)
+/* A profile with everything but the copies: totals, summaries and the figures of masters. */
+static cg_profile *new_profile_without_copies(const cg_profile *profile)
 {
-    uint8_t *fates = CG_NEW(uint8_t, profile->copies.count);
-    memset(fates, CG_FATE_DROPPED, profile->copies.count);
-    cg_profile *shell = cg_remapped(profile, (cg_remap_plan){.fates = fates});
+    uint8_t *actions = CG_NEW(uint8_t, profile->copies.count);
+    memset(actions, CG_REMAP_DROP, profile->copies.count);
+    cg_profile *shell = cg_remapped(profile, (cg_remap_plan){.actions = actions});
     shell->stack_rule = CG_STACK_RECORDED;
-    free(fates);
+    free(actions);
     return shell;
 }
 
-static void recast(recasting *work)
+static void convert(conversion *work)
 {
     const cg_profile *source = work->table.classes.profile;
     for (size_t i = 0; i < source->metrics.count; i++)
@@ -131,7 +131,7 @@ static void recast(recasting *work)
         if (call_has_cost(work, call))
             add_call(work, call);
     }
-    doubt_shared_lines(work->target);
+    mark_shared_lines_as_estimates(work->target);
     for (size_t i = 0; i < source->metrics.count; i++)
         cg_line_costs_free(&work->costs[i]);
 }
@@ -145,12 +145,12 @@ void cg_make_line_copies(cg_profile *profile)
     bool *is_master = CG_NEW(bool, count);
     memset(is_master, true, count);
     cg_classes masters = {profile, NULL, master_of, count, is_master, .has_stack = true};
-    recasting work = {.target = new_shell(profile),
-                      .table = cg_line_table_new(&masters),
-                      .costs = CG_NEW(cg_line_costs, profile->metrics.count),
-                      .entry = cg_ids_new(count)};
+    conversion work = {.target = new_profile_without_copies(profile),
+                       .table = cg_line_table_new(&masters),
+                       .costs = CG_NEW(cg_line_costs, profile->metrics.count),
+                       .entry = cg_ids_new(count)};
     work.copy_of_line = cg_ids_new(work.table.lines.count);
-    recast(&work);
+    convert(&work);
     cg_line_table_free(&work.table);
     cg_profile_replace(profile, work.target);
     void *arrays[] = {master_of, is_master, work.costs, work.entry, work.copy_of_line};

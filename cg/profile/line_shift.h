@@ -7,10 +7,11 @@
 /* The lines that ran in their functions' own files, as pairs of a master and a line. */
 cg_numbering cg_lines_that_ran(const cg_profile *profile);
 
-/* By master of `run`: what to add to its lines to get those of the same function in `later`, whose
- * lines that ran are given. That is how far its first line moved, but only if more lines then
- * agree: some formats know no more of a first line than the lowest that was sampled. Costs play no
- * part. The caller frees the array. */
+/* Returns, for each master of `run`, the number to add to its lines to get those of the same
+ * function in `later`. `later_lines` is cg_lines_that_ran of `later`. The shift is the distance
+ * that the function's first line moved, but it is used only if it makes more lines agree, because
+ * some formats give the lowest sampled line as the first. Costs are not used. The caller frees the
+ * array. */
 int64_t *cg_find_line_shifts(const cg_profile *run, const cg_id *functions, const cg_profile *later,
                              cg_numbering *later_lines);
 

@@ -139,7 +139,8 @@ static void charge_call(arc_measuring *work, cg_id call, cg_id copy, cg_cost cos
         add_cell(&work->outermost, call, cost, 0);
 }
 
-/* The sites take their costs, and line 0 whatever they leave of a copy's or an arc's. */
+/* Charges each site to its line. Any cost of a copy or an arc that its sites do not account for
+ * goes to line 0. */
 static void charge_arcs(arc_measuring *work)
 {
     const cg_line_table *table = work->table;
@@ -183,8 +184,8 @@ static void charge_arcs(arc_measuring *work)
     cg_numbering_free(&ends);
 }
 
-/* Calls within a cycle run inside one another. Those of the outermost activation do not, so where
- * the file tells them apart they are the estimate. */
+/* Calls within a cycle run inside one another, so their costs overlap and are only estimates. Calls
+ * made by the outermost activation do not overlap, so we use those if the file tells them apart. */
 static void settle_recursive_calls(arc_measuring *work)
 {
     const cg_line_table *table = work->table;
@@ -213,7 +214,7 @@ static void cap(cg_column *column, cg_id at, cg_figure ceiling)
     }
 }
 
-/* Nothing in a function costs more than the function. */
+/* Adds up each line's stack cost. No line or call may cost more than its function does. */
 static void add_up_stacks(const cg_line_table *table, const cg_metric *metric, cg_line_costs *costs)
 {
     cg_costs *owners = cg_figures_of_classes(&table->classes, metric);

@@ -1,5 +1,6 @@
-/* cg/profile/line_table.h: the source lines of any classes of a profile's copies, with their costs
- * and the calls that they make. A tree has them in its contexts, and arcs have them as sites. */
+/* cg/profile/line_table.h: the source lines of each class of copies (cg/profile/figures.h), with
+ * their costs and the calls that they make. A tree keeps its lines in contexts, and a profile of
+ * arcs keeps them in sites. */
 #ifndef CG_LINE_TABLE_H
 #define CG_LINE_TABLE_H
 
@@ -9,7 +10,8 @@
  * function's first line. O(contexts + sites). */
 bool cg_profile_has_lines(const cg_profile *profile);
 
-/* The line that a copy was running. What is merely contained, as an expression is, has its own. */
+/* The line that a copy was running. In a containment tree, such as one of expressions, it is the
+ * line of the master. */
 cg_position cg_copy_position(const cg_profile *profile, cg_id copy);
 
 typedef struct {
@@ -19,7 +21,7 @@ typedef struct {
 
 typedef struct {
     cg_classes classes;
-    /* Cost that has no line is on line 0 of its function's file, where there may be none. */
+    /* Cost without a line is on line 0 of its function's file, which may be unknown too. */
     CG_ARRAY(cg_owned_line) lines;
     cg_numbering calls; /* pairs of a line and the class that it calls */
     cg_id *line_of_copy, *line_of_site;

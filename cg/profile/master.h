@@ -8,7 +8,8 @@
  * apart, so nothing can be merged into the profile afterwards. */
 void cg_profile_shorten_names(cg_profile *profile);
 
-/* Orders the masters of one name by where they are, down to the last byte that tells them apart. */
+/* Orders masters by line, variant, file, module and name, so that different masters never compare
+ * equal. */
 int cg_master_compare_position(const cg_master *a, const cg_master *b);
 
 #endif

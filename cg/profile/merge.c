@@ -48,7 +48,7 @@ static cg_id *match_metrics(const cg_profile *sum, const cg_profile *run)
     return match;
 }
 
-/* A metric that some run lacks would cover only the others. */
+/* Drops the metrics that the run lacks, since their sums would cover only some of the runs. */
 static void keep_shared_metrics(cg_profile *sum, const cg_profile *run)
 {
     cg_metric *metrics = sum->metrics.items;
@@ -86,7 +86,8 @@ static int compare_summaries(const void *a, const void *b)
     return strcmp((*(cg_summary *const *)a)->layout->name, (*(cg_summary *const *)b)->layout->name);
 }
 
-/* Runs that list the same tables keep the reader's order. Any other would depend on the inputs'. */
+/* If all runs list the same summaries, they stay in the reader's order. Otherwise they are sorted
+ * by name, so that the order of the inputs does not matter. */
 static void merge_lists_of_summaries(cg_profile *sum, const cg_profile *run)
 {
     bool are_alike = sum->summaries.count == run->summaries.count || !sum->runs;

@@ -5,12 +5,12 @@
 #include "cg/base/error.h"
 #include "cg/profile/profile.h"
 
-/* False, saying how they differ, unless the two share family, and name and unit of the default
- * metric. */
+/* Checks that two profiles can be added or compared: they must have the same family, and a default
+ * metric of the same name and unit. If not, the error says how they differ. */
 bool cg_profiles_agree(const cg_profile *first, const cg_profile *second, cg_error *err);
 
-/* Makes what `sum` says of itself hold for a further run too, and leaves it only the metrics that
- * the run has. The two must agree. */
+/* Updates the description of `sum` (its format, title, caveats and so on) to cover one more run,
+ * and drops the metrics that the run lacks. The two must agree. */
 void cg_merge_descriptions(cg_profile *sum, const cg_profile *run);
 
 /* Adds a further run of the same build: functions are the same only at the very same place. The two

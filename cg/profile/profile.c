@@ -240,8 +240,8 @@ static void index_copies(cg_profile *profile)
     profile->unindexed_from = 0;
 }
 
-/* A child that directly follows its parent, as most do, is found there and kept out of the index.
- */
+/* Most copies come directly after their parent. Such a copy is found by looking there, so it need
+ * not be in the hash index. */
 CG_INLINE cg_id find_or_add_copy(cg_profile *profile, cg_id parent, cg_id master, cg_id context,
                                  cg_edge_kind kind)
 {

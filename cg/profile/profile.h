@@ -58,7 +58,7 @@ typedef struct {
     bool reports_like_mlprof;
     /* Only the structure is known. Its one metric has the total 0, and no figure of it is shown. */
     bool has_no_costs;
-    /* Threads and processes are labels like any other, so they come with those. */
+    /* Threads and processes are ordinary labels in this format, and are read with the others. */
     bool threads_are_labels;
     /* Most of what it records is the runtime's own start-up, so a picture keeps to the user's code
      * and what that calls. */
@@ -67,15 +67,15 @@ typedef struct {
     bool counts_events;
     /* The name that the compiler gives to every anonymous function, or NULL. */
     const char *anonymous_name;
-    /* Each name that starts so pools many functions, and says little about any of them; or NULL. */
+    /* A name with this prefix stands for many functions that the profiler did not tell apart; or
+     * NULL. */
     const char *pooled_prefix;
     const char *usual_title;  /* for a picture, where nothing names the program; or NULL */
     const char *stack_advice; /* how to record stack costs, should there be none; or NULL */
     const char *call_noun;    /* what the counts of calls really count, as in "hit"; or NULL */
     /* The attributes that say what a JIT made of a function, and what stopped it; or NULL. */
     const char *jit_key, *jit_obstacle_key;
-    /* Appends a sentence that answers the question for which such a profile is recorded; or NULL.
-     */
+    /* Appends a one-sentence conclusion, such as how much of the code a JIT compiled; or NULL. */
     void (*add_verdict)(cg_buffer *out, const cg_profile *profile);
 } cg_traits;
 
@@ -107,8 +107,9 @@ typedef struct {
     /* For a name that embeds a path, line or address: the name without it. Runs of different builds
      * are paired by this instead. Else empty. */
     cg_span stem;
-    /* A file that the profile does not name, but that was looked up. Only some commands look, and
-     * not always with success, so it is no part of the identity. Of several, the least is kept. */
+    /* A source file that the profile does not name, but that was looked up in the program. Only
+     * some commands look it up, and that can fail, so it is not part of the identity. Of several,
+     * the first in byte order is kept. */
     cg_span found_file;
     /* Tells apart functions that are otherwise alike: line and column, an index. It must not depend
      * on the order of samples, since it identifies the function across merged files. */
@@ -119,11 +120,12 @@ typedef struct {
 
 cg_function cg_master_as_function(const cg_master *master);
 
-/* What tells a copy from the others of its master and parent.
+/* What distinguishes a copy from the others that have its master and parent.
  *
- * Only on request does a tree keep samples apart by line and by labels. A frame is then one copy
- * for each line that it was running, and each set of labels has a tree of its own: its roots have
- * the labels as their words, and all its copies have them as attributes. */
+ * A tree keeps samples apart by line and by labels only if the command needs that. A frame is then
+ * one copy for each line that it was running, and each set of labels has a tree of its own: its
+ * roots have the labels as their `words`, and all its copies have them as attributes. Code that
+ * depends on the shape of the tree must allow for this (cg/profile/same_stacks.h). */
 typedef struct {
     const char *words; /* which copy this is, for its label; or NULL */
     const char *file;  /* of the line; NULL for the master's own */
@@ -132,7 +134,8 @@ typedef struct {
 
 enum { CG_DEPTH_MASK = (1 << 29) - 1 };
 
-/* The bit-fields fill their word, so that a new copy is written without being read. */
+/* The bit-fields fill their word exactly, so the compiler can store them without reading it first.
+ */
 typedef struct {
     cg_id master;
     cg_id parent;        /* tree families: a smaller id, or CG_NONE for a root. Otherwise CG_NONE */
@@ -205,7 +208,7 @@ static inline bool cg_is_thread_key(cg_span key)
 }
 
 struct cg_profile {
-    const char *format; /* static text, as is the noun; the caveats outlive the profile too */
+    const char *format; /* static text, as is the noun; caveats must also outlive the profile */
     const char *noun;   /* what a master is: "function" unless the reader says otherwise */
     const char *title;  /* the profiled program's name, if the file has it; else NULL */
     cg_family family;
@@ -230,7 +233,7 @@ struct cg_profile {
     cg_column copy_calls, arc_calls, site_calls;
     CG_ARRAY(cg_attribute) attributes;
     CG_ARRAY(cg_summary *) summaries;
-    CG_ARRAY(const char *) caveats; /* what the figures do not mean; reports print them */
+    CG_ARRAY(const char *) caveats; /* warnings about the figures, which reports print */
     const char *line_caveat; /* a caveat only for the outputs that show costs by line; or NULL */
 
     cg_pool texts;
@@ -255,10 +258,11 @@ const char *cg_profile_text(cg_profile *profile, cg_span text);
 /* The same as an id in `texts`, or CG_NONE. */
 cg_id cg_profile_text_id(cg_profile *profile, cg_span text);
 
-/* Each of these finds what is described, adding it if it is new, in expected constant time. */
+/* Each of these returns the id of what its arguments describe, and adds that if it is new. Expected
+ * time O(1). */
 cg_id cg_profile_metric(cg_profile *profile, cg_span name, cg_span unit);
 cg_id cg_profile_master(cg_profile *profile, const cg_function *function);
-/* The texts are copied. CG_NONE for a context that says nothing. */
+/* The texts are copied. Returns CG_NONE if all the arguments are empty. */
 cg_id cg_profile_context(cg_profile *profile, cg_span words, cg_span file, uint32_t line);
 /* A frame in the stacks family; `parent` is CG_NONE for the outermost. */
 cg_id cg_profile_frame(cg_profile *profile, cg_id parent, cg_id master, cg_id context,
@@ -275,10 +279,12 @@ cg_id cg_profile_attribute(cg_profile *profile, const char *key);
 cg_summary *cg_profile_summary(cg_profile *profile, const cg_summary_layout *layout);
 void cg_profile_caveat(cg_profile *profile, const char *sentence);
 
-/* Takes in what a description says beyond the identity: the found file, the line, the library. */
+/* Updates the fields of a master that are not part of its identity: the found file, the line and
+ * `library`. */
 void cg_profile_amend_master(cg_profile *profile, cg_id master, const cg_function *function);
 
-/* Adds the like of another profile's master, even if one of that identity is there. */
+/* Adds a master equal to one of another profile, even if this profile has one with that identity.
+ */
 cg_id cg_profile_append_master(cg_profile *profile, const cg_master *master);
 
 static inline cg_context cg_context_of(const cg_profile *profile, const cg_copy *copy)
@@ -326,7 +332,8 @@ void cg_profile_set_master_attribute(cg_profile *profile, cg_id attribute, cg_id
                                      cg_span value);
 void cg_profile_set_copy_attribute(cg_profile *profile, cg_id attribute, cg_id copy, cg_span value);
 
-/* For parts that become one: keeps the bytewise smaller value, so that order does not matter. */
+/* For merging copies or masters: keeps the value that is first in byte order, so that the order of
+ * merging does not matter. */
 void cg_profile_offer_value(const cg_profile *profile, cg_id_list *values, cg_id at, cg_id value);
 
 /* The copy's own value, else its master's, as an id in `texts`; CG_NONE if neither has one. */

@@ -1,4 +1,5 @@
-/* cg/profile/recursion.h: which functions recurse, and which arcs' costs that spoils. */
+/* cg/profile/recursion.h: which functions are recursive, and which arcs count some cost twice as a
+ * result. */
 #ifndef CG_RECURSION_H
 #define CG_RECURSION_H
 

@@ -1,8 +1,8 @@
 #include "cg/profile/remap.h"
 
-static uint8_t fate_of(const cg_remap *map, cg_id copy)
+static uint8_t action_of(const cg_remap *map, cg_id copy)
 {
-    return map->plan.fates ? map->plan.fates[copy] : 0;
+    return map->plan.actions ? map->plan.actions[copy] : 0;
 }
 
 static cg_id new_id(const cg_id *new_ids, cg_id id)
@@ -23,7 +23,8 @@ static cg_id *place_contexts(const cg_remap *map)
     return contexts;
 }
 
-/* Moves a line of the source's master as the plan says. False if that has nothing to say of it. */
+/* Shifts a line of one of the source's masters as the plan says. Returns false if the plan has no
+ * shift for that line. */
 static bool shift_line(const cg_remap *map, cg_id master, const char **file, uint32_t *line)
 {
     if (!map->plan.line_shifts || !*line ||
@@ -49,17 +50,19 @@ static void place_copies(cg_remap *map)
 {
     const cg_profile *source = map->source;
     cg_id *contexts = place_contexts(map);
-    /* What a folded frame inlined was still called, if that frame was. */
+    /* If a function was called and is now folded away, the code that it inlined becomes a call from
+     * its parent. */
     bool *is_folded_call = CG_NEW(bool, source->copies.count);
     for (cg_id id = 0; id < source->copies.count; id++) {
         cg_copy copy = source->copies.items[id];
-        if (fate_of(map, id) & CG_FATE_DROPPED)
+        if (action_of(map, id) & CG_REMAP_DROP)
             continue;
         if (copy.parent != CG_NONE && is_folded_call[copy.parent])
             copy.kind = CG_EDGE_CALL;
         copy.parent = map->plan.without_parents ? CG_NONE : new_id(map->copy, copy.parent);
-        if (fate_of(map, id) & CG_FATE_FOLDED) {
-            is_folded_call[id] = copy.kind == CG_EDGE_CALL && !(fate_of(map, id) & CG_FATE_PIECE);
+        if (action_of(map, id) & CG_REMAP_FOLD) {
+            is_folded_call[id] =
+                copy.kind == CG_EDGE_CALL && !(action_of(map, id) & CG_REMAP_NOT_A_CALL);
             map->copy[id] = copy.parent;
             continue;
         }
@@ -118,21 +121,21 @@ void cg_remap_free(cg_remap *map)
 typedef struct {
     const cg_id *new_ids;
     size_t count;
-    const uint8_t *fates; /* may be NULL */
-    uint8_t left_behind;  /* the fates whose cells go nowhere */
+    const uint8_t *actions; /* may be NULL */
+    uint8_t skipped;        /* cells of copies with one of these actions are not copied */
     cg_cost factor;
-} route;
+} column_mapping;
 
-static bool carry(cg_column *sum, const cg_column *source, route way)
+static bool add_column(cg_column *sum, const cg_column *source, column_mapping mapping)
 {
     bool fits = true;
-    for (cg_id id = 0; (source->values || source->marks) && id < way.count; id++) {
-        cg_id at = new_id(way.new_ids, id);
-        if (at == CG_NONE || (way.fates && way.fates[id] & way.left_behind))
+    for (cg_id id = 0; (source->values || source->marks) && id < mapping.count; id++) {
+        cg_id at = new_id(mapping.new_ids, id);
+        if (at == CG_NONE || (mapping.actions && mapping.actions[id] & mapping.skipped))
             continue;
         cg_column_mark(sum, at, cg_column_marks(source, id));
         if (source->values)
-            fits &= cg_column_add_product(sum, at, cg_column_value(source, id), way.factor);
+            fits &= cg_column_add_product(sum, at, cg_column_value(source, id), mapping.factor);
     }
     return fits;
 }
@@ -149,31 +152,34 @@ bool cg_remap_metric(const cg_remap *map, cg_metric *sum, const cg_metric *metri
         return false;
     const cg_profile *source = map->source;
     cg_cost factor = sum->fractional && !metric->fractional ? CG_BILLION : 1;
-    route copies = {map->copy, source->copies.count, map->plan.fates, CG_FATE_COSTLESS, factor};
-    route masters = {map->plan.masters, source->masters.count, .factor = factor};
+    column_mapping copies = {map->copy, source->copies.count, map->plan.actions,
+                             CG_REMAP_NO_SELF_COST, factor};
+    column_mapping masters = {map->plan.masters, source->masters.count, .factor = factor};
     return add_total(&sum->total, metric->total, factor) &&
            add_total(&sum->gc_total, metric->gc_total, factor) &&
-           carry(&sum->self, &metric->self, copies) && carry(&sum->stack, &metric->stack, copies) &&
-           carry(&sum->gc, &metric->gc, copies) &&
-           carry(&sum->master_self, &metric->master_self, masters) &&
-           carry(&sum->master_stack, &metric->master_stack, masters) &&
-           carry(&sum->master_gc, &metric->master_gc, masters) &&
-           carry(&sum->arc, &metric->arc,
-                 (route){map->arc, source->arcs.count, .factor = factor}) &&
-           carry(&sum->site, &metric->site,
-                 (route){map->site, source->sites.count, .factor = factor});
+           add_column(&sum->self, &metric->self, copies) &&
+           add_column(&sum->stack, &metric->stack, copies) &&
+           add_column(&sum->gc, &metric->gc, copies) &&
+           add_column(&sum->master_self, &metric->master_self, masters) &&
+           add_column(&sum->master_stack, &metric->master_stack, masters) &&
+           add_column(&sum->master_gc, &metric->master_gc, masters) &&
+           add_column(&sum->arc, &metric->arc,
+                      (column_mapping){map->arc, source->arcs.count, .factor = factor}) &&
+           add_column(&sum->site, &metric->site,
+                      (column_mapping){map->site, source->sites.count, .factor = factor});
 }
 
-static bool carry_calls(const cg_remap *map)
+static bool add_calls(const cg_remap *map)
 {
     const cg_profile *source = map->source;
     cg_profile *target = map->target;
-    bool fits = carry(&target->copy_calls, &source->copy_calls,
-                      (route){map->copy, source->copies.count, map->plan.fates, CG_FATE_FOLDED, 1});
-    fits &= carry(&target->arc_calls, &source->arc_calls,
-                  (route){map->arc, source->arcs.count, .factor = 1});
-    fits &= carry(&target->site_calls, &source->site_calls,
-                  (route){map->site, source->sites.count, .factor = 1});
+    bool fits = add_column(
+        &target->copy_calls, &source->copy_calls,
+        (column_mapping){map->copy, source->copies.count, map->plan.actions, CG_REMAP_FOLD, 1});
+    fits &= add_column(&target->arc_calls, &source->arc_calls,
+                       (column_mapping){map->arc, source->arcs.count, .factor = 1});
+    fits &= add_column(&target->site_calls, &source->site_calls,
+                       (column_mapping){map->site, source->sites.count, .factor = 1});
     return fits;
 }
 
@@ -197,7 +203,7 @@ void cg_remap_attributes(const cg_remap *map, cg_side_set sides, cg_id first_cop
         }
         for (cg_id id = 0; id < values->of_copy.count; id++) {
             cg_id copy = map->copy[id];
-            if (copy != CG_NONE && copy >= first_copy && !(fate_of(map, id) & CG_FATE_FOLDED))
+            if (copy != CG_NONE && copy >= first_copy && !(action_of(map, id) & CG_REMAP_FOLD))
                 offer_value(map, &sum->of_copy, copy, values->of_copy.items[id]);
         }
     }
@@ -207,7 +213,7 @@ bool cg_remap_all(const cg_remap *map)
 {
     const cg_profile *source = map->source;
     cg_profile *target = map->target;
-    bool fits = carry_calls(map);
+    bool fits = add_calls(map);
     for (size_t i = 0; i < target->metrics.count; i++) {
         cg_metric *sum = &target->metrics.items[i];
         cg_id metric = cg_profile_find_metric(source, sum->name);

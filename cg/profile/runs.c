@@ -14,37 +14,37 @@ void cg_runs_free(cg_runs *runs)
         cg_profile_free(runs->each.items[i].profile);
         free(runs->each.items[i].functions);
         free(runs->each.items[i].line_shifts);
-        cg_shelf_free(&runs->shelves.items[i]);
+        cg_spill_free(&runs->spills.items[i]);
     }
     free(runs->each.items);
-    free(runs->shelves.items);
+    free(runs->spills.items);
     cg_profile_free(runs->sum);
     cg_metric_free(&runs->base);
 }
 
-static void shelve_if_crowded(cg_runs *runs, size_t run)
+static void spill_if_over_limit(cg_runs *runs, size_t run)
 {
     cg_profile *profile = runs->each.items[run].profile;
-    runs->bytes_in_memory += cg_shelf_bulk_bytes(profile);
+    runs->bytes_in_memory += cg_spill_bytes(profile);
     if (runs->bytes_in_memory > MOST_BYTES_IN_MEMORY)
-        cg_shelf_store(&runs->shelves.items[run], profile, runs->host);
+        cg_spill_store(&runs->spills.items[run], profile, runs->host);
 }
 
-static cg_profile *take(cg_runs *runs, size_t run)
+static cg_profile *load_run(cg_runs *runs, size_t run)
 {
-    cg_shelf_take(&runs->shelves.items[run], runs->each.items[run].profile, runs->host);
+    cg_spill_load(&runs->spills.items[run], runs->each.items[run].profile, runs->host);
     return runs->each.items[run].profile;
 }
 
-static void put_back(cg_runs *runs, size_t run)
+static void unload_run(cg_runs *runs, size_t run)
 {
-    cg_shelf_put_back(&runs->shelves.items[run], runs->each.items[run].profile);
+    cg_spill_unload(&runs->spills.items[run], runs->each.items[run].profile);
 }
 
-/* Takes the run, and places it in the sum; once it is there, that only looks it up. */
-static cg_remap take_and_place(cg_runs *runs, size_t run)
+/* Loads the run and maps its copies to those of the sum, adding any that the sum lacks. */
+static cg_remap load_and_map(cg_runs *runs, size_t run)
 {
-    return cg_remap_new(runs->sum, take(runs, run),
+    return cg_remap_new(runs->sum, load_run(runs, run),
                         (cg_remap_plan){.masters = runs->each.items[run].functions,
                                         .line_shifts = runs->each.items[run].line_shifts});
 }
@@ -53,8 +53,8 @@ void cg_runs_add(cg_runs *runs, cg_profile *profile, cg_side side)
 {
     cg_profile_infer_sample_size(profile);
     CG_PUSH(runs->each, (cg_run){.profile = profile, .side = side});
-    CG_PUSH(runs->shelves, (cg_shelf){0});
-    shelve_if_crowded(runs, runs->each.count - 1);
+    CG_PUSH(runs->spills, (cg_spill){0});
+    spill_if_over_limit(runs, runs->each.count - 1);
 }
 
 static const cg_profile *first_of(const cg_runs *runs, cg_side side)
@@ -89,17 +89,18 @@ static bool add_side(cg_runs *runs, cg_side side)
     for (size_t i = 0; i < runs->each.count; i++) {
         if (runs->each.items[i].side != side)
             continue;
-        cg_remap map = take_and_place(runs, i);
+        cg_remap map = load_and_map(runs, i);
         fits &= side == CG_SIDE_NEW ? add_new_run(&map) : add_base_run(runs, &map, earlier_copies);
         for (size_t arc = 0; arc < map.source->arcs.count; arc++)
             runs->sum->arcs.items[map.arc[arc]].sides |= cg_side_set_of(side);
         cg_remap_free(&map);
-        put_back(runs, i);
+        unload_run(runs, i);
     }
     return fits;
 }
 
-/* The sum must hold the new runs alone. */
+/* Finds how far each function of the base has moved in its file. At this point the sum must hold
+ * only the new runs. */
 static void follow_moved_functions(cg_runs *runs)
 {
     cg_numbering lines = cg_lines_that_ran(runs->sum);
@@ -107,8 +108,9 @@ static void follow_moved_functions(cg_runs *runs)
         cg_run *run = &runs->each.items[i];
         if (run->side != CG_SIDE_BASE)
             continue;
-        run->line_shifts = cg_find_line_shifts(take(runs, i), run->functions, runs->sum, &lines);
-        put_back(runs, i);
+        run->line_shifts =
+            cg_find_line_shifts(load_run(runs, i), run->functions, runs->sum, &lines);
+        unload_run(runs, i);
     }
     cg_numbering_free(&lines);
 }
@@ -136,7 +138,7 @@ bool cg_runs_unite(cg_runs *runs, cg_error *err)
     return (fits && add_side(runs, CG_SIDE_BASE)) || cg_fail(err, NULL, 0, CG_COST_OVERFLOW);
 }
 
-/* The same set by the copies of the run. The caller frees it. */
+/* Translates a set of the sum's copies into a set of the run's copies. The caller frees it. */
 static bool *in_run(const cg_remap *map, const bool *set)
 {
     bool *own = set ? CG_NEW(bool, map->source->copies.count) : NULL;
@@ -147,18 +149,19 @@ static bool *in_run(const cg_remap *map, const bool *set)
 
 static void shape_run(cg_runs *runs, size_t run, const cg_shaping *shaping)
 {
-    cg_remap map = take_and_place(runs, run);
+    cg_remap map = load_and_map(runs, run);
     cg_profile *profile = runs->each.items[run].profile;
     bool *sets[] = {in_run(&map, shaping->focus), in_run(&map, shaping->ignore),
                     in_run(&map, shaping->fold)};
     cg_remap_free(&map);
     cg_shape(profile,
              &(cg_shaping){sets[0], sets[1], sets[2], shaping->relative, shaping->by_line});
-    /* Even where this run has nothing to fold, since the runs must share one rule. */
+    /* Do this even if this run has nothing to fold, because all runs must have the same rule for
+     * stack costs. */
     if (profile->family == CG_FAMILY_ARCS)
         cg_record_stack_costs(profile);
-    cg_shelf_free(&runs->shelves.items[run]);
-    shelve_if_crowded(runs, run);
+    cg_spill_free(&runs->spills.items[run]);
+    spill_if_over_limit(runs, run);
     cg_free_all((void *const *)sets, CG_COUNT(sets));
 }
 
@@ -172,7 +175,7 @@ void cg_runs_shape(cg_runs *runs, const cg_shaping *shaping)
         shape_run(runs, i, shaping);
     cg_profile_replace(runs->sum, cg_profile_new_with_masters(runs->sum));
     runs->sum->stack_rule = first_of(runs, CG_SIDE_NEW)->stack_rule;
-    runs->sum->filtered = false; /* the runs will say */
+    runs->sum->filtered = false; /* adding the runs sets it again */
     cg_metric_free(&runs->base);
     runs->base = (cg_metric){0};
     runs->base_count = 0;
@@ -182,7 +185,7 @@ void cg_runs_shape(cg_runs *runs, const cg_shaping *shaping)
 
 cg_costs *cg_runs_measure(cg_runs *runs, size_t run, const cg_classes *classes, cg_id metric)
 {
-    cg_remap map = take_and_place(runs, run);
+    cg_remap map = load_and_map(runs, run);
     const cg_profile *profile = map.source;
     for (size_t copy = 0; copy < profile->copies.count; copy++)
         map.copy[copy] = classes->of[map.copy[copy]];
@@ -193,7 +196,7 @@ cg_costs *cg_runs_measure(cg_runs *runs, size_t run, const cg_classes *classes, 
     cg_costs *costs = cg_figures_of_classes(&own, &profile->metrics.items[metric]);
     cg_tree_free(own.tree);
     cg_remap_free(&map);
-    put_back(runs, run);
+    unload_run(runs, run);
     return costs;
 }
 
@@ -202,8 +205,8 @@ cg_profile *cg_runs_merge_new(cg_runs *runs)
     cg_profile *merged = cg_profile_new_like(first_of(runs, CG_SIDE_NEW));
     for (size_t i = 0; i < runs->each.count; i++) {
         if (runs->each.items[i].side == CG_SIDE_NEW) {
-            cg_profile_merge(merged, take(runs, i));
-            put_back(runs, i);
+            cg_profile_merge(merged, load_run(runs, i));
+            unload_run(runs, i);
         }
     }
     return merged;

@@ -1,24 +1,24 @@
-/* cg/profile/runs.h: a comparison's two sets of runs, and their sum.
+/* cg/profile/runs.h: the two sets of runs in a comparison, and their sum.
  *
- * Each run stays a profile of its own, so that its figures can be told from the others'. Only the
- * first few megabytes of them stay in memory, so memory follows functions times runs. */
+ * Each run stays a profile of its own, so that the test for noise can see how runs differ. Beyond
+ * the first few megabytes, runs are spilled to disk and only their functions stay in memory. */
 #ifndef CG_RUNS_H
 #define CG_RUNS_H
 
 #include "cg/profile/figures.h"
 #include "cg/profile/pairing/pairing.h"
 #include "cg/profile/shape.h"
-#include "cg/profile/shelf.h"
+#include "cg/profile/spill.h"
 
 /* Start from {.host = ...}; release with cg_runs_free. */
 typedef struct {
     const cg_host *host;
-    CG_ARRAY(cg_run) each;      /* of a profile only the masters and the description may be read */
-    CG_ARRAY(cg_shelf) shelves; /* beside `each` */
+    CG_ARRAY(cg_run) each;     /* may be spilled, so read only masters and descriptions */
+    CG_ARRAY(cg_spill) spills; /* by run */
     size_t bytes_in_memory;
 
-    /* Once they are united. The sum has the functions, copies and arcs of both sides, and the costs
-     * of the new one. */
+    /* The remaining fields are set by cg_runs_unite. The sum has the functions, copies and arcs of
+     * both sides, but only the costs of the new side. */
     cg_profile *sum;
     cg_metric base;    /* the base's costs in the default metric, by the ids of the sum */
     size_t base_count; /* of runs; an exported file may hold several */
@@ -33,7 +33,8 @@ void cg_runs_add(cg_runs *runs, cg_profile *profile, cg_side side);
  * compared. */
 bool cg_runs_unite(cg_runs *runs, cg_error *err);
 
-/* Shapes every run, by sets of the sum's copies, and adds them up again in the same `sum`. */
+/* Applies -focus, -ignore and -fold to every run, and adds the runs up again in the same `sum`. The
+ * sets in `shaping` are of the copies of the sum. */
 void cg_runs_shape(cg_runs *runs, const cg_shaping *shaping);
 
 /* One run's figures, in one of its own metrics, by classes of the sum's copies. O(the run's size +

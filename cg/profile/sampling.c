@@ -5,9 +5,9 @@
 #include "cg/profile/same_stacks.h"
 
 enum {
-    TELLING_STACKS = 20,  /* fewer weights may share a pattern by chance */
+    FEWEST_STACKS = 20,   /* fewer weights may share a pattern by chance */
     LEAST_PERIOD = 10000, /* in ns or cycles: no profiler samples faster */
-    FEWEST_SAMPLES = 100  /* that a file of few stacks is taken to hold */
+    FEWEST_SAMPLES = 100  /* assumed for a file that has few stacks */
 };
 
 bool cg_metric_is_measured(const cg_metric *metric)
@@ -35,8 +35,9 @@ static int compare_costs(const void *a, const void *b)
     return CG_COMPARE(*(const cg_cost *)a, *(const cg_cost *)b);
 }
 
-/* In a real profile many stacks are seen only once. So a fixed period divides all the weights, and
- * one that varies is where the lightest of them crowd. 0 if they look like counts. */
+/* Guesses the sampling period from the sorted weights of the stacks. A fixed period divides all the
+ * weights. If the period varies, the lightest weights cluster around it, because many stacks are
+ * sampled only once. Returns 0 if the weights look like counts of samples. */
 static cg_cost period_of(const cg_cost *rising, size_t count, cg_cost total)
 {
     cg_cost divisor = 0, light = rising[count / 4];
@@ -44,7 +45,7 @@ static cg_cost period_of(const cg_cost *rising, size_t count, cg_cost total)
         divisor = greatest_common_divisor(rising[i], divisor);
     bool is_fixed = divisor > 1 && divisor >= rising[0] / 100;
     cg_cost period = is_fixed ? divisor : light;
-    if (count < TELLING_STACKS || rising[count - 1] / 3 < period)
+    if (count < FEWEST_STACKS || rising[count - 1] / 3 < period)
         return period >= LEAST_PERIOD ? CG_MIN(period, total / FEWEST_SAMPLES) : 0;
     bool is_crowded = light >= 50 && light / 3 <= rising[count / 10] / 2;
     return is_fixed || is_crowded || light >= LEAST_PERIOD ? period : 0;

@@ -7,8 +7,9 @@
 /* Whether a second run would give other figures; see cg_noise_kind. */
 bool cg_metric_is_measured(const cg_metric *metric);
 
-/* Folded stacks do not say whether a weight counts samples or adds up their periods. Sets the
- * default metric's `sample_size` if it passes for a count, and its weights look like periods. */
+/* Folded stacks do not say whether a weight is a count of samples or the sum of their periods. If
+ * the default metric claims to be a count but its weights look like periods, this sets its
+ * `sample_size`. */
 void cg_profile_infer_sample_size(cg_profile *profile);
 
 #endif

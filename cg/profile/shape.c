@@ -38,7 +38,7 @@ static uint8_t *judge_frames(const cg_profile *profile, const cg_shaping *shapin
         state[id] |= shaping->ignore && shaping->ignore[id] ? IGNORED : 0;
     }
     for (cg_id id = (cg_id)profile->copies.count; id-- > 0;) {
-        /* A leaf ended a sample even if that weighed nothing. */
+        /* A leaf was the end of a sample, even if the sample had no cost. */
         if (keeps_own_samples(state[id]) &&
             (!(state[id] & HAS_CHILD) || has_self_cost(profile, id)))
             state[id] |= SURVIVES;
@@ -56,7 +56,8 @@ static cg_cost listed_cost(const cg_profile *profile, size_t metric)
     return sum;
 }
 
-/* Samples without a stack hold nothing to ignore, so they outlast -ignore, but no other filter. */
+/* For -relative. Samples without a stack cannot match -ignore, so they stay in the total; -focus
+ * and -time remove them. */
 static void shrink_totals(cg_profile *shaped, const cg_profile *whole, const cg_shaping *shaping)
 {
     for (size_t i = 0; i < shaped->metrics.count; i++) {
@@ -70,21 +71,21 @@ static void shrink_totals(cg_profile *shaped, const cg_profile *whole, const cg_
 static void shape_stacks(cg_profile *profile, const cg_shaping *shaping)
 {
     uint8_t *states = judge_frames(profile, shaping),
-            *fates = CG_NEW(uint8_t, profile->copies.count);
+            *actions = CG_NEW(uint8_t, profile->copies.count);
     for (cg_id id = 0; id < profile->copies.count; id++) {
         if (!(states[id] & SURVIVES))
-            fates[id] |= CG_FATE_DROPPED;
+            actions[id] |= CG_REMAP_DROP;
         if (!keeps_own_samples(states[id]))
-            fates[id] |= CG_FATE_COSTLESS;
+            actions[id] |= CG_REMAP_NO_SELF_COST;
         if (shaping->fold && shaping->fold[id] && profile->copies.items[id].parent != CG_NONE)
-            fates[id] |= CG_FATE_FOLDED;
+            actions[id] |= CG_REMAP_FOLD;
     }
-    cg_profile *shaped = cg_remapped(profile, (cg_remap_plan){.fates = fates});
+    cg_profile *shaped = cg_remapped(profile, (cg_remap_plan){.actions = actions});
     shaped->filtered |= shaping->focus || shaping->ignore;
     if (shaping->relative)
         shrink_totals(shaped, profile, shaping);
     cg_profile_replace(profile, shaped);
-    free(fates);
+    free(actions);
     free(states);
 }
 

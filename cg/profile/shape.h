@@ -1,5 +1,6 @@
-/* cg/profile/shape.h: -focus, -ignore and -fold, which change a profile's numbers. Totals stay, so
- * that percentages remain shares of the whole run, unless the shaping is relative. */
+/* cg/profile/shape.h: shaping, which means applying -focus, -ignore and -fold. These change a
+ * profile's figures. Totals stay the same, so that percentages remain shares of the whole run,
+ * unless -relative is given. */
 #ifndef CG_SHAPE_H
 #define CG_SHAPE_H
 
@@ -10,7 +11,7 @@ typedef struct {
     const bool *focus;  /* keep only the samples whose stack holds one of these */
     const bool *ignore; /* drop the samples whose stack holds one of these */
     const bool *fold;   /* take these out of every stack, except as its outermost frame */
-    bool relative;      /* totals become what is left, here or by a span of time */
+    bool relative;      /* totals become what these filters, or -time, have left */
     bool by_line;       /* arcs: last of all, each line becomes a copy (cg/profile/line_copies.h) */
 } cg_shaping;
 

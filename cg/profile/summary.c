@@ -43,7 +43,8 @@ bool cg_summary_add(cg_summary *summary, cg_id row, size_t column, cg_cost value
     return true;
 }
 
-/* The sum that a mean stands for. Rounded means would make it depend on the order of merging. */
+/* The exact sum behind a mean. Merging rounded means would give a result that depends on the order
+ * of the inputs. */
 static long double sum_behind(const cg_summary *summary, cg_id row, size_t column)
 {
     size_t at = row * summary->column_count + column;

@@ -5,7 +5,7 @@
 #include "cg/base/cost.h"
 #include "cg/base/pool.h"
 
-/* How a cell takes in a further value, from the same input or a merged one. */
+/* How a cell combines its value with a further one, from the same input or a merged one. */
 typedef enum {
     CG_CELL_SUM,
     CG_CELL_MIN,
@@ -42,7 +42,7 @@ typedef struct {
     size_t column_count;
     cg_pool keys;               /* a key's id is its row */
     CG_ARRAY(cg_figure) cells;  /* row by row; unknown until a value is added */
-    CG_ARRAY(long double) sums; /* beside the cells that are merged means; may stop short */
+    CG_ARRAY(long double) sums; /* by cell, for merged means; may be shorter than `cells` */
 } cg_summary;
 
 cg_summary *cg_summary_new(const cg_summary_layout *layout);

@@ -1,9 +1,11 @@
 #include "cg/profile/tree.h"
 
-/* Many readers make their copies depth first, and then positions are ids. False for other trees.
+/* Many readers create their copies in depth-first order, and then positions are simply ids. Returns
+ * false if this tree is not in that order.
  *
- * A subtree spans at least as many ids as it has copies, and all subtrees together have as many as
- * the depths add up to. So equal sums mean that no subtree has a stranger among its ids. */
+ * The ids of a subtree span at least as many values as it has copies, and the sizes of all subtrees
+ * add up to the sum of all depths. So if the spans add up to that sum too, every subtree is a
+ * contiguous range of ids. */
 static bool keep_order(cg_tree *tree, const cg_copy *copies)
 {
     cg_id *ends = tree->end;
@@ -24,8 +26,8 @@ static bool keep_order(cg_tree *tree, const cg_copy *copies)
     return spans == depths;
 }
 
-/* Parents have smaller ids, so one pass up counts descendants and one pass down places them. In
- * the second, a copy's count gives way to the position of its next child. */
+/* Parents have smaller ids, so one backward pass counts descendants and one forward pass assigns
+ * positions. During the second, `work` of a placed copy holds the position for its next child. */
 static void find_order(cg_tree *tree, const cg_copy *copies)
 {
     cg_id *work = CG_NEW(cg_id, tree->count), *ends = tree->end, next_root = 0;

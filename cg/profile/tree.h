@@ -29,7 +29,8 @@ static inline cg_id cg_tree_copy(const cg_tree *tree, cg_id position)
  * come in rising order, and *open_end start at 0. */
 static inline bool cg_tree_enter(const cg_tree *tree, cg_id position, cg_id *open_end)
 {
-    /* Without a branch, which recursion makes unpredictable: an inner subtree ends no later. */
+    /* This avoids a branch, which recursion would make unpredictable. It works because an inner
+     * subtree never ends after the outer one. */
     cg_id end = tree->end[position], before = *open_end;
     *open_end = CG_MAX(before, end);
     return position >= before;

@@ -56,17 +56,17 @@ void cg_perf_restore_modules(cg_profile *profile)
     /* If such a function is called by the one that it merges into, it is a piece such as f.part.0
      * under f, and not a recursive call. */
     const cg_copy *copies = profile->copies.items;
-    uint8_t *fates = CG_NEW(uint8_t, profile->copies.count);
+    uint8_t *actions = CG_NEW(uint8_t, profile->copies.count);
     for (cg_id id = 0; id < profile->copies.count; id++) {
         if (copies[id].parent != CG_NONE &&
             merged_into[copies[id].master] == copies[copies[id].parent].master)
-            fates[id] = CG_FATE_FOLDED | CG_FATE_PIECE;
+            actions[id] = CG_REMAP_FOLD | CG_REMAP_NOT_A_CALL;
     }
-    cg_remap_into(rebuilt, profile, (cg_remap_plan){.masters = masters, .fates = fates});
+    cg_remap_into(rebuilt, profile, (cg_remap_plan){.masters = masters, .actions = actions});
     cg_profile_replace(profile, rebuilt);
     free(merged_into);
     free(masters);
-    free(fates);
+    free(actions);
 }
 
 static bool is_unqualified(const cg_master *master)

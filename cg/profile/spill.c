@@ -1,4 +1,4 @@
-#include "cg/profile/shelf.h"
+#include "cg/profile/spill.h"
 
 typedef struct {
     void *pointer; /* the address of the field that points to it, whatever its type */
@@ -15,7 +15,7 @@ static void add_column(arrays *list, cg_column *column)
     ADD_ARRAY(list, column->marks, column->mark_count);
 }
 
-static arrays bulk_of(cg_profile *profile)
+static arrays large_arrays_of(cg_profile *profile)
 {
     arrays list = {0};
     ADD_ARRAY(&list, profile->copies.items, profile->copies.count);
@@ -48,9 +48,9 @@ static void replace_items(array one, void *items)
     memcpy(one.pointer, &items, sizeof items);
 }
 
-size_t cg_shelf_bulk_bytes(cg_profile *profile)
+size_t cg_spill_bytes(cg_profile *profile)
 {
-    arrays list = bulk_of(profile);
+    arrays list = large_arrays_of(profile);
     size_t bytes = 0;
     for (size_t i = 0; i < list.count; i++)
         bytes += list.items[i].bytes;
@@ -58,14 +58,14 @@ size_t cg_shelf_bulk_bytes(cg_profile *profile)
     return bytes;
 }
 
-void cg_shelf_store(cg_shelf *shelf, cg_profile *profile, const cg_host *host)
+void cg_spill_store(cg_spill *spill, cg_profile *profile, const cg_host *host)
 {
-    arrays list = bulk_of(profile);
-    CG_RESERVE(shelf->places, list.count);
-    shelf->is_stored = true;
-    for (size_t i = 0; shelf->is_stored && i < list.count; i++)
-        shelf->is_stored = host->store((cg_span){items_of(list.items[i]), list.items[i].bytes},
-                                       &shelf->places.items[i]);
+    arrays list = large_arrays_of(profile);
+    CG_RESERVE(spill->offsets, list.count);
+    spill->is_stored = true;
+    for (size_t i = 0; spill->is_stored && i < list.count; i++)
+        spill->is_stored = host->store((cg_span){items_of(list.items[i]), list.items[i].bytes},
+                                       &spill->offsets.items[i]);
     free(list.items);
     cg_index *indexes[] = {&profile->master_index, &profile->copy_index, &profile->arc_index,
                            &profile->site_index, &profile->texts.index};
@@ -73,32 +73,32 @@ void cg_shelf_store(cg_shelf *shelf, cg_profile *profile, const cg_host *host)
         free(indexes[i]->slots);
         *indexes[i] = (cg_index){0};
     }
-    cg_shelf_put_back(shelf, profile);
+    cg_spill_unload(spill, profile);
 }
 
-void cg_shelf_take(const cg_shelf *shelf, cg_profile *profile, const cg_host *host)
+void cg_spill_load(const cg_spill *spill, cg_profile *profile, const cg_host *host)
 {
-    arrays list = shelf->is_stored ? bulk_of(profile) : (arrays){0};
+    arrays list = spill->is_stored ? large_arrays_of(profile) : (arrays){0};
     for (size_t i = 0; i < list.count; i++) {
         if (!list.items[i].bytes)
             continue;
         replace_items(list.items[i], cg_resize(NULL, list.items[i].bytes, 1));
-        if (!host->fetch(shelf->places.items[i], items_of(list.items[i]), list.items[i].bytes))
+        if (!host->fetch(spill->offsets.items[i], items_of(list.items[i]), list.items[i].bytes))
             cg_memory_exhausted();
     }
     free(list.items);
 }
 
-void cg_shelf_put_back(const cg_shelf *shelf, cg_profile *profile)
+void cg_spill_unload(const cg_spill *spill, cg_profile *profile)
 {
-    arrays list = shelf->is_stored ? bulk_of(profile) : (arrays){0};
+    arrays list = spill->is_stored ? large_arrays_of(profile) : (arrays){0};
     for (size_t i = 0; i < list.count; i++)
         replace_items(list.items[i], NULL);
     free(list.items);
 }
 
-void cg_shelf_free(cg_shelf *shelf)
+void cg_spill_free(cg_spill *spill)
 {
-    free(shelf->places.items);
-    *shelf = (cg_shelf){0};
+    free(spill->offsets.items);
+    *spill = (cg_spill){0};
 }

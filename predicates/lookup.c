@@ -1,7 +1,7 @@
 #include "predicates/lookup.h"
 
-#include "cg/base/abridge.h"
 #include "cg/graph/short_names.h"
+#include "cg/names/abridge.h"
 
 #define ELLIPSIS "\xe2\x80\xa6"
 

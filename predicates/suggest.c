@@ -1,8 +1,8 @@
 /* What a name or pattern that matches nothing may have been meant to be. */
 #include "predicates/lookup.h"
 
-#include "cg/base/name.h"
 #include "cg/base/text.h"
+#include "cg/names/parts.h"
 
 /* A longer name could not be quoted whole, so it would be no use as a hint. */
 enum { LONGEST_HINT = 300 };

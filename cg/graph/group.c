@@ -3,8 +3,8 @@
 
 #include <inttypes.h>
 
-#include "cg/base/name.h"
 #include "cg/base/text.h"
+#include "cg/names/parts.h"
 #include "cg/profile/line_table.h"
 
 static void add_file(cg_buffer *value, const cg_master *master)

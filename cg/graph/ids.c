@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 
-#include "cg/base/name.h"
 #include "cg/base/text.h"
 #include "cg/graph/landmarks.h"
 #include "cg/names/namesakes.h"
+#include "cg/names/parts.h"
 #include "cg/profile/master.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "cg/graph/program_name.h"
 
-#include "cg/base/name.h"
+#include "cg/names/parts.h"
 
 /* The node's file or module, or NULL. Placeholders such as "<string>" and "[vdso]" do not count. */
 static const char *place_of(const cg_node *node)

@@ -1,8 +1,8 @@
 #include "cg/graph/short_names.h"
 
-#include "cg/base/abridge.h"
-#include "cg/base/name.h"
+#include "cg/names/abridge.h"
 #include "cg/names/namesakes.h"
+#include "cg/names/parts.h"
 
 #define ELLIPSIS "\xe2\x80\xa6"
 

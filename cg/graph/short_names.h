@@ -1,6 +1,6 @@
 /* cg/graph/short_names.h: the nodes' names for a line of text: short, and still distinct.
  *
- * A name that is too long is abridged as in pictures (cg/base/abridge.h). Names that then look
+ * A name that is too long is abridged as in pictures (cg/names/abridge.h). Names that then look
  * alike get the first words in which they differ, as in "push_back (…Token…)", and as a last resort
  * a number. They do not depend on what is selected. */
 #ifndef CG_SHORT_NAMES_H

@@ -1,6 +1,6 @@
 #include "cg/names/kind.h"
 
-#include "cg/base/name.h"
+#include "cg/names/parts.h"
 
 bool cg_name_is_unknown(const char *name)
 {

@@ -166,15 +166,3 @@ void cg_components_free(cg_components *components)
     free(components->is_cycle);
     *components = (cg_components){0};
 }
-
-bool *cg_components_entered(const cg_components *components, const cg_links *links)
-{
-    bool *entered = CG_NEW(bool, components->count);
-    for (cg_id vertex = 0; vertex < links->count; vertex++) {
-        for (cg_id link = links->first[vertex]; link < links->first[vertex + 1]; link++) {
-            cg_id target = components->of[links->target[link]];
-            entered[target] |= target != components->of[vertex];
-        }
-    }
-    return entered;
-}

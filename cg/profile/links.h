@@ -40,7 +40,4 @@ typedef struct {
 cg_components cg_components_of(const cg_links *links);
 void cg_components_free(cg_components *components);
 
-/* By component: whether a link from another leads into it. The caller frees the array. */
-bool *cg_components_entered(const cg_components *components, const cg_links *links);
-
 #endif

@@ -1,7 +1,7 @@
 #include "cg/profile/master.h"
 
-#include "cg/base/name.h"
 #include "cg/base/text.h"
+#include "cg/names/parts.h"
 
 /* As mlprof does it: the last piece between dots that is not empty, wherever the dots are. */
 static cg_span last_dotted_piece(cg_span name)

@@ -4,7 +4,7 @@
 
 #include <cgraph.h>
 
-#include "cg/base/name.h"
+#include "cg/names/parts.h"
 
 enum { GRAPH = 'G', NODE = 'N', HTML_NODE = 'H', EDGE = 'E', FAILURE = '!' };
 

@@ -1,7 +1,7 @@
 /* formats/dot/read.c: a call graph in DOT, with the percentages on its labels or without costs. */
 #include <strings.h>
 
-#include "cg/base/name.h"
+#include "cg/names/parts.h"
 #include "formats/dot/dialect.h"
 #include "formats/names/frame.h"
 

@@ -1,6 +1,6 @@
 #include "formats/names/library.h"
 
-#include "cg/base/name.h"
+#include "cg/names/parts.h"
 #include "formats/names/symbol.h"
 #include "formats/names/word_table.h"
 

@@ -1,7 +1,7 @@
 #include "formats/names/symbol.h"
 
 #include "cg/base/memory.h"
-#include "cg/base/name.h"
+#include "cg/names/parts.h"
 #include "formats/names/demangle.h"
 #include "formats/names/glibc.h"
 

@@ -2,7 +2,7 @@
 #include <libxml/xmlwriter.h>
 #include <math.h>
 
-#include "cg/base/abridge.h"
+#include "cg/names/abridge.h"
 #include "render/graphml/layout.h"
 #include "render/graphml/look.h"
 #include "render/text/columns.h"

@@ -5,9 +5,9 @@
 
 #include <inttypes.h>
 
-#include "cg/base/abridge.h"
 #include "cg/base/hash.h"
 #include "cg/graph/short_names.h"
+#include "cg/names/abridge.h"
 #include "render/html/contexts.h"
 #include "render/html/header.h"
 #include "render/html/lines.h"

@@ -1,7 +1,7 @@
 #include "render/text/grid.h"
 
-#include "cg/base/abridge.h"
 #include "cg/base/text.h"
+#include "cg/names/abridge.h"
 #include "render/writer.h"
 
 enum { LEAST_TEXT_WIDTH = 20 };

@@ -3,10 +3,10 @@
  * valid seed and any finding repeats. */
 #include "tests/fuzz/fuzz.h"
 
-#include "cg/base/name.h"
 #include "cg/choose/chooser.h"
 #include "cg/compare/causes.h"
 #include "cg/compare/compare.h"
+#include "cg/names/parts.h"
 #include "cg/profile/master.h"
 #include "cg/profile/shape.h"
 #include "formats/registry.h"

@@ -1,11 +1,11 @@
 /* The small parts of cg/: spans, numbers, text, names, tables. */
 #include "tests/unit/test.h"
 
-#include "cg/base/abridge.h"
 #include "cg/base/amount.h"
-#include "cg/base/name.h"
 #include "cg/base/text.h"
+#include "cg/names/abridge.h"
 #include "cg/names/kind.h"
+#include "cg/names/parts.h"
 
 static cg_amount parsed(const char *text)
 {

@@ -1,7 +1,7 @@
 #include "cg/profile/pairing/families.h"
 
-#include "cg/base/name.h"
 #include "cg/names/kind.h"
+#include "cg/names/parts.h"
 
 /* A name, file and module, as some runs spell them. */
 typedef struct {

@@ -1,7 +1,7 @@
 #include "render/picture/flame/label.h"
 
-#include "cg/base/abridge.h"
-#include "cg/base/name.h"
+#include "cg/names/abridge.h"
+#include "cg/names/parts.h"
 
 /* A name shorter than LEAST_CLEAR_NAME_BYTES, such as "new" or "clone", says little without its
  * scope, so its label gives up the figure before the scope. */

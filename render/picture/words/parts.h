@@ -4,9 +4,9 @@
 
 #include <math.h>
 
-#include "cg/base/abridge.h"
 #include "cg/base/text.h"
 #include "cg/choose/arrows.h"
+#include "cg/names/abridge.h"
 #include "render/picture/words/words.h"
 
 #define CG_LINE_WIDTH_PT 150.0

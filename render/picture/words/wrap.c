@@ -1,5 +1,5 @@
 /* A name, made to fit a box. */
-#include "cg/base/name.h"
+#include "cg/names/parts.h"
 #include "render/picture/words/parts.h"
 
 static const double UNWRAPPED_WIDTH_PT = 118;

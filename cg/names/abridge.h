@@ -1,4 +1,4 @@
-/* cg/base/abridge.h: a function's name as pictures show it. */
+/* cg/names/abridge.h: a function's name as pictures show it. */
 #ifndef CG_ABRIDGE_H
 #define CG_ABRIDGE_H
 

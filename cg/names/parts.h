@@ -1,6 +1,6 @@
-/* cg/base/name.h: the parts of a qualified name, in any language. */
-#ifndef CG_NAME_H
-#define CG_NAME_H
+/* cg/names/parts.h: the parts of a qualified name, in any language. */
+#ifndef CG_NAME_PARTS_H
+#define CG_NAME_PARTS_H
 
 #include "cg/base/span.h"
 

@@ -1,4 +1,4 @@
-#include "cg/base/name.h"
+#include "cg/names/parts.h"
 
 #include "cg/base/memory.h"
 

@@ -1,8 +1,8 @@
-#include "cg/base/abridge.h"
+#include "cg/names/abridge.h"
 
 #include "cg/base/memory.h"
-#include "cg/base/name.h"
 #include "cg/base/text.h"
+#include "cg/names/parts.h"
 
 /* <method 'get' of 'dict' objects> is dict.get; <built-in method builtins.len> is len. */
 static bool add_python_builtin(cg_buffer *out, cg_span name)

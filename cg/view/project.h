@@ -1,11 +1,12 @@
-/* cg/view/project.h: finding a view's edges; the parts that cg/view/view.c and each family's method
- * share. */
+/* cg/view/project.h: finding a view's edges, which is called projecting it. This is what view.c
+ * shares with project_tree.c and project_arcs.c. */
 #ifndef CG_PROJECT_H
 #define CG_PROJECT_H
 
 #include "cg/view/view.h"
 
-/* Ways between two nodes, as a set: a bit for each cg_edge_kind met on any of them, and these. */
+/* A way describes the paths between two nodes. It is a set of bits: one for each cg_edge_kind that
+ * occurs on a path, and the following. */
 enum {
     CG_WAY_DIRECT = 1 << (CG_EDGE_CONTAINS + 1),
     CG_WAY_ELIDED = 2 * CG_WAY_DIRECT,
@@ -17,8 +18,8 @@ static inline unsigned cg_way_of(cg_edge_kind kind, bool direct)
     return 1U << kind | (direct ? CG_WAY_DIRECT : CG_WAY_ELIDED);
 }
 
-/* What is known of an edge for one metric, while it is being added up. A large tree comes here for
- * most of its copies, so this is kept small for the processor's cache. */
+/* An edge's figures for one metric, while they are being added up. One is updated for almost every
+ * copy of a large tree, so the struct is kept small enough to stay in the cache. */
 typedef struct {
     uint64_t ends; /* cg_pair(from, to) */
     cg_cost weight;
@@ -37,8 +38,9 @@ typedef struct {
     bool too_many; /* CG_MAX_VIEW_EDGES was passed: the method may stop */
 } cg_projection;
 
-/* Notes a way between a pair of kept nodes, and returns the edge's sums, which last until the next
- * call. NULL if the edge is not wanted. */
+/* Records a way between a pair of kept nodes, and returns the sums of their edge, which are valid
+ * until the next call. Returns NULL for an edge from a group to itself, and once there are too many
+ * edges. */
 cg_edge_sums *cg_projection_join(cg_projection *projection, uint64_t ends, unsigned way);
 
 static inline uint64_t cg_projection_hash(uint64_t ends)
@@ -46,7 +48,8 @@ static inline uint64_t cg_projection_hash(uint64_t ends)
     return ends * UINT64_C(0x9e3779b97f4a7c15) >> 32;
 }
 
-/* The same for most edges that are known already, and NULL for the rest. */
+/* A faster cg_projection_join that tries only the first slot of the hash table. If it returns NULL,
+ * call cg_projection_join. */
 static inline cg_edge_sums *cg_projection_rejoin(const cg_projection *projection, uint64_t ends,
                                                  unsigned way)
 {

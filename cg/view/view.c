@@ -55,12 +55,13 @@ static void add_up(cg_projection *projection, const cg_metric *metric)
         cg_project_arcs(projection);
 }
 
-/* No edge carries more than is spent under either end. Under recursion the arcs' costs overlap, and
- * may say otherwise. */
+/* An edge's weight is capped at the stack cost of either end. The cap matters under recursion,
+ * where the costs of arcs overlap and their sum can be too large. */
 static cg_figure weight_of(const cg_graph *graph, const cg_edge_sums *sums, cg_figure tail_stack,
                            cg_figure head_stack, cg_cost total)
 {
-    /* Without stacks, a line that opens a function passes on the cost of all its lines. */
+    /* The cap does not hold for groups without stacks. For example, the calls to a function all go
+     * to its first line, but carry the cost of all its lines. */
     if (graph->grouped && !graph->tree)
         tail_stack = head_stack = (cg_figure){0};
     if (!(sums->ways & CG_WAY_WEIGHED))
@@ -73,7 +74,8 @@ static cg_figure weight_of(const cg_graph *graph, const cg_edge_sums *sums, cg_f
     return cg_figure_cap(weight, total);
 }
 
-/* The flows between two nodes overlap where one of their copies runs inside another. */
+/* An estimated strength is capped in the same way, since flows overlap where one copy of a node
+ * runs inside another. */
 static cg_cost strength_of(const cg_graph *graph, const cg_edge *edge, const cg_edge_sums *sums)
 {
     if (edge->weight.known)

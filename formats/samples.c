@@ -174,8 +174,10 @@ cg_id cg_samples_place(cg_samples *samples, cg_id caller, cg_frame frame)
     if (caller != CG_NONE && frame.extent != CG_FRAME_WHOLE &&
         copies[caller].master == frame.master)
         return caller;
-    if (caller != CG_NONE && !cg_samples_allow_depth(samples, copies[caller].depth + 1U))
+    if (caller != CG_NONE && copies[caller].depth >= CG_MAX_STACK_DEPTH) {
+        fail(samples, CG_STACK_TOO_DEEP);
         return CG_NONE;
+    }
     if (samples->labels_changed)
         apply_labels(samples);
     return place(samples, caller, frame);
@@ -219,20 +221,6 @@ bool cg_samples_find_row(cg_samples *samples, int64_t row, cg_id *copy)
         remember_row(samples, row, *copy);
     }
     return true;
-}
-
-cg_chain cg_samples_start_chain(cg_samples *samples, cg_id caller, bool is_new)
-{
-    cg_profile *profile = samples->reading->profile;
-    size_t count = profile->copies.count;
-    bool has_callees = (size_t)caller + 1 != count;
-    if (caller == CG_NONE || samples->label_count || (has_callees && !is_new))
-        return (cg_chain){.id = (cg_id)count};
-    if (has_callees && !profile->unindexed_from)
-        profile->unindexed_from = (cg_id)count;
-    unsigned depth = profile->copies.items[caller].depth;
-    size_t room = CG_MIN(profile->copies.capacity - count, (size_t)(CG_MAX_STACK_DEPTH - depth));
-    return (cg_chain){profile->copies.items + count, room, (cg_id)count, caller, depth};
 }
 
 static inline bool merges_with_caller(const cg_sample_step *step)

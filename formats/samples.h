@@ -154,33 +154,6 @@ void cg_samples_use_table(cg_samples *samples, cg_stack_table table);
  * below that, so rows that no sample uses never enter the profile. */
 bool cg_samples_find_row(cg_samples *samples, int64_t row, cg_id *copy);
 
-/* Most frames of a large tree are each the first callee of the one placed before, and need no
- * search. A chain places such frames, which must be whole, while it has room. Until it is ended,
- * nothing else may place any. */
-typedef struct {
-    cg_copy *next;
-    size_t room;
-    cg_id id, caller; /* of the next */
-    unsigned depth;   /* of the caller */
-} cg_chain;
-
-/* `is_new` promises that the caller has no callee like the first frame yet. The chain has no room
- * where cg_samples_place is needed. */
-cg_chain cg_samples_start_chain(cg_samples *samples, cg_id caller, bool is_new);
-
-static inline cg_id cg_chain_place(cg_chain *chain, cg_frame frame)
-{
-    *chain->next++ = (cg_copy){frame.master,    chain->caller,
-                               frame.line - 1,  ++chain->depth & CG_DEPTH_MASK,
-                               frame.kind & 3U, 0};
-    return chain->caller = chain->id++;
-}
-
-static inline void cg_samples_end_chain(cg_samples *samples, const cg_chain *chain)
-{
-    samples->reading->profile->copies.count = chain->id;
-}
-
 /* For a reader that must collect a stack before it can enter it. Returns false, with a message, if
  * `depth` frames are too many. */
 bool cg_samples_allow_depth(cg_samples *samples, size_t depth);

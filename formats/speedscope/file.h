@@ -1,7 +1,7 @@
-/* formats/speedscope/file.h: a speedscope file, boiled down to distinct stacks and their weights.
+/* formats/speedscope/file.h: parses a speedscope file into its distinct stacks and their weights.
  *
  * The frames and the exporter often follow the profiles, and a profile's unit may follow its
- * samples, so neither functions nor metrics can be made while the JSON streams past. */
+ * samples. Functions and metrics can therefore be made only when the whole file has been read. */
 #ifndef CG_SPEEDSCOPE_FILE_H
 #define CG_SPEEDSCOPE_FILE_H
 
@@ -11,35 +11,36 @@
 typedef struct {
     cg_id name, file; /* in `texts`, or CG_NONE */
     uint32_t line, column;
-} cg_scope_frame;
+} cg_speedscope_frame;
 
-/* What the samples of one stack add up to in one profile. */
+/* The sum of the samples that one profile has of one stack. */
 typedef struct {
-    cg_id stack;
-    cg_id copy; /* of the stack, if formats/speedscope/tree.h knows it ahead; else CG_NONE */
+    cg_id stack; /* in an evented profile, the empty stack has the time when no frame was open */
     cg_decimal weight;
     uint64_t samples;
-} cg_scope_tally;
+} cg_speedscope_tally;
 
 typedef struct {
     cg_id name, unit; /* in `texts`, or CG_NONE */
-    bool is_evented;  /* then the weight of the empty stack is the time with no open frame */
-    long double start, first_event;
+    bool is_evented;  /* it lists the opening and closing of frames instead of samples */
+    cg_decimal start, first_event;
     size_t first_tally, end_tally;
-} cg_scope_profile;
+} cg_speedscope_profile;
 
 typedef struct {
     cg_pool texts;
-    const char *exporter; /* or NULL */
-    CG_ARRAY(cg_scope_frame) frames;
-    cg_scope_stacks stacks;
-    CG_ARRAY(cg_scope_profile) profiles;
-    CG_ARRAY(cg_scope_tally) tallies;
-    bool keeps_order; /* for -time: each tally is one sample, which starts as the last one ends */
-} cg_scope_file;
+    cg_id exporter; /* in `texts`, or CG_NONE */
+    CG_ARRAY(cg_speedscope_frame) frames;
+    cg_speedscope_stacks stacks;
+    CG_ARRAY(cg_speedscope_profile) profiles;
+    CG_ARRAY(cg_speedscope_tally) tallies;
+    /* Set for -time. Each tally is then one sample, which starts when the previous one ends. */
+    bool keeps_order;
+} cg_speedscope_file;
 
-/* Start from all zeros, and free the file whatever the result. Frame indices are checked. */
-bool cg_scope_file_read(cg_scope_file *file, cg_reading *reading);
-void cg_scope_file_free(cg_scope_file *file);
+/* Fills *file, which the caller must free even on failure. On success, all frame indices are valid.
+ */
+bool cg_speedscope_file_read(cg_speedscope_file *file, cg_reading *reading);
+void cg_speedscope_file_free(cg_speedscope_file *file);
 
 #endif

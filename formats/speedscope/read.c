@@ -1,8 +1,9 @@
-/* formats/speedscope/read.c: speedscope's profiles, added up where they measure the same. */
+/* formats/speedscope/read.c: reads speedscope files. Profiles that measure the same thing are added
+ * into one metric. */
 #include <math.h>
 
 #include "formats/input/json.h"
-#include "formats/speedscope/tree.h"
+#include "formats/speedscope/frames.h"
 
 /* The units of time come first, each a thousandth of the next. */
 typedef enum { NANOSECONDS, MICROSECONDS, MILLISECONDS, SECONDS, BYTES, NONE, OTHER } unit;
@@ -22,20 +23,20 @@ static const struct {
 
 enum { NO_KIND = CG_COUNT(austin_kinds) };
 
-/* What the profiles of one metric have in common. */
+/* One metric, and what the profiles that are added into it have in common. */
 typedef struct {
     size_t kind;     /* in `austin_kinds`, or NO_KIND */
-    unit finest;     /* of their units */
+    unit finest;     /* the smallest of their units */
     cg_id unit_name; /* in the file's texts, for OTHER */
     bool has_events;
-    cg_id metric, samples; /* the latter may be CG_NONE */
+    cg_id metric, samples; /* `samples` is the metric that counts samples, or CG_NONE */
 } measure;
 
 typedef struct {
     cg_reading *reading;
-    cg_scope_file file;
+    cg_speedscope_file file;
     cg_samples samples;
-    cg_scope_tree *tree;
+    cg_speedscope_frames *frames;
     cg_numbering measure_keys;
     CG_ARRAY(measure) measures;
     long double origin_ns; /* the start of the earliest profile */
@@ -43,7 +44,7 @@ typedef struct {
 
 /* ---- Metrics */
 
-static unit unit_of(const cg_scope_file *file, const cg_scope_profile *profile)
+static unit unit_of(const cg_speedscope_file *file, const cg_speedscope_profile *profile)
 {
     cg_span name = cg_pool_span(&file->texts, profile->unit);
     unit found = name.length ? NANOSECONDS : NONE;
@@ -52,7 +53,7 @@ static unit unit_of(const cg_scope_file *file, const cg_scope_profile *profile)
     return found;
 }
 
-/* Removes Austin's prefix. */
+/* Removes Austin's prefix from a profile's name, and returns its index or NO_KIND. */
 static size_t take_kind(cg_span *name)
 {
     size_t kind = 0;
@@ -61,7 +62,7 @@ static size_t take_kind(cg_span *name)
     return kind;
 }
 
-static measure *measure_of(speedscope *reader, const cg_scope_profile *profile)
+static measure *measure_of(speedscope *reader, const cg_speedscope_profile *profile)
 {
     cg_span name = cg_pool_span(&reader->file.texts, profile->name);
     measure own = {take_kind(&name), unit_of(&reader->file, profile), profile->unit, false, 0, 0};
@@ -139,7 +140,7 @@ static bool add_metrics(speedscope *reader)
 }
 
 /* Whole weights without a unit are counts of samples, as in folded stacks. */
-static void settle_plain_counts(speedscope *reader)
+static void mark_sample_counts(speedscope *reader)
 {
     for (size_t i = 0; i < reader->measures.count; i++) {
         const measure *measured = &reader->measures.items[i];
@@ -151,7 +152,7 @@ static void settle_plain_counts(speedscope *reader)
 
 /* ---- Profiles */
 
-static cg_task task_of(const cg_scope_file *file, const cg_scope_profile *profile)
+static cg_task task_of(const cg_speedscope_file *file, const cg_speedscope_profile *profile)
 {
     cg_span name = cg_pool_span(&file->texts, profile->name), id, quoted;
     cg_task task = {0};
@@ -173,7 +174,7 @@ static cg_task task_of(const cg_scope_file *file, const cg_scope_profile *profil
     return task;
 }
 
-/* False on overflow. */
+/* Converts an amount to a unit that is no larger. Returns false on overflow. */
 static bool convert(cg_decimal *amount, unit from, unit to)
 {
     for (; from > to; from--) {
@@ -185,7 +186,7 @@ static bool convert(cg_decimal *amount, unit from, unit to)
     }
     if (to != NANOSECONDS && to != BYTES)
         return true;
-    /* In billionths of these, the total could not pass 18 seconds or 18 GB. */
+    /* Round to a whole number: a fractional metric would overflow at 18 seconds or 18 GB. */
     uint64_t rounding = amount->billionths >= CG_BILLION / 2;
     amount->billionths = 0;
     return !__builtin_add_overflow(amount->whole, rounding, &amount->whole);
@@ -197,28 +198,34 @@ static long double nanoseconds_in(unit of_time)
     return sizes[of_time];
 }
 
+static long double value_of(cg_decimal number)
+{
+    long double magnitude = (long double)number.whole + (long double)number.billionths / CG_BILLION;
+    return number.negative ? -magnitude : magnitude;
+}
+
 static uint64_t whole_ns(long double ns)
 {
     return (uint64_t)CG_MIN(CG_MAX(roundl(ns), 0), 0x1p63L);
 }
 
-/* One profile on its way into its metric. */
+/* The state while one profile is added to its metric. */
 typedef struct {
+    const cg_speedscope_profile *profile;
     const measure *measured;
     unit unit;
     cg_task task;
     long double now_ns; /* since the origin; only for -time */
-} adding;
+} profile_reader;
 
-/* Moves the time past a weight, and returns the part of it that lies in the span of -time. */
-static cg_decimal pass_time(speedscope *reader, adding *work, cg_decimal weight)
+/* Advances the time by a weight, and returns the part of the weight that -time selects. */
+static cg_decimal advance_time(speedscope *reader, profile_reader *current, cg_decimal weight)
 {
     const cg_read_options *options = reader->reading->options;
-    long double size = nanoseconds_in(work->measured->finest);
-    uint64_t start = whole_ns(work->now_ns);
-    work->now_ns +=
-        ((long double)weight.whole + (long double)weight.billionths / CG_BILLION) * size;
-    uint64_t end = whole_ns(work->now_ns);
+    long double size = nanoseconds_in(current->measured->finest);
+    uint64_t start = whole_ns(current->now_ns);
+    current->now_ns += value_of(weight) * size;
+    uint64_t end = whole_ns(current->now_ns);
     uint64_t from = CG_MAX(start, options->from_ns), until = CG_MIN(end, options->until_ns);
     cg_samples_time(&reader->samples, from < until ? from : start);
     if (reader->samples.is_out_of_time)
@@ -231,26 +238,28 @@ static cg_decimal pass_time(speedscope *reader, adding *work, cg_decimal weight)
                         .billionths = (uint32_t)(inside % whole_size * (CG_BILLION / whole_size))};
 }
 
-static bool add_tally(speedscope *reader, adding *work, const cg_scope_tally *tally, bool counts)
+static bool add_tally(speedscope *reader, profile_reader *current, const cg_speedscope_tally *tally)
 {
     cg_reading *reading = reader->reading;
-    const measure *measured = work->measured;
+    const measure *measured = current->measured;
     cg_decimal weight = tally->weight;
-    if (!convert(&weight, work->unit, measured->finest))
+    if (!convert(&weight, current->unit, measured->finest))
         return cg_reading_fail(reading, CG_COST_OVERFLOW);
     cg_decimal inside = weight;
-    if (reader->file.keeps_order && work->unit <= SECONDS)
-        inside = pass_time(reader, work, weight);
-    if (!counts)
+    if (reader->file.keeps_order && current->unit <= SECONDS)
+        inside = advance_time(reader, current, weight);
+    if (current->profile->is_evented && tally->stack == CG_SPEEDSCOPE_EMPTY_STACK)
         return true;
-    cg_id copy = reader->samples.is_out_of_time
-                     ? CG_NONE
-                     : cg_scope_tree_copy(reader->tree, tally, &work->task);
+    cg_id copy = CG_NONE;
+    if (!reader->samples.is_out_of_time &&
+        !cg_speedscope_find_stack(reader->frames, tally->stack, current->task, &copy))
+        return false;
     cg_cost cost, kept;
     if (!cg_reading_cost(reading, measured->metric, inside, &kept))
         return false;
     cost = kept;
-    /* Either may make the metric fractional, and so change what the other stands for. */
+    /* Either number may make the metric fractional, which changes the scale of the other cost. So
+     * the first is converted again after the second. */
     if (reader->file.keeps_order && (!cg_reading_cost(reading, measured->metric, weight, &cost) ||
                                      !cg_reading_cost(reading, measured->metric, inside, &kept)))
         return false;
@@ -261,47 +270,46 @@ static bool add_tally(speedscope *reader, adding *work, const cg_scope_tally *ta
             cg_reading_charge(reading, measured->samples, copy, tally->samples));
 }
 
-enum { LOOK_AHEAD = 16 };
-
-/* Tallies are in the order of the file and copies in that of the tree, so each is a jump. */
-CG_PREFETCHER void prefetch_costs(const speedscope *reader, const measure *measured,
-                                  const cg_scope_tally *tally)
+/* Tallies are in the order of the file, and costs in that of the tree, so each is a cache miss. */
+CG_PREFETCHER void prefetch_costs(const speedscope *reader, const measure *measured, cg_id stack)
 {
     const cg_metric *metrics = reader->reading->profile->metrics.items;
-    cg_column_prefetch(&metrics[measured->metric].self, tally->copy);
+    cg_id copy = cg_speedscope_known_copy(reader->frames, stack);
+    cg_column_prefetch(&metrics[measured->metric].self, copy);
     if (measured->samples != CG_NONE)
-        cg_column_prefetch(&metrics[measured->samples].self, tally->copy);
+        cg_column_prefetch(&metrics[measured->samples].self, copy);
 }
 
-static bool add_profile(speedscope *reader, const cg_scope_profile *profile)
+static bool add_profile(speedscope *reader, const cg_speedscope_profile *profile)
 {
-    const cg_scope_file *file = &reader->file;
-    adding work = {measure_of(reader, profile), unit_of(file, profile), task_of(file, profile), 0};
-    if (work.unit <= SECONDS)
-        work.now_ns = (profile->is_evented ? profile->first_event : profile->start) *
-                          nanoseconds_in(work.unit) -
-                      reader->origin_ns;
-    /* Other weights cannot be placed in time, and must not pass for a part of the span. */
-    reader->samples.is_out_of_time = file->keeps_order && work.unit > SECONDS;
+    const cg_speedscope_file *file = &reader->file;
+    profile_reader current = {profile, measure_of(reader, profile), unit_of(file, profile),
+                              task_of(file, profile), 0};
+    if (current.unit <= SECONDS)
+        current.now_ns = value_of(profile->is_evented ? profile->first_event : profile->start) *
+                             nanoseconds_in(current.unit) -
+                         reader->origin_ns;
+    /* Weights that are not times have no position in time, so -time excludes them. */
+    reader->samples.is_out_of_time = file->keeps_order && current.unit > SECONDS;
     for (size_t i = profile->first_tally; i < profile->end_tally; i++) {
-        const cg_scope_tally *tally = &file->tallies.items[i];
+        enum { LOOK_AHEAD = 16 };
         if (i + LOOK_AHEAD < profile->end_tally)
-            prefetch_costs(reader, work.measured, tally + LOOK_AHEAD);
-        if (!add_tally(reader, &work, tally,
-                       !profile->is_evented || tally->stack != CG_SCOPE_EMPTY_STACK))
+            prefetch_costs(reader, current.measured, file->tallies.items[i + LOOK_AHEAD].stack);
+        if (!add_tally(reader, &current, &file->tallies.items[i]))
             return false;
     }
     return true;
 }
 
-static long double earliest_start_ns(const cg_scope_file *file)
+static long double earliest_start_ns(const cg_speedscope_file *file)
 {
     long double earliest = INFINITY;
     for (size_t i = 0; i < file->profiles.count; i++) {
-        const cg_scope_profile *profile = &file->profiles.items[i];
+        const cg_speedscope_profile *profile = &file->profiles.items[i];
         unit own = unit_of(file, profile);
-        long double start =
-            profile->is_evented ? CG_MIN(profile->start, profile->first_event) : profile->start;
+        long double start = value_of(profile->start);
+        if (profile->is_evented)
+            start = CG_MIN(start, value_of(profile->first_event));
         if (own <= SECONDS)
             earliest = CG_MIN(earliest, start * nanoseconds_in(own));
     }
@@ -311,27 +319,28 @@ static long double earliest_start_ns(const cg_scope_file *file)
 static bool add_profiles(speedscope *reader)
 {
     reader->origin_ns = earliest_start_ns(&reader->file);
-    reader->tree = cg_scope_tree_new(&reader->file, &reader->samples);
+    reader->frames = cg_speedscope_frames_new(&reader->file, &reader->samples);
     bool ok = true;
     for (size_t i = 0; ok && i < reader->file.profiles.count; i++)
         ok = add_profile(reader, &reader->file.profiles.items[i]);
-    cg_scope_tree_free(reader->tree);
-    settle_plain_counts(reader);
+    cg_speedscope_frames_free(reader->frames);
+    mark_sample_counts(reader);
     return ok;
 }
 
 static bool read_speedscope(cg_reading *reading)
 {
     speedscope reader = {.reading = reading, .samples.reading = reading};
-    bool ok =
-        cg_scope_file_read(&reader.file, reading) && add_metrics(&reader) && add_profiles(&reader);
-    cg_scope_file_free(&reader.file);
+    bool ok = cg_speedscope_file_read(&reader.file, reading) && add_metrics(&reader) &&
+              add_profiles(&reader);
+    cg_speedscope_file_free(&reader.file);
+    cg_samples_free(&reader.samples);
     cg_numbering_free(&reader.measure_keys);
     free(reader.measures.items);
     return ok;
 }
 
-/* Either of `profiles` and `shared` can fill the head and hide the other. */
+/* Either `profiles` or `shared` can fill the first bytes, so each must be recognized alone. */
 static bool sniff_speedscope(cg_span head)
 {
     static const char *const signs[] = {"\"sampled\"",  "\"evented\"", "\"startValue\"",

@@ -1,92 +1,41 @@
-/* formats/speedscope/stacks.h: a tree of stacks of frame indices, in eight bytes each. */
+/* formats/speedscope/stacks.h: the distinct stacks of a speedscope file, as a tree of frame
+ * indices.
+ *
+ * Every sample lists all its frames, and usually comes before the frames are named. Keeping the
+ * samples in this tree until then takes memory only for what is distinct. */
 #ifndef CG_SPEEDSCOPE_STACKS_H
 #define CG_SPEEDSCOPE_STACKS_H
 
 #include "cg/base/hash.h"
 
-#define CG_SCOPE_EMPTY_STACK 0
-#define CG_SCOPE_MOST_FRAMES (UINT32_C(1) << 31)
-
-/* A stack is the place of its innermost frame in `entries`. Its caller's is the place before,
- * unless a link is there, which starts a branch. */
-typedef struct {
-    cg_id frame; /* in a link: CG_SCOPE_MOST_FRAMES plus the caller's place */
-    union {
-        cg_id branch; /* the link of a stack's first branch, or CG_NONE */
-        cg_id copy;   /* takes its place once the file is read: see formats/speedscope/tree.h */
-    };
-} cg_scope_entry;
-
-/* The stacks that follow a link, up to the next. The empty stack is the first run's link. */
-typedef struct {
-    cg_id link, caller;
-} cg_scope_run;
+enum { CG_SPEEDSCOPE_EMPTY_STACK = 0 };
 
 typedef struct {
-    CG_ARRAY(cg_scope_entry) entries;
-    CG_ARRAY(cg_scope_run) runs;
-    cg_index branches; /* the links of all but each stack's first branch, by caller and frame */
-} cg_scope_stacks;
+    cg_id caller; /* the stack without its innermost frame; always a smaller id */
+    cg_id frame;  /* the index of the innermost frame */
+} cg_speedscope_stack;
 
-void cg_scope_stacks_start(cg_scope_stacks *stacks);
-void cg_scope_stacks_free(cg_scope_stacks *stacks);
+typedef struct {
+    CG_ARRAY(cg_speedscope_stack) nodes;
+    cg_index index;                   /* of the nodes that do not directly follow their caller */
+    struct cg_speedscope_step *cache; /* for cg_speedscope_take_sample */
+} cg_speedscope_stacks;
 
-/* For cg_scope_stack_below. */
-cg_id cg_scope_branch(cg_scope_stacks *stacks, cg_id caller, cg_id frame);
+/* Starts a tree that holds only the empty stack. */
+void cg_speedscope_stacks_init(cg_speedscope_stacks *stacks);
+void cg_speedscope_stacks_free(cg_speedscope_stacks *stacks);
 
-/* Makes room for so many calls of cg_scope_stack_below, each on the result of the one before. */
-static inline void cg_scope_stacks_reserve(cg_scope_stacks *stacks, size_t frames)
-{
-    size_t needed = stacks->entries.count + 1 + frames; /* with a link */
-    if (needed >= CG_SCOPE_MOST_FRAMES)
-        cg_memory_exhausted();
-    CG_RESERVE(stacks->entries, needed);
-}
+/* Returns the stack in which `caller` calls `frame`, adding it if it is new. */
+cg_id cg_speedscope_stack_below(cg_speedscope_stacks *stacks, cg_id caller, cg_id frame);
 
-/* The stack with one further frame, added if it is new. */
-static inline cg_id cg_scope_stack_below(cg_scope_stacks *stacks, cg_id stack, cg_id frame)
-{
-    cg_id next = stack + 1;
-    if (next == stacks->entries.count)
-        stacks->entries.items[stacks->entries.count++] = (cg_scope_entry){frame, {CG_NONE}};
-    else if (stacks->entries.items[next].frame != frame)
-        return cg_scope_branch(stacks, stack, frame);
-    return next;
-}
+/* Removes a sample in compact JSON, such as "[0,4,2],", from the start of *text and returns its
+ * stack. Returns CG_NONE and leaves *text alone if the sample is spelled in any other way, is too
+ * deep, or has an index of `frame_count` or more. */
+cg_id cg_speedscope_take_sample(cg_speedscope_stacks *stacks, cg_span *text, uint64_t frame_count);
 
-static inline bool cg_scope_is_stack(const cg_scope_stacks *stacks, cg_id place)
-{
-    return place < stacks->entries.count &&
-           stacks->entries.items[place].frame < CG_SCOPE_MOST_FRAMES;
-}
-
-/* Asks the processor for so many cache lines of entries from this place on. */
-CG_PREFETCHER void cg_scope_prefetch(const cg_scope_stacks *stacks, cg_id place, size_t lines)
-{
-    enum { LINE_ENTRIES = 64 / sizeof(cg_scope_entry) };
-#pragma GCC unroll 4
-    for (size_t line = 0; line < lines; line++)
-        __builtin_prefetch(
-            &stacks->entries.items[CG_MIN(place + line * LINE_ENTRIES, stacks->entries.count)]);
-}
-
-/* The same for the first branches of a few entries, which should have arrived. */
-CG_PREFETCHER void cg_scope_prefetch_branches(const cg_scope_stacks *stacks, cg_id place,
-                                              size_t few)
-{
-    const cg_scope_entry *entries = stacks->entries.items;
-    if (place + few > stacks->entries.count)
-        return;
-#pragma GCC unroll 8
-    for (size_t i = 0; i < few; i++)
-        __builtin_prefetch(&entries[(cg_id)(entries[place + i].branch + 1)]); /* 0 for CG_NONE */
-}
-
-/* Not for the empty stack. */
-static inline cg_id cg_scope_caller(const cg_scope_stacks *stacks, cg_id stack)
-{
-    cg_id before = stacks->entries.items[stack - 1].frame;
-    return before >= CG_SCOPE_MOST_FRAMES ? before - CG_SCOPE_MOST_FRAMES : stack - 1;
-}
+/* A chain is a longest run of consecutive stacks in which each calls the next. Returns the first
+ * stack of each chain, leaving out the empty stack, so ordered that the chains that branch off a
+ * chain directly follow it. The caller frees the array. */
+cg_id *cg_speedscope_chains_depth_first(const cg_speedscope_stacks *stacks, size_t *count);
 
 #endif

@@ -216,7 +216,7 @@ class Speedscope(Case):
 
     def test_damage_is_placed(self):
         for profile, message in [
-            (evented("O0@2 C0@1"), "profiles[0].events[1]: expected time to go on"),
+            (evented("O0@2 C0@1"), "profiles[0].events[1]: expected events in order of time"),
             (evented("O0@0 O1@1 C0@2"), "events[2]: expected the close of frame 1, found that of"),
             (evented("C0@0"), "events[0]: expected a frame to open, found the close of frame 0"),
             (evented("O0@0"), "byte 45: profiles[0]: expected an event that closes frame 0"),

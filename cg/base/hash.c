@@ -10,38 +10,6 @@ uint64_t cg_hash_bytes(cg_span bytes)
     return XXH3_64bits(bytes.data, bytes.length);
 }
 
-/* Hashes a block with one wide multiplication, as XXH3 does internally. Calling XXH3 for each block
- * would take three times as long. The input is mixed with keys that are not valid text, so no
- * factor becomes 0. */
-static inline uint64_t hash_block(const char *block, uint64_t place)
-{
-    uint64_t words[2];
-    memcpy(words, block, sizeof words);
-    words[0] ^= place;
-    words[1] ^= UINT64_C(0xd6e8feb86659fd93);
-#ifdef __SIZEOF_INT128__
-    __extension__ typedef unsigned __int128 wide;
-    return (words[0] * words[1]) ^ (uint64_t)((wide)words[0] * words[1] >> 64);
-#else
-    return cg_hash_bytes((cg_span){(const char *)words, sizeof words});
-#endif
-}
-
-void cg_hash_prefixes(cg_span text, uint64_t *hashes)
-{
-    const uint64_t step = UINT64_C(0x9e3779b97f4a7c15);
-    uint64_t hash = 0, place = step;
-    for (size_t at = 0; at + CG_HASH_BLOCK_BYTES < text.length;
-         at += CG_HASH_BLOCK_BYTES, place += step)
-        *hashes++ = hash += hash_block(text.data + at, place);
-    /* If the text is long enough, hash its last full block, even if that overlaps the one before.
-     * This avoids branches that depend on the length. */
-    if (text.length >= CG_HASH_BLOCK_BYTES)
-        *hashes = hash + hash_block(cg_span_end(text) - CG_HASH_BLOCK_BYTES, step * ~text.length);
-    else if (text.length)
-        *hashes = cg_hash_bytes(text);
-}
-
 static size_t most_entries(size_t slots)
 {
     return slots / 8 * 5;

@@ -16,11 +16,6 @@ static inline uint64_t cg_hash_mix(uint64_t seed, uint64_t value)
     return mixed ^ (mixed >> 32);
 }
 
-/* Hashes each prefix of a text that ends at a block boundary, and the whole text. The last block
- * may be short. */
-enum { CG_HASH_BLOCK_BYTES = 16 };
-void cg_hash_prefixes(cg_span text, uint64_t *hashes);
-
 /* Finds items by hash; the items, and so the test for equality, stay with the caller:
  *
  *     cg_probe probe = cg_index_probe(&index, hash);

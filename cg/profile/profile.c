@@ -226,20 +226,6 @@ static inline cg_probe probe_copy(cg_profile *profile, cg_id parent, cg_id maste
     return cg_index_probe(&profile->copy_index, cg_hash_mix(cg_pair(parent, master), context));
 }
 
-static void index_copies(cg_profile *profile)
-{
-    for (cg_id id = profile->unindexed_from; id < profile->copies.count; id++) {
-        const cg_copy *copy = &profile->copies.items[id];
-        if (copy->parent + 1 == id)
-            continue;
-        cg_probe probe = probe_copy(profile, copy->parent, copy->master, copy->context);
-        while (cg_probe_next(&probe) != CG_NONE)
-            continue;
-        cg_probe_insert(&probe, id);
-    }
-    profile->unindexed_from = 0;
-}
-
 /* Most copies come directly after their parent. Such a copy is found by looking there, so it need
  * not be in the hash index. */
 CG_INLINE cg_id find_or_add_copy(cg_profile *profile, cg_id parent, cg_id master, cg_id context,
@@ -249,8 +235,6 @@ CG_INLINE cg_id find_or_add_copy(cg_profile *profile, cg_id parent, cg_id master
     if (next < profile->copies.count) {
         if (revisit(&profile->copies.items[next], parent, master, context, kind))
             return next;
-        if (profile->unindexed_from)
-            index_copies(profile);
         cg_probe probe = probe_copy(profile, parent, master, context);
         for (cg_id id; (id = cg_probe_next(&probe)) != CG_NONE;) {
             if (revisit(&profile->copies.items[id], parent, master, context, kind))

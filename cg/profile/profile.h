@@ -238,7 +238,6 @@ struct cg_profile {
 
     cg_pool texts;
     cg_index master_index, context_index, copy_index, arc_index, site_index;
-    cg_id unindexed_from; /* the next search adds the copies from here on to the index; 0 if none */
 };
 
 /* An empty profile of one run. Release it with cg_profile_free, which accepts NULL. */

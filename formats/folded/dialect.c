@@ -4,7 +4,8 @@
 
 /* ---- Where a frame ends */
 
-/* Past "(Ljava/io/File;I)V" and any semicolon of its return type; else `open` itself. */
+/* Returns the end of a signature such as "(Ljava/io/File;I)V", including any semicolon of its
+ * return type. Returns `open` if no signature starts there. */
 static const char *skip_java_signature(const char *open, const char *end)
 {
     const char *at = open + 1;
@@ -16,7 +17,7 @@ static const char *skip_java_signature(const char *open, const char *end)
                 at++;
             if (at == end || *at != ';')
                 return open;
-            if (is_result) /* a writer that knows of the clash leaves this semicolon out */
+            if (is_result) /* some writers omit this semicolon, because it separates frames */
                 return at + 1 == end || at[1] == ';' ? at : at - 1;
         } else if (!cg_is_one_of(*at, "[BCDFIJSZV")) {
             return open;
@@ -59,7 +60,7 @@ size_t cg_folded_frame_length(cg_span stack)
     return (size_t)(at - stack.data);
 }
 
-/* ---- Places in a name */
+/* ---- Files, lines and modules within a name */
 
 static bool is_python_file(cg_span file)
 {
@@ -73,8 +74,9 @@ static bool is_shared_object(cg_span file)
            cg_span_ends(file, ".pyd") || cg_span_ends(file, ".dylib");
 }
 
-/* py-spy: "name (file:12)", "name (file.py)" or "name (libc.so.6)". The line is the one being run,
- * unless " #1" follows, with which our export tells apart the namesakes of one file. */
+/* py-spy: "name (file:12)", "name (file.py)" or "name (libc.so.6)". The line is the one that was
+ * running, unless " #1" follows. Our export adds that to distinguish functions with the same name
+ * and file. */
 static bool parse_py_spy(cg_function *function)
 {
     cg_span text = function->name, name, place;
@@ -94,7 +96,7 @@ static bool parse_py_spy(cg_function *function)
     return true;
 }
 
-/* rbspy: "name - file:12", and "name [c function] - (unknown)". Ruby runs files of any name. */
+/* rbspy: "name - file:12", and "name [c function] - (unknown)". A Ruby file can have any suffix. */
 static bool parse_rbspy(cg_function *function)
 {
     cg_span name, file;
@@ -143,7 +145,7 @@ static cg_span last_part(cg_span name)
     return part;
 }
 
-/* jfrconv --lines: "app/Db.load:12", unlike "App.js:12", which is a place. */
+/* jfrconv --lines: "app/Db.load:12". This must not match a file and line such as "App.js:12". */
 static bool parse_java_line(cg_function *function)
 {
     static const char *const suffixes[] = {"c",    "cc", "cpp", "cs",  "go", "h",
@@ -173,7 +175,7 @@ static bool is_address(cg_span name)
     return !name.length;
 }
 
-/* DTrace: "libc.so.1`malloc", unlike .NET's generic "List`1". */
+/* DTrace: "libc.so.1`malloc". This must not match a generic .NET type such as "List`1". */
 static bool parse_module(cg_function *function)
 {
     cg_span module, name;
@@ -219,8 +221,8 @@ bool cg_folded_take_place(cg_function *function)
 
 /* ---- Annotations */
 
-/* async-profiler ends an allocation's stack with its class, as in "byte[]" or "app.Row". No symbol
- * of Linux looks like one, but for the likes of PageHuge. */
+/* async-profiler ends an allocation's stack with its class, as in "byte[]" or "app.Row". Very few
+ * Linux kernel symbols look like a class; PageHuge is one. */
 static bool is_java_class(cg_span name)
 {
     cg_span simple = last_part(name);
@@ -232,8 +234,8 @@ static bool is_java_class(cg_span name)
     return simple.length < name.length || !(cg_span_has(name, '_') || cg_span_starts(name, "Page"));
 }
 
-/* Removes _[k] and its like, and returns the letter; 0 if there is none. On a class, k and i only
- * say where the object was allocated. */
+/* Removes a suffix such as _[k] and returns its letter, or 0 if there is none. On a class, k and i
+ * only say where the object was allocated. */
 static char take_annotation(cg_span *text)
 {
     if (text->length <= 4)

@@ -1,6 +1,6 @@
 #include "formats/folded/line.h"
 
-#include "formats/folded/remarks.h"
+#include "formats/folded/comments.h"
 
 bool cg_folded_split_weight(cg_span line, cg_span *stack, cg_decimal *weight)
 {
@@ -83,6 +83,7 @@ bool cg_folded_sniff(cg_span head)
         stacks += is_stack;
         others += !is_stack;
     }
-    /* Any text has some lines that end in a number, so without a call nearly all must. */
+    /* Any text has some lines that end in a number. So if no line has a semicolon, nearly all lines
+     * must end in one. */
     return stacks && stacks >= (has_call ? others : 2 * others);
 }

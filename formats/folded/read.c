@@ -1,42 +1,44 @@
-/* Folded stacks: "outer;inner 12", one stack a line.
+/* Reads folded stacks, which have one stack on each line: "outer;inner 12".
  *
- * A line mostly starts as the one before did, so only the rest of it is looked at. There, a frame
- * is mostly followed by the same one as last time, which one comparison confirms. */
+ * A line usually starts as the previous one did, so only the rest of it is parsed. There, a frame
+ * is usually followed by the same frame as last time, which one comparison confirms.
+ */
 #include "formats/folded/read.h"
 
+#include "formats/folded/comments.h"
 #include "formats/folded/dialect.h"
 #include "formats/folded/line.h"
-#include "formats/folded/remarks.h"
 
+/* One distinct text of a frame. */
 typedef struct {
     cg_frame frame;
     cg_id last_callee; /* a spelling, or CG_NONE */
-    bool is_marker;    /* below another frame it is no function */
+    bool is_marker;    /* it is not a function, and its cost belongs to its caller */
     bool names_task;   /* it names a thread or a process */
-    uint32_t line;     /* n of Austin 2's "Ln", which below a Python frame is that frame's line */
+    uint32_t line; /* for Austin 2's "L12", the line of the Python frame before it; otherwise 0 */
 } spelling;
 
 /* A frame of the previous stack. */
 typedef struct {
-    size_t end; /* in its text */
+    size_t end; /* where it ends in the text of the stack */
     cg_id spelling;
 } step;
 
-/* A line that ends in two numbers. Whether the first is a weight or the end of the innermost frame
- * is known only at the first line that has just one, or at the end of the file. */
+/* A line that ends in two numbers. The first is either a weight, as in a differential profile, or
+ * the end of the innermost frame's name. It is a weight only if every line of the file has two. */
 typedef struct {
     cg_id caller; /* a copy, or CG_NONE */
-    cg_id leaf;   /* in `doubtful_leaves`, with the first number */
+    cg_id leaf;   /* in `deferred_leaves`; its text includes the first number */
     cg_task task;
     cg_decimal weight;
     uint64_t line;
-} doubtful_line;
+} deferred_line;
 
 typedef struct {
     cg_reading *reading;
     cg_id (*master_of)(cg_reading *reading, cg_span frame); /* NULL for the usual dialects */
     cg_frame_namer namer;
-    cg_folded_remarks remarks;
+    cg_folded_comments comments;
     cg_samples samples;
     cg_pool texts;
     CG_ARRAY(spelling) spellings; /* by id in `texts` */
@@ -44,8 +46,8 @@ typedef struct {
     CG_ARRAY(step) steps;
     uint64_t stack_lines;
     bool may_be_differential;
-    CG_ARRAY(doubtful_line) doubtful;
-    cg_pool doubtful_leaves;
+    CG_ARRAY(deferred_line) deferred;
+    cg_pool deferred_leaves;
 } folded_reader;
 
 enum { WEIGHTS }; /* the first metric */
@@ -77,7 +79,7 @@ static spelling new_spelling(folded_reader *reader, cg_span text)
     return made;
 }
 
-/* CG_NONE if the frame is refused. */
+/* Returns CG_NONE if `master_of` rejects the frame. */
 static cg_id spelling_of(folded_reader *reader, cg_span text)
 {
     cg_id id = cg_pool_add(&reader->texts, text);
@@ -96,7 +98,7 @@ static cg_id next_spelling(folded_reader *reader, cg_id caller, cg_span rest)
             memcmp(text.data, rest.data, text.length) == 0)
             return guess;
     }
-    /* Only a new text can have ended at a semicolon of its own. */
+    /* Only a new frame needs the slower scan, which allows for semicolons within a name. */
     const char *end = memchr(rest.data, ';', rest.length);
     cg_id id = cg_pool_find(&reader->texts, end ? cg_span_between(rest.data, end) : rest);
     if (id == CG_NONE)
@@ -106,7 +108,8 @@ static cg_id next_spelling(folded_reader *reader, cg_id caller, cg_span rest)
     return id;
 }
 
-/* For a spelling that may be no function: its frame below that of `caller`. */
+/* Returns the frame for a marker or an Austin line number. These are merged into their caller,
+ * except that "L12" is an ordinary function unless its caller is Python code. */
 static cg_frame frame_below(folded_reader *reader, const spelling *own, cg_frame caller)
 {
     cg_master *master = &reader->reading->profile->masters.items[caller.master];
@@ -130,8 +133,8 @@ static inline bool enter(folded_reader *reader, const spelling *own)
     return cg_samples_enter(samples, own->frame);
 }
 
-/* What the frame of this text stands for from now on. */
-static void define(folded_reader *reader, cg_span text, cg_id master)
+/* Makes this text stand for `master` from now on, as a comment in the file has declared. */
+static void define_frame(folded_reader *reader, cg_span text, cg_id master)
 {
     cg_id id = cg_pool_add(&reader->texts, text);
     spelling defined = {{.master = master}, CG_NONE, .names_task = names_task(reader, text)};
@@ -166,7 +169,7 @@ static size_t common_length(cg_span a, cg_span b)
 }
 
 /* Enters all the frames of a stack. */
-static bool walk(folded_reader *reader, cg_span stack)
+static bool enter_stack(folded_reader *reader, cg_span stack)
 {
     size_t shared = common_length(stack, cg_buffer_span(&reader->previous));
     while (reader->steps.count && reader->steps.items[reader->steps.count - 1].end >= shared)
@@ -213,22 +216,23 @@ static bool defer_line(folded_reader *reader, cg_span stack, cg_decimal weight)
         leaf_start = end;
         end += cg_folded_frame_length(cg_span_from(stack, end));
     }
-    doubtful_line line = {
-        .leaf = cg_pool_add(&reader->doubtful_leaves, cg_span_from(stack, leaf_start)),
+    deferred_line line = {
+        .leaf = cg_pool_add(&reader->deferred_leaves, cg_span_from(stack, leaf_start)),
         .weight = weight,
         .line = reader->reading->input->line};
-    if (!walk(reader, (cg_span){stack.data, leaf_start}))
+    if (!enter_stack(reader, (cg_span){stack.data, leaf_start}))
         return false;
     line.caller = cg_samples_leaf(&reader->samples);
     line.task = reader->samples.task;
-    CG_PUSH(reader->doubtful, line);
+    CG_PUSH(reader->deferred, line);
     return true;
 }
 
-/* `before` is the metric of the first numbers, or CG_NONE if they belong to the frames. */
-static bool settle_line(folded_reader *reader, doubtful_line line, cg_id before)
+/* `before` is the metric for the first number, or CG_NONE if that number is part of the frame's
+ * name. */
+static bool add_deferred_line(folded_reader *reader, deferred_line line, cg_id before)
 {
-    cg_span leaf = reader->doubtful_leaves.strings.items[line.leaf];
+    cg_span leaf = reader->deferred_leaves.strings.items[line.leaf];
     cg_decimal first = {0};
     if (before != CG_NONE)
         cg_folded_split_weight(leaf, &leaf, &first);
@@ -247,35 +251,35 @@ static bool settle_line(folded_reader *reader, doubtful_line line, cg_id before)
            (before == CG_NONE || charge(reader, before, copy, first));
 }
 
-static bool settle_doubtful_lines(folded_reader *reader, cg_id before)
+static bool add_deferred_lines(folded_reader *reader, cg_id before)
 {
     cg_input *input = reader->reading->input;
     uint64_t current_line = input->line;
     reader->may_be_differential = false;
-    for (size_t i = 0; i < reader->doubtful.count; i++) {
-        input->line = reader->doubtful.items[i].line;
-        if (!settle_line(reader, reader->doubtful.items[i], before))
+    for (size_t i = 0; i < reader->deferred.count; i++) {
+        input->line = reader->deferred.items[i].line;
+        if (!add_deferred_line(reader, reader->deferred.items[i], before))
             return false;
     }
     input->line = current_line;
-    reader->doubtful.count = 0;
+    reader->deferred.count = 0;
     return true;
 }
 
-static bool settle_differential(folded_reader *reader)
+static bool finish_differential(folded_reader *reader)
 {
     cg_reading *reading = reader->reading;
-    if (!reader->doubtful.count)
+    if (!reader->deferred.count)
         return true;
-    if (reader->remarks.is_described)
-        return settle_doubtful_lines(reader, CG_NONE);
+    if (reader->comments.is_described)
+        return add_deferred_lines(reader, CG_NONE);
     cg_note(reading->notes,
             "%s has two weights on every line: the metric 'samples' is the second, 'before' the "
             "first",
             reading->input->name);
     cg_id before = cg_profile_metric(reading->profile, cg_span_of("before"), cg_span_of("count"));
     reading->profile->metrics.items[before].samples = before;
-    return settle_doubtful_lines(reader, before);
+    return add_deferred_lines(reader, before);
 }
 
 /* ---- Lines */
@@ -286,16 +290,16 @@ static bool read_stack(folded_reader *reader, cg_span line, cg_span stack, cg_de
     if (reader->may_be_differential) {
         cg_span untrimmed = cg_span_between(line.data, cg_span_end(stack)), shorter;
         cg_decimal first;
-        if (!reader->remarks.is_described && cg_folded_split_weight(untrimmed, &shorter, &first))
+        if (!reader->comments.is_described && cg_folded_split_weight(untrimmed, &shorter, &first))
             return defer_line(reader, shorter.length ? stack : untrimmed, weight);
-        if (!settle_doubtful_lines(reader, CG_NONE))
+        if (!add_deferred_lines(reader, CG_NONE))
             return false;
     }
-    if (!walk(reader, stack))
+    if (!enter_stack(reader, stack))
         return false;
     cg_id leaf = cg_samples_leaf(&reader->samples);
-    return reader->remarks.weight == CG_WEIGHT_MEMORY ? charge_memory(reader, leaf, weight)
-                                                      : charge(reader, WEIGHTS, leaf, weight);
+    return reader->comments.weight == CG_WEIGHT_MEMORY ? charge_memory(reader, leaf, weight)
+                                                       : charge(reader, WEIGHTS, leaf, weight);
 }
 
 typedef struct {
@@ -316,7 +320,7 @@ static bool parse_full_weight(cg_span text, full_weight *weight)
 static bool read_full_stack(folded_reader *reader, cg_span stack, full_weight weight)
 {
     reader->stack_lines++;
-    if (!walk(reader, stack))
+    if (!enter_stack(reader, stack))
         return false;
     cg_id leaf = cg_samples_leaf(&reader->samples);
     return charge(reader, CG_FOLDED_WALL, leaf, weight.time) &&
@@ -324,14 +328,14 @@ static bool read_full_stack(folded_reader *reader, cg_span stack, full_weight we
            charge_memory(reader, leaf, weight.memory);
 }
 
-/* A line that does not end in one weight. */
+/* Reads a line that does not end in a single weight. */
 static bool read_other(folded_reader *reader, cg_span line)
 {
     cg_reading *reading = reader->reading;
     cg_span stack = line, last = {0};
     bool has_words = cg_span_cut_last(line, " ", &stack, &last), has_call = cg_span_has(line, ';');
     full_weight full;
-    if (reader->remarks.weight == CG_WEIGHT_FULL && parse_full_weight(last, &full))
+    if (reader->comments.weight == CG_WEIGHT_FULL && parse_full_weight(last, &full))
         return read_full_stack(reader, stack, full);
     cg_span rest = last;
     if (cg_span_take_digits(&rest).length && !rest.length)
@@ -348,10 +352,10 @@ static bool read_comment(folded_reader *reader, cg_span line)
 {
     cg_span frame;
     cg_id master = CG_NONE;
-    if (!reader->master_of && !cg_folded_remark(&reader->remarks, line, &frame, &master))
+    if (!reader->master_of && !cg_folded_read_comment(&reader->comments, line, &frame, &master))
         return false;
     if (master != CG_NONE)
-        define(reader, frame, master);
+        define_frame(reader, frame, master);
     return true;
 }
 
@@ -385,9 +389,9 @@ static bool read_lines(folded_reader *reader)
             return false;
     }
     if (!cg_reading_report_strays(reading, reader->stack_lines, "a stack, a space and a weight") ||
-        !settle_differential(reader))
+        !finish_differential(reader))
         return false;
-    cg_folded_remarks_finish(&reader->remarks);
+    cg_folded_comments_finish(&reader->comments);
     return true;
 }
 
@@ -397,7 +401,7 @@ bool cg_folded_read_as(cg_reading *reading, const char *metric,
     folded_reader reader = {.reading = reading,
                             .master_of = master_of,
                             .namer.reading = reading,
-                            .remarks.reading = reading,
+                            .comments.reading = reading,
                             .samples.reading = reading,
                             .may_be_differential = !master_of};
     cg_profile_metric(reading->profile, cg_span_of(metric), cg_span_of("count"));
@@ -405,14 +409,14 @@ bool cg_folded_read_as(cg_reading *reading, const char *metric,
         reading->profile->metrics.items[WEIGHTS].samples = WEIGHTS;
     bool ok = read_lines(&reader);
     cg_frame_namer_free(&reader.namer);
-    cg_folded_remarks_free(&reader.remarks);
+    cg_folded_comments_free(&reader.comments);
     cg_samples_free(&reader.samples);
     cg_pool_free(&reader.texts);
-    cg_pool_free(&reader.doubtful_leaves);
+    cg_pool_free(&reader.deferred_leaves);
     cg_buffer_free(&reader.previous);
     free(reader.spellings.items);
     free(reader.steps.items);
-    free(reader.doubtful.items);
+    free(reader.deferred.items);
     return ok;
 }
 

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-/* Where the header has what. */
+/* The offsets of the header's fields. */
 enum {
     MAJOR_VERSION = 4,
     CHUNK_SIZE = 8,
@@ -69,8 +69,8 @@ static uint8_t take_checkpoint_header(cg_jfr_cursor *payload)
     return cg_jfr_take_byte(payload);
 }
 
-/* Constants follow the events that use them, so only what precedes the last flush is whole.
- * Returns the offset among the events of the last metadata. */
+/* Constants are written after the events that use them, so only the events before the last flush
+ * are usable. Drops the rest, and returns the offset of the last metadata among the events. */
 static uint64_t keep_flushed_events(cg_jfr_chunk *chunk)
 {
     const char *metadata = NULL, *flushed = chunk->events.at, *flushed_metadata = flushed;
@@ -109,7 +109,7 @@ static bool read_metadata(cg_jfr_chunk *chunk, uint64_t offset)
     return true;
 }
 
-/* Pools have no length, so even those of no interest are decoded. */
+/* Constant pools do not state their length, so even those that we do not need must be decoded. */
 static bool find_constants(cg_jfr_chunk *chunk, cg_jfr_cursor payload)
 {
     take_checkpoint_header(&payload);
@@ -146,7 +146,7 @@ static bool read_header(cg_jfr_chunk *chunk, cg_span header)
     uint64_t major = big_endian(header, MAJOR_VERSION, 2);
     if (major == 0)
         return cg_reading_fail(reading, "this is a recording of Oracle's JDK 7 or 8, whose format "
-                                        "is another; record with OpenJDK 8u272 or later");
+                                        "is not supported; record with OpenJDK 8u272 or later");
     if (major > 2 || !(header.data[FLAGS] & HAS_VARINTS))
         return cg_reading_fail_at_byte(reading, chunk->offset + MAJOR_VERSION,
                                        "expected version 2 with compressed integers, found version "
@@ -157,7 +157,7 @@ static bool read_header(cg_jfr_chunk *chunk, cg_span header)
     chunk->ticks_per_second = big_endian(header, TICKS_PER_SECOND, 8);
     return chunk->ticks_per_second ||
            cg_reading_fail_at_byte(reading, chunk->offset + TICKS_PER_SECOND,
-                                   "expected the ticks in a second, found 0");
+                                   "expected the number of ticks per second, found 0");
 }
 
 static void warn_cut(cg_jfr_chunk *chunk, const char *cause)
@@ -232,7 +232,7 @@ void cg_jfr_follow(const cg_jfr_chunk *chunk, const cg_jfr_record *record, cg_jf
         cg_jfr_take_record(&value, type, target);
 }
 
-/* Gives the constant that the string stands for, if it does, and else its text. */
+/* If the string refers to a constant, returns that constant. Otherwise sets *text. */
 static cg_jfr_constant *decode_string(cg_jfr_chunk *chunk, const char *at, cg_id *text)
 {
     cg_jfr_cursor value = {at, .end = chunk->events.end};
@@ -245,7 +245,7 @@ static cg_jfr_constant *decode_string(cg_jfr_chunk *chunk, const char *at, cg_id
     return NULL;
 }
 
-/* A thread that Java has not named may have a name in the system. */
+/* A thread without a Java name may still have a name in the operating system. */
 static cg_jfr_role name_of(const cg_jfr_record *record)
 {
     const cg_jfr_field *name = record->type->by_role[CG_JFR_NAME];

@@ -10,9 +10,9 @@
 typedef struct {
     cg_reading *reading;
     uint64_t offset;      /* in the input, of its header */
-    cg_jfr_cursor events; /* all that can be used; none if it was cut off too early */
+    cg_jfr_cursor events; /* the usable ones; empty if it was cut off too early */
     uint64_t start_ns, start_ticks, ticks_per_second;
-    bool is_last; /* it is cut off or unfinished, and what follows is no chunk */
+    bool is_last; /* it is cut off or unfinished, so no chunk is expected after it */
     cg_jfr_metadata metadata;
     cg_jfr_type *strings; /* or NULL */
     cg_pool texts;
@@ -32,7 +32,7 @@ cg_jfr_cursor cg_jfr_take_event(cg_jfr_cursor *events, uint64_t *type_id);
 /* The offset in the input of a byte of the chunk. */
 uint64_t cg_jfr_chunk_place(const cg_jfr_chunk *chunk, const char *at);
 
-/* False if the cursor has failed on what it was expected to hold. */
+/* Returns false, with a message that names `expected`, if the cursor has failed. */
 bool cg_jfr_chunk_check(cg_jfr_chunk *chunk, const cg_jfr_cursor *cursor, const char *expected);
 
 /* The constant that a field refers to; NULL if the field, or the constant, is missing. */

@@ -118,8 +118,8 @@ static void add_field(cg_jfr_type *type, const element *stated)
     CG_PUSH(type->fields, field);
 }
 
-/* The tree is stored parents first, and only classes have fields. So a field belongs to the last
- * class, and the tree's shape is of no interest. */
+/* The tree is stored parents first, and only classes have fields. A field therefore belongs to the
+ * most recent class, and the shape of the tree can be ignored. */
 static void take_elements(parser *work)
 {
     cg_jfr_metadata *metadata = work->metadata;

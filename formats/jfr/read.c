@@ -4,8 +4,8 @@
  * holds are never seen. */
 #include "formats/jfr/stacks.h"
 
-/* By preference for the default. Of two with one name, the later is used only without the earlier,
- * since they measure the same thing. */
+/* In order of preference for the default metric. Two that share a name measure the same thing, so
+ * the later is used only if the earlier has no events. */
 typedef enum {
     SAMPLES,
     DATADOG_SAMPLES,
@@ -125,20 +125,20 @@ static cg_cost weight_of(const chunk_reader *reader, const event_kind *kind,
 
 static bool enter_stack(chunk_reader *reader, const cg_jfr_record *event, cg_id thread, cg_id class)
 {
-    recording *whole = reader->recording;
+    recording *jfr = reader->recording;
     cg_span thread_name = cg_pool_span(&reader->chunk.texts, thread);
     cg_span class_name = cg_pool_span(&reader->chunk.texts, class);
-    if (!cg_reading_count_text_use(whole->reading, thread_name.length + class_name.length))
+    if (!cg_reading_count_text_use(jfr->reading, thread_name.length + class_name.length))
         return false;
-    cg_buffer_truncate(&whole->class, 0);
-    cg_jfr_add_class(&whole->class, class_name, whole->reading->options->raw_names);
-    cg_samples_clear_labels(&whole->samples);
-    cg_samples_task(&whole->samples, (cg_task){.thread = thread_name});
-    cg_samples_label(&whole->samples, cg_span_of("class"), cg_buffer_span(&whole->class));
-    cg_samples_start(&whole->samples, 0);
+    cg_buffer_truncate(&jfr->class, 0);
+    cg_jfr_add_class(&jfr->class, class_name, jfr->reading->options->raw_names);
+    cg_samples_clear_labels(&jfr->samples);
+    cg_samples_task(&jfr->samples, (cg_task){.thread = thread_name});
+    cg_samples_label(&jfr->samples, cg_span_of("class"), cg_buffer_span(&jfr->class));
+    cg_samples_start(&jfr->samples, 0);
     cg_jfr_decode_stack(&reader->stacks, event);
     for (size_t i = reader->stacks.frames.count; i--;) {
-        if (!cg_samples_enter(&whole->samples, reader->stacks.frames.items[i]))
+        if (!cg_samples_enter(&jfr->samples, reader->stacks.frames.items[i]))
             return false;
     }
     return true;
@@ -174,15 +174,15 @@ static bool find_leaf(chunk_reader *reader, const cg_jfr_record *event, cg_id st
 
 static bool add_event(chunk_reader *reader, const event_kind *kind, const cg_jfr_record *event)
 {
-    recording *whole = reader->recording;
-    tally *sum = &whole->tallies[kind->measure];
+    recording *jfr = reader->recording;
+    tally *sum = &jfr->tallies[kind->measure];
     cg_cost weight = weight_of(reader, kind, event);
     if (__builtin_add_overflow(sum->total, weight, &sum->total))
-        return cg_reading_fail_at_byte(whole->reading, whole->samples.byte, CG_COST_OVERFLOW);
+        return cg_reading_fail_at_byte(jfr->reading, jfr->samples.byte, CG_COST_OVERFLOW);
     sum->events++;
     sum->squares += (double)weight * (double)weight;
-    cg_samples_time(&whole->samples, time_of(reader, event));
-    if (whole->samples.is_out_of_time)
+    cg_samples_time(&jfr->samples, time_of(reader, event));
+    if (jfr->samples.is_out_of_time)
         return true;
     const cg_jfr_constant *stack = cg_jfr_constant_of(event, CG_JFR_STACK_TRACE);
     if (!stack)
@@ -229,14 +229,14 @@ static bool add_events(chunk_reader *reader)
     return ok;
 }
 
-static bool add_chunk(recording *whole, bool *is_last)
+static bool add_chunk(recording *jfr, bool *is_last)
 {
-    cg_reading *reading = whole->reading;
-    chunk_reader reader = {whole, .chunk.reading = reading, .stacks.namer.reading = reading};
+    cg_reading *reading = jfr->reading;
+    chunk_reader reader = {jfr, .chunk.reading = reading, .stacks.namer.reading = reading};
     reader.stacks.chunk = &reader.chunk;
     bool ok = cg_jfr_chunk_read(&reader.chunk);
-    if (!whole->start_ns)
-        whole->start_ns = reader.chunk.start_ns;
+    if (!jfr->start_ns)
+        jfr->start_ns = reader.chunk.start_ns;
     ok = ok && add_events(&reader);
     cg_span next = cg_input_head(reading->input);
     *is_last = !next.length || (reader.chunk.is_last && !cg_jfr_sniff(next));
@@ -258,11 +258,11 @@ static cg_health health_of(const tally *sum)
                        .remedies = &remedies};
 }
 
-static bool add_metrics(recording *whole)
+static bool add_metrics(recording *jfr)
 {
-    cg_profile *profile = whole->reading->profile;
+    cg_profile *profile = jfr->reading->profile;
     for (measure i = 0; i < MEASURES; i++) {
-        tally *sum = &whole->tallies[i];
+        tally *sum = &jfr->tallies[i];
         if (!sum->events || cg_profile_find_metric(profile, measures[i].name) != CG_NONE)
             continue;
         cg_id id =
@@ -273,14 +273,14 @@ static bool add_metrics(recording *whole)
         sum->self = (cg_column){0};
         if (strcmp(metric->unit, "count") == 0)
             metric->samples = id;
-        else if (sum->total) /* samples of this one size would be as noisy as the uneven ones */
+        else if (sum->total) /* equal samples of this size would have the same variance */
             metric->sample_size = sum->squares / (double)sum->total;
         if (id == 0)
             profile->health = health_of(sum);
     }
     if (profile->metrics.count)
         return true;
-    return cg_reading_fail(whole->reading, "%s",
+    return cg_reading_fail(jfr->reading, "%s",
                            profile->is_cut
                                ? "the recording is cut off before any of its samples is whole"
                                : "the recording has no samples; record with "
@@ -289,15 +289,15 @@ static bool add_metrics(recording *whole)
 
 static bool read_jfr(cg_reading *reading)
 {
-    recording whole = {reading, .samples.reading = reading};
+    recording jfr = {reading, .samples.reading = reading};
     bool ok = true;
     for (bool is_last = false; ok && !is_last;)
-        ok = add_chunk(&whole, &is_last);
-    ok = ok && add_metrics(&whole);
+        ok = add_chunk(&jfr, &is_last);
+    ok = ok && add_metrics(&jfr);
     for (measure i = 0; i < MEASURES; i++)
-        cg_column_free(&whole.tallies[i].self);
-    cg_samples_free(&whole.samples);
-    cg_buffer_free(&whole.class);
+        cg_column_free(&jfr.tallies[i].self);
+    cg_samples_free(&jfr.samples);
+    cg_buffer_free(&jfr.class);
     return ok;
 }
 

@@ -39,7 +39,7 @@ static cg_span stable_part(cg_span class)
     return class;
 }
 
-/* What follows the brackets of an array's class: B for byte, Ljava/io/File; for a class. */
+/* Decodes what follows the brackets of an array class: B is byte, and Ljava/io/File; is a class. */
 static cg_span element_type(cg_span code)
 {
     static const char *const primitives[] = {"Zboolean", "Bbyte", "Cchar",  "Sshort",
@@ -68,7 +68,7 @@ void cg_jfr_add_class(cg_buffer *out, cg_span class, bool raw)
         cg_buffer_add_text(out, "[]");
 }
 
-/* A recording names no source files, but Java's are named after their outermost class. */
+/* A recording names no source files, but a Java file is named after its outermost class. */
 static const char *presume_file(cg_jfr_stacks *stacks, cg_span class)
 {
     cg_span inner;
@@ -90,7 +90,7 @@ static void name_java_method(cg_jfr_stacks *stacks, cg_span class, cg_span name,
     cg_buffer_add(&stacks->name, name);
     method->frame.master =
         cg_reading_master(reading, (cg_function){.name = cg_buffer_span(&stacks->name)});
-    method->is_glue = !raw && (method->is_glue || cg_span_find(class, "$$Lambda"));
+    method->is_synthetic = !raw && (method->is_synthetic || cg_span_find(class, "$$Lambda"));
     if (reading->options->want_lines)
         method->file = presume_file(stacks, class);
 }
@@ -125,7 +125,7 @@ static cg_jfr_method decode_method(cg_jfr_stacks *stacks, const cg_jfr_record *f
         method.frame =
             cg_frame_of_symbol(&stacks->namer, (cg_function){.name = name, .module = class});
     } else {
-        method.is_glue = cg_jfr_number(&record, CG_JFR_HIDDEN);
+        method.is_synthetic = cg_jfr_number(&record, CG_JFR_HIDDEN);
         name_java_method(stacks, class, name, &method);
     }
     return method;
@@ -151,8 +151,9 @@ static bool is_inlined_frame(cg_jfr_stacks *stacks, const cg_jfr_record *frame)
     return is_inlined;
 }
 
-/* Glue is left out, as in Java's own stack traces, unless it was running itself. Overloads are one
- * function, but it is no recursion when one calls another. */
+/* The JVM's synthetic frames are left out, as in Java's own stack traces, unless one is the
+ * innermost. Overloaded methods count as one function, but a call from one to another is not
+ * recursion. */
 static void add_frames(cg_jfr_stacks *stacks, cg_jfr_cursor items, const cg_jfr_type *type,
                        size_t count)
 {
@@ -167,7 +168,7 @@ static void add_frames(cg_jfr_stacks *stacks, cg_jfr_cursor items, const cg_jfr_
         const cg_jfr_method *method = method_of(stacks, &record);
         /* A truncated stack may start with a frame that is inlined into a lost one. */
         bool is_inlined = is_inlined_frame(stacks, &record) && i + 1 < count;
-        if (depth && method->is_glue) {
+        if (depth && method->is_synthetic) {
             if (!is_inlined)
                 frames[depth - 1].kind = CG_EDGE_CALL;
             continue;

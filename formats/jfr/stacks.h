@@ -7,9 +7,9 @@
 
 typedef struct {
     cg_frame frame;
-    cg_id descriptor; /* in the chunk's texts */
-    const char *file; /* where its lines presumably are, if they are wanted */
-    bool is_glue;     /* made by the JVM to reach a lambda or method handle */
+    cg_id descriptor;  /* in the chunk's texts */
+    const char *file;  /* where its lines presumably are, if they are wanted */
+    bool is_synthetic; /* made by the JVM to reach a lambda or method handle */
 } cg_jfr_method;
 
 /* Start from {.chunk = ..., .namer.reading = ...}; release with cg_jfr_stacks_free. */

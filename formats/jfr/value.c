@@ -3,7 +3,7 @@
 #include <endian.h>
 
 /* Real types nest three deep. The limit stops one that contains itself. */
-enum { MOST_NESTING = 16 };
+enum { MAX_NESTING = 16 };
 
 enum { NULL_STRING, EMPTY_STRING, POOLED_STRING, UTF8_STRING, UTF16_STRING, LATIN1_STRING };
 
@@ -64,7 +64,7 @@ bool cg_jfr_string_is_empty(const char *at)
     return at[0] == NULL_STRING || at[0] == EMPTY_STRING || (at[0] == UTF8_STRING && !at[1]);
 }
 
-/* Anything but a record. Only bytes and varints give a number. */
+/* Removes any value other than a record. Returns its number if it is a byte or a varint. */
 static inline uint64_t take_scalar(cg_jfr_cursor *cursor, cg_jfr_storage storage)
 {
     if (storage == CG_JFR_VARINT)
@@ -80,7 +80,7 @@ static inline uint64_t take_scalar(cg_jfr_cursor *cursor, cg_jfr_storage storage
     return 0;
 }
 
-/* Takes all the varints that end within a word at once. */
+/* For speed, this skips all the varints that end within eight bytes in one step. */
 static void skip_varints(cg_jfr_cursor *cursor, uint64_t count)
 {
     const uint64_t low_bits = UINT64_C(0x0101010101010101);
@@ -101,17 +101,18 @@ typedef struct {
     size_t left;  /* records, this one included */
 } open_record;
 
-/* A record without fields is refused: taking no bytes, any number of them would fit in a file. */
+/* A record without fields is rejected. It would take no bytes, so a small file could claim any
+ * number of them. */
 static void skip_records(cg_jfr_cursor *cursor, const cg_jfr_type *type, size_t count)
 {
-    open_record stack[MOST_NESTING], *top = stack;
+    open_record stack[MAX_NESTING], *top = stack;
     *top = (open_record){type, 0, count};
     while (!cursor->failed_at && (top->left || top > stack)) {
         if (!top->left) {
             top--;
             continue;
         }
-        if (!top->type->fields.count || top == stack + MOST_NESTING - 1) {
+        if (!top->type->fields.count || top == stack + MAX_NESTING - 1) {
             cg_jfr_cursor_fail(cursor);
             return;
         }

@@ -5,13 +5,14 @@
 #include "cg/base/buffer.h"
 #include "cg/base/hash.h"
 
-/* Once it has failed it stays at its end, where everything reads as 0. */
+/* A position in the data. After a failure it stays at the end, and every read returns 0. */
 typedef struct {
     const char *at, *end;
     const char *failed_at; /* or NULL */
 } cg_jfr_cursor;
 
-/* The fields that matter here. They move from writer to writer, so they are known by name. */
+/* The fields that the reader uses. Their positions differ between writers, so they are found by
+ * name. */
 typedef enum {
     CG_JFR_OTHER,
     CG_JFR_START_TIME,
@@ -112,11 +113,12 @@ static inline uint64_t cg_jfr_take_varint(cg_jfr_cursor *cursor)
     return value | (uint64_t)cg_jfr_take_byte(cursor) << 56;
 }
 
-/* The number of items that follow. Each takes a byte, so more than there are bytes is a failure. */
+/* Reads the number of items that follow. Each takes at least a byte, so it fails if fewer bytes
+ * remain. */
 size_t cg_jfr_take_count(cg_jfr_cursor *cursor);
 
-/* Appends a string to `out`, unless that is NULL. One that is only the key of a constant string
- * gives true and the key. */
+/* Appends a string to `out`, unless that is NULL. If the string is a reference to a constant,
+ * returns true and sets *key instead. */
 bool cg_jfr_take_string(cg_jfr_cursor *cursor, cg_buffer *out, uint64_t *key);
 
 bool cg_jfr_string_is_empty(const char *at);
@@ -124,7 +126,7 @@ bool cg_jfr_string_is_empty(const char *at);
 void cg_jfr_skip_value(cg_jfr_cursor *cursor, const cg_jfr_type *type);
 void cg_jfr_take_record(cg_jfr_cursor *cursor, const cg_jfr_type *type, cg_jfr_record *record);
 
-/* The same, but sooner for a flat record, whose `at` it does not fill. */
+/* The same, but faster for a flat record, whose `at` it does not fill. */
 static inline void cg_jfr_take_numbers(cg_jfr_cursor *cursor, const cg_jfr_type *type,
                                        cg_jfr_record *record)
 {

@@ -9,7 +9,8 @@ typedef struct {
     cg_frame_namer namer;
     cg_pool spellings;
     CG_ARRAY(cg_frame) frames; /* by spelling: a name and its module */
-    CG_ARRAY(uint64_t) left;   /* by open level, from the thread: its count, less its children's */
+    CG_ARRAY(uint64_t)
+    self_counts; /* by open level: its count minus those of its children so far */
     cg_buffer process;
     uint64_t understood_lines;
 } sample_reader;
@@ -77,9 +78,9 @@ static void start_thread(sample_reader *reader, cg_span text)
 
 static bool close_levels(sample_reader *reader, size_t level)
 {
-    while (reader->left.count > level) {
-        uint64_t self = reader->left.items[--reader->left.count];
-        cg_samples_start(&reader->samples, reader->left.count);
+    while (reader->self_counts.count > level) {
+        uint64_t self = reader->self_counts.items[--reader->self_counts.count];
+        cg_samples_start(&reader->samples, reader->self_counts.count);
         if (self && !cg_samples_charge(&reader->samples, 0, self))
             return false;
     }
@@ -88,18 +89,18 @@ static bool close_levels(sample_reader *reader, size_t level)
 
 static bool add_tree_line(sample_reader *reader, tree_line line)
 {
-    if (line.level > reader->left.count)
+    if (line.level > reader->self_counts.count)
         return cg_reading_fail(reader->reading,
                                "expected a frame at most one level below the last, found '%.*s'",
                                CG_SHOW(line.text));
     if (!close_levels(reader, line.level))
         return false;
-    CG_PUSH(reader->left, line.count);
+    CG_PUSH(reader->self_counts, line.count);
     if (!line.level) {
         start_thread(reader, line.text);
         return true;
     }
-    uint64_t *of_caller = &reader->left.items[line.level - 1];
+    uint64_t *of_caller = &reader->self_counts.items[line.level - 1];
     if (line.count > *of_caller)
         return cg_reading_fail(reader->reading,
                                "expected no more samples than the caller has, found '%.*s'",
@@ -197,7 +198,7 @@ static bool read_sample(cg_reading *reading)
     cg_pool_free(&reader.spellings);
     cg_buffer_free(&reader.process);
     free(reader.frames.items);
-    free(reader.left.items);
+    free(reader.self_counts.items);
     return ok;
 }
 

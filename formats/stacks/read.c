@@ -82,7 +82,8 @@ static cg_frame parse_frame(stacks_reader *reader, cg_span line)
 
 static bool add_frame(stacks_reader *reader, cg_span line)
 {
-    /* What stood before at another depth was a key of the aggregation, or the program's output. */
+    /* Earlier lines with another indentation were a key of the aggregation or the program's own
+     * output, not frames. */
     if (reader->map == CG_NONE && indent_of(line) != reader->indent)
         reader->stack.count = 0;
     reader->indent = indent_of(line);
@@ -93,7 +94,7 @@ static bool add_frame(stacks_reader *reader, cg_span line)
     return cg_samples_allow_depth(&reader->samples, reader->stack.count);
 }
 
-/* A map's name says what it counts; without one, a record counts samples. */
+/* A map's name becomes the name of its metric. Records without one count samples. */
 static cg_id metric_of(stacks_reader *reader, cg_id map)
 {
     cg_span name = cg_pool_span(&reader->maps, map);
@@ -133,7 +134,8 @@ static bool end_record(stacks_reader *reader, cg_span number)
     return ok;
 }
 
-/* "@name[", and "]: 12", share their lines with the map's other keys. */
+/* Reads the start of a record, "@name[", or its end, "]: 12". Either line may also hold other keys
+ * of the map. */
 static bool read_map_line(stacks_reader *reader, cg_span line)
 {
     cg_span name, keys, number;
@@ -213,7 +215,8 @@ static bool read_line(stacks_reader *reader, cg_span line)
     return true;
 }
 
-/* A record whose stack could not be taken counts for the total of a map that has others. */
+/* A record has no frames if its stack could not be collected. It is added to the total, provided
+ * that other records of its map have stacks. */
 static bool add_stackless_records(stacks_reader *reader)
 {
     for (cg_id map = 0; map < reader->maps.strings.count; map++) {
@@ -261,7 +264,7 @@ static bool read_stacks(cg_reading *reading)
     return ok;
 }
 
-/* A frame after the opening of a map, or a count after a frame. */
+/* Looks for a frame after the opening of a map, or a count after a frame. */
 static bool sniff(cg_span head)
 {
     for (cg_span before = {0}, line; head.length; before = line) {

@@ -165,7 +165,7 @@ class Jfr(Case):
         place = 68 + len(sizeless.body) - 2
         for content, message in [
             (good[:4] + b"\0\0" + good[6:], "Oracle's JDK 7 or 8"),
-            (good[:56] + bytes(8) + good[64:], "byte 56: expected the ticks in a second"),
+            (good[:56] + bytes(8) + good[64:], "byte 56: expected the number of ticks per second"),
             (good[:24] + b"\1" * 8 + good[32:], "byte 24: expected the offset of the metadata"),
             (good + b"junk", f"byte {len(good)}: expected a chunk"),
             (sizeless.finish(), f"byte {place}: expected the size of an event"),

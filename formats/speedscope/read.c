@@ -2,16 +2,16 @@
  * into one metric. */
 #include <math.h>
 
+#include "cg/base/unit.h"
 #include "formats/input/json.h"
 #include "formats/speedscope/frames.h"
 
 /* The units of time come first, each a thousandth of the next. */
 typedef enum { NANOSECONDS, MICROSECONDS, MILLISECONDS, SECONDS, BYTES, NONE, OTHER } unit;
 
-static const struct {
-    const char *name, *symbol;
-} units[OTHER] = {{"nanoseconds", "ns"},  {"microseconds", "us"}, {"milliseconds", "ms"},
-                  {"seconds", "seconds"}, {"bytes", "bytes"},     {"none", "count"}};
+/* The names that speedscope's schema allows. */
+static const char *const unit_names[OTHER] = {"nanoseconds", "microseconds", "milliseconds",
+                                              "seconds",     "bytes",        "none"};
 
 /* Austin writes a profile of each kind for each thread. The first kind present is the default. */
 static const struct {
@@ -48,7 +48,7 @@ static unit unit_of(const cg_speedscope_file *file, const cg_speedscope_profile 
 {
     cg_span name = cg_pool_span(&file->texts, profile->unit);
     unit found = name.length ? NANOSECONDS : NONE;
-    while (name.length && found < OTHER && !cg_span_is(name, units[found].name))
+    while (name.length && found < OTHER && !cg_span_is(name, unit_names[found]))
         found++;
     return found;
 }
@@ -100,11 +100,12 @@ static bool add_metric(speedscope *reader, measure *measured)
 {
     cg_profile *profile = reader->reading->profile;
     cg_span name = cg_pool_span(&reader->file.texts, measured->unit_name), symbol = name;
-    const char *unit_name = measured->finest == OTHER ? NULL : units[measured->finest].name;
+    const char *unit_name = measured->finest == OTHER ? NULL : unit_names[measured->finest];
     if (unit_name) {
         name =
             cg_span_of(measured->kind == NO_KIND ? unit_name : austin_kinds[measured->kind].metric);
-        symbol = cg_span_of(units[measured->finest].symbol);
+        const cg_unit *known_unit = cg_unit_find(cg_span_of(unit_name));
+        symbol = cg_span_of(known_unit ? known_unit->name : "count");
     }
     size_t known = profile->metrics.count;
     measured->samples = CG_NONE;
@@ -194,8 +195,7 @@ static bool convert(cg_decimal *amount, unit from, unit to)
 
 static long double nanoseconds_in(unit of_time)
 {
-    static const long double sizes[] = {1, 1e3L, 1e6L, 1e9L};
-    return sizes[of_time];
+    return (long double)cg_unit_nanoseconds(unit_names[of_time]);
 }
 
 static long double value_of(cg_decimal number)
@@ -215,14 +215,15 @@ typedef struct {
     const measure *measured;
     unit unit;
     cg_task task;
-    long double now_ns; /* since the origin; only for -time */
+    long double finest_ns; /* the length of the metric's unit; only for -time */
+    long double now_ns;    /* since the origin; only for -time */
 } profile_reader;
 
 /* Advances the time by a weight, and returns the part of the weight that -time selects. */
 static cg_decimal advance_time(speedscope *reader, profile_reader *current, cg_decimal weight)
 {
     const cg_read_options *options = reader->reading->options;
-    long double size = nanoseconds_in(current->measured->finest);
+    long double size = current->finest_ns;
     uint64_t start = whole_ns(current->now_ns);
     current->now_ns += value_of(weight) * size;
     uint64_t end = whole_ns(current->now_ns);
@@ -283,8 +284,10 @@ CG_PREFETCHER void prefetch_costs(const speedscope *reader, const measure *measu
 static bool add_profile(speedscope *reader, const cg_speedscope_profile *profile)
 {
     const cg_speedscope_file *file = &reader->file;
-    profile_reader current = {profile, measure_of(reader, profile), unit_of(file, profile),
-                              task_of(file, profile), 0};
+    profile_reader current = {
+        profile, measure_of(reader, profile), unit_of(file, profile), task_of(file, profile), 0, 0};
+    if (current.measured->finest <= SECONDS)
+        current.finest_ns = nanoseconds_in(current.measured->finest);
     if (current.unit <= SECONDS)
         current.now_ns = value_of(profile->is_evented ? profile->first_event : profile->start) *
                              nanoseconds_in(current.unit) -

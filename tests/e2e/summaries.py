@@ -21,6 +21,6 @@ def first_column(rows):
 
 
 def corpus_facts(folder):
-    """Each file of the corpus folder, with the figures that `conform` does not check."""
+    """Each file of the corpus folder, with the figures that are expected of it."""
     facts = json.loads((CORPUS / folder / "facts.json").read_text(encoding="utf-8"))
-    return [(CORPUS / folder / name, about["other"]) for name, about in facts.items()]
+    return [(CORPUS / folder / name, figures) for name, figures in facts.items()]

@@ -12,10 +12,15 @@ ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("CGRAPH_PROF", str(ROOT / "build/cgraph-prof"))
 EXAMPLES = ROOT / "examples"
 FIXTURES = ROOT / "tests/fixtures"
-CORPUS = Path(os.environ.get("CGRAPH_PROF_SHARED", ROOT.parent / "shared")) / "corpus"
+CORPUS = ROOT / "tests/corpus"
+# The optional conformance corpus, for files that cannot be distributed with this project.
+SHARED = Path(os.environ.get("CGRAPH_PROF_SHARED", ROOT.parent / "shared"))
 SANITIZED = bool(os.environ.get("CGRAPH_PROF_SANITIZED"))
 
-needs_corpus = unittest.skipUnless(CORPUS.is_dir(), "the conformance corpus is not here")
+
+def needs_shared(path):
+    """Skips a test unless the conformance corpus has this file or folder."""
+    return unittest.skipUnless(path.exists(), f"needs {path.name} from the conformance corpus")
 
 
 def nodes_by_name(view):

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import unittest
 
-from support import CORPUS, EXAMPLES, Case, edges_by_ends, needs_corpus, nodes_by_name
+from support import CORPUS, EXAMPLES, Case, edges_by_ends, nodes_by_name
 
 RECURSION = EXAMPLES / "parrot/recursion.pprof"
 BEFORE = EXAMPLES / "callgrind/calc-before.callgrind"
@@ -102,16 +102,16 @@ class ReadingBack(ExportCase):
             damaged = self.write("bad", text.replace(f"#: {remark} ", f"#: {remark} x", 1))
             self.assertIn("expected a remark as cgraph-prof writes it", self.refusal(damaged))
 
-    @needs_corpus
-    def test_every_profile_of_the_corpus(self):
-        for facts in CORPUS.glob("*/facts.json"):
-            for profile in sorted(set(facts.parent.iterdir()) - {facts}):
-                if "empty" in profile.name:
-                    continue
-                with self.subTest(profile.name):
-                    view, again = self.view(profile), self.view(self.export(profile))
-                    self.assertEqual(again["total"], view["total"])
-                    self.assertEqual(figures(again, "self"), figures(view, "self"))
+    def test_real_profiles_keep_their_costs(self):
+        profiles = sorted(CORPUS.glob("*/*.gz"))
+        self.assertTrue(profiles)
+        for folder in "callgrind", "cpuprofile", "folded", "perf", "pprof", "pstats", "speedscope":
+            profiles += sorted((EXAMPLES / folder).iterdir())
+        for profile in profiles:
+            with self.subTest(profile.name):
+                view, again = self.view(profile), self.view(self.export(profile))
+                self.assertEqual(again["total"], view["total"])
+                self.assertEqual(figures(again, "self"), figures(view, "self"))
 
 
 @unittest.skipUnless(shutil.which("callgrind_annotate"), "needs valgrind")

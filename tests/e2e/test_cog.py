@@ -2,7 +2,7 @@
 
 from jit_logs import collected, jitted, row
 from summaries import corpus_facts, first_column, summaries
-from support import EXAMPLES, FIXTURES, Case, needs_corpus, nodes_by_name
+from support import EXAMPLES, FIXTURES, Case, nodes_by_name
 
 
 class Log(Case):
@@ -91,7 +91,6 @@ class Model(Log):
         self.assertEqual(self.figures("calls", log)["A>>f"], 150_030)
         self.assertIn("share one copy", self.output(log))
 
-    @needs_corpus
     def test_reports_agree_with_the_corpus(self):
         for path, facts in corpus_facts("cog"):
             with self.subTest(path.name):

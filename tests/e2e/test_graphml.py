@@ -7,7 +7,7 @@ import xml.etree.ElementTree as ElementTree
 from collections import defaultdict
 
 import networkx
-from support import CORPUS, Case, needs_corpus
+from support import CORPUS, EXAMPLES, Case
 
 STACKS = "main;parse;lex 20\nmain;eval;eval;add 50\nmain;eval 25\nmain 5\n"
 CALLGRIND = """events: Ir
@@ -171,17 +171,16 @@ class Figures(GraphmlCase):
         self.assertEqual(graph.edges["main", "f"]["base_cost"], 1000)
         self.assert_matches_json("-base", base, "-base", new, new, base, base, "-normalize")
 
-    @needs_corpus
     def test_real_profiles(self):
-        for name in (
-            "callgrind/calc-before.callgrind",
-            "cog/counts.csv",
-            "gprof/calc.gprof",
-            "pstats/docs-py311.pstats",
-            "spesh/nqp-loop.log",
+        for path in (
+            EXAMPLES / "callgrind/calc-before.callgrind",
+            EXAMPLES / "cog/cogEvents.csv",
+            EXAMPLES / "gprof/calc.gprof",
+            EXAMPLES / "pstats/docs.pstats",
+            CORPUS / "spesh/nqp-loop.log.gz",
         ):
-            with self.subTest(name):
-                self.assert_matches_json(CORPUS / name)
+            with self.subTest(path.name):
+                self.assert_matches_json(path)
 
 
 class Look(GraphmlCase):

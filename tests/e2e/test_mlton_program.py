@@ -4,13 +4,12 @@ import gzip
 import random
 import shutil
 import subprocess
-import unittest
 
-from support import CORPUS, EXAMPLES, FIXTURES, PROGRAM, ROOT, Case
+from support import EXAMPLES, FIXTURES, PROGRAM, ROOT, SHARED, Case, needs_shared
 
 TABLE, MLMON = EXAMPLES / "mlton/sources.txt", EXAMPLES / "mlton/mlmon.out"
 SMALL_TABLE, SMALL_MLMON = FIXTURES / "mlton/small-sources.txt", FIXTURES / "mlton/small-mlmon.out"
-REAL = CORPUS.parent / "field/mlton"
+REAL = SHARED / "field/mlton"
 STANDALONE = "clang -nostdlib -fuse-ld=lld -Wl,-e,main -O1"
 
 
@@ -77,7 +76,7 @@ class Reading(ProgramCase):
             self.view("-base", TABLE, "-base", MLMON, TABLE, second, MLMON),
         )
 
-    @unittest.skipUnless(REAL.is_dir(), "the executables that MLton built are not here")
+    @needs_shared(REAL)
     def test_what_mlton_built(self):
         programs = list(REAL.glob("*/a.out.gz"))
         self.assertTrue(programs)

@@ -1,14 +1,11 @@
 """The Parrot reader."""
 
-import json
-
+from summaries import corpus_facts
 from support import (
-    CORPUS,
     EXAMPLES,
     FIXTURES,
     Case,
     edges_by_ends,
-    needs_corpus,
     nodes_by_name,
     without_remarks,
 )
@@ -117,11 +114,10 @@ class Reports(ParrotCase):
             {"namespace": "nqp;A", "language": "nqp", "hll_file": "x.nqp", "runloop": "1"},
         )
 
-    @needs_corpus
     def test_the_corpus_reports(self):
-        for name, facts in json.loads((CORPUS / "parrot/facts.json").read_text()).items():
-            with self.subTest(name):
-                self.check_reports(CORPUS / "parrot" / name, facts["other"])
+        for path, facts in corpus_facts("parrot"):
+            with self.subTest(path.name):
+                self.check_reports(path, facts)
 
     def check_reports(self, profile, facts):
         view, tables = self.view("-metric", "time", profile), self.summaries(profile)

@@ -10,7 +10,6 @@ from support import (
     EXAMPLES,
     Case,
     edges_by_ends,
-    needs_corpus,
     nodes_by_name,
     without_remarks,
 )
@@ -380,7 +379,6 @@ class Names(PerfCase):
             ["operator()", "size", "(anonymous namespace)::work"],
         )
 
-    @needs_corpus
     def test_only_my_code_leaves_no_libstdcxx(self):
         view = self.view("-fold", "(library)", CORPUS / "perf/route-dwarf.perf.gz")
         names = {name.split("<")[0] for name in nodes_by_name(view)}

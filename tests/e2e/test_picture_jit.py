@@ -5,7 +5,7 @@ from picture import (
     PictureCase,
     lines_of,
 )
-from support import CORPUS, EXAMPLES, needs_corpus
+from support import CORPUS, EXAMPLES
 
 
 class Spesh(PictureCase):
@@ -14,7 +14,6 @@ class Spesh(PictureCase):
         self.assertEqual(lines_of(nodes["caller-pad"])[1:3], ["JIT: failed", "at ctxouter"])
         self.assertEqual(lines_of(nodes["gcd"])[1], "JIT: ok")
 
-    @needs_corpus
     def test_no_cold_frame_stands_alone(self):
         picture = self.draw(CORPUS / "spesh/nqp-nojit.log.gz")
         for name, node in picture.nodes.items():

@@ -12,7 +12,9 @@ from picture import (
     pen_of,
     tooltip_of,
 )
-from support import CORPUS, FIXTURES, needs_corpus
+from support import FIXTURES, SHARED, needs_shared
+
+HAMLET = SHARED / "corpus/mlton/hamlet-time-stack"
 
 
 class Mlton(PictureCase):
@@ -55,10 +57,9 @@ class Mlton(PictureCase):
     def test_the_whole_mlton_example_fits_the_page(self):
         self.assert_edges_join_boxes(self.assert_legible("-keep", '(from "main")', "-gray", *MLTON))
 
-    @needs_corpus
+    @needs_shared(HAMLET)
     def test_a_hot_mlton_function_hangs_under_the_caller_of_its_hottest_copy(self):
-        hamlet = CORPUS / "mlton/hamlet-time-stack"
-        picture = self.draw(hamlet / "sources.txt", hamlet / "mlmon.out")
+        picture = self.draw(HAMLET / "sources.txt", HAMLET / "mlmon.out")
         hottest = max(picture.nodes, key=lambda name: outline_of(picture.nodes[name]))
         callers = [edge for edge in picture.edges if edge.endswith("->" + hottest)]
         self.assertTrue(any("unionWith.ins" in edge for edge in callers), callers)

@@ -1,7 +1,7 @@
 """sjsonnet's three layouts."""
 
 from summaries import corpus_facts, first_column, summaries
-from support import EXAMPLES, Case, edges_by_ends, needs_corpus, nodes_by_name
+from support import EXAMPLES, Case, edges_by_ends, nodes_by_name
 
 DRIVER = """Warming up...
 Profiling...
@@ -179,7 +179,6 @@ class Folded(Case):
         self.assertEqual(self.view("-format", "sjsonnet", "-", stdin=b"f (a.j) 3\n")["total"], 3)
 
 
-@needs_corpus
 class Corpus(Case):
     def test_reports_agree_with_the_corpus(self):
         for path, facts in corpus_facts("sjsonnet"):

@@ -4,7 +4,7 @@ import gzip
 
 from jit_logs import JIT_FAILED, JIT_OK, ROUND, frame, snapshot, specialization
 from summaries import corpus_facts, first_column, summaries
-from support import EXAMPLES, Case, edges_by_ends, needs_corpus, nodes_by_name
+from support import EXAMPLES, Case, edges_by_ends, nodes_by_name
 
 EXAMPLE = EXAMPLES / "spesh/primes.log.gz"
 
@@ -235,7 +235,6 @@ class RealLogs(Case):
         (node,) = self.view("-keep", '(attr jit "failed")', EXAMPLE)["nodes"]
         self.assertEqual((node["name"], node["attributes"]["jit_bail"]), ("caller-pad", "ctxouter"))
 
-    @needs_corpus
     def test_reports_agree_with_the_corpus(self):
         for path, facts in corpus_facts("spesh"):
             with self.subTest(path.name):

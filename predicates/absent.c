@@ -1,4 +1,5 @@
-/* Whether an expression can select anything at all, as far as its names go. */
+/* Finds out whether an expression must select nothing, because it names a function, file or module
+ * that the profile does not have. */
 #include "predicates/program.h"
 
 static bool is_absent(const cg_step *step, const cg_graph *graph)
@@ -16,7 +17,8 @@ static bool is_absent(const cg_step *step, const cg_graph *graph)
     return !found.count;
 }
 
-/* Each set is stood for by the step whose absent name leaves it empty, or by CG_NONE. */
+/* Runs the steps without computing any set. In place of each set, the stack holds the step whose
+ * absent name makes that set empty, or CG_NONE if it may have members. */
 static cg_id find_emptying_step(const cg_predicate *predicate, const cg_graph *graph)
 {
     cg_id *causes = cg_ids_new(predicate->steps.count);

@@ -23,7 +23,8 @@ static bool run_step(cg_evaluation *evaluation, const cg_step *step, cg_error *e
     const cg_operator *op = step->op;
     if (op->compares && !evaluation->graph->comparison)
         return cg_fail_usage(err, "(%s) compares two runs: name the earlier with -base", op->name);
-    /* A gate that can never fail is worse than none. */
+    /* Without stack costs this would never select anything, so a -fail-if that used it would always
+     * pass. */
     if (op->compares && op->figure == CG_OF_STACK && !evaluation->graph->has_stack)
         return cg_fail_usage(err, "(%s) needs stack costs, and there are none here; use (%s X)",
                              op->name, op->reversed ? "shrank" : "grew");

@@ -1,4 +1,4 @@
-/* The operators that test a node's figures, and select all its copies. */
+/* The operators that test a node's figures. When a node passes, all of its copies are selected. */
 #include "predicates/program.h"
 
 static void push_nodes(cg_evaluation *evaluation, const bool *nodes)
@@ -42,7 +42,7 @@ static void explain_missing_figure(cg_evaluation *evaluation, const cg_step *ste
     const char *advice = is_lost ? NULL : graph->profile->traits.stack_advice;
     cg_warn(evaluation->notes, "(%s) tests %s costs, and %s%s%s", step->op->name,
             is_stack ? "stack" : "GC",
-            is_lost ? "those of groups are unknown in this profile" : "this profile has none",
+            is_lost ? "this profile cannot give them for groups" : "this profile has none",
             advice ? ": " : "", advice ? advice : "");
 }
 
@@ -77,7 +77,7 @@ void cg_select_top(cg_evaluation *evaluation, const cg_step *step)
     cg_cost *costs = CG_NEW(cg_cost, graph->nodes.count);
     for (cg_id node = 0; node < graph->nodes.count; node++)
         costs[node] = tested_figure(graph, node, step).value;
-    /* The sort is stable and the nodes are in order of id, which so breaks ties. */
+    /* The sort is stable and the nodes are in order of id, so ties are broken by id. */
     cg_id *ranked = cg_ids_in_order(graph->nodes.count, compare_falling, costs);
     bool *nodes = CG_NEW(bool, graph->nodes.count);
     for (size_t rank = 0; rank < graph->nodes.count && rank < step->count; rank++)

@@ -20,7 +20,8 @@ cg_gate_traits cg_gate_traits_of(const cg_predicate *predicate)
     return traits;
 }
 
-/* NULL if the graph has what the operator tests. */
+/* Names the kind of figure that the operator tests and the graph lacks. Returns NULL if the graph
+ * has it. */
 static const char *missing_figure(const cg_operator *op, const cg_graph *graph)
 {
     if (op->apply == cg_select_calls)
@@ -48,8 +49,9 @@ bool cg_gate_check_figures(const cg_predicate *predicate, const cg_graph *graph,
     return true;
 }
 
-/* The whole has all the stack cost. Where there is none, self cost stands in. */
-static bool holds_of_whole(const cg_step *step, const cg_graph *graph, double change)
+/* Whether one step would select the program as a whole. The whole program is treated as a node
+ * whose stack cost is the total, or whose self cost is if the graph has no stack costs. */
+static bool step_selects_whole(const cg_step *step, const cg_graph *graph, double change)
 {
     const cg_operator *op = step->op;
     bool is_its_figure = op->figure == (graph->has_stack ? CG_OF_STACK : CG_OF_SELF);
@@ -74,7 +76,7 @@ static bool selects_whole_at(const cg_predicate *predicate, const cg_graph *grap
         else if (strcmp(step->op->name, "not") == 0)
             *top = !*top;
         else
-            *top = holds_of_whole(step, graph, change);
+            *top = step_selects_whole(step, graph, change);
     }
     bool result = stack[0];
     free(stack);
@@ -84,7 +86,8 @@ static bool selects_whole_at(const cg_predicate *predicate, const cg_graph *grap
 bool cg_gate_selects_whole(const cg_predicate *predicate, const cg_graph *graph)
 {
     const cg_comparison *comparison = graph->comparison;
-    /* The total of a filtered profile holds what the user asked to leave out. */
+    /* A filtered profile's total still includes what the user left out, so a change in that total
+     * says nothing about the rest. */
     return comparison && comparison->overall_percent != 0 && !graph->profile->filtered &&
            selects_whole_at(predicate, graph, comparison->total_percent) &&
            !selects_whole_at(predicate, graph, 0);

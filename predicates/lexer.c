@@ -7,7 +7,8 @@ static size_t skip_blanks_and_comments(const char *source, size_t at)
     return at;
 }
 
-/* Other backslashes belong to the pattern, so that \d needs no doubling. */
+/* Only \" and \\ are escapes. Any other backslash is part of the pattern, so \d can be written as
+ * it is. */
 static bool is_escape(const char *at)
 {
     return at[0] == '\\' && (at[1] == '"' || at[1] == '\\');

@@ -13,7 +13,7 @@ typedef enum {
     CG_TOKEN_UNCLOSED_STRING
 } cg_token_kind;
 
-/* Start from {.source = text}; release `value`. */
+/* Initialize as {.source = text}, and free `value` when done. */
 typedef struct {
     const char *source;
     cg_token_kind kind;
@@ -23,7 +23,7 @@ typedef struct {
 
 void cg_lexer_advance(cg_lexer *lexer);
 
-/* Where a byte of the current value stands in the source. */
+/* Converts an offset in the current token's value to an offset in the source. */
 size_t cg_lexer_source_offset(const cg_lexer *lexer, size_t value_offset);
 
 #endif

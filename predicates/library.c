@@ -1,10 +1,12 @@
-/* (library), and a note for when the program that is profiled is itself an installed package. */
+/* The (library) operator. It adds a note if it selects nearly everything, which happens when the
+ * profiled program is itself an installed package. */
 #include "predicates/program.h"
 
 static const double NEARLY_ALL_PERCENT = 95;
 enum { MOST_NAMED = 3 };
 
-/* The folder below one that holds installed packages, with the slashes around it; else nothing. */
+/* Returns the folder of the installed package that the function is in, with the slashes around it.
+ * The span is empty if the function is in no package. */
 static cg_span package_of(const cg_master *master)
 {
     static const char *const holders[] = {"site-packages/", "dist-packages/", "node_modules/",
@@ -30,7 +32,7 @@ static int costliest_first(const void *context, cg_id a, cg_id b)
     return order ? order : strcmp(cg_pool_text(&all->names, a), cg_pool_text(&all->names, b));
 }
 
-/* Appends the text so that a pattern takes it as it stands. */
+/* Appends the text, escaped so that a pattern matches it literally. */
 static void add_literally(cg_buffer *out, const char *text)
 {
     for (; *text; text++)
@@ -48,7 +50,8 @@ static void name_packages(cg_buffer *out, const cg_graph *graph, const packages 
                              cg_pool_text(&all->names, order[i]), cg_percent(cost, graph->total));
     }
     if (count) {
-        cg_buffer_format(out, "; to count the first as your own, write (and (library) (not (%s \"",
+        cg_buffer_format(out,
+                         "; to count the first as your own code, write (and (library) (not (%s \"",
                          by_file ? "file" : "module");
         add_literally(out, cg_pool_text(&all->names, order[0]));
         cg_buffer_add_text(out, by_file ? "/\")))" : "\")))");
@@ -67,7 +70,8 @@ static void note_if_nearly_all(const cg_graph *graph, cg_notes *notes)
                               cg_column_value(self, copy), 1);
     cg_cost all = 0, in_libraries = 0;
     size_t libraries = 0;
-    /* A native program's own object holds inlined library code too, which is no package. */
+    /* Library code is also inlined into a native program's own executable, which must not be
+     * reported as a package. */
     bool has_own_object = false;
     for (cg_id id = 0; id < profile->masters.count; id++) {
         const cg_master *master = &profile->masters.items[id];

@@ -31,7 +31,7 @@ static bool fits_pattern(const cg_name_query *query, cg_span name)
     return query->pattern && cg_pattern_matches(query->pattern, name);
 }
 
-/* An ellipsis stands for whatever was left out. */
+/* Compares the query with a name. An ellipsis in the query matches whatever was left out there. */
 static bool looks_like(const cg_name_query *query, cg_span name)
 {
     cg_span rest = cg_span_of(query->text), piece;
@@ -69,7 +69,8 @@ static void add_match(search *work, cg_id master)
     work->found.masters[master] = true;
 }
 
-/* Says whether anything matched. */
+/* Marks the functions whose name, spelled as `how` says, passes the test. Returns whether any
+ * did. */
 static bool try_names(search *work, spelling how, name_test *passes)
 {
     for (cg_id id = 0; id < work->profile->masters.count; id++) {
@@ -79,7 +80,8 @@ static bool try_names(search *work, spelling how, name_test *passes)
     return work->found.count;
 }
 
-/* A namesake is shown with what its id adds to the name: "visit (ast.py)#1". */
+/* Functions that share a name are shown with the end of their id, as in "visit (ast.py)#1", so
+ * accept that spelling too. */
 static bool try_ids(search *work, const cg_graph *graph, spelling how)
 {
     for (size_t i = 0; graph && i < graph->nodes.count; i++) {
@@ -100,7 +102,8 @@ static bool try_ids(search *work, const cg_graph *graph, spelling how)
     return work->found.count;
 }
 
-/* Long names that look alike are shown with the words that part them: "get (…int…)". */
+/* Long names that look alike are shown with the words that differ, as in "get (…int…)", so accept
+ * that spelling too. */
 static bool try_short_names(search *work, const cg_graph *graph, name_test *passes)
 {
     if (!graph)
@@ -122,7 +125,8 @@ static bool try_as_recorded(search *work)
         return try_names(work, AS_RECORDED, is_equal);
     if (work->query.is_word && try_names(work, AS_RECORDED, is_equal))
         return true;
-    /* The word `score` is the function score(json const&), and not score_all(). */
+    /* An unquoted word is first tried as a whole name: `score` means score(json const&), and not
+     * score_all(). */
     if (work->query.is_word && !patterns_match_position && try_names(work, ABRIDGED, is_equal))
         return true;
     return try_names(work, patterns_match_position ? WITH_POSITION : AS_RECORDED, fits_pattern);
@@ -137,7 +141,8 @@ static bool try_as_shown(search *work, const cg_graph *graph)
         if (try_names(work, spellings[i], looks_like) || try_ids(work, graph, spellings[i]))
             return true;
     }
-    /* With mlprof, "name$" selects nothing, since the position follows the name. */
+    /* Skip the last attempt where patterns work as in mlprof. There the position follows the name,
+     * so "name$" must select nothing. */
     return try_names(work, WITH_POSITION, looks_like) ||
            (!work->profile->traits.patterns_match_position &&
             try_names(work, ABRIDGED, fits_pattern));

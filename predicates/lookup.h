@@ -8,16 +8,17 @@
 typedef struct {
     const char *text;
     cg_pattern *pattern; /* NULL if the text is only a name */
-    bool is_word; /* it had no quotes: a function of that very name comes before the pattern */
+    bool is_word;        /* the text had no quotes, so an exact name is tried before the pattern */
 } cg_name_query;
 
 typedef struct {
-    bool *masters; /* the caller frees it */
+    bool *masters; /* by master: whether it matched. The caller frees the array */
     size_t count;
-    bool is_as_shown; /* nothing matched but the names as pictures and tables show them */
+    bool is_as_shown; /* only the shortened names that pictures and tables show matched */
 } cg_name_matches;
 
-/* The graph may be NULL; it lets a name with its file or number, as tables have it, be found. */
+/* Finds the functions that match the query. If a graph is given, a name may also carry the file or
+ * number that tables add to it. The graph may be NULL. */
 cg_name_matches cg_lookup_functions(cg_name_query query, const cg_profile *profile,
                                     const cg_graph *graph);
 

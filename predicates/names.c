@@ -1,5 +1,5 @@
-/* The operators that ask what a function is called, or where it is. Each looks at a master, or at a
- * value, once. */
+/* The operators that test a function's name, file, module or attributes. Each tests a master or an
+ * attribute value only once, however many copies share it. */
 #include "predicates/program.h"
 
 #include "cg/base/text.h"
@@ -107,8 +107,7 @@ static void warn_no_field(cg_evaluation *evaluation, const cg_step *step, const 
 {
     cg_error ignored;
     if (cg_pattern_check(step->pattern, &ignored))
-        cg_warn(evaluation->notes,
-                "\"%.200s\" matches no %.80s; -group %.80s lists those there are",
+        cg_warn(evaluation->notes, "\"%.200s\" matches no %.80s; -group %.80s lists the values",
                 cg_pattern_text(step->pattern), field, field);
 }
 

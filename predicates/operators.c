@@ -1,4 +1,4 @@
-/* The table of operators, and those of set algebra. */
+/* The table of all operators, and the set operators: and, or, not, all and none. */
 #include "predicates/program.h"
 
 static void select_constant(cg_evaluation *evaluation, const cg_step *step)

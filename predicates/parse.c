@@ -1,5 +1,5 @@
-/* From the text of an expression to its steps. The open parentheses are kept on a list, so that no
- * input sets the depth of a recursion. */
+/* Parses an expression into steps. Open parentheses are kept on an explicit stack, so deep nesting
+ * cannot overflow the C stack. */
 #include "predicates/program.h"
 
 #include "cg/base/limits.h"
@@ -8,7 +8,7 @@
 
 typedef struct {
     cg_step step;
-    const char *arguments_left; /* the rest of the operator's letters */
+    const char *arguments_left; /* the letters in op->arguments that are still to be parsed */
 } open_form;
 
 typedef struct {
@@ -59,7 +59,7 @@ static char *copy_of_token(const cg_lexer *lexer)
     return copy.data;
 }
 
-/* The names that are no patterns: Go's (*T).Method, and C++'s operator[] and f(char**). */
+/* Some real names are not valid patterns: Go's (*T).Method, and C++'s operator[] and f(char**). */
 static bool could_be_name(const char *text)
 {
     return strstr(text, "(*") || strstr(text, "[]") || strstr(text, "**") ||
@@ -140,7 +140,7 @@ static bool fail_unknown_operator(parser *parse)
 {
     cg_span name = cg_buffer_span(&parse->lexer.value);
     if (cg_span_is(name, "all"))
-        return fail_expecting(parse, "an operator (write all without parentheses)");
+        return fail_expecting(parse, "an operator (write 'all' without parentheses)");
     cg_choices choices = {.nearest.word = name};
     for (const cg_operator *op = cg_operators; op->name; op++)
         cg_choices_offer(&choices, op->name);

@@ -5,8 +5,9 @@
 #include "cg/profile/entries.h"
 #include "cg/profile/remap.h"
 
-/* A caller is one frame, whatever line it called from and whatever the samples' labels. Otherwise
- * a selection would depend on whether some output wanted those kept apart. */
+/* Extends the set to the copies that differ from a member only in the calling line or the samples'
+ * labels. Otherwise a selection would depend on whether some output had asked the readers to keep
+ * those apart. */
 static void spread_over_contexts(const cg_profile *profile, bool *set)
 {
     cg_profile *frames = cg_profile_new_like(profile);

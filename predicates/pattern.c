@@ -6,7 +6,8 @@
 #include <pcre2.h>
 
 enum {
-    FREE_STEPS = 1000000 >> 8, /* for each subject */
+    /* Each subject may take this many without counting towards the total. */
+    FREE_STEPS = 1000000 >> 8,
     MAX_MATCH_STEPS = 1000000,
     MAX_STEPS_IN_ALL = 200000000,
     MAX_MATCH_KILOBYTES = 65536
@@ -17,7 +18,7 @@ struct cg_pattern {
     pcre2_code *code;
     pcre2_match_data *match;
     pcre2_match_context *limits;
-    uint64_t steps; /* allowed so far, beyond the free ones */
+    uint64_t steps; /* the sum of the limits granted so far, beyond FREE_STEPS */
     bool gave_up;
 };
 
@@ -41,7 +42,8 @@ cg_pattern *cg_pattern_new(const char *text, unsigned flags, size_t *error_offse
             *error_offset = offset;
         return NULL;
     }
-    pcre2_jit_compile(compiled, PCRE2_JIT_COMPLETE); /* where this fails, it is interpreted */
+    /* If this fails, PCRE2 interprets the pattern. */
+    pcre2_jit_compile(compiled, PCRE2_JIT_COMPLETE);
     cg_pattern *pattern = CG_NEW(cg_pattern, 1);
     pattern->code = compiled;
     pattern->match = pcre2_match_data_create(1, NULL);
@@ -85,7 +87,8 @@ bool cg_pattern_matches(cg_pattern *pattern, cg_span subject)
 {
     if (pattern->gave_up)
         return false;
-    /* PCRE2 does not tell how many steps a match took, so the limit rises until it is enough. */
+    /* PCRE2 does not report how many steps a match took, so start with a low limit and raise it
+     * until the match finishes. */
     int result = run_match(pattern, subject, FREE_STEPS);
     for (uint32_t most = 4 * FREE_STEPS;
          result == PCRE2_ERROR_MATCHLIMIT && most <= MAX_MATCH_STEPS &&

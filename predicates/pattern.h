@@ -13,15 +13,15 @@ enum {
     CG_PATTERN_ANY_CASE = 2,
 };
 
-/* NULL on a syntax error: a usage error whose excerpt is the pattern, and whose offset in the
- * pattern goes to *error_offset if that is not NULL. */
+/* Compiles a pattern. On a syntax error it returns NULL and sets a usage error that quotes the
+ * pattern. The error's offset in the pattern goes to *error_offset, if that is not NULL. */
 cg_pattern *cg_pattern_new(const char *text, unsigned flags, size_t *error_offset, cg_error *err);
 void cg_pattern_free(cg_pattern *pattern);
 
 const char *cg_pattern_text(const cg_pattern *pattern);
 
-/* A match that backtracks past the limit, for one subject or for all so far, counts as none, and so
- * do all after it: ask cg_pattern_check when done. */
+/* Backtracking is limited, both for each subject and in total. Once a limit is passed, this and
+ * every later call return false, so call cg_pattern_check when done. */
 bool cg_pattern_matches(cg_pattern *pattern, cg_span subject);
 bool cg_pattern_check(const cg_pattern *pattern, cg_error *err);
 

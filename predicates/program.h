@@ -12,7 +12,7 @@ typedef struct cg_step cg_step;
 typedef struct {
     const cg_graph *graph;
     const cg_profile *profile;
-    CG_ARRAY(bool *) sets; /* each by copy */
+    CG_ARRAY(bool *) sets; /* the stack; each set has one flag for each copy */
     cg_links links[2];     /* by cg_direction; built on first use */
     cg_notes *notes;
     const char *option; /* if not NULL, a note under this name says what each pattern selected */
@@ -27,11 +27,13 @@ typedef struct {
     /* One letter for each argument: E an expression, * any number of them, P a pattern, T a text,
      * K a key, X a percentage, C a change in percent, N a count, n an optional count. */
     const char *arguments;
-    /* Replaces its operands, on top of the stack, by its result. With * it is binary. */
+    /* Replaces the operands on top of the stack by the result. An operator that takes any number of
+     * arguments is applied to two at a time. */
     void (*apply)(cg_evaluation *evaluation, const cg_step *step);
     cg_tested_figure figure;
     bool compares; /* needs a base */
-    /* The second of two that share a function: none, or, module, to, pred, shrank, removed. */
+    /* Pairs of operators share an `apply` function, and this marks the second of each pair: none,
+     * or, module, to, pred, shrank and removed. */
     bool reversed;
 } cg_operator;
 
@@ -42,11 +44,11 @@ struct cg_step {
     char *text;
     cg_pattern *pattern;
     bool is_word; /* the text had no quotes */
-    /* For a text that is no pattern, but might be a name such as pkg.(*T).Method. */
+    /* Set if the text is not a valid pattern but might be a name, such as pkg.(*T).Method. */
     cg_error *syntax_error;
 };
 
-/* How many sets it takes from the stack. */
+/* Returns how many sets the step takes from the stack. */
 static inline size_t cg_step_operands(const cg_step *step)
 {
     return step->op->arguments[0] == '*' ? 2 : strspn(step->op->arguments, "E");
@@ -65,7 +67,7 @@ extern const cg_operator cg_operator_pattern, cg_operator_all, cg_operator_none;
 /* Pushes an empty set, and returns it. */
 bool *cg_evaluation_push(cg_evaluation *evaluation);
 bool *cg_evaluation_top(const cg_evaluation *evaluation);
-/* The caller frees the set. */
+/* Removes the top set and returns it. The caller frees it. */
 bool *cg_evaluation_pop(cg_evaluation *evaluation);
 
 /* By name and attribute: predicates/names.c. */
@@ -81,7 +83,8 @@ static inline cg_name_query cg_step_query(const cg_step *step)
     return (cg_name_query){step->text, step->pattern, step->is_word};
 }
 
-/* The pattern `main`, which stands for the entries where it matches nothing. */
+/* Whether the step is the pattern `main`. If that matches nothing, it selects the program's
+ * entries. */
 static inline bool cg_step_means_main(const cg_step *step)
 {
     return step->pattern && strcmp(step->text, "main") == 0;

@@ -1,4 +1,4 @@
-/* What a name or pattern that matches nothing may have been meant to be. */
+/* Suggests a correction for a name or pattern that matches nothing. */
 #include "predicates/lookup.h"
 
 #include "cg/base/text.h"
@@ -7,7 +7,8 @@
 /* A longer name could not be quoted whole, so it would be no use as a hint. */
 enum { LONGEST_HINT = 300 };
 
-/* The shortest name, or file, with a match, as the plainest example; NULL if there is none. */
+/* Returns the shortest name or file that matches, since that makes the simplest example. Returns
+ * NULL if none does. */
 static const char *find_example(const cg_profile *profile, const char *text, unsigned flags,
                                 bool in_files)
 {

@@ -12,15 +12,19 @@
 
 typedef struct {
     const cg_profile *profile;
-    cg_profile *stacks; /* the same with one copy for each stack, whatever its lines and labels */
+    cg_profile *stacks;    /* the profile with one copy for each stack, ignoring lines and labels */
     const cg_column *self; /* by copy of `stacks` */
     cg_scale scale;
     cg_pool texts;
-    /* A copy has two places in the order, since "f 1" < "f2 1" < "f;g 1": key 2 * master is its
-     * label and a space, for its own line; key 2 * master + 1 has a semicolon, for those below. */
+    /* A frame's own line and its callees' lines need not be adjacent in bytewise order, since "f 1"
+     * < "f2 1" < "f;g 1". So each master has two sort keys: keys[2 * master] is its label and a
+     * space, for its own line, and keys[2 * master + 1] is its label and a semicolon, for its
+     * callees' lines. */
     const char **keys;
-    cg_id *by_name;     /* the masters */
-    cg_id_list pending; /* 2 * copy + 0 or 1, likewise: what is left to write, the next last */
+    cg_id *by_name; /* the masters, sorted by name */
+    /* A stack of what is left to write: 2 * copy for a copy's own line, and 2 * copy + 1 for its
+     * callees' lines. */
+    cg_id_list pending;
 } folding;
 
 typedef struct {
@@ -74,7 +78,7 @@ static spelling *sorted_spellings(folding *fold, cg_buffer *scratch)
     return all;
 }
 
-/* Namesakes become "module`name (file:line) #rank". */
+/* Appends a frame's text. Functions that share a name become "module`name (file:line) #rank". */
 static void add_label(cg_buffer *label, const spelling *own, bool shares_name, size_t rank)
 {
     if (shares_name && own->module)
@@ -140,11 +144,12 @@ static void add_callees(folding *fold, const cg_links *callees, cg_id copy)
     size_t start = fold->pending.count;
     for (cg_id link = callees->first[copy + 1]; link-- > callees->first[copy];)
         add_pending(fold, callees->target[link]);
-    if (callees->first[copy + 1] - callees->first[copy] > 1) /* an only child is in order */
+    if (callees->first[copy + 1] - callees->first[copy] > 1) /* a single callee needs no sorting */
         cg_ids_sort(fold->pending.items + start, fold->pending.count - start, last_key_first, fold);
 }
 
-/* Whether a reader could take the end of "thread 7 " for the first of two weights. */
+/* Whether the key ends in a number, as "thread 7 " does. A reader could take that for the first of
+ * the two weights in a differential file. */
 static bool ends_in_number(const char *key)
 {
     cg_span rest, last;
@@ -153,7 +158,8 @@ static bool ends_in_number(const char *key)
            cg_decimal_parse(last, &number);
 }
 
-/* True if some line shows that there is only one column of weights. */
+/* Writes the stacks. Returns true if at least one line cannot be mistaken for a line with two
+ * weights. */
 static bool write_stacks(folding *fold, FILE *out)
 {
     const cg_copy *copies = fold->stacks->copies.items;
@@ -163,9 +169,10 @@ static bool write_stacks(folding *fold, FILE *out)
             add_pending(fold, copy);
     }
     cg_ids_sort(fold->pending.items, fold->pending.count, last_key_first, fold);
-    bool is_plain = false;
+    bool is_unambiguous = false;
     cg_buffer line = {0};
-    size_t *prefix_length = CG_NEW(size_t, callees.count); /* by copy: of its callees' lines */
+    /* By copy: the length of the text that its callees' lines start with. */
+    size_t *prefix_length = CG_NEW(size_t, callees.count);
     while (fold->pending.count) {
         cg_id entry = fold->pending.items[--fold->pending.count];
         cg_id copy = entry / 2, parent = copies[copy].parent;
@@ -180,13 +187,13 @@ static bool write_stacks(folding *fold, FILE *out)
         } else {
             cg_cost cost = cg_column_value(fold->self, copy);
             fprintf(out, "%s%s\n", line.data, cg_amount_exact(cost, fold->scale).text);
-            is_plain = is_plain || !ends_in_number(key);
+            is_unambiguous = is_unambiguous || !ends_in_number(key);
         }
     }
     free(prefix_length);
     cg_links_free(&callees);
     cg_buffer_free(&line);
-    return is_plain;
+    return is_unambiguous;
 }
 
 static void add_field(cg_buffer *remark, const char *key, cg_span value)
@@ -210,7 +217,8 @@ static void add_number(cg_buffer *remark, const char *key, uint64_t number)
         cg_buffer_format(remark, ";%s=%" PRIu64, key, number);
 }
 
-/* Adds nothing if the frame's text says it all. */
+/* Adds a remark with what the frame's text does not say about the function, if there is any such
+ * thing. */
 static void describe_frame(cg_buffer *remarks, const char *key, const cg_master *master)
 {
     cg_span frame = {key, strlen(key) - 1};
@@ -253,7 +261,8 @@ static void describe_frames(const folding *fold, cg_buffer *remarks)
     free(has_cost);
 }
 
-/* The counts of samples are left behind, so their mean size stands in for them. */
+/* The export has no sample counts, so record the mean size of a sample, from which a comparison can
+ * estimate the noise. */
 static void describe_noise(const folding *fold, cg_id id, cg_buffer *fields)
 {
     const cg_metric *metrics = fold->profile->metrics.items, *metric = &metrics[id];
@@ -272,7 +281,7 @@ static void describe_noise(const folding *fold, cg_id id, cg_buffer *fields)
                   cg_span_of(metric->noise == CG_NOISE_EXACT ? "exact" : "measured"));
 }
 
-/* Writes nothing where a reader would assume the same without it. */
+/* Writes the remarks, except those that only state what a reader assumes by default. */
 static void write_remarks(const folding *fold, cg_id id, cg_cost total, FILE *out)
 {
     const cg_profile *profile = fold->profile;
@@ -308,7 +317,7 @@ static bool write_folded(const cg_writing *writing, FILE *out)
     if (profile->family != CG_FAMILY_STACKS)
         return cg_fail_usage(writing->err,
                              "folded output needs whole call stacks, which this %s profile does "
-                             "not record; -T callgrind exports what it has",
+                             "not record; -T callgrind exports its callers and callees",
                              profile->format);
     const cg_metric *metric = &profile->metrics.items[graph->metric];
     folding fold = {.profile = profile, .scale = graph->scale};

@@ -9,7 +9,7 @@
 
 enum { MOST_ROWS = 10 };
 
-/* An expression may be written on several lines. */
+/* Appends the expression on one line, since the user may have written it on several. */
 static void add_expression(cg_buffer *out, const char *expression)
 {
     cg_buffer line = {0};
@@ -63,7 +63,8 @@ static void add_totals(cg_buffer *out, const cg_report *report)
     cg_buffer_add_text(out, ".\n\n");
 }
 
-/* A table of stack costs would be one chain of callers, so rows go by self cost. */
+/* Rows are ranked by self cost, because the largest stack costs would only list one chain of
+ * callers. */
 static double weight_of(const cg_graph *graph, cg_id node)
 {
     if (!graph->comparison)
@@ -186,7 +187,8 @@ static void add_rest(cg_buffer *out, size_t count, size_t most)
     cg_buffer_add_text(out, count ? "\n" : "");
 }
 
-/* Of a comparison, only those that came or went. Returns how many there are. */
+/* Lists the view's nodes, or in a comparison only those that were added or removed. Returns how
+ * many there are, including those past the limit on rows. */
 static size_t list_nodes(cg_buffer *out, const cg_report *report, const cg_writing *writing)
 {
     size_t count = 0;
@@ -220,7 +222,7 @@ static size_t list_changed_calls(cg_buffer *out, const cg_report *report, const 
     return count;
 }
 
-/* What there is to tell without figures. */
+/* Appends the body of a report that has no figures. */
 static void add_structure(cg_buffer *out, const cg_report *report, const cg_writing *writing)
 {
     size_t count = list_nodes(out, report, writing);
@@ -229,7 +231,7 @@ static void add_structure(cg_buffer *out, const cg_report *report, const cg_writ
         cg_buffer_add_text(out, "Nothing was added or removed.");
 }
 
-static void add_small_print(cg_buffer *out, const cg_report *report)
+static void add_footnotes(cg_buffer *out, const cg_report *report)
 {
     const cg_graph *graph = report->graph;
     if (graph->comparison && graph->comparison->tested)
@@ -259,7 +261,7 @@ static bool write_markdown(const cg_writing *writing, FILE *out)
                        text.length > length && text.data[text.length - 2] != '\n' ? "\n" : "");
     if (style->numbers) {
         add_table(&text, &report, writing);
-        add_small_print(&text, &report);
+        add_footnotes(&text, &report);
     } else if (!report.verdict || !cg_verdict_fails(report.verdict)) {
         add_structure(&text, &report, writing);
     }

@@ -1,5 +1,5 @@
-/* The table: mlprof's for an MLton profile, to the byte, and the same layout for all others. Those
- * are fitted to a terminal, where there is one. */
+/* The table output. For an MLton profile it matches mlprof's byte for byte. Other profiles get the
+ * same layout, fitted to the terminal if the output is one. */
 #include "render/text/caption.h"
 #include "render/text/columns.h"
 #include "render/text/grid.h"
@@ -16,7 +16,7 @@ typedef struct {
     cg_terminal terminal;
     cg_columns extra;
     cg_short_names names;
-    cg_short_names narrow; /* on a terminal, for rows that have more after the name */
+    cg_short_names narrow; /* shorter names, for terminal rows in which a remark follows the name */
     cg_grid grid;
 } table;
 
@@ -63,7 +63,8 @@ static void add_name(cg_buffer *out, const table *work, cg_id id)
     add_after_name(out, work, id);
 }
 
-/* On a narrower terminal they would leave no room for names. */
+/* Confidence intervals are left out on a narrow terminal, where they would leave no room for
+ * names. */
 static bool shows_intervals(const table *work)
 {
     const size_t least_columns = 130;
@@ -178,7 +179,7 @@ static void add_row(table *work, cg_id id, const char *name)
     }
 }
 
-/* Names get what the terminal has left once these rows are laid out without them. */
+/* Lays out the rows without names, and shortens the names to the terminal width that remains. */
 static void fit_names(table *work, const cg_id *rows, size_t count)
 {
     start_grid(work);
@@ -209,7 +210,7 @@ static void choose_names(table *work, const cg_id *rows, size_t count)
             work->graph, work->is_mlprofs ? 0 : cg_rows_name_width(work->writing, 0));
 }
 
-/* Returns how many of a terminal's lines it takes. */
+/* Writes the heading, and returns how many terminal lines it takes. */
 static size_t write_heading(const table *work, FILE *out)
 {
     char *text = NULL;
@@ -228,7 +229,8 @@ static size_t write_heading(const table *work, FILE *out)
     return lines;
 }
 
-/* The command, the column headings, the line on the rest and the next prompt are to be seen too. */
+/* Returns how many rows fit on the screen together with the command, the headings, the line that
+ * sums up the other rows, and the next prompt. */
 static size_t rows_that_fit(const table *work, size_t count, size_t heading_lines)
 {
     if (!work->terminal.rows || work->style->max_nodes != CG_MAX_NODES_UNSET)
@@ -238,7 +240,8 @@ static size_t rows_that_fit(const table *work, size_t count, size_t heading_line
     return count <= room + 1 ? count : room;
 }
 
-/* Without costs, calls that came or went are half of what a comparison has to tell. */
+/* Lists the calls that were added or removed. When graphs without costs are compared, these matter
+ * as much as the functions. */
 static void write_changed_calls(const cg_view *view, FILE *out)
 {
     const cg_node *nodes = view->graph->nodes.items;

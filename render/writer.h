@@ -15,7 +15,7 @@ typedef enum { CG_SORT_SELF, CG_SORT_STACK } cg_sort_key;
 
 #define CG_MAX_NODES_UNSET SIZE_MAX
 
-/* The options that decide the figures, as they were typed. It names no input, so that an output
+/* The options that affect the figures, as they were typed. Inputs are left out, so that an output
  * does not depend on what the files were called. */
 typedef struct {
     const char *focus, *ignore, *group; /* NULL if not given */
@@ -23,7 +23,7 @@ typedef struct {
     CG_ARRAY(const char *) words; /* the other options, each with its value */
 } cg_command;
 
-/* The user's choices of appearance. Texts are clean. */
+/* The user's choices of appearance. The texts have been cleaned, so they are safe to print. */
 typedef struct {
     const char *title;   /* -graph-title, or NULL */
     const char *program; /* the first input as it was typed: only for mlprof's default title */
@@ -49,7 +49,7 @@ typedef struct {
     cg_command command;
 } cg_style;
 
-/* -margin: an earlier output, whose lines are to stay unless the run is clearly different. */
+/* For -margin: an earlier output, whose lines are kept unless the new run clearly differs. */
 typedef struct {
     double points;
     const char *path;
@@ -79,16 +79,17 @@ typedef struct {
     const char *name;        /* as given to -T; also the file extension */
     const char *alias;       /* a second extension, or NULL */
     const char *description; /* for -help */
-    bool needs_edges;   /* the view is projected first. Pictures project their own, smaller one */
+    /* The view gets its edges first. Pictures do that for a smaller view of their own. */
+    bool needs_edges;
     bool needs_lines;   /* readers are asked for costs by source line */
-    bool needs_files;   /* or only for the files of functions */
+    bool needs_files;   /* readers are asked for the file of each function */
     bool needs_labels;  /* it lists attributes, so readers are asked for costs by label */
-    bool needs_threads; /* and by thread and process */
+    bool needs_threads; /* readers are asked for costs by thread and process */
     bool takes_margin;  /* it can update its own earlier output */
     bool is_export;     /* it writes the profile, not the view */
-    bool is_binary;     /* not for a terminal */
-    /* On failure fills *err. Errors of `out` are the caller's to find. Nothing should be written
-     * before all that can fail has been done, since `out` may be standard output. */
+    bool is_binary;     /* it must not be written to a terminal */
+    /* On failure fills *err. The caller checks `out` for write errors. Since `out` may be standard
+     * output, do everything that can fail before writing anything. */
     bool (*write)(const cg_writing *writing, FILE *out);
 } cg_writer;
 

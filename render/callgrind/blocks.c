@@ -49,29 +49,30 @@ static void remark_on_costs(const cg_callgrind_file *file)
         write_figures(file->out, "costs", file->figures, event_count(file));
 }
 
-/* The least that a function's inclusive cost can be. */
+/* Returns a lower bound on a function's inclusive cost. */
 static cg_cost least_inclusive(const cg_callgrind_file *file, size_t column, cg_id copy)
 {
     const cg_metric *metric = event(file, column);
     return CG_MAX(cg_column_value(&metric->self, copy), cg_column_value(&metric->stack, copy));
 }
 
-/* Lowers a call's fresh cost to what the earlier calls left of the callee's inclusive cost. */
+/* Caps a call's cost, so that the calls to a function add up to no more than its inclusive cost. */
 static void fit_call(cg_callgrind_file *file, cg_id site, cg_id callee)
 {
     for (size_t column = 0; column < event_count(file); column++) {
-        cg_column *fresh = &file->flat.fresh[file->events[column]];
+        cg_column *uncounted = &file->flat.uncounted[file->events[column]];
         cg_cost ceiling = cg_column_value(&file->flat.ceilings[file->events[column]], callee);
         cg_cost room = CG_MAX(ceiling, least_inclusive(file, column, callee)) -
                        cg_column_value(&file->shown[column], callee);
-        if (cg_column_value(fresh, site) > room)
-            fresh->values[site] = room;
-        cg_column_add(&file->shown[column], callee, cg_column_value(fresh, site));
+        if (cg_column_value(uncounted, site) > room)
+            uncounted->values[site] = room;
+        cg_column_add(&file->shown[column], callee, cg_column_value(uncounted, site));
     }
     file->is_called[callee] = true;
 }
 
-/* Calls into a cycle go first: it is those inside it that overlap. */
+/* Calls into a cycle are handled first and keep their cost, because only the calls inside a cycle
+ * count the same cost twice. */
 static void fit_calls(cg_callgrind_file *file, const cg_id *order)
 {
     const cg_id *cycle_of = file->flat.cycles.of;
@@ -95,13 +96,14 @@ static void write_callee(cg_callgrind_file *file, const char *module, cg_id call
     cg_callgrind_write_name(file, "cfn", callee);
 }
 
-/* callgrind_annotate would take the cost after calls=0 for self cost. */
+/* Never writes calls=0, because callgrind_annotate would take the cost that follows it for self
+ * cost. */
 static void write_call(cg_callgrind_file *file, cg_id id)
 {
     const cg_site *site = &file->profile->sites.items[id];
     cg_figure calls = cg_column_figure(&file->profile->site_calls, id);
     for (size_t column = 0; column < event_count(file); column++)
-        file->costs[column] = cg_column_value(&file->flat.fresh[file->events[column]], id);
+        file->costs[column] = cg_column_value(&file->flat.uncounted[file->events[column]], id);
     remark_on_costs(file);
     if (file->flat.has_calls && (!calls.exact || !calls.value))
         write_figures(file->out, "calls", &calls, 1);
@@ -140,7 +142,8 @@ static void write_site(cg_callgrind_file *file, cg_id id, bool even_if_free)
     write_costs(file);
 }
 
-/* It opens the block, so that it gives the function's line when read back. */
+/* Whether the site is the function's first line. That one is written first, because a reader takes
+ * the function's line from it. */
 static bool is_first_line(const cg_callgrind_file *file, const cg_site *site)
 {
     return site->callee == CG_NONE && !site->file &&

@@ -12,23 +12,23 @@
 typedef struct {
     FILE *out;
     cg_flat flat;
-    const cg_profile *profile; /* the flat one */
+    const cg_profile *profile; /* the flattened profile: see flat.h */
     cg_id *events;             /* the metrics, in the order of their columns */
 
     cg_id *functions;            /* the flat profile's copies, in the order of their blocks */
     cg_id *place;                /* by copy: its place in that order */
     cg_id *namesakes;            /* by master: how many before it have the same name and file */
-    bool *is_named;              /* by copy: its id is defined */
+    bool *is_named;              /* by copy: whether its compressed name has been defined */
     cg_numbering files, objects; /* the addresses of the texts whose ids are defined */
 
     cg_column *shown;      /* by event, then copy: the sum of the calls to it */
     bool *is_called;       /* by copy */
     const char *line_file; /* the file that cost lines now refer to */
-    cg_figure *figures;    /* by event: of the line being written... */
-    cg_cost *costs;        /* ...and what it shows of them */
+    cg_figure *figures;    /* by event: the figures of the line being written */
+    cg_cost *costs;        /* by event: the costs that the line shows for those figures */
 } cg_callgrind_file;
 
-/* header.c. Sets `events`, with `first` first. */
+/* Writes the header and sets `events`, starting with the metric `first`. In header.c. */
 void cg_callgrind_write_header(cg_callgrind_file *file, cg_id first);
 
 /* names.c */

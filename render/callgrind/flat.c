@@ -7,8 +7,8 @@
 /* In a tree, the call that a copy stands for. */
 typedef struct {
     cg_id site;    /* CG_NONE for a root */
-    bool reenters; /* the callee's function is running already */
-    bool repeats;  /* so is a call between the same two functions */
+    bool reenters; /* the callee is already on the stack */
+    bool repeats;  /* a call between the same two functions is already on the stack */
 } tree_call;
 
 typedef struct {
@@ -26,7 +26,8 @@ static const char *clean_text(flattener *work, const char *text)
     return cg_profile_text(flat, cg_span_of(cg_text_clean(&flat->texts, text)));
 }
 
-/* Cleaning loses bytes, so functions that it would make equal get their hash as a variant. */
+/* Cleaning a name can make two different names equal. To keep such functions apart, the hash of the
+ * original text goes into the variant. */
 static uint64_t keep_apart(uint64_t variant, const char *text)
 {
     cg_span bytes = cg_span_of(text);
@@ -59,7 +60,8 @@ static void clean_texts(flattener *work)
         flat->sites.items[i].file = clean_text(work, flat->sites.items[i].file);
 }
 
-/* Where no line is known at all, viewers are best served by each function's first. */
+/* Adds a cost line. If the profile has no line numbers, the cost goes on the function's first line,
+ * so that viewers still open the right place. */
 static cg_id add_site(flattener *work, cg_site site, cg_edge_kind kind)
 {
     cg_profile *flat = work->flat.profile;
@@ -75,7 +77,7 @@ static cg_id add_site(flattener *work, cg_site site, cg_edge_kind kind)
     return id;
 }
 
-/* Even without cost, since it opens the function's block. */
+/* Adds a function's first line even if it has no cost, since it opens the function's block. */
 static void add_first_line(flattener *work, cg_id copy)
 {
     const cg_profile *flat = work->flat.profile;
@@ -126,7 +128,8 @@ static uint8_t marks_of_call(const cg_column *column, cg_id at)
     return column->values ? cg_column_marks(column, at) : CG_MARK_UNKNOWN;
 }
 
-static void spread_tree(flattener *work, const cg_metric *source, cg_metric *flat, cg_column *fresh)
+static void spread_tree(flattener *work, const cg_metric *source, cg_metric *flat,
+                        cg_column *uncounted)
 {
     const cg_column *subtrees = cg_tree_sum(work->tree, work->source, &source->self);
     for (cg_id copy = 0; copy < work->tree->count; copy++) {
@@ -137,11 +140,11 @@ static void spread_tree(flattener *work, const cg_metric *source, cg_metric *fla
         if (call->site == CG_NONE)
             continue;
         add_cell(&flat->site, call->site, call->repeats ? 0 : sum, cg_column_marks(subtrees, copy));
-        add_cell(fresh, call->site, call->reenters ? 0 : sum, 0);
+        add_cell(uncounted, call->site, call->reenters ? 0 : sum, 0);
     }
 }
 
-/* Gives the part of each arc's figure that no site has to its caller's line 0. */
+/* Any part of an arc's figure that belongs to no known line is put on line 0 of the caller. */
 static void spread_arcs(flattener *work, const cg_column *by_arc, cg_column *by_site)
 {
     const cg_profile *flat = work->flat.profile;
@@ -179,7 +182,7 @@ static uint8_t marks_of(cg_figure figure)
     return !figure.known ? CG_MARK_UNKNOWN : figure.exact ? 0 : CG_MARK_ESTIMATE;
 }
 
-/* Sets each function's figures, and gives the self cost that no site has to its line 0. */
+/* Sets each function's figures. Self cost that belongs to no known line is put on line 0. */
 static void total_functions(flattener *work, const cg_metric *source, cg_metric *flat)
 {
     const cg_profile *profile = work->flat.profile;
@@ -212,7 +215,8 @@ static void total_functions(flattener *work, const cg_metric *source, cg_metric 
     free(is_master);
 }
 
-/* No function costs more than its cycle, with all that the cycle calls. */
+/* Finds an upper bound on each function's inclusive cost: the cost of its cycle and of everything
+ * that the cycle calls. */
 static void find_ceilings(flattener *work, const cg_metric *flat, cg_column *ceilings)
 {
     const cg_links *links = &work->links;
@@ -240,12 +244,12 @@ static void add_metric(flattener *work, cg_id id)
     cg_profile *profile = work->flat.profile;
     cg_metric *flat = &profile->metrics.items[id];
     if (work->tree)
-        spread_tree(work, source, flat, &work->flat.fresh[id]);
+        spread_tree(work, source, flat, &work->flat.uncounted[id]);
     else
         spread_arcs(work, &flat->arc, &flat->site);
     for (cg_id at = 0; !work->tree && at < profile->sites.count; at++) {
         if (profile->sites.items[at].copy != profile->sites.items[at].callee)
-            add_cell(&work->flat.fresh[id], at, cg_column_value(&flat->site, at), 0);
+            add_cell(&work->flat.uncounted[id], at, cg_column_value(&flat->site, at), 0);
     }
     total_functions(work, source, flat);
     if (profile->stack_rule != CG_STACK_RECORDED)
@@ -266,7 +270,9 @@ static void add_calls(flattener *work)
     }
 }
 
-/* Contexts stay where the arcs give stack costs. Elsewhere those are known for whole masters. */
+/* Adds the file's functions. Calling contexts are kept apart only if stack costs come from the
+ * arcs. Otherwise stack costs are known only for whole masters, so each master becomes one
+ * function. */
 static void add_functions(flattener *work, cg_id *masters)
 {
     const cg_profile *source = work->source;
@@ -293,7 +299,7 @@ cg_flat cg_flat_new(const cg_profile *source)
     flattener work = {.source = source,
                       .flat = {.profile = profile,
                                .has_lines = cg_profile_has_lines(source),
-                               .fresh = CG_NEW(cg_column, source->metrics.count),
+                               .uncounted = CG_NEW(cg_column, source->metrics.count),
                                .ceilings = CG_NEW(cg_column, source->metrics.count)},
                       .tree = cg_profile_is_tree(source) ? cg_tree_new(source) : NULL};
     profile->family = CG_FAMILY_ARCS;
@@ -321,12 +327,12 @@ cg_flat cg_flat_new(const cg_profile *source)
 void cg_flat_free(cg_flat *flat)
 {
     for (size_t i = 0; i < flat->profile->metrics.count; i++) {
-        cg_column_free(&flat->fresh[i]);
+        cg_column_free(&flat->uncounted[i]);
         cg_column_free(&flat->ceilings[i]);
     }
     free(flat->ceilings);
     cg_components_free(&flat->cycles);
-    free(flat->fresh);
+    free(flat->uncounted);
     free(flat->kinds.items);
     cg_profile_free(flat->profile);
 }

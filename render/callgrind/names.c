@@ -49,8 +49,8 @@ void cg_callgrind_write_path(cg_callgrind_file *file, const char *key, cg_number
         fprintf(file->out, "%s=(%" PRIu32 ") %s\n", key, id + 1, path ? path : "???");
 }
 
-/* Other tools tell functions apart by file and name alone, so the name gets "#2" and its context,
- * and a remark says where they start. */
+/* Other tools tell functions apart by file and name alone. So a suffix such as "#2" and the calling
+ * context are appended to the name, and a remark records where that suffix starts. */
 static void define(cg_callgrind_file *file, const char *key, cg_id copy)
 {
     const cg_profile *profile = file->profile;

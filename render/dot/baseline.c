@@ -3,7 +3,8 @@
 #include "cg/base/cost.h"
 #include "cg/base/text.h"
 
-/* Removes a string up to and with its closing quote, and gives its inside, still escaped. */
+/* Consumes a string up to and including its closing quote. *inside gets its content, still
+ * escaped. */
 static bool take_until_quote(cg_span *text, cg_span *inside)
 {
     for (size_t at = 0; at < text->length; at++) {
@@ -35,7 +36,8 @@ static const char *take_id(cg_span *text, cg_pool *ids)
     return interned;
 }
 
-/* "~22.1% (1,024) · self - · GC 3.0%". An unknown figure stays 0. */
+/* Parses a label's figures, such as "~22.1% (1,024) · self - · GC 3.0%". An unknown figure stays
+ * 0. */
 static void read_figures(cg_dot_line *line, cg_span text)
 {
     size_t count = 0;
@@ -77,7 +79,7 @@ bool cg_dot_line_parse(cg_dot_line *line, cg_span text, cg_pool *ids)
     return line->head != NULL;
 }
 
-/* An id is clean text, so it holds no line end. */
+/* A newline can separate the two ids in a key, because ids are clean text and never contain one. */
 static void add_key(cg_buffer *key, const char *tail, const char *head)
 {
     cg_buffer_format(key, "%s\n%s", tail, head ? head : "");

@@ -12,7 +12,7 @@ static void advise_on_baselines(const cg_writing *writing)
                                 "baseline use -margin 4 -keep '(thresh-stack 2)'");
 }
 
-static void write_afresh(const cg_writing *writing, FILE *out)
+static void write_from_scratch(const cg_writing *writing, FILE *out)
 {
     enum { EMITTED_BYTES = 1 << 14 };
     const cg_view *view = writing->view;
@@ -32,7 +32,8 @@ static void write_afresh(const cg_writing *writing, FILE *out)
     cg_buffer_free(&line);
 }
 
-/* Lines in the colours of another theme would not go with new ones. */
+/* An earlier file can be updated only if it has the same theme and title. Otherwise its lines would
+ * not match the new ones. */
 static bool can_update(const cg_writing *writing, const cg_baseline *baseline)
 {
     cg_buffer opening = {0};
@@ -40,9 +41,10 @@ static bool can_update(const cg_writing *writing, const cg_baseline *baseline)
     bool is_alike = cg_span_equal(cg_buffer_span(&opening), cg_buffer_span(&baseline->opening));
     cg_buffer_free(&opening);
     if (!is_alike && baseline->lines.count)
-        cg_note(writing->notes,
-                "-margin: %.400s has other colours or another title, so it is written afresh",
-                writing->margin->path);
+        cg_note(
+            writing->notes,
+            "-margin: %.400s has other colours or another title, so it is replaced, not updated",
+            writing->margin->path);
     return is_alike && baseline->lines.count;
 }
 
@@ -55,7 +57,7 @@ static bool write_dot(const cg_writing *writing, FILE *out)
     if (ok && can_update(writing, &baseline))
         ok = cg_dot_write_update(writing, &baseline, out);
     else if (ok)
-        write_afresh(writing, out);
+        write_from_scratch(writing, out);
     cg_baseline_free(&baseline);
     return ok;
 }

@@ -1,5 +1,5 @@
-/* A line changes only when a figure printed on it does, so shades and widths follow the rounded
- * figures. */
+/* The lines of the DOT output. Shades and widths are computed from the rounded figures, so that a
+ * line changes only when a figure printed on it does. */
 #include "render/dot/lines.h"
 
 #include <math.h>
@@ -100,7 +100,8 @@ void cg_dot_add_node(cg_buffer *line, const cg_writing *writing, cg_id id)
     cg_buffer_format(line, "\", fillcolor=\"#%06x\"];\n", (unsigned)fill);
 }
 
-/* As an xlabel, since a plain label would make dot double the number of ranks. */
+/* The weight is written as an xlabel, since a plain label would make dot double the number of
+ * ranks. */
 static void add_weight(cg_buffer *line, const cg_writing *writing, const cg_edge *edge)
 {
     const cg_graph *graph = writing->view->graph;

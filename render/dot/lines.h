@@ -4,7 +4,7 @@
 
 #include "render/writer.h"
 
-/* All that comes before the first node. */
+/* Appends everything that comes before the first node. */
 void cg_dot_add_opening(cg_buffer *line, const cg_style *style);
 void cg_dot_add_node(cg_buffer *line, const cg_writing *writing, cg_id id);
 void cg_dot_add_edge(cg_buffer *line, const cg_writing *writing, const cg_edge *edge);

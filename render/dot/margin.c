@@ -1,5 +1,6 @@
-/* A line stays as it was until the run differs from it by more than the margin. What a run lacks
- * has the figure 0: so a new line needs more than the margin, and an old one within it stays. */
+/* Updates an earlier DOT file for -margin. A line is kept until the new run differs from it by more
+ * than the margin. A missing node or edge counts as 0, so a new line is added only if it exceeds
+ * the margin, and an old line within the margin is kept even if this run lacks it. */
 #include "render/dot/margin.h"
 
 #include <math.h>
@@ -12,8 +13,8 @@ typedef struct {
     const cg_graph *graph;
     cg_baseline *baseline;
     double points;
-    bool is_complete; /* a compiler's graph, where nothing is absent by chance */
-    bool *is_settled; /* by old line: this run has decided on it */
+    bool is_complete; /* the graph is a compiler's, so sampling has missed nothing */
+    bool *is_handled; /* by old line: whether it has been kept, replaced or dropped yet */
     cg_pool written;  /* the ids of the nodes that have a line */
     cg_pool texts;
     CG_ARRAY(cg_dot_line) lines;
@@ -34,7 +35,7 @@ static const cg_dot_line *settle(update *u, const char *tail, const char *head)
 {
     const cg_dot_line *old = cg_baseline_find(u->baseline, tail, head);
     if (old)
-        u->is_settled[old - u->baseline->lines.items] = true;
+        u->is_handled[old - u->baseline->lines.items] = true;
     return old;
 }
 
@@ -45,8 +46,8 @@ static void add_line(update *u, const cg_dot_line *line)
         cg_pool_add(&u->written, cg_span_of(line->tail));
 }
 
-/* The fresh line is in the scratch buffer. `old` may be NULL. */
-static void add_fresh_or_old(update *u, const cg_dot_line *old)
+/* Adds either the new line, which is in the scratch buffer, or the old one, which may be NULL. */
+static void add_new_or_old(update *u, const cg_dot_line *old)
 {
     cg_dot_line fresh;
     cg_buffer_truncate(&u->scratch, u->scratch.length - 1);
@@ -80,12 +81,13 @@ static void add_nodes(update *u, const cg_view *view)
 {
     for (size_t i = 0; i < view->nodes.count; i++) {
         cg_dot_add_node(&u->scratch, u->writing, view->nodes.items[i]);
-        add_fresh_or_old(u, cg_baseline_find(u->baseline, cg_view_node(view, i)->id, NULL));
+        add_new_or_old(u, cg_baseline_find(u->baseline, cg_view_node(view, i)->id, NULL));
     }
 }
 
-/* A new node brings all its edges, so that it does not stand alone. */
-static bool is_news(update *u, const cg_edge *edge, const char *tail, const char *head)
+/* Whether an edge that the old file lacks is added. Every edge of a new node is, however small, so
+ * that the node is not left unconnected. */
+static bool is_worth_adding(update *u, const cg_edge *edge, const char *tail, const char *head)
 {
     return !edge->weight.known || cg_percent(edge->weight.value, u->graph->total) >= u->points ||
            !cg_baseline_find(u->baseline, tail, NULL) || !cg_baseline_find(u->baseline, head, NULL);
@@ -98,10 +100,10 @@ static void add_edges(update *u, const cg_view *view)
         const char *tail = u->graph->nodes.items[edge->from].id;
         const char *head = u->graph->nodes.items[edge->to].id;
         const cg_dot_line *old = settle(u, tail, head);
-        if (!old && !is_news(u, edge, tail, head))
+        if (!old && !is_worth_adding(u, edge, tail, head))
             continue;
         cg_dot_add_edge(&u->scratch, u->writing, edge);
-        add_fresh_or_old(u, old);
+        add_new_or_old(u, old);
     }
 }
 
@@ -110,13 +112,13 @@ static bool is_written(update *u, const char *id)
     return cg_pool_find(&u->written, cg_span_of(id)) != CG_NONE;
 }
 
-/* The old nodes, or edges, of which this run saw nothing. */
+/* Handles the old file's nodes, or its edges, that do not occur in this run. */
 static void add_unseen(update *u, bool edges)
 {
     const cg_dot_line nothing = {.has_figures = true};
     for (size_t i = 0; i < u->baseline->lines.count; i++) {
         const cg_dot_line *old = &u->baseline->lines.items[i];
-        if (u->is_settled[i] || edges != (old->head != NULL) || !is_within_margin(u, old, &nothing))
+        if (u->is_handled[i] || edges != (old->head != NULL) || !is_within_margin(u, old, &nothing))
             continue;
         if (!edges || (is_written(u, old->tail) && is_written(u, old->head)))
             add_line(u, old);
@@ -151,7 +153,7 @@ bool cg_dot_write_update(const cg_writing *writing, cg_baseline *baseline, FILE 
                 .baseline = baseline,
                 .points = writing->margin->points,
                 .is_complete = graph->profile->traits.edges_are_possible,
-                .is_settled = CG_NEW(bool, baseline->lines.count)};
+                .is_handled = CG_NEW(bool, baseline->lines.count)};
     cg_view *view = choose_nodes(&u);
     bool ok = cg_view_project(view, writing->err);
     if (ok) {
@@ -164,7 +166,7 @@ bool cg_dot_write_update(const cg_writing *writing, cg_baseline *baseline, FILE 
         write_lines(&u, out);
     }
     cg_view_free(view);
-    free(u.is_settled);
+    free(u.is_handled);
     free(u.lines.items);
     cg_pool_free(&u.written);
     cg_pool_free(&u.texts);

@@ -5,7 +5,7 @@
 #include "render/dot/baseline.h"
 #include "render/writer.h"
 
-/* Writes the whole file, by writing->margin. */
+/* Writes the whole updated file, using the margin in writing->margin. */
 bool cg_dot_write_update(const cg_writing *writing, cg_baseline *baseline, FILE *out);
 
 #endif

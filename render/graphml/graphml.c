@@ -7,12 +7,13 @@
 #include "render/graphml/look.h"
 #include "render/text/columns.h"
 
-/* When a key is declared. */
+/* The condition under which a key is declared. */
 typedef enum { ALWAYS, WITH_NUMBERS, WITH_BASE } key_use;
 
 typedef struct {
-    const char *id;   /* unique over nodes and edges; an edge's may start with "edge_" */
-    const char *type; /* or, to be decided by the values, one of the three below */
+    const char *id; /* unique over nodes and edges; an edge's may start with "edge_" */
+    /* A GraphML type, or one of the three placeholders below if the values decide it. */
+    const char *type;
     key_use use;
 } graphml_key;
 
@@ -69,17 +70,18 @@ typedef struct {
     const cg_comparison *comparison; /* NULL also under -numbers false */
     cg_columns attributes;
     double *radii;     /* by position */
-    cg_point *centres; /* likewise */
+    cg_point *centres; /* by position */
 } document;
 
-/* Errors of the stream are the caller's to find. Hiding them keeps libxml2 from printing. */
+/* Always reports success, so that libxml2 prints no error of its own. The caller checks the stream
+ * for write errors. */
 static int send_bytes(void *out, const char *bytes, int length)
 {
     fwrite(bytes, 1, (size_t)length, out);
     return length;
 }
 
-/* That leaves libxml2 one way to fail. */
+/* Write errors are hidden from libxml2, so it can fail only by running out of memory. */
 static void check(int status)
 {
     if (status < 0)
@@ -147,8 +149,9 @@ static void put_share(const document *d, const char *key, cg_figure figure)
         put_number(d, key, cg_percent(figure.value, d->graph->total), PERCENT_DECIMALS);
 }
 
-/* A long is signed, so the largest costs need a double; their text keeps every digit. `values` is
- * all of them or-ed together, which has the top bit if any has. */
+/* GraphML's long is signed, so the largest costs are declared as double; their text still has every
+ * digit. `values` is the bitwise OR of all the costs, so its top bit is set if any cost is too
+ * large. */
 static const char *number_type(cg_cost values, cg_scale scale)
 {
     return cg_scale_is_whole(scale) && values <= INT64_MAX ? "long" : "double";
@@ -221,7 +224,7 @@ static void declare_attributes(const document *d)
     }
 }
 
-/* A comment, since Gephi warns about keys for the graph itself. */
+/* Describes the graph in an XML comment, because Gephi warns about keys for the graph itself. */
 static void describe(const document *d)
 {
     const cg_graph *graph = d->graph;
@@ -275,13 +278,13 @@ static void put_colour(const document *d, const char *const keys[3], cg_rgb colo
 static void put_look(const document *d, size_t position)
 {
     put_number(d, "x", d->centres[position].x, POSITION_DECIMALS);
-    put_number(d, "y", -d->centres[position].y, POSITION_DECIMALS); /* Gephi's points up */
+    put_number(d, "y", -d->centres[position].y, POSITION_DECIMALS); /* Gephi's y axis points up */
     put_number(d, "size", d->radii[position], POSITION_DECIMALS);
     put_colour(d, (const char *[]){"r", "g", "b"},
                cg_graphml_node_colour(d->graph, d->view->nodes.items[position], d->style));
 }
 
-/* Gephi draws a label on one line, however long. */
+/* Gephi never wraps a label, so long names are shortened. */
 enum { LONG_NAME_BYTES = 40 };
 
 static void put_label(const document *d, const cg_node *node)
@@ -376,7 +379,8 @@ static void write_document(const document *d)
     check(xmlTextWriterEndDocument(d->xml));
 }
 
-/* libxml2 goes on after some failed allocations, and leaves text out. With these none fails. */
+/* After some failed allocations libxml2 carries on and silently leaves text out. So it is given our
+ * allocators, which end the program instead. */
 static void *allocate(size_t size)
 {
     return cg_resize(NULL, size, 1);

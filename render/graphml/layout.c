@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* Past these, layers get too wide to read, and Graphviz slow. */
+/* Beyond these sizes, a layered layout is too wide to read and Graphviz is slow. */
 enum { MAX_LAYERED_NODES = 120, MAX_LAYERED_EDGES = 240 };
 
 static const double least_radius = 10, most_radius = 200, least_gap = 8;
@@ -19,7 +19,8 @@ static void choose_radii(const cg_view *view, bool by_cost, double *radii)
     }
 }
 
-/* Graphviz leaves room for boxes, which may be too little for discs. False if two centres meet. */
+/* Graphviz leaves room for boxes, which may be too little for discs, so spread the nodes out.
+ * Returns false if two centres coincide. */
 static bool move_apart(cg_point *centres, const double *radii, size_t count)
 {
     double factor = 1;
@@ -36,7 +37,7 @@ static bool move_apart(cg_point *centres, const double *radii, size_t count)
     return true;
 }
 
-/* Gephi opens looking at the origin. */
+/* Gephi's initial view is centred on the origin. */
 static void centre_on_origin(cg_point *centres, size_t count)
 {
     cg_point low = centres[0], high = centres[0];

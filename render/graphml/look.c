@@ -32,7 +32,7 @@ cg_rgb cg_graphml_node_colour(const cg_graph *graph, cg_id node, const cg_style 
     return cg_palette_fill(palette, graph, node, style);
 }
 
-/* Without a colour of its own, an edge takes that of its source. */
+/* Edges need an explicit colour, or Gephi gives them that of their source node. */
 cg_rgb cg_graphml_edge_colour(double percent, const cg_style *style)
 {
     const cg_palette *palette = cg_palette_of(style);

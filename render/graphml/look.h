@@ -5,7 +5,7 @@
 
 #include "render/text/colour.h"
 
-/* Each has a contrast of at least 1.5:1 with the theme's page. */
+/* The colours of nodes and edges have a contrast of at least 1.5:1 with the theme's page. */
 cg_rgb cg_graphml_node_colour(const cg_graph *graph, cg_id node, const cg_style *style);
 cg_rgb cg_graphml_edge_colour(double percent, const cg_style *style);
 

@@ -16,11 +16,11 @@ typedef struct {
     size_t search_position;
     cg_id parent, level;
     cg_cost parent_edge_strength;
-    double leaves;     /* below it in the forest, or 1: its share of the circle */
+    double leaves;     /* the number of leaves below it, at least 1; sets its share of the circle */
     double free_start; /* where in that share the next child goes */
-    double direction;  /* the angle that it would like */
+    double direction;  /* its preferred angle */
     double half_angle; /* what it covers on its ring, to either side */
-    double latest;     /* the angle at which it fits if crowded nodes give way forwards */
+    double latest;     /* its angle if crowded nodes are all pushed forwards */
 } radial_node;
 
 typedef struct {
@@ -56,7 +56,7 @@ static void reach(layout *l, cg_id node, cg_id parent, cg_id level)
     CG_PUSH(l->order, node);
 }
 
-/* Goes on with the search from order.items[next]. */
+/* Continues the breadth-first search from order.items[next]. */
 static void search(layout *l, size_t next)
 {
     for (; next < l->order.count; next++) {
@@ -124,7 +124,7 @@ static void grow_forest(layout *l)
             reach(l, node, CG_NONE, level);
     }
     search(l, first);
-    /* What is left hangs from cycles that nothing enters. */
+    /* The remaining nodes can be reached only from cycles that nothing else calls. */
     bool *is_entry = find_entries(l->view);
     for (cg_id node = 0; node < count; node++) {
         if (is_entry[node] && l->nodes[node].is_calling && !l->nodes[node].is_reached) {
@@ -135,7 +135,8 @@ static void grow_forest(layout *l)
     free(is_entry);
 }
 
-/* Shares out the circle among the leaves of the forest, and points each node at its own. */
+/* Divides the circle among the leaves of the forest, and points each node towards the leaves below
+ * it. */
 static void choose_directions(layout *l)
 {
     radial_node circle = {0};
@@ -174,7 +175,7 @@ static int by_level_and_direction(const void *context, cg_id a, cg_id b)
                                             : CG_COMPARE(nodes[a].direction, nodes[b].direction);
 }
 
-/* Every `step`th of `nodes`, `count` in all. */
+/* The nodes on one ring: every `step`th element of `nodes`, `count` in all. */
 typedef struct {
     const cg_id *nodes;
     size_t count, step;
@@ -185,8 +186,8 @@ static cg_id ring_node(ring r, size_t index)
     return r.nodes[index * r.step];
 }
 
-/* Crowded nodes give way backwards or forwards, as far as the circle allows. Each arrangement keeps
- * them apart, hence so does their mean, which favours neither side. */
+/* Moves crowded nodes apart. It computes one arrangement that pushes them backwards and one that
+ * pushes them forwards, and takes the mean. Neither has overlaps, so the mean has none. */
 static void spread(layout *l, ring r, double distance)
 {
     double needed = 0, before = 0, limit = 0;

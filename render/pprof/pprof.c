@@ -1,5 +1,5 @@
-/* The pprof export: a sample for each copy with self cost. The tree is walked in an order that does
- * not depend on the inputs', and so the bytes do not either. */
+/* The pprof export: a sample for each copy with self cost. The tree is walked in sorted order, so
+ * the output does not depend on the order of the inputs. */
 #include "cg/profile/links.h"
 #include "cg/profile/master.h"
 #include "render/pprof/types.h"
@@ -17,7 +17,7 @@ typedef struct {
     cg_id *metrics, *attributes; /* in order */
     cg_id *ranks;                /* by master */
     cg_id *locations;            /* by copy */
-    cg_id *callers;              /* by copy: the next one out that is no part of its location */
+    cg_id *callers;              /* by copy: its nearest caller outside its own location */
     bool *is_written;            /* by master, where the file states the cost of whole masters */
     cg_cost *listed;             /* by metric */
     cg_buffer out, sample, part;
@@ -74,7 +74,8 @@ static void add_labels(exporting *work, cg_id copy)
     }
 }
 
-/* For CG_NONE, what belongs to no function. */
+/* Returns a copy's self cost in the metric `id`. For CG_NONE, returns the cost that belongs to no
+ * function. */
 static cg_cost cost_of(const exporting *work, cg_id id, cg_id copy)
 {
     const cg_metric *metric = &work->profile->metrics.items[id];
@@ -111,7 +112,8 @@ static void add_sample(exporting *work, cg_id copy)
     cg_wire_move(&work->out, SAMPLE, &work->sample);
 }
 
-/* A location is in one object, so what is inlined from another gets its own. */
+/* Assigns a copy its pprof location. A location lies in one object file, so a function inlined from
+ * another object gets its own. */
 static void locate(exporting *work, cg_id id)
 {
     const cg_copy *copies = work->profile->copies.items, *copy = &copies[id];
@@ -159,7 +161,7 @@ static bool check_exportable(const cg_profile *profile, const cg_writing *writin
         const cg_metric *metric = &profile->metrics.items[i];
         if (cg_pprof_value(metric, metric->total) > INT64_MAX)
             return cg_fail(writing->err, NULL, 0,
-                           "the total of %.80s passes pprof's limit of 2^63 - 1", metric->name);
+                           "the total of %.80s exceeds pprof's limit of 2^63 - 1", metric->name);
     }
     if (!cg_profile_is_tree(profile))
         cg_warn(writing->notes,

@@ -9,7 +9,8 @@ enum { ID = 1, MAPPING_FILE = 5, HAS_FUNCTIONS = 7, HAS_FILES, HAS_LINES, HAS_IN
 enum { LOCATION_MAPPING = 2, LOCATION_LINE = 4 };
 enum { LINE_FUNCTION = 1, LINE_NUMBER };
 enum { FUNCTION_NAME = 2, FUNCTION_FILE = 4, FUNCTION_LINE };
-enum { FUNCTION_VARIANT = 14 }; /* our own, which other readers skip: it tells namesakes apart */
+/* Our own field, which other readers skip; it separates functions of one name. */
+enum { FUNCTION_VARIANT = 14 };
 
 uint64_t cg_pprof_string_index(cg_pprof_tables *tables, const char *text)
 {
@@ -22,7 +23,7 @@ uint64_t cg_pprof_string_index(cg_pprof_tables *tables, const char *text)
     return index;
 }
 
-/* Ids count from 1. */
+/* Sets *id to the key's id, counted from 1, and returns whether the key is new. */
 static bool is_new(cg_numbering *numbering, uint64_t key, cg_id *id)
 {
     size_t known = numbering->keys.count;
@@ -30,7 +31,7 @@ static bool is_new(cg_numbering *numbering, uint64_t key, cg_id *id)
     return *id > known;
 }
 
-/* Each claims to be symbolized in full, or pprof would look for the object. */
+/* Every mapping is marked as fully symbolized. Otherwise pprof would look for the object file. */
 static cg_id mapping_id(cg_pprof_tables *tables, const char *module)
 {
     uint64_t file = cg_pprof_string_index(tables, module);
@@ -78,7 +79,7 @@ static void add_lines(cg_pprof_tables *tables, cg_id location)
 
 cg_id cg_pprof_location_id(cg_pprof_tables *tables, const cg_copy *copy, cg_id outer)
 {
-    /* A function has one file here, so a line of any other cannot be named. */
+    /* pprof gives each function one file, so a line in any other file cannot be recorded. */
     cg_context place = cg_context_of(tables->profile, copy);
     uint32_t number = !place.file || place.file == tables->files[copy->master] ? place.line : 0;
     cg_id line =
@@ -114,7 +115,7 @@ void cg_pprof_tables_open(cg_pprof_tables *tables, const cg_profile *profile, cg
 {
     *tables = (cg_pprof_tables){profile, out, .files = choose_files(profile)};
     cg_pprof_string_index(tables, "");
-    mapping_id(tables, profile->title); /* the first is the program */
+    mapping_id(tables, profile->title); /* pprof takes the first mapping for the main program */
 }
 
 void cg_pprof_tables_free(cg_pprof_tables *tables)

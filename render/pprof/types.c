@@ -15,7 +15,8 @@ static const cg_unit *time_unit_of(const cg_metric *metric)
     return unit && unit->dimension == CG_DIMENSION_TIME && unit->long_name ? unit : NULL;
 }
 
-/* Values are whole, so fractions of time become nanoseconds, and others stay billionths. */
+/* pprof's values are integers, so fractional times become nanoseconds, and other fractional costs
+ * stay in billionths. */
 uint64_t cg_pprof_value(const cg_metric *metric, cg_cost cost)
 {
     const cg_unit *unit = metric->fractional ? time_unit_of(metric) : NULL;
@@ -44,7 +45,8 @@ static uint64_t sample_size_of(const cg_metric *metric)
     return cg_pprof_value(metric, (cg_cost)CG_MIN(size + 0.5, 0x1p62));
 }
 
-/* What a comparison needs to know of a metric. pprof shows no comment that starts with #. */
+/* Records what a comparison needs to know about a metric. The comment starts with #, so pprof does
+ * not display it. */
 static void add_remark(cg_pprof_tables *tables, const cg_id *order, size_t type)
 {
     const cg_metric *metric = &tables->profile->metrics.items[order[type]];

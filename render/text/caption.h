@@ -4,7 +4,8 @@
 
 #include "render/writer.h"
 
-/* Appends the name, with as much of the id as tells it from others of that name. */
+/* Appends the node's name, and as much of its id as distinguishes it from other nodes of that
+ * name. */
 void cg_caption_add_name(cg_buffer *out, const cg_graph *graph, const cg_node *node);
 
 /* mlprof's cells: cur, and stack and GC where there are any, each followed by its raw value under
@@ -20,7 +21,7 @@ cg_cells cg_caption_cells(const cg_graph *graph, const cg_node *node, const cg_s
 /* Whether mlprof would print figures for it. */
 bool cg_caption_has_cost(const cg_node *node);
 
-/* MLton's ticks are hundredths of a second: "1.74". */
+/* Formats MLton's ticks, which are hundredths of a second, as seconds: "1.74". */
 cg_amount cg_caption_seconds(cg_cost ticks);
 
 /* The amount, after a "~" if it is an estimate. */
@@ -29,7 +30,7 @@ cg_amount cg_caption_estimate(cg_amount amount, bool is_estimate);
 /* A figure with its unit, "~" before an estimate, and "-" if unknown. */
 cg_amount cg_caption_amount(cg_figure figure, cg_scale scale, const char *unit);
 
-/* The same without a unit and with every digit. */
+/* Like cg_caption_amount, but without a unit and with every digit. */
 cg_amount cg_caption_count(cg_figure figure, cg_scale scale);
 
 /* "added" or "removed"; NULL for a node on both sides, or without a comparison. */
@@ -38,7 +39,7 @@ const char *cg_caption_side(const cg_graph *graph, cg_id node);
 /* A change in percent of the base total; in parentheses if it is within noise. */
 cg_amount cg_caption_change(double percent, bool significant, int decimals);
 
-/* "+3.1% to +9.4%". */
+/* Formats an interval as "+3.1% to +9.4%". */
 cg_amount cg_caption_interval(cg_interval interval, int decimals);
 
 #endif

@@ -50,7 +50,8 @@ static const cg_palette dark = {
     .shrunk_line = 0xa5d6ff,
 };
 
-/* Darker still means more, so the boxes stay light and only the page turns dark. */
+/* A darker gray means more cost in the dark theme too, so the boxes stay light and only the page
+ * turns dark. */
 static const cg_palette dark_gray = {
     .stops = {0xd8d8d8, 0xc4c4c4, 0xb0b0b0, 0x9a9a9a, 0x848484},
     .page = 0x111111,

@@ -1,5 +1,5 @@
-/* render/text/columns.h: a text for each node under each of some keys, for writers that list them.
- */
+/* render/text/columns.h: extra columns of text about nodes, such as attributes and what -columns
+ * names. */
 #ifndef CG_COLUMNS_H
 #define CG_COLUMNS_H
 
@@ -18,13 +18,14 @@ typedef struct {
     cg_pool texts;
 } cg_columns;
 
-/* The attributes that some node of the view has, sorted by key. Threads and processes may have been
- * read for the sake of another output, so they are listed only `with_threads`, or where the profile
- * holds them as ordinary labels. All texts are clean. O(attributes * copies). */
+/* Returns a column for each attribute that some node of the view has, sorted by key. Threads and
+ * processes may have been read only for another output, so they are included only if `with_threads`
+ * is set or the profile holds them as ordinary labels. All texts are clean. O(attributes *
+ * copies). */
 cg_columns cg_columns_of_attributes(const cg_view *view, bool with_threads);
 
-/* `keys` is a list with commas, or NULL: attributes, metrics, file, line, module or id. False, with
- * a usage error, if one is none of those. */
+/* Adds a column for each key in a comma-separated list, which may be NULL. A key is an attribute, a
+ * metric, or one of file, line, module and id. Any other key is a usage error. */
 bool cg_columns_add(cg_columns *table, const cg_graph *graph, const char *keys, cg_error *err);
 void cg_columns_free(cg_columns *table);
 

@@ -4,7 +4,8 @@
 
 #include "cg/base/text.h"
 
-/* Graphviz refuses a token of 16 kB. A label has up to three texts, and an escape five bytes. */
+/* Graphviz refuses a token of 16 kB. A label holds up to three texts, and escaping can turn one
+ * byte into five. */
 enum { MAX_DOT_TEXT_BYTES = 1000 };
 
 /* Appends the text with each byte of `special` replaced by its entry in `replacements`. */
@@ -39,7 +40,8 @@ void cg_escape_json(cg_buffer *out, const char *text)
         cg_text_add_clean(&cleaned, clean);
         clean = cg_buffer_span(&cleaned);
     }
-    /* Only "</" and "<!" mean anything in a script element; other names stay easy to grep. */
+    /* Only "</" and "<!" are special in a script element. Names without them are left alone, so
+     * that they stay easy to grep. */
     bool is_risky = cg_span_find(clean, "</") || cg_span_find(clean, "<!");
     cg_buffer_add_char(out, '"');
     add_replacing(out, clean, is_risky ? "\"\\<" : "\"\\", replacements);

@@ -1,4 +1,5 @@
-/* render/text/escape.h: keeping text as text in each output language. */
+/* render/text/escape.h: escaping for each output language, so that a name is never taken for
+ * markup. */
 #ifndef CG_ESCAPE_H
 #define CG_ESCAPE_H
 
@@ -17,7 +18,7 @@ void cg_escape_dot_label(cg_buffer *out, const char *text);
 
 /* Appends clean text as a Markdown code span, in which nothing is a link, a mention or HTML. */
 void cg_escape_markdown_code(cg_buffer *out, cg_span text, bool in_table);
-/* The same, unless it is only words and figures, which then stay as they are. */
+/* Like cg_escape_markdown_code, but text that has only words and numbers is appended as it is. */
 void cg_escape_markdown(cg_buffer *out, cg_span text, bool in_table);
 
 /* Appends a node's id as a quoted DOT identifier. */

@@ -15,12 +15,13 @@ typedef struct {
     size_t width; /* in characters */
 } cg_grid_column;
 
-/* Start from all zeros. Add the columns, then the cells row by row; any bytes will do. */
+/* Initialize to zeros. Add the columns, then the cells row by row. A cell's text need not be
+ * clean. */
 typedef struct {
     size_t widest;     /* a longer cell sticks out instead of widening its column; 0: no limit */
-    bool in_colour;    /* tones are shown */
-    bool ends_in_text; /* the last column is as wide as its heading, and its cells stick out... */
-    size_t line_width; /* ...but are cut at the end of a line of this width; 0: never */
+    bool in_colour;    /* cells are written in the colour of their tone */
+    bool ends_in_text; /* the last column is as wide as its heading, and longer cells overflow it */
+    size_t line_width; /* overflowing text is cut at this line width; 0 means no limit */
     CG_ARRAY(cg_grid_column) columns;
     cg_buffer cells; /* each starts with its tone, as a digit, and ends with a newline */
     size_t cell_count;
@@ -30,7 +31,7 @@ void cg_grid_add_column(cg_grid *grid, const char *heading, cg_alignment alignme
 void cg_grid_add_cell(cg_grid *grid, const char *text);
 void cg_grid_add_toned_cell(cg_grid *grid, const char *text, cg_tone tone);
 
-/* Of a row in which no cell sticks out. */
+/* Returns the width of a row in which no cell overflows its column. */
 size_t cg_grid_width(const cg_grid *grid);
 void cg_grid_free(cg_grid *grid);
 

@@ -92,13 +92,14 @@ void cg_heading_add_noise_rule(cg_buffer *out, const cg_graph *graph)
         return;
     }
     add_kinds_of_noise(out, comparison);
-    cg_buffer_format(out,
-                     ". Smallest detectable growth: %s%% of the base total from nothing, %s%% from "
-                     "a tenth of it",
-                     least_growth(comparison, 0).text,
-                     least_growth(comparison, CG_TYPICAL_SHARE).text);
+    cg_buffer_format(
+        out,
+        ". Smallest detectable growth, as a share of the base total: %s%% in new code, "
+        "%s%% in a function that took a tenth of the run",
+        least_growth(comparison, 0).text, least_growth(comparison, CG_TYPICAL_SHARE).text);
     if (!comparison->normalized)
-        cg_buffer_format(out, ", %s%% if spread evenly", least_growth(comparison, 1).text);
+        cg_buffer_format(out, ", %s%% if spread over the whole program",
+                         least_growth(comparison, 1).text);
     cg_buffer_add_char(out, '.');
 }
 
@@ -165,7 +166,8 @@ void cg_heading_write(const cg_graph *graph, const cg_style *style, FILE *out)
     else
         write_total(graph, style, out);
     bool has_more = profile->caveats.count > 0;
-    /* In a comparison they would be sums over one side, beside means of both. */
+    /* A comparison shows no summaries: they are sums over the new runs, and would be misleading
+     * beside the means of both sides. */
     for (size_t i = 0; !graph->comparison && i < profile->summaries.count; i++) {
         if (profile->summaries.items[i]->layout->headline) {
             cg_summary_write(profile->summaries.items[i], SIZE_MAX, out);

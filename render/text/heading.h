@@ -13,7 +13,8 @@ void cg_heading_add_total_change(cg_buffer *out, const cg_graph *graph, int deci
 /* Appends a sentence if nearly every function became slower, or faster; otherwise nothing. */
 void cg_heading_add_overall_change(cg_buffer *out, const cg_graph *graph);
 
-/* Appends sentences on how changes were told from noise, and on the smallest that could be. */
+/* Appends sentences that say how changes were tested for noise, and how small a change the test
+ * could detect. */
 void cg_heading_add_noise_rule(cg_buffer *out, const cg_graph *graph);
 
 /* A summary table under its title, with at most `most_rows` rows. */

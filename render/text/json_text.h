@@ -1,5 +1,5 @@
 /* render/text/json_text.h: writing JSON. Each value goes into the innermost open object, under its
- * key, or with a NULL key into the innermost open list. Commas take care of themselves. */
+ * key, or with a NULL key into the innermost open list. Commas are added automatically. */
 #ifndef CG_JSON_TEXT_H
 #define CG_JSON_TEXT_H
 
@@ -16,7 +16,8 @@ typedef struct {
     bool needs_comma;
 } cg_json_text;
 
-/* Opens an object or a list, with { or [: where the text stands, or on a new line. */
+/* Opens an object or a list, as `bracket` is { or [. It starts either on the current line or on a
+ * new one. */
 void cg_json_open(cg_json_text *json, const char *key, char bracket);
 void cg_json_open_line(cg_json_text *json, const char *indent, const char *key, char bracket);
 void cg_json_close(cg_json_text *json, char bracket);

@@ -2,7 +2,8 @@
 
 #include <inttypes.h>
 
-/* A file keeps its slashes, so that it can follow a repository's address. */
+/* Bytes in `also_kept` are not encoded. A file's path keeps its slashes that way, so that it can
+ * follow a repository's URL. */
 static void add_percent_encoded(cg_buffer *out, const char *text, const char *also_kept)
 {
     for (; *text; text++) {
@@ -24,7 +25,7 @@ bool cg_link_expand(cg_buffer *out, const char *template, const cg_node *node)
         } else if (cg_span_take(&rest, "{file}")) {
             if (!node->file)
                 return false;
-            /* Two leading slashes would let a profile name the host. */
+            /* A URL that starts with two slashes would let the profile choose the host. */
             const char *file = node->file;
             while (file[0] == '/' && (file[1] == '/' || cg_span_is(cg_buffer_span(out), "/")))
                 file++;

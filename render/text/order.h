@@ -1,4 +1,5 @@
-/* render/text/order.h: an order for listing what a profile holds, whatever that of the inputs. */
+/* render/text/order.h: sorted lists of metrics and attributes, so that outputs do not depend on the
+ * order of the inputs. */
 #ifndef CG_TEXT_ORDER_H
 #define CG_TEXT_ORDER_H
 

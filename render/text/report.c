@@ -9,8 +9,8 @@
 enum {
     PATH_HEAD = 2, /* the names kept at each end of a long path */
     PATH_TAIL = 3,
-    MOST_OTHERS = 4, /* named in the line that sums them up */
-    MOST_LISTED = 20 /* in Markdown */
+    MOST_OTHERS = 4, /* the most functions to name in the line that sums up the rest */
+    MOST_LISTED = 20 /* the most functions to list in Markdown */
 };
 
 void cg_report_add_name(cg_buffer *out, const cg_report *report, cg_id node, bool in_table)
@@ -36,7 +36,7 @@ void cg_report_add_selection(cg_buffer *out, const cg_report *report)
         cg_buffer_add_text(out, "selects the program as a whole");
 }
 
-/* A unit is text from the profile. */
+/* The unit comes from the profile, so it has to be escaped. */
 static void add_amount(cg_buffer *out, const cg_report *report, cg_figure figure, cg_scale scale)
 {
     cg_amount amount = cg_caption_amount(figure, scale, report->graph->unit);
@@ -82,7 +82,8 @@ static void add_shares(cg_buffer *out, const cg_report *report, cg_id id)
 {
     const cg_graph *graph = report->graph;
     const cg_node *node = &graph->nodes.items[id];
-    const char *escape = report->is_markdown && !node->stack.exact ? "\\" : ""; /* of the ~ */
+    /* Markdown needs the ~ escaped. */
+    const char *escape = report->is_markdown && !node->stack.exact ? "\\" : "";
     if (graph->has_stack && node->stack.known)
         cg_buffer_format(out, "stack %s%s, ", escape,
                          cg_amount_percent(node->stack, graph->total, report->decimals).text);
@@ -107,8 +108,8 @@ static void add_item(cg_buffer *out, const cg_report *report, cg_id node, bool o
     cg_buffer_add_char(out, '\n');
 }
 
-/* The place on a cause's path of the last function that is the user's own. */
-static size_t last_own(const cg_graph *graph, const cg_id_list *path)
+/* Returns the index of the last function on a cause's path that is the user's own code. */
+static size_t last_own_function(const cg_graph *graph, const cg_id_list *path)
 {
     size_t place = path->count - 1;
     while (place && graph->nodes.items[path->items[place]].library)
@@ -120,7 +121,7 @@ static void add_path(cg_buffer *out, const cg_report *report, const cg_id_list *
 {
     if (!path->count)
         return;
-    size_t own = last_own(report->graph, path);
+    size_t own = last_own_function(report->graph, path);
     bool is_in_gap = false;
     cg_buffer_add_text(out, report->is_markdown ? "  - via " : "    via ");
     for (size_t i = 0; i < path->count; i++) {
@@ -161,7 +162,7 @@ static bool is_cause(const cg_causes *causes, cg_id node)
     return false;
 }
 
-/* The largest first. */
+/* Returns the nodes that the gate selected apart from the causes, the largest first. */
 static cg_id_list selected_besides(const cg_report *report, const cg_causes *causes)
 {
     cg_id_list nodes = {0};
@@ -197,8 +198,9 @@ static void add_causes(cg_buffer *out, const cg_report *report)
     const cg_comparison *comparison = report->graph->comparison;
     if (comparison->overall_percent != 0) {
         cg_heading_add_overall_change(out, report->graph);
-        cg_buffer_add_text(out, comparison->causes.count ? " These stand out from that:\n"
-                                                         : " None stands out from that.\n");
+        cg_buffer_add_text(out, comparison->causes.count
+                                    ? " Apart from that, these changed:\n"
+                                    : " Apart from that, no change stands out.\n");
         cg_buffer_add_text(out, report->is_markdown ? "\n" : "");
     }
     for (size_t i = 0; i < comparison->causes.count; i++) {
@@ -238,9 +240,11 @@ void cg_report_add_limits(cg_buffer *out, const cg_report *report)
         return;
     size_t needed = cg_noise_runs_to_detect(&comparison->noise, CG_TYPICAL_SHARE, percent / 100);
     size_t present = CG_MIN(comparison->base_runs, comparison->new_runs);
-    cg_buffer_format(out, " To detect %g%% from a tenth", percent);
+    cg_buffer_format(out, " To detect a growth of %g%% in a function that took a tenth of the run",
+                     percent);
     if (needed > present)
-        cg_buffer_format(out, " takes about %zu runs a side: %zu more.", needed, needed - present);
+        cg_buffer_format(out, " takes about %zu runs on each side, which is %zu more.", needed,
+                         needed - present);
     else
         cg_buffer_add_text(out, " takes longer runs, or a quieter machine.");
 }

@@ -17,14 +17,15 @@ typedef struct {
 /* Appends the node's name; in Markdown, as code. */
 void cg_report_add_name(cg_buffer *out, const cg_report *report, cg_id node, bool in_table);
 
-/* For a gate that fails, "selects 3 functions". */
+/* Appends what a failed gate selected, such as "selects 3 functions". */
 void cg_report_add_selection(cg_buffer *out, const cg_report *report);
 
-/* Appends lines: a change of nearly everything, the causes with their paths, and what else the gate
- * selected. */
+/* Appends lines on any change that affects nearly every function, on the causes with their call
+ * paths, and on what else the gate selected. */
 void cg_report_add_findings(cg_buffer *out, const cg_report *report);
 
-/* Appends the sentences on noise, and on the runs that the gate's threshold would take. */
+/* Appends the sentences on noise, and on how many runs it would take to detect a change as small as
+ * the gate's threshold. */
 void cg_report_add_limits(cg_buffer *out, const cg_report *report);
 
 #endif

@@ -14,13 +14,14 @@ static bool has_row(const cg_writing *writing, cg_id id)
     if (!writing->style->numbers || cg_caption_has_cost(node) ||
         (change && (change->base_self.value || change->base_stack.value)))
         return true;
-    /* A count profile doubles as a coverage report. */
+    /* As in mlprof, a count profile also lists what never ran, so it serves as a coverage
+     * report. */
     if (graph->profile->traits.reports_like_mlprof)
         return strcmp(graph->unit, "count") == 0 && node->file;
     return writing->style->selected || node->calls.value || !node->self.known;
 }
 
-/* The order by the figure of -sort, or if that is a tie by the other. */
+/* Orders by the figure that -sort names, and breaks a tie by the other figure. */
 static int by_sort_key(const cg_style *style, int by_self, int by_stack)
 {
     if (style->sort == CG_SORT_SELF)
@@ -28,7 +29,7 @@ static int by_sort_key(const cg_style *style, int by_self, int by_stack)
     return by_stack ? by_stack : by_self;
 }
 
-/* Changes within noise only order the rows that the others leave tied. */
+/* Significant changes decide the order. Changes within noise only break ties. */
 static int compare_changes(const cg_style *style, const cg_change *a, const cg_change *b)
 {
     double self_a = fabs(a->self_percent), stack_a = fabs(a->stack_percent);

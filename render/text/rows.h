@@ -1,4 +1,5 @@
-/* render/text/rows.h: which nodes the table and the reports list, in what order, and as what. */
+/* render/text/rows.h: which nodes the table and the reports list, in what order, and under what
+ * names. */
 #ifndef CG_ROWS_H
 #define CG_ROWS_H
 
@@ -15,7 +16,7 @@ size_t cg_rows_name_width(const cg_writing *writing, size_t room);
 void cg_rows_add_remarks(cg_buffer *out, const cg_graph *graph, const cg_short_names *names,
                          cg_id node);
 
-/* A line on the rows from `shown` on, if there are any. */
+/* Writes a line that sums up the rows from index `shown` on, if there are any. */
 void cg_rows_write_rest(const cg_writing *writing, const cg_id_list *rows, size_t shown, FILE *out);
 
 #endif

@@ -15,7 +15,7 @@ struct cg_source_files {
     CG_ARRAY(root) roots;
     cg_pool named; /* the files of the profile's functions */
     cg_pool asked;
-    CG_ARRAY(cg_source_file *) answers; /* beside `asked` */
+    CG_ARRAY(cg_source_file *) answers; /* the result for each name in `asked` */
     cg_pool texts;
 };
 
@@ -56,7 +56,8 @@ void cg_source_files_free(cg_source_files *files)
     free(files);
 }
 
-/* The root that a resolved path lies under, with what follows it; or NULL. */
+/* Returns the allowed folder that a resolved path lies under, or NULL. *rest gets the remainder of
+ * the path. */
 static const root *root_above(const cg_source_files *files, const char *real, cg_span *rest)
 {
     for (size_t i = 0; i < files->roots.count; i++) {
@@ -85,7 +86,8 @@ static size_t common_parts(cg_span a, cg_span b)
     return count;
 }
 
-/* util/a.c is not lib/a.c, if the profile names that too. */
+/* Whether the file that was found is probably the one named. It is not if another of the profile's
+ * files matches it better: lib/a.c is not taken for util/a.c if the profile names both. */
 static bool is_likely(const cg_source_files *files, cg_span name, cg_span found, bool is_library)
 {
     size_t parts = common_parts(name, found);

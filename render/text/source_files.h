@@ -23,8 +23,8 @@ cg_source_files *cg_source_files_new(const cg_profile *profile, const cg_style *
                                      bool in_current_folder);
 void cg_source_files_free(cg_source_files *files);
 
-/* Never NULL. Each file is read once, and lasts until cg_source_files_free. A library's file is not
- * taken on its base name alone, since the user may well have a namesake. */
+/* Never returns NULL. Each file is read once, and lasts until cg_source_files_free. A library's
+ * file must match by more than its base name, since the user may have a file of the same name. */
 const cg_source_file *cg_source_files_get(cg_source_files *files, const char *name,
                                           bool is_library);
 

@@ -13,7 +13,7 @@ typedef enum {
     CG_TONE_COOL
 } cg_tone;
 
-/* For a self cost, in percent of the total. */
+/* Returns the tone for a self cost, given in percent of the total. */
 cg_tone cg_tone_of_cost(double percent);
 cg_tone cg_tone_of_change(double percent, bool significant);
 

@@ -71,9 +71,11 @@ class Noise(Gate):
         base = self.runs("base", [1, 1.03, 0.98, 1.01, 0.97])
         speeds = [1.4, 1.44, 1.37, 1.41, 1.38]
         report = self.report(base, self.runs("all", speeds))
-        self.assertRegex(report, r"Nearly every function costs about [34]\d% more .* None stands")
+        self.assertRegex(
+            report, r"Nearly every function costs about [34]\d% more .* no change stands"
+        )
         report = self.report(base, self.runs("more", speeds, step7=2))
-        self.assertIn("These stand out from that:\n  step7: ", report)
+        self.assertIn("Apart from that, these changed:\n  step7: ", report)
         self.report(base, "all", *GATE, "-normalize", status=0)
 
     def test_one_pair_of_runs_shows_a_program_that_takes_twice_as_long(self):
@@ -132,7 +134,7 @@ class Noise(Gate):
         costs = {f"main;f{i}": 100 for i in range(10)}
         self.runs("one", [1], costs, spread=0)
         advice = self.report("one", "one", "-fail-if", "(grew-stack 2)", status=0)
-        needed = int(re.search(r"takes about (\d+) runs a side", advice)[1])
+        needed = int(re.search(r"takes about (\d+) runs on each side", advice)[1])
         self.assertTrue(2 <= needed <= 20, advice)
         base = self.runs("base", [1] * needed, costs, spread=0)
         new = self.runs("new", [1] * needed, costs, spread=0, f3=1.22)

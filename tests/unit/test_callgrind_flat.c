@@ -53,7 +53,7 @@ static figures figures_of(const cg_flat *flat)
         }
         size_t to = letter_of(profile, site->callee);
         found.edge[from][to] += cg_column_value(&metric->site, id);
-        found.called[to] += cg_column_value(&flat->fresh[0], id);
+        found.called[to] += cg_column_value(&flat->uncounted[0], id);
     }
     return found;
 }

@@ -1,11 +1,12 @@
 /* A measure of how hard a layout is to follow, for choosing among several. */
 #include "render/picture/geometry/steps.h"
 
-enum { SEGMENTS = 8 }; /* that stand for an edge */
+enum { SEGMENTS = 8 }; /* an edge is approximated by this many straight segments */
 static const double CROSSING_PT = 120, HEIGHT_WEIGHT = 3;
 static const double FAINT_WEIGHT = 0.3;
 static const double BRANCH_WEIGHT = 0.3; /* of an edge that shares its trunk */
-static const double BRANCH_PT = 30;      /* a plain fan is easier, if there is room for it */
+/* A penalty on branches, since a plain fan is easier to read. */
+static const double BRANCH_PT = 30;
 static const double WANDERING_PT = 120, LONG_PT = 300;
 
 static double turn(cg_point a, cg_point b, cg_point c)

@@ -1,5 +1,6 @@
-/* The only file that knows Graphviz. It gives dot bare boxes and takes back coordinates, so no text
- * from a profile reaches it. A layout cannot be cancelled and can crash, hence the child. */
+/* The only file that calls Graphviz. It gives dot empty boxes and takes back coordinates, so no
+ * text from a profile reaches it. A layout cannot be cancelled and can crash, so it runs in a child
+ * process. */
 #include <gvc.h>
 
 #include "cg/base/hash.h"
@@ -22,7 +23,7 @@ typedef struct {
     Agedge_t **edges;
 } layout;
 
-/* Before version 3 or so, Graphviz declares every string as char * though it changes none. */
+/* Older versions of Graphviz declare string parameters as char *, though they never change them. */
 static void set(void *object, const char *name, const char *value)
 {
     agsafeset(object, (char *)name, (char *)value, (char *)"");
@@ -35,7 +36,7 @@ static void set_number(void *object, const char *name, double value)
     set(object, name, text);
 }
 
-/* Labels go between the rows. */
+/* Returns the gap between rows, which must have room for any edge labels. */
 static double row_gap_of(const cg_scene *scene)
 {
     size_t labels = 0;
@@ -70,7 +71,8 @@ static void add_node(layout *l, size_t turn)
     char name[16];
     snprintf(name, sizeof name, "n%lu", (unsigned long)node);
     l->nodes[node] = agnode(l->graphs[box->part], name, 1);
-    /* dot has one gap for nodes and edges, so what nodes need beyond it is padding. */
+    /* dot uses the same gap between nodes as between edges, so nodes are padded to get a wider
+     * one. */
     set_number(l->nodes[node], "width",
                (box->width + CG_NODE_GAP_PT - l->scene->edge_gap) / INCH_PT);
     set_number(l->nodes[node], "height", box->height / INCH_PT);
@@ -108,16 +110,16 @@ static void add_edge(layout *l, size_t index)
     l->edges[index] = made;
 }
 
-static int by_lot(const void *shuffle, cg_id a, cg_id b)
+static int by_shuffled_order(const void *shuffle, cg_id a, cg_id b)
 {
     uint64_t seed = *(const unsigned *)shuffle;
     return seed ? CG_COMPARE(cg_hash_mix(seed, a), cg_hash_mix(seed, b)) : CG_COMPARE(a, b);
 }
 
-/* dot's first guess at the order in each row follows the order in which things were made. */
+/* dot's initial order within each row follows the order in which nodes and edges were created. */
 static void add_in_order(layout *l, size_t count, void (*add)(layout *, size_t))
 {
-    cg_id *turns = cg_ids_in_order(count, by_lot, &l->options.shuffle);
+    cg_id *turns = cg_ids_in_order(count, by_shuffled_order, &l->options.shuffle);
     for (size_t i = 0; i < count; i++)
         add(l, turns[i]);
     free(turns);
@@ -145,7 +147,8 @@ static bool send_edge(FILE *out, Agedge_t *made, bool upward)
     return true;
 }
 
-/* Runs in the child, which ends without releasing anything: Graphviz has crashed in that too. */
+/* Runs in the child process. It frees nothing, because Graphviz has been seen to crash while
+ * freeing a layout. */
 static bool lay_out_and_send(void *job, FILE *out)
 {
 #ifdef CG_LINKED_DOT_PLUGIN
@@ -254,7 +257,7 @@ static void move_apart(const cg_scene *scene, cg_scene_edge *up, cg_scene_edge *
     cg_path_shift(down, (cg_point){-by, 0});
 }
 
-static void part_opposites(cg_scene *scene)
+static void separate_opposite_edges(cg_scene *scene)
 {
     cg_scene_edge *first = scene->edges, *end = first + scene->edge_count;
     for (cg_scene_edge *up = first; up < end; up++) {
@@ -275,7 +278,7 @@ static bool receive_geometry(cg_scene *scene, cg_span bytes)
         if (!receive_edge(&bytes, &scene->edges[i]))
             return false;
     }
-    part_opposites(scene);
+    separate_opposite_edges(scene);
     for (size_t i = 0; i < scene->edge_count; i++)
         reach_boxes(scene, &scene->edges[i]);
     return true;

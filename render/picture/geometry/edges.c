@@ -1,4 +1,5 @@
-/* Which of the offered edges Graphviz can lay out in good time, and what follows from them. */
+/* Chooses as many of the offered edges as Graphviz can lay out quickly, and finds the connected
+ * parts that they form. */
 #include "render/picture/geometry/steps.h"
 
 enum { LARGEST_DOT_FOREST = 1000 /* edges */, QUICK_SECONDS = 5, PATIENT_SECONDS = 20 };
@@ -39,15 +40,16 @@ static void number_parts(cg_scene *scene)
     free(leader);
 }
 
-/* Returns their span, with rows as wide as they come. */
+/* Selects the first `count` edges. Returns the sum of the rows that they span when the width is
+ * unlimited. */
 static size_t take_edges(cg_scene *scene, size_t count)
 {
     scene->edge_count = count;
     bool has_cycle = false;
     for (size_t i = 0; i < count; i++)
         has_cycle |= scene->edges[i].upward;
-    /* A small gap saves width. But dot also leaves it between two functions' calls to each other,
-     * where it is cramped, so there it takes a crowd of edges to justify it. */
+    /* A small gap between edges saves width, but looks cramped between two functions that call each
+     * other. So a graph with cycles gets the small gap only if it has many edges. */
     bool is_crowded = 2 * count > 3 * scene->node_count;
     scene->edge_gap = has_cycle && !is_crowded ? CG_NODE_GAP_PT : SMALL_EDGE_GAP_PT;
     number_parts(scene);

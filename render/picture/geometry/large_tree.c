@@ -9,7 +9,8 @@ typedef struct {
     cg_id_list children;
     bool has_parent;
     double width, height;
-    double area;     /* of its boxes alone: counting empty space would breed more of it */
+    /* Of its boxes only; counting empty space would make each enclosing block emptier. */
+    double area;
     cg_point corner; /* first within its parent's block, then within its part */
 } block;
 

@@ -13,8 +13,8 @@ static int by_fan(const void *edges, cg_id a, cg_id b)
     return x->tail != y->tail ? CG_COMPARE(x->tail, y->tail) : CG_COMPARE(x->look, y->look);
 }
 
-/* The edges to nodes that have no other and need no room for a label, by fan, and within one in the
- * scene's order. */
+/* Returns the edges that lead to leaves and need no room for a label. They are grouped by caller,
+ * and in the scene's order within a group. */
 static cg_id_list leaf_edges(const cg_scene *scene)
 {
     size_t *degree = CG_NEW(size_t, scene->node_count);
@@ -100,7 +100,7 @@ void cg_leaf_pairs_free(cg_leaf_pairs *pairs)
     free(pairs->right);
 }
 
-/* Gives the edge the paths from `first` to `last`, joined. */
+/* Sets the edge's path to the paths of the edges from `first` to `last`, joined end to end. */
 static void follow(cg_scene_edge *edge, const cg_scene_edge *first, const cg_scene_edge *last)
 {
     edge->path.count = 0;

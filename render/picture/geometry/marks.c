@@ -69,7 +69,7 @@ static void place_loop(surface *s, cg_scene_node *node)
     CG_PUSH(s->boxes, best);
 }
 
-/* Beside the edge, and nearer to it than to anything else. */
+/* Tries to put the label beside its edge. It must be nearer to that edge than to anything else. */
 static bool try_label_at(surface *s, cg_scene_edge *edge, double t, double side)
 {
     cg_point at = cg_path_point(edge, t), ahead = cg_path_point(edge, t + 0.02);
@@ -91,7 +91,7 @@ static bool try_label_at(surface *s, cg_scene_edge *edge, double t, double side)
     return true;
 }
 
-/* Where it hides least. */
+/* Puts the label on top of its edge, at the point where it hides least. */
 static void put_label_on_line(surface *s, cg_scene_edge *edge)
 {
     enum { STEPS = 40 };

@@ -9,10 +9,10 @@ enum { STEPS_PER_CURVE = 12 };
 typedef struct {
     CG_ARRAY(cg_box) boxes; /* together they cover all that it draws; a lone node has one */
     cg_box bounds;
-    cg_point shift; /* that takes it to its place */
+    cg_point shift; /* the offset that moves it to its place */
 } part;
 
-/* By horizontal strip of the page, where its free space starts. */
+/* For each horizontal strip of the page, the x at which its free space starts. */
 typedef CG_ARRAY(double) margin;
 
 static void cover(part *p, cg_box box)

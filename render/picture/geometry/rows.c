@@ -4,15 +4,15 @@
 
 typedef struct {
     cg_id first_edge;       /* of those that lead down from it */
-    cg_id last_edge;        /* the one from its lowest caller */
+    cg_id last_edge;        /* the edge from its lowest caller */
     size_t above, unplaced; /* edges from above: all, and those whose upper end has no row yet */
     size_t depth_below, row, turn;
     bool is_lower_pair;
-    bool is_idle; /* only faint edges lead to it */
+    bool is_faint; /* only faint edges lead to it */
 } row_node;
 
 typedef struct {
-    double used; /* in the current row */
+    double used; /* the width taken in the current row */
     size_t open_edges, row_plus_one;
 } row_part;
 
@@ -34,13 +34,13 @@ static cg_id lower_end(const cg_scene_edge *edge)
     return edge->upward ? edge->tail : edge->head;
 }
 
-/* Pairs of leaves stay together. Idle nodes are the ones to wait; then leaves, which hold up
- * nothing. */
+/* Orders the nodes that compete for a row. Pairs of leaves stay together. Faint nodes are the first
+ * to be moved down, and then leaves, since no other node waits for them. */
 static int most_urgent_first(const void *context, cg_id a, cg_id b)
 {
     const row_node *nodes = context;
     int order = CG_COMPARE(nodes[b].is_lower_pair, nodes[a].is_lower_pair);
-    order = order ? order : CG_COMPARE(nodes[a].is_idle, nodes[b].is_idle);
+    order = order ? order : CG_COMPARE(nodes[a].is_faint, nodes[b].is_faint);
     order = order ? order : CG_COMPARE(nodes[b].depth_below, nodes[a].depth_below);
     return order ? order : CG_COMPARE(nodes[a].turn, nodes[b].turn);
 }
@@ -122,7 +122,7 @@ size_t cg_rows_assign(cg_scene *scene, cg_row_options options)
                  .next_edge = cg_ids_new(scene->edge_count)};
     for (size_t turn = 0; turn < scene->node_count; turn++)
         p.nodes[scene->node_order[turn]] =
-            (row_node){.first_edge = CG_NONE, .last_edge = CG_NONE, .turn = turn, .is_idle = true};
+            (row_node){.first_edge = CG_NONE, .last_edge = CG_NONE, .turn = turn, .is_faint = true};
     for (cg_id i = 0; i < scene->edge_count; i++) {
         row_node *upper = &p.nodes[upper_end(&scene->edges[i])];
         p.next_edge[i] = upper->first_edge;
@@ -130,7 +130,7 @@ size_t cg_rows_assign(cg_scene *scene, cg_row_options options)
         row_node *lower = &p.nodes[lower_end(&scene->edges[i])];
         lower->above++;
         lower->is_lower_pair = scene->nodes[scene->edges[i].tail].is_leaf_pair;
-        lower->is_idle &= scene->edges[i].is_faint;
+        lower->is_faint &= scene->edges[i].is_faint;
     }
     fill_rows(&p, INFINITY);
     if (isfinite(options.width)) {

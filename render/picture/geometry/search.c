@@ -4,15 +4,16 @@
 #include "render/picture/geometry/steps.h"
 
 enum {
-    MOST_SPAN = 900,          /* of one layout; see cg_rows_assign: about a tenth of a second */
-    ALWAYS_FITTED_NODES = 36, /* so few are clear enough in any layout that fits */
-    START_EFFORT = 80,        /* of starting any layout */
+    /* The largest span of one layout, which takes about 0.1 s; see cg_rows_assign. */
+    MOST_SPAN = 900,
+    ALWAYS_FITTED_NODES = 36, /* up to this many nodes, any layout that fits is clear enough */
+    START_EFFORT = 80,        /* the fixed effort that each layout is charged */
     SECONDS = 5
 };
 
 static const double UNFIT = 1e12;
-static const double OVERFLOW_COST = 1.3;   /* what exceeding the width at all must gain */
-static const double HOPELESS_WIDTH = 1.15; /* in widths: no variation will make it fit */
+static const double OVERFLOW_COST = 1.3;   /* the penalty factor for exceeding the page's width */
+static const double HOPELESS_WIDTH = 1.15; /* no variation fits a layout of this many page widths */
 
 typedef struct {
     cg_row_options rows;
@@ -27,7 +28,7 @@ typedef struct {
     bool may_overflow;
     plan best;
     cg_scene best_scene; /* a copy, with its positions */
-    double least;        /* its demerit */
+    double least;        /* the penalty of best_scene */
     bool best_is_plain, failed;
 } search;
 
@@ -50,8 +51,9 @@ static bool carry_out(search *s, plan p)
     return true;
 }
 
-/* Less is better. Unless it may overflow, any scene that fits beats all that do not. */
-static double demerit_of(const search *s, cg_clutter clutter)
+/* Scores a layout; lower is better. Unless overflow is allowed, any layout that fits the page beats
+ * all that do not. */
+static double penalty_of(const search *s, cg_clutter clutter)
 {
     double excess = s->scene->width / s->page->width;
     if (excess <= 1)
@@ -59,7 +61,7 @@ static double demerit_of(const search *s, cg_clutter clutter)
     return s->may_overflow ? OVERFLOW_COST * excess * clutter.total : UNFIT + s->scene->width;
 }
 
-/* Both have room for the same nodes and edges. */
+/* Both scenes must have room for the same nodes and edges. */
 static void copy_positions(cg_scene *to, const cg_scene *from)
 {
     memcpy(to->nodes, from->nodes, from->node_count * sizeof *to->nodes);
@@ -82,11 +84,12 @@ static void try_plan(search *s, plan p)
     if (!carry_out(s, p))
         return;
     cg_clutter clutter = cg_clutter_of(s->scene);
-    double demerit = demerit_of(s, clutter);
-    /* A node out of its natural place is a surprise, which a small gain does not make up for. */
-    if (demerit >= (demerit < UNFIT && !p.shuffle ? 0.95 * s->least : s->least))
+    double penalty = penalty_of(s, clutter);
+    /* Readers expect nodes in their natural places, so a small gain is not always enough to replace
+     * the best layout. */
+    if (penalty >= (penalty < UNFIT && !p.shuffle ? 0.95 * s->least : s->least))
         return;
-    s->least = demerit;
+    s->least = penalty;
     s->best = p;
     s->best_is_plain = s->scene->width <= s->page->width && clutter.is_plain;
     copy_positions(&s->best_scene, s->scene);
@@ -121,7 +124,8 @@ static void try_wider_rows(search *s)
     }
 }
 
-/* Each has another order, and most differ in one more way. */
+/* Returns a variation of a plan. Each one shuffles the edges differently, and most also change one
+ * other setting. */
 static plan variation_of(plan p, unsigned number)
 {
     enum { URGENCY, ORDER_ONLY, BINDING, NARROWER, WIDER, KINDS };
@@ -147,12 +151,12 @@ static void try_variations(search *s, size_t effort)
 }
 
 cg_search_result cg_geometry_search(cg_scene *scene, const cg_page *page, size_t effort,
-                                    bool settle)
+                                    bool allow_wider)
 {
     search s = {.scene = scene,
                 .pairs = cg_leaf_pairs_of(scene),
                 .page = page,
-                .may_overflow = settle && scene->node_count > ALWAYS_FITTED_NODES,
+                .may_overflow = allow_wider && scene->node_count > ALWAYS_FITTED_NODES,
                 .best_scene = {.nodes = CG_NEW(cg_scene_node, scene->node_count),
                                .edges = CG_NEW(cg_scene_edge, scene->edge_count),
                                .offered_count = scene->edge_count},
@@ -162,9 +166,9 @@ cg_search_result cg_geometry_search(cg_scene *scene, const cg_page *page, size_t
         try_rows(&s, true);
     if (s.may_overflow)
         try_wider_rows(&s);
-    if (isfinite(s.least) && (settle || s.least < UNFIT + HOPELESS_WIDTH * page->width))
+    if (isfinite(s.least) && (allow_wider || s.least < UNFIT + HOPELESS_WIDTH * page->width))
         try_variations(&s, effort);
-    bool is_done = !s.failed && (settle ? isfinite(s.least) : s.least < UNFIT);
+    bool is_done = !s.failed && (allow_wider ? isfinite(s.least) : s.least < UNFIT);
     if (is_done)
         copy_positions(scene, &s.best_scene);
     cg_scene_free(&s.best_scene);

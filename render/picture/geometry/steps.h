@@ -26,7 +26,7 @@ void cg_leaf_pairs_apply(const cg_leaf_pairs *pairs, cg_scene *original);
 
 typedef struct {
     double width;     /* or INFINITY */
-    bool heavy_first; /* light nodes wait, rather than those with little below them */
+    bool heavy_first; /* move light nodes down first, rather than those with little below them */
     bool is_binding;  /* otherwise dot may move a caller down to its callees */
 } cg_row_options;
 
@@ -51,11 +51,11 @@ void cg_large_tree_lay_out(cg_scene *scene);
 void cg_pack_parts(cg_scene *scene, double width);
 
 typedef struct {
-    double total;  /* more for long, level or crossing edges, and for height */
-    bool is_plain; /* no edge crosses another or wanders */
+    double total;  /* higher for long, horizontal or crossing edges, and for a tall picture */
+    bool is_plain; /* no edge crosses another or takes a long detour */
 } cg_clutter;
 
-/* Of a packed scene. O(E * E). */
+/* Measures how hard a packed scene is to follow. Takes quadratic time in the number of edges. */
 cg_clutter cg_clutter_of(const cg_scene *scene);
 
 /* Extends a path, which must have its first point. */

@@ -22,7 +22,7 @@ static void put_text(band *b, cg_point at, cg_font font, cg_span text)
     b->right = fmax(b->right, at.x + cg_font_width(font, text));
 }
 
-/* Breaks lines between the summary's clauses if it can, else between words. */
+/* Writes wrapped text. Lines break between clauses where possible, and otherwise between words. */
 static void put_paragraph(band *b, cg_font font, const char *paragraph)
 {
     for (cg_span text = cg_span_of(paragraph), rest; text.length;) {
@@ -37,7 +37,8 @@ static void put_paragraph(band *b, cg_font font, const char *paragraph)
     }
 }
 
-/* Writes an entry of the key, and returns the place that it left before it for a sample. */
+/* Writes the text of one entry in the key, and returns the box before it in which to draw the
+ * sample. */
 static cg_box put_meaning(band *b, double sample_width, const char *meaning)
 {
     double gap = sample_width > 0 ? SAMPLE_GAP_PT : 0;
@@ -127,7 +128,7 @@ static double width_of_entry(const cg_key_entry *entry)
            cg_font_width(CG_SMALL_FONT, cg_span_of(entry->meaning));
 }
 
-/* One row. Optional entries are written while there is room for them beside the others. */
+/* Writes the key in one row. Optional entries are included only while there is room. */
 static void put_key(band *b)
 {
     const cg_key_entry *key = b->legend->key, *end = key + b->legend->key_count;
@@ -142,7 +143,7 @@ static void put_key(band *b)
     }
 }
 
-/* Returns its bottom right corner. */
+/* Writes the legend, and returns its bottom right corner. */
 static cg_point put_legend(cg_buffer *svg, const cg_legend *legend, double width)
 {
     band b = {legend, svg, .limit = CG_MARGIN_PT + width, .at = {CG_MARGIN_PT, CG_MARGIN_PT}};

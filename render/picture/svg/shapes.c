@@ -5,7 +5,7 @@
 
 #include "render/text/escape.h"
 
-/* To a tenth of a point, and never "-0". */
+/* Rounds to a tenth of a point, and avoids printing "-0". */
 static double rounded(double length)
 {
     return round(length * 10) / 10 + 0.0;
@@ -85,7 +85,8 @@ void cg_shape_arrowhead(cg_buffer *svg, cg_point base, cg_point tip, cg_rgb colo
 
 void cg_shape_loop(cg_buffer *svg, cg_point corner, cg_point outward, cg_stroke stroke)
 {
-    /* For the top right corner, in radii: out of the side, round, and down into the top. */
+    /* The loop's control points for the top right corner, in units of its radius. It leaves the
+     * right side and enters the top. */
     static const cg_point shape[] = {{0, 1},       {1.2, 1},      {1.5, -1.2},   {0, -1.2},
                                      {-0.4, -1.2}, {-0.7, -1.05}, {-0.9, -0.75}, {-1.35, 0}};
     cg_point points[CG_COUNT(shape)];
@@ -116,8 +117,8 @@ void cg_shape_text(cg_buffer *svg, cg_point at, cg_type type, cg_span text, cg_s
     cg_buffer_add_text(svg, "</text>\n");
 }
 
-/* Line ends become references: a blank or indented line would end the element for a Markdown
- * processor. */
+/* Newlines are written as character references, because a blank or indented line would end the
+ * element when the SVG is embedded in Markdown. */
 static void add_on_one_line(cg_buffer *svg, const char *before, const char *text, const char *after)
 {
     cg_buffer_add_text(svg, before);

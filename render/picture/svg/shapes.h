@@ -16,10 +16,10 @@ void cg_shape_box(cg_buffer *svg, cg_box box, double radius, cg_rgb fill, cg_str
 void cg_shape_bar(cg_buffer *svg, cg_box box, const char *class_name, cg_rgb fill,
                   cg_stroke stroke);
 
-/* Cubic curves: one point, then three for each. */
+/* Draws cubic Bezier curves. `points` has the start, then three points for each curve. */
 void cg_shape_curve(cg_buffer *svg, const cg_point *points, size_t count, cg_stroke stroke);
 
-/* A hollow one marks inlining. */
+/* Draws an arrowhead. A hollow one marks an inlined call. */
 void cg_shape_arrowhead(cg_buffer *svg, cg_point base, cg_point tip, cg_rgb colour, cg_rgb fill);
 
 /* Three quarters of a circle round a box's corner, which points along `outward`. */
@@ -30,7 +30,7 @@ void cg_shape_text(cg_buffer *svg, cg_point at, cg_type type, cg_span text, cg_s
 
 void cg_shape_title(cg_buffer *svg, const char *text);
 
-/* What is drawn between these two has the tag. */
+/* Opens and closes a group. Everything drawn in between carries the tag. */
 void cg_shape_open(cg_buffer *svg, const char *class_name, cg_tag tag);
 void cg_shape_close(cg_buffer *svg, cg_tag tag);
 

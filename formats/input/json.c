@@ -91,16 +91,9 @@ static void *target_of(const cg_json_parser *parser, const cg_json_shape *shape)
     return (char *)parser->record + shape->offset;
 }
 
-static bool emit(cg_json *json, int event, cg_span text)
-{
-    return !event || json->visit(json, event, text);
-}
-
 static bool store(cg_json *json, const cg_json_shape *shape, cg_span text)
 {
-    if (!shape->store)
-        return emit(json, shape->done, text);
-    return shape->store(json, text, target_of(json->parser, shape));
+    return !shape->store || shape->store(json, text, target_of(json->parser, shape));
 }
 
 static void count_token(cg_json_parser *parser, size_t length)
@@ -181,10 +174,6 @@ static int on_key(void *context, const unsigned char *text, size_t length)
         parser->expected = member;
         return member->store_key(context, key, target_of(parser, member));
     }
-    if (member->any_key) {
-        parser->expected = member;
-        return emit(context, member->any_key, key);
-    }
     while (member->type && (member->key[0] != key.data[0] || !cg_span_is(key, member->key)))
         member++;
     parser->expected = member->type ? member : NULL;
@@ -219,7 +208,7 @@ static int on_open(cg_json *json, cg_json_type type)
         return false;
     CG_PUSH(parser->levels, (level){shape, parser->record, nesting + !shape->recursive});
     expect_item(parser);
-    return emit(json, shape->opened, (cg_span){0});
+    return true;
 }
 
 static int on_object(void *json)
@@ -244,8 +233,6 @@ static int on_close(void *context)
     }
     const cg_json_shape *shape = parser->levels.items[--parser->levels.count].shape;
     expect_item(parser);
-    if (!emit(json, shape->done, (cg_span){0}))
-        return false;
     if (shape->close && !shape->close(json, parser->record))
         return false;
     if (!parser->levels.count) {

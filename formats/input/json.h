@@ -46,9 +46,7 @@ typedef bool cg_json_store(cg_json *json, cg_span text, void *target);
 typedef struct cg_json_shape {
     const char *key; /* for an array's items, what to call one in a message */
     cg_json_type type;
-    int done;
     const struct cg_json_shape *inside; /* an object's list of members, or an array's item */
-    int opened;
     size_t offset;
     cg_json_store *store; /* for a scalar */
     /* For an object that is used as a map. Its only described member matches every key, and this
@@ -62,7 +60,6 @@ typedef struct cg_json_shape {
      * added to the same array. Returns its address after each container inside it has closed. */
     void *(*relocate)(cg_json *json);
     bool recursive; /* does not count towards the limit on nesting, so the reader must set one */
-    int any_key;
 } cg_json_shape;
 
 cg_json_store cg_json_store_text, cg_json_store_count, cg_json_store_decimal, cg_json_store_line;
@@ -103,8 +100,7 @@ typedef struct {
 
 struct cg_json {
     cg_reading *reading;
-    void *context; /* the reader's own state, and the outermost record */
-    bool (*visit)(struct cg_json *json, int event, cg_span text);
+    void *context;                    /* the reader's own state, and the outermost record */
     const cg_json_shortcut *shortcut; /* may be NULL, and may be replaced during the reading */
     cg_pool *texts;                   /* where CG_JSON_TEXT puts strings */
     bool is_lenient;        /* a value of another type than described is skipped, not refused */

@@ -114,8 +114,8 @@ static int costliest_first(const void *context, cg_id a, cg_id b)
     order = strcmp(profile->masters.items[first->master].name,
                    profile->masters.items[second->master].name);
     return order ? order
-                 : cg_text_compare(cg_context_of(profile, first).words,
-                                   cg_context_of(profile, second).words);
+                 : cg_text_compare(cg_context_of(profile, first).description,
+                                   cg_context_of(profile, second).description);
 }
 
 cg_flows *cg_flows_new(const cg_graph *graph, const cg_metric *metric)

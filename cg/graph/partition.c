@@ -123,7 +123,8 @@ static void partition_with_splits(partitioning *work)
         else if (splits_by_caller)
             graph->node_of[id] = node_of_split_frame(work, copy, position);
         else
-            graph->node_of[id] = add_split_node(work, copy, cg_context_of(profile, copy).words);
+            graph->node_of[id] =
+                add_split_node(work, copy, cg_context_of(profile, copy).description);
     }
 }
 

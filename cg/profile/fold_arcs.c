@@ -94,9 +94,9 @@ static int compare_copies(const cg_profile *profile, const cg_copy *a, const cg_
 {
     int order = cg_master_compare_position(&profile->masters.items[a->master],
                                            &profile->masters.items[b->master]);
-    return order
-               ? order
-               : cg_text_compare(cg_context_of(profile, a).words, cg_context_of(profile, b).words);
+    return order ? order
+                 : cg_text_compare(cg_context_of(profile, a).description,
+                                   cg_context_of(profile, b).description);
 }
 
 typedef struct {

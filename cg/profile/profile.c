@@ -193,17 +193,17 @@ cg_id cg_profile_master(cg_profile *profile, const cg_function *function)
     return (cg_id)profile->masters.count - 1;
 }
 
-cg_id cg_profile_context(cg_profile *profile, cg_span words, cg_span file, uint32_t line)
+cg_id cg_profile_context(cg_profile *profile, cg_span description, cg_span file, uint32_t line)
 {
-    if (!words.length && !file.length && !line)
+    if (!description.length && !file.length && !line)
         return CG_NONE;
-    cg_context key = {cg_profile_text(profile, words), cg_profile_text(profile, file), line};
+    cg_context key = {cg_profile_text(profile, description), cg_profile_text(profile, file), line};
     cg_probe probe = cg_index_probe(
         &profile->context_index,
-        cg_hash_mix((uintptr_t)key.words, cg_hash_mix((uintptr_t)key.file, key.line)));
+        cg_hash_mix((uintptr_t)key.description, cg_hash_mix((uintptr_t)key.file, key.line)));
     for (cg_id id; (id = cg_probe_next(&probe)) != CG_NONE;) {
         const cg_context *old = &profile->contexts.items[id];
-        if (old->words == key.words && old->file == key.file && old->line == key.line)
+        if (old->description == key.description && old->file == key.file && old->line == key.line)
             return id;
     }
     cg_probe_insert(&probe, (cg_id)profile->contexts.count);
@@ -254,9 +254,9 @@ cg_id cg_profile_frame(cg_profile *profile, cg_id parent, cg_id master, cg_id co
     return find_or_add_copy(profile, parent, master, context, kind);
 }
 
-cg_id cg_profile_copy(cg_profile *profile, cg_id parent, cg_id master, cg_span words)
+cg_id cg_profile_copy(cg_profile *profile, cg_id parent, cg_id master, cg_span description)
 {
-    cg_id context = cg_profile_context(profile, words, (cg_span){0}, 0);
+    cg_id context = cg_profile_context(profile, description, (cg_span){0}, 0);
     return find_or_add_copy(profile, parent, master, context, CG_EDGE_CONTAINS);
 }
 

@@ -124,12 +124,12 @@ cg_function cg_master_as_function(const cg_master *master);
  *
  * A tree keeps samples apart by line and by labels only if the command needs that. A frame is then
  * one copy for each line that it was running, and each set of labels has a tree of its own: its
- * roots have the labels as their `words`, and all its copies have them as attributes. Code that
+ * roots have the labels as their description, and all its copies have them as attributes. Code that
  * depends on the shape of the tree must allow for this (cg/profile/same_stacks.h). */
 typedef struct {
-    const char *words; /* which copy this is, for its label; or NULL */
-    const char *file;  /* of the line; NULL for the master's own */
-    uint32_t line;     /* the one that was running, or making the call; 0 if unknown */
+    const char *description; /* which copy this is, for its label; or NULL */
+    const char *file;        /* of the line; NULL for the master's own */
+    uint32_t line;           /* the one that was running, or making the call; 0 if unknown */
 } cg_context;
 
 enum { CG_DEPTH_MASK = (1 << 29) - 1 };
@@ -262,12 +262,12 @@ cg_id cg_profile_text_id(cg_profile *profile, cg_span text);
 cg_id cg_profile_metric(cg_profile *profile, cg_span name, cg_span unit);
 cg_id cg_profile_master(cg_profile *profile, const cg_function *function);
 /* The texts are copied. Returns CG_NONE if all the arguments are empty. */
-cg_id cg_profile_context(cg_profile *profile, cg_span words, cg_span file, uint32_t line);
+cg_id cg_profile_context(cg_profile *profile, cg_span description, cg_span file, uint32_t line);
 /* A frame in the stacks family; `parent` is CG_NONE for the outermost. */
 cg_id cg_profile_frame(cg_profile *profile, cg_id parent, cg_id master, cg_id context,
                        cg_edge_kind kind);
-/* A copy outside the stacks family; `words` may be empty, and `parent` is for containment. */
-cg_id cg_profile_copy(cg_profile *profile, cg_id parent, cg_id master, cg_span words);
+/* A copy outside the stacks family; `description` may be empty, and `parent` is for containment. */
+cg_id cg_profile_copy(cg_profile *profile, cg_id parent, cg_id master, cg_span description);
 /* A copy of any family, from its fields. */
 cg_id cg_profile_copy_like(cg_profile *profile, const cg_copy *copy);
 cg_id cg_profile_arc(cg_profile *profile, cg_id from, cg_id to, cg_edge_kind kind);

@@ -17,7 +17,7 @@ static cg_id *place_contexts(const cg_remap *map)
     cg_id *contexts = cg_ids_new(source->contexts.count);
     for (size_t i = 0; !map->plan.without_contexts && i < source->contexts.count; i++) {
         const cg_context *context = &given[i];
-        contexts[i] = cg_profile_context(map->target, cg_span_of(context->words),
+        contexts[i] = cg_profile_context(map->target, cg_span_of(context->description),
                                          cg_span_of(context->file), context->line);
     }
     return contexts;
@@ -42,8 +42,8 @@ static cg_id place_context(const cg_remap *map, const cg_copy *copy, const cg_id
     cg_context context = cg_context_of(map->source, copy);
     if (!shift_line(map, copy->master, &context.file, &context.line))
         return new_id(contexts, copy->context);
-    return cg_profile_context(map->target, cg_span_of(context.words), cg_span_of(context.file),
-                              context.line);
+    return cg_profile_context(map->target, cg_span_of(context.description),
+                              cg_span_of(context.file), context.line);
 }
 
 static void place_copies(cg_remap *map)

@@ -120,7 +120,7 @@ static cg_id context_in_task(cg_callgrind *reader, cg_id context)
     if (reader->task == CG_NONE)
         return context;
     const cg_span parts[] = {
-        cg_span_of(cg_context_of(profile, &(cg_copy){.context = context}).words),
+        cg_span_of(cg_context_of(profile, &(cg_copy){.context = context}).description),
         cg_pool_span(&profile->texts, reader->process),
         cg_pool_span(&profile->texts, reader->thread)};
     static const char *const keys[] = {"", "process=", "thread="};

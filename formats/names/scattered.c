@@ -134,7 +134,7 @@ static void name_files_of_lines(cg_profile *profile, const cg_id *merged_into)
         cg_context context = cg_context_of(profile, copy);
         if (merged_into[copy->master] != CG_NONE && context.line && !context.file)
             copy->context = cg_profile_context(
-                profile, cg_span_of(context.words),
+                profile, cg_span_of(context.description),
                 cg_span_of(profile->masters.items[copy->master].file), context.line);
     }
     for (cg_id id = 0; id < profile->sites.count; id++) {

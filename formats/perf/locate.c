@@ -258,7 +258,7 @@ static void replace_lines(cg_profile *profile, const cg_context *line_of_occurre
         const cg_context *old = &profile->contexts.items[i];
         if (old->line)
             contexts[i] = line_of_occurrence[old->line - 1];
-        contexts[i].words = old->words;
+        contexts[i].description = old->description;
     }
     cg_profile_replace(profile, cg_remapped(profile, (cg_remap_plan){.contexts = contexts}));
     free(contexts);

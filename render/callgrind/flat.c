@@ -55,7 +55,7 @@ static void clean_texts(flattener *work)
         metric->unit = *metric->unit ? clean_text(work, metric->unit) : "count";
     }
     for (size_t i = 0; i < flat->contexts.count; i++)
-        flat->contexts.items[i].words = clean_text(work, flat->contexts.items[i].words);
+        flat->contexts.items[i].description = clean_text(work, flat->contexts.items[i].description);
     for (size_t i = 0; i < flat->sites.count; i++)
         flat->sites.items[i].file = clean_text(work, flat->sites.items[i].file);
 }

@@ -9,8 +9,8 @@ static int by_identity(const void *context, cg_id a, cg_id b)
     const cg_profile *profile = context;
     const cg_copy *copies = profile->copies.items;
     if (copies[a].master == copies[b].master)
-        return cg_text_compare(cg_context_of(profile, &copies[a]).words,
-                               cg_context_of(profile, &copies[b]).words);
+        return cg_text_compare(cg_context_of(profile, &copies[a]).description,
+                               cg_context_of(profile, &copies[b]).description);
     const cg_master *x = &profile->masters.items[copies[a].master];
     const cg_master *y = &profile->masters.items[copies[b].master];
     int order = cg_text_compare(x->file, y->file);
@@ -56,7 +56,7 @@ static void define(cg_callgrind_file *file, const char *key, cg_id copy)
     const cg_profile *profile = file->profile;
     const cg_copy *function = &profile->copies.items[copy];
     const cg_master *master = cg_callgrind_master(file, copy);
-    const char *context = cg_context_of(profile, function).words;
+    const char *context = cg_context_of(profile, function).description;
     cg_buffer name = {0}, remark = {0};
     cg_buffer_add_text(&name, master->name[0] ? master->name : "???");
     if (file->namesakes[function->master])

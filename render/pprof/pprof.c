@@ -50,7 +50,7 @@ static int compare_copies(const void *context, cg_id first, cg_id second)
     int order = CG_COMPARE(work->ranks[a->master], work->ranks[b->master]);
     order = order ? order : CG_COMPARE(cg_pair(x.line, a->kind), cg_pair(y.line, b->kind));
     order = order ? order : cg_text_compare(x.file, y.file);
-    return order ? order : cg_text_compare(x.words, y.words);
+    return order ? order : cg_text_compare(x.description, y.description);
 }
 
 static int compare_attributes(const void *attributes, cg_id a, cg_id b)

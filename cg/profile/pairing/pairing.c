@@ -1,38 +1,38 @@
-/* Within a family, the runs of each side are matched first, since they are mostly of one build, and
- * then the two sides. */
+/* Within each set of namesakes, the runs of one side are matched with each other first, since they
+ * usually come from one build. Then the two sides are matched. */
 #include "cg/profile/pairing/pairing.h"
 
 #include "cg/names/kind.h"
 #include "cg/profile/master.h"
-#include "cg/profile/pairing/families.h"
+#include "cg/profile/pairing/namesake_sets.h"
 #include "cg/profile/pairing/places.h"
 
-/* Namesakes in order of place. */
+/* Functions of one name, sorted by their place in the file. */
 typedef struct {
     CG_ARRAY(uint64_t) places;
     cg_id_list functions;
-} lineup;
+} function_list;
 
-/* The members of a family that one run has: a range of the sorted members. */
+/* The members of a set that come from one run, as a range of the sorted members. */
 typedef struct {
     size_t start, count;
-} sighting;
+} run_range;
 
 typedef struct {
     cg_run *runs;
-    cg_families families;
-    cg_id *order;       /* the members, by family, side (new first), run and place */
+    cg_namesake_sets sets;
+    cg_id *order;       /* the members, by set, side (new first), run and place */
     uint64_t *places;   /* beside `order` */
     cg_id *functions;   /* beside `order` */
-    cg_id_list aliases; /* by function: the one that it turned out to be, or itself */
+    cg_id_list aliases; /* by function: the function that it was paired with, or itself */
     uint64_t
         *unmoved_until; /* by file: the place of the last function that is known to have stayed */
-    CG_ARRAY(sighting) sightings; /* of the family and side at hand */
+    CG_ARRAY(run_range) ranges; /* of the current set and side */
 } pairing;
 
 static const cg_member *member_at(const pairing *work, size_t at)
 {
-    return &work->families.members.items[work->order[at]];
+    return &work->sets.members.items[work->order[at]];
 }
 
 static const cg_master *master_of(const pairing *work, const cg_member *member)
@@ -40,7 +40,8 @@ static const cg_master *master_of(const pairing *work, const cg_member *member)
     return &work->runs[member->run].profile->masters.items[member->master];
 }
 
-/* The line and, where the variant has one, the column; else the address or the variant. */
+/* A number that orders functions within a file: the line, with the column if the variant has one.
+ * Without a line it is the address or the variant. */
 static uint64_t place_of(const cg_master *master)
 {
     if (cg_name_is_address(master->name))
@@ -53,20 +54,20 @@ static uint64_t place_of(const cg_master *master)
 static int compare_members(const void *context, cg_id first, cg_id second)
 {
     const pairing *work = context;
-    const cg_member *members = work->families.members.items;
+    const cg_member *members = work->sets.members.items;
     const cg_member *a = &members[first], *b = &members[second];
-    int order = CG_COMPARE(a->family, b->family);
+    int order = CG_COMPARE(a->set, b->set);
     order = order ? order : CG_COMPARE(work->runs[b->run].side, work->runs[a->run].side);
     order = order ? order : CG_COMPARE(a->run, b->run);
     order = order ? order : CG_COMPARE(place_of(master_of(work, a)), place_of(master_of(work, b)));
     return order ? order : cg_master_compare_position(master_of(work, a), master_of(work, b));
 }
 
-static size_t end_of_family(const pairing *work, size_t start)
+static size_t end_of_set(const pairing *work, size_t start)
 {
     size_t end = start;
-    while (end < work->families.members.count &&
-           member_at(work, end)->family == member_at(work, start)->family)
+    while (end < work->sets.members.count &&
+           member_at(work, end)->set == member_at(work, start)->set)
         end++;
     return end;
 }
@@ -76,8 +77,8 @@ static cg_side side_at(const pairing *work, size_t at)
     return work->runs[member_at(work, at)->run].side;
 }
 
-/* A function without namesakes that stands on one line in every run shows that nothing above it has
- * moved. */
+/* If a function has no namesakes and is on the same line in every run, nothing above it in its file
+ * has moved. */
 static void note_if_unmoved(pairing *work, size_t start, size_t end)
 {
     bool has_stayed = master_of(work, member_at(work, start))->line &&
@@ -91,35 +92,35 @@ static void note_if_unmoved(pairing *work, size_t start, size_t end)
     }
 }
 
-static void add_to_lineup(lineup *line, uint64_t place, cg_id function)
+static void add_to_list(function_list *list, uint64_t place, cg_id function)
 {
-    uint64_t least = line->places.count ? line->places.items[line->places.count - 1] : 0;
-    CG_PUSH(line->places, CG_MAX(place, least));
-    CG_PUSH(line->functions, function);
+    uint64_t least = list->places.count ? list->places.items[list->places.count - 1] : 0;
+    CG_PUSH(list->places, CG_MAX(place, least));
+    CG_PUSH(list->functions, function);
 }
 
-static void free_lineup(lineup *line)
+static void free_list(function_list *list)
 {
-    free(line->places.items);
-    free(line->functions.items);
+    free(list->places.items);
+    free(list->functions.items);
 }
 
-static cg_places places_of(const lineup *line)
+static cg_sorted_places places_of(const function_list *list)
 {
-    return (cg_places){line->places.items, line->places.count};
+    return (cg_sorted_places){list->places.items, list->places.count};
 }
 
-/* Gives each member its function. Those that the lineup lacks join it, at the place that they would
- * have in its build. */
-static void add_sighting(pairing *work, lineup *known, sighting seen, uint64_t unmoved_until)
+/* Matches one run's members with the functions known so far. A member without a partner is a new
+ * function, and is added to the list at the place that it would have in the list's build. */
+static void merge_range(pairing *work, function_list *known, run_range seen, uint64_t unmoved_until)
 {
     const uint64_t *places = work->places + seen.start;
     cg_id *partners =
-        cg_places_match(places_of(known), (cg_places){places, seen.count}, unmoved_until);
-    lineup joined = {0};
+        cg_places_match(places_of(known), (cg_sorted_places){places, seen.count}, unmoved_until);
+    function_list joined = {0};
     CG_RESERVE(joined.places, known->places.count + seen.count);
     CG_RESERVE(joined.functions, known->places.count + seen.count);
-    size_t next = 0, paired = 0; /* the next of the lineup; the next member that has a partner */
+    size_t next = 0, paired = 0; /* the next known function; the next member with a partner */
     uint64_t moved = 0;
     for (size_t i = 0; i < seen.count; i++) {
         if (partners[i] != CG_NONE) {
@@ -131,57 +132,58 @@ static void add_sighting(pairing *work, lineup *known, sighting seen, uint64_t u
         size_t limit = paired < seen.count ? partners[paired] : known->places.count;
         limit += paired == i;
         for (; next < limit && known->places.items[next] <= places[i] - moved; next++)
-            add_to_lineup(&joined, known->places.items[next], known->functions.items[next]);
+            add_to_list(&joined, known->places.items[next], known->functions.items[next]);
         if (partners[i] == CG_NONE) {
             work->functions[seen.start + i] = (cg_id)work->aliases.count;
             CG_PUSH(work->aliases, work->functions[seen.start + i]);
-            add_to_lineup(&joined, places[i] - moved, work->functions[seen.start + i]);
+            add_to_list(&joined, places[i] - moved, work->functions[seen.start + i]);
         }
     }
     for (; next < known->places.count; next++)
-        add_to_lineup(&joined, known->places.items[next], known->functions.items[next]);
-    free_lineup(known);
+        add_to_list(&joined, known->places.items[next], known->functions.items[next]);
+    free_list(known);
     *known = joined;
     free(partners);
 }
 
-/* The fullest first, and otherwise by place: the order of the runs must not count. */
-static int compare_sightings(const void *context, cg_id first, cg_id second)
+/* Runs with more members come first, and ties go by place, so that the order of the inputs does not
+ * matter. */
+static int compare_ranges(const void *context, cg_id first, cg_id second)
 {
     const pairing *work = context;
-    sighting a = work->sightings.items[first], b = work->sightings.items[second];
+    run_range a = work->ranges.items[first], b = work->ranges.items[second];
     int order = CG_COMPARE(b.count, a.count);
     for (size_t i = 0; !order && i < a.count; i++)
         order = CG_COMPARE(work->places[a.start + i], work->places[b.start + i]);
     return order;
 }
 
-static lineup line_up_side(pairing *work, size_t start, size_t end, uint64_t unmoved_until)
+static function_list list_side(pairing *work, size_t start, size_t end, uint64_t unmoved_until)
 {
-    work->sightings.count = 0;
+    work->ranges.count = 0;
     for (size_t at = start; at < end; at++) {
         if (at == start || member_at(work, at)->run != member_at(work, at - 1)->run)
-            CG_PUSH(work->sightings, (sighting){at, 0});
-        work->sightings.items[work->sightings.count - 1].count++;
+            CG_PUSH(work->ranges, (run_range){at, 0});
+        work->ranges.items[work->ranges.count - 1].count++;
     }
-    cg_id *order = cg_ids_in_order(work->sightings.count, compare_sightings, work);
-    lineup known = {0};
+    cg_id *order = cg_ids_in_order(work->ranges.count, compare_ranges, work);
+    function_list known = {0};
     CG_RESERVE(known.places, 1);
     CG_RESERVE(known.functions, 1);
-    for (size_t i = 0; i < work->sightings.count; i++) {
-        sighting seen = work->sightings.items[order[i]];
-        if (i && !compare_sightings(work, order[i - 1], order[i]))
+    for (size_t i = 0; i < work->ranges.count; i++) {
+        run_range seen = work->ranges.items[order[i]];
+        if (i && !compare_ranges(work, order[i - 1], order[i]))
             memcpy(work->functions + seen.start,
-                   work->functions + work->sightings.items[order[i - 1]].start,
+                   work->functions + work->ranges.items[order[i - 1]].start,
                    seen.count * sizeof(cg_id));
         else
-            add_sighting(work, &known, seen, unmoved_until);
+            merge_range(work, &known, seen, unmoved_until);
     }
     free(order);
     return known;
 }
 
-static void pair_family(pairing *work, size_t start, size_t end)
+static void pair_set(pairing *work, size_t start, size_t end)
 {
     size_t middle = start;
     uint64_t unmoved_until = UINT64_MAX;
@@ -189,16 +191,16 @@ static void pair_family(pairing *work, size_t start, size_t end)
         middle += side_at(work, at) == CG_SIDE_NEW;
         unmoved_until = CG_MIN(unmoved_until, work->unmoved_until[member_at(work, at)->file]);
     }
-    lineup new = line_up_side(work, start, middle, unmoved_until);
-    lineup base = line_up_side(work, middle, end, unmoved_until);
+    function_list new = list_side(work, start, middle, unmoved_until);
+    function_list base = list_side(work, middle, end, unmoved_until);
     cg_id *partners = cg_places_match(places_of(&new), places_of(&base), unmoved_until);
     for (size_t i = 0; i < base.functions.count; i++) {
         if (partners[i] != CG_NONE)
             work->aliases.items[base.functions.items[i]] = new.functions.items[partners[i]];
     }
     free(partners);
-    free_lineup(&new);
-    free_lineup(&base);
+    free_list(&new);
+    free_list(&base);
 }
 
 static bool describes_better(const cg_master *a, const cg_master *b)
@@ -210,7 +212,7 @@ static bool describes_better(const cg_master *a, const cg_master *b)
 
 static void add_masters(pairing *work, cg_profile *sum)
 {
-    size_t count = work->families.members.count;
+    size_t count = work->sets.members.count;
     cg_master *best = CG_NEW(cg_master, work->aliases.count);
     for (size_t at = 0; at < count; at++) {
         cg_master master = *master_of(work, member_at(work, at));
@@ -238,24 +240,23 @@ static void add_masters(pairing *work, cg_profile *sum)
 
 void cg_pair_functions(cg_run *runs, size_t count, cg_profile *sum)
 {
-    pairing work = {.runs = runs, .families = cg_families_of(runs, count)};
-    size_t members = work.families.members.count;
+    pairing work = {.runs = runs, .sets = cg_namesake_sets_of(runs, count)};
+    size_t members = work.sets.members.count;
     work.order = cg_ids_in_order(members, compare_members, &work);
     work.places = CG_NEW(uint64_t, members);
     work.functions = CG_NEW(cg_id, members);
-    work.unmoved_until = CG_NEW(uint64_t, work.families.file_count);
+    work.unmoved_until = CG_NEW(uint64_t, work.sets.file_count);
     CG_RESERVE(work.aliases, 1);
     for (size_t at = 0; at < members; at++)
         work.places[at] = place_of(master_of(&work, member_at(&work, at)));
-    for (size_t start = 0; start < members; start = end_of_family(&work, start))
-        note_if_unmoved(&work, start, end_of_family(&work, start));
-    for (size_t start = 0; start < members; start = end_of_family(&work, start))
-        pair_family(&work, start, end_of_family(&work, start));
+    for (size_t start = 0; start < members; start = end_of_set(&work, start))
+        note_if_unmoved(&work, start, end_of_set(&work, start));
+    for (size_t start = 0; start < members; start = end_of_set(&work, start))
+        pair_set(&work, start, end_of_set(&work, start));
     for (size_t i = 0; i < count; i++)
         runs[i].functions = cg_ids_new(runs[i].profile->masters.count);
     add_masters(&work, sum);
-    void *arrays[] = {
-        work.families.members.items, work.order,         work.places,         work.functions,
-        work.aliases.items,          work.unmoved_until, work.sightings.items};
+    void *arrays[] = {work.sets.members.items, work.order,         work.places,      work.functions,
+                      work.aliases.items,      work.unmoved_until, work.ranges.items};
     cg_free_all(arrays, CG_COUNT(arrays));
 }

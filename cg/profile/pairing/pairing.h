@@ -1,8 +1,9 @@
-/* cg/profile/pairing/pairing.h: which functions of several runs are the same.
+/* cg/profile/pairing/pairing.h: decides which functions of several runs are the same function.
  *
- * Lines, addresses and directories move between builds, so none of them need agree. Functions pair
- * by name, then by as much of their file and module as has stayed, then by place and order. Costs
- * play no part, or a regression could hide by changing places; nor does the order of the runs. */
+ * Lines, addresses and directories change between builds, so none of them has to agree. Functions
+ * are paired by name, then by as much of their file and module as is unchanged, then by position
+ * and order. Costs are not used, since a regression could then be paired away. The order of the
+ * runs does not matter either. */
 #ifndef CG_PAIRING_H
 #define CG_PAIRING_H
 

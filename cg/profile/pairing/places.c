@@ -41,7 +41,8 @@ static bool any_moved_by(const matching *work, stretch s, distance moved)
     return false;
 }
 
-/* Of equally common ones, the nearest to what is expected. Returns how many pairs it joins. */
+/* Finds the distance by which most places moved; of equally common distances, the one nearest to
+ * the expected. Returns how many pairs it would match. */
 static size_t find_commonest_distance(const matching *work, stretch s, distance *commonest)
 {
     cg_numbering distances = {0};
@@ -68,7 +69,7 @@ static size_t find_commonest_distance(const matching *work, stretch s, distance 
     return most;
 }
 
-static void postpone(matching *work, stretch s)
+static void add_pending(matching *work, stretch s)
 {
     if (s.first < s.first_end && s.second < s.second_end)
         CG_PUSH(work->pending, s);
@@ -84,7 +85,7 @@ static void pair_at_distance(matching *work, stretch s, distance moved)
             work->partners[s.second] = (cg_id)s.first;
             between.first_end = s.first;
             between.second_end = s.second;
-            postpone(work, between);
+            add_pending(work, between);
             between.first = s.first + 1;
             between.second = s.second + 1;
         }
@@ -93,10 +94,11 @@ static void pair_at_distance(matching *work, stretch s, distance moved)
     }
     between.first_end = s.first_end;
     between.second_end = s.second_end;
-    postpone(work, between);
+    add_pending(work, between);
 }
 
-/* Two or more that start the stretch as expected lie before any edit in it. */
+/* If the first two or more places moved by the expected distance, they lie before any edit in the
+ * stretch, so pair them. */
 static bool pair_undisturbed_start(matching *work, stretch s)
 {
     size_t count = 0, most = CG_MIN(s.first_end - s.first, s.second_end - s.second);
@@ -107,7 +109,7 @@ static bool pair_undisturbed_start(matching *work, stretch s)
         return false;
     while (count--)
         work->partners[s.second++] = (cg_id)s.first++;
-    postpone(work, s);
+    add_pending(work, s);
     return true;
 }
 
@@ -122,8 +124,8 @@ static void match_stretch(matching *work, stretch s)
     distance moved = 0;
     size_t pairs = find_commonest_distance(work, s, &moved);
     bool are_as_many = s.first_end - s.first == s.second_end - s.second;
-    bool nothing_tells = pairs == 1 && moved != s.expected && are_as_many;
-    if (!nothing_tells && s.level < MOST_LEVELS) {
+    bool is_ambiguous = pairs == 1 && moved != s.expected && are_as_many;
+    if (!is_ambiguous && s.level < MOST_LEVELS) {
         pair_at_distance(work, s, moved);
         return;
     }
@@ -131,10 +133,10 @@ static void match_stretch(matching *work, stretch s)
         work->partners[s.second++] = (cg_id)s.first++;
 }
 
-cg_id *cg_places_match(cg_places first, cg_places second, uint64_t unmoved_until)
+cg_id *cg_places_match(cg_sorted_places first, cg_sorted_places second, uint64_t unmoved_until)
 {
     matching work = {first.items, second.items, unmoved_until, cg_ids_new(second.count), {0}};
-    postpone(&work, (stretch){.first_end = first.count, .second_end = second.count});
+    add_pending(&work, (stretch){.first_end = first.count, .second_end = second.count});
     while (work.pending.count)
         match_stretch(&work, work.pending.items[--work.pending.count]);
     free(work.pending.items);

@@ -22,6 +22,7 @@ typedef struct {
     cg_short_names names;
     cg_id *first_node_of_function; /* by node; only that first node is named, the others copy it */
     size_t *head_bytes;            /* by node: the length of its name before any words were added */
+    size_t *name_bytes; /* by node: the same without what its id adds, such as the file */
     cg_buffer scratch;
 } naming;
 
@@ -52,7 +53,8 @@ static naming start_naming(const cg_graph *graph)
     naming work = {.graph = graph,
                    .names.of = CG_NEW(const char *, count),
                    .first_node_of_function = CG_NEW(cg_id, count),
-                   .head_bytes = CG_NEW(size_t, count)};
+                   .head_bytes = CG_NEW(size_t, count),
+                   .name_bytes = CG_NEW(size_t, count)};
     cg_id *first = cg_ids_new(graph->profile->masters.count);
     for (cg_id node = 0; node < count; node++) {
         cg_id master = graph->nodes.items[node].master;
@@ -106,6 +108,7 @@ static cg_short_names finish_naming(naming *work)
     name_contexts(work);
     free(work->first_node_of_function);
     free(work->head_bytes);
+    free(work->name_bytes);
     cg_buffer_free(&work->scratch);
     return work->names;
 }
@@ -184,8 +187,10 @@ static void abridge_long_names(naming *work)
     cg_id_list nodes = {0};
     for (cg_id node = 0; node < work->graph->nodes.count; node++) {
         cg_span rest = cg_span_of(work->names.of[node]);
+        work->name_bytes[node] = strlen(node_at(work, node)->name);
         if (!names_paths(work->graph) && is_longer(rest, LONGEST_UNABRIDGED)) {
             cg_name_abridge(&work->scratch, cg_span_of(node_at(work, node)->name), false);
+            work->name_bytes[node] = work->scratch.length;
             cg_span_take(&rest, node_at(work, node)->name);
             cg_buffer_add(&work->scratch, rest);
             work->names.of[node] = keep_scratch(work);
@@ -204,7 +209,33 @@ cg_short_names cg_short_names_uncut(const cg_graph *graph)
 {
     naming work = start_naming(graph);
     abridge_long_names(&work);
+    work.names.name_bytes = CG_NEW(size_t, graph->nodes.count);
+    for (size_t node = 0; node < graph->nodes.count; node++)
+        work.names.name_bytes[node] = work.name_bytes[work.first_node_of_function[node]];
     return finish_naming(&work);
+}
+
+/* Where the "#2" of an id or the " #2" of add_numbers starts in what follows a name; else its end.
+ */
+static size_t start_of_number(cg_span suffix)
+{
+    cg_span before, digits;
+    if (!cg_span_cut_last(suffix, "#", &before, &digits) || !digits.length ||
+        strspn(digits.data, "0123456789") < digits.length)
+        return suffix.length;
+    cg_span_take_suffix(&before, " ");
+    return before.length;
+}
+
+cg_short_name_parts cg_short_names_parts(const cg_short_names *names, cg_id node)
+{
+    cg_span whole = cg_span_of(names->of[node]);
+    /* A function without a name goes by its id. */
+    size_t name_bytes = names->name_bytes[node] ? names->name_bytes[node] : whole.length;
+    cg_span suffix = cg_span_from(whole, name_bytes);
+    size_t number = start_of_number(suffix);
+    return (cg_short_name_parts){
+        {whole.data, name_bytes}, {suffix.data, number}, cg_span_from(suffix, number)};
 }
 
 /* Cuts only the name itself, and keeps the words that were added to tell it from its namesakes. */
@@ -252,5 +283,6 @@ void cg_short_names_free(cg_short_names *names)
 {
     free(names->of);
     free(names->context_of);
+    free(names->name_bytes);
     cg_pool_free(&names->texts);
 }

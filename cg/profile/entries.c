@@ -40,3 +40,37 @@ bool *cg_entries_find(const cg_links *callees, cg_id_order *prefer, const void *
     cg_components_free(&cycles);
     return is_entry;
 }
+
+static void mark_all_below(const cg_links *callees, cg_id entry, bool *is_reached)
+{
+    cg_id_list pending = {0};
+    is_reached[entry] = true;
+    CG_PUSH(pending, entry);
+    while (pending.count) {
+        cg_id vertex = pending.items[--pending.count];
+        for (cg_id link = callees->first[vertex]; link < callees->first[vertex + 1]; link++) {
+            cg_id callee = callees->target[link];
+            if (!is_reached[callee])
+                CG_PUSH(pending, callee);
+            is_reached[callee] = true;
+        }
+    }
+    free(pending.items);
+}
+
+cg_id_list cg_entries_find_ranked(const cg_links *callees, cg_id_order *highest_first,
+                                  const void *context)
+{
+    cg_id *order = cg_ids_in_order(callees->count, highest_first, context);
+    bool *is_reached = CG_NEW(bool, callees->count);
+    cg_id_list entries = {0};
+    for (size_t i = 0; i < callees->count; i++) {
+        if (is_reached[order[i]])
+            continue;
+        CG_PUSH(entries, order[i]);
+        mark_all_below(callees, order[i], is_reached);
+    }
+    free(order);
+    free(is_reached);
+    return entries;
+}

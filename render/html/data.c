@@ -9,6 +9,7 @@
 #include "cg/graph/short_names.h"
 #include "cg/names/abridge.h"
 #include "render/html/contexts.h"
+#include "render/html/entries.h"
 #include "render/html/header.h"
 #include "render/html/lines.h"
 #include "render/text/caption.h"
@@ -137,31 +138,37 @@ static void add_hidden_neighbours(const page_data *d, hidden_neighbours hidden)
     cg_json_close(d->json, '}');
 }
 
-static void add_unless_same(const page_data *d, const char *key, const char *text,
-                            const char *usual)
+static void add_unless_same(const page_data *d, const char *key, cg_span text, const char *usual)
 {
-    cg_json_add_text(d->json, key, strcmp(text, usual) != 0 ? text : NULL);
+    if (cg_span_is(text, usual))
+        return;
+    cg_buffer terminated = {0};
+    cg_buffer_add(&terminated, text);
+    cg_json_add_text(d->json, key, cg_buffer_text(&terminated));
+    cg_buffer_free(&terminated);
 }
 
-/* "function" is the id without a split's hash, and "abridged" the name as a picture has it. */
+/* "short", "qualifier" and "number" are the parts of the short name. "function" is the id without a
+ * split's hash, and "abridged" the name as a picture has it. */
 static void add_names(const page_data *d, cg_id id)
 {
     const cg_node *node = &d->graph->nodes.items[id];
+    cg_short_name_parts parts = cg_short_names_parts(&d->names, id);
     cg_json_add_text(d->json, "id", node->id);
-    add_unless_same(d, "name", node->name, node->id);
-    add_unless_same(d, "label", d->names.of[id], node->id);
+    add_unless_same(d, "name", cg_span_of(node->name), node->id);
+    add_unless_same(d, "short", parts.name, node->name);
+    add_unless_same(d, "qualifier", parts.qualifier, "");
+    add_unless_same(d, "number", parts.number, "");
     cg_json_add_text(d->json, "context", d->names.context_of[id]);
 
-    cg_buffer text = {0};
     cg_span function = cg_span_of(node->id), hash;
     if (cg_node_is_split(d->graph, node))
         cg_span_cut_last(function, "@", &function, &hash);
-    cg_buffer_add(&text, function);
-    add_unless_same(d, "function", cg_buffer_text(&text), node->id);
-    cg_buffer_truncate(&text, 0);
-    cg_name_abridge(&text, cg_span_of(node->name), false);
-    add_unless_same(d, "abridged", cg_buffer_text(&text), node->name);
-    cg_buffer_free(&text);
+    add_unless_same(d, "function", function, node->id);
+    cg_buffer abridged = {0};
+    cg_name_abridge(&abridged, cg_span_of(node->name), false);
+    add_unless_same(d, "abridged", cg_buffer_span(&abridged), node->name);
+    cg_buffer_free(&abridged);
 }
 
 static void add_node(const page_data *d, cg_id id)
@@ -244,6 +251,7 @@ void cg_html_add_data(cg_buffer *out, const cg_view *view, const cg_style *style
     for (size_t i = 0; i < view->edges.count; i++)
         add_edge(&d, &view->edges.items[i]);
     cg_json_close(&json, ']');
+    cg_html_add_entries(&json, view, style->numbers);
     if (style->numbers && graph->tree)
         cg_html_add_contexts(&json, view);
     if (style->numbers)

@@ -88,11 +88,29 @@ static void add_scale(cg_json_text *json, const char *key, const cg_profile *pro
     cg_json_close(json, '}');
 }
 
+/* The unit of exact costs, spelled out. Nobody counts in "10ns", so the script moves the decimal
+ * point of such a cost by "exactShift" places and shows nanoseconds. */
+static void add_exact_unit(cg_json_text *json, const char *name)
+{
+    const cg_unit *unit = cg_unit_find(cg_span_of(name));
+    uint64_t shift = 0;
+    if (unit && unit->long_name) {
+        name = unit->long_name;
+    } else if (unit && unit->dimension == CG_DIMENSION_TIME) {
+        name = "nanoseconds";
+        for (uint64_t size = unit->size; size > 1; size /= 10)
+            shift++;
+    }
+    cg_json_add_text(json, "exactUnit", name);
+    cg_json_add_count(json, "exactShift", shift);
+}
+
 static void add_unit(cg_json_text *json, const char *unit, cg_scale scale)
 {
     cg_prefixes prefixes = cg_prefixes_of(unit, scale);
     cg_json_add_text(json, "unit", unit);
     cg_json_add_flag(json, "isCount", cg_unit_is_count(unit));
+    add_exact_unit(json, unit);
     if (!prefixes.names)
         return;
     cg_json_add_real(json, "unitSize", prefixes.size);

@@ -311,6 +311,19 @@ class Page(BrowserCase):
             widths = [self.find(tail).get_property(key) for key in ("scrollWidth", "clientWidth")]
             self.assertEqual(*widths)
 
+    def test_only_what_was_added_to_a_name_is_set_apart(self):
+        self.open(self.write("p.callgrind", NAMES + "fn=issue (old) #7\n3 5\n"))
+        self.assertEqual(self.texts("#table-body .words"), [" (ast.py)", " (ast.py)"])
+        self.assertEqual(self.texts("#table-body .ordinal"), ["#1", "#2"])
+        self.assertIn("issue (old) #7", self.texts("#table-body .tail"))
+
+    def test_exact_costs_are_in_a_unit_that_people_use(self):
+        profile = "events: Time_(10ns)\nfn=main\n1 13632208\n"
+        self.open(self.write("p.callgrind", profile), at="id=main")
+        self.find('#table-body [title="136,322,080 nanoseconds"]')
+        self.assertIn("nanoseconds", self.texts("th"))
+        self.assertIn("136,322,080", self.texts("td"))
+
     def test_the_selection_stays_in_sight(self):
         self.open_stacks("".join(f"main;f{n} {n}\n" for n in range(1, 200)), at="id=f190")
         row = "#table [aria-selected=true] .name"

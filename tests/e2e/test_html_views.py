@@ -82,6 +82,11 @@ class Neighbours(BrowserCase):
         self.open(self.write("p.callgrind", arcs), at="id=work&graph=neighbours")
         self.assertEqual(self.texts("#path a"), ["main", "usual", "work"])
 
+    def test_a_cheap_call_does_not_hide_a_costly_entry(self):
+        arcs = ARCS + "fn=at_exit\ncfn=main\ncalls=1 1\n1 0\n"
+        self.open(self.write("p.callgrind", arcs), at="id=work&graph=neighbours")
+        self.assertEqual(self.texts("#path a"), ["main", "usual", "work"])
+
 
 class Flame(BrowserCase):
     def widths(self):

@@ -22,7 +22,13 @@ function nameColumn(profile) {
   return {
     ...textColumn(capitalized(profile.noun), NAME_WIDTH, (node) => node.label),
     cell: (node) =>
-      element("div", { title: tooltip(node) }, swatch(node), nameText(node.label), sideTag(node)),
+      element(
+        "div",
+        { title: tooltip(node) },
+        swatch(node),
+        nameText(node.labelParts),
+        sideTag(node),
+      ),
   };
 }
 

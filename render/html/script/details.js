@@ -23,9 +23,14 @@ function costTable(profile, node) {
   // An amount without a unit prefix is not rounded, so there is no need to show it twice.
   const isRounded = !profile.total.readable.startsWith(profile.total.exact);
   return figureTable(
-    ["Share", isRounded && "Cost", profile.isCount ? profile.metric : profile.unit].filter(Boolean),
+    ["Share", isRounded && "Cost", exactUnit(profile)].filter(Boolean),
     costs.map(([title, cost]) =>
-      [title, text("strong", cost.percent), isRounded && cost.readable, cost.exact].filter(Boolean),
+      [
+        title,
+        text("strong", cost.percent),
+        isRounded && cost.readable,
+        exactAmount(profile, cost),
+      ].filter(Boolean),
     ),
   );
 }

@@ -6,6 +6,13 @@ const SURELY_EXACT = 1e6;
 
 const compareTexts = (a, b) => Number(a > b) - Number(a < b);
 
+/** Multiplies a decimal number that is given as text, so that no digit is lost. */
+function timesPowerOfTen(digits, power) {
+  const [whole, fraction = ""] = digits.split(".");
+  const moved = fraction.slice(0, power).padEnd(power, "0");
+  return joined(".", String(BigInt(whole + moved)), fraction.slice(power));
+}
+
 /** A cost or a count. Its digits stay text, since a JavaScript number ends at 2^53. */
 class Figure {
   constructor(parts) {

@@ -61,16 +61,16 @@ class Filters {
   }
 
   chips({ focus, ignored, label }) {
-    const chip = (kind, name, remove) =>
+    const chip = (kind, parts, remove) =>
       button(
-        { class: "chip", "aria-label": `Remove: ${kind} ${name}` },
-        [text("muted", kind), nameText(name), "×"],
+        { class: "chip", "aria-label": `Remove: ${kind} ${wholeLabel(parts)}` },
+        [text("muted", kind), nameText(parts), "×"],
         remove,
       );
     return [
-      label && chip(capitalized(label.key), label.value, () => this.chooseLabel(-1)),
-      focus && chip("Focus", focus.label, () => this.toggleFocus(focus)),
-      ignored.map((node) => chip("Ignore", node.label, () => this.toggleIgnoring(node))),
+      label && chip(capitalized(label.key), { name: label.value }, () => this.chooseLabel(-1)),
+      focus && chip("Focus", focus.labelParts, () => this.toggleFocus(focus)),
+      ignored.map((node) => chip("Ignore", node.labelParts, () => this.toggleIgnoring(node))),
     ];
   }
 

@@ -249,7 +249,7 @@ class Flame {
       matches?.has(frame.node) && "match",
     );
     const spell = width >= THINNEST_WHOLE_LABEL ? nameText : leafText;
-    const label = width >= THINNEST_LABEL && spell(frame.label);
+    const label = width >= THINNEST_LABEL && spell(frame.labelParts);
     const made = element("div", { class: className }, label);
     made.style.setProperty("--fill", frameColour(frame));
     return withBox(made, { left, width, top: frame.depth * FRAME_HEIGHT, height: FRAME_HEIGHT });

@@ -19,6 +19,10 @@ class Frame {
     return this.key === MERGED ? "(small stacks, merged)" : "All";
   }
 
+  get labelParts() {
+    return this.node?.labelParts ?? { name: this.label };
+  }
+
   /** The heaviest first. */
   get children() {
     if (!this.sortedChildren) {

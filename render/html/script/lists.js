@@ -48,7 +48,7 @@ function nodeItem(address, node, figure, remarks, share) {
     { id: node.id },
     { title: tooltip(node) },
     swatch(node),
-    nameText(node.label),
+    nameText(node.labelParts),
     text("figure", figure),
     said.length > 0 && text("remarks muted", said),
   );

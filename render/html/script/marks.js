@@ -10,13 +10,6 @@ function swatch(node) {
   return made;
 }
 
-/** A label's name, the words after it that tell it from its namesakes, and any number for that. */
-function labelParts(label) {
-  const [, rest, number] = label.match(/^(.*?)( ?#\d+)?$/s);
-  const start = rest.search(/(?<=\S) \((?:…|[^()]*\)(?: \[[^\]]*\])?$)/);
-  return start < 0 ? [rest, "", number] : [rest.slice(0, start), rest.slice(start), number];
-}
-
 function headAndTail(name) {
   if (name.length < LONGEST_TAIL + SHORTEST_TAIL) return ["", name];
   const separator = name.slice(-LONGEST_TAIL, -SHORTEST_TAIL).search(/::|[./\\ ]/);
@@ -28,31 +21,38 @@ function headAndTail(name) {
 /**
  * A name that is cut in the middle if it does not fit, since names often differ only at the end.
  */
-function nameText(label) {
-  const [name, words, number] = labelParts(label);
+function nameText({ name, qualifier, number }) {
   const [head, tail] = headAndTail(name);
   return text(
     "name",
     head ? text("head", head) : null,
     text("tail", tail),
-    words ? text(number ? "words spare" : "words", words) : null,
+    qualifier && text(number ? "words spare" : "words", qualifier),
     number && text("ordinal", number),
   );
 }
 
 /** For very little room: the name without its scope. */
-function leafText(label) {
-  const [name, words, number] = labelParts(label);
+function leafText({ name, qualifier, number }) {
   const leaf = name.replace(/^[^ (]*(?:\(\*?\w+\))?(?:::|\.)(?=[^\s.:]{3})/, "");
-  return text("name", text("tail", leaf, number ?? words));
+  return text("name", text("tail", leaf, number ?? qualifier));
 }
 
 const tooltip = (node) => joined("\n", node.name, node.context, node.position);
 
 const sideTag = (node) => node.side && text("tag", node.side);
 
+const exactUnit = (profile) => (profile.isCount ? profile.metric : profile.exactUnit);
+
+/** A cost with all its digits, in the unit that `exactUnit` names. */
+function exactAmount(profile, figure) {
+  if (!figure.known || !profile.exactShift) return figure.exact;
+  const mark = figure.exact.startsWith("~") ? "~" : "";
+  return mark + withCommas(timesPowerOfTen(figure.digits, profile.exactShift));
+}
+
 const exactCost = (profile, figure) =>
-  figure.known ? `${figure.exact} ${profile.isCount ? profile.metric : profile.unit}` : null;
+  figure.known ? `${exactAmount(profile, figure)} ${exactUnit(profile)}` : null;
 
 /**
  * Noise is in parentheses, as in the text table. Any other change has an arrow, so that it can be

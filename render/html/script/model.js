@@ -13,12 +13,23 @@ function readFigures(raw) {
   };
 }
 
+/** The parts of a node's short name. A split node's context counts as part of the qualifier. */
+function readLabelParts(raw) {
+  const name = raw.short ?? raw.name ?? raw.id;
+  if (!raw.context) return { name, qualifier: raw.qualifier, number: raw.number };
+  const qualifier = joined("", raw.qualifier, raw.number, ` (${raw.context})`);
+  return { name, qualifier, number: undefined };
+}
+
+const wholeLabel = ({ name, qualifier, number }) => joined("", name, qualifier, number);
+
 /**
  * A node's figures are those of the current scope (scope.js), and `whole` keeps those of the whole
  * run. All nodes have the same members, which lets the JavaScript engine optimize loops over them.
  */
 function readNode(raw, index) {
   const whole = readFigures(raw);
+  const labelParts = readLabelParts(raw);
   return {
     id: raw.id,
     function: raw.function ?? raw.id,
@@ -35,7 +46,8 @@ function readNode(raw, index) {
     whole,
     index,
     name: raw.name ?? raw.id,
-    label: joined(" ", raw.label ?? raw.id, raw.context && `(${raw.context})`),
+    label: wholeLabel(labelParts),
+    labelParts,
     position: raw.file && raw.line ? `${raw.file}:${raw.line}` : raw.file,
     attributes: raw.attributes ?? [],
     incoming: [],

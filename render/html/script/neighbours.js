@@ -107,7 +107,11 @@ class Neighbours {
     const { steps, frame } = this.path;
     const skipped = steps.length - FIRST_STEPS - LAST_STEPS;
     const step = ({ node, label }) =>
-      element("li", {}, node ? this.link(node, "step", nameText(label)) : text("muted", label));
+      element(
+        "li",
+        {},
+        node ? this.link(node, "step", nameText(node.labelParts)) : text("muted", label),
+      );
     const more = button({ class: "more" }, `${withCommas(skipped)} more`, () => {
       this.drawPath(true);
       this.element.focus();
@@ -129,7 +133,7 @@ class Neighbours {
     const made = this.link(
       node,
       joined(" ", "box", className, isNarrow && "narrow"),
-      isNarrow ? leafText(node.label) : nameText(node.label),
+      isNarrow ? leafText(node.labelParts) : nameText(node.labelParts),
       text("cut", boxFigures(this.shown.scope.profile, node, isNarrow)),
     );
     made.style.background = node.fill;

@@ -32,7 +32,7 @@ const causeChange = ({ cause, whole }) => (cause.isStack ? whole.stackChange : w
 function headline(profile, address) {
   const isFound = (node) => mainChange(node.whole).significant;
   const [cause] = profile.causes;
-  const link = (node) => address.link({ id: node.id }, {}, nameText(node.label));
+  const link = (node) => address.link({ id: node.id }, {}, nameText(node.labelParts));
   const user = cause?.library && profile.nodes[cause.cause.path[0]];
   return [
     profile.overallChange && text("", profile.overallChange),

@@ -36,22 +36,6 @@ function spread(callerOf, start, edges, isOpen) {
   }
 }
 
-/** What nothing calls, and the costliest node of each cycle that no costlier entry leads to. */
-function findEntries(profile, edges) {
-  const isUncalled = (node) => node.incoming.every((index) => edges[index].from === node);
-  const byCost = [...profile.nodes].sort(
-    (a, b) => costOf(b) - costOf(a) || isUncalled(b) - isUncalled(a),
-  );
-  // Without stack costs, a costly node is no more likely to be an entry than any other.
-  if (!profile.hasStack) byCost.sort((a, b) => isUncalled(b) - isUncalled(a));
-  const reached = new Map();
-  return byCost.filter((node) => {
-    if (reached.has(node)) return false;
-    spread(reached.set(node, null), node, edges, () => true);
-    return true;
-  });
-}
-
 /**
  * For a profile without stacks: each node's caller on the route whose lightest edge is heaviest.
  */
@@ -61,7 +45,7 @@ function findRoutes(profile) {
     if (weight.known) return weight.rounded;
     return calls.known && !profile.hasStack ? calls.rounded : Math.min(costOf(from), costOf(to));
   };
-  const callerOf = new Map(findEntries(profile, edges).map((node) => [node, null]));
+  const callerOf = new Map(profile.entries.map((index) => [profile.nodes[index], null]));
   const open = new Set();
   for (const edge of [...edges].sort((a, b) => strength(b) - strength(a))) {
     open.add(edge);

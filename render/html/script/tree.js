@@ -88,7 +88,7 @@ class Tree extends Grid {
     });
     arrow.style.marginLeft = `${(frame.depth - this.leastDepth) * this.indent}px`;
     const title = frame.node && tooltip(frame.node);
-    return element("div", { title }, arrow, swatch(frame.node), nameText(frame.label));
+    return element("div", { title }, arrow, swatch(frame.node), nameText(frame.labelParts));
   }
 
   /** Stacks can be hundreds deep, so the rows in sight are indented from the shallowest of them. */

@@ -5,12 +5,14 @@
 #include "cg/choose/offers.h"
 #include "cg/profile/call_order.h"
 
-/* The arrows of a box may leave this share of its cost unexplained, within these bounds. */
+/* A box needs no more arrows once they account for all but this share of its cost. The two bounds
+ * below, in percent of the run, limit that allowance. */
 static const double UNEXPLAINED_SHARE = 0.25;
 static const double LEAST_UNEXPLAINED_PERCENT = 2.5, MOST_UNEXPLAINED_PERCENT = 6;
-static const double HEAVY_PERCENT = 10; /* an arrow is drawn whether or not it is needed */
-static const double LIGHT_PERCENT = 1;  /* below this it is drawn only as a box's one caller */
-static const double MINOR_SHARE = 0.2;  /* of a callee's cost or change */
+static const double HEAVY_PERCENT = 10; /* an arrow this heavy is drawn even if it is not needed */
+/* a lighter arrow is drawn only if its callee has no other */
+static const double LIGHT_PERCENT = 1;
+static const double MINOR_SHARE = 0.2; /* of a callee's cost or change */
 
 typedef struct {
     double in, out;    /* what the arrows drawn so far carry */
@@ -48,8 +50,8 @@ cg_id *cg_diagram_costliest_first(const cg_diagram *diagram)
     return cg_ids_in_order(diagram->boxes.count, costliest_first, diagram);
 }
 
-/* Orders the boxes by all the offers, or by those drawn, and marks the arrows that go against it.
- */
+/* Orders the boxes from callers to callees, by all the offered arrows or only by those drawn, and
+ * marks the arrows that point against that order. */
 static void mark_upward_arrows(chooser *work, bool only_drawn)
 {
     static const double least_weight = 1e-6;
@@ -93,8 +95,9 @@ static void draw(chooser *work, cg_offer *offer)
         work->boxes[offer->arrow.to].in += fmax(offer->arrow.percent, 0);
 }
 
-/* A box that mostly starts stacks, as a thread's function does, belongs at the top. */
-static bool starts_by_itself(const chooser *work, const cg_arrow *arrow)
+/* A function that is mostly at the root of its stacks, such as the one that a thread starts in,
+ * belongs at the top of the picture rather than under a minor caller. */
+static bool is_mostly_a_root(const chooser *work, const cg_arrow *arrow)
 {
     const cg_diagram_box *callee = &work->diagram->boxes.items[arrow->to];
     return callee->outermost > callee->stack / 2 && arrow->percent < MINOR_SHARE * callee->stack;
@@ -105,7 +108,7 @@ static void draw_heaviest_callers(chooser *work)
     for (size_t i = 0; i < work->offers.count; i++) {
         cg_offer *offer = &work->offers.items[i];
         box_state *callee = &work->boxes[offer->arrow.to];
-        if (callee->has_caller || offer->arrow.is_upward || starts_by_itself(work, &offer->arrow))
+        if (callee->has_caller || offer->arrow.is_upward || is_mostly_a_root(work, &offer->arrow))
             continue;
         callee->has_caller = true;
         draw(work, offer);
@@ -124,7 +127,8 @@ static bool lacks_callers(const chooser *work, cg_id id)
     return box->stack - box->outermost - work->boxes[id].in > allowed_unexplained(box);
 }
 
-/* What a box hides and what leaves it by no arrow both look like a dead end. */
+/* Whether the box needs another outgoing arrow. Cost in callees without a box, and cost along
+ * arrows that are not drawn, both seem to vanish, so they share one limit. */
 static bool lacks_callees(const chooser *work, cg_id id)
 {
     const cg_diagram_box *box = &work->diagram->boxes.items[id];
@@ -144,7 +148,7 @@ static bool is_needed(const chooser *work, const cg_offer *offer)
     const cg_arrow *arrow = &offer->arrow;
     if (arrow->edge.only_on)
         return true;
-    if (!work->by_cost) /* about five arrows for four boxes show a structure */
+    if (!work->by_cost) /* without costs, draw about five arrows for every four boxes */
         return arrow->edge.direct && 4 * work->drawn_count < 5 * work->diagram->boxes.count;
     if (offer->is_misleading)
         return false;
@@ -152,16 +156,17 @@ static bool is_needed(const chooser *work, const cg_offer *offer)
         return arrow->percent > MOST_UNEXPLAINED_PERCENT && lacks_callees(work, arrow->from);
     if (arrow->percent >= HEAVY_PERCENT || arrow->carries_change)
         return true;
-    if (work->diagram->graph->comparison) /* it has to account for the change, not the cost */
+    if (work->diagram->graph->comparison) /* a comparison explains the change, not the cost */
         return false;
     return arrow->percent >= LIGHT_PERCENT &&
            (lacks_callees(work, arrow->from) ||
             (!arrow->is_upward && lacks_callers(work, arrow->to)));
 }
 
-/* Estimates can be wrong, but a reader who adds up the figures of a box's callees must not find
- * much missing. An arrow that makes up for it carries at least the missing part. */
-static void close_dead_ends(chooser *work)
+/* A reader may add up the figures of a box's callees and compare the sum with the box's own. Where
+ * much is missing, because an estimate was wrong, this draws another arrow and raises its estimate
+ * to at least the missing cost. */
+static void draw_missing_callees(chooser *work)
 {
     const cg_diagram_box *boxes = work->diagram->boxes.items;
     for (size_t i = 0; i < work->offers.count; i++) {
@@ -238,7 +243,7 @@ void cg_arrows_choose(cg_diagram *diagram, const cg_arrow_sources *sources,
             draw(&work, offer);
     }
     if (options.by_cost && !diagram->graph->comparison)
-        close_dead_ends(&work);
+        draw_missing_callees(&work);
     mark_upward_arrows(&work, true);
     list_drawn(&work);
     cg_free_all((void *[]){all.items, work.offers.items, work.boxes}, 3);

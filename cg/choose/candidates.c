@@ -10,7 +10,7 @@ enum { MOST_BY_STACK_COST = 3000, MOST_BY_SELF_COST = 300 };
 static const double LEAST_PART_OF_A_BOX = 0.1; /* of the cost that each box would get on average */
 static const double FEWEST_SAMPLES = 1.5;
 static const double CHAIN_SHARE = 0.9;
-static const double LESSER_NAME = 0.6, COMMON_NAME = 0.3, CHAINED_NAME = 0.85;
+static const double OBSCURE_NAME_VALUE = 0.6, COMMON_NAME_VALUE = 0.3, CHAINED_NAME_VALUE = 0.85;
 
 static double self_with_gc(const cg_node_totals *totals)
 {
@@ -29,7 +29,8 @@ static int most_stack_cost_first(const void *all, cg_id a, cg_id b)
     return CG_COMPARE(fabs(totals[b].stack), fabs(totals[a].stack));
 }
 
-/* Gains and losses both count, since in a comparison they could cancel out. */
+/* The cost that the nodes cover together. It adds absolute values, because in a comparison
+ * increases and decreases would cancel out. */
 static double covered_cost(const cg_id_list *nodes, const cg_node_totals *totals)
 {
     double ending = 0, largest = 1;
@@ -50,7 +51,7 @@ static void list_candidates(cg_candidates *c, const cg_graph *graph, cg_id_list 
 {
     double least = LEAST_PART_OF_A_BOX * 100 * c->percent / (double)room;
     double samples = FEWEST_SAMPLES * cg_graph_percent_of_a_sample(graph) * CG_STACKS_PERCENT;
-    /* One sample says next to nothing, unless there are hardly any. */
+    /* Leave out functions that were sampled only once, unless the run has very few samples. */
     double least_of_any = samples < CG_MOST_HIDDEN_PERCENT * c->percent ? samples : 0;
     bool *is_large = CG_NEW(bool, graph->nodes.count);
     cg_ids_sort(nodes->items, nodes->count, most_stack_cost_first, totals);
@@ -75,8 +76,8 @@ static void list_candidates(cg_candidates *c, const cg_graph *graph, cg_id_list 
     free(is_large);
 }
 
-/* Frames without a name would join all their callers and callees, so each becomes a part of its
- * caller. */
+/* A box for unnamed frames would connect all their callers to all their callees, so each such frame
+ * is merged into its caller. */
 static void fold_unknown_frames(cg_candidates *c)
 {
     cg_id *labels = cg_ids_new(c->stacks.count);
@@ -90,12 +91,12 @@ static void fold_unknown_frames(cg_candidates *c)
     c->stacks = folded;
 }
 
-static void study_frames(cg_candidates *c)
+static void measure_frames(cg_candidates *c)
 {
     const cg_stack_frame *frames = c->stacks.items;
     cg_id *depths = CG_NEW(cg_id, c->stacks.count);
     /* By frame: where its stack last went from the user's code into a library, or 0. */
-    cg_id *border = CG_NEW(cg_id, c->stacks.count);
+    cg_id *library_call = CG_NEW(cg_id, c->stacks.count);
     for (cg_id i = 1; i < c->stacks.count; i++) {
         cg_candidate *own = &c->list.items[frames[i].node];
         cg_id parent = frames[i].parent;
@@ -103,13 +104,15 @@ static void study_frames(cg_candidates *c)
         depths[i] = depths[parent] + 1;
         own->depth = CG_MIN(own->depth, depths[i]);
         if (own->is_library && parent)
-            border[i] = c->list.items[frames[parent].node].is_library ? border[parent] : i;
-        if (!border[i])
+            library_call[i] =
+                c->list.items[frames[parent].node].is_library ? library_call[parent] : i;
+        if (!library_call[i])
             continue;
-        c->list.items[frames[border[i]].node].across_border += frames[i].cost.all;
-        c->list.items[frames[frames[border[i]].parent].node].across_border += frames[i].cost.all;
+        c->list.items[frames[library_call[i]].node].library_call_cost += frames[i].cost.all;
+        c->list.items[frames[frames[library_call[i]].parent].node].library_call_cost +=
+            frames[i].cost.all;
     }
-    free(border);
+    free(library_call);
     free(depths);
 }
 
@@ -156,20 +159,22 @@ static void mark_common_names(cg_candidates *c, const cg_graph *graph)
     free(order);
 }
 
-/* People know their own functions, the library functions that they call, and where threads start.
- * In a chain of wrappers they know the first. */
+/* How likely the reader is to recognize the name. People know their own functions, the library
+ * functions that they call, and those in which threads start. Of a chain of wrappers, they know the
+ * outermost best. */
 static double value_of_name(const cg_candidate *own)
 {
     bool is_internal =
-        own->is_library && own->depth > 1 && fabs(own->across_border) < fabs(own->stack) / 2;
-    return (is_internal ? LESSER_NAME : 1) * (own->is_anonymous ? LESSER_NAME : 1) *
-           (own->has_common_name && !own->is_anonymous ? COMMON_NAME : 1) *
-           (own->is_in_chain ? CHAINED_NAME : 1);
+        own->is_library && own->depth > 1 && fabs(own->library_call_cost) < fabs(own->stack) / 2;
+    return (is_internal ? OBSCURE_NAME_VALUE : 1) * (own->is_anonymous ? OBSCURE_NAME_VALUE : 1) *
+           (own->has_common_name && !own->is_anonymous ? COMMON_NAME_VALUE : 1) *
+           (own->is_in_chain ? CHAINED_NAME_VALUE : 1);
 }
 
-/* Estimated stacks follow no recursive call, so deep in a cycle they hold little of the cost that
- * was measured. A box there would not divide the run as they suggest. */
-static double fidelity(const cg_candidate *own, const cg_graph *graph)
+/* From 0 to 1: how well the estimated stacks agree with the measured cost of the candidate. They
+ * leave out recursive calls, so a function deep in a cycle gets too little cost in them, and a box
+ * for it would not divide the run as they suggest. */
+static double estimate_agreement(const cg_candidate *own, const cg_graph *graph)
 {
     double measured = cg_graph_heat_with_gc(graph, &graph->nodes.items[own->node]);
     if (graph->tree || graph->comparison || measured == 0)
@@ -197,9 +202,9 @@ cg_candidates cg_candidates_of(const cg_graph *graph, const cg_stacks *stacks, c
     for (size_t i = 0; i < links.count; i++)
         note_link(&c, links.items[i]);
     fold_unknown_frames(&c);
-    study_frames(&c);
+    measure_frames(&c);
     for (cg_candidate *own = c.list.items; own < c.list.items + c.list.count; own++)
-        own->value = value_of_name(own) * fidelity(own, graph);
+        own->value = value_of_name(own) * estimate_agreement(own, graph);
     cg_free_all((void *[]){totals, nodes.items, links.items}, 3);
     return c;
 }

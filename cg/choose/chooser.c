@@ -9,14 +9,15 @@
 #include "cg/choose/tallies.h"
 
 enum {
-    SMALL_SELECTION = 12, /* nodes, which are all drawn, even those without cost */
-    MOST_MENDED = 40,
-    /* What did not change is only context, and must not crowd out what did. */
+    SMALL_SELECTION = 12, /* with at most this many nodes, even those without cost are drawn */
+    MOST_BROKEN_ROUTES = 40,
+    /* A comparison adds a few unchanged functions as context. They must not crowd out the changed
+     * ones. */
     CONTEXT_BOXES = 3,
     FEWEST_WITH_CONTEXT = 8
 };
-/* The gain that earns a box in a full picture of 30. Of a change, the reader wants to know where it
- * arose rather than all that it is made of. */
+/* The gain (gain.h) that a candidate needs for the last box of a picture with USUAL_ROOM boxes. A
+ * change needs far more, because the reader wants to see where it arose, not all its parts. */
 static const double LEAST_GAIN = 8, LEAST_GAIN_OF_CONTEXT = 60, LEAST_GAIN_OF_CHANGE = 900,
                     USUAL_ROOM = 30;
 
@@ -25,15 +26,15 @@ struct cg_chooser {
     const cg_graph *graph;
     cg_stacks stacks;                /* by cost, of the eligible nodes */
     cg_ranking *by_cost, *by_change; /* the second only in a comparison */
-    size_t required_count;           /* so many of `by_cost` come before any context */
+    size_t required_count;           /* how many at the start of `by_cost` are always drawn */
     bool *eligible, *drawn, *split;  /* by node of the graph */
-    size_t drawn_count, split_count, mended_count;
+    size_t drawn_count, split_count, broken_routes;
     cg_stack_links misleading;
 };
 
-/* A function with a box for each caller leaves the ranking, where it would stand for all of them. A
- * comparison has no figures for such boxes. */
-static void set_aside(cg_chooser *c, cg_id node, bool is_wanted)
+/* Takes a node out of the rankings. If the picture still needs it, it is split by caller instead,
+ * except in a comparison, which has no figures for the parts of a function. */
+static void remove_or_split(cg_chooser *c, cg_id node, bool is_wanted)
 {
     cg_ranking_bar(c->by_cost, node);
     if (c->by_change)
@@ -58,7 +59,8 @@ static void rank_changes(cg_chooser *c, size_t room)
     free(changed);
 }
 
-/* A change in a library is mended where the user's code calls it. */
+/* The user can only fix a change in a library where their own code calls it, so show that
+ * caller. */
 static void require_callers_of_causes(cg_chooser *c)
 {
     const cg_causes *causes = &c->graph->comparison->causes;
@@ -71,7 +73,7 @@ static void require_callers_of_causes(cg_chooser *c)
     }
 }
 
-/* A log of a JIT is read to find the functions that it failed on. */
+/* People read a JIT log to find the functions that could not be compiled, so always show those. */
 static void require_jit_failures(cg_chooser *c)
 {
     const cg_profile *profile = c->graph->profile;
@@ -150,7 +152,8 @@ static void draw_ranked(cg_chooser *c, const cg_ranking *ranking, size_t most)
         draw(c, cg_ranking_node(ranking, i), most);
 }
 
-/* The context divides the cost that the boxes of the change leave open. */
+/* Adds unchanged functions to a comparison: the required ones, and then those that best explain the
+ * cost that the changed functions do not. */
 static void draw_context(cg_chooser *c, size_t count)
 {
     cg_ranking_resize(c->by_cost, CG_MIN(c->required_count, c->by_cost->chosen.count));
@@ -190,7 +193,7 @@ static bool can_see_false_routes(const cg_graph *graph)
     return graph->tree || (graph->flows && graph->has_stack);
 }
 
-/* What the picture loses by leaving a node out. It cannot lose a required one. */
+/* The gain that the picture would lose without this node; infinite if the node is required. */
 static double loss_without(cg_chooser *c, cg_id node)
 {
     if (cg_ranking_requires(c->by_cost, node) ||
@@ -199,9 +202,11 @@ static double loss_without(cg_chooser *c, cg_id node)
     return cg_ranking_loss_without(c->by_cost, node);
 }
 
-/* Removes the function in the middle of a false route, unless one at its ends tells much less. A
- * required one is split by caller, so an end that earns its box is not given up for it. */
-static bool mend(cg_chooser *c, cg_route route)
+/* Breaks a false route (routes.h) by removing its middle function, or one of its ends if that loses
+ * less than half as much gain. A required middle function is split by caller instead of removed, so
+ * then only an end with less than LEAST_GAIN is removed in its place. Returns false if none of the
+ * three can go. */
+static bool break_route(cg_chooser *c, cg_route route)
 {
     bool is_required = cg_ranking_requires(c->by_cost, route.middle);
     bool has_changed = c->by_change && cg_ranking_requires(c->by_change, route.middle);
@@ -217,12 +222,12 @@ static bool mend(cg_chooser *c, cg_route route)
         }
     }
     if (removed != CG_NONE)
-        set_aside(c, removed, removed == route.middle && is_required);
+        remove_or_split(c, removed, removed == route.middle && is_required);
     return removed != CG_NONE;
 }
 
-/* Returns false if the drawn nodes suggest no false route that can be mended. */
-static bool mend_a_false_route(cg_chooser *c)
+/* Returns false if the drawn nodes suggest no false route, or the worst one cannot be broken. */
+static bool break_worst_false_route(cg_chooser *c)
 {
     if (!can_see_false_routes(c->graph))
         return false;
@@ -230,7 +235,8 @@ static bool mend_a_false_route(cg_chooser *c)
                                                c->by_cost->candidates.percent);
     free(c->misleading.items);
     c->misleading = found.light_links;
-    return found.worst.middle != CG_NONE && c->mended_count++ < MOST_MENDED && mend(c, found.worst);
+    return found.worst.middle != CG_NONE && c->broken_routes++ < MOST_BROKEN_ROUTES &&
+           break_route(c, found.worst);
 }
 
 static void draw_structure(cg_chooser *c, size_t count, bool is_exact)
@@ -267,7 +273,7 @@ cg_diagram *cg_chooser_take(cg_chooser *c, size_t count, bool by_cost, cg_error 
         cg_ranking_require(c->by_cost, c->selection->nodes.items[i]);
     do
         draw_best(c, count - room_for_parts(c, count));
-    while (mend_a_false_route(c));
+    while (break_worst_false_route(c));
     if (is_small)
         draw_small_selection(c, count);
     else if (!c->graph->total)
@@ -300,7 +306,7 @@ cg_view *cg_choose_nodes(const cg_view *selection, size_t count)
     c->by_cost->least_gain = 0; /* the count is fixed, so any gain is better than none */
     do
         draw_best(c, count - CG_MIN(c->split_count, count));
-    while (mend_a_false_route(c));
+    while (break_worst_false_route(c));
     if (!graph->total)
         draw_structure(c, count, true);
     for (size_t i = 0; i < graph->nodes.count; i++) {

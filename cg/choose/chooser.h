@@ -7,8 +7,8 @@
 
 typedef struct cg_chooser cg_chooser;
 
-/* `room` is the most boxes that will be asked for: with more room, smaller costs earn one. The
- * selection is borrowed. */
+/* `room` is the largest number of boxes that will be asked for. The larger it is, the smaller the
+ * costs that get a box. The selection is borrowed. */
 cg_chooser *cg_chooser_new(const cg_view *selection, size_t room);
 void cg_chooser_free(cg_chooser *chooser);
 

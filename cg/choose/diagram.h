@@ -9,7 +9,7 @@
 #include "cg/tree/stacks.h"
 #include "cg/view/view.h"
 
-/* What a picture aims for: no box hides more of the run than this. */
+/* A picture aims for no box to have more of the run than this in callees that are not drawn. */
 #define CG_MOST_HIDDEN_PERCENT 9.0
 
 typedef struct {
@@ -21,13 +21,13 @@ typedef struct {
     double self, gc;
     double hidden;    /* in callees that have no box; an estimate without whole stacks */
     double stack;     /* with its garbage collection; an estimate where the node has no figure */
-    double outermost; /* the part of that which has no box above it */
+    double outermost; /* the part of `stack` in which no other box is above this one */
 } cg_diagram_box;
 
 typedef struct {
     cg_id from, to;      /* boxes */
     cg_edge edge;        /* between their nodes */
-    double percent;      /* negative if nothing says */
+    double percent;      /* negative if unknown */
     bool is_upward;      /* it closes a cycle, and is drawn against the others' direction */
     bool carries_change; /* in a comparison: much of its callee's change came along it */
 } cg_arrow;
@@ -41,7 +41,7 @@ typedef struct {
     size_t forest_count;
     cg_arrows loops;                  /* from a box to itself */
     size_t node_count, omitted_nodes; /* of the selection: those with a box, and the others */
-    bool is_thinned;                  /* arrows that tell little were left out */
+    bool is_thinned;                  /* unimportant arrows were left out */
     cg_pool texts;
 } cg_diagram;
 

@@ -5,7 +5,8 @@
 
 #include "cg/view/view.h"
 
-/* All but those that would not answer the question that the profile was recorded for. */
+/* The selected nodes, except those that would not help to answer the question that this kind of
+ * profile is recorded for. */
 bool *cg_nodes_worth_a_box(const cg_view *selection);
 
 /* In a comparison: the causes, and the nodes whose change is significant and large enough to draw.

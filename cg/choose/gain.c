@@ -2,11 +2,12 @@
 
 #include <math.h>
 
-/* A hidden cost weighs its square, divided by this. Cost under no box weighs twice as much. */
+/* A box's hidden cost is that of its callees that have no box. Its penalty is its square divided by
+ * this constant, and twice that for cost that is under no box at all. */
 static const double HIDDEN_SCALE_PERCENT = 6;
 static const double SELF_WEIGHT = 0.7;
-/* The first of a chain of the user's functions gains this share of its cost, even if a box has the
- * same stacks. */
+/* The outermost function in a chain of the user's wrappers gains at least this share of its cost,
+ * even if a box that is already chosen has the same stacks. */
 static const double CHAIN_HEAD_SHARE = 0.05;
 
 /* How one candidate's stacks relate to one box's. */
@@ -86,7 +87,7 @@ void cg_gains_add_box(cg_gains *g, cg_id candidate)
 {
     const cg_stack_frame *frames = g->stacks->items;
     box added = new_box(g, candidate);
-    /* The sums are of what lies under the candidate, in each subtree. */
+    /* For each frame, sum the cost in its subtree that has the candidate on its stack. */
     memset(g->sums, 0, g->stacks->count * sizeof *g->sums);
     for (size_t i = g->stacks->count; --i;) {
         if (frames[i].node == candidate)
@@ -112,7 +113,7 @@ void cg_gains_remove_box(cg_gains *g, cg_id candidate)
     g->box_of[candidate] = CG_NONE;
 }
 
-/* Sets the sums to what lies in each subtree, but under no box within it. */
+/* For each frame, sums the cost in its subtree, except what is under a box further down. */
 static void add_up_unboxed_costs(cg_gains *g)
 {
     const cg_stack_frame *frames = g->stacks->items;
@@ -134,7 +135,7 @@ static void measure_overlaps(cg_gains *g)
         b->hidden = b->candidate == CG_NONE ? 0 : -candidates->list.items[b->candidate].self;
     }
     add_up_unboxed_costs(g);
-    /* Cost that lies under no candidate is out of any box's reach. */
+    /* Cost with no candidate on its stack is not counted, because no box could show it. */
     g->boxes.items[0].hidden = g->sums[0] - frames[0].cost.all;
     for (cg_id i = 1; i < g->stacks->count; i++) {
         cg_id candidate = frames[i].node, above = g->boxed_at[frames[i].parent];
@@ -149,26 +150,27 @@ static void measure_overlaps(cg_gains *g)
     }
 }
 
-static double weight_of_hidden(const cg_gains *g, double cost)
+static double hidden_cost_penalty(const cg_gains *g, double cost)
 {
     double percent = cost / g->candidates->percent;
     return percent * percent / HIDDEN_SCALE_PERCENT;
 }
 
-/* By how much the hidden costs would weigh less. */
+/* By how much a box for the candidate would lower the penalties for hidden cost. */
 static double division_gain(const cg_gains *g, cg_id candidate)
 {
     double gain = 0, taken = 0;
     for (const box *b = g->boxes.items; b < g->boxes.items + g->boxes.count; b++) {
         double left = b->hidden - b->with[candidate].taken;
-        gain += (weight_of_hidden(g, b->hidden) - weight_of_hidden(g, left)) *
+        gain += (hidden_cost_penalty(g, b->hidden) - hidden_cost_penalty(g, left)) *
                 (b->candidate == CG_NONE ? 2 : 1);
         taken += b->with[candidate].taken;
     }
-    return fmax(gain - weight_of_hidden(g, taken - g->candidates->list.items[candidate].self), 0);
+    return fmax(gain - hidden_cost_penalty(g, taken - g->candidates->list.items[candidate].self),
+                0);
 }
 
-/* The least cost by which its stacks differ from those of any box, in percent. */
+/* How much the candidate's stacks differ from those of the most similar box, in percent. */
 static double novelty(const cg_gains *g, cg_id candidate)
 {
     const cg_candidate *all = g->candidates->list.items, *own = &all[candidate];
@@ -200,7 +202,7 @@ static double gain_of(const cg_gains *g, cg_id candidate)
     const cg_candidate *own = &g->candidates->list.items[candidate];
     double tidy = tidiness(g, candidate), novel = novelty(g, candidate);
     /* The user can change a call into a library, so it counts for both ends as self cost does. */
-    double self = (fabs(own->self) + fabs(own->across_border) / 2) / g->candidates->percent;
+    double self = (fabs(own->self) + fabs(own->library_call_cost) / 2) / g->candidates->percent;
     double structure = division_gain(g, candidate) * sqrt(tidy) + novel * tidy * tidy;
     return own->value * structure + SELF_WEIGHT * self * sqrt(tidy);
 }

@@ -42,14 +42,16 @@ static void offer(offering *work, cg_arrow arrow, bool is_doubtful)
                      .is_doubtful = is_doubtful,
                      .is_misleading = is_misleading(work->sources->misleading, &arrow.edge),
                      .merit = arrow.percent};
-    /* Paths lead back to every box of a cycle. The likeliest is the nearest, which costs least. */
+    /* Some path leads back to every box of a cycle. The nearest box is the likeliest target, and
+     * that is the one with the smallest stack cost. */
     if (is_doubtful)
         made.merit -= work->diagram->boxes.items[arrow.to].stack / 2;
     CG_PUSH(work->offers, made);
 }
 
-/* Estimated stacks say how a callee's cost divides among its callers. That cost itself was
- * measured, and so was a direct call's in most profiles. */
+/* The cost along a link. Measured figures are preferred to estimates: the edge's own cost if the
+ * profile has it, or else the callee's cost, divided among its callers as the estimated stacks
+ * divide it. */
 static double percent_of_link(const offering *work, cg_stack_link link, const cg_edge *edge)
 {
     const cg_graph *graph = work->diagram->graph;
@@ -130,26 +132,28 @@ static const cg_offer **heaviest_callees(const offering *work)
     return heaviest;
 }
 
-/* Estimated stacks follow no recursive call, so they reach a callee past a recursive function that
- * in truth was on the stack. The measured costs show it: a caller that is not recursive itself has
- * only so much cost outside its heaviest callee. The rest of the arrow starts from that callee. */
+/* Estimated stacks leave out recursive calls, so they may show A calling C where the real stack was
+ * A, B, C with B recursive. If A is not recursive and B is its heaviest callee, the arrow from A to
+ * C can carry at most A's cost minus that of its arrow to B. This moves the excess to the arrow
+ * from B to C. */
 static void reroute_through_recursion(offering *work)
 {
     const cg_diagram_box *boxes = work->diagram->boxes.items;
     const cg_offer **heaviest = heaviest_callees(work);
     for (size_t i = 0; i < work->offers.count; i++) {
-        cg_offer *past = &work->offers.items[i];
-        const cg_offer *chief = heaviest[past->arrow.from];
-        if (past->is_doubtful || past == chief || past->arrow.edge.weight.exact ||
-            boxes[past->arrow.from].shown.recursive || !boxes[chief->arrow.to].shown.recursive)
+        cg_offer *bypass = &work->offers.items[i];
+        const cg_offer *to_heaviest = heaviest[bypass->arrow.from];
+        if (bypass->is_doubtful || bypass == to_heaviest || bypass->arrow.edge.weight.exact ||
+            boxes[bypass->arrow.from].shown.recursive ||
+            !boxes[to_heaviest->arrow.to].shown.recursive)
             continue;
-        double outside = fmax(boxes[past->arrow.from].stack - chief->arrow.percent, 0);
-        cg_offer *through = find_offer(work, chief->arrow.to, past->arrow.to);
-        if (!through || past->arrow.percent <= outside)
+        double outside = fmax(boxes[bypass->arrow.from].stack - to_heaviest->arrow.percent, 0);
+        cg_offer *through = find_offer(work, to_heaviest->arrow.to, bypass->arrow.to);
+        if (!through || bypass->arrow.percent <= outside)
             continue;
         double known = through->is_doubtful ? 0 : through->arrow.percent;
-        set_percent(through, known + past->arrow.percent - outside);
-        set_percent(past, outside);
+        set_percent(through, known + bypass->arrow.percent - outside);
+        set_percent(bypass, outside);
     }
     free(heaviest);
 }

@@ -10,7 +10,8 @@ typedef struct {
      * recursive call, or was never taken. */
     bool is_doubtful;
     bool is_misleading;
-    double merit;                /* by which offers of one kind are ranked */
+    /* ranks the offers; doubtful and misleading ones still come last */
+    double merit;
     bool is_drawn, is_in_forest; /* for cg/choose/arrows.c to set */
 } cg_offer;
 typedef CG_ARRAY(cg_offer) cg_offers;

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-/* Choosing a box walks the stacks once. Past the first boxes, only so many frames are walked. */
+/* Choosing a box walks all the frames once. After ALWAYS_AFFORDABLE_BOXES, the choice stops at
+ * MOST_BOXES, or when MOST_FRAMES have been walked in all. */
 enum { ALWAYS_AFFORDABLE_BOXES = 80, MOST_BOXES = 250, MOST_FRAMES = 20000000 };
 enum { HOTTEST = 3 };
 static const double LARGE_PERCENT = 8; /* for a call into a library, a thread, or a change */
@@ -87,8 +88,9 @@ static cg_id main_child(const cg_stacks *stacks, cg_id frame, double cost)
     return 0;
 }
 
-/* Of the functions that hold nearly all of a tree, the first that is the user's, or else the first.
- * In the tree of the whole run, also the last that holds all of it. */
+/* Follows the chain of calls that carries nearly all of a tree's cost, and chooses its first
+ * function in the user's code, or else the root. If the tree is the whole run, also chooses the
+ * deepest named function that still has all the cost. */
 static void add_entry(cg_ranking *r, cg_id root)
 {
     const cg_stacks *stacks = &r->candidates.stacks;
@@ -175,7 +177,8 @@ void cg_ranking_add_library_calls(cg_ranking *r, bool is_required)
     }
 }
 
-/* CG_NONE if none gains enough. Of two equal gains, the outer function has the better name. */
+/* The candidate with the largest gain, or CG_NONE if none gains enough. A tie goes to the outer
+ * function, whose name the reader is likelier to know. */
 static cg_id best_candidate(cg_ranking *r)
 {
     const cg_candidate *all = r->candidates.list.items;

@@ -13,7 +13,7 @@ typedef struct {
     bool *is_required, *is_barred; /* by candidate */
     cg_id_list chosen;             /* candidates */
     size_t room;
-    double least_gain; /* that earns a box once the picture is full; an emptier one asks less */
+    double least_gain; /* needed for the last box; an emptier picture needs less */
 } cg_ranking;
 
 /* Takes over the candidates, of which none is chosen yet. `room` is the most boxes there can be. */
@@ -27,10 +27,11 @@ void cg_ranking_require(cg_ranking *ranking, cg_id node);
 bool cg_ranking_requires(const cg_ranking *ranking, cg_id node);
 void cg_ranking_bar(cg_ranking *ranking, cg_id node);
 
-/* What a chosen node gains beside all the others. Infinite for any other node. */
+/* The gain of a chosen node, given all the other chosen ones. Infinite if it is not chosen. */
 double cg_ranking_loss_without(cg_ranking *ranking, cg_id node);
 
-/* Requires the three with the most self cost, or given a comparison, significant change in it. */
+/* Requires the three candidates with the most self cost. In a comparison, it takes those with the
+ * largest change in self cost, if that is large and significant. */
 void cg_ranking_require_hottest(cg_ranking *ranking, const cg_comparison *comparison);
 
 /* Chooses the function in which each large tree of stacks starts, such as main or a thread's. */
@@ -39,7 +40,8 @@ void cg_ranking_add_entries(cg_ranking *ranking);
 /* Chooses each large call from the user's code into a library, since the user can change those. */
 void cg_ranking_add_library_calls(cg_ranking *ranking, bool is_required);
 
-/* Drops the last, or adds more while their gain is large enough. */
+/* Brings the number of chosen candidates to `count`: drops the latest ones, or adds more for as
+ * long as their gain is large enough. */
 void cg_ranking_resize(cg_ranking *ranking, size_t count);
 
 static inline cg_id cg_ranking_node(const cg_ranking *ranking, size_t place)

@@ -2,8 +2,10 @@
 
 #include <math.h>
 
-static const double LEAST_TRUE_PART = 0.02; /* of the lighter link, makes a route true */
-/* A link under the first is too faint to suggest a route. One under the second is light. */
+/* A route is real if its stacks have at least this share of its lighter link's cost. */
+static const double LEAST_TRUE_PART = 0.02;
+/* A link below LEAST_LINK_PERCENT is too faint to suggest a route. One below LIGHT_LINK_PERCENT may
+ * go undrawn in order to break a false route. */
 static const double LEAST_LINK_PERCENT = 1.5, LIGHT_LINK_PERCENT = 4;
 
 /* Two links, of which the first ends where the second starts. */
@@ -17,7 +19,7 @@ typedef struct {
 typedef struct {
     CG_ARRAY(route) routes;
     cg_numbering links; /* by their ends */
-    cg_id *first;       /* by second link: of its routes */
+    cg_id *first;       /* by link: the first of the routes that end with it */
 } route_map;
 
 static route_map map_routes(const cg_stack_links *links)

@@ -18,8 +18,9 @@ typedef struct {
     cg_route worst; /* the heaviest of the other false routes; its nodes are CG_NONE if none is */
 } cg_false_routes;
 
-/* Those that would be seen if the `drawn` nodes, of `node_count`, had boxes. `percent` is a
- * hundredth of the cost that the picture covers. The caller frees the links. */
+/* Finds the false routes that a picture of the `drawn` nodes would suggest; `drawn` has
+ * `node_count` elements. `percent` is a hundredth of the cost that the picture covers. The caller
+ * frees the links. */
 cg_false_routes cg_false_routes_of(const cg_stacks *stacks, const bool *drawn, size_t node_count,
                                    double percent);
 

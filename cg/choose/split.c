@@ -67,8 +67,8 @@ static void measure_parts(splitter *work, const cg_stacks *stacks)
     free(open_end);
 }
 
-/* A part that only passes cost on says little. The largest one is still drawn, to show the function
- * at all, unless that has no name. */
+/* A part whose cost is all in other boxes adds little to the picture. A function's largest part is
+ * drawn even so, in order that the function appears at all, unless it has no name. */
 static void size_parts(splitter *work)
 {
     part **largest = CG_NEW(part *, work->graph->nodes.count);

@@ -6,13 +6,13 @@
 #include "cg/view/view.h"
 
 typedef struct {
-    cg_id_list nodes;  /* every node of the selection, the most telling first */
-    size_t worthwhile; /* those after this many add next to nothing */
+    cg_id_list nodes;  /* every node of the selection, the most useful first */
+    size_t worthwhile; /* how many of them are worth showing */
 } cg_structure_order;
 
-/* From the entries down, those first that lead to the most functions; a library's come last. In a
- * comparison, what was added or removed and its callers come before all. O(n log n + arcs). Release
- * the result with free(order.nodes.items). */
+/* Ranks nodes by how many functions they lead to, so that entries come first; library functions
+ * come last. In a comparison, added and removed functions and their callers come before all others.
+ * O(n log n + arcs). Release the result with free(order.nodes.items). */
 cg_structure_order cg_structure_rank(const cg_view *selection);
 
 #endif

@@ -30,7 +30,7 @@ static void list(ranking *r, cg_id node)
     }
 }
 
-/* Of one class, or with CG_NONE of any. */
+/* Lists the methods with the highest counts in one class, or in all if `class_node` is CG_NONE. */
 static void list_worst_methods(ranking *r, cg_id class_node, size_t count)
 {
     for (size_t i = 0; count && i < r->graph->nodes.count; i++) {

@@ -1,5 +1,6 @@
-/* cg/choose/tallies.h: choosing boxes where a log counts events by method, and only sorts its
- * methods into classes. There are no calls to follow, so the picture lists the worst of each. */
+/* cg/choose/tallies.h: choosing boxes for a log that counts events by method and groups the methods
+ * by class. It has no calls to follow, so the picture lists the methods and classes with the
+ * highest counts. */
 #ifndef CG_TALLIES_H
 #define CG_TALLIES_H
 

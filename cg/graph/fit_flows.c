@@ -11,7 +11,7 @@ static const double ASSUMED_SHARE = 1e-4;
  * to its stack cost. */
 typedef struct {
     const cg_flow_problem *problem;
-    cg_id_list down, up;        /* the non-recursive arcs, and the recursive ones */
+    cg_id_list forward_arcs, recursive_arcs;
     bool *is_on_cycle;          /* by copy */
     double *entering, *leaving; /* by copy */
     bool outflow_is_exact;      /* otherwise it is only the most that can leave */
@@ -33,10 +33,10 @@ static double upper_bound(const fitting *fit, cg_id id)
 static void sum_flows(fitting *fit, cg_direction direction)
 {
     memset(fit->sums, 0, fit->problem->profile->copies.count * sizeof *fit->sums);
-    for (size_t i = 0; i < fit->down.count; i++) {
-        const cg_arc *arc = arc_at(fit, fit->down.items[i]);
+    for (size_t i = 0; i < fit->forward_arcs.count; i++) {
+        const cg_arc *arc = arc_at(fit, fit->forward_arcs.items[i]);
         fit->sums[direction == CG_TO_CALLEES ? arc->from : arc->to] +=
-            fit->flow[fit->down.items[i]];
+            fit->flow[fit->forward_arcs.items[i]];
     }
 }
 
@@ -45,8 +45,8 @@ static void sum_flows(fitting *fit, cg_direction direction)
 static void scale_to_callers(fitting *fit)
 {
     sum_flows(fit, CG_TO_CALLEES);
-    for (size_t i = 0; i < fit->down.count; i++) {
-        cg_id id = fit->down.items[i], caller = arc_at(fit, id)->from;
+    for (size_t i = 0; i < fit->forward_arcs.count; i++) {
+        cg_id id = fit->forward_arcs.items[i], caller = arc_at(fit, id)->from;
         bool is_excess = fit->sums[caller] > fit->leaving[caller];
         if (fit->sums[caller] > 0 && !fit->is_on_cycle[caller] &&
             (is_excess || fit->outflow_is_exact))
@@ -58,8 +58,8 @@ static void scale_to_callers(fitting *fit)
 static void scale_to_callees(fitting *fit)
 {
     sum_flows(fit, CG_TO_CALLERS);
-    for (size_t i = 0; i < fit->down.count; i++) {
-        cg_id id = fit->down.items[i], callee = arc_at(fit, id)->to;
+    for (size_t i = 0; i < fit->forward_arcs.count; i++) {
+        cg_id id = fit->forward_arcs.items[i], callee = arc_at(fit, id)->to;
         if (fit->sums[callee] > 0)
             fit->flow[id] *= fit->entering[callee] / fit->sums[callee];
     }
@@ -68,8 +68,8 @@ static void scale_to_callees(fitting *fit)
 /* Afterwards each copy's sum is the flow along its outgoing non-recursive arcs. */
 static void fit_arcs(fitting *fit)
 {
-    for (size_t i = 0; i < fit->down.count; i++)
-        fit->flow[fit->down.items[i]] = upper_bound(fit, fit->down.items[i]);
+    for (size_t i = 0; i < fit->forward_arcs.count; i++)
+        fit->flow[fit->forward_arcs.items[i]] = upper_bound(fit, fit->forward_arcs.items[i]);
     for (int round = 0; round < FITTING_ROUNDS; round++) {
         scale_to_callers(fit);
         scale_to_callees(fit);
@@ -81,10 +81,11 @@ static void fit_arcs(fitting *fit)
 static void fill_recursive_calls(fitting *fit)
 {
     double *bounds = CG_NEW(double, fit->problem->profile->copies.count);
-    for (size_t i = 0; i < fit->up.count; i++)
-        bounds[arc_at(fit, fit->up.items[i])->from] += upper_bound(fit, fit->up.items[i]);
-    for (size_t i = 0; i < fit->up.count; i++) {
-        cg_id id = fit->up.items[i], caller = arc_at(fit, id)->from;
+    for (size_t i = 0; i < fit->recursive_arcs.count; i++)
+        bounds[arc_at(fit, fit->recursive_arcs.items[i])->from] +=
+            upper_bound(fit, fit->recursive_arcs.items[i]);
+    for (size_t i = 0; i < fit->recursive_arcs.count; i++) {
+        cg_id id = fit->recursive_arcs.items[i], caller = arc_at(fit, id)->from;
         double rest = fit->leaving[caller] - fit->sums[caller];
         if (rest > 0 && bounds[caller] > 0)
             fit->flow[id] = upper_bound(fit, id) * fmin(rest / bounds[caller], 1);
@@ -130,7 +131,8 @@ static void fit_gc(fitting *fit, cg_flows *flows)
         flows->own_gc[copy] *= (double)metric->gc_total / all;
 }
 
-/* A copy that only calls itself is not counted, since that call changes no stack cost. */
+/* Finds the copies on a cycle of two or more. A copy that only calls itself is not among them,
+ * since that call changes no stack cost. */
 static bool *find_copies_on_cycles(const cg_links *callees)
 {
     cg_components components = cg_components_of(callees);
@@ -155,13 +157,18 @@ void cg_flows_fit_to_stack_costs(cg_flows *flows, const cg_flow_problem *problem
                    .sums = CG_NEW(double, count)};
     for (size_t i = 0; i < problem->arcs->count; i++) {
         cg_id id = problem->arcs->items[i];
-        cg_id_list *list = cg_flows_lead_down(flows, arc_at(&fit, id)) ? &fit.down : &fit.up;
+        cg_id_list *list =
+            cg_flows_lead_down(flows, arc_at(&fit, id)) ? &fit.forward_arcs : &fit.recursive_arcs;
         CG_PUSH(*list, id);
     }
     fit_stack_costs(&fit, flows);
     fit_gc(&fit, flows);
-    void *arrays[] = {fit.down.items, fit.up.items, fit.is_on_cycle,
-                      fit.entering,   fit.leaving,  fit.sums};
+    void *arrays[] = {fit.forward_arcs.items,
+                      fit.recursive_arcs.items,
+                      fit.is_on_cycle,
+                      fit.entering,
+                      fit.leaving,
+                      fit.sums};
     cg_free_all(arrays, CG_COUNT(arrays));
 }
 

@@ -14,7 +14,7 @@ enum { MOST_SHARED_DEPTH = 64 };
 /* A part of one copy's cost, on its way up to an entry. */
 typedef struct {
     cg_id copy;
-    cg_id below; /* the piece that it was shared from, or CG_NONE */
+    cg_id below; /* the callee's piece that this one is a share of, or CG_NONE */
     unsigned depth;
     double cost;
 } piece;
@@ -30,8 +30,8 @@ typedef struct {
     /* These depend on whether self cost or garbage collection is being shared. */
     bool is_gc;
     const double *along;   /* by arc */
-    double *entering;      /* by copy: the flows that lead down into it */
-    cg_id *heaviest_frame; /* by copy: at the end of its heaviest path from an entry */
+    double *entering;      /* by copy: the sum of the flows along its incoming non-recursive arcs */
+    cg_id *heaviest_frame; /* by copy: the last frame of its heaviest path from an entry */
 } estimator;
 
 static cg_id enter(estimator *work, cg_id parent, cg_id copy)
@@ -70,7 +70,7 @@ static cg_id heaviest_caller(estimator *work, cg_id copy)
 static void enter_heaviest_paths(estimator *work)
 {
     size_t count = work->callers.count;
-    cg_id *order = cg_places_in_order(work->flows->place, count); /* inverts the places */
+    cg_id *order = cg_places_in_order(work->flows->place, count); /* the copies, callers first */
     for (size_t i = 0; i < count; i++) {
         cg_id caller = heaviest_caller(work, order[i]);
         work->heaviest_frame[order[i]] =

@@ -22,7 +22,8 @@ enum {
     MOST_PASSES = 8,
     MOST_STEPS = CG_MAX_VIEW_EDGES /* bounds the time and memory that a crafted table can take */
 };
-/* A sample can fall between entering a function and counting it, so costs agree only nearly. */
+/* A caller can account for a callee if it has this share of its cost. The share is below 1 because
+ * a sample can arrive after a function is entered but before the profiler records that. */
 static const double ENOUGH_SHARE = 0.9;
 
 typedef struct {
@@ -32,7 +33,7 @@ typedef struct {
     cg_id previous_sibling, next_sibling;
     cg_id next_entry;     /* the next sibling that the table shows to start a compiled function */
     bool has_caller;      /* other than itself */
-    bool starts_function; /* an inlined copy has one caller, which comes before it */
+    bool starts_function; /* it has callers and was not inlined; see is_inlined */
 } copy_facts;
 
 typedef struct {
@@ -93,7 +94,7 @@ static void link_siblings(inference *work)
     free(latest);
 }
 
-static bool is_enough(double cost, const copy_facts *callee)
+static bool can_account_for(double cost, const copy_facts *callee)
 {
     return cost >= ENOUGH_SHARE * callee->cost;
 }
@@ -113,9 +114,9 @@ static cg_id find_inliner(const inference *work, cg_id id)
     for (size_t tried = 0; sibling != CG_NONE && tried < MOST_SIBLINGS_TRIED;) {
         if (is_inlined(work, sibling)) {
             cg_id caller = callers_of(work, sibling)[0];
-            if (copy->cost == 0 || is_enough(work->copies[caller].unclaimed, copy))
+            if (copy->cost == 0 || can_account_for(work->copies[caller].unclaimed, copy))
                 return caller;
-            if (possible == CG_NONE && is_enough(work->copies[caller].in_callees, copy))
+            if (possible == CG_NONE && can_account_for(work->copies[caller].in_callees, copy))
                 possible = caller;
         }
         tried++;
@@ -135,10 +136,11 @@ static cg_id find_last_entry(inference *work, cg_id id)
         cg_id caller = callers_of(work, entry)[i];
         cost_of_callers += caller == id ? 0 : work->copies[caller].cost;
     }
-    return is_enough(cost_of_callers, &work->copies[id]) ? entry : CG_NONE;
+    return can_account_for(cost_of_callers, &work->copies[id]) ? entry : CG_NONE;
 }
 
-/* Under -profile count the table starts with a copy of every function, which stands for no code. */
+/* By copy: whether it stands for any code. Under -profile count, the table starts with a
+ * placeholder copy of every function, which has no count and makes no calls. */
 static bool *find_copies_with_code(const cg_profile *profile)
 {
     bool *has_code = CG_NEW(bool, profile->copies.count);
@@ -179,8 +181,8 @@ static void infer_from_numbering(inference *work)
  */
 static bool is_likelier(const copy_facts *offered, const copy_facts *best, const copy_facts *callee)
 {
-    bool suffices = is_enough(offered->in_callees, callee);
-    if (suffices != is_enough(best->in_callees, callee))
+    bool suffices = can_account_for(offered->in_callees, callee);
+    if (suffices != can_account_for(best->in_callees, callee))
         return suffices;
     return suffices ? offered->cost < best->cost : offered->cost > best->cost;
 }
@@ -257,7 +259,7 @@ static int costliest_first(const void *copies, cg_id a, cg_id b)
 
 /* Connects the copies that ran but still cannot be reached from main, as when a function was
  * compiled twice. Only their costs can guide this. */
-static void connect_the_rest(inference *work)
+static void connect_unreached_copies(inference *work)
 {
     size_t count = work->profile->copies.count;
     bool *ran = find_copies_that_ran(work), *is_reached = CG_NEW(bool, count);
@@ -273,7 +275,7 @@ static void connect_the_rest(inference *work)
                 ran[id] && !is_reached[id] ? find_any_caller(work, id, is_reached) : CG_NONE;
             /* A caller that costs too little is taken only once no better one can turn up. */
             if (caller == CG_NONE ||
-                (pass == 0 && !is_enough(work->copies[caller].in_callees, &work->copies[id])))
+                (pass == 0 && !can_account_for(work->copies[caller].in_callees, &work->copies[id])))
                 continue;
             add_call(work, caller, id);
             reach_from(id, &callees, ran, is_reached);
@@ -294,7 +296,7 @@ void cg_mlton_infer_calls(cg_profile *profile)
     gather_costs_and_callers(&work);
     link_siblings(&work);
     infer_from_numbering(&work);
-    connect_the_rest(&work);
+    connect_unreached_copies(&work);
     cg_links_free(&work.callers);
     free(work.copies);
 }

@@ -33,8 +33,9 @@ const char *cg_changes_before_and_after(cg_words *w, cg_figure before, cg_figure
                            brief(w, after, w->graph->scale));
 }
 
-/* A compiler's table lists every function. A recording lists those that ran, or were sampled, so a
- * function that it lacks may well be in the program still. */
+/* The word for a function that only one side has. A compiler's table lists every function, but a
+ * recording lists only those that were seen to run, so one that it lacks may still be in the
+ * program. */
 static const char *word_for_side(const cg_graph *graph, const cg_change *change)
 {
     bool lists_all =
@@ -44,7 +45,8 @@ static const char *word_for_side(const cg_graph *graph, const cg_change *change)
     return change->added ? "added" : change->removed ? "removed" : "";
 }
 
-/* The change of self cost is given where the box is blamed for that, or has no other. */
+/* Adds the change in stack cost. It adds the change in self cost instead if that is why the box is
+ * highlighted, or if there is no significant change in stack cost to show. */
 static void add_change(cg_words *w, cg_id box, bool by_stack, bool is_hot)
 {
     const cg_change *change = cg_words_change(w, box);

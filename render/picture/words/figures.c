@@ -34,7 +34,8 @@ static int largest_first(const void *first, const void *second)
     return CG_COMPARE(*(const double *)second, *(const double *)first);
 }
 
-/* There is at most one such figure for every two boxes, so that they still stand out. */
+/* Chooses the threshold so that at most one self or GC figure appears for every two boxes. More of
+ * them would no longer stand out. */
 double cg_figures_least_detail(const cg_diagram *diagram)
 {
     CG_ARRAY(double) details = {0};
@@ -51,7 +52,7 @@ double cg_figures_least_detail(const cg_diagram *diagram)
     return fmax(least, LEAST_DETAIL_PERCENT);
 }
 
-/* "0.0%" would say that nothing was seen. */
+/* A small share is never rounded to "0.0%", which would suggest that there is no cost. */
 static cg_amount share_of(const cg_words *w, cg_figure figure)
 {
     int decimals = cg_figures_decimals(w->style, cg_percent(figure.value, w->graph->total));

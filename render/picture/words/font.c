@@ -36,7 +36,7 @@ static double character_width(cg_font font, uint32_t code_point)
     size_t range = 0;
     while (range + 1 < CG_COUNT(ranges) && code_point >= ranges[range].limit)
         range++;
-    /* Even a mark takes a little room, so that a width bounds a length. */
+    /* Even a combining mark gets a small width, so that a limit on width also limits the length. */
     return font.size_pt * CG_MAX(ranges[range].width, 100) / 1000;
 }
 

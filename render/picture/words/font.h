@@ -4,7 +4,7 @@
 
 #include "cg/base/buffer.h"
 
-/* All but the last have the same widths. */
+/* All these fonts except the generic sans-serif have the same character widths. */
 #define CG_FONT_FAMILY "Arial,'Liberation Sans',Arimo,Helvetica,sans-serif"
 
 #define CG_ELLIPSIS "\xe2\x80\xa6"
@@ -25,7 +25,8 @@ typedef struct {
 #define CG_DETAIL_FONT ((cg_font){10.5, false})
 #define CG_SMALL_FONT ((cg_font){10, false})
 
-/* Of valid UTF-8, in points. Generous for scripts that Arial lacks. */
+/* The width of valid UTF-8 text, in points. It errs on the wide side for scripts that Arial
+ * lacks. */
 double cg_font_width(cg_font font, cg_span text);
 
 /* The longest start, or end, that is at most so wide and splits no character. */

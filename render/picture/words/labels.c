@@ -11,8 +11,8 @@ static void add_place(cg_words *w, cg_id node, cg_span text)
     cg_words_add_line(w, node, CG_LINE_PLACE, cg_words_keep(w, &fitted), "");
 }
 
-/* Some names hold their position, as in "(anonymous app.js:12)" or "fib (lib/a.jsonnet)". That
- * part of the name, with its folders and the blank before it; else empty. */
+/* Some names include their position, as in "(anonymous app.js:12)" or "fib (lib/a.jsonnet)".
+ * Returns that part of the name, with its folders and the space before it, or an empty span. */
 static cg_span embedded_position(const cg_node *node)
 {
     cg_span name = cg_span_of(node->name), file = cg_span_of(node->file);
@@ -63,8 +63,8 @@ static void set_name(cg_words *w, cg_id node, bool in_detail)
     cg_buffer_free(&abridged);
 }
 
-/* Gives each node another whose label is the same so far, or NULL. Where there is a choice, it is
- * one with another name. */
+/* Sets each box's twin: another node whose label is the same so far, or NULL if there is none. A
+ * twin with a different full name is preferred, because the label can then show the difference. */
 static void find_twins(const cg_words *w, const cg_node **twins)
 {
     cg_id *first = cg_ids_new(w->diagram->boxes.count);
@@ -115,7 +115,8 @@ static bool is_named_by_file(const cg_node *node)
     return node->file && !node->module && !strpbrk(node->name, ".:");
 }
 
-/* The file that nearly all of those are in, which then goes without saying; or NULL. */
+/* The file that holds at least three quarters of the functions that are named by file, or NULL.
+ * Labels leave it out. */
 static const char *usual_file(const cg_words *w)
 {
     /* Boyer and Moore's vote finds the only file that can have a majority. */
@@ -166,7 +167,8 @@ static void add_position(cg_words *w, cg_id node, const cg_node *twin, const cha
     cg_buffer_free(&place);
 }
 
-/* The last resort: the id, from the word at which it parts from the twin's. */
+/* As a last resort, adds the end of the id, from the first word in which it differs from the
+ * twin's. */
 static void add_difference(cg_words *w, cg_id node, const cg_node *twin)
 {
     const cg_node *about = cg_words_node(w, node);
@@ -192,7 +194,8 @@ static void add_difference(cg_words *w, cg_id node, const cg_node *twin)
     add_place(w, node, cg_span_of(text));
 }
 
-/* Template arguments and packages return where they are short enough to tell two nodes apart. */
+/* Whether the name with its template arguments and package differs from the twin's, and is still
+ * short enough to show. */
 static bool gains_by_detail(const cg_node *node, const cg_node *twin)
 {
     cg_buffer own = {0}, other = {0};

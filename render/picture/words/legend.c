@@ -17,7 +17,8 @@ static const char *title_of(cg_words *w)
     return w->graph->profile->family == CG_FAMILY_CONTAINMENT ? "Profile" : "Call graph";
 }
 
-/* What only gathers others, as a class does methods, is not one of them. */
+/* The word for the things that the boxes show. It is "node" if some of them only contain others, as
+ * a class contains methods, since the graph's own noun would be wrong for those. */
 static const char *noun_of(const cg_graph *graph)
 {
     const cg_profile *profile = graph->profile;
@@ -31,7 +32,7 @@ static const char *noun_of(const cg_graph *graph)
     return graph->noun;
 }
 
-/* Worth saying only where the boxes leave much of the run out. */
+/* Says how much of the run the boxes cover, but only if they leave out much of it. */
 static void add_share_of_run(cg_buffer *out, const cg_words *w)
 {
     static const double nearly_all_percent = 85;

@@ -28,14 +28,15 @@ void cg_words_add_line(cg_words *words, cg_id node, cg_line_role role, const cha
  * `second` stays empty if one line will do. */
 void cg_name_wrap(cg_span name, cg_buffer *first, cg_buffer *second);
 
-/* Starts every label with a name. Nodes that would look alike get a line to differ by. */
+/* Starts every label with a name. Nodes whose labels would look alike get a line that tells them
+ * apart. */
 void cg_labels_add_names(cg_words *words);
 
 /* Appends to each label what a JIT made of the function, if the profile says. */
 void cg_labels_add_jit(cg_words *words);
 
-/* The cost that a box is to blame for, or its change, if that is large enough for a heavy outline;
- * else 0. */
+/* A box's own cost, or in a comparison its change, if that is large enough for a heavy outline;
+ * otherwise 0. */
 double cg_figures_emphasis(const cg_words *words, cg_id box);
 
 /* Boxes give numbers of events, such as "6 compilations", instead of shares and bars. */
@@ -62,7 +63,8 @@ void cg_key_fill(cg_legend *legend, cg_words *words);
 /* "functions" for "function". */
 const char *cg_words_plural(cg_words *words, const char *noun);
 
-/* Full names, and all that is known. The first takes a node of the graph. */
+/* These make tooltips with the full names and every known figure. The first takes a node of the
+ * graph. */
 cg_tag cg_tag_of_node(cg_words *words, cg_id node);
 cg_tag cg_tag_of_box(cg_words *words, cg_id box);
 cg_tag cg_tag_of_arrow(cg_words *words, const cg_arrow *arrow);
@@ -94,7 +96,8 @@ bool cg_words_is_idle(const cg_words *words, cg_id box);
  * is drawn, it is enough that next to none flows along it. */
 bool cg_words_is_unseen(const cg_words *words, const cg_arrow *arrow);
 
-/* Dotted; but faint instead where every edge is drawn, since there a dash must mean one thing. */
+/* The stroke of an arrow for which cg_words_is_unseen holds. It is dotted, or faint if every edge
+ * is drawn, because there a broken line must only ever mean an indirect call. */
 cg_stroke cg_words_unseen_stroke(const cg_words *words, bool direct);
 
 #endif

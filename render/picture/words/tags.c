@@ -47,7 +47,7 @@ static void add_change(cg_buffer *out, const cg_words *w, const char *what, doub
                          is_significant ? "" : ", within noise");
 }
 
-/* The node is the graph's `id`, or a part of that. */
+/* `node` is the graph's node `id`, or one part of it if the function is split by caller. */
 static void describe_node(cg_buffer *out, cg_words *w, const cg_node *node, cg_id id)
 {
     const cg_change *change = w->graph->comparison ? &w->graph->comparison->changes[id] : NULL;
@@ -71,7 +71,7 @@ static void describe_node(cg_buffer *out, cg_words *w, const cg_node *node, cg_i
     add_calls(out, w, node->calls);
 }
 
-/* Takes over the tooltip. */
+/* Frees the tooltip buffer. */
 static cg_tag tag_with(cg_words *w, const cg_node *node, cg_buffer *tooltip)
 {
     cg_buffer link = {0};

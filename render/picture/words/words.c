@@ -1,7 +1,7 @@
 /* The look and size of each box and arrow. */
 #include "render/picture/words/parts.h"
 
-/* Graphviz could not lay out more arrows than a forest and these. */
+/* Graphviz cannot lay out many more arrows than one for each box plus this many. */
 enum { MOST_EXTRA_ARROWS = 5000 };
 static const double SIDE_PADDING_PT = 8, IDLE_PADDING_PT = 4, LEAST_WIDTH_PT = 36;
 static const double LONGEST_BAR_PT = 72, MOST_BAR_PT_A_PERCENT = 6, SHORTEST_BAR_PT = 1.5;
@@ -31,7 +31,8 @@ static cg_scene_node box_around(const cg_node_words *node, double padding)
     return box;
 }
 
-/* All bars have one scale. Without stack costs, what a box hides would be a guess. */
+/* All bars share one scale. Without stack costs they leave out the cost of undrawn callees, which
+ * would be a guess. */
 static void set_bars(cg_words *w)
 {
     bool knows_hidden = w->graph->has_stack;
@@ -51,8 +52,8 @@ static void set_bars(cg_words *w)
     }
 }
 
-/* Small and pale, with no less contrast than text needs. */
-static void recede(cg_words *w, cg_node_words *own)
+/* Makes a box small and pale, while keeping its text readable. */
+static void deemphasize(cg_words *w, cg_node_words *own)
 {
     for (size_t i = 0; i < own->lines.count; i++) {
         if (own->lines.items[i].role == CG_LINE_NAME)
@@ -72,7 +73,8 @@ static void embolden_name(cg_node_words *own)
     }
 }
 
-/* Counts are spread over many functions, so each is shaded beside the highest that is drawn. */
+/* Counts are spread over many functions, so shares of the total would all be pale. Shades are
+ * relative to the highest count drawn instead. */
 static double shade_of_count(const cg_words *w, cg_id box)
 {
     static const double darkest_percent = 50;
@@ -114,13 +116,13 @@ static void finish_box(cg_words *w, cg_id box)
                                change && change->removed ? CG_DASHED : CG_SOLID};
     bool is_idle = recedes(w, box);
     if (is_idle)
-        recede(w, own);
+        deemphasize(w, own);
     if (w->marks_own_code && !cg_words_node(w, box)->library)
         embolden_name(own);
     w->scene.nodes[box] = box_around(own, is_idle ? IDLE_PADDING_PT : SIDE_PADDING_PT);
 }
 
-/* Unseen, and drawn only because every edge is. */
+/* Whether the arrow carries no cost, and is drawn only because every edge was asked for. */
 static bool is_faint(const cg_words *w, const cg_arrow *arrow)
 {
     return !w->diagram->is_thinned && cg_words_is_unseen(w, arrow);
@@ -136,7 +138,7 @@ static void add_loop(cg_words *w, const cg_arrow *loop)
         own->loop_stroke.colour = cg_words_unseen_stroke(w, true).colour;
 }
 
-/* The power spreads out the small shares, where most arrows are. */
+/* The line width of an arrow. Most arrows have small shares, so the scale spreads those out. */
 static double pen_of(const cg_arrow *arrow)
 {
     if (arrow->percent < 0)

@@ -20,7 +20,7 @@ typedef struct {
     cg_dashes dashes;
 } cg_stroke;
 
-/* What is attached to a shape without being drawn. The id and the link may be NULL. */
+/* The id, tooltip and link of a shape. The id and the link may be NULL. */
 typedef struct {
     const char *id, *tooltip, *link;
 } cg_tag;
@@ -69,7 +69,7 @@ typedef struct {
 cg_words *cg_words_new(const cg_diagram *diagram, const cg_style *style);
 void cg_words_free(cg_words *words);
 
-/* Of a comparison's causes, the first among the `shown` nodes of the graph; or NULL. */
+/* The first of a comparison's causes that is among the `shown` nodes of the graph, or NULL. */
 const cg_cause *cg_words_first_cause(const cg_graph *graph, const bool *shown);
 
 typedef enum {
@@ -105,7 +105,8 @@ typedef struct {
  * Needs only the words' graph, style, palette and cause. */
 cg_legend cg_legend_basics(cg_words *words);
 
-/* This tells of what is drawn, so the scene must have its geometry. The words own the texts. */
+/* The legend describes what is drawn, so the scene must be laid out first. The words own the
+ * texts. */
 cg_legend cg_legend_of(cg_words *words);
 
 /* "24 of 454 functions shown". */

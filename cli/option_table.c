@@ -33,7 +33,7 @@ const cg_option cg_option_table[] = {
            "show the N functions that explain the most; 0 draws all"),
     OPTION("split", "RE", LIST, splits, "give matching functions a node for each copy or caller"),
     OPTION("group", "KEY", TEXT, group,
-           "one node for each file, line, dir, module, namespace or label, such as thread"),
+           "one node for each package, file, line, dir, module, namespace or label"),
 
     HEADING("Shaping (changes the figures)"),
     OPTION("focus", "EXP", ONCE, focus, "count only samples whose stack holds EXP"),

@@ -108,8 +108,9 @@ static bool report_health(pipeline *run)
 
 static void shorten_names(const pipeline *run, cg_profile *profile)
 {
-    const char *group = run->options->group;
-    if (!run->options->long_name && !(group && strcmp(group, "namespace") == 0))
+    cg_span group = cg_span_of(run->options->group);
+    bool groups_by_name = cg_span_starts(group, "namespace") || cg_span_starts(group, "package");
+    if (!run->options->long_name && !groups_by_name)
         cg_profile_shorten_names(profile);
 }
 

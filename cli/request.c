@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "cg/base/text.h"
+#include "cg/graph/keys.h"
 #include "cli/margin.h"
 #include "cli/os/child.h"
 #include "render/registry.h"
@@ -137,7 +138,7 @@ static void ask_readers(const cg_options *options, cg_read_options *read)
     cg_span group = cg_span_of(options->group), columns = cg_span_of(options->columns), key;
     read->want_labels |= options->group || options->columns;
     read->want_lines |= cg_span_is(group, "line");
-    read->want_files |= read->want_lines || cg_span_is(group, "file") || cg_span_is(group, "dir") ||
+    read->want_files |= read->want_lines || cg_key_reads_files(options->group) ||
                         options->style.show_line || options->link;
     while (cg_span_cut(columns, ",", &key, &columns))
         read->want_threads |= cg_is_thread_key(key);

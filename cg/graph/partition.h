@@ -11,7 +11,4 @@ void cg_partition_by_master(cg_graph *graph);
 /* A node for each value of a key. Fails, with a usage error, if the profile has no such key. */
 bool cg_partition_by_group(cg_graph *graph, const char *key, cg_error *err);
 
-/* The keys that every profile can be grouped by; NULL past the last. */
-const char *cg_group_key_at(size_t index);
-
 #endif

@@ -64,6 +64,30 @@ bool cg_name_cut_scope(cg_span name, cg_span *scope, cg_span *leaf)
     return found;
 }
 
+cg_span cg_name_first_parts(cg_span name, size_t count)
+{
+    for (size_t at = 0, depth = 0; count && at < name.length; at++) {
+        size_t gap = depth || !at ? 0 : separator_length(cg_span_from(name, at));
+        if (!gap)
+            depth = depth_after(name, at, depth);
+        else if (--count)
+            at += gap - 1;
+        else
+            return (cg_span){name.data, at};
+    }
+    return name;
+}
+
+cg_span cg_path_first_parts(cg_span path, size_t count)
+{
+    for (size_t at = 1; count && at < path.length; at++) {
+        bool ends_part = cg_is_one_of(path.data[at], "/\\") && path.data[at - 1] != '/';
+        if (ends_part && !--count)
+            return (cg_span){path.data, at};
+    }
+    return path;
+}
+
 bool cg_name_cut_rust_method(cg_span name, cg_rust_method *method)
 {
     size_t length = cg_span_starts(name, "<") ? cg_name_bracketed_length(name) : 0;

@@ -18,6 +18,12 @@ size_t cg_name_bracketed_length(cg_span text);
  * returns false and sets nothing. */
 bool cg_name_cut_scope(cg_span name, cg_span *scope, cg_span *leaf);
 
+/* The first `count` parts of a name, by the same separators; all of it if `count` is 0. */
+cg_span cg_name_first_parts(cg_span name, size_t count);
+
+/* The same for a path, whose parts are separated by slashes or backslashes. */
+cg_span cg_path_first_parts(cg_span path, size_t count);
+
 typedef struct {
     cg_span type;
     cg_span trait; /* may be empty */

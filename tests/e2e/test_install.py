@@ -214,7 +214,7 @@ class Completion:
 
     def test_the_program_accepts_each_key_of_group(self):
         keys = self.offered("-group ")
-        self.assertEqual(keys, ["dir", "file", "line", "module", "namespace"])
+        self.assertEqual(keys, ["dir", "file", "line", "module", "namespace", "package"])
         for key in keys:
             self.run_program("-group", key, PROFILE)
 

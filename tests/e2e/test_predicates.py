@@ -157,8 +157,8 @@ class Reshaping(PredicateCase):
     def test_groups(self):
         self.write("placed", "a (x/p.py:1);b (x/q.py:2);c (x/p.py:3) 4\na (x/p.py:1);d 1\n")
         for key, expected in {
-            "file": {"x/p.py": (4, 5), "x/q.py": (0, 4), "(unknown)": (1, 1)},
-            "dir": {"x": (4, 5), "(unknown)": (1, 1)},
+            "file": {"x/p.py": (4, 5), "x/q.py": (0, 4), "(built-in)": (1, 1)},
+            "dir": {"x": (4, 5), "(built-in)": (1, 1)},
             "module": {"(unknown)": (5, 5)},
         }.items():
             costs = self.costs("-group", key, "placed")

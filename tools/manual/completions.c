@@ -1,7 +1,7 @@
 /* The directives of the completions: @cases and @options for Bash, and @specifications for Zsh. */
 #include "tools/manual/generate.h"
 
-#include "cg/graph/partition.h"
+#include "cg/graph/keys.h"
 
 static bool takes(const cg_option *option, const char *placeholder)
 {
@@ -43,8 +43,8 @@ static cg_buffer values_of(const cg_option *option)
     } else if (takes(option, "TYPE")) {
         add_terms(&words, &cg_help_output_types);
     } else if (takes(option, "KEY")) {
-        for (size_t i = 0; cg_group_key_at(i); i++)
-            add_word(&words, cg_group_key_at(i));
+        for (size_t i = 0; cg_key_name_at(i); i++)
+            add_word(&words, cg_key_name_at(i));
     }
     return words;
 }

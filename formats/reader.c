@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "formats/names/address.h"
 #include "formats/names/library.h"
 
 void cg_reading_set_error_at_byte(cg_reading *reading, uint64_t offset, const char *format, ...)
@@ -83,9 +84,14 @@ cg_id cg_reading_master(cg_reading *reading, cg_function function)
                                                 function.module.length))
         function = (cg_function){.name = cg_span_of("?"), .variant = function.variant};
     function.library = function.library || cg_function_is_library(&function);
-    if (!reading->options->raw_names)
-        function.module = cg_span_base_name(function.module);
-    return cg_profile_master(reading->profile, &function);
+    if (reading->options->raw_names)
+        return cg_profile_master(reading->profile, &function);
+    cg_buffer name = {0};
+    function.name = cg_name_without_object_addresses(function.name, &name);
+    function.module = cg_span_base_name(function.module);
+    cg_id master = cg_profile_master(reading->profile, &function);
+    cg_buffer_free(&name);
+    return master;
 }
 
 bool cg_reading_cost(cg_reading *reading, cg_id metric, cg_decimal number, cg_cost *cost)

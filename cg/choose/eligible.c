@@ -1,7 +1,5 @@
 #include "cg/choose/eligible.h"
 
-#include "cg/names/kind.h"
-
 #include <math.h>
 
 static const double LEAST_CHANGE_SHARE = 0.05; /* of the largest */
@@ -44,12 +42,6 @@ bool *cg_nodes_worth_a_box(const cg_view *selection)
     const cg_graph *graph = selection->graph;
     bool *eligible = CG_NEW(bool, graph->nodes.count);
     memcpy(eligible, selection->kept, graph->nodes.count * sizeof *eligible);
-    for (size_t node = 0; node < graph->nodes.count; node++) {
-        const cg_node *own = &graph->nodes.items[node];
-        if (!graph->grouped && own->self.value < own->stack.value / 2 &&
-            cg_name_is_thread(own->name))
-            eligible[node] = false;
-    }
     if (graph->profile->traits.is_mostly_start_up && !graph->grouped)
         keep_to_own_code(graph, eligible);
     if (graph->profile->traits.pooled_prefix)

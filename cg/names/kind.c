@@ -46,9 +46,3 @@ bool cg_name_is_anonymous(const char *name)
 {
     return starts_with_placeholder(name) || cg_name_is_lambda(name, "fn");
 }
-
-bool cg_name_is_thread(const char *name)
-{
-    cg_span rest = cg_span_of(name);
-    return cg_span_take(&rest, "thread (") && cg_span_take_digits(&rest).length;
-}

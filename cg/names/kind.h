@@ -23,7 +23,4 @@ bool cg_name_is_lambda(const char *name, const char *keyword);
 /* A lambda of any language, or another placeholder in brackets, such as "(anonymous app.js:3)". */
 bool cg_name_is_anonymous(const char *name);
 
-/* The frame is not a function, but py-spy's title for a thread: "thread (25384): MainThread". */
-bool cg_name_is_thread(const char *name);
-
 #endif

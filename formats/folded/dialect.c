@@ -1,6 +1,7 @@
 #include "formats/folded/dialect.h"
 
 #include "formats/input/hex.h"
+#include "formats/names/address.h"
 
 /* ---- Where a frame ends */
 
@@ -210,7 +211,8 @@ static bool parse_offset(cg_function *function)
 
 bool cg_folded_take_place(cg_function *function)
 {
-    bool found = parse_module(function);
+    bool found = cg_name_take_code_address(&function->name);
+    found |= parse_module(function);
     found |= parse_py_spy(function) || parse_rbspy(function) || parse_austin(function) ||
              parse_java_line(function);
     found |= parse_offset(function);

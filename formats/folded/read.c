@@ -12,9 +12,9 @@
 /* One distinct text of a frame. */
 typedef struct {
     cg_frame frame;
-    cg_id last_callee; /* a spelling, or CG_NONE */
-    bool is_marker;    /* it is not a function, and its cost belongs to its caller */
-    bool names_task;   /* it names a thread or a process */
+    cg_id last_callee;  /* a spelling, or CG_NONE */
+    bool is_marker;     /* it is not a function, and its cost belongs to its caller */
+    bool may_name_task; /* as the outermost frame, it may name a thread or a process */
     uint32_t line; /* for Austin 2's "L12", the line of the Python frame before it; otherwise 0 */
 } spelling;
 
@@ -27,8 +27,9 @@ typedef struct {
 /* A line that ends in two numbers. The first is either a weight, as in a differential profile, or
  * the end of the innermost frame's name. It is a weight only if every line of the file has two. */
 typedef struct {
-    cg_id caller; /* a copy, or CG_NONE */
-    cg_id leaf;   /* in `deferred_leaves`; its text includes the first number */
+    cg_id caller;       /* a copy, or CG_NONE */
+    cg_id leaf;         /* in `deferred_leaves`; its text includes the first number */
+    bool has_only_task; /* the line names a thread but no function, and `leaf` is all of it */
     cg_task task;
     cg_decimal weight;
     uint64_t line;
@@ -54,14 +55,6 @@ enum { WEIGHTS }; /* the first metric */
 
 /* ---- Frames */
 
-static bool names_task(const folded_reader *reader, cg_span text)
-{
-    if (!reader->reading->options->want_threads)
-        return false;
-    cg_task task = cg_task_of_frame(text);
-    return task.thread.length || task.process.length;
-}
-
 static spelling new_spelling(folded_reader *reader, cg_span text)
 {
     const cg_read_options *options = reader->reading->options;
@@ -71,7 +64,7 @@ static spelling new_spelling(folded_reader *reader, cg_span text)
         return made;
     }
     made.frame = cg_folded_frame(&reader->namer, text);
-    made.names_task = names_task(reader, text);
+    made.may_name_task = cg_frame_may_name_task(text);
     made.is_marker = !options->raw_names && cg_frame_is_marker(text);
     uint32_t line;
     if (!options->raw_names && cg_frame_take_number(&text, "L", &line) && !text.length)
@@ -137,7 +130,7 @@ static inline bool enter(folded_reader *reader, const spelling *own)
 static void define_frame(folded_reader *reader, cg_span text, cg_id master)
 {
     cg_id id = cg_pool_add(&reader->texts, text);
-    spelling defined = {{.master = master}, CG_NONE, .names_task = names_task(reader, text)};
+    spelling defined = {{.master = master}, CG_NONE, .may_name_task = cg_frame_may_name_task(text)};
     if (id == reader->spellings.count)
         CG_PUSH(reader->spellings, defined);
     reader->spellings.items[id] = defined;
@@ -146,16 +139,49 @@ static void define_frame(folded_reader *reader, cg_span text, cg_id master)
 
 /* ---- Stacks */
 
-static cg_task task_of_stack(const folded_reader *reader)
+/* Removes the outermost frame of a stack, and returns it. */
+static cg_span take_frame(cg_span *stack)
 {
-    cg_task task = {0};
-    for (size_t i = 0; i < reader->steps.count; i++) {
-        cg_id id = reader->steps.items[i].spelling;
-        if (!reader->spellings.items[id].names_task ||
-            !cg_task_take_frame(&task, reader->texts.strings.items[id]))
-            break;
-    }
-    return task;
+    cg_span frame = {stack->data, cg_folded_frame_length(*stack)};
+    *stack = cg_span_from(*stack, CG_MIN(frame.length + 1, stack->length));
+    return frame;
+}
+
+/* A quick test that settles most lines of a file without threads. */
+static bool starts_with_previous_function(const folded_reader *reader, cg_span stack)
+{
+    if (!reader->steps.count)
+        return false;
+    step first = reader->steps.items[0];
+    return !reader->spellings.items[first.spelling].may_name_task && first.end < stack.length &&
+           stack.data[first.end] == ';' &&
+           memcmp(stack.data, reader->texts.strings.items[first.spelling].data, first.end) == 0;
+}
+
+/* Returns the stack without the outer frames that name a thread or process, and sets *task from
+ * those. */
+static cg_span without_task(const folded_reader *reader, cg_span stack, cg_task *task)
+{
+    *task = (cg_task){0};
+    if (!stack.length || reader->master_of || starts_with_previous_function(reader, stack))
+        return stack;
+    cg_span rest = stack, outer = take_frame(&rest);
+    bool is_austin = rest.length && cg_frames_name_austin_task(outer, take_frame(&rest));
+    for (rest = stack; rest.length && cg_task_take_frame(task, take_frame(&rest), is_austin);)
+        stack = rest;
+    return stack;
+}
+
+/* Makes the thread and process of a stack the labels of its sample, and returns the frames to
+ * enter. A thread that has no frames gets an unknown one, which carries its labels. */
+static cg_span label_stack(folded_reader *reader, cg_span stack)
+{
+    cg_task task;
+    cg_span frames = without_task(reader, stack, &task);
+    cg_samples_task(&reader->samples, task);
+    if (reader->reading->options->raw_names)
+        return stack;
+    return stack.length && !frames.length ? cg_span_of(CG_UNKNOWN_SYMBOL) : frames;
 }
 
 static size_t common_length(cg_span a, cg_span b)
@@ -168,8 +194,7 @@ static size_t common_length(cg_span a, cg_span b)
     return length;
 }
 
-/* Enters all the frames of a stack. */
-static bool enter_stack(folded_reader *reader, cg_span stack)
+static bool enter_frames(folded_reader *reader, cg_span stack)
 {
     size_t shared = common_length(stack, cg_buffer_span(&reader->previous));
     while (reader->steps.count && reader->steps.items[reader->steps.count - 1].end >= shared)
@@ -187,8 +212,12 @@ static bool enter_stack(folded_reader *reader, cg_span stack)
     }
     cg_buffer_truncate(&reader->previous, shared);
     cg_buffer_add(&reader->previous, cg_span_from(stack, shared));
-    cg_samples_task(&reader->samples, task_of_stack(reader));
     return true;
+}
+
+static bool enter_stack(folded_reader *reader, cg_span stack)
+{
+    return enter_frames(reader, label_stack(reader, stack));
 }
 
 static bool charge(folded_reader *reader, cg_id metric, cg_id copy, cg_decimal weight)
@@ -209,18 +238,19 @@ static bool charge_memory(folded_reader *reader, cg_id copy, cg_decimal change)
 
 /* ---- Lines that end in two numbers */
 
-static bool defer_line(folded_reader *reader, cg_span stack, cg_decimal weight)
+/* `shorter` is the stack without the first number. */
+static bool defer_line(folded_reader *reader, cg_span stack, cg_span shorter, cg_decimal weight)
 {
+    deferred_line line = {.weight = weight, .line = reader->reading->input->line};
+    line.has_only_task = shorter.length && !without_task(reader, shorter, &line.task).length;
     size_t leaf_start = 0;
-    for (size_t end = 0; end < stack.length; end++) {
-        leaf_start = end;
-        end += cg_folded_frame_length(cg_span_from(stack, end));
+    if (!line.has_only_task) {
+        stack = label_stack(reader, stack);
+        for (cg_span rest = stack; rest.length;)
+            leaf_start = (size_t)(take_frame(&rest).data - stack.data);
     }
-    deferred_line line = {
-        .leaf = cg_pool_add(&reader->deferred_leaves, cg_span_from(stack, leaf_start)),
-        .weight = weight,
-        .line = reader->reading->input->line};
-    if (!enter_stack(reader, (cg_span){stack.data, leaf_start}))
+    line.leaf = cg_pool_add(&reader->deferred_leaves, cg_span_from(stack, leaf_start));
+    if (!enter_frames(reader, (cg_span){stack.data, leaf_start}))
         return false;
     line.caller = cg_samples_leaf(&reader->samples);
     line.task = reader->samples.task;
@@ -237,7 +267,11 @@ static bool add_deferred_line(folded_reader *reader, deferred_line line, cg_id b
     if (before != CG_NONE)
         cg_folded_split_weight(leaf, &leaf, &first);
     cg_id copy = line.caller;
-    if (leaf.length) {
+    if (line.has_only_task) {
+        if (!enter_stack(reader, leaf))
+            return false;
+        copy = cg_samples_leaf(&reader->samples);
+    } else if (leaf.length) {
         cg_id id = spelling_of(reader, leaf);
         if (id == CG_NONE)
             return false;
@@ -291,7 +325,7 @@ static bool read_stack(folded_reader *reader, cg_span line, cg_span stack, cg_de
         cg_span untrimmed = cg_span_between(line.data, cg_span_end(stack)), shorter;
         cg_decimal first;
         if (!reader->comments.is_described && cg_folded_split_weight(untrimmed, &shorter, &first))
-            return defer_line(reader, shorter.length ? stack : untrimmed, weight);
+            return defer_line(reader, shorter.length ? stack : untrimmed, shorter, weight);
         if (!add_deferred_lines(reader, CG_NONE))
             return false;
     }

@@ -15,6 +15,12 @@ static bool is_id(cg_span text)
     return has_digit;
 }
 
+/* Empty unless the text is the prefix followed by an id. */
+static cg_span id_after(const char *prefix, cg_span text)
+{
+    return cg_span_take(&text, prefix) && is_id(text) ? text : (cg_span){0};
+}
+
 static cg_span thread_of(cg_span text)
 {
     cg_span id, name, rest = text;
@@ -27,9 +33,8 @@ static cg_span thread_of(cg_span text)
     if (cg_span_take(&rest, "[") && cg_span_take_suffix(&rest, "]") &&
         cg_span_cut_last(rest, "tid=", &name, &id) && is_id(id))
         return name.length ? cg_span_trim(name) : id;
-    /* Python's own sampler, and Austin. */
-    bool is_marked = cg_span_take(&text, "tid:") || cg_span_take(&text, "T");
-    return is_marked && is_id(text) ? text : (cg_span){0};
+    /* Python's own sampler. */
+    return id_after("tid:", text);
 }
 
 static cg_span process_of(cg_span text)
@@ -43,25 +48,43 @@ static cg_span process_of(cg_span text)
     if ((cg_span_take(&rest, "Process64 ") || cg_span_take(&rest, "Process32 ")) &&
         cg_span_cut(rest, " (", &name, &id))
         return name;
-    return cg_span_take(&text, "P") && is_id(text) ? text : (cg_span){0};
+    return (cg_span){0};
 }
 
-cg_task cg_task_of_frame(cg_span text)
+static cg_task task_of(cg_span text, bool is_austin)
 {
     cg_span name, ids, process_id, thread_id;
-    /* stackcollapse-perf.pl --tid: "app-7/8". */
+    /* stackcollapse-perf.pl --tid: "app-7/8", or "app-?/8" if perf did not print the process. */
     if (cg_span_cut_last(text, "-", &name, &ids) && name.length &&
-        cg_span_cut(ids, "/", &process_id, &thread_id) && is_id(process_id) && is_id(thread_id))
-        return (cg_task){.thread = name, .process = process_id};
-    return (cg_task){thread_of(text), process_of(text)};
+        cg_span_cut(ids, "/", &process_id, &thread_id) && is_id(thread_id)) {
+        if (is_id(process_id))
+            return (cg_task){.thread = name, .process = process_id};
+        if (cg_span_is(process_id, "?"))
+            return (cg_task){.thread = name};
+    }
+    cg_task task = {thread_of(text), process_of(text)};
+    if (is_austin && !task.thread.length && !task.process.length)
+        return (cg_task){id_after("T", text), id_after("P", text)};
+    return task;
 }
 
-bool cg_task_take_frame(cg_task *task, cg_span text)
+bool cg_frames_name_austin_task(cg_span outer, cg_span inner)
 {
-    cg_task stated = cg_task_of_frame(text);
-    if (stated.thread.length)
-        task->thread = stated.thread;
+    return id_after("P", outer).length && id_after("T", inner).length;
+}
+
+bool cg_task_take_frame(cg_task *task, cg_span text, bool is_austin)
+{
+    /* The thread comes last. Before it, py-spy lists a process below those that started it, and
+     * dotnet-trace has two frames that say nothing. */
+    if (task->thread.length)
+        return false;
+    if (task->process.length &&
+        (cg_span_is(text, "(Non-Activities)") || cg_span_is(text, "Threads")))
+        return true;
+    cg_task stated = task_of(text, is_austin);
+    task->thread = stated.thread;
     if (stated.process.length)
         task->process = stated.process;
-    return stated.process.length && !stated.thread.length;
+    return stated.thread.length || stated.process.length;
 }

@@ -9,6 +9,7 @@
 #include <math.h>
 
 #include "cg/profile/links.h"
+#include "formats/names/address.h"
 #include "formats/pstats/marshal.h"
 
 enum { SECONDS, SAMPLES }; /* the metrics; the second only in a sampled profile */
@@ -59,17 +60,14 @@ static bool take_time(pstats *reader, cg_marshal_cursor *cursor, cg_cost *cost)
     return true;
 }
 
-/* Removes the address from "<built-in method __new__ of type object at 0x9430a0>", because it
- * differs between runs. */
-static cg_span without_address(pstats *reader, cg_span name)
+/* Runs pair by the stem, so that even a raw name finds its partner when its address has changed. */
+static cg_span stem_of(pstats *reader, cg_span name)
 {
-    cg_span before, address;
-    if (!cg_span_ends(name, ">") || !cg_span_cut_last(name, " at 0x", &before, &address))
+    if (!reader->reading->options->raw_names)
         return (cg_span){0};
     cg_buffer_truncate(&reader->stem, 0);
-    cg_buffer_add(&reader->stem, before);
-    cg_buffer_add_char(&reader->stem, '>');
-    return cg_buffer_span(&reader->stem);
+    cg_span stem = cg_name_without_object_addresses(name, &reader->stem);
+    return stem.length < name.length ? stem : (cg_span){0};
 }
 
 static cg_id add_function(pstats *reader, cg_span file, int64_t line, cg_span name)
@@ -78,14 +76,10 @@ static cg_id add_function(pstats *reader, cg_span file, int64_t line, cg_span na
     bool built_in = !line && (!file.length || cg_span_is(file, "~") || cg_span_is(file, "profile"));
     cg_function function = {.name = name,
                             .file = built_in ? (cg_span){0} : file,
-                            .stem = without_address(reader, name),
+                            .stem = stem_of(reader, name),
                             .variant = reader->sampled ? 0 : (uint64_t)line,
                             .line = line > 0 && line <= UINT32_MAX ? (uint32_t)line : 0,
                             .library = built_in || cg_span_starts(file, "<frozen ")};
-    if (function.stem.length && !reader->reading->options->raw_names) {
-        function.name = function.stem;
-        function.stem = (cg_span){0};
-    }
     cg_id master = cg_reading_master(reader->reading, function);
     return cg_profile_copy(reader->reading->profile, CG_NONE, master, (cg_span){0});
 }

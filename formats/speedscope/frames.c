@@ -9,7 +9,7 @@ typedef enum { LINES_UNKNOWN, LINES_RUNNING, LINES_FIRST } line_meaning;
 /* What the frames of a stack, from the outermost, have said about its thread and process. */
 typedef struct {
     cg_task task;
-    bool is_complete; /* frames further in can say no more */
+    bool is_complete; /* it has reached a function, so frames further in can say no more */
 } task_search;
 
 struct cg_speedscope_frames {
@@ -18,7 +18,7 @@ struct cg_speedscope_frames {
     line_meaning lines;
     cg_frame *made;  /* by frame index; the master is CG_NONE until a stack uses the frame */
     bool *is_marker; /* by frame index: it is not a function, and its cost belongs to its caller */
-    task_search *tasks; /* by stack; NULL if threads are not needed */
+    task_search *tasks; /* by stack; NULL if threads are neither needed nor named by frames */
     cg_id *copies;      /* by stack, if all were placed in advance; otherwise NULL */
     cg_buffer name;
 };
@@ -71,14 +71,6 @@ static cg_span name_of(const cg_speedscope_file *file, cg_id frame)
     return cg_pool_span(&file->texts, file->frames.items[frame].name);
 }
 
-static bool is_marker(const cg_speedscope_file *file, cg_id frame)
-{
-    /* dotnet-trace puts this between a process and its threads. */
-    return cg_frame_is_marker(name_of(file, frame)) ||
-           (cg_span_is(name_of(file, frame), "Threads") &&
-            cg_span_find(cg_pool_span(&file->texts, file->exporter), "TraceEvent"));
-}
-
 static cg_frame make_frame(cg_speedscope_frames *frames, const cg_speedscope_frame *stated)
 {
     cg_reading *reading = frames->samples->reading;
@@ -122,11 +114,18 @@ static bool find_parent(void *context, int64_t row, int64_t *parent)
     return true;
 }
 
+/* Whether all the frames of the stack name its thread or process, and so become labels instead. */
+static bool is_only_task(const cg_speedscope_frames *frames, int64_t row)
+{
+    return frames->tasks && row >= 0 && !frames->tasks[row].is_complete &&
+           !frames->samples->reading->options->raw_names;
+}
+
 static inline bool place_row(void *context, int64_t row, cg_id *copy)
 {
     cg_speedscope_frames *frames = context;
     cg_id index = frames->file->stacks.nodes.items[row].frame;
-    if (frames->is_marker[index] && *copy != CG_NONE)
+    if (is_only_task(frames, row) || (frames->is_marker[index] && *copy != CG_NONE))
         return true;
     *copy = cg_samples_place(frames->samples, *copy, frame_at(frames, index));
     return *copy != CG_NONE;
@@ -154,14 +153,39 @@ static void place_all(cg_speedscope_frames *frames)
     free(starts);
 }
 
+static bool has_task_frames(const cg_speedscope_file *file)
+{
+    for (cg_id frame = 0; frame < file->frames.count; frame++) {
+        if (cg_frame_may_name_task(name_of(file, frame)))
+            return true;
+    }
+    return false;
+}
+
+static bool has_austin_tasks(const cg_speedscope_file *file)
+{
+    const cg_speedscope_stack *nodes = file->stacks.nodes.items;
+    for (size_t stack = CG_SPEEDSCOPE_EMPTY_STACK + 1; stack < file->stacks.nodes.count; stack++) {
+        cg_id caller = nodes[stack].caller;
+        if (caller != CG_SPEEDSCOPE_EMPTY_STACK &&
+            nodes[caller].caller == CG_SPEEDSCOPE_EMPTY_STACK &&
+            cg_frames_name_austin_task(name_of(file, nodes[caller].frame),
+                                       name_of(file, nodes[stack].frame)))
+            return true;
+    }
+    return false;
+}
+
 static task_search *find_tasks(const cg_speedscope_file *file)
 {
+    bool is_austin = has_austin_tasks(file);
     task_search *searches = CG_NEW(task_search, file->stacks.nodes.count);
     for (size_t stack = CG_SPEEDSCOPE_EMPTY_STACK + 1; stack < file->stacks.nodes.count; stack++) {
         cg_speedscope_stack node = file->stacks.nodes.items[stack];
         task_search search = searches[node.caller];
-        if (!search.is_complete && !is_marker(file, node.frame))
-            search.is_complete = !cg_task_take_frame(&search.task, name_of(file, node.frame));
+        if (!search.is_complete)
+            search.is_complete =
+                !cg_task_take_frame(&search.task, name_of(file, node.frame), is_austin);
         searches[stack] = search;
     }
     return searches;
@@ -184,6 +208,12 @@ bool cg_speedscope_find_stack(cg_speedscope_frames *frames, cg_id stack, cg_task
                         (cg_task){own.thread.length ? own.thread : task.thread,
                                   own.process.length ? own.process : task.process});
     }
+    if (is_only_task(frames, row_of(stack))) { /* an unknown frame carries the labels */
+        cg_function unknown = {.name = cg_span_of(CG_UNKNOWN_SYMBOL)};
+        cg_frame frame = {.master = cg_reading_master(frames->samples->reading, unknown)};
+        *copy = cg_samples_place(frames->samples, CG_NONE, frame);
+        return true;
+    }
     return cg_samples_find_row(frames->samples, row_of(stack), copy);
 }
 
@@ -191,15 +221,16 @@ cg_speedscope_frames *cg_speedscope_frames_new(const cg_speedscope_file *file, c
 {
     const cg_read_options *options = samples->reading->options;
     cg_speedscope_frames *frames = CG_NEW(cg_speedscope_frames, 1);
-    *frames = (cg_speedscope_frames){.file = file,
-                                     .samples = samples,
-                                     .lines = lines_of(file),
-                                     .made = CG_NEW(cg_frame, file->frames.count),
-                                     .is_marker = CG_NEW(bool, file->frames.count),
-                                     .tasks = options->want_threads ? find_tasks(file) : NULL};
+    *frames = (cg_speedscope_frames){
+        .file = file,
+        .samples = samples,
+        .lines = lines_of(file),
+        .made = CG_NEW(cg_frame, file->frames.count),
+        .is_marker = CG_NEW(bool, file->frames.count),
+        .tasks = options->want_threads || has_task_frames(file) ? find_tasks(file) : NULL};
     for (cg_id index = 0; index < file->frames.count; index++) {
         frames->made[index].master = CG_NONE;
-        frames->is_marker[index] = !options->raw_names && is_marker(file, index);
+        frames->is_marker[index] = !options->raw_names && cg_frame_is_marker(name_of(file, index));
     }
     cg_samples_use_table(samples, (cg_stack_table){frames, find_parent, place_row});
     if (!frames->tasks && !file->keeps_order)

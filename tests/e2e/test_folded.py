@@ -139,6 +139,8 @@ class LinesAndThreads(FoldedCase):
             ("[GC Thread#0 tid=7]", "GC Thread#0", None),
             ("tid:7", "7", None),
             ("app-6/7", "app", "6"),
+            ("app-?/7", "app", None),
+            ("Process64 app (6) Args: x;(Non-Activities);Threads;Thread (7)", "7", "app"),
         ]:
             for key, value in ("thread", thread), ("process", process):
                 for weights in ("3", "1 3") if value else ():
@@ -146,6 +148,38 @@ class LinesAndThreads(FoldedCase):
                         text = f"{root};f;T9;g {weights}\nf {weights}\n"
                         expected = {value: (3, 3), "(unknown)": (3, 3)}
                         self.assertEqual(costs(self.view_of(text, "-group", key)), expected)
+                        self.assertEqual(set(costs(self.view_of(text))), {"f", "T9", "g"})
+
+    def test_a_thread_without_frames_keeps_its_cost(self):
+        for weights in "3", "1 3":
+            text = f"thread (7): io {weights}\nthread (8): ui;f {weights}\n"
+            self.assertEqual(costs(self.view_of(text)), {"[unknown]": (3, 3), "f": (3, 3)})
+            threads = costs(self.view_of(text, "-group", "thread"))
+            self.assertEqual(threads, {"io": (3, 3), "ui": (3, 3)})
+
+    def test_a_number_may_end_the_name_of_a_thread_without_frames(self):
+        text = "thread (7): io 1 3\nthread (8): ui;f 2\n"
+        self.assertEqual(costs(self.view_of(text)), {"[unknown]": (3, 3), "f": (2, 2)})
+        self.assertIn("io 1", costs(self.view_of(text, "-group", "thread")))
+
+    def test_functions_named_like_austins_threads_stay(self):
+        self.assertEqual(set(costs(self.view_of("P1;f 1\nT2;f 1\nP1 1\n"))), {"P1", "T2", "f"})
+
+    def test_raw_names_keep_the_frame_of_a_thread(self):
+        view = self.view_of("thread (7): io;f 1\n", "-names", "raw")
+        self.assertEqual(set(costs(view)), {"thread (7): io", "f"})
+
+    def test_addresses_are_no_part_of_names(self):
+        for spelled, name in [
+            ("zmalloc<000000000007bb30>", "zmalloc"),
+            ("init@@GPG_1.0<000056d0>", "init"),
+            ("<method of Tensor object at 0x7f0055aa2040>", "<method of Tensor object>"),
+            ("#<Class:0x000055d0c0a8e3f8>#call", "#<Class>#call"),
+            ("sieve<10000000>", "sieve<10000000>"),
+            ("mask<0xffffff>", "mask<0xffffff>"),
+        ]:
+            with self.subTest(spelled):
+                self.assertEqual(set(costs(self.view_of(f"{spelled} 1\n"))), {name})
 
 
 class Dialects(FoldedCase):

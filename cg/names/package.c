@@ -137,8 +137,6 @@ const char *cg_packages_built_in(const cg_packages *packages, cg_package_member 
     cg_span name = cg_span_of(member.name);
     if (member.file || member.module || cg_name_lacks_symbol(member.name))
         return NULL;
-    if (cg_name_is_thread(member.name))
-        return "(threads)";
     if (cg_span_is(name, "(idle)") || cg_span_is(name, "(program)"))
         return member.name;
     for (size_t i = 0; i < CG_COUNT(collectors); i++) {

@@ -20,6 +20,7 @@ typedef struct {
         literal, sizeof(literal) - 1                                                               \
     }
 
+#define LZ4_MAGIC "\x04\x22\x4d\x18"
 #define OWN_OUTPUT "; give the profile that it was made from"
 
 static const char gperftools_cpu[] =
@@ -30,6 +31,8 @@ static const char legacy_text[] =
 static const char pprof_report[] = "this is a report printed by pprof" OWN_OUTPUT;
 static const char perf_report[] =
     "this is the output of 'perf report'; give perf.data, or the output of 'perf script'";
+static const char memray[] = "this is a Memray capture; run 'memray transform gprof2dot FILE -o "
+                             "m.json', and then 'gprof2dot -f json m.json | cgraph-prof'";
 static const char v8_log[] = "this is a V8 tick log from --prof; record with 'node --cpu-prof'";
 static const char flame_graph[] =
     "this is a flame graph picture; give the folded stacks or the profile that it was made from";
@@ -56,6 +59,8 @@ static const near_miss near_misses[] = {
      "this is pyinstrument's own JSON; record with 'pyinstrument -r speedscope'"},
     {MEMBER, SIGN("frame_records"), NULL,
      "this is a pyinstrument session; convert it with 'pyinstrument --load FILE -r speedscope'"},
+    {MEMBER, SIGN("events"), "\"callchain\"",
+     "this is JSON for gprof2dot; use 'gprof2dot -f json FILE | cgraph-prof'"},
     {MEMBER, SIGN("schema"), "\"metric\"", "this is cgraph-prof's own JSON output" OWN_OUTPUT},
 
     {BYTES, SIGN("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0"), NULL, gperftools_cpu},
@@ -95,9 +100,11 @@ static const near_miss near_misses[] = {
      "this is a Ruby Marshal dump; convert stackprof's with 'stackprof --json FILE'"},
     {BYTES, SIGN("Nettrace"), NULL,
      "this is a .NET trace; convert it with 'dotnet-trace convert --format speedscope'"},
-    {BYTES, SIGN("memray\0"), NULL,
-     "this is a Memray capture, which only Memray reads; for time, record with 'python -m cProfile "
-     "-o FILE'"},
+    {BYTES, SIGN("memray\0"), NULL, memray},
+    {BYTES, SIGN(LZ4_MAGIC), "memray", memray}, /* Memray compresses by default */
+    {BYTES, SIGN("v "), "\nX ",
+     "this is a heaptrack recording; convert it with 'heaptrack_print -f FILE "
+     "--flamegraph-cost-type peak -F stacks.txt'"},
     {BYTES, SIGN("MOJ"), NULL, "this is Austin's binary output; convert it with 'mojo2austin'"},
 
     {TEXT, SIGN("<"), "<graphml", "this is a GraphML graph, not a profile" OWN_OUTPUT},
@@ -113,8 +120,7 @@ static const near_miss near_misses[] = {
 
     {BYTES, SIGN("\3757zXZ\0"), NULL, "this is compressed with xz; use 'xzcat FILE | cgraph-prof'"},
     {BYTES, SIGN("BZh"), "1AY&SY", "this is compressed with bzip2; use 'bzcat FILE | cgraph-prof'"},
-    {BYTES, SIGN("\x04\x22\x4d\x18"), NULL,
-     "this is compressed with lz4; use 'lz4cat FILE | cgraph-prof'"},
+    {BYTES, SIGN(LZ4_MAGIC), NULL, "this is compressed with lz4; use 'lz4cat FILE | cgraph-prof'"},
     {BYTES, SIGN("PK\3\4"), NULL, "this is a zip archive; unpack it and give the profile inside"},
     {BYTES, SIGN("7z\xbc\xaf"), NULL,
      "this is a 7z archive; unpack it and give the profile inside"},

@@ -59,12 +59,32 @@ static bool is_table_row(cg_span stack)
            (!cg_span_has(stack, ';') && (cg_span_has(stack, '\t') || cg_span_find(stack, "   ")));
 }
 
+/* A frame may start with a bracket too, as "[unknown]" and "{main}" do, but no quote follows it. */
+static bool is_json(cg_span head)
+{
+    cg_span text = cg_span_trim(head);
+    bool is_open = false;
+    while (cg_span_take(&text, "{") || cg_span_take(&text, "[")) {
+        is_open = true;
+        text = cg_span_trim(text);
+    }
+    return is_open && cg_span_starts(text, "\"");
+}
+
+/* Other formats in which most lines end in a number, or one long line has semicolons. */
+static bool is_other_format(cg_span head)
+{
+    cg_span rest = head, first_line = cg_span_take_line(&rest);
+    bool is_go_text = cg_span_find(first_line, " profile: total ");
+    bool is_heaptrack = cg_span_starts(first_line, "v ") && cg_span_find(head, "\nX ");
+    return is_go_text || is_heaptrack || is_json(head);
+}
+
 bool cg_folded_sniff(cg_span head)
 {
     bool is_cut = head.length >= CG_INPUT_HEAD_BYTES, has_call = false;
     size_t stacks = 0, others = 0;
-    cg_span rest = head;
-    if (cg_span_find(cg_span_take_line(&rest), " profile: total ")) /* Go's text form */
+    if (is_other_format(head))
         return false;
     while (head.length) {
         cg_span line = cg_span_take_line(&head), stack;

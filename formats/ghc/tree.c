@@ -18,7 +18,8 @@ static void take_source(cg_span source, cg_function *function)
 
 cg_id cg_ghc_master(cg_reading *reading, cg_span label, cg_span module, cg_span source)
 {
-    cg_function function = {.name = label, .module = module};
+    cg_function function = {.name = label.length ? label : cg_span_of("(unnamed)"),
+                            .module = module};
     take_source(source, &function);
     function.library = cg_span_is(source, "<built-in>") || cg_span_starts(source, "libraries/") ||
                        cg_span_starts(module, "GHC.");

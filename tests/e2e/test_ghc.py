@@ -38,6 +38,18 @@ class Ghc(Case):
             nodes_by_name(self.view("-metric", "alloc", file))["go"]["self"], 13470000000
         )
 
+    def test_a_report_that_is_cut_between_rows(self):
+        self.assertEqual(self.run_program(self.write("app.prof", SHARES)).stderr, "")
+        cut = self.write("app.prof", SHARES[: SHARES.index("  step")])
+        self.assertIn("cut off", self.run_program(cut).stderr)
+
+    def test_a_centre_without_a_name_is_placed_by_its_share(self):
+        text = SHARES.replace("62.5   10.0", "42.5   10.0")
+        text += "            Main   A.hs:6:1-9          95       1   20.0    0.0    20.0    0.0\n"
+        nodes = nodes_by_name(self.view(self.write("app.prof", text)))
+        stacks = [round(nodes[name]["stack"]) for name in ("(unnamed)", "step", "go")]
+        self.assertEqual(stacks, [200, 375, 1001])
+
     def test_an_old_report_has_no_sources(self):
         text = SHARES
         for source in "SRC", "<built-in>", "<no location info>", "My App.hs:5:1-9":

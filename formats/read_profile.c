@@ -1,5 +1,6 @@
 #include "formats/read_profile.h"
 
+#include "formats/completeness.h"
 #include "formats/near_miss.h"
 #include "formats/registry.h"
 
@@ -90,6 +91,8 @@ static bool read_as(cg_reading *reading, const cg_format *format, bool was_detec
     bool was_read = format->read(reading);
     if (lookalike && (!was_read || reading->strays.count))
         was_read = cg_fail(reading->err, reading->input->name, 0, "%s", lookalike);
+    if (was_read)
+        cg_completeness_find_cut_stacks(reading->profile);
     return finish_input(reading, format, was_read) && cg_reading_check_time_span(reading);
 }
 

@@ -104,7 +104,7 @@ static void add_header(const document *d)
     cg_json_close(d->json, ']');
     free(metrics.items);
     cg_json_add_texts(d->json, "caveats", profile->caveats.items, profile->caveats.count);
-    if (profile->health.samples && d->numbers)
+    if ((profile->health.samples || profile->health.too_deep) && d->numbers)
         add_health(d, &profile->health);
     if (graph->comparison)
         add_comparison(d);

@@ -2,6 +2,7 @@
 
 #include "formats/input/hex.h"
 #include "formats/names/address.h"
+#include "formats/names/tracer.h"
 
 /* ---- Where a frame ends */
 
@@ -193,13 +194,11 @@ static bool parse_module(cg_function *function)
 static bool parse_offset(cg_function *function)
 {
     cg_span name = function->name, size;
-    uint32_t offset;
     if (!cg_span_has(name, '+'))
         return false;
     if (cg_span_cut_last(function->name, "/", &name, &size) && !is_address(size))
         name = function->name;
-    if (!(cg_frame_take_offset(&name) || cg_frame_take_number(&name, "+", &offset)) ||
-        !name.length || cg_span_ends(name, " "))
+    if (!cg_tracer_take_offset(&name) || !name.length || cg_span_ends(name, " "))
         return false;
     function->name = name;
     if (!function->module.length && is_shared_object(name) && !cg_span_has(name, '!')) {
@@ -212,8 +211,10 @@ static bool parse_offset(cg_function *function)
 bool cg_folded_take_place(cg_function *function)
 {
     bool found = cg_name_take_code_address(&function->name);
-    found |= parse_module(function);
-    found |= parse_py_spy(function) || parse_rbspy(function) || parse_austin(function) ||
+    bool is_inlined = cg_tracer_take_inlined_mark(&function->name);
+    found |= parse_module(function) || is_inlined;
+    found |= cg_tracer_take_source(function, is_inlined) || cg_tracer_take_module(function) ||
+             parse_py_spy(function) || parse_rbspy(function) || parse_austin(function) ||
              parse_java_line(function);
     found |= parse_offset(function);
     if (found && function->module.length && is_address(function->name))
@@ -256,10 +257,10 @@ cg_frame cg_folded_frame(cg_frame_namer *namer, cg_span text)
     cg_reading *reading = namer->reading;
     cg_function function = {.name = text};
     char annotation = take_annotation(&function.name);
-    function.library = annotation == 'k';
     if (annotation == 'k')
-        function.module = cg_span_of("[kernel]");
+        function.module = cg_span_of(CG_KERNEL_MODULE);
     cg_folded_take_place(&function);
+    function.library |= annotation == 'k' || cg_span_is(function.module, CG_KERNEL_MODULE);
     cg_function place = function;
     if (reading->options->raw_names)
         function = (cg_function){.name = text, .library = place.library};
@@ -267,7 +268,7 @@ cg_frame cg_folded_frame(cg_frame_namer *namer, cg_span text)
     if (place.line && !place.variant)
         frame.line =
             cg_reading_line(reading, function.file.length ? (cg_span){0} : place.file, place.line);
-    if (annotation == 'i')
+    if (annotation == 'i' || cg_tracer_take_inlined_mark(&text))
         frame.kind = CG_EDGE_INLINE;
     return frame;
 }

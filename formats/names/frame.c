@@ -164,6 +164,17 @@ static bool parse_java(cg_function *function, cg_buffer *name)
     return true;
 }
 
+bool cg_frame_take_java_caller(const cg_reading *reading, cg_span *symbol, cg_span *name)
+{
+    cg_span caller, rest;
+    bool is_chain = !reading->options->raw_names && cg_span_starts(*symbol, "L") &&
+                    cg_span_cut(*symbol, "->", &caller, &rest) && cg_span_find(caller, ";::");
+    *name = is_chain ? caller : *symbol;
+    if (is_chain)
+        *symbol = rest;
+    return is_chain;
+}
+
 /* Drops the numbers from a name such as "App$$Lambda$96+0x00007f9ee1037e68.1169794610.run", since
  * they differ in every run. */
 static cg_span without_lambda_address(cg_span name, cg_buffer *scratch)

@@ -18,6 +18,10 @@ void cg_frame_namer_free(cg_frame_namer *namer);
 /* The frame of a native or JIT symbol, given as `function.name`, with whatever else is known. */
 cg_frame cg_frame_of_symbol(cg_frame_namer *namer, cg_function function);
 
+/* Java agents write "La/B;::f->La/C;::g" for g inlined into f. This moves the outermost method of
+ * such a symbol, or else the whole symbol, to *name. Returns whether more methods remain. */
+bool cg_frame_take_java_caller(const cg_reading *reading, cg_span *symbol, cg_span *name);
+
 /* Whether a frame only says what its caller was doing, as [self] and CPU_TIME do. Unless names are
  * raw, its cost is the caller's. */
 bool cg_frame_is_marker(cg_span name);

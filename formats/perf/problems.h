@@ -31,9 +31,6 @@ void cg_perf_problems_read_record(cg_perf_problems *problems, cg_span record);
  */
 bool cg_perf_problems_read_message(cg_perf_problems *problems, cg_span line);
 
-/* Whether a function of this name is where a thread begins, or close to that. */
-bool cg_perf_is_entry(cg_span name);
-
 /* Fills the profile's health, and warns of lost samples. Call it after the metrics are added, and
  * before anything renumbers the copies. */
 void cg_perf_problems_report(const cg_perf_problems *problems, cg_reading *reading);

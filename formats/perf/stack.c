@@ -97,7 +97,6 @@ static cg_span tidy_object(cg_span object)
     return object;
 }
 
-/* Java agents write "La/B;::f->La/C;::g" for g inlined into f. */
 static void name_symbol(cg_perf_stack *stack, cg_perf_symbol *symbol)
 {
     cg_span rest = stack->texts.strings.items[symbol->name];
@@ -107,11 +106,9 @@ static void name_symbol(cg_perf_stack *stack, cg_perf_symbol *symbol)
         function.module.length = 0;
     if (tidy)
         function.module = tidy_object(function.module);
-    bool is_chain = tidy && cg_span_starts(rest, "L") && cg_span_find(rest, ";::");
     symbol->first_frame = (cg_id)stack->frames.count;
     for (bool more = true; more && symbol->frame_count <= CG_MAX_STACK_DEPTH;) {
-        function.name = rest;
-        more = is_chain && cg_span_cut(rest, "->", &function.name, &rest);
+        more = cg_frame_take_java_caller(stack->namer.reading, &rest, &function.name);
         cg_frame frame = cg_frame_of_symbol(&stack->namer, function);
         if (symbol->frame_count++)
             frame.kind = CG_EDGE_INLINE;
@@ -158,6 +155,43 @@ static void restore_real_frames(cg_perf_stack *stack)
         }
         while (at < end)
             entries[kept++] = entries[at++];
+    }
+    stack->entries.count = kept;
+}
+
+static bool is_same_frame(const cg_perf_entry *a, const cg_perf_entry *b)
+{
+    return a->address == b->address && a->symbol == b->symbol;
+}
+
+/* perf prints a frame twice if the compiler split the function and inlined one part back into the
+ * other, which is common in glibc. Recursion also repeats an address, but only that of a call. So a
+ * pair is one frame if the program was running at that address, or if it is a function of glibc,
+ * unless its caller shows that the function does recurse. */
+static bool is_printed_twice(const cg_perf_stack *stack, size_t at, uint64_t running_address)
+{
+    const cg_perf_entry *entry = &stack->entries.items[at];
+    if (!is_same_frame(entry, entry + 1) || (at && is_same_frame(entry, entry - 1)) ||
+        (at + 2 < stack->entries.count && entry[2].symbol == entry->symbol))
+        return false;
+    cg_span name = stack->texts.strings.items[stack->symbols.items[entry->symbol].name];
+    return entry->address == running_address || cg_span_starts(name, "__GI_");
+}
+
+static void drop_frames_printed_twice(cg_perf_stack *stack)
+{
+    cg_perf_entry *entries = stack->entries.items;
+    size_t first = 0;
+    while (first < stack->entries.count && is_in_kernel(&entries[first]))
+        first++;
+    size_t kept = first;
+    for (size_t at = first; at < stack->entries.count; at++) {
+        bool is_pair =
+            at + 1 < stack->entries.count && is_printed_twice(stack, at, entries[first].address);
+        entries[kept] = entries[at];
+        if (is_pair)
+            entries[kept].inlined = entries[++at].inlined;
+        kept++;
     }
     stack->entries.count = kept;
 }
@@ -240,6 +274,8 @@ bool cg_perf_stack_finish(cg_perf_stack *stack, cg_samples *samples)
     const cg_read_options *options = stack->namer.reading->options;
     if (stack->has_inlined && !options->raw_names)
         restore_real_frames(stack);
+    if (!options->raw_names)
+        drop_frames_printed_twice(stack);
     cg_samples_start(samples, 0);
     bool ok = stack->has_inlined || options->want_files ? enter_any_frames(stack, samples)
                                                         : enter_real_frames(stack, samples);

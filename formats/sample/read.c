@@ -12,7 +12,7 @@ typedef struct {
     CG_ARRAY(uint64_t)
     self_counts; /* by open level: its count minus those of its children so far */
     cg_buffer process;
-    uint64_t understood_lines;
+    uint64_t understood_lines, interval_ms;
 } sample_reader;
 
 typedef struct {
@@ -110,19 +110,39 @@ static bool add_tree_line(sample_reader *reader, tree_line line)
     return cg_samples_enter(&reader->samples, parse_frame(reader, line.text));
 }
 
+/* "Analysis of sampling app (pid 7) every 1 millisecond" */
+static void check_interval(sample_reader *reader, cg_span line)
+{
+    cg_span before, after;
+    uint64_t interval_ms;
+    if (!cg_span_cut_last(line, " every ", &before, &after) ||
+        !cg_span_take_u64(&after, &interval_ms))
+        return;
+    if (reader->interval_ms && interval_ms != reader->interval_ms)
+        cg_reading_warn(reader->reading, reader->reading->input->line,
+                        "this report has another interval than the one before, but their samples "
+                        "are added as equals");
+    reader->interval_ms = interval_ms;
+}
+
+/* Returns false if the input ends before another tree. */
 static bool read_header(sample_reader *reader)
 {
-    cg_reading *reading = reader->reading;
-    for (cg_span line, pid; cg_input_line(reading->input, &line);) {
+    cg_profile *profile = reader->reading->profile;
+    cg_buffer_truncate(&reader->process, 0);
+    for (cg_span line, pid; cg_input_line(reader->reading->input, &line);) {
         if (cg_span_is(cg_span_trim(line), "Call graph:"))
             return true;
+        if (cg_span_starts(line, "Analysis of sampling "))
+            check_interval(reader, line);
         if (cg_span_take(&line, "Process:") && !reader->process.length) {
             cg_span_cut_last(line, " [", &line, &pid);
             cg_buffer_add(&reader->process, cg_span_trim(line));
-            reading->profile->title = cg_profile_text(reading->profile, cg_span_trim(line));
+            if (!reader->understood_lines)
+                profile->title = cg_profile_text(profile, cg_span_trim(line));
         }
     }
-    return cg_reading_fail(reading, "expected 'Call graph:', found the end of the input");
+    return false;
 }
 
 /* The tables after the tree only repeat it. */
@@ -150,8 +170,20 @@ static bool read_tree(sample_reader *reader)
         cg_reading_warn_cut(reading, reading->input->line,
                             "the report ends within its call graph; what is missing may count as "
                             "its callers' own cost");
-    return close_levels(reader, 0) &&
-           cg_reading_report_strays(reading, reader->understood_lines, "a count and a frame");
+    return close_levels(reader, 0);
+}
+
+/* A file may hold several reports, as `sample ... >> file` leaves them. They are added up. */
+static bool read_reports(sample_reader *reader)
+{
+    cg_reading *reading = reader->reading;
+    if (!read_header(reader))
+        return cg_reading_fail(reading, "expected 'Call graph:', found the end of the input");
+    do {
+        if (!read_tree(reader))
+            return false;
+    } while (read_header(reader));
+    return cg_reading_report_strays(reading, reader->understood_lines, "a count and a frame");
 }
 
 #define WAITING                                                                                    \
@@ -190,7 +222,7 @@ static bool read_sample(cg_reading *reading)
     sample_reader reader = {reading, .samples.reading = reading, .namer.reading = reading};
     cg_id metric = cg_profile_metric(reading->profile, cg_span_of("samples"), cg_span_of("count"));
     reading->profile->metrics.items[metric].samples = metric;
-    bool ok = read_header(&reader) && read_tree(&reader);
+    bool ok = read_reports(&reader);
     if (ok)
         note_waiting(reading);
     cg_samples_free(&reader.samples);

@@ -102,7 +102,9 @@ static const cg_json_shape raw_item = {"an item of raw", CG_JSON_NUMBER, .store 
 static const cg_json_shape raw_line = {"a line", CG_JSON_NUMBER, .store = store_line};
 static const cg_json_shape raw_time = {"a sample's time", CG_JSON_NUMBER, .store = store_time};
 static const cg_json_shape members[] = {
+    CG_JSON_TEXT("mode", cg_stackprof_file, mode),
     CG_JSON_COUNT("samples", cg_stackprof_file, samples),
+    CG_JSON_COUNT("missed_samples", cg_stackprof_file, missed_samples),
     {"frames", CG_JSON_OBJECT, .inside = frames_members, .open = open_frames},
     CG_JSON_NESTED("raw", CG_JSON_ARRAY, cg_stackprof_file, raw, &raw_item),
     CG_JSON_NESTED("raw_lines", CG_JSON_ARRAY, cg_stackprof_file, raw_lines, &raw_line),
@@ -115,6 +117,7 @@ static const cg_json_shape document = {"a stackprof profile", CG_JSON_OBJECT, .i
 bool cg_stackprof_file_read(cg_stackprof_file *file, cg_reading *reading)
 {
     cg_json json = {.reading = reading, .context = file, .texts = &file->texts};
+    file->mode = CG_NONE;
     return cg_json_read(&json, &document) &&
            (file->has_frames || cg_reading_fail(reading, "expected the member frames, found none"));
 }

@@ -21,7 +21,8 @@ typedef CG_ARRAY(uint64_t) cg_stackprof_numbers;
 
 /* Start from all zeros. */
 typedef struct {
-    cg_cost samples;
+    cg_cost samples, missed_samples;
+    cg_id mode; /* in `texts`, or CG_NONE */
     cg_pool texts;
     CG_ARRAY(cg_stackprof_frame) frames;
     CG_ARRAY(cg_stackprof_edge) edges;

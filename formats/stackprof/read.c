@@ -131,6 +131,20 @@ static bool add_pairs(stackprof *reader)
     return true;
 }
 
+/* Ruby takes a sample only when it next runs Ruby code, so the timer's ticks during one long call
+ * to C are missed. In object mode, the "missed" allocations are those that the interval skips. */
+static cg_health health_of(const cg_stackprof_file *file)
+{
+    static const cg_remedies remedies = {
+        .lost = "stackprof misses the time in long calls to C; record with Vernier or rbspy",
+        .too_deep = "stackprof keeps 2,048 frames",
+    };
+    bool is_timed = !cg_span_is(cg_pool_span(&file->texts, file->mode), "object");
+    return (cg_health){.samples = file->samples,
+                       .lost_samples = is_timed ? file->missed_samples : 0,
+                       .remedies = &remedies};
+}
+
 static bool read_stackprof(cg_reading *reading)
 {
     stackprof reader = {reading, .samples.reading = reading};
@@ -138,6 +152,7 @@ static bool read_stackprof(cg_reading *reading)
     reading->profile->metrics.items[SAMPLES].samples = SAMPLES;
     bool ok = cg_stackprof_file_read(&reader.file, reading);
     if (ok) {
+        reading->profile->health = health_of(&reader.file);
         name_frames(&reader);
         ok = reader.file.raw.count || !reader.file.frames.count ? add_stacks(&reader)
                                                                 : add_pairs(&reader);

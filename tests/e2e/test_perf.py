@@ -202,6 +202,26 @@ class Health(PerfCase):
                 self.assertEqual(self.health(sample(*frames) + self.WHOLE * 3), {"broken_pct": 25})
         self.assertEqual(self.health("x 1 1.0: 1 cycles:      55b3637e0193 g (/x)\n" * 20), {})
 
+    def test_a_stack_that_ends_in_jit_code_is_broken(self):
+        jit = ["1 eval (/python)", "2 py::f:/a.py (/tmp/perf-1.map)"]
+        text = sample(*jit) * 10 + sample(*jit, "3 main (/python)") * 10
+        self.assertRegex(self.output(self.write("run", text)), "50% .* broken .*record with -g")
+        self.assertEqual(self.health(sample(*jit)), {"broken_pct": 100})
+
+    def test_a_frame_printed_twice_is_no_recursion(self):
+        kernel = "ffffffff81000001 k ([kernel.kallsyms])"
+        for frames, stack in [
+            ([kernel, "1 f (/x)", "1 f (/x)"], "main;f;k"),
+            ([kernel, "1 f (inlined)", "1 f (inlined)"], "main;f;k"),
+            (["1 f (/x)", "1 f (/x)"], "main;f"),
+            (["5 g (/x)", "1 __GI___libc_write (/c)", "1 __GI___libc_write (/c)"], "main;write;g"),
+            (["1 f (/x)", "1 f (/x)", "5 f (/x)"], "main;f;f;f"),
+            (["5 f (/x)", "1 f (/x)", "1 f (/x)"], "main;f;f;f"),
+        ]:
+            with self.subTest(frames):
+                folded = self.folded(self.write("run", sample(*frames, "9 main (/x)")))
+                self.assertEqual(folded.replace("_[k]", "").split()[0], stack)
+
     def test_cost_without_symbols(self):
         text = sample("1 [unknown] (/x)", "2 main (/x)", header="app 1 1.0: 3 cycles:") + self.WHOLE
         self.assertIn("75% of cost has no symbol", self.output(self.write("run", text * 20)))
@@ -345,7 +365,7 @@ class Names(PerfCase):
         self.assertEqual(len(view["edges"]), 1)
 
     def test_a_piece_is_no_recursion(self):
-        view = self.view_of(sample("1 f.cold (/x)", "2 f (/x)") + sample("3 g (/x)", "3 g (/x)"))
+        view = self.view_of(sample("1 f.cold (/x)", "2 f (/x)") + sample("3 g (/x)", "4 g (/x)"))
         self.assertEqual(list(edges_by_ends(view)), [("g", "g")])
 
     def test_jit_functions_are_one_node_across_tiers_and_processes(self):

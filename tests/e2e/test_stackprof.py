@@ -23,6 +23,10 @@ class Stackprof(Case):
                     edges_by_ends(self.view(file))["Cart#total", "Array#sum"]["weight"], 2
                 )
 
+    def test_missed_samples_are_reported(self):
+        self.assertIn("75% of samples were lost", self.output(self.changed(missed_samples=15)))
+        self.assertNotIn("lost", self.output(self.changed(missed_samples=15, mode="object")))
+
     def test_methods_in_c_are_library(self):
         self.assertEqual(self.figures("-fold", "(library)", SMALL)["Cart#total"], (5, 5))
 

@@ -1,6 +1,6 @@
 """The stacks of bpftrace, DTrace and bcc, and the trees of macOS's sample."""
 
-from support import EXAMPLES, Case, nodes_by_name
+from support import EXAMPLES, Case, edges_by_ends, nodes_by_name
 
 BPFTRACE = """Attaching 2 probes...
 ^C
@@ -114,7 +114,153 @@ class Stacks(StackCase):
         self.assertEqual(nodes_by_name(view)["remember"]["stack"], 137000)
 
 
+def bcc(*lines, count, process="-                app (7)"):
+    return "".join(f"    {line}\n" for line in [*lines, process]) + f"        {count}\n\n"
+
+
+def bpftrace(*frames, count):
+    lines = (frame if frame == ", " else f"        {frame}" for frame in frames)
+    return "@[\n" + "\n".join(lines) + f"\n]: {count}\n"
+
+
+def dtrace(*frames, count):
+    return "\n" + "".join(f"{'':14}{frame}\n" for frame in frames) + f"{count:17}\n"
+
+
+class Dialects(StackCase):
+    def test_every_spelling_of_bcc_is_one_function(self):
+        for frame, module in [
+            ("parse+0x{:x} [my app]", "my app"),
+            ("b'parse+0x{:x} [app]'", "app"),
+            ("parse+0x{:x} [kernel]", "[kernel]"),
+            ("#0  0x00007f00000012{0:02x} parse+0x{0:x} (/opt/app+0x12{0:02x})", "app"),
+            ("4012{:02x}           parse", None),
+        ]:
+            with self.subTest(frame):
+                text = bcc(frame.format(16), count=3) + bcc(frame.format(32), count=4)
+                (node,) = self.view(self.write("in", text))["nodes"]
+                self.assertEqual((node["name"], node["module"], node["self"]), ("parse", module, 7))
+
+    def test_bpftrace_gives_files_lines_and_inlining(self):
+        stacks = [
+            ["draw+40@/m@v1/draw.c:10", "main+9@main.c:20"],
+            ["[inlined] mix@hash.h:4", "draw+88@/m@v1/draw.c:14", "main+9@main.c:20"],
+        ]
+        printed = "".join(bpftrace(*stack, count=5) for stack in stacks)
+        folded = "".join(";".join(reversed(stack)) + " 5\n" for stack in stacks)
+        for text in printed, folded:
+            with self.subTest(text):
+                self.assertEqual(
+                    self.stacks(text), {"mix": (5, 5), "draw": (5, 10), "main": (0, 10)}
+                )
+                view = self.view("in")
+                self.assertEqual(nodes_by_name(view)["draw"]["file"], "/m@v1/draw.c")
+                self.assertEqual(edges_by_ends(view)["draw", "mix"]["kind"], "inline")
+                lines = self.stacks(text, "-group", "line")
+                self.assertEqual([lines[key] for key in lines if key.endswith(":14")], [(0, 5)])
+
+    def test_bccs_folded_stacks_have_modules_too(self):
+        text = "main+0x2 [app];parse+0x1a [app] 3\nmain+0x2 [app];parse+0x2e [app] 4\n"
+        self.assertEqual(self.stacks(text), {"parse": (7, 7), "main": (0, 7)})
+
+    def test_an_inlined_frame_in_the_style_of_perf_joins_its_function(self):
+        main = "\t20 main+9 (/app)\n]: 1\n"
+        text = f"@[\n\t20 mix (inlined)\n{main}@[\n\t10 mix+4 (/app)\n{main}"
+        self.assertEqual(self.stacks(text), {"mix": (2, 2), "main": (0, 2)})
+
+    def test_the_kernel_is_the_callee_in_either_order(self):
+        user, kernel = ["read+1", "main+2"], ["vfs_read+3", "entry_SYSCALL_64+4"]
+        for text in [
+            bpftrace(*user, ", ", *kernel, count=7),
+            bpftrace(*kernel, ", ", *user, count=7),
+            dtrace(*user, "", "unix`vfs_read", "unix`entry_SYSCALL_64", count=7),
+        ]:
+            with self.subTest(text):
+                self.assertEqual(self.folded(self.write("in", text)).count(";"), 3)
+                self.assertEqual(self.stacks(text)["vfs_read"], (7, 7))
+
+    def test_stackcount_names_the_process_below_the_frames(self):
+        text = "  malloc\n  main\n    my app [44]\n    10\n\nDetaching...\n"
+        self.assertEqual(self.stacks(text), {"malloc": (10, 10), "main": (0, 10)})
+        self.assertEqual(self.stacks(text, "-group", "process"), {"my app": (10, 10)})
+        self.assertEqual(self.run_program("in").stderr, "")
+
+    def test_the_waker_has_a_metric_of_its_own(self):
+        waker = ["waker:           swapper/0 0", "timer", "wake_up", "--               --"]
+        text = "Tracing blocked time (us) by user + kernel off-CPU and waker stack\n\n"
+        text += bcc(*waker, "schedule", "main", process="target:          app 7", count=50)
+        self.assertEqual(self.stacks(text), {"schedule": (50, 50), "main": (0, 50)})
+        self.assertEqual(self.stacks(text, "-group", "process"), {"app": (50, 50)})
+        self.assertEqual(
+            self.stacks(text, "-metric", "wakeup"), {"wake_up": (50, 50), "timer": (0, 50)}
+        )
+
+    def test_dtraces_keys_are_neither_counts_nor_frames(self):
+        record = dtrace("app`parse+0x4", count=30)
+        for text in [
+            f"{4242:9}{record}" * 2,
+            f"{4242:17}{record}" * 2,
+            f"{4242:9}\n{record}" * 2,
+            f"\n{'':14}app`parse+0x4\n  Chat Helper{30:40}\n" * 2,
+        ]:
+            with self.subTest(text):
+                self.assertEqual(self.stacks(text), {"parse": (60, 60)})
+                self.assertEqual(self.view("in")["total"], 60)
+        self.assertEqual(self.view(self.write("in", dtrace(count=5) + record))["total"], 35)
+
+    def test_javas_inlined_methods_are_parted(self):
+        text = dtrace("Lapp/Main;::run->Lapp/Util;::hash+0x20", count=6)
+        self.assertEqual(self.stacks(text), {"app.Util.hash": (6, 6), "app.Main.run": (0, 6)})
+
+
+class Health(StackCase):
+    def health(self, text):
+        view = self.view(self.write("in", text))
+        return {key: round(value) for key, value in view["health"].items() if value}
+
+    def test_stacks_at_the_limit_are_cut(self):
+        for record, limit in (dtrace, 20), (dtrace, 100), (bpftrace, 127), (bcc, 127):
+            with self.subTest(record, limit):
+                frames = [f"app`f{i}" for i in range(limit)]
+                whole = record(*frames[1:], "app`main", count=30)
+                self.assertEqual(self.health(whole), {})
+                self.assertEqual(self.health(whole + record(*frames, count=10)), {"cut_pct": 25})
+
+    def test_a_longer_stack_shows_that_the_limit_was_raised(self):
+        frames = [f"app`f{i}" for i in range(21)]
+        self.assertEqual(self.health(dtrace(*frames[1:], count=9) + dtrace(*frames, count=9)), {})
+
+    def test_broken_stacks_missing_symbols_and_drops(self):
+        whole = dtrace("app`f", "app`main", count=30)
+        for text, fault in [
+            (dtrace("app`f", "0x10", count=10), "broken_pct"),
+            (dtrace("app`0x10", "app`main", count=10), "no_symbol_pct"),
+            ("dtrace: 10 aggregation drops on CPU 0\n", "lost_pct"),
+        ]:
+            with self.subTest(fault):
+                self.assertEqual(self.health(whole + text), {fault: 25})
+
+    def test_a_limit_is_found_in_any_format(self):
+        frames = ["start", *(f"f{i}" for i in range(80))]
+        whole = ";".join(frames[:40]) + " 30\n"
+        self.assertEqual(self.health(whole + ";".join(frames[-64:]) + " 10\n"), {"cut_pct": 25})
+        self.assertIn("25% of stacks are cut", self.output("in"))
+
+    def test_a_root_that_is_also_called_is_no_sign_of_a_limit(self):
+        text = "eval;apply 30\n" + "eval;apply;" * 32 + "add 10\n"
+        self.assertEqual(self.view(self.write("in", text))["caveats"], [])
+
+
 class Sample(StackCase):
+    def test_reports_in_one_file_are_added(self):
+        both = SAMPLE + SAMPLE.replace("My App [42]", "Other [43]")
+        self.assertEqual(
+            self.stacks(both, "-group", "process"), {"My App": (30, 30), "Other": (30, 30)}
+        )
+        heading = "Analysis of sampling app (pid 7) every {} milliseconds\n"
+        unlike = self.write("in", heading.format(2) + SAMPLE + heading.format(10) + SAMPLE)
+        self.assertIn("another interval", self.run_program(unlike).stderr)
+
     def test_self_cost_is_what_the_children_leave(self):
         self.assertEqual(
             self.stacks(SAMPLE),

@@ -59,12 +59,20 @@ static bool set_number(const cg_option *option, size_t *field, const char *value
 
 static bool set_choice(const cg_option *option, size_t *field, const char *value, cg_error *err)
 {
-    cg_span first = {0}, second = {0};
-    cg_span_cut(cg_span_of(option->argument), "|", &first, &second);
-    *field = cg_span_is(second, value);
-    return *field || cg_span_is(first, value) ||
-           cg_fail_usage(err, "-%s: expected %.*s or %.*s, found '%.80s'", option->name,
-                         CG_SHOW(first), CG_SHOW(second), value);
+    cg_span choice, last = cg_span_of(option->argument);
+    cg_buffer earlier = {0};
+    for (*field = 0; cg_span_cut(last, "|", &choice, &last); ++*field) {
+        if (cg_span_is(choice, value)) {
+            last = choice;
+            break;
+        }
+        cg_buffer_format(&earlier, "%s%.*s", *field ? ", " : "", CG_SHOW(choice));
+    }
+    bool ok = cg_span_is(last, value) ||
+              cg_fail_usage(err, "-%s: expected %s or %.*s, found '%.80s'", option->name,
+                            cg_buffer_text(&earlier), CG_SHOW(last), value);
+    cg_buffer_free(&earlier);
+    return ok;
 }
 
 static bool set_selection(argument_reader *reader, const cg_option *option, const char *value)

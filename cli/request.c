@@ -158,7 +158,7 @@ static void set_style(cg_request *request)
     style->source_paths = options->source_paths.items;
     style->source_path_count = options->source_paths.count;
     style->whole_names = options->names;
-    style->theme = options->theme ? CG_THEME_DARK : CG_THEME_LIGHT;
+    style->theme = (cg_theme)options->theme;
     style->sort = options->sort ? CG_SORT_STACK : CG_SORT_SELF;
     style->selected = options->keep != NULL;
     style->has_precision = options->precision != CG_PRECISION_UNSET;

@@ -23,10 +23,22 @@ COMMA := ,
 E2E_SUITES = $(patsubst tests/e2e/test_%.py,%,$(sort $(wildcard tests/e2e/test_*.py)))
 E2E_CHOSEN = $(filter-out $(EXCEPT),$(or $(subst $(COMMA), ,$(ONLY)),$(E2E_SUITES)))
 
+# The tests of the Mermaid output run Mermaid itself. Debian does not have it, so it comes from npm.
+MERMAID_VERSION := 11.17.2
+MERMAID := $(BUILD)/mermaid-$(MERMAID_VERSION).js
+
+$(MERMAID):
+	@command -v npm >/dev/null || tools/install-deps npm
+	@mkdir -p $(@D)
+	cd $(@D) && npm pack --silent mermaid@$(MERMAID_VERSION)
+	tar -xOf $(@:.js=.tgz) package/dist/mermaid.min.js > $@
+
 # The manual is made first, or the tests that install would race to make it. There is a
 # worker more than there are cores, since some tests only wait.
-e2e: $(PROGRAM) $(if $(filter install,$(E2E_CHOSEN)),$(MANUAL)) ## run the end-to-end tests; ONLY=perf,dot for some files
+e2e: $(if $(filter install,$(E2E_CHOSEN)),$(MANUAL)) $(if $(filter mermaid,$(E2E_CHOSEN)),$(MERMAID))
+e2e: $(PROGRAM) ## run the end-to-end tests; ONLY=perf,dot for some files
 	$(QUIET)CGRAPH_PROF=$(abspath $(PROGRAM)) CGRAPH_PROF_SHARED=$(abspath $(SHARED)) \
+		CGRAPH_PROF_MERMAID=$(abspath $(MERMAID)) \
 		$(PYTHON) -B -m pytest --numprocesses=$$(($(JOBS) + 1)) $(PYTEST_FLAGS) \
 		$(E2E_CHOSEN:%=tests/e2e/test_%.py)
 

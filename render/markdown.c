@@ -1,13 +1,16 @@
-/* A summary for a pull request or a CI job: the verdict, the causes and a short table. */
+/* A summary for a pull request or a CI job: the verdict, the causes, a short table and a small
+ * graph. */
 #include <math.h>
 
+#include "render/picture/mermaid.h"
+#include "render/picture/picture.h"
 #include "render/text/caption.h"
 #include "render/text/escape.h"
 #include "render/text/heading.h"
 #include "render/text/report.h"
 #include "render/text/total.h"
 
-enum { MOST_ROWS = 10 };
+enum { MOST_ROWS = 10, MOST_BOXES = 10 };
 
 /* Appends the expression on one line, since the user may have written it on several. */
 static void add_expression(cg_buffer *out, const char *expression)
@@ -245,6 +248,25 @@ static void add_footnotes(cg_buffer *out, const cg_report *report)
     }
 }
 
+static void add_fenced_graph(cg_buffer *out, cg_words *words)
+{
+    if (!words->scene.edge_count)
+        return;
+    cg_buffer_truncate(out, cg_span_trim(cg_buffer_span(out)).length);
+    cg_buffer_add_text(out, "\n\n```mermaid\n");
+    cg_mermaid_add(out, words);
+    cg_buffer_add_text(out, "```");
+}
+
+/* A comparison that found no cause has nothing to point at, so it gets no graph. */
+static bool add_graph(cg_buffer *out, const cg_writing *writing)
+{
+    const cg_comparison *comparison = writing->view->graph->comparison;
+    if (comparison && !comparison->causes.count)
+        return true;
+    return cg_picture_add_small(writing, MOST_BOXES, add_fenced_graph, out);
+}
+
 static bool write_markdown(const cg_writing *writing, FILE *out)
 {
     const cg_style *style = writing->style;
@@ -266,10 +288,12 @@ static bool write_markdown(const cg_writing *writing, FILE *out)
         add_structure(&text, &report, writing);
     }
     cg_buffer_truncate(&text, cg_span_trim(cg_buffer_span(&text)).length);
-    fprintf(out, "%s\n", cg_buffer_text(&text));
+    bool ok = add_graph(&text, writing);
+    if (ok)
+        fprintf(out, "%s\n", cg_buffer_text(&text));
     cg_buffer_free(&text);
     cg_short_names_free(&report.names);
-    return true;
+    return ok;
 }
 
 const cg_writer cg_markdown_writer = {.name = "markdown",

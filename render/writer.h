@@ -10,7 +10,8 @@
 #include "cg/compare/verdict.h"
 #include "cg/view/view.h"
 
-typedef enum { CG_THEME_LIGHT, CG_THEME_DARK } cg_theme;
+/* CG_THEME_AUTO is light, except that an SVG also carries the dark colours. */
+typedef enum { CG_THEME_LIGHT, CG_THEME_DARK, CG_THEME_AUTO } cg_theme;
 typedef enum { CG_SORT_SELF, CG_SORT_STACK } cg_sort_key;
 
 #define CG_MAX_NODES_UNSET SIZE_MAX

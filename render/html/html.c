@@ -34,6 +34,7 @@ static void add_picture(cg_buffer *out, const cg_writing *writing)
 {
     cg_style style = *writing->style;
     style.width_pt *= WIDTH_FACTOR;
+    style.theme = style.theme == CG_THEME_DARK ? CG_THEME_DARK : CG_THEME_LIGHT;
     style.link = NULL; /* a click selects; the details have the link */
     cg_error failure = {0};
     cg_writing wider = *writing;

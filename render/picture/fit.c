@@ -5,6 +5,7 @@
 #include "cg/choose/chooser.h"
 #include "render/picture/geometry/geometry.h"
 #include "render/picture/picture.h"
+#include "render/picture/svg/auto_theme.h"
 #include "render/picture/svg/svg.h"
 
 enum {
@@ -207,22 +208,76 @@ static void note_omissions(const fitter *f)
                 profile->traits.stack_advice);
 }
 
-bool cg_picture_draw(const cg_writing *writing, cg_buffer *svg)
+static double drawing_width(const cg_style *style)
 {
-    double width = (double)writing->style->width_pt - 2 * CG_MARGIN_PT;
-    fitter f = {writing, .page = {width, writing->host, writing->err}};
+    return (double)style->width_pt - 2 * CG_MARGIN_PT;
+}
+
+static bool add_picture(const cg_writing *writing, cg_picture_language *language, cg_buffer *out)
+{
+    fitter f = {writing, .page = {drawing_width(writing->style), writing->host, writing->err}};
     bool ok = arrange(&f);
     if (ok) {
-        cg_scene *scene = &f.words->scene;
-        cg_geometry_place_marks(scene);
-        cg_legend legend = cg_legend_of(f.words);
-        cg_buffer drawing = {0};
-        cg_svg_graph(&drawing, f.words);
-        cg_svg_page(svg, &legend, width, cg_buffer_span(&drawing),
-                    (cg_point){scene->width, scene->height});
-        cg_buffer_free(&drawing);
+        cg_geometry_place_marks(&f.words->scene);
+        language(out, f.words);
         note_omissions(&f);
     }
+    release(&f);
+    return ok;
+}
+
+static void add_svg(cg_buffer *svg, cg_words *words)
+{
+    cg_legend legend = cg_legend_of(words);
+    cg_buffer drawing = {0};
+    cg_svg_graph(&drawing, words);
+    cg_svg_page(svg, &legend, drawing_width(words->style), cg_buffer_span(&drawing),
+                (cg_point){words->scene.width, words->scene.height});
+    cg_buffer_free(&drawing);
+}
+
+/* Both themes use the light one's layout. */
+static void add_svg_in_both_themes(cg_buffer *svg, cg_words *words)
+{
+    cg_style dark_style = *words->style;
+    dark_style.theme = CG_THEME_DARK;
+    cg_words *dark_words = cg_words_new(words->diagram, &dark_style);
+    cg_scene unused = dark_words->scene;
+    dark_words->scene = words->scene;
+    cg_buffer light = {0}, dark = {0};
+    add_svg(&light, words);
+    add_svg(&dark, dark_words);
+    cg_svg_join_themes(svg, cg_buffer_span(&light), cg_buffer_span(&dark));
+    dark_words->scene = unused;
+    cg_words_free(dark_words);
+    cg_buffer_free(&light);
+    cg_buffer_free(&dark);
+}
+
+bool cg_picture_draw(const cg_writing *writing, cg_buffer *svg)
+{
+    bool is_auto = writing->style->theme == CG_THEME_AUTO;
+    return add_picture(writing, is_auto ? add_svg_in_both_themes : add_svg, svg);
+}
+
+bool cg_picture_write_as(const cg_writing *writing, cg_picture_language *language, FILE *out)
+{
+    cg_buffer text = {0};
+    bool ok = add_picture(writing, language, &text);
+    cg_emit(&text, out);
+    cg_buffer_free(&text);
+    return ok;
+}
+
+bool cg_picture_add_small(const cg_writing *writing, size_t most_boxes,
+                          cg_picture_language *language, cg_buffer *out)
+{
+    fitter f = {.writing = writing};
+    cg_chooser *chooser = cg_chooser_new(writing->view, most_boxes);
+    bool ok = set_count(&f, chooser, most_boxes);
+    if (ok)
+        language(out, f.words);
+    cg_chooser_free(chooser);
     release(&f);
     return ok;
 }

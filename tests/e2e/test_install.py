@@ -207,7 +207,7 @@ class Completion:
 
     def test_choices_are_those_of_help(self):
         choices = re.findall(r"^  (-\S+) (\S+\|\S+)", help_text(), re.M)
-        self.assertIn(("-theme", "light|dark"), choices)
+        self.assertIn(("-theme", "light|dark|auto"), choices)
         for option, words in choices:
             self.assertEqual(self.offered(option + " "), sorted(words.split("|")))
         self.assertEqual(self.completed("-legend f"), ["-legend", "false"])

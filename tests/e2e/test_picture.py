@@ -113,7 +113,7 @@ class Drawing(PictureCase):
         self.assertCountEqual(tooltips, [*names, "main", "x\ufffd\ufffd"])
         self.assertEqual(picture.root.findtext(SVG + "title"), "</title><b>")
         tags = {element.tag.removeprefix(SVG) for element in picture.root.iter()}
-        self.assertEqual(tags, {"svg", "title", "g", "rect", "path", "polygon", "text", "tspan"})
+        self.assertEqual(tags, set("svg title desc g rect path polygon text tspan".split()))
 
 
 class Figures(PictureCase):

@@ -2,6 +2,7 @@
 
 #include "render/picture/flame/legend.h"
 #include "render/picture/flame/looks.h"
+#include "render/picture/svg/auto_theme.h"
 #include "render/picture/svg/shapes.h"
 #include "render/picture/svg/svg.h"
 
@@ -77,6 +78,30 @@ static void draw_page(cg_buffer *svg, cg_words *words, const cg_view *view,
     cg_buffer_free(&drawing);
 }
 
+static void draw_in_style(cg_buffer *svg, const cg_style *style, const cg_view *view,
+                          const cg_call_tree *frames, cg_flame_room room)
+{
+    cg_words words = {.graph = view->graph,
+                      .style = style,
+                      .palette = cg_palette_of(style),
+                      .cause = cg_words_first_cause(view->graph, view->kept)};
+    draw_page(svg, &words, view, frames, room);
+    cg_pool_free(&words.texts);
+}
+
+static void draw_in_both_themes(cg_buffer *svg, const cg_style *style, const cg_view *view,
+                                const cg_call_tree *frames, cg_flame_room room)
+{
+    cg_style dark_style = *style;
+    dark_style.theme = CG_THEME_DARK;
+    cg_buffer light = {0}, dark = {0};
+    draw_in_style(&light, style, view, frames, room);
+    draw_in_style(&dark, &dark_style, view, frames, room);
+    cg_svg_join_themes(svg, cg_buffer_span(&light), cg_buffer_span(&dark));
+    cg_buffer_free(&light);
+    cg_buffer_free(&dark);
+}
+
 static bool check_possible(const cg_writing *writing)
 {
     const cg_graph *graph = writing->view->graph;
@@ -106,12 +131,10 @@ bool cg_flame_draw(const cg_writing *writing, cg_buffer *svg)
         frames = cg_call_tree_invert(&top_down, limits);
         free(top_down.items);
     }
-    cg_words words = {.graph = view->graph,
-                      .style = style,
-                      .palette = cg_palette_of(style),
-                      .cause = cg_words_first_cause(view->graph, view->kept)};
-    draw_page(svg, &words, view, &frames, room);
-    cg_pool_free(&words.texts);
+    if (style->theme == CG_THEME_AUTO)
+        draw_in_both_themes(svg, style, view, &frames, room);
+    else
+        draw_in_style(svg, style, view, &frames, room);
     free(frames.items);
     return true;
 }

@@ -75,6 +75,8 @@ cg_legend cg_flame_legend(cg_words *w, const cg_view *view, cg_flame_features fo
     cg_legend legend = cg_legend_basics(w);
     if (!w->style->title && !cg_graph_program_name(w->graph, true).length && !w->graph->comparison)
         legend.name = "Flame graph";
+    legend.description = cg_words_format(w, "A flame graph, with %s. %s", how_to_read(w),
+                                         w->graph->comparison ? "" : name_the_hottest(w, view));
     if (!w->style->legend)
         return legend;
     legend.title = legend.name;

@@ -4,6 +4,7 @@
 
 #include "render/picture/svg/shapes.h"
 #include "render/picture/svg/svg.h"
+#include "render/text/escape.h"
 
 static const double SHADE_WIDTH_PT = 7;
 static const double KEY_HEIGHT_PT = 14, KEY_GAP_PT = 13, SAMPLE_GAP_PT = 4, SWATCH_WIDTH_PT = 34;
@@ -180,9 +181,12 @@ void cg_svg_page(cg_buffer *svg, const cg_legend *legend, double width, cg_span 
                      "<svg xmlns=\"http://www.w3.org/2000/svg\""
                      " xmlns:xlink=\"http://www.w3.org/1999/xlink\" id=\"cgraph-%016" PRIx64 "\""
                      " width=\"%.0fpt\" height=\"%.0fpt\" viewBox=\"0 0 %.0f %.0f\""
-                     " font-family=\"" CG_FONT_FAMILY "\">\n",
+                     " role=\"graphics-document\" font-family=\"" CG_FONT_FAMILY "\">\n",
                      cg_hash_bytes(cg_buffer_span(&body)), page.x, page.y, page.x, page.y);
     cg_shape_title(svg, legend->name);
+    cg_buffer_add_text(svg, "<desc>");
+    cg_escape_xml(svg, cg_span_trim(cg_span_of(legend->description)));
+    cg_buffer_add_text(svg, "</desc>\n");
     cg_buffer_format(svg,
                      "<rect width=\"%.0f\" height=\"%.0f\" fill=\"#%06" PRIx32 "\"/>\n%s</svg>\n",
                      page.x, page.y, legend->palette->page, cg_buffer_text(&body));

@@ -1,5 +1,5 @@
 /* render/picture/svg/svg.h: writes a picture as SVG, once its texts and positions are decided. The
- * SVG has no CSS, markers or other references, so a web page can hold any number of pictures. */
+ * SVG has no markers or other references, so a web page can hold any number of pictures. */
 #ifndef CG_PICTURE_SVG_H
 #define CG_PICTURE_SVG_H
 

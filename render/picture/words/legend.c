@@ -150,6 +150,49 @@ static const char *remarks_of(cg_words *w)
     return cg_words_keep(w, &text);
 }
 
+static int compare_ending_costs(const void *words, cg_id left, cg_id right)
+{
+    double a = cg_box_ending_cost(cg_words_box(words, left));
+    double b = cg_box_ending_cost(cg_words_box(words, right));
+    return a != b ? CG_COMPARE(b, a) : CG_COMPARE(left, right);
+}
+
+/* Names the first few boxes: those in which most cost ends, if the picture shows costs. */
+static void add_main_boxes(cg_buffer *text, cg_words *w, bool by_cost)
+{
+    enum { MOST_NAMED = 5 };
+    size_t count = w->diagram->boxes.count;
+    cg_id *boxes = by_cost ? cg_ids_in_order(count, compare_ending_costs, w) : NULL;
+    for (size_t i = 0; i < CG_MIN(count, MOST_NAMED); i++) {
+        cg_id box = by_cost ? boxes[i] : (cg_id)i;
+        double cost = cg_box_ending_cost(cg_words_box(w, box));
+        if (i && by_cost && cost < 1)
+            break;
+        cg_buffer name = {0};
+        cg_name_abridge(&name, cg_span_of(cg_words_node(w, box)->name), false);
+        cg_buffer_add_text(text, i         ? ", "
+                                 : by_cost ? " The most cost ends in "
+                                           : " Among them are ");
+        cg_font_add_fitted(text, CG_SUMMARY_FONT, cg_span_of(cg_words_keep(w, &name)), 300);
+        if (by_cost)
+            cg_buffer_format(text, " (%.0f%%)", cost);
+    }
+    cg_buffer_add_text(text, count ? "." : "");
+    free(boxes);
+}
+
+static const char *description_of(cg_words *w)
+{
+    bool has_costs = w->style->numbers && w->graph->total && !cg_figures_are_counts(w->graph);
+    cg_buffer text = {0};
+    cg_buffer_format(&text, "A graph of %s.", cg_legend_coverage(w));
+    if (w->graph->comparison && w->style->numbers)
+        cg_buffer_format(&text, " %s", verdict_of(w));
+    else
+        add_main_boxes(&text, w, has_costs);
+    return cg_words_keep(w, &text);
+}
+
 static void set_ramp(cg_legend *legend, cg_words *w)
 {
     static const int costs[CG_RAMP_STOPS] = {1, 10, 25, 50, 100};
@@ -185,6 +228,7 @@ cg_legend cg_legend_basics(cg_words *w)
 cg_legend cg_legend_of(cg_words *w)
 {
     cg_legend legend = cg_legend_basics(w);
+    legend.description = description_of(w);
     if (!w->style->legend)
         return legend;
     cg_buffer summary = {0};

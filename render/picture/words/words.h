@@ -93,7 +93,7 @@ typedef struct {
 /* The band above a drawing, which says what it shows and how. Any text may be NULL. */
 typedef struct {
     const cg_palette *palette;
-    const char *name; /* of the picture, even if no title is drawn */
+    const char *name, *description; /* for screen readers, even if no legend is drawn */
     const char *title, *summary, *verdict, *remarks;
     cg_key_entry key[16];
     size_t key_count;

@@ -63,9 +63,11 @@ static bool reconcile_units(loading *work, cg_profile *run)
     return fits || cg_fail(work->err, NULL, 0, CG_COST_OVERFLOW);
 }
 
-static cg_profile *with_inferred_calls(const loading *work, cg_profile *profile)
+static cg_profile *finished(const loading *work, cg_profile *profile)
 {
     const cg_format *format = cg_format_named(profile->format);
+    if (format && format->finish)
+        format->finish(profile);
     if (work->options->infer_calls && format && format->infer_calls)
         format->infer_calls(profile);
     return profile;
@@ -80,7 +82,7 @@ static bool add_run(loading *work, cg_profile *run, const char *name)
     if (ok && !earlier)
         work->first_run = run;
     if (ok && work->runs) {
-        cg_runs_add(work->runs, with_inferred_calls(work, run), work->side);
+        cg_runs_add(work->runs, finished(work, run), work->side);
         return true;
     }
     if (ok && !earlier) {
@@ -181,7 +183,7 @@ static cg_profile *end_loading(loading *work, bool ok)
     cg_program_free(&work->program);
     cg_objects_free(&work->objects);
     if (ok && work->sum)
-        return with_inferred_calls(work, work->sum);
+        return finished(work, work->sum);
     cg_profile_free(work->sum);
     return NULL;
 }

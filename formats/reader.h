@@ -78,6 +78,8 @@ typedef struct {
      * can then only be freed. The caller reports damage to the input itself, such as bad
      * compression, in place of the reader's message. */
     bool (*read)(cg_reading *reading);
+    /* For a format whose files refer to each other: completes the sum of all the inputs. */
+    void (*finish)(cg_profile *profile);
     /* For a format that is known to omit calls: adds them, once the profile is complete. */
     void (*infer_calls)(cg_profile *profile);
     cg_program_hooks program;

@@ -4,13 +4,14 @@
 
 #include "formats/dot/parse.h"
 
+/* A percentage, or a cost in a graph that has a `total` attribute. */
 typedef struct {
-    cg_decimal percent;
+    cg_decimal number;
     bool known, is_estimate;
-} cg_dot_share;
+} cg_dot_figure;
 
 typedef struct {
-    cg_dot_share self, stack; /* an edge has only `stack` */
+    cg_dot_figure self, stack, gc; /* an edge has only `stack` */
     bool has_calls;
     uint64_t calls;
 } cg_dot_figures;
@@ -28,27 +29,31 @@ typedef struct {
     bool is_elided;
 } cg_dot_arrow;
 
-typedef enum {
-    CG_DOT_OTHER, /* includes gprof2dot, which is recognised label by label */
-    CG_DOT_OURS,
-    CG_DOT_PPROF,
-    CG_DOT_LLVM,
-    CG_DOT_CFLOW
-} cg_dot_writer_kind;
-
+/* Work space for describing the nodes and edges of one graph. */
 typedef struct {
-    cg_dot_writer_kind writer;
+    const cg_dot_graph *graph;
     bool raw_names;
-    double pprof_total; /* in the smallest unit; 0 if unknown */
-    cg_buffer text, name;
+    cg_buffer name;
+} cg_dot_scratch;
+
+/* `lines` is the text of the label, with an LF after each line. The results start as all zeros. */
+typedef struct {
+    bool (*recognizes)(const cg_dot_graph *graph);
+    /* False for a node that is not a function, such as a legend or LLVM's external node. */
+    bool (*describe_node)(cg_dot_scratch *scratch, const cg_dot_node *node, cg_span lines,
+                          cg_dot_box *box);
+    /* False for an edge that is not a call. NULL if every edge is a plain call. */
+    bool (*describe_edge)(cg_dot_scratch *scratch, const cg_dot_edge *edge, cg_span lines,
+                          cg_dot_arrow *arrow);
+    bool edges_are_possible; /* see cg_traits */
 } cg_dot_dialect;
 
-/* Release it with cg_dot_dialect_free. */
-cg_dot_dialect cg_dot_dialect_of(const cg_dot_graph *graph, bool raw_names);
-void cg_dot_dialect_free(cg_dot_dialect *dialect);
+extern const cg_dot_dialect cg_dot_ours, cg_dot_pprof, cg_dot_jeprof, cg_dot_llvm, cg_dot_cflow,
+    cg_dot_doxygen, cg_dot_pyan, cg_dot_code2flow, cg_dot_go_callvis;
 
-/* False for a node that is not a function, such as a legend, a tag or LLVM's external node. */
-bool cg_dot_describe_node(cg_dot_dialect *dialect, const cg_dot_node *node, cg_dot_box *box);
-cg_dot_arrow cg_dot_describe_edge(cg_dot_dialect *dialect, const cg_dot_edge *edge);
+/* Recognizes every graph. A label that is not gprof2dot's gives its first line as the name. */
+extern const cg_dot_dialect cg_dot_gprof2dot_or_plain;
+
+const cg_dot_dialect *cg_dot_dialect_of(const cg_dot_graph *graph);
 
 #endif

@@ -1,5 +1,7 @@
 #include "formats/dot/label.h"
 
+#include "formats/names/frame.h"
+
 typedef enum { PLAIN, RECORD, HTML } markup;
 
 static bool take_entity(cg_span *rest, cg_buffer *out)
@@ -89,4 +91,27 @@ void cg_dot_node_text(const cg_dot_node *node, cg_buffer *out)
 void cg_dot_plain_text(cg_span label, cg_buffer *out)
 {
     add_text(label, PLAIN, (cg_span){0}, out);
+}
+
+cg_dot_figure cg_dot_share_of(cg_span text)
+{
+    cg_dot_figure share = {0};
+    if (cg_span_take(&text, "("))
+        cg_span_take_suffix(&text, ")");
+    share.is_estimate = cg_span_take(&text, "~");
+    share.known = cg_span_take_suffix(&text, "%") && cg_decimal_parse(text, &share.number);
+    return share;
+}
+
+bool cg_dot_is_numbered(cg_span id, const char *prefix)
+{
+    return cg_span_take(&id, prefix) && cg_span_take_digits(&id).length && !id.length;
+}
+
+bool cg_dot_take_position(cg_span line, const char *separator, cg_function *function)
+{
+    if (!cg_frame_take_number(&line, separator, &function->line))
+        return false;
+    function->file = line;
+    return true;
 }

@@ -4,7 +4,7 @@
 
 #include <cgraph.h>
 
-#include "cg/names/parts.h"
+#include "formats/dot/cflow.h"
 
 enum { GRAPH = 'G', NODE = 'N', HTML_NODE = 'H', EDGE = 'E', FAILURE = '!' };
 
@@ -24,11 +24,17 @@ static void put_attributes(void *object, const char *const *names, FILE *out)
 
 static void put_graph(Agraph_t *graph, FILE *out)
 {
-    static const char *const of_node[] = {"label", "shape", "tooltip", NULL};
-    static const char *const of_edge[] = {"style", "label", "xlabel", "class", "dir", NULL};
+    static const char *const of_graph[] = {"total",   "metric", "unit", "tick_ns",
+                                           "samples", "noise",  NULL};
+    static const char *const of_node[] = {"label", "shape", "tooltip", "URL", "name",
+                                          "self",  "stack", "gc",      NULL};
+    static const char *const of_edge[] = {"style", "label", "xlabel", "class",
+                                          "dir",   "color", "cost",   NULL};
     cg_numbering places = {0};
     fputc(GRAPH, out);
     put_text(agnameof(graph), out);
+    put_attributes(graph, of_graph, out);
+    put_text(agsubg(graph, (char *)"cluster_G", 0) ? "yes" : "", out);
     for (Agnode_t *node = agfstnode(graph); node; node = agnxtnode(graph, node)) {
         char *label = agget(node, (char *)"label");
         cg_numbering_add(&places, AGSEQ(node));
@@ -83,12 +89,30 @@ static cg_id take_place(cg_span *records)
     return (cg_id)place;
 }
 
+static cg_dot_graph take_graph(cg_span *records)
+{
+    cg_dot_graph graph = {.name = take_text(records)};
+    graph.total = take_text(records);
+    graph.metric = take_text(records);
+    graph.unit = take_text(records);
+    graph.tick_ns = take_text(records);
+    graph.samples = take_text(records);
+    graph.noise = take_text(records);
+    graph.has_cluster_g = take_text(records).length > 0;
+    return graph;
+}
+
 static cg_dot_node take_node(cg_span *records, bool has_html_label)
 {
     cg_dot_node node = {take_text(records), .has_html_label = has_html_label};
     node.label = take_text(records);
     node.shape = take_text(records);
     node.tooltip = take_text(records);
+    node.url = take_text(records);
+    node.name = take_text(records);
+    node.self = take_text(records);
+    node.stack = take_text(records);
+    node.gc = take_text(records);
     return node;
 }
 
@@ -101,6 +125,8 @@ static cg_dot_edge take_edge(cg_span *records)
     edge.xlabel = take_text(records);
     edge.class = take_text(records);
     edge.dir = take_text(records);
+    edge.color = take_text(records);
+    edge.cost = take_text(records);
     return edge;
 }
 
@@ -122,7 +148,7 @@ static bool take_records(cg_dot_file *file, cg_reading *reading)
         char letter = records.data[0];
         records = cg_span_from(records, 1);
         if (letter == GRAPH) {
-            CG_PUSH(file->graphs, (cg_dot_graph){.name = take_text(&records)});
+            CG_PUSH(file->graphs, take_graph(&records));
             graph = &file->graphs.items[file->graphs.count - 1];
         } else if (letter == FAILURE || !graph) {
             return explain(reading, take_text(&records));
@@ -135,30 +161,6 @@ static bool take_records(cg_dot_file *file, cg_reading *reading)
     return graph || cg_reading_fail(reading, "expected a DOT digraph, found none");
 }
 
-static bool is_identifier(cg_span text)
-{
-    for (size_t i = 0; i < text.length; i++) {
-        if (!cg_is_name_char(text.data[i]))
-            return false;
-    }
-    return text.length > 0;
-}
-
-/* cflow quotes nothing, so a function called `node` or `graph` would be taken for a keyword. */
-static void add_cflow_line(cg_buffer *source, cg_span line)
-{
-    cg_span first, second;
-    if (cg_span_cut(cg_span_trim(line), " -> ", &first, &second) && is_identifier(first) &&
-        is_identifier(second))
-        cg_buffer_format(source, "\"%.*s\" -> \"%.*s\"", (int)first.length, first.data,
-                         (int)second.length, second.data);
-    else if (cg_span_cut(cg_span_trim(line), " [label=", &first, &second) && is_identifier(first))
-        cg_buffer_format(source, "\"%.*s\" [label=%.*s", (int)first.length, first.data,
-                         (int)second.length, second.data);
-    else
-        cg_buffer_add(source, line);
-}
-
 /* Copies the input line by line to drop CRs, which would get into labels and break lines that are
  * continued with a backslash. */
 static bool gather_source(cg_reading *reading, cg_buffer *source)
@@ -166,18 +168,15 @@ static bool gather_source(cg_reading *reading, cg_buffer *source)
     cg_span rest;
     if (!cg_input_whole(reading->input, &rest))
         return false;
-    bool is_cflow = cg_span_starts(rest, "digraph cflow ");
     for (uint64_t number = 1; rest.length; number++) {
         cg_span line = cg_span_take_line(&rest);
         if (cg_span_has(line, '\0'))
             return cg_fail(reading->err, reading->input->name, number,
                            "expected text, found the byte 0");
-        if (is_cflow)
-            add_cflow_line(source, line);
-        else
-            cg_buffer_add(source, line);
+        cg_buffer_add(source, line);
         cg_buffer_add_char(source, '\n');
     }
+    cg_cflow_repair(reading, source);
     return true;
 }
 

@@ -7,17 +7,19 @@
 
 /* Attributes are as the file spells them, and empty if it does not. */
 typedef struct {
-    cg_span id, label, shape, tooltip;
+    cg_span id, label, shape, tooltip, url, name, self, stack, gc;
     bool has_html_label;
 } cg_dot_node;
 
 typedef struct {
     cg_id tail, head; /* in the nodes of its graph */
-    cg_span style, label, xlabel, class, dir;
+    cg_span style, label, xlabel, class, dir, color, cost;
 } cg_dot_edge;
 
 typedef struct {
     cg_span name;
+    cg_span total, metric, unit, tick_ns, samples, noise; /* see render/dot/costs.h */
+    bool has_cluster_g;                                   /* it has a subgraph named cluster_G */
     CG_ARRAY(cg_dot_node) nodes;
     CG_ARRAY(cg_dot_edge) edges;
 } cg_dot_graph;

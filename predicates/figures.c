@@ -105,10 +105,9 @@ static bool has_changed(const cg_graph *graph, cg_id node, const cg_step *step)
 {
     const cg_change *change = &graph->comparison->changes[node];
     bool of_self = step->op->figure == CG_OF_SELF || cg_graph_change_goes_by_self(graph, node);
-    double percent =
-        (of_self ? change->self_percent : change->stack_percent) * (step->op->reversed ? -1 : 1);
-    return (of_self ? change->significant_self : change->significant_stack) && percent > 0 &&
-           percent >= step->percent;
+    double percent = (of_self ? change->net_self_percent : change->net_stack_percent) *
+                     (step->op->reversed ? -1 : 1);
+    return percent > 0 && percent >= step->percent;
 }
 
 void cg_select_changed(cg_evaluation *evaluation, const cg_step *step)

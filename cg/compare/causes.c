@@ -13,6 +13,8 @@ enum { MOST_CAUSES = 5, MOST_BRANCHES = 3, MOST_STEPS = 8, WHOLE_RUN_PERCENT = 9
  * least LEAST_SHARE of the largest cause. */
 #define OWN_SHARE (2.0 / 3)
 #define LEAST_SHARE 0.05
+/* At least this share of a cause's change must be left without the cost that only moved there. */
+#define NET_SHARE 0.5
 
 typedef struct {
     const cg_graph *graph;
@@ -41,8 +43,9 @@ static bool is_candidate(const search *work, cg_id node, bool is_stack)
     const cg_comparison *comparison = work->graph->comparison;
     const cg_change *change = &comparison->changes[node];
     double percent = is_stack ? change->stack_percent : change->self_percent;
-    return (!work->selected || work->selected[node]) && work->sign * percent > 0 &&
-           (is_stack ? change->significant_stack : change->significant_self) &&
+    double net = work->sign * (is_stack ? change->net_stack_percent : change->net_self_percent);
+    return (!work->selected || work->selected[node]) && net > 0 &&
+           net >= NET_SHARE * fabs(percent) &&
            (comparison->overall_percent == 0 || change->stands_out);
 }
 
@@ -284,8 +287,7 @@ cg_causes cg_causes_find(const cg_graph *graph, const bool *selected)
     cg_causes causes = {0};
     if (!has_change(graph))
         return causes;
-    double speed = 1 + (comparison->overall_percent + comparison->machine_percent) / 100;
-    cg_overlap overlap = cg_overlap_new(graph, speed);
+    cg_overlap overlap = cg_overlap_new(graph, cg_comparison_speed(comparison));
     cg_id *depths = find_depths(&overlap);
     add_causes((search){graph, &overlap, selected, .sign = 1, .depths = depths}, &causes);
     add_causes((search){graph, &overlap, selected, .sign = -1, .depths = depths}, &causes);

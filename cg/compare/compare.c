@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "cg/compare/evidence.h"
+#include "cg/compare/moved_cost.h"
 #include "cg/compare/speed.h"
 #include "cg/graph/measure.h"
 #include "cg/profile/sampling.h"
@@ -199,6 +200,16 @@ static void set_base_figures(const cg_graph *graph)
     free(costs);
 }
 
+static void set_former_names(cg_graph *graph, const cg_runs *runs)
+{
+    for (size_t i = 0; runs->former_names && i < graph->nodes.count; i++) {
+        cg_id master = graph->nodes.items[i].master;
+        if (master != CG_NONE)
+            graph->comparison->changes[i].renamed_from =
+                cg_graph_clean(graph, runs->former_names[master]);
+    }
+}
+
 static void judge_changes(cg_graph *graph, cg_runs *runs)
 {
     judging work = {.comparison = graph->comparison, .evidence = cg_evidence_gather(graph, runs)};
@@ -206,8 +217,11 @@ static void judge_changes(cg_graph *graph, cg_runs *runs)
     finding total = judge_total(&work);
     graph->comparison->total_interval = total.interval;
     graph->comparison->significant_total = total.significant;
-    for (cg_id node = 0; node < graph->nodes.count; node++)
+    for (cg_id node = 0; node < graph->nodes.count; node++) {
         measure_change(graph, &work, node);
+        set_sides(graph, node);
+    }
+    cg_set_net_changes(graph, &work.evidence);
     cg_evidence_free(&work.evidence);
 }
 
@@ -235,8 +249,9 @@ void cg_compare_measure(cg_graph *graph, cg_runs *runs, cg_compare_options optio
     set_base_figures(graph);
     if (base->total)
         judge_changes(graph, runs);
-    for (cg_id node = 0; node < graph->nodes.count; node++)
+    for (cg_id node = 0; !base->total && node < graph->nodes.count; node++)
         set_sides(graph, node);
+    set_former_names(graph, runs);
     for (size_t i = 0; graph->has_calls && i < graph->nodes.count; i++)
         graph->nodes.items[i].calls = cg_graph_calls_per_run(graph, graph->nodes.items[i].calls);
 }

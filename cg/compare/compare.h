@@ -21,8 +21,12 @@ typedef struct {
     cg_interval self_interval, stack_interval;
     /* The change is not 0, and more than noise. */
     bool significant_self, significant_stack;
-    bool stands_out;     /* it changed by more, or less, than nearly every node did */
-    bool added, removed; /* it is on one side only, and its change is significant */
+    /* What (grew X) and the search for causes go by: the change if it is significant, without the
+     * cost that only moved here or away (cg/compare/moved_cost.h). */
+    double net_self_percent, net_stack_percent;
+    const char *renamed_from; /* its name in the base, if that differs; otherwise NULL */
+    bool stands_out;          /* it changed by more, or less, than nearly every node did */
+    bool added, removed;      /* it is on one side only, and its change is significant */
 } cg_change;
 
 /* A node where a change arose: most of the change is inside it, and little other cost is. */
@@ -70,6 +74,12 @@ void cg_compare_measure(cg_graph *graph, cg_runs *runs, cg_compare_options optio
 
 /* New minus base, in percent of the base total; 0 if either is unknown. */
 double cg_change_percent(const cg_graph *graph, cg_figure before, cg_figure after);
+
+/* The factor by which the cost of most functions changed, whether through the machine or not. */
+static inline double cg_comparison_speed(const cg_comparison *comparison)
+{
+    return 1 + (comparison->overall_percent + comparison->machine_percent) / 100;
+}
 
 /* In a comparison, call counts are the mean of the runs, as costs are, but rounded to whole
  * numbers. */

@@ -73,26 +73,15 @@ static double amount_of(const cg_metric *metric)
     return (double)cg_amount_value(metric->total, cg_metric_scale(metric));
 }
 
-/* 0 if the run was not sampled. */
-static double samples_in(const cg_profile *run)
-{
-    const cg_metric *metric = metric_of(run);
-    if (metric->sample_size > 0)
-        return amount_of(metric) / metric->sample_size;
-    if (metric->samples == CG_NONE || run->metrics.items[metric->samples].fractional)
-        return 0;
-    return (double)run->metrics.items[metric->samples].total;
-}
-
 /* 0 unless every run of the side was sampled. */
 static double count_samples(const gathering *work)
 {
     double samples = 0;
     for (size_t i = 0; i < work->runs->each.count; i++) {
         const cg_profile *run = run_at(work, i);
-        if (run && samples_in(run) == 0)
+        if (run && cg_profile_sample_count(run) == 0)
             return 0;
-        samples += run ? samples_in(run) : 0;
+        samples += run ? cg_profile_sample_count(run) : 0;
     }
     return samples;
 }

@@ -9,13 +9,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "cg/profile/sampling.h"
 #include "cg/profile/side.h"
 
 /* Reports say how much growth could be detected in a function with this share of the total. */
 #define CG_TYPICAL_SHARE 0.1
-
-/* A change of fewer samples than this is never significant. */
-enum { CG_FEWEST_SAMPLES = 10 };
 
 /* The allowed rate of false alarms is divided among three classes of function. The user's own code
  * gets most of it, because a regression shows there first, while collectors, allocators and small

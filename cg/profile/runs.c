@@ -3,6 +3,7 @@
 #include "cg/profile/fold_arcs.h"
 #include "cg/profile/line_shift.h"
 #include "cg/profile/merge.h"
+#include "cg/profile/pairing/renames.h"
 #include "cg/profile/remap.h"
 #include "cg/profile/sampling.h"
 
@@ -18,6 +19,8 @@ void cg_runs_free(cg_runs *runs)
     }
     free(runs->each.items);
     free(runs->spills.items);
+    free(runs->former_names);
+    cg_pool_free(&runs->texts);
     cg_profile_free(runs->sum);
     cg_metric_free(&runs->base);
 }
@@ -115,6 +118,65 @@ static void follow_moved_functions(cg_runs *runs)
     cg_numbering_free(&lines);
 }
 
+/* The result is that of cg_find_renames. */
+static cg_id *find_renames(cg_runs *runs)
+{
+    size_t count = runs->sum->masters.count;
+    cg_surroundings sides[CG_SIDE_COUNT] = {cg_surroundings_new(count), cg_surroundings_new(count)};
+    for (size_t i = 0; i < runs->each.count; i++) {
+        load_run(runs, i);
+        cg_surroundings_add_run(&sides[runs->each.items[i].side], &runs->each.items[i]);
+        unload_run(runs, i);
+    }
+    for (cg_side side = 0; side < CG_SIDE_COUNT; side++)
+        cg_surroundings_finish(&sides[side]);
+    cg_id *partners = cg_find_renames(runs->sum, sides);
+    for (cg_side side = 0; side < CG_SIDE_COUNT; side++)
+        cg_surroundings_free(&sides[side]);
+    return partners;
+}
+
+/* Makes one master of the two that each renamed function has. At this point the sum must hold only
+ * masters. */
+static void join_renamed_functions(cg_runs *runs, const cg_id *partners)
+{
+    cg_profile *by_name = runs->sum;
+    const cg_master *masters = by_name->masters.items;
+    cg_id *joined = cg_ids_new(by_name->masters.count);
+    runs->sum = cg_profile_new_like(by_name);
+    runs->former_names = CG_NEW(const char *, by_name->masters.count);
+    for (cg_id id = 0; id < by_name->masters.count; id++) {
+        if (partners[id] == CG_NONE || masters[id].sides != CG_ONLY_BASE)
+            joined[id] = cg_profile_append_master(runs->sum, &masters[id]);
+    }
+    for (cg_id id = 0; id < by_name->masters.count; id++) {
+        if (joined[id] != CG_NONE)
+            continue;
+        joined[id] = joined[partners[id]];
+        runs->sum->masters.items[joined[id]].sides = CG_BOTH_SIDES;
+        if (strcmp(masters[id].name, masters[partners[id]].name) != 0)
+            runs->former_names[joined[id]] =
+                cg_pool_intern(&runs->texts, cg_span_of(masters[id].name));
+    }
+    for (size_t i = 0; i < runs->each.count; i++) {
+        cg_run *run = &runs->each.items[i];
+        for (size_t master = 0; master < run->profile->masters.count; master++)
+            run->functions[master] = joined[run->functions[master]];
+    }
+    cg_profile_free(by_name);
+    free(joined);
+}
+
+static void pair_functions(cg_runs *runs)
+{
+    cg_pair_functions(runs->each.items, runs->each.count, runs->sum);
+    if (!cg_renames_are_possible(runs->sum))
+        return;
+    cg_id *partners = find_renames(runs);
+    join_renamed_functions(runs, partners);
+    free(partners);
+}
+
 bool cg_runs_unite(cg_runs *runs, cg_error *err)
 {
     const cg_profile *new = first_of(runs, CG_SIDE_NEW);
@@ -132,7 +194,7 @@ bool cg_runs_unite(cg_runs *runs, cg_error *err)
     if (!cg_profiles_agree(new, first_of(runs, CG_SIDE_BASE), err))
         return false;
     runs->sum = cg_profile_new_like(new);
-    cg_pair_functions(runs->each.items, runs->each.count, runs->sum);
+    pair_functions(runs);
     bool fits = add_side(runs, CG_SIDE_NEW);
     follow_moved_functions(runs);
     return (fits && add_side(runs, CG_SIDE_BASE)) || cg_fail(err, NULL, 0, CG_COST_OVERFLOW);

@@ -22,6 +22,10 @@ typedef struct {
     cg_profile *sum;
     cg_metric base;    /* the base's costs in the default metric, by the ids of the sum */
     size_t base_count; /* of runs; an exported file may hold several */
+    /* By master of the sum: its name in the base if that differs, or else NULL. The array is NULL
+     * if no function could have been renamed. */
+    const char **former_names;
+    cg_pool texts; /* holds those names */
 } cg_runs;
 
 void cg_runs_free(cg_runs *runs);

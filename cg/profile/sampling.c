@@ -20,6 +20,17 @@ bool cg_metric_is_measured(const cg_metric *metric)
     return metric->samples != CG_NONE || metric->sample_size > 0 || metric->fractional;
 }
 
+double cg_profile_sample_count(const cg_profile *profile)
+{
+    const cg_metric *metric = &profile->metrics.items[profile->default_metric];
+    if (metric->sample_size > 0)
+        return (double)cg_amount_value(metric->total, cg_metric_scale(metric)) /
+               metric->sample_size;
+    if (metric->samples == CG_NONE || profile->metrics.items[metric->samples].fractional)
+        return 0;
+    return (double)profile->metrics.items[metric->samples].total;
+}
+
 static cg_cost greatest_common_divisor(cg_cost a, cg_cost b)
 {
     while (b) {

@@ -4,8 +4,14 @@
 
 #include "cg/profile/profile.h"
 
+/* A change of fewer samples than this is never significant. */
+enum { CG_FEWEST_SAMPLES = 10 };
+
 /* Whether a second run would give other figures; see cg_noise_kind. */
 bool cg_metric_is_measured(const cg_metric *metric);
+
+/* How many samples the default metric rests on; 0 if it was not sampled. */
+double cg_profile_sample_count(const cg_profile *profile);
 
 /* Folded stacks do not say whether a weight is a count of samples or the sum of their periods. If
  * the default metric claims to be a count but its weights look like periods, this sets its

@@ -35,7 +35,7 @@ class Comparing(Case):
 
     def test_changes_must_be_large_enough_and_more_than_noise(self):
         for expression, names in {
-            "(grew 1)": "fresh hash",
+            "(grew 1)": "hash",  # fresh costs less than gone, whose place it took
             "(grew 40)": "hash",
             "(grew 40.1)": "",
             "(grew-stack 10)": "hash load main",

@@ -2,6 +2,7 @@
 
 #include "cg/names/kind.h"
 #include "cg/names/parts.h"
+#include "cg/profile/pairing/renamed_modules.h"
 
 /* A name, file and module, as some runs spell them. */
 typedef struct {
@@ -18,6 +19,7 @@ typedef struct {
 } match_level;
 
 typedef struct {
+    cg_renamed_modules modules;
     cg_pool names, paths;
     cg_numbering locations, spelling_ids; /* pairs of file and module; of name and location */
     CG_ARRAY(cg_side_set) sides;          /* by location */
@@ -36,7 +38,7 @@ static cg_member add_member(spelling_table *all, const cg_master *master, cg_sid
 {
     cg_id name = cg_pool_add(&all->names, cg_span_of(lasting_name(master)));
     cg_id file = cg_pool_add(&all->paths, cg_span_of(master->file));
-    cg_id module = cg_pool_add(&all->paths, cg_name_of_path(master->module));
+    cg_id module = cg_pool_add(&all->paths, cg_renamed_modules_name(&all->modules, master));
     cg_id location = cg_numbering_add(&all->locations, cg_pair(file, module));
     if (location == all->sides.count)
         CG_PUSH(all->sides, 0);
@@ -142,7 +144,8 @@ static void join_spellings(spelling_table *all)
 cg_namesake_sets cg_namesake_sets_of(const cg_run *runs, size_t count)
 {
     cg_namesake_sets sets = {0};
-    spelling_table all = {.run_set_size = (count + 63) / 64};
+    spelling_table all = {.modules = cg_renamed_modules_find(runs, count),
+                          .run_set_size = (count + 63) / 64};
     for (cg_id run = 0; run < count; run++) {
         for (cg_id id = 0; id < runs[run].profile->masters.count; id++) {
             cg_member member =
@@ -159,6 +162,7 @@ cg_namesake_sets cg_namesake_sets_of(const cg_run *runs, size_t count)
     for (size_t i = 0; i < sets.members.count; i++)
         members[i].set = root_of(&all, members[i].set);
     sets.file_count = all.paths.strings.count;
+    cg_renamed_modules_free(&all.modules);
     cg_pool_free(&all.names);
     cg_pool_free(&all.paths);
     cg_numbering_free(&all.locations);

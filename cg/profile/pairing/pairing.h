@@ -3,7 +3,7 @@
  * Lines, addresses and directories change between builds, so none of them has to agree. Functions
  * are paired by name, then by as much of their file and module as is unchanged, then by position
  * and order. Costs are not used, since a regression could then be paired away. The order of the
- * runs does not matter either. */
+ * runs does not matter either. Functions whose name changed are paired afterwards, in renames.h. */
 #ifndef CG_PAIRING_H
 #define CG_PAIRING_H
 

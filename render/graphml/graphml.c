@@ -2,7 +2,8 @@
 #include <libxml/xmlwriter.h>
 #include <math.h>
 
-#include "cg/names/abridge.h"
+#include "cg/graph/keys.h"
+#include "cg/graph/short_names.h"
 #include "render/graphml/layout.h"
 #include "render/graphml/look.h"
 #include "render/text/columns.h"
@@ -27,6 +28,8 @@ static const graphml_key node_keys[] = {
     {"file", "string", ALWAYS},
     {"line", "long", ALWAYS},
     {"module", "string", ALWAYS},
+    {"package", "string", ALWAYS},
+    {"library", "boolean", ALWAYS},
     {"self_cost", cost_type, WITH_NUMBERS},
     {"stack_cost", cost_type, WITH_NUMBERS},
     {"gc_cost", cost_type, WITH_NUMBERS},
@@ -69,8 +72,10 @@ typedef struct {
     const cg_style *style;
     const cg_comparison *comparison; /* NULL also under -numbers false */
     cg_columns attributes;
-    double *radii;     /* by position */
-    cg_point *centres; /* by position */
+    cg_short_names labels;
+    const char **packages; /* by node */
+    double *radii;         /* by position */
+    cg_point *centres;     /* by position */
 } document;
 
 /* Always reports success, so that libxml2 prints no error of its own. The caller checks the stream
@@ -284,19 +289,12 @@ static void put_look(const document *d, size_t position)
                cg_graphml_node_colour(d->graph, d->view->nodes.items[position], d->style));
 }
 
-/* Gephi never wraps a label, so long names are shortened. */
-enum { LONG_NAME_BYTES = 40 };
-
-static void put_label(const document *d, const cg_node *node)
+static void put_label(const document *d, cg_id node)
 {
     cg_buffer label = {0};
-    cg_span name = cg_span_of(node->name);
-    if (name.length > LONG_NAME_BYTES)
-        cg_name_abridge(&label, name, false);
-    else
-        cg_buffer_add(&label, name);
-    if (node->context)
-        cg_buffer_format(&label, " (%s)", node->context);
+    cg_buffer_add_text(&label, d->labels.of[node]);
+    if (d->labels.context_of[node])
+        cg_buffer_format(&label, " (%s)", d->labels.context_of[node]);
     put_text(d, "label", cg_buffer_text(&label));
     cg_buffer_free(&label);
 }
@@ -322,13 +320,15 @@ static void write_node(const document *d, size_t position)
     const cg_node *node = &d->graph->nodes.items[id];
     open_element(d, "node");
     set_id(d, "id", id);
-    put_label(d, node);
+    put_label(d, id);
     put_text(d, "plain_id", node->id);
     put_text(d, "name", node->name);
     put_text(d, "file", node->file);
     if (node->line)
         put_number(d, "line", node->line, 0);
     put_text(d, "module", node->module);
+    put_text(d, "package", d->packages[id]);
+    put_flag(d, "library", node->library);
     if (d->style->numbers)
         put_costs(d, node);
     if (d->comparison)
@@ -405,6 +405,7 @@ static bool write_graphml(const cg_writing *writing, FILE *out)
     cg_graphml_layout(writing, radii, centres);
     xmlMemSetup(free, allocate, resize, duplicate);
     xmlOutputBufferPtr sink = xmlOutputBufferCreateIO(send_bytes, NULL, out, NULL);
+    cg_pool texts = {0};
     document d = {
         .xml = sink ? xmlNewTextWriter(sink) : NULL,
         .view = writing->view,
@@ -412,6 +413,8 @@ static bool write_graphml(const cg_writing *writing, FILE *out)
         .style = writing->style,
         .comparison = writing->style->numbers ? graph->comparison : NULL,
         .attributes = cg_columns_of_attributes(writing->view, writing->style->lists_threads),
+        .labels = cg_short_names_uncut(graph), /* Gephi never wraps a label */
+        .packages = cg_key_values_of_nodes((cg_key){.kind = CG_KEY_PACKAGE}, graph, &texts),
         .radii = radii,
         .centres = centres,
     };
@@ -420,6 +423,9 @@ static bool write_graphml(const cg_writing *writing, FILE *out)
     write_document(&d);
     xmlFreeTextWriter(d.xml);
     cg_columns_free(&d.attributes);
+    cg_short_names_free(&d.labels);
+    free(d.packages);
+    cg_pool_free(&texts);
     free(radii);
     free(centres);
     return true;

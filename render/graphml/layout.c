@@ -51,6 +51,22 @@ static void centre_on_origin(cg_point *centres, size_t count)
     }
 }
 
+/* Gephi Lite draws an edge as many units of position thick as its weight, which starts at 1. So a
+ * drawing should have about as many units as a screen has pixels, or its edges vanish. It shrinks
+ * only so far that the smallest discs stay wider than those edges. */
+static void shrink_to_screen(cg_point *centres, double *radii, size_t count)
+{
+    const double half_screen = 450, least_factor = 0.25;
+    double reach = half_screen;
+    for (size_t i = 0; i < count; i++)
+        reach = fmax(reach, fmax(fabs(centres[i].x), fabs(centres[i].y)));
+    double factor = fmax(half_screen / reach, least_factor);
+    for (size_t i = 0; i < count; i++) {
+        centres[i] = (cg_point){centres[i].x * factor, centres[i].y * factor};
+        radii[i] *= factor;
+    }
+}
+
 void cg_graphml_layout(const cg_writing *writing, double *radii, cg_point *centres)
 {
     const cg_view *view = writing->view;
@@ -61,4 +77,5 @@ void cg_graphml_layout(const cg_writing *writing, double *radii, cg_point *centr
         centre_on_origin(centres, count);
     else
         cg_radial_place(view, radii, writing->style->numbers, centres);
+    shrink_to_screen(centres, radii, count);
 }

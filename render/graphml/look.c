@@ -36,8 +36,7 @@ cg_rgb cg_graphml_node_colour(const cg_graph *graph, cg_id node, const cg_style 
 cg_rgb cg_graphml_edge_colour(double percent, const cg_style *style)
 {
     const cg_palette *palette = cg_palette_of(style);
-    cg_rgb faintest = cg_rgb_blend(palette->line, palette->page, 0.35);
-    return cg_rgb_blend(faintest, palette->page_text, 0.8 * sqrt(percent / 100));
+    return cg_rgb_blend(palette->line, palette->page_text, 0.8 * sqrt(percent / 100));
 }
 
 double cg_graphml_edge_percent(const cg_graph *graph, const cg_edge *edge)

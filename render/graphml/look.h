@@ -5,7 +5,7 @@
 
 #include "render/text/colour.h"
 
-/* The colours of nodes and edges have a contrast of at least 1.5:1 with the theme's page. */
+/* The contrast with the theme's page is at least 1.5:1 for a node, and 3:1 for an edge. */
 cg_rgb cg_graphml_node_colour(const cg_graph *graph, cg_id node, const cg_style *style);
 cg_rgb cg_graphml_edge_colour(double percent, const cg_style *style);
 

@@ -22,7 +22,8 @@ fn=eval
 8 90
 """
 NODE_KEYS = (
-    "label plain_id name file line module self_cost stack_cost gc_cost self_pct stack_pct calls"
+    "label plain_id name file line module package library "
+    "self_cost stack_cost gc_cost self_pct stack_pct calls"
 )
 LOOK_KEYS = "x y size r g b"
 
@@ -153,6 +154,14 @@ class Figures(GraphmlCase):
         node = self.graph(self.write("p.folded", f"{name} 1\n"), "-names", "raw").nodes[name]
         self.assertEqual((node["label"], node["name"]), ("store::Table::insert", name))
 
+    def test_namesakes_get_distinct_labels_and_their_packages(self):
+        stacks = "__init__ (shop/cart.py:3);__init__ (json/decoder.py:7) 1\n"
+        nodes = self.graph(self.write("p.folded", stacks)).nodes.values()
+        self.assertEqual(
+            {(node["label"], node["package"], node["library"]) for node in nodes},
+            {("__init__ (cart.py)", "shop", False), ("__init__ (decoder.py)", "json", True)},
+        )
+
     def test_a_metric_with_two_hyphens(self):
         profile = self.write("p.callgrind", CALLGRIND.replace("Ir", "a---b"))
         self.assertEqual(len(self.graph(profile)), 2)
@@ -204,6 +213,13 @@ class Look(GraphmlCase):
             for colour in [*graph.nodes.values(), *graph.edges.values()]:
                 darker, lighter = sorted([luminance(colour), canvas])
                 self.assertGreaterEqual((lighter + 0.05) / (darker + 0.05), 1.5)
+
+    def test_the_thinnest_edge_of_a_large_graph_is_a_dark_pixel_wide(self):
+        graph = self.graph(self.write("p.folded", "".join(random_stacks(600, seed=4))))
+        width = 2 * max(abs(node[axis]) for node in graph.nodes.values() for axis in "xy")
+        for edge in graph.edges.values():
+            self.assertGreaterEqual(edge["weight"] / width, 1 / 1000)
+            self.assertGreaterEqual(1.05 / (luminance(edge) + 0.05), 3)
 
     def test_gray(self):
         nodes = self.graph(self.write("p.folded", STACKS), "-gray").nodes

@@ -10,7 +10,8 @@ static const double LEAST_WEIGHT = 0x1p-10;
 static const double NEARLY_ALL = 0.97;
 
 typedef struct {
-    const cg_graph *graph;
+    const cg_profile *profile;
+    const cg_id *node_of;
     const cg_metric *metric;
     double *costs;   /* by copy: with its callees; 0 if unknown */
     cg_id_list arcs; /* those that can carry cost */
@@ -25,7 +26,7 @@ static double value_at(const cg_column *column, cg_id at)
 
 static void add_arc(network *net, cg_id id, double weight)
 {
-    const cg_arc *arc = &net->graph->profile->arcs.items[id];
+    const cg_arc *arc = &net->profile->arcs.items[id];
     CG_PUSH(net->arcs, id);
     CG_PUSH(net->ends, cg_pair(arc->from, arc->to));
     CG_PUSH(net->weights, weight);
@@ -36,7 +37,7 @@ static void add_arc(network *net, cg_id id, double weight)
  * stacks can start at its callee. */
 static bool is_launcher_call(const network *net, cg_id id, const double *entering)
 {
-    const cg_arc *arc = &net->graph->profile->arcs.items[id];
+    const cg_arc *arc = &net->profile->arcs.items[id];
     double whole = NEARLY_ALL * (double)net->metric->total;
     return value_at(&net->metric->arc, id) >= whole && entering[arc->from] > 0 &&
            entering[arc->from] < whole;
@@ -47,14 +48,14 @@ static bool is_launcher_call(const network *net, cg_id id, const double *enterin
  * either. */
 static bool starts_a_thread(const network *net, cg_id id, const double *entering)
 {
-    const cg_profile *profile = net->graph->profile;
+    const cg_profile *profile = net->profile;
     cg_id callee = profile->arcs.items[id].to;
     return profile->stack_rule == CG_STACK_OUTERMOST && entering[callee] < net->costs[callee] / 2;
 }
 
 static void add_measured_arcs(network *net)
 {
-    const cg_profile *profile = net->graph->profile;
+    const cg_profile *profile = net->profile;
     const cg_metric *metric = net->metric;
     bool has_stack = profile->stack_rule == CG_STACK_RECORDED;
     for (cg_id copy = 0; copy < profile->copies.count; copy++)
@@ -82,7 +83,7 @@ static void add_measured_arcs(network *net)
 
 static void add_bounded_arcs(network *net)
 {
-    const cg_profile *profile = net->graph->profile;
+    const cg_profile *profile = net->profile;
     const cg_metric *metric = net->metric;
     for (cg_id copy = 0; copy < profile->copies.count; copy++)
         net->costs[copy] = value_at(&metric->stack, copy) + value_at(&metric->gc, copy);
@@ -97,7 +98,7 @@ static void add_bounded_arcs(network *net)
 
 static void add_unweighted_arcs(network *net)
 {
-    for (cg_id id = 0; id < net->graph->profile->arcs.count; id++)
+    for (cg_id id = 0; id < net->profile->arcs.count; id++)
         add_arc(net, id, 1);
 }
 
@@ -105,10 +106,10 @@ static void add_unweighted_arcs(network *net)
 static int costliest_first(const void *context, cg_id a, cg_id b)
 {
     const network *net = context;
-    const cg_profile *profile = net->graph->profile;
+    const cg_profile *profile = net->profile;
     const cg_copy *first = &profile->copies.items[a], *second = &profile->copies.items[b];
     int order = CG_COMPARE(net->costs[b], net->costs[a]);
-    order = order ? order : CG_COMPARE(net->graph->node_of[a], net->graph->node_of[b]);
+    order = order ? order : CG_COMPARE(net->node_of[a], net->node_of[b]);
     if (order || profile->family == CG_FAMILY_STATIC)
         return order;
     order = strcmp(profile->masters.items[first->master].name,
@@ -118,13 +119,12 @@ static int costliest_first(const void *context, cg_id a, cg_id b)
                                    cg_context_of(profile, second).description);
 }
 
-cg_flows *cg_flows_new(const cg_graph *graph, const cg_metric *metric)
+cg_flows *cg_flows_new(const cg_profile *profile, const cg_id *node_of, const cg_metric *metric)
 {
-    const cg_profile *profile = graph->profile;
     size_t count = profile->copies.count;
     bool is_measured = metric->arc.values != NULL;
     bool has_stacks = profile->stack_rule == CG_STACK_RECORDED;
-    network net = {.graph = graph, .metric = metric, .costs = CG_NEW(double, count)};
+    network net = {profile, node_of, metric, .costs = CG_NEW(double, count)};
     if (is_measured)
         add_measured_arcs(&net);
     else if (has_stacks)
@@ -158,7 +158,8 @@ cg_flows *cg_flows_new(const cg_graph *graph, const cg_metric *metric)
 const cg_flows *cg_graph_flows(const cg_graph *graph)
 {
     if (!graph->flows->place) {
-        cg_flows *made = cg_flows_new(graph, &graph->profile->metrics.items[graph->metric]);
+        cg_flows *made = cg_flows_new(graph->profile, graph->node_of,
+                                      &graph->profile->metrics.items[graph->metric]);
         *graph->flows = *made;
         free(made);
     }

@@ -16,8 +16,8 @@ struct cg_flows {
     double *own_gc;   /* by copy: the garbage collection that it caused, and no callee did */
 };
 
-/* The metric is the graph's own, or its base's. O((copies + arcs) log copies). */
-cg_flows *cg_flows_new(const cg_graph *graph, const cg_metric *metric);
+/* `node_of` is by copy, and only breaks ties. O((copies + arcs) log copies). */
+cg_flows *cg_flows_new(const cg_profile *profile, const cg_id *node_of, const cg_metric *metric);
 void cg_flows_free(cg_flows *flows);
 
 /* The flows of the graph's own metric, for a graph that has `flows`. The first call computes them,

@@ -27,10 +27,9 @@ static cg_graph *new_empty_graph(const cg_profile *profile, const cg_graph_optio
         graph->is_split = CG_NEW(bool, profile->masters.count);
         memcpy(graph->is_split, options->split, profile->masters.count * sizeof(bool));
     }
-    /* Without whole stacks we cannot know how the stack costs of a group's members overlap, so
-     * groups have none. */
-    graph->has_stack = graph->tree || (profile->stack_rule != CG_STACK_NONE && !options->group);
-    graph->has_gc = profile->has_gc && !options->group;
+    graph->has_stack = graph->tree || profile->stack_rule != CG_STACK_NONE;
+    graph->estimates_stacks = options->group && graph->has_stack && !graph->tree;
+    graph->has_gc = profile->has_gc && (!options->group || graph->estimates_stacks);
     graph->has_calls = profile->copy_calls.values != NULL;
     return graph;
 }

@@ -64,7 +64,9 @@ typedef struct {
     cg_scale scale;
     bool has_stack, has_gc, has_calls; /* whether any node can have these figures */
     bool grouped;
+    bool estimates_stacks;  /* those of groups, in a profile without whole stacks */
     bool shows_found_files; /* see cg_graph_options */
+    bool has_stated_owner;  /* -own decided which functions are library code */
 
     CG_ARRAY(cg_node) nodes;   /* sorted bytewise by id, so ties can go by number */
     cg_id *node_of;            /* by copy */
@@ -81,7 +83,7 @@ typedef struct {
 typedef struct {
     cg_id metric;
     const bool *split; /* by master: one node for each copy. May be NULL */
-    const char *group; /* file, line, dir, module, namespace or an attribute. May be NULL */
+    const char *group; /* a key (cg/graph/keys.h). May be NULL */
     /* The command itself asks about files, so nodes take those that were looked up in the program
      * as their own. */
     bool shows_found_files;

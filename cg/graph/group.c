@@ -113,7 +113,9 @@ bool cg_partition_by_group(cg_graph *graph, const char *key, cg_error *err)
         assign_by_attribute(&work);
     } else if (work.key.kind == CG_KEY_LINE && cg_profile_has_lines(graph->profile)) {
         graph->noun = "line";
-        graph->has_stack |= graph->profile->stack_rule == CG_STACK_RECORDED;
+        /* Calls all go to a function's first line, so no stacks can be estimated for lines. */
+        graph->has_stack = graph->tree || graph->profile->stack_rule == CG_STACK_RECORDED;
+        graph->estimates_stacks = graph->has_gc = false;
         assign_by_running_line(&work);
     } else {
         assign_by_master(&work);

@@ -80,8 +80,8 @@ bool cg_key_parse(cg_key *key, const char *text, const cg_profile *profile, cons
 /* A file that was looked up in the program is left out, since only some commands look it up. */
 static cg_package_member as_member(const cg_master *master)
 {
-    return (cg_package_member){master->stem ? master->stem : master->name, master->file,
-                               master->module};
+    const char *name = master->long_name ? master->long_name : master->name;
+    return (cg_package_member){master->stem ? master->stem : name, master->file, master->module};
 }
 
 static cg_span folder_of(const char *file)

@@ -1,5 +1,6 @@
 #include "cg/graph/measure.h"
 
+#include "cg/graph/group_stacks.h"
 #include "cg/profile/recursion.h"
 
 cg_classes cg_graph_classes(const cg_graph *graph)
@@ -10,7 +11,9 @@ cg_classes cg_graph_classes(const cg_graph *graph)
                         .count = graph->nodes.count,
                         .is_master = graph->is_master,
                         .has_stack = graph->has_stack,
-                        .has_gc = graph->has_gc};
+                        .has_gc = graph->has_gc,
+                        .estimate_stacks =
+                            graph->estimates_stacks ? cg_estimate_group_stacks : NULL};
 }
 
 cg_costs *cg_measure_costs(const cg_graph *graph, cg_id metric)

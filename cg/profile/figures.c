@@ -171,7 +171,8 @@ static cg_column sum_stacks(const cg_classes *classes, const cg_metric *metric,
 static void measure_arcs(const cg_classes *classes, const cg_metric *metric, cg_costs *costs)
 {
     cg_column self = sum_by_class(classes, &metric->self, &metric->master_self);
-    cg_column stack = classes->has_stack ? sum_stacks(classes, metric, &self) : (cg_column){0};
+    bool is_summed = classes->has_stack && !classes->estimate_stacks;
+    cg_column stack = is_summed ? sum_stacks(classes, metric, &self) : (cg_column){0};
     for (cg_id node = 0; node < classes->count; node++) {
         costs[node].self = cg_column_figure(&self, node);
         costs[node].stack = cg_column_figure(&stack, node);
@@ -197,6 +198,8 @@ cg_costs *cg_figures_of_classes(const cg_classes *classes, const cg_metric *metr
             costs[node].gc = cg_column_figure(&gc, node);
     }
     cg_column_free(&gc);
+    if (classes->estimate_stacks)
+        classes->estimate_stacks(classes, metric, costs);
     return costs;
 }
 

@@ -22,9 +22,19 @@ void cg_profile_shorten_names(cg_profile *profile)
             name = master->file ? last_dotted_piece(name) : name;
         else if (!master->stem) /* else the dots are those of a path */
             cg_name_cut_scope(name, &scope, &name);
+        if (!master->long_name)
+            master->long_name = master->name;
         if (name.length)
             master->name = cg_profile_text(profile, name);
     }
+}
+
+void cg_profile_set_own_code(cg_profile *profile, const bool *copies)
+{
+    for (size_t i = 0; i < profile->masters.count; i++)
+        profile->masters.items[i].library = true;
+    for (size_t copy = 0; copy < profile->copies.count; copy++)
+        profile->masters.items[profile->copies.items[copy].master].library &= !copies[copy];
 }
 
 int cg_master_compare_position(const cg_master *a, const cg_master *b)

@@ -1,4 +1,4 @@
-/* cg/profile/master.h: ordering and renaming a profile's functions. */
+/* cg/profile/master.h: ordering, renaming and marking a profile's functions. */
 #ifndef CG_MASTER_H
 #define CG_MASTER_H
 
@@ -7,6 +7,10 @@
 /* -long-name false: drops the scope from every master's name. Functions that then look alike stay
  * apart, so nothing can be merged into the profile afterwards. */
 void cg_profile_shorten_names(cg_profile *profile);
+
+/* -own: a function is the user's if any of its copies is in the set, and otherwise is library
+ * code. */
+void cg_profile_set_own_code(cg_profile *profile, const bool *copies);
 
 /* Orders masters by line, variant, file, module and name, so that different masters never compare
  * equal. */

@@ -154,6 +154,7 @@ cg_id cg_profile_append_master(cg_profile *profile, const cg_master *master)
     cg_function function = cg_master_as_function(master);
     cg_master added = intern_master(profile, &function);
     added.sides = master->sides;
+    added.long_name = cg_profile_text(profile, cg_span_of(master->long_name));
     cg_probe probe = probe_master(profile, &added);
     while (cg_probe_next(&probe) != CG_NONE)
         continue;

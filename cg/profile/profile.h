@@ -83,6 +83,7 @@ typedef struct {
     const char *name;
     const char *file, *module;     /* NULL if unknown */
     const char *stem, *found_file; /* see cg_function */
+    const char *long_name;         /* the name before -long-name false shortened it; else NULL */
     uint64_t variant;
     uint32_t line;     /* 0 if unknown */
     bool library;      /* not the user's code */

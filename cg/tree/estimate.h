@@ -1,9 +1,5 @@
-/* cg/tree/estimate.h: likely stacks for a profile that has only callers and callees.
- *
- * Each copy's self cost is shared among its callers by the flows along their arcs, and so on
- * upwards. Self costs are therefore right, and the rest is an estimate. Recursive calls are not
- * followed, so a stack holds each copy once. Garbage collection that the profile keeps apart is
- * charged to the copies that caused it, and not to the collector. */
+/* cg/tree/estimate.h: a tree of stacks for a profile that has only callers and callees.
+ * cg/graph/likely_stacks.h says how they are estimated. */
 #ifndef CG_ESTIMATE_H
 #define CG_ESTIMATE_H
 

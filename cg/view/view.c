@@ -60,9 +60,9 @@ static void add_up(cg_projection *projection, const cg_metric *metric)
 static cg_figure weight_of(const cg_graph *graph, const cg_edge_sums *sums, cg_figure tail_stack,
                            cg_figure head_stack, cg_cost total)
 {
-    /* The cap does not hold for groups without stacks. For example, the calls to a function all go
-     * to its first line, but carry the cost of all its lines. */
-    if (graph->grouped && !graph->tree)
+    /* The cap does not hold for the lines of a profile without stacks. The calls to a function all
+     * go to its first line, but carry the cost of all its lines. */
+    if (graph->grouped && !graph->tree && !graph->estimates_stacks)
         tail_stack = head_stack = (cg_figure){0};
     if (!(sums->ways & CG_WAY_WEIGHED))
         return (cg_figure){0};

@@ -189,8 +189,8 @@ static void total_functions(flattener *work, const cg_metric *source, cg_metric 
     size_t count = profile->copies.count;
     bool *is_master = CG_NEW(bool, count), is_recorded = profile->stack_rule == CG_STACK_RECORDED;
     memset(is_master, work->map.plan.without_contexts, count);
-    cg_classes functions = {work->source, work->tree,  work->map.copy, count,
-                            is_master,    is_recorded, false};
+    cg_classes functions = {work->source, work->tree, work->map.copy,
+                            count,        is_master,  .has_stack = is_recorded};
     cg_metric uncapped = *source; /* a recorded figure is passed on even if it exceeds the total */
     uncapped.total = UINT64_MAX;
     cg_costs *costs = cg_figures_of_classes(&functions, work->tree ? source : &uncapped);

@@ -159,11 +159,11 @@ class Reshaping(PredicateCase):
         for key, expected in {
             "file": {"x/p.py": (4, 5), "x/q.py": (0, 4), "(built-in)": (1, 1)},
             "dir": {"x": (4, 5), "(built-in)": (1, 1)},
-            "module": {"(unknown)": (5, 5)},
+            "module": {"x.p": (4, 5), "x.q": (0, 4), "(built-in)": (1, 1)},
         }.items():
             costs = self.costs("-group", key, "placed")
             self.assertEqual({name: cost for (name, _), cost in costs.items()}, expected)
         self.assertEqual(
-            list(edges_by_ends(self.view("-group", "dir", "placed"))), [("x", "(unknown)")]
+            list(edges_by_ends(self.view("-group", "dir", "placed"))), [("x", "(built-in)")]
         )
         self.assertIn("did you mean 'file'", self.refusal("-group", "fiel", "placed", status=2))

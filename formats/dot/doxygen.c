@@ -81,15 +81,24 @@ typedef struct {
 
 typedef struct {
     const cg_profile *profile;
-    function_facts *functions; /* by master */
-    cg_numbering calls;        /* the masters at the ends of each arc */
-    cg_numbering names;        /* the addresses of the interned names */
-    cg_id_list *candidates;    /* by name: the masters that a subject may be merged into */
+    function_facts *functions;  /* by master */
+    cg_numbering calls;         /* the masters at the ends of each arc */
+    cg_numbering calls_by_name; /* see key_by_name; only where the other end is a subject */
+    cg_numbering names;         /* the addresses of the interned names */
+    cg_id_list *candidates;     /* by name: the masters that a subject may be merged into */
 } joining;
 
 static cg_id master_of(const joining *work, cg_id copy)
 {
     return work->profile->copies.items[copy].master;
+}
+
+/* The key of an arc from or to `master`, in which the other end has only its name. */
+static uint64_t key_by_name(joining *work, cg_id master, cg_id other, bool is_caller)
+{
+    cg_id name =
+        cg_numbering_add(&work->names, (uintptr_t)work->profile->masters.items[other].name);
+    return cg_pair(master, 2 * name + is_caller);
 }
 
 static void index_calls(joining *work)
@@ -100,45 +109,63 @@ static void index_calls(joining *work)
         cg_numbering_add(&work->calls, cg_pair(ends[0], ends[1]));
         work->functions[ends[0]].has_callees = work->functions[ends[1]].has_callers = true;
         for (size_t i = 0; i < CG_COUNT(ends); i++) {
-            if (work->functions[ends[i]].is_subject)
-                CG_PUSH(work->functions[ends[i]].calls, id);
+            if (!work->functions[ends[i]].is_subject)
+                continue;
+            CG_PUSH(work->functions[ends[i]].calls, id);
+            cg_numbering_add(&work->calls_by_name, key_by_name(work, ends[1 - i], ends[i], i == 1));
         }
     }
 }
 
-static size_t count_shared_calls(joining *work, cg_id subject, cg_id candidate)
+/* How many of a subject's calls a candidate has too. The other end of the candidate's call may
+ * itself be a subject, and then only its name can be compared. */
+typedef struct {
+    size_t exactly, by_name;
+} shared_calls;
+
+static shared_calls count_shared_calls(joining *work, cg_id subject, cg_id candidate)
 {
     const cg_id_list *calls = &work->functions[subject].calls;
-    size_t shared = 0;
+    shared_calls shared = {0};
     for (size_t i = 0; i < calls->count; i++) {
         const cg_arc *arc = &work->profile->arcs.items[calls->items[i]];
         cg_id from = master_of(work, arc->from), to = master_of(work, arc->to);
         uint64_t call = cg_pair(from == subject ? candidate : from, to == subject ? candidate : to);
-        shared += cg_numbering_find(&work->calls, call) != CG_NONE;
+        uint64_t by_name =
+            key_by_name(work, candidate, from == subject ? to : from, from == subject);
+        shared.exactly += cg_numbering_find(&work->calls, call) != CG_NONE;
+        shared.by_name += cg_numbering_find(&work->calls_by_name, by_name) != CG_NONE;
     }
     return shared;
 }
 
+/* Whether some graph shows the candidate's calls in the same direction as the subject's. */
+static bool shows_same_direction(const joining *work, cg_id subject, cg_id candidate)
+{
+    const function_facts *a = &work->functions[subject], *b = &work->functions[candidate];
+    return (a->has_callees && b->has_callees) || (a->has_callers && b->has_callers);
+}
+
 /* Returns the candidate that shares the most calls with the subject. Failing that, it is the only
- * candidate, if no graph shows its calls in the subject's direction; or else the subject itself. */
+ * one that could be the same function; or else the subject itself. */
 static cg_id identify(joining *work, cg_id subject, const cg_id_list *candidates)
 {
-    const function_facts *own = &work->functions[subject];
-    cg_id best = subject;
-    size_t most = 0;
+    cg_id best = subject, possible = subject;
+    size_t most = 0, possible_count = 0;
     for (size_t i = 0; i < candidates->count; i++) {
-        size_t shared = count_shared_calls(work, subject, candidates->items[i]);
-        if (shared > most) {
-            most = shared;
-            best = candidates->items[i];
+        cg_id candidate = candidates->items[i];
+        shared_calls shared = count_shared_calls(work, subject, candidate);
+        if (shared.exactly > most) {
+            most = shared.exactly;
+            best = candidate;
+        }
+        if (shared.by_name ||
+            (candidates->count == 1 && !shows_same_direction(work, subject, candidate))) {
+            possible = candidate;
+            possible_count++;
         }
     }
-    if (most || candidates->count != 1)
-        return best;
-    const function_facts *only = &work->functions[candidates->items[0]];
-    bool differs =
-        (own->has_callees && only->has_callees) || (own->has_callers && only->has_callers);
-    return differs ? subject : candidates->items[0];
+    return most || possible_count != 1 ? best : possible;
 }
 
 /* Functions with a URL come first. The order does not depend on that of the inputs. */
@@ -203,5 +230,6 @@ void cg_doxygen_join_subjects(cg_profile *profile)
     free(work.functions);
     free(work.candidates);
     cg_numbering_free(&work.calls);
+    cg_numbering_free(&work.calls_by_name);
     cg_numbering_free(&work.names);
 }

@@ -99,6 +99,10 @@ class Dialects(Case):
         callers = doxygen("f", ("a", "classA"), attributes="dir=back")
         self.assertEqual(self.calls(callers, doxygen("f", ("b", "classB"))), ["a > f", "f > b"])
 
+    def test_doxygen_shows_one_call_from_both_of_its_ends(self):
+        callers = doxygen("g", ("f", "a_8c"), attributes="dir=back")
+        self.assertEqual(self.calls(callers, doxygen("f", ("g", "a_8c"))), ["a.c/f > a.c/g"])
+
     def test_pyan_definitions_and_layout_edges_are_not_calls(self):
         text = r"""digraph G { subgraph "cluster_G" {
             m [label="m"]; m__f [label="f", tooltip="m.f\nm.py:3\nfunction in m"]; m__g [label=g] }

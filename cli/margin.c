@@ -25,15 +25,15 @@ bool cg_margin_prepare(cg_request *request, cg_error *err)
     return cg_fail_usage(err, "-margin updates a DOT file: name it with -o FILE.dot");
 }
 
-/* By node: whether moving the thresholds of -keep by the margin changes its selection. NULL on
+/* By node: whether moving the thresholds of -keep by so many points changes its selection. NULL on
  * failure. */
-static bool *find_borderline(const cg_request *request, const cg_writing *writing)
+static bool *find_borderline(const cg_request *request, const cg_writing *writing, double points)
 {
     const cg_view *view = writing->view;
     bool *is_borderline = CG_NEW(bool, view->graph->nodes.count);
     for (int sign = -1; request->keep && sign <= 1; sign += 2) {
         cg_notes repeated = {0};
-        cg_predicate_shift_thresholds(request->keep, sign * request->margin_points);
+        cg_predicate_shift_thresholds(request->keep, sign * points);
         bool *kept = cg_predicate_select_nodes(request->keep, view->graph, &repeated, writing->err);
         cg_predicate_shift_thresholds(request->keep, 0);
         cg_notes_free(&repeated);
@@ -61,13 +61,16 @@ bool cg_margin_write(const cg_request *request, cg_destination *destination,
             return false;
         cg_input_whole(earlier, &margin.earlier);
     }
-    bool *is_borderline = find_borderline(request, writing);
+    bool *is_borderline = find_borderline(request, writing, margin.points);
+    bool *is_selected_by_share = is_borderline ? find_borderline(request, writing, 100) : NULL;
     margin.is_borderline = is_borderline;
+    margin.is_selected_by_share = is_selected_by_share;
     cg_writing with_margin = *writing;
     with_margin.margin = &margin;
-    bool ok = is_borderline && (!earlier || cg_input_check(earlier, writing->err)) &&
+    bool ok = is_selected_by_share && (!earlier || cg_input_check(earlier, writing->err)) &&
               cg_destination_write(destination, &with_margin);
     cg_input_close(earlier);
     free(is_borderline);
+    free(is_selected_by_share);
     return ok;
 }

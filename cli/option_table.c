@@ -53,6 +53,7 @@ const cg_option cg_option_table[] = {
     OPTION("sort", "self|stack", CHOICE, sort, "the order of the table (default self)"),
     OPTION("columns", "KEY,...", TEXT, columns, "add attributes or other metrics to the table"),
     NUMBER("precision", precision, 0, 9, "decimals of a percentage (default 1)"),
+    OPTION("absolute", NULL, FLAG, style.absolute, "show costs instead of percentages"),
     OPTION("raw", NULL, FLAG, style.raw, "show costs as well as percentages"),
     OPTION("show-line", NULL, FLAG, style.show_line, "show file and line"),
     OPTION("invert", NULL, FLAG, style.invert, "start a tree or flame graph from the leaves"),

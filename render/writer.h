@@ -36,6 +36,7 @@ typedef struct {
     cg_theme theme;
     cg_sort_key sort;
     bool gray, legend, raw, show_line;
+    bool absolute;      /* figures are costs in their unit, not shares of the total */
     bool lists_threads; /* the command names threads or processes, so nodes list theirs */
     bool invert;        /* trees start from the leaves */
     bool whole_names;   /* long names are shortened only to fit a terminal */
@@ -56,6 +57,8 @@ typedef struct {
     const char *path;
     cg_span earlier;           /* empty if there is no such file yet */
     const bool *is_borderline; /* by node: it is within the margin of a threshold that selects */
+    const bool
+        *is_selected_by_share; /* by node: some threshold would select it, and some would not */
 } cg_margin;
 
 /* All zeros unless the output is a terminal. */

@@ -135,7 +135,9 @@ static bool add_stated_total(dot_reader *file, const cg_dot_graph *graph)
         return cg_reading_expected(reading, "a number as the graph's total", graph->total);
     cg_span_to_u64(graph->tick_ns, &metric->tick_ns);
     metric->noise = cg_span_is(graph->noise, "none") ? CG_NOISE_EXACT : CG_NOISE_MEASURED;
-    if (cg_span_to_u64(graph->samples, &samples) && samples)
+    if (cg_span_equal(graph->samples, graph->total))
+        metric->samples = METRIC;
+    else if (cg_span_to_u64(graph->samples, &samples) && samples)
         metric->sample_size = ((double)total.whole + total.billionths / 1e9) / (double)samples;
     return cg_reading_cost(reading, METRIC, total, &cost) &&
            cg_reading_charge(reading, METRIC, CG_NONE, cost);

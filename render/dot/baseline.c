@@ -2,6 +2,7 @@
 
 #include "cg/base/cost.h"
 #include "cg/base/text.h"
+#include "render/dot/costs.h"
 
 /* Consumes a string up to and including its closing quote. *inside gets its content, still
  * escaped. */
@@ -52,6 +53,16 @@ static void read_figures(cg_dot_line *line, cg_span text)
     }
 }
 
+/* With -absolute the attributes have the costs, and the label has no percentages. */
+static void read_costs(cg_dot_line *line, cg_span attributes)
+{
+    const char *leads[] = {line->head ? ", cost=" : ", stack=", ", self=", ", gc="};
+    for (size_t i = 0; i < CG_COUNT(leads); i++) {
+        if (cg_span_find(attributes, leads[i]))
+            line->figures[i] = cg_dot_cost_in(attributes, leads[i]);
+    }
+}
+
 static bool read_label(cg_dot_line *line, cg_span rest)
 {
     cg_span caption, last;
@@ -62,6 +73,7 @@ static bool read_label(cg_dot_line *line, cg_span rest)
         line->caption = caption;
         read_figures(line, last);
     }
+    read_costs(line, rest);
     return true;
 }
 
@@ -76,6 +88,7 @@ bool cg_dot_line_parse(cg_dot_line *line, cg_span text, cg_pool *ids)
     line->head = take_id(&rest, ids);
     if (cg_span_cut(rest, "xlabel=\"", &before, &rest) && take_until_quote(&rest, &weight))
         read_figures(line, weight);
+    read_costs(line, rest);
     return line->head != NULL;
 }
 
@@ -120,6 +133,9 @@ bool cg_baseline_read(cg_baseline *baseline, const char *path, cg_span text, cg_
             cg_buffer_add(&baseline->opening, line);
             cg_buffer_add_char(&baseline->opening, '\n');
             opened++;
+        } else if (opened == CG_COUNT(opening) && !is_closed &&
+                   cg_span_starts(line, CG_DOT_TOTAL_START) && cg_text_is_clean(line)) {
+            baseline->total_line = line;
         } else if (opened == CG_COUNT(opening) && cg_span_is(line, "}")) {
             is_closed = true;
         } else if (opened < CG_COUNT(opening) || is_closed || !add_line(baseline, line)) {

@@ -10,14 +10,15 @@ typedef struct {
     cg_span text;            /* without its line end */
     const char *tail, *head; /* ids; a node has no head */
     cg_span caption;         /* a node's label, without its figures */
-    /* Percentages in the order printed. A label leaves out a GC share of 0. */
+    /* Percentages or costs, in the order printed. A label leaves out a GC figure of 0. */
     double figures[3];
     bool has_figures;
 } cg_dot_line;
 
 /* Start from all zeros. Spans point into the text that was read. */
 typedef struct {
-    cg_buffer opening; /* with LF line ends */
+    cg_buffer opening;  /* with LF line ends */
+    cg_span total_line; /* empty unless the file was written with -absolute */
     CG_ARRAY(cg_dot_line) lines;
     cg_pool keys; /* a line's place in `lines` is the id of its key */
     cg_pool ids;

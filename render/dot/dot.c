@@ -1,4 +1,5 @@
 /* DOT to commit and diff: one line for each node and edge, in order of id. */
+#include "render/dot/costs.h"
 #include "render/dot/lines.h"
 #include "render/dot/margin.h"
 
@@ -9,7 +10,7 @@ static void advise_on_baselines(const cg_writing *writing)
         graph->profile->family == CG_FAMILY_STACKS &&
         graph->profile->metrics.items[graph->metric].samples != CG_NONE)
         cg_note(writing->notes, "rare functions come and go between sampled runs; for a steady "
-                                "baseline use -margin 4 -keep '(thresh-stack 2)'");
+                                "baseline use -absolute -margin 4 -keep '(thresh-stack 2)'");
 }
 
 static void write_from_scratch(const cg_writing *writing, FILE *out)
@@ -18,6 +19,7 @@ static void write_from_scratch(const cg_writing *writing, FILE *out)
     const cg_view *view = writing->view;
     cg_buffer line = {0};
     cg_dot_add_opening(&line, writing->style);
+    cg_dot_add_total(&line, writing);
     for (size_t i = 0; i < view->nodes.count; i++) {
         cg_dot_add_node(&line, writing, view->nodes.items[i]);
         cg_emit(&line, out);
@@ -32,20 +34,32 @@ static void write_from_scratch(const cg_writing *writing, FILE *out)
     cg_buffer_free(&line);
 }
 
-/* An earlier file can be updated only if it has the same theme and title. Otherwise its lines would
- * not match the new ones. */
+static bool has_same_kind_of_figures(const cg_writing *writing, const cg_baseline *baseline)
+{
+    cg_buffer total = {0};
+    cg_dot_add_total(&total, writing);
+    bool is_same = cg_span_equal(cg_dot_kind_of_total(cg_buffer_span(&total)),
+                                 cg_dot_kind_of_total(baseline->total_line));
+    cg_buffer_free(&total);
+    return is_same;
+}
+
+/* An earlier file can be updated only if it has the same theme, title and kind of figures.
+ * Otherwise its lines would not match the new ones. */
 static bool can_update(const cg_writing *writing, const cg_baseline *baseline)
 {
     cg_buffer opening = {0};
     cg_dot_add_opening(&opening, writing->style);
     bool is_alike = cg_span_equal(cg_buffer_span(&opening), cg_buffer_span(&baseline->opening));
     cg_buffer_free(&opening);
-    if (!is_alike && baseline->lines.count)
-        cg_note(
-            writing->notes,
-            "-margin: %.400s has other colours or another title, so it is replaced, not updated",
-            writing->margin->path);
-    return is_alike && baseline->lines.count;
+    const char *difference = !is_alike ? "other colours or another title"
+                             : !has_same_kind_of_figures(writing, baseline)
+                                 ? "another kind of figures"
+                                 : NULL;
+    if (difference && baseline->lines.count)
+        cg_note(writing->notes, "-margin: %.400s has %s, so it is replaced, not updated",
+                writing->margin->path, difference);
+    return !difference && baseline->lines.count;
 }
 
 static bool write_dot(const cg_writing *writing, FILE *out)

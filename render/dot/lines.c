@@ -1,9 +1,11 @@
 /* The lines of the DOT output. Shades and widths are computed from the rounded figures, so that a
- * line changes only when a figure printed on it does. */
+ * line changes only when a figure printed on it does. Both stand for shares of the total, so
+ * -absolute has neither. */
 #include "render/dot/lines.h"
 
 #include <math.h>
 
+#include "render/dot/costs.h"
 #include "render/text/caption.h"
 #include "render/text/colour.h"
 #include "render/text/escape.h"
@@ -17,8 +19,8 @@ static void add_figure(cg_buffer *line, const char *prefix, cg_figure figure,
                        const cg_writing *writing)
 {
     const cg_graph *graph = writing->view->graph;
-    cg_buffer_format(line, "%s%s", prefix,
-                     cg_amount_percent(figure, graph->total, writing->style->precision).text);
+    cg_buffer_add_text(line, prefix);
+    cg_escape_dot_label(line, cg_caption_cost(graph, writing->style, figure).text);
     if (writing->style->raw && figure.known)
         cg_buffer_format(line, " (%s)", cg_amount_grouped(figure.value, graph->scale).text);
 }
@@ -84,20 +86,37 @@ static void add_label(cg_buffer *line, const cg_writing *writing, cg_id id)
         add_figures(line, writing, id);
 }
 
-void cg_dot_add_node(cg_buffer *line, const cg_writing *writing, cg_id id)
+static cg_rgb fill_of(const cg_writing *writing, cg_id id)
 {
     const cg_graph *graph = writing->view->graph;
     const cg_style *style = writing->style;
+    if (graph->comparison || !style->numbers)
+        return cg_node_fill(graph, id, style);
+    double heat = style->absolute ? 0 : cg_graph_heat(graph, &graph->nodes.items[id]);
+    return cg_palette_shade(cg_palette_of(style), as_printed(heat, style));
+}
+
+static void add_costs(cg_buffer *line, const cg_graph *graph, const cg_node *node)
+{
+    if (graph->has_stack)
+        cg_dot_add_cost(line, graph, "stack", node->stack);
+    cg_dot_add_cost(line, graph, "self", node->self);
+    if (node->gc.value)
+        cg_dot_add_cost(line, graph, "gc", node->gc);
+}
+
+void cg_dot_add_node(cg_buffer *line, const cg_writing *writing, cg_id id)
+{
+    const cg_graph *graph = writing->view->graph;
     const cg_node *node = &graph->nodes.items[id];
-    cg_rgb fill =
-        graph->comparison || !style->numbers
-            ? cg_node_fill(graph, id, style)
-            : cg_palette_shade(cg_palette_of(style), as_printed(cg_graph_heat(graph, node), style));
     cg_buffer_add_text(line, "  ");
     cg_escape_dot_id(line, node->id);
     cg_buffer_add_text(line, " [label=\"");
     add_label(line, writing, id);
-    cg_buffer_format(line, "\", fillcolor=\"#%06x\"];\n", (unsigned)fill);
+    cg_buffer_format(line, "\", fillcolor=\"#%06x\"", (unsigned)fill_of(writing, id));
+    if (cg_dot_has_costs(writing))
+        add_costs(line, graph, node);
+    cg_buffer_add_text(line, "];\n");
 }
 
 /* The weight is written as an xlabel, since a plain label would make dot double the number of
@@ -110,9 +129,13 @@ static void add_weight(cg_buffer *line, const cg_writing *writing, const cg_edge
     if (graph->comparison)
         add_before_and_after(line, graph, edge->base_weight, edge->weight);
     else
-        cg_buffer_add_text(
-            line, cg_amount_percent(edge->weight, graph->total, writing->style->precision).text);
-    cg_buffer_add_text(line, "\", penwidth=");
+        cg_escape_dot_label(line, cg_caption_cost(graph, writing->style, edge->weight).text);
+    cg_buffer_add_char(line, '"');
+    if (cg_dot_has_costs(writing)) {
+        cg_dot_add_cost(line, graph, "cost", edge->weight);
+        return;
+    }
+    cg_buffer_add_text(line, ", penwidth=");
     cg_buffer_add_text(line, cg_amount_fixed(0.7 + 3.3 * percent / 100, 1).text);
 }
 

@@ -1,18 +1,23 @@
 /* Updates an earlier DOT file for -margin. A line is kept until the new run differs from it by more
  * than the margin. A missing node or edge counts as 0, so a new line is added only if it exceeds
- * the margin, and an old line within the margin is kept even if this run lacks it. */
+ * the margin, and an old line within the margin is kept even if this run lacks it.
+ *
+ * With -absolute the margin is a percentage of the smaller of the two totals. That way, updating a
+ * file twice from one run gives the same as updating it once. */
 #include "render/dot/margin.h"
 
 #include <math.h>
 
 #include "cg/base/text.h"
+#include "render/dot/costs.h"
 #include "render/dot/lines.h"
 
 typedef struct {
     const cg_writing *writing;
     const cg_graph *graph;
     cg_baseline *baseline;
-    double points;
+    bool has_costs;
+    double margin;    /* in the unit of the figures */
     bool is_complete; /* the graph is a compiler's, so sampling has missed nothing */
     bool *is_handled; /* by old line: whether it has been kept, replaced or dropped yet */
     cg_pool written;  /* the ids of the nodes that have a line */
@@ -21,11 +26,29 @@ typedef struct {
     cg_buffer scratch;
 } update;
 
+static double figure_of(const update *u, cg_cost cost)
+{
+    return u->has_costs ? (double)cg_amount_value(cost, u->graph->scale)
+                        : cg_percent(cost, u->graph->total);
+}
+
+static double earlier_total(const update *u)
+{
+    return cg_dot_cost_in(u->baseline->total_line, CG_DOT_TOTAL_START);
+}
+
+static double margin_of(const update *u)
+{
+    double points = u->writing->margin->points;
+    return u->has_costs ? points / 100 * fmin(earlier_total(u), figure_of(u, u->graph->total))
+                        : points;
+}
+
 static bool is_within_margin(const update *u, const cg_dot_line *old, const cg_dot_line *fresh)
 {
     const double rounding = 1e-12; /* 4.4 - 0.4 is not quite 4 */
     for (size_t i = 0; i < CG_COUNT(old->figures); i++) {
-        if (fabs(old->figures[i] - fresh->figures[i]) > u->points + rounding)
+        if (fabs(old->figures[i] - fresh->figures[i]) > u->margin + rounding)
             return false;
     }
     return old->has_figures && fresh->has_figures;
@@ -59,15 +82,27 @@ static void add_new_or_old(update *u, const cg_dot_line *old)
     add_line(u, stays ? old : &fresh);
 }
 
+/* With -absolute a node is not dropped merely because the total has grown around it. */
+static bool only_lost_share(update *u, cg_id id, const cg_dot_line *old)
+{
+    if (!u->has_costs || !old || !u->writing->margin->is_selected_by_share[id])
+        return false;
+    const cg_node *node = &u->graph->nodes.items[id];
+    double before = fmax(old->figures[0], old->figures[1]);
+    return figure_of(u, CG_MAX(node->stack.value, node->self.value)) >= before - u->margin;
+}
+
 static cg_view *choose_nodes(update *u)
 {
     const cg_graph *graph = u->graph;
     bool *kept = CG_NEW(bool, graph->nodes.count);
     for (cg_id id = 0; id < graph->nodes.count; id++) {
         const cg_node *node = &graph->nodes.items[id];
-        bool was_there = settle(u, node->id, NULL) != NULL;
-        bool is_slight = !u->is_complete && cg_graph_heat(graph, node) < u->points;
-        if (u->writing->margin->is_borderline[id])
+        const cg_dot_line *old = settle(u, node->id, NULL);
+        bool was_there = old != NULL;
+        bool is_slight = !u->is_complete &&
+                         figure_of(u, CG_MAX(node->stack.value, node->self.value)) < u->margin;
+        if (u->writing->margin->is_borderline[id] || only_lost_share(u, id, old))
             kept[id] = was_there;
         else
             kept[id] = u->writing->view->kept[id] && (was_there || !is_slight);
@@ -89,7 +124,7 @@ static void add_nodes(update *u, const cg_view *view)
  * that the node is not left unconnected. */
 static bool is_worth_adding(update *u, const cg_edge *edge, const char *tail, const char *head)
 {
-    return !edge->weight.known || cg_percent(edge->weight.value, u->graph->total) >= u->points ||
+    return !edge->weight.known || figure_of(u, edge->weight.value) >= u->margin ||
            !cg_baseline_find(u->baseline, tail, NULL) || !cg_baseline_find(u->baseline, head, NULL);
 }
 
@@ -133,10 +168,21 @@ static int compare_lines(const void *a, const void *b)
     return order ? order : cg_text_compare(first->head, second->head);
 }
 
+static void add_total(update *u)
+{
+    if (!u->has_costs || fabs(figure_of(u, u->graph->total) - earlier_total(u)) > u->margin) {
+        cg_dot_add_total(&u->scratch, u->writing);
+        return;
+    }
+    cg_buffer_add(&u->scratch, u->baseline->total_line);
+    cg_buffer_add_char(&u->scratch, '\n');
+}
+
 static void write_lines(update *u, FILE *out)
 {
     cg_sort(u->lines.items, u->lines.count, sizeof *u->lines.items, compare_lines);
     cg_buffer_add(&u->scratch, cg_buffer_span(&u->baseline->opening));
+    add_total(u);
     for (size_t i = 0; i < u->lines.count; i++) {
         cg_buffer_add(&u->scratch, u->lines.items[i].text);
         cg_buffer_add_char(&u->scratch, '\n');
@@ -151,9 +197,10 @@ bool cg_dot_write_update(const cg_writing *writing, cg_baseline *baseline, FILE 
     update u = {.writing = writing,
                 .graph = graph,
                 .baseline = baseline,
-                .points = writing->margin->points,
+                .has_costs = cg_dot_has_costs(writing),
                 .is_complete = graph->profile->traits.edges_are_possible,
                 .is_handled = CG_NEW(bool, baseline->lines.count)};
+    u.margin = margin_of(&u);
     cg_view *view = choose_nodes(&u);
     bool ok = cg_view_project(view, writing->err);
     if (ok) {

@@ -29,6 +29,12 @@ cg_amount cg_caption_amount(cg_figure figure, cg_scale scale, const char *unit)
     return qualify(figure, cg_amount_readable(figure.value, scale, unit));
 }
 
+cg_amount cg_caption_cost(const cg_graph *graph, const cg_style *style, cg_figure cost)
+{
+    return style->absolute ? cg_caption_amount(cost, graph->scale, graph->unit)
+                           : cg_amount_percent(cost, graph->total, style->precision);
+}
+
 cg_amount cg_caption_count(cg_figure figure, cg_scale scale)
 {
     return qualify(figure, cg_amount_grouped(figure.value, scale));
@@ -79,7 +85,7 @@ static void add_cell(cg_cells *cells, const char *heading, cg_figure figure, con
                      const cg_style *style)
 {
     cells->headings[cells->count] = heading;
-    cells->texts[cells->count++] = cg_amount_percent(figure, graph->total, style->precision);
+    cells->texts[cells->count++] = cg_caption_cost(graph, style, figure);
     if (style->raw) {
         cells->headings[cells->count] = "raw";
         cells->texts[cells->count++] = raw_cell(graph, figure);

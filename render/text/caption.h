@@ -30,6 +30,10 @@ cg_amount cg_caption_estimate(cg_amount amount, bool is_estimate);
 /* A figure with its unit, "~" before an estimate, and "-" if unknown. */
 cg_amount cg_caption_amount(cg_figure figure, cg_scale scale, const char *unit);
 
+/* A cost of the graph as the user asked for it: a share of the total, or with -absolute an amount.
+ */
+cg_amount cg_caption_cost(const cg_graph *graph, const cg_style *style, cg_figure cost);
+
 /* Like cg_caption_amount, but without a unit and with every digit. */
 cg_amount cg_caption_count(cg_figure figure, cg_scale scale);
 

@@ -142,6 +142,24 @@ void cg_samples_time(cg_samples *samples, uint64_t ns)
     samples->reading->profile->filtered |= samples->is_out_of_time;
 }
 
+cg_cost cg_samples_time_range(cg_samples *samples, uint64_t start_ns, uint64_t end_ns, cg_cost cost)
+{
+    cg_reading *reading = samples->reading;
+    uint64_t from = CG_MAX(start_ns, reading->options->from_ns);
+    uint64_t until = CG_MIN(end_ns, reading->options->until_ns);
+    if (start_ns < end_ns)
+        reading->latest_ns = CG_MAX(reading->latest_ns, end_ns - 1);
+    cg_samples_time(samples, from < until ? from : start_ns);
+    if (from >= until)
+        return samples->is_out_of_time ? 0 : cost;
+    /* Counting back from the end puts the first unit of the cost at start_ns. */
+    uint64_t length = end_ns - start_ns;
+    cg_cost part =
+        cg_cost_share(cost, end_ns - from, length) - cg_cost_share(cost, end_ns - until, length);
+    reading->profile->filtered |= part < cost;
+    return part;
+}
+
 /* The labels become part of a root's context, and attributes of every new copy. */
 static cg_id place_labelled(cg_samples *samples, cg_id caller, cg_frame frame)
 {

@@ -134,6 +134,12 @@ void cg_samples_label(cg_samples *samples, cg_span key, cg_span value);
  * outside the span that -time selects are added to the total but to no function. */
 void cg_samples_time(cg_samples *samples, uint64_t ns);
 
+/* Like cg_samples_time, for a cost that accrued evenly from start_ns until just before end_ns, such
+ * as a wait or a run of equal samples. Returns the part of the cost that -time selects. The caller
+ * adds the rest to the total but to no function. */
+cg_cost cg_samples_time_range(cg_samples *samples, uint64_t start_ns, uint64_t end_ns,
+                              cg_cost cost);
+
 /* Returns the copy of the innermost frame, or CG_NONE if the stack is empty or -time excludes the
  * sample. */
 cg_id cg_samples_leaf(cg_samples *samples);

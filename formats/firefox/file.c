@@ -263,6 +263,7 @@ static const cg_json_shape thread_shape = {"a thread", CG_JSON_OBJECT, .inside =
 
 static const cg_json_shape meta_members[] = {
     TEXT("product", cg_fx_file, product),
+    CG_JSON_LINE("version", cg_fx_file, raw_version),
     {"startTime", CG_JSON_NUMBER, .store = store_start_time},
     {"sampleUnits", CG_JSON_OBJECT, .inside = MEMBERS(TEXT("threadCPUDelta", cg_fx_file, cpu_unit))},
     {0},

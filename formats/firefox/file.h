@@ -1,6 +1,6 @@
 /* formats/firefox/file.h: the tables of a Firefox Profiler file, in its processed layout or in
  * Gecko's raw one. Versions move tables and columns about, so the reader looks at which of them
- * exist and ignores the version number. */
+ * exist, not at the version number. */
 #ifndef CG_FIREFOX_FILE_H
 #define CG_FIREFOX_FILE_H
 
@@ -69,6 +69,7 @@ typedef struct {
     CG_ARRAY(cg_fx_thread) threads;
     cg_fx_thread shared; /* the tables that newer versions keep once for all threads */
     cg_id product, cpu_unit;
+    uint32_t raw_version; /* of Gecko's layout, which a processed file may have been made from */
 } cg_fx_file;
 
 /* Start from all zeros, and free the file whatever the result. No index is checked. */

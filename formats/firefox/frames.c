@@ -170,7 +170,15 @@ static void add_absolute_address(cg_fx_frames *frames, const cg_fx_thread *threa
     add_address(frames, (cg_function){.name = name}, library, address);
 }
 
-/* A location is "name (url:line:column)[source]", "name (in library)", an address, or a label. */
+static bool is_script_position(cg_span text)
+{
+    uint32_t line, column;
+    return cg_frame_take_number(&text, ":", &column) && cg_frame_take_number(&text, ":", &line) &&
+           text.length && !cg_span_has(text, ' ');
+}
+
+/* A location is "name (url:line:column)[source]", "url:line:column[source]" for a script's top
+ * level, "name (in library)", an address, or a label. */
 static void add_gecko(cg_fx_frames *frames, table_row row)
 {
     cg_span location = cg_fx_string(row.file, row.thread, cell(row, CG_FX_FRAME_LOCATION, 0));
@@ -186,6 +194,11 @@ static void add_gecko(cg_fx_frames *frames, table_row row)
     if (!cg_span_take_suffix(&text, "]") || !cg_frame_take_number(&text, "[", &number))
         text = location;
     bool has_place = cg_frame_cut_parentheses(text, &name, &place);
+    if (!has_place && is_script_position(text)) {
+        has_place = true;
+        name = (cg_span){0};
+        place = text;
+    }
     cg_frame frame;
     if (has_place && cg_span_take(&place, "in ")) {
         frame = cg_frame_of_symbol(&frames->namer, (cg_function){.name = name, .module = place});

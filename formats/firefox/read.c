@@ -15,6 +15,8 @@ typedef struct {
     cg_fx_frames frames;
     cg_samples samples;
     int64_t origin_ns;
+    bool is_vernier;
+    double interval_ns; /* the mean time between two samples of a thread */
 
     /* Of the thread at hand. Shared tables are large and a thread uses little of them, so these
      * hold only the rows that it has used. */
@@ -74,8 +76,11 @@ static cg_id metric_of_table(const firefox *reader, unsigned table)
 {
     cg_span type = cg_pool_span(&reader->file.texts, reader->thread->weight_type);
     bool is_time = table == CG_FX_SAMPLES && cg_span_is(type, "tracing-ms");
-    bool is_size = table != CG_FX_SAMPLES || cg_span_is(type, "bytes");
-    const char *name = table == CG_FX_JS_ALLOCATIONS       ? "js_alloc"
+    /* Vernier puts Ruby's allocations in the table for JavaScript's, each with the weight 1. */
+    bool counts_objects = table == CG_FX_JS_ALLOCATIONS && reader->is_vernier;
+    bool is_size = table == CG_FX_SAMPLES ? cg_span_is(type, "bytes") : !counts_objects;
+    const char *name = counts_objects                      ? "alloc_samples"
+                       : table == CG_FX_JS_ALLOCATIONS     ? "js_alloc"
                        : table == CG_FX_NATIVE_ALLOCATIONS ? "native_alloc"
                        : is_time                           ? "duration"
                        : is_size                           ? "bytes"
@@ -98,12 +103,36 @@ static uint64_t nanoseconds_in_cpu_unit(const cg_fx_file *file)
     return cg_span_is(unit, "ns") ? 1 : cg_span_is(unit, "\xc2\xb5s") ? 1000 : 0;
 }
 
-static bool charge(firefox *reader, cg_id metric, unsigned columns, int64_t row, cg_id copy)
+/* The time in which a row's costs accrued, from the start of the recording. */
+typedef struct {
+    bool is_known;
+    uint64_t start_ns, end_ns;
+} period;
+
+static bool charge(firefox *reader, cg_id metric, int64_t stack, period when, cg_cost cost)
+{
+    cg_samples *samples = &reader->samples;
+    cg_cost selected =
+        when.is_known ? cg_samples_time_range(samples, when.start_ns, when.end_ns, cost) : cost;
+    cg_id copy = CG_NONE;
+    return (samples->is_out_of_time || cg_samples_find_row(samples, stack, &copy)) &&
+           cg_reading_charge(reader->reading, metric, copy, selected) &&
+           (selected == cost ||
+            cg_reading_charge(reader->reading, metric, CG_NONE, cost - selected));
+}
+
+/* In millionths. */
+static int64_t weight_of(const firefox *reader, unsigned columns, int64_t row)
+{
+    int64_t weight = cell(reader, columns + CG_FX_WEIGHT, row);
+    return weight == CG_FX_NULL ? CG_FX_MILLION : weight;
+}
+
+static bool add_row(firefox *reader, cg_id metric, unsigned columns, int64_t row, period when)
 {
     cg_reading *reading = reader->reading;
-    int64_t weight = cell(reader, columns + CG_FX_WEIGHT, row),
-            cpu = cell(reader, columns + CG_FX_CPU, row);
-    weight = weight == CG_FX_NULL ? CG_FX_MILLION : weight;
+    int64_t stack = cell(reader, columns + CG_FX_STACK, row);
+    int64_t weight = weight_of(reader, columns, row), cpu = cell(reader, columns + CG_FX_CPU, row);
     if (weight < 0 && !columns) /* in a table of allocations, this means memory was freed */
         cg_reading_warn_negative(reading);
     weight = CG_MAX(weight, 0);
@@ -111,14 +140,15 @@ static bool charge(firefox *reader, cg_id metric, unsigned columns, int64_t row,
                          (uint32_t)(weight % CG_FX_MILLION) * 1000, false};
     cg_cost cost, unit_ns = nanoseconds_in_cpu_unit(&reader->file);
     if (!cg_reading_cost(reading, metric, number, &cost) ||
-        !cg_reading_charge(reading, metric, copy, cost))
+        !charge(reader, metric, stack, when, cost))
         return false;
-    if (cpu <= 0 || !unit_ns)
+    /* No sample precedes a thread's first, so its CPU time can be the thread's whole past. */
+    if (cpu <= 0 || !unit_ns || row == 0)
         return true;
     cg_id cpu_time = cg_profile_metric(reading->profile, cg_span_of("cpu_time"), cg_span_of("ns"));
     return __builtin_mul_overflow(cpu, unit_ns, &cost)
                ? cg_reading_fail(reading, CG_COST_OVERFLOW)
-               : cg_reading_charge(reading, cpu_time, copy, cost);
+               : charge(reader, cpu_time, stack, when, cost);
 }
 
 /* Each of Gecko's processes counts from its own start. The sum wraps only for absurd times. */
@@ -133,23 +163,43 @@ static int64_t time_of(const firefox *reader, unsigned columns, int64_t row, int
                                : (int64_t)((uint64_t)(row ? earlier_ns : start) + (uint64_t)delta);
 }
 
+static uint64_t since_origin(const firefox *reader, int64_t ns)
+{
+    return (uint64_t)CG_MAX(ns, reader->origin_ns) - (uint64_t)reader->origin_ns;
+}
+
+/* A row can stand for a run of equal samples. Vernier gives it the time of the run's first sample,
+ * and samply that of its last. */
+static period period_of_run(const firefox *reader, int64_t row, int64_t earlier_ns, int64_t now_ns)
+{
+    uint64_t samples = (uint64_t)weight_of(reader, 0, row) / CG_FX_MILLION;
+    uint64_t now = since_origin(reader, now_ns);
+    if (reader->is_vernier) {
+        uint64_t next = since_origin(reader, time_of(reader, 0, row + 1, now_ns));
+        uint64_t length = (uint64_t)CG_MIN(reader->interval_ns * (double)samples, 1e18);
+        return (period){true, now, next > now ? next : cg_cost_saturating_add(now, length)};
+    }
+    uint64_t earlier = row ? CG_MIN(since_origin(reader, earlier_ns), now) : now;
+    uint64_t interval = (now - earlier) / samples;
+    return (period){true, earlier + interval, cg_cost_saturating_add(now, interval)};
+}
+
 static bool add_table(firefox *reader, unsigned table)
 {
     unsigned columns = table * CG_FX_SAMPLE_COLUMNS;
-    int64_t count = (int64_t)reader->thread->columns[columns + CG_FX_STACK].count,
-            now_ns = CG_FX_NULL;
+    int64_t count = (int64_t)reader->thread->columns[columns + CG_FX_STACK].count;
     cg_id metric = count ? metric_of_table(reader, table) : CG_NONE;
-    for (int64_t row = 0; row < count; row++) {
-        now_ns = time_of(reader, columns, row, now_ns);
-        if (now_ns != CG_FX_NULL)
-            cg_samples_time(&reader->samples, (uint64_t)CG_MAX(now_ns, reader->origin_ns) -
-                                                  (uint64_t)reader->origin_ns);
-        cg_id copy = CG_NONE;
-        if ((!reader->samples.is_out_of_time &&
-             !cg_samples_find_row(&reader->samples, cell(reader, columns + CG_FX_STACK, row),
-                                  &copy)) ||
-            !charge(reader, metric, columns, row, copy))
+    bool has_runs = count && table == CG_FX_SAMPLES &&
+                    reader->reading->profile->metrics.items[metric].samples == metric;
+    for (int64_t row = 0, earlier_ns = CG_FX_NULL; row < count; row++) {
+        int64_t now_ns = time_of(reader, columns, row, earlier_ns);
+        uint64_t now = since_origin(reader, now_ns);
+        period when = {now_ns != CG_FX_NULL, now, now};
+        if (when.is_known && has_runs && weight_of(reader, columns, row) > CG_FX_MILLION)
+            when = period_of_run(reader, row, earlier_ns, now_ns);
+        if (!add_row(reader, metric, columns, row, when))
             return false;
+        earlier_ns = now_ns;
     }
     return true;
 }
@@ -162,8 +212,18 @@ static cg_task task_of(const cg_pool *texts, const cg_fx_thread *thread)
                           cg_pool_span(texts, thread->pid))};
 }
 
+/* samply's --per-cpu-threads repeats each sample on a thread for its CPU, and on one for all. */
+static bool stands_for_a_cpu(const cg_pool *texts, const cg_fx_thread *thread)
+{
+    cg_span pid = cg_pool_span(texts, thread->pid);
+    return cg_span_is(cg_pool_span(texts, thread->process_name), "CPU") &&
+           (cg_span_is(pid, "0") || cg_span_starts(pid, "0."));
+}
+
 static bool add_thread(firefox *reader, const cg_fx_thread *thread)
 {
+    if (stands_for_a_cpu(&reader->file.texts, thread))
+        return true;
     reader->thread = thread;
     reader->samples.byte = thread->offset;
     cg_numbering_free(&reader->frame_rows);
@@ -188,10 +248,38 @@ static void find_origin(firefox *reader)
     }
 }
 
+/* Vernier states an interval of 1 ms whatever it used, so the interval has to be measured. */
+static void find_interval(firefox *reader)
+{
+    double elapsed_ns = 0, millionths = 0;
+    for (size_t i = 0; i < reader->file.threads.count; i++) {
+        reader->thread = &reader->file.threads.items[i];
+        int64_t last = (int64_t)reader->thread->columns[CG_FX_TIME].count - 1;
+        elapsed_ns += (double)time_of(reader, 0, last, 0) - (double)time_of(reader, 0, 0, 0);
+        for (int64_t row = 0; row < last; row++)
+            millionths += (double)weight_of(reader, 0, row);
+    }
+    reader->interval_ns =
+        elapsed_ns > 0 && millionths > 0 ? elapsed_ns / millionths * CG_FX_MILLION : 1e6;
+}
+
+static void warn_if_too_old(const firefox *reader)
+{
+    enum { FIRST_WITH_NESTED_PROCESSES = 5 };
+    const cg_fx_file *file = &reader->file;
+    if (file->raw_version && file->raw_version < FIRST_WITH_NESTED_PROCESSES &&
+        file->threads.count && file->threads.items[0].columns[CG_FX_FRAME_LOCATION].count)
+        cg_reading_warn(reader->reading, 0,
+                        "in version %" PRIu32
+                        " of Firefox's raw layout, child processes are not read; save the profile "
+                        "again from the Firefox Profiler",
+                        file->raw_version);
+}
+
 static bool choose_metric(cg_reading *reading)
 {
-    static const char *const preferred[] = {"samples", "duration", "bytes", "js_alloc",
-                                            "native_alloc"};
+    static const char *const preferred[] = {"samples",  "duration",     "bytes",
+                                            "js_alloc", "native_alloc", "alloc_samples"};
     cg_profile *profile = reading->profile;
     cg_id samples = cg_profile_find_metric(profile, "samples"),
           cpu_time = cg_profile_find_metric(profile, "cpu_time");
@@ -208,7 +296,11 @@ static bool choose_metric(cg_reading *reading)
 static bool add_threads(firefox *reader)
 {
     cg_reading *reading = reader->reading;
+    reader->is_vernier =
+        cg_span_is(cg_pool_span(&reader->file.texts, reader->file.product), "Ruby/Vernier");
+    warn_if_too_old(reader);
     find_origin(reader);
+    find_interval(reader);
     for (size_t i = 0; i < reader->file.threads.count; i++) {
         if (!add_thread(reader, &reader->file.threads.items[i]))
             return false;

@@ -9,6 +9,7 @@ enum {
     CHECKPOINT_OFFSET = 16,
     METADATA_OFFSET = 24,
     START_NS = 32,
+    DURATION_NS = 40,
     START_TICKS = 48,
     TICKS_PER_SECOND = 56,
     STATE = 64,
@@ -153,6 +154,7 @@ static bool read_header(cg_jfr_chunk *chunk, cg_span header)
                                        "%" PRIu64 " with the flags %d",
                                        major, (uint8_t)header.data[FLAGS]);
     chunk->start_ns = big_endian(header, START_NS, 8);
+    chunk->duration_ns = big_endian(header, DURATION_NS, 8);
     chunk->start_ticks = big_endian(header, START_TICKS, 8);
     chunk->ticks_per_second = big_endian(header, TICKS_PER_SECOND, 8);
     return chunk->ticks_per_second ||

@@ -11,7 +11,7 @@ typedef struct {
     cg_reading *reading;
     uint64_t offset;      /* in the input, of its header */
     cg_jfr_cursor events; /* the usable ones; empty if it was cut off too early */
-    uint64_t start_ns, start_ticks, ticks_per_second;
+    uint64_t start_ns, duration_ns, start_ticks, ticks_per_second;
     bool is_last; /* it is cut off or unfinished, so no chunk is expected after it */
     cg_jfr_metadata metadata;
     cg_jfr_type *strings; /* or NULL */
@@ -45,5 +45,13 @@ void cg_jfr_follow(const cg_jfr_chunk *chunk, const cg_jfr_record *record, cg_jf
 /* A field's text as an id in `texts`: a string, or the name of the symbol, class, thread or frame
  * type that it refers to. CG_NONE if there is none. */
 cg_id cg_jfr_text_of(cg_jfr_chunk *chunk, const cg_jfr_record *record, cg_jfr_role role);
+
+/* The same text itself, which the chunk owns. It is empty if there is none. */
+static inline cg_span cg_jfr_span_of(cg_jfr_chunk *chunk, const cg_jfr_record *record,
+                                     cg_jfr_role role)
+{
+    cg_id text = cg_jfr_text_of(chunk, record, role);
+    return cg_pool_span(&chunk->texts, text);
+}
 
 #endif

@@ -1,8 +1,9 @@
 /* formats/jfr/read.c: the events of a Java Flight Recorder file, as samples.
  *
- * Only the events listed here are decoded, so the environment and command line that a recording
- * holds are never seen. */
+ * Only the events listed here and in weights.c are decoded, so the environment and command line
+ * that a recording holds are never seen. */
 #include "formats/jfr/stacks.h"
+#include "formats/jfr/weights.h"
 
 /* In order of preference for the default metric. Two that share a name measure the same thing, so
  * the later is used only if the earlier has no events. */
@@ -17,6 +18,8 @@ typedef enum {
     MALLOC,
     LOCK,
     PARK,
+    NATIVE_LOCK,
+    TRACED,
     NATIVE_SAMPLES,
     MEASURES
 } measure;
@@ -34,6 +37,8 @@ static const struct {
     [MALLOC] = {"malloc", "bytes"},
     [LOCK] = {"lock", "ns"},
     [PARK] = {"park", "ns"},
+    [NATIVE_LOCK] = {"native_lock", "ns"},
+    [TRACED] = {"duration", "ns"},
     [NATIVE_SAMPLES] = {"native_samples", "count"},
 };
 
@@ -56,6 +61,8 @@ static const event_kind event_kinds[] = {
     {"profiler.Malloc", MALLOC, CG_JFR_SIZE},
     {"jdk.JavaMonitorEnter", LOCK, CG_JFR_DURATION},
     {"jdk.ThreadPark", PARK, CG_JFR_DURATION},
+    {"profiler.NativeLock", NATIVE_LOCK, CG_JFR_DURATION},
+    {"jdk.MethodTrace", TRACED, CG_JFR_DURATION},
     {"jdk.NativeMethodSample", NATIVE_SAMPLES, CG_JFR_WEIGHT},
 };
 
@@ -70,6 +77,7 @@ typedef struct {
     cg_reading *reading;
     cg_samples samples;
     tally tallies[MEASURES];
+    cg_jfr_weights weights;
     uint64_t start_ns; /* of the first chunk */
     cg_buffer class;
 } recording;
@@ -84,7 +92,7 @@ typedef struct {
     recording *recording;
     cg_jfr_chunk chunk;
     cg_jfr_stacks stacks;
-    cg_numbering label_sets, contexts;
+    cg_numbering label_sets, variants, contexts;
     CG_ARRAY(leaf) leaves; /* by context */
 } chunk_reader;
 
@@ -119,8 +127,45 @@ static cg_cost weight_of(const chunk_reader *reader, const event_kind *kind,
         cg_reading_warn_negative(reader->chunk.reading);
         return 0;
     }
+    cg_jfr_weights *weights = &reader->recording->weights;
+    if (kind->measure == SAMPLED_ALLOC)
+        return cg_jfr_allocation_bytes(weights, event);
+    /* An allocation smaller than the interval is recorded with the probability size / interval. */
+    if (kind->measure == MALLOC)
+        return CG_MAX(weight, weights->settings.malloc_interval_bytes);
+    if (kind->measure == TRACED)
+        weight = cg_jfr_traced_self_ticks(weights, event);
     bool is_in_ticks = kind->measure == CPU_TIME || kind->weight == CG_JFR_DURATION;
     return is_in_ticks ? nanoseconds(&reader->chunk, weight) : weight;
+}
+
+/* async-profiler can write the samples of both its clocks as ExecutionSample. It then gives a
+ * thread's state only to those of the wall clock. */
+static measure measure_of(chunk_reader *reader, const event_kind *kind, const cg_jfr_record *event)
+{
+    if (kind->measure != SAMPLES || !reader->recording->weights.settings.samples_wall_clock)
+        return kind->measure;
+    cg_span state = cg_jfr_span_of(&reader->chunk, event, CG_JFR_STATE);
+    return cg_span_is(state, "STATE_DEFAULT") ? SAMPLES : WALL_SAMPLES;
+}
+
+/* How long an event's cost took to accrue. async-profiler writes a run of idle samples as one
+ * event, and from version 4.3 gives the time from the first of them to the last. */
+static uint64_t length_ns(const chunk_reader *reader, const event_kind *kind,
+                          const cg_jfr_record *event, cg_cost weight)
+{
+    const uint64_t default_interval_ns = 50000000;
+    if (kind->weight == CG_JFR_DURATION)
+        return nanoseconds(&reader->chunk, cg_jfr_number(event, CG_JFR_DURATION));
+    const cg_jfr_settings *settings = &reader->recording->weights.settings;
+    if (kind->measure != WALL_SAMPLES || weight < 2)
+        return 0;
+    uint64_t span = nanoseconds(&reader->chunk, cg_jfr_number(event, CG_JFR_TIME_SPAN)), length;
+    uint64_t interval = span                          ? span / (weight - 1)
+                        : settings->wall_interval_ns  ? settings->wall_interval_ns
+                        : settings->event_interval_ns ? settings->event_interval_ns
+                                                      : default_interval_ns;
+    return __builtin_mul_overflow(interval, weight, &length) ? UINT64_MAX : length;
 }
 
 static bool enter_stack(chunk_reader *reader, const cg_jfr_record *event, cg_id thread, cg_id class)
@@ -161,7 +206,11 @@ static bool find_leaf(chunk_reader *reader, const cg_jfr_record *event, cg_id st
     cg_id class =
         options->want_labels ? cg_jfr_text_of(chunk, event, CG_JFR_OBJECT_CLASS) : CG_NONE;
     cg_id labels = cg_numbering_add(&reader->label_sets, cg_pair(thread, class));
-    cg_id context = cg_numbering_add(&reader->contexts, cg_pair(stack, labels));
+    /* Calls of different traced methods can share the stack of their caller. */
+    const cg_jfr_constant *method = cg_jfr_constant_of(event, CG_JFR_METHOD);
+    cg_id method_offset = method ? (cg_id)(method->at - chunk->events.at) : 0;
+    cg_id variant = cg_numbering_add(&reader->variants, cg_pair(method_offset, labels));
+    cg_id context = cg_numbering_add(&reader->contexts, cg_pair(stack, variant));
     if (context == reader->leaves.count) {
         if (!enter_stack(reader, event, thread, class))
             return false;
@@ -175,13 +224,15 @@ static bool find_leaf(chunk_reader *reader, const cg_jfr_record *event, cg_id st
 static bool add_event(chunk_reader *reader, const event_kind *kind, const cg_jfr_record *event)
 {
     recording *jfr = reader->recording;
-    tally *sum = &jfr->tallies[kind->measure];
+    tally *sum = &jfr->tallies[measure_of(reader, kind, event)];
     cg_cost weight = weight_of(reader, kind, event);
     if (__builtin_add_overflow(sum->total, weight, &sum->total))
         return cg_reading_fail_at_byte(jfr->reading, jfr->samples.byte, CG_COST_OVERFLOW);
     sum->events++;
     sum->squares += (double)weight * (double)weight;
-    cg_samples_time(&jfr->samples, time_of(reader, event));
+    uint64_t start_ns = time_of(reader, event);
+    uint64_t end_ns = cg_cost_saturating_add(start_ns, length_ns(reader, kind, event, weight));
+    weight = cg_samples_time_range(&jfr->samples, start_ns, end_ns, weight);
     if (jfr->samples.is_out_of_time)
         return true;
     const cg_jfr_constant *stack = cg_jfr_constant_of(event, CG_JFR_STACK_TRACE);
@@ -200,8 +251,10 @@ static const event_kind **find_kinds(const cg_jfr_metadata *metadata)
 {
     const event_kind **kinds = CG_NEW(const event_kind *, metadata->types.count);
     for (size_t type = 0; type < metadata->types.count; type++) {
+        cg_span name = metadata->types.items[type].name;
+        cg_span_take(&name, "com.oracle."); /* as JDK 9 and 10 name their events */
         for (size_t i = 0; i < CG_COUNT(event_kinds); i++) {
-            if (cg_span_is(metadata->types.items[type].name, event_kinds[i].name))
+            if (cg_span_is(name, event_kinds[i].name))
                 kinds[type] = &event_kinds[i];
         }
     }
@@ -237,25 +290,33 @@ static bool add_chunk(recording *jfr, bool *is_last)
     bool ok = cg_jfr_chunk_read(&reader.chunk);
     if (!jfr->start_ns)
         jfr->start_ns = reader.chunk.start_ns;
+    ok = ok && cg_jfr_weights_survey(&jfr->weights, &reader.chunk);
+    reader.stacks.depth_limit = jfr->weights.settings.stack_depth;
     ok = ok && add_events(&reader);
     cg_span next = cg_input_head(reading->input);
     *is_last = !next.length || (reader.chunk.is_last && !cg_jfr_sniff(next));
     cg_jfr_chunk_free(&reader.chunk);
     cg_jfr_stacks_free(&reader.stacks);
     cg_numbering_free(&reader.label_sets);
+    cg_numbering_free(&reader.variants);
     cg_numbering_free(&reader.contexts);
     free(reader.leaves.items);
     return ok;
 }
 
-static cg_health health_of(const tally *sum)
+static cg_health health_of(const recording *jfr, measure measured)
 {
-    static const cg_remedies remedies = {
-        .too_deep = "record with -XX:FlightRecorderOptions=stackdepth=2048"};
-    return (cg_health){.samples = sum->events,
-                       .stacks = sum->stacks,
-                       .too_deep = sum->truncated,
-                       .remedies = &remedies};
+    static const cg_remedies of_jdk = {.lost = "give jdk.CPUTimeSample a longer throttle period",
+                                       .too_deep =
+                                           "record with -XX:FlightRecorderOptions=stackdepth=2048"};
+    static const cg_remedies of_async_profiler = {.too_deep = "record with a higher -j"};
+    const tally *sum = &jfr->tallies[measured];
+    return (cg_health){
+        .samples = sum->events,
+        .lost_samples = measured == CPU_TIME ? jfr->weights.lost_cpu_time_samples : 0,
+        .stacks = sum->stacks,
+        .too_deep = sum->truncated,
+        .remedies = jfr->weights.settings.stack_depth ? &of_async_profiler : &of_jdk};
 }
 
 static bool add_metrics(recording *jfr)
@@ -276,8 +337,11 @@ static bool add_metrics(recording *jfr)
         else if (sum->total) /* equal samples of this size would have the same variance */
             metric->sample_size = sum->squares / (double)sum->total;
         if (id == 0)
-            profile->health = health_of(sum);
+            profile->health = health_of(jfr, i);
     }
+    if (jfr->tallies[MALLOC].events && jfr->weights.settings.malloc_interval_bytes > 1)
+        cg_profile_caveat(profile, "Native allocations were sampled at an interval, so the bytes "
+                                   "of malloc are estimates.");
     if (profile->metrics.count)
         return true;
     return cg_reading_fail(jfr->reading, "%s",
@@ -296,6 +360,7 @@ static bool read_jfr(cg_reading *reading)
     ok = ok && add_metrics(&jfr);
     for (measure i = 0; i < MEASURES; i++)
         cg_column_free(&jfr.tallies[i].self);
+    cg_jfr_weights_free(&jfr.weights);
     cg_samples_free(&jfr.samples);
     cg_buffer_free(&jfr.class);
     return ok;

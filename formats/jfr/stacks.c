@@ -79,6 +79,14 @@ static const char *presume_file(cg_jfr_stacks *stacks, cg_span class)
     return cg_profile_text(stacks->chunk->reading->profile, cg_buffer_span(&stacks->name));
 }
 
+/* async-profiler marks no method as hidden, so the JVM's glue is also recognized by its class. */
+static bool is_glue(cg_span class)
+{
+    return cg_span_find(class, "$$Lambda") ||
+           (cg_span_take(&class, "java/lang/invoke/") &&
+            (cg_span_starts(class, "LambdaForm$") || cg_span_ends(class, "$Holder")));
+}
+
 static void name_java_method(cg_jfr_stacks *stacks, cg_span class, cg_span name,
                              cg_jfr_method *method)
 {
@@ -90,15 +98,9 @@ static void name_java_method(cg_jfr_stacks *stacks, cg_span class, cg_span name,
     cg_buffer_add(&stacks->name, name);
     method->frame.master =
         cg_reading_master(reading, (cg_function){.name = cg_buffer_span(&stacks->name)});
-    method->is_synthetic = !raw && (method->is_synthetic || cg_span_find(class, "$$Lambda"));
+    method->is_synthetic = !raw && (method->is_synthetic || is_glue(class));
     if (reading->options->want_lines)
         method->file = presume_file(stacks, class);
-}
-
-static cg_span text_of(cg_jfr_chunk *chunk, const cg_jfr_record *record, cg_jfr_role role)
-{
-    cg_id text = cg_jfr_text_of(chunk, record, role);
-    return cg_pool_span(&chunk->texts, text);
 }
 
 static cg_jfr_method decode_method(cg_jfr_stacks *stacks, const cg_jfr_record *frame)
@@ -111,13 +113,13 @@ static cg_jfr_method decode_method(cg_jfr_stacks *stacks, const cg_jfr_record *f
     cg_jfr_record record;
     cg_jfr_follow(chunk, frame, CG_JFR_METHOD, &record);
     cg_jfr_method method = {.descriptor = cg_jfr_text_of(chunk, &record, CG_JFR_DESCRIPTOR)};
-    cg_span class = text_of(chunk, &record, CG_JFR_TYPE),
-            name = text_of(chunk, &record, CG_JFR_NAME);
+    cg_span class = cg_jfr_span_of(chunk, &record, CG_JFR_TYPE),
+            name = cg_jfr_span_of(chunk, &record, CG_JFR_NAME);
     if (!cg_reading_count_text_use(chunk->reading, class.length + name.length))
         class = name = (cg_span){0};
     /* async-profiler gives native code a descriptor that no Java method can have, and its library
      * as the class. */
-    if (cg_span_is(text_of(chunk, frame, CG_JFR_TYPE), "Kernel")) {
+    if (cg_span_is(cg_jfr_span_of(chunk, frame, CG_JFR_TYPE), "Kernel")) {
         method.frame = cg_frame_of_symbol(
             &stacks->namer, (cg_function){.name = name, .module = cg_span_of("[kernel]")});
     } else if (!class.length ||
@@ -145,7 +147,7 @@ static bool is_inlined_frame(cg_jfr_stacks *stacks, const cg_jfr_record *frame)
     bool is_small = key < CG_COUNT(stacks->frame_types);
     if (is_small && stacks->frame_types[key] != CG_JFR_UNSEEN)
         return stacks->frame_types[key] == CG_JFR_INLINED;
-    bool is_inlined = cg_span_is(text_of(stacks->chunk, frame, CG_JFR_TYPE), "Inlined");
+    bool is_inlined = cg_span_is(cg_jfr_span_of(stacks->chunk, frame, CG_JFR_TYPE), "Inlined");
     if (is_small)
         stacks->frame_types[key] = is_inlined ? CG_JFR_INLINED : CG_JFR_CALLED;
     return is_inlined;
@@ -158,10 +160,10 @@ static void add_frames(cg_jfr_stacks *stacks, cg_jfr_cursor items, const cg_jfr_
                        size_t count)
 {
     cg_reading *reading = stacks->chunk->reading;
-    CG_RESERVE(stacks->frames, CG_MIN(count, CG_MAX_STACK_DEPTH + 1));
+    CG_RESERVE(stacks->frames, stacks->frames.count + CG_MIN(count, CG_MAX_STACK_DEPTH + 1));
     cg_frame *frames = stacks->frames.items;
     cg_id inner_descriptor = CG_NONE;
-    size_t depth = 0;
+    size_t depth = stacks->frames.count;
     cg_jfr_record record = {0};
     for (size_t i = 0; i < count && depth <= CG_MAX_STACK_DEPTH; i++) {
         cg_jfr_take_numbers(&items, type, &record);
@@ -191,8 +193,13 @@ void cg_jfr_decode_stack(cg_jfr_stacks *stacks, const cg_jfr_record *event)
 {
     cg_jfr_record trace;
     cg_jfr_follow(stacks->chunk, event, CG_JFR_STACK_TRACE, &trace);
-    stacks->is_truncated = cg_jfr_number(&trace, CG_JFR_TRUNCATED);
+    stacks->is_truncated =
+        cg_jfr_number(&trace, CG_JFR_TRUNCATED) ||
+        (stacks->depth_limit && cg_jfr_number(&trace, CG_JFR_FRAMES) >= stacks->depth_limit);
     stacks->frames.count = 0;
+    /* The stack of the JDK's MethodTrace starts at the caller of the traced method. */
+    if (cg_jfr_constant_of(event, CG_JFR_METHOD))
+        CG_PUSH(stacks->frames, method_of(stacks, event)->frame);
     const cg_jfr_field *frames = trace.type->by_role[CG_JFR_FRAMES];
     if (frames && frames->storage == CG_JFR_RECORD) {
         cg_jfr_cursor items = {trace.at[CG_JFR_FRAMES], .end = stacks->chunk->events.end};

@@ -15,6 +15,7 @@ typedef struct {
 /* Start from {.chunk = ..., .namer.reading = ...}; release with cg_jfr_stacks_free. */
 typedef struct {
     cg_jfr_chunk *chunk;
+    uint64_t depth_limit; /* for a profiler that does not mark the stacks that it cuts; else 0 */
     cg_frame_namer namer;
     cg_numbering method_keys;
     CG_ARRAY(cg_jfr_method) methods; /* as numbered by their keys */

@@ -11,7 +11,22 @@ PROCESSED, GECKO = FIXTURES / "firefox/processed.json", FIXTURES / "firefox/geck
 SAMPLY = EXAMPLES / "firefox/route-samply.json.gz"
 
 
+def thread(samples, **more):
+    """A thread of the processed layout, whose stacks 0 and 1 are the functions wait and work."""
+    return {
+        "samples": samples,
+        "stackTable": {"frame": [0, 1], "prefix": [None, None]},
+        "frameTable": {"func": [0, 1]},
+        "funcTable": {"name": [0, 1]},
+        "stringArray": ["wait", "work"],
+        **more,
+    }
+
+
 class Firefox(Case):
+    def save(self, product, *threads):
+        return self.write("p.json", json.dumps({"meta": {"product": product}, "threads": threads}))
+
     def own_costs(self, *arguments):
         nodes = nodes_by_name(self.view(*arguments))
         return {name: node["self"] for name, node in nodes.items() if node["self"]}
@@ -25,7 +40,7 @@ class Firefox(Case):
 
     def test_unlike_costs_are_metrics_of_their_own(self):
         cpu = self.own_costs("-metric", "cpu_time", PROCESSED)
-        self.assertEqual(cpu, {"step": 10000, "[unknown in app]": 20000})
+        self.assertEqual(cpu, {"[unknown in app]": 20000})  # without the thread's first delta
         self.assertEqual(self.own_costs("-metric", "js_alloc", PROCESSED), {"run": 64})
 
     def test_threads_times_and_lines(self):
@@ -33,6 +48,35 @@ class Firefox(Case):
         self.assertEqual(self.own_costs("-time", "0-0.5", PROCESSED), {"step": 4})
         lines = nodes_by_name(self.view("-group", "line", PROCESSED))
         self.assertEqual(lines["/src/a.js:7"]["stack"], 4)
+
+    def test_time_divides_a_run_of_samples(self):
+        samples = {"stack": [1, 0, 1, 0], "weight": [1, 40, 1, 10]}
+        for product, times in (
+            ("Ruby/Vernier", [0, 100, 4100, 4200]),
+            ("app", [0, 4000, 4100, 5100]),
+        ):
+            file = self.save(product, thread({**samples, "time": times}))
+            self.assertEqual(self.own_costs("-time", "1-3", file), {"wait": 20})
+            self.assertEqual(self.own_costs("-time", "4-4.5", file), {"wait": 4, "work": 1})
+            self.assertEqual(self.view("-time", "1-3", file)["total"], 52)
+
+    def test_samplys_threads_for_cpus_repeat_the_samples(self):
+        samples = {"stack": [1]}
+        file = self.save("app", thread(samples), thread(samples, processName="CPU", pid="0"))
+        self.assertEqual(self.view(file)["total"], 1)
+
+    def test_verniers_allocations_are_no_bytes(self):
+        file = self.save("Ruby/Vernier", thread({}, jsAllocations={"stack": [1], "weight": [1]}))
+        self.assertIn("1 sampled allocation", self.output(file))
+
+    def test_the_top_level_of_a_script_has_a_file(self):
+        text = GECKO.read_text(encoding="utf-8").replace("Paint", "file:///src/b.js:1:1[3]")
+        nodes = nodes_by_name(self.view(self.write("p.json", text)))
+        self.assertEqual(nodes["(anonymous b.js:1:1)"]["file"], "/src/b.js")
+
+    def test_a_layout_whose_processes_are_not_read_is_reported(self):
+        text = GECKO.read_text(encoding="utf-8").replace('"version":34', '"version":3')
+        self.assertIn("child processes", self.run_program(self.write("p.json", text)).stderr)
 
     def test_the_raw_layout_with_its_processes(self):
         self.assertEqual(self.own_costs(GECKO), {"get size": 2, "XRE_main": 1, "Paint": 1})

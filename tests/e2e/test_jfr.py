@@ -19,6 +19,17 @@ def chunk_of(*stacks, **clock):
     return chunk
 
 
+def async_profiler_chunk(**settings):
+    chunk = Chunk()
+    for name, value in settings.items():
+        chunk.add([], "ActiveSetting", string(name) + string(str(value)))
+    return chunk
+
+
+def allocate(chunk, frame, size, **more):
+    chunk.add([frame], "ObjectAllocationSample", chunk.java_class("[B") + varint(size), **more)
+
+
 class Jfr(Case):
     def save(self, *chunks):
         return self.write("run.jfr", b"".join(chunk.finish() for chunk in chunks))
@@ -51,10 +62,10 @@ class Jfr(Case):
     def test_events_have_their_weights(self):
         chunk = Chunk(ticks_per_second=2_500_000_000)
         chunk.add([MAIN], "JavaMonitorEnter", duration=5000)
-        chunk.add([MAIN], "WallClockSample", varint(7))
+        chunk.add([MAIN], "WallClockSample", varint(7) + varint(0))
         chunk.add([MAIN], "ObjectAllocationInNewTLAB", varint(16) + varint(4096))
         chunk.add([MAIN], "ObjectAllocationInNewTLAB", varint(24) + varint(0))
-        chunk.add([], "WallClockSample", varint(1))
+        chunk.add([], "WallClockSample", varint(1) + varint(0))
         file = self.save(chunk)
         self.assertEqual(self.view(file)["total"], 8)
         for metric, cost in {"wall_samples": 7, "alloc": 4120, "lock": 2000}.items():
@@ -71,6 +82,92 @@ class Jfr(Case):
             self.costs("-group", "class", file),
             {"(unknown)": 0, "java.lang.String[][]": 30, "demo.Cart": 60, "byte[]": 10},
         )
+
+    def test_what_a_thread_allocated_before_the_recording_is_left_out(self):
+        first, second = Chunk(), Chunk(start_ns=10**18 + 10**9)
+        allocate(first, WORK, 100, ticks=2)
+        allocate(first, REST, 10**9, ticks=1)
+        allocate(first, WORK, 300, ticks=3)
+        first.add([], "ThreadStart", first.thread("new"))
+        allocate(first, MAIN, 5000, thread="new")
+        expected = {"demo.App.work": 400, "demo.App.rest": 200, "demo.App.main": 5000}
+        self.assertEqual(self.costs(self.save(first)), expected)
+        allocate(second, WORK, 7000)
+        self.assertEqual(self.costs(self.save(first, second))["demo.App.work"], 7400)
+        other_recording = Chunk(start_ns=10**17)
+        allocate(other_recording, WORK, 7000)
+        self.assertEqual(self.costs(self.save(first, other_recording))["demo.App.work"], 600)
+
+    def test_cpu_and_wall_clock_samples_are_not_added(self):
+        chunk = async_profiler_chunk(event="cpu", wall=0)
+        chunk.add([WORK], state="STATE_DEFAULT")
+        chunk.add([WORK], state="STATE_RUNNABLE")
+        chunk.add([REST], state="STATE_SLEEPING")
+        file = self.save(chunk)
+        self.assertEqual((self.view(file)["total"], self.costs(file)["demo.App.work"]), (1, 1))
+        self.assertEqual(
+            self.costs("-metric", "wall_samples", file), {"demo.App.work": 1, "demo.App.rest": 1}
+        )
+
+    def test_time_divides_a_run_of_samples_and_a_wait(self):
+        for interval, time_span in (10**7, 0), (0, 399 * 10**7):
+            chunk = async_profiler_chunk(event="wall", interval=interval)
+            chunk.add([REST], "WallClockSample", varint(400) + varint(time_span))
+            chunk.add([REST], "JavaMonitorEnter", duration=2 * 10**9)
+            file = self.save(chunk)
+            self.assertEqual(self.costs("-time", "1-3", file), {"demo.App.rest": 200})
+            self.assertEqual(
+                self.costs("-time", "1-3", "-metric", "lock", file), {"demo.App.rest": 10**9}
+            )
+
+    def test_a_sampled_malloc_stands_for_the_interval(self):
+        chunk = async_profiler_chunk(nativemem=1000)
+        chunk.add([WORK], "Malloc", varint(16))
+        chunk.add([REST], "Malloc", varint(5000))
+        file = self.save(chunk)
+        self.assertEqual(self.costs(file), {"demo.App.work": 1000, "demo.App.rest": 5000})
+        self.assertIn("estimates", self.view(file)["caveats"][0])
+
+    def test_traced_calls_within_others_count_once(self):
+        chunk = Chunk()
+        chunk.add([MAIN, WORK], "MethodTrace", chunk.method(REST), ticks=10, duration=30)
+        chunk.add([MAIN], "MethodTrace", chunk.method(WORK), ticks=0, duration=100)
+        chunk.add([MAIN], "MethodTrace", chunk.method(REST), ticks=100, duration=5)
+        self.assertEqual(
+            self.costs(self.save(chunk)),
+            {"demo.App.main": 0, "demo.App.work": 70, "demo.App.rest": 35},
+        )
+
+    def test_native_locks(self):
+        chunk = Chunk()
+        chunk.add([WORK], "NativeLock", duration=9)
+        self.assertEqual(
+            self.costs("-metric", "native_lock", self.save(chunk)), {"demo.App.work": 9}
+        )
+
+    def test_the_event_names_of_jdk_9(self):
+        # A type without events gives up as many letters as the longer name needs.
+        content = chunk_of([MAIN]).finish()
+        content = content.replace(
+            string("jdk.ExecutionSample"), string("com.oracle.jdk.ExecutionSample")
+        ).replace(string("jdk.CPUTimeSamplesLost"), string("jdk.CPUTime"))
+        self.assertEqual(self.costs(self.write("run.jfr", content)), {"demo.App.main": 1})
+
+    def test_lost_samples_are_counted(self):
+        chunk = Chunk()
+        chunk.add([WORK], "CPUTimeSample", varint(1000))
+        chunk.add([], "CPUTimeSamplesLost", varint(3))
+        done = self.run_program(self.save(chunk))
+        self.assertRegex(done.stdout + done.stderr, "75%.* lost.*throttle")
+
+    def test_async_profiler_marks_neither_glue_nor_cut_stacks(self):
+        chunk = async_profiler_chunk(jstackdepth=3)
+        chunk.add([MAIN, Frame("java/lang/invoke/Invokers$Holder", "linkToCallSite"), WORK])
+        chunk.add([MAIN])
+        file = self.save(chunk)
+        self.assertEqual(self.costs(file), {"demo.App.main": 1, "demo.App.work": 1})
+        done = self.run_program(file)
+        self.assertRegex(done.stdout + done.stderr, "50% of stacks are cut.*higher -j")
 
     def test_threads_times_and_lines(self):
         first, second = Chunk(start_ns=10**18), Chunk(start_ns=10**18 + 10**10, ticks_per_second=10)

@@ -19,12 +19,20 @@ TYPES = {
     "jdk.types.Method": "type:*Class name:*Symbol descriptor:*Symbol hidden:boolean",
     "jdk.types.StackFrame": "method:*Method lineNumber:int bytecodeIndex:int type:*FrameType",
     "jdk.types.StackTrace": "truncated:boolean frames:[]StackFrame",
-    "jdk.ExecutionSample": EVENT,
-    "profiler.WallClockSample": EVENT + " samples:int",
+    "jdk.ExecutionSample": EVENT + " state:*ThreadState",
+    "profiler.WallClockSample": EVENT + " samples:int timeSpan:long",
     "jdk.JavaMonitorEnter": EVENT.replace(" ", " duration:long ", 1),
     "jdk.ObjectAllocationSample": EVENT + " objectClass:*Class weight:long",
     "jdk.ObjectAllocationInNewTLAB": EVENT + " allocationSize:long tlabSize:long",
     "jdk.InitialEnvironmentVariable": EVENT + " key:String value:String",
+    "jdk.types.ThreadState": "name:String",
+    "jdk.ActiveSetting": EVENT + " name:String value:String",
+    "jdk.ThreadStart": EVENT + " thread:*Thread",
+    "jdk.MethodTrace": EVENT.replace(" ", " duration:long ", 1) + " method:*Method",
+    "jdk.CPUTimeSample": EVENT + " samplingPeriod:long",
+    "jdk.CPUTimeSamplesLost": EVENT + " lostSamples:int",
+    "profiler.Malloc": EVENT + " size:long",
+    "profiler.NativeLock": EVENT.replace(" ", " duration:long ", 1),
 }
 IDS = {name.rpartition(".")[2]: number for number, name in enumerate(TYPES, 20)}
 HEADER = struct.Struct(">4sHH7QBxH")
@@ -97,14 +105,21 @@ class Chunk:
     def java_class(self, name: str) -> bytes:
         return self.constant("Class", self.constant("Symbol", string(name)))
 
+    def thread(self, name: str) -> bytes:
+        return self.constant("Thread", (string(name) + b"\1") * 2)
+
+    def method(self, frame: Frame) -> bytes:
+        symbols = b"".join(
+            self.constant("Symbol", string(text)) for text in (frame.name, frame.descriptor)
+        )
+        return self.constant(
+            "Method", self.java_class(frame.owner) + symbols + bytes([frame.hidden])
+        )
+
     def _frame(self, frame: Frame) -> bytes:
         if frame not in self._frames:
-            symbols = [self.constant("Symbol", string(s)) for s in (frame.name, frame.descriptor)]
-            method = self.java_class(frame.owner) + b"".join(symbols) + bytes([frame.hidden])
             kind = self.constant("FrameType", string(frame.kind))
-            self._frames[frame] = (
-                self.constant("Method", method) + varint(frame.line) + b"\0" + kind
-            )
+            self._frames[frame] = self.method(frame) + varint(frame.line) + b"\0" + kind
         return self._frames[frame]
 
     def add(
@@ -117,13 +132,15 @@ class Chunk:
         duration: int | None = None,
         thread: str = "main",
         truncated: bool = False,
+        state: str = "STATE_RUNNABLE",
     ) -> None:
         """An event. Its stack starts at the outermost frame; `rest` holds its own fields."""
         frames = b"".join(map(self._frame, reversed(stack)))
         trace = self.constant("StackTrace", bytes([truncated]) + varint(len(stack)) + frames)
-        names = self.constant("Thread", (string(thread) + b"\1") * 2)
         times = varint(ticks) + (b"" if duration is None else varint(duration))
-        self.body += event(IDS[kind], times + names + trace + rest)
+        if kind == "ExecutionSample":
+            rest = self.constant("ThreadState", string(state))
+        self.body += event(IDS[kind], times + self.thread(thread) + trace + rest)
 
     def flush(self) -> None:
         """Writes the new constants, after the events that use them."""

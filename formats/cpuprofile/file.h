@@ -37,6 +37,7 @@ typedef struct {
     CG_ARRAY(int64_t) times_ns; /* of the samples: since `start` if `has_deltas`, else absolute */
     cg_decimal start, end;      /* microseconds, or seconds in the nested layout */
     bool is_nested, has_deltas;
+    bool may_lack_nodes; /* it was joined from the chunks of a trace, which can lose some */
 } cg_v8_file;
 
 /* Start from all zeros, and free the file whatever the result. */

@@ -15,6 +15,7 @@ typedef struct {
     cg_id *masters;     /* by function */
     size_t climbed;     /* how many times a node's parent was asked for */
     uint32_t line_bias;
+    bool lacks_nodes;
     cg_id metric_count;
     cg_column costs[METRICS]; /* by node */
 } v8;
@@ -43,6 +44,10 @@ static bool link_nodes(v8 *reader)
         cg_id other = cg_id_table_get(&reader->places, link.id);
         if (other == CG_NONE && link.is_parent && !link.id)
             continue; /* some writers give the root the parent 0 */
+        if (other == CG_NONE && reader->file->may_lack_nodes) {
+            reader->lacks_nodes = true;
+            continue;
+        }
         if (other == CG_NONE)
             return cg_reading_fail_at_byte(reader->reading, nodes[link.node].offset,
                                            "expected the id of a node as a %s, found %" PRIu64,
@@ -215,7 +220,7 @@ static bool add_time_metric(v8 *reader)
 
 static bool count_cost(v8 *reader, cg_id metric, cg_id place, cg_cost cost)
 {
-    if (reader->samples->is_out_of_time)
+    if (reader->samples->is_out_of_time || place == CG_NONE)
         return cg_reading_charge(reader->reading, metric, CG_NONE, cost);
     return cg_reading_add(reader->reading, &reader->costs[metric], place, cost);
 }
@@ -224,7 +229,8 @@ static bool count_sample(v8 *reader, size_t sample, cg_cost duration_us)
 {
     const cg_v8_file *file = reader->file;
     cg_id place = cg_id_table_get(&reader->places, file->samples.items[sample]);
-    if (place == CG_NONE)
+    reader->lacks_nodes |= place == CG_NONE;
+    if (place == CG_NONE && !file->may_lack_nodes)
         return cg_reading_fail_at_byte(reader->reading, file->samples_offset,
                                        "expected the id of a node in samples[%zu], found %" PRIu64,
                                        sample, file->samples.items[sample]);
@@ -302,6 +308,10 @@ bool cg_v8_add_profile(cg_samples *samples, cg_v8_file *file)
     cg_profile_metric(reading->profile, cg_span_of("samples"), cg_span_of("count"));
     reading->profile->metrics.items[SAMPLES].samples = SAMPLES;
     bool ok = index_nodes(&reader) && link_nodes(&reader) && build_tree(&reader);
+    if (ok && reader.lacks_nodes)
+        cg_reading_warn_cut(reading, 0,
+                            "a part of a JavaScript profile is missing from the trace, so some "
+                            "stacks are incomplete");
     cg_id_table_free(&reader.places);
     for (size_t metric = 0; metric < METRICS; metric++)
         cg_column_free(&reader.costs[metric]);

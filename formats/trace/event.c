@@ -105,6 +105,8 @@ static inline cg_trace_field field_of(cg_span key)
            : cg_span_is(key, "tid")  ? CG_TRACE_TID
            : cg_span_is(key, "dur")  ? CG_TRACE_DURATION
            : cg_span_is(key, "name") ? CG_TRACE_NAME
+           : cg_span_is(key, "cat")  ? CG_TRACE_CATEGORY
+           : cg_span_is(key, "id")   ? CG_TRACE_ID
                                      : CG_TRACE_FIELDS;
 }
 
@@ -116,7 +118,9 @@ static inline bool take_member(cursor *text, cg_trace_event *event)
     cg_trace_field field = field_of(key);
     if (field != CG_TRACE_FIELDS)
         return take_scalar(text, &event->fields[field]);
-    return cg_span_is(key, "args") ? take_arguments(text, event) : skip_value(text);
+    if (cg_span_is(key, "args"))
+        return take_arguments(text, event);
+    return !cg_span_is(key, "id2") && skip_value(text);
 }
 
 bool cg_trace_event_skim(cg_span *rest, cg_trace_event *event)

@@ -1,84 +1,8 @@
-/* Chrome's trace events: DevTools' V8 profiles, and the spans of clang, uftrace and VizTracer. The
- * two are different metrics, and are never added. */
-#include "formats/cpuprofile/read.h"
-#include "formats/trace/spans.h"
-
-typedef struct {
-    cg_trace_file file;
-    cg_samples samples;
-    int64_t origin_ns;
-} trace;
-
-static void label_thread(trace *reader, const cg_trace_thread *thread)
-{
-    cg_trace_file *file = &reader->file;
-    cg_id known = cg_numbering_find(&file->process_ids, thread->pid);
-    cg_id process = known < file->process_names.count ? file->process_names.items[known] : CG_NONE;
-    const cg_pool *texts = &file->texts;
-    cg_task task = {
-        cg_name_or_number(cg_pool_span(texts, thread->name), cg_pool_span(texts, thread->tid)),
-        cg_name_or_number(cg_pool_span(texts, process), cg_pool_span(texts, thread->pid))};
-    cg_samples_task(&reader->samples, task);
-}
-
-static int compare_chunks(const void *context, cg_id a, cg_id b)
-{
-    const cg_trace_chunk *chunks = context;
-    int order = CG_COMPARE(chunks[a].profile, chunks[b].profile);
-    order = order ? order : CG_COMPARE(chunks[b].opens, chunks[a].opens);
-    return order ? order : CG_COMPARE(chunks[a].time_ns, chunks[b].time_ns);
-}
-
-static void join_chunk(cg_v8_file *joined, const cg_trace_file *file, const cg_trace_chunk *chunk,
-                       int64_t *now_ns)
-{
-    for (size_t i = chunk->first.links; i < chunk->end.links; i++) {
-        cg_v8_link link = file->v8.links.items[i];
-        link.node = (cg_id)(link.node - chunk->first.nodes + joined->nodes.count);
-        CG_PUSH(joined->links, link);
-    }
-    for (size_t i = chunk->first.nodes; i < chunk->end.nodes; i++)
-        CG_PUSH(joined->nodes, file->v8.nodes.items[i]);
-    for (size_t i = chunk->first.samples; i < chunk->end.samples; i++)
-        CG_PUSH(joined->samples, file->v8.samples.items[i]);
-    for (size_t i = chunk->first.deltas; i < chunk->end.deltas; i++) {
-        *now_ns = CG_MAX(CG_MIN(*now_ns + file->deltas_ns.items[i], INT64_MAX / 2), INT64_MIN / 2);
-        CG_PUSH(joined->times_ns, *now_ns);
-    }
-}
-
-static bool add_profile(trace *reader, const cg_id *chunks, size_t count)
-{
-    const cg_trace_file *file = &reader->file;
-    const cg_trace_chunk *first = &file->chunks.items[chunks[0]];
-    cg_v8_file joined = {
-        .texts = file->v8.texts, .samples_offset = first->offset, .has_deltas = true};
-    joined.functions = file->v8.functions;
-    int64_t now_ns = CG_MIN(first->start_ns - reader->origin_ns, INT64_MAX / 2);
-    for (size_t i = 0; i < count; i++)
-        join_chunk(&joined, file, &file->chunks.items[chunks[i]], &now_ns);
-    label_thread(reader, &file->threads.items[first->thread]);
-    bool ok = !joined.nodes.count || cg_v8_add_profile(&reader->samples, &joined);
-    void *own[] = {joined.nodes.items, joined.links.items, joined.samples.items,
-                   joined.times_ns.items};
-    cg_free_all(own, CG_COUNT(own));
-    return ok;
-}
-
-static bool add_profiles(trace *reader)
-{
-    const cg_trace_chunk *chunks = reader->file.chunks.items;
-    size_t count = reader->file.chunks.count;
-    cg_id *order = cg_ids_in_order(count, compare_chunks, chunks);
-    bool ok = true;
-    for (size_t start = 0, end = 0; ok && start < count; start = end) {
-        while (end < count && chunks[order[end]].profile == chunks[order[start]].profile)
-            end++;
-        ok = add_profile(reader, order + start, end - start);
-    }
-    free(order);
-    return ok;
-}
+/* Chrome's trace events: the samples of V8 and Hermes, and the spans of clang, uftrace, PyTorch and
+ * VizTracer. Samples, spans and asynchronous spans are different metrics, and are never added. */
+#include "formats/trace/async.h"
+#include "formats/trace/profiles.h"
+#include "formats/trace/stack_samples.h"
 
 /* Nanoseconds become the file's microseconds: with fractions if there are any, and room for them.
  */
@@ -98,31 +22,39 @@ static void convert_to_microseconds(cg_metric *metric)
     }
 }
 
-static bool add_spans(trace *reader)
+static bool add_thread_spans(cg_trace_nesting *nesting)
 {
-    cg_profile *profile = reader->samples.reading->profile;
-    /* Beside samples, which have no calls, a column of calls would mostly read 0. */
-    cg_trace_nesting nesting = {.file = &reader->file,
-                                .samples = &reader->samples,
-                                .counts_calls = !profile->metrics.count,
-                                .origin_ns = reader->origin_ns};
-    nesting.metric = cg_profile_metric(profile, cg_span_of("duration"), cg_span_of("us"));
-    cg_trace_nesting_start(&nesting);
-    bool ok = true;
-    for (size_t i = 0; ok && i < reader->file.threads.count; i++) {
-        label_thread(reader, &reader->file.threads.items[i]);
-        ok = cg_trace_add_spans(&nesting, &reader->file.threads.items[i]);
+    for (cg_id thread = 0; thread < nesting->file->threads.count; thread++) {
+        cg_trace_label_thread(nesting->file, nesting->samples, thread);
+        if (!cg_trace_add_spans(nesting, &nesting->file->threads.items[thread]))
+            return false;
     }
+    return true;
+}
+
+static bool add_span_metric(cg_trace_file *file, cg_samples *samples, const char *name,
+                            bool (*add_spans)(cg_trace_nesting *))
+{
+    cg_profile *profile = samples->reading->profile;
+    bool is_default = !profile->metrics.count;
+    /* Beside samples, which have no calls, a column of calls would mostly read 0. */
+    cg_trace_nesting nesting = {.file = file, .samples = samples, .counts_calls = is_default};
+    nesting.metric = cg_profile_metric(profile, cg_span_of(name), cg_span_of("us"));
+    cg_trace_nesting_start(&nesting);
+    bool ok = add_spans(&nesting);
     cg_trace_nesting_free(&nesting);
+    cg_metric *metric = &profile->metrics.items[nesting.metric];
+    if (is_default && nesting.overlap_ns > metric->total / 20)
+        cg_profile_caveat(profile, "Some spans overlap without nesting. The time that they share "
+                                   "counts once, for the span that began later.");
     if (ok)
-        convert_to_microseconds(&profile->metrics.items[nesting.metric]);
+        convert_to_microseconds(metric);
     return ok;
 }
 
-/* Returns whether there are spans. */
-static bool find_origin(trace *reader)
+/* The earliest time of a thread's span, or INT64_MAX if there are none. */
+static int64_t first_span_ns(const cg_trace_file *file)
 {
-    const cg_trace_file *file = &reader->file;
     int64_t first_ns = INT64_MAX;
     for (size_t i = 0; i < file->threads.count; i++) {
         const cg_trace_thread *thread = &file->threads.items[i];
@@ -131,16 +63,36 @@ static bool find_origin(trace *reader)
         for (size_t k = 0; k < thread->marks.count; k++)
             first_ns = CG_MIN(first_ns, thread->marks.items[k].time_ns);
     }
-    reader->origin_ns = first_ns;
-    for (size_t i = 0; i < file->chunks.count; i++)
-        reader->origin_ns = CG_MIN(reader->origin_ns, file->chunks.items[i].start_ns);
-    return first_ns != INT64_MAX;
+    return first_ns;
 }
 
-static bool build(trace *reader, cg_reading *reading)
+/* Asynchronous spans can be dated back to long before the recording, so they are the last resort.
+ */
+static int64_t origin_of(const cg_trace_file *file, int64_t first_ns)
 {
-    bool has_spans = find_origin(reader);
-    if (!add_profiles(reader) || (has_spans && !add_spans(reader)))
+    for (size_t i = 0; i < file->chunks.count; i++)
+        first_ns = CG_MIN(first_ns, file->chunks.items[i].start_ns);
+    for (size_t i = 0; i < file->stack_samples.count; i++)
+        first_ns = CG_MIN(first_ns, file->stack_samples.items[i].time_ns);
+    if (first_ns != INT64_MAX)
+        return first_ns;
+    for (size_t i = 0; i < file->async_marks.count; i++)
+        first_ns = CG_MIN(first_ns, file->async_marks.items[i].time_ns);
+    return first_ns;
+}
+
+static bool build(cg_trace_file *file, cg_samples *samples)
+{
+    cg_reading *reading = samples->reading;
+    int64_t first_ns = first_span_ns(file);
+    file->origin_ns = origin_of(file, first_ns);
+    cg_trace_pair_async_marks(file);
+    if (!cg_trace_add_profiles(file, samples) || !cg_trace_add_stack_samples(file, samples))
+        return false;
+    if (first_ns != INT64_MAX && !add_span_metric(file, samples, "duration", add_thread_spans))
+        return false;
+    if (file->async_spans.count &&
+        !add_span_metric(file, samples, "async_duration", cg_trace_add_async_spans))
         return false;
     return reading->profile->metrics.count ||
            cg_fail(reading->err, reading->input->name, 0,
@@ -149,10 +101,11 @@ static bool build(trace *reader, cg_reading *reading)
 
 static bool read_trace(cg_reading *reading)
 {
-    trace reader = {.samples.reading = reading};
-    bool ok = cg_trace_file_read(&reader.file, reading) && build(&reader, reading);
-    cg_samples_free(&reader.samples);
-    cg_trace_file_free(&reader.file);
+    cg_trace_file file = {0};
+    cg_samples samples = {.reading = reading};
+    bool ok = cg_trace_file_read(&file, reading) && build(&file, &samples);
+    cg_samples_free(&samples);
+    cg_trace_file_free(&file);
     return ok;
 }
 

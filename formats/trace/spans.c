@@ -117,23 +117,18 @@ static cg_id master_of(cg_trace_nesting *nesting, cg_id name)
     return *master;
 }
 
-/* Charges the time from *now to the current stack, in parts if -time starts or ends within it. */
+/* Charges the time from *now_ns to the current stack. */
 static bool advance(cg_trace_nesting *nesting, int64_t *now_ns, int64_t until_ns)
 {
-    const cg_read_options *options = nesting->samples->reading->options;
-    uint64_t from = (uint64_t)(*now_ns - nesting->origin_ns);
-    uint64_t until = (uint64_t)(until_ns - nesting->origin_ns);
+    cg_samples *samples = nesting->samples;
+    uint64_t from = (uint64_t)(*now_ns - nesting->file->origin_ns);
+    uint64_t until = (uint64_t)(until_ns - nesting->file->origin_ns);
     *now_ns = until_ns;
-    for (uint64_t next; nesting->samples->depth && from < until; from = next) {
-        next = from < options->from_ns    ? options->from_ns
-               : from < options->until_ns ? options->until_ns
-                                          : until;
-        next = CG_MIN(next, until);
-        cg_samples_time(nesting->samples, from);
-        if (!cg_samples_charge(nesting->samples, nesting->metric, next - from))
-            return false;
-    }
-    return true;
+    if (!samples->depth || from >= until)
+        return true;
+    cg_cost selected = cg_samples_time_range(samples, from, until, until - from);
+    return cg_samples_charge(samples, nesting->metric, selected) &&
+           cg_reading_charge(samples->reading, nesting->metric, CG_NONE, until - from - selected);
 }
 
 static bool is_marker(const cg_trace_nesting *nesting, cg_id name)
@@ -142,7 +137,7 @@ static bool is_marker(const cg_trace_nesting *nesting, cg_id name)
            cg_frame_is_marker(cg_pool_span(&nesting->file->texts, name));
 }
 
-static bool enter_span(cg_trace_nesting *nesting, const cg_trace_span *span)
+static bool enter_span(cg_trace_nesting *nesting, const cg_trace_span *span, bool is_call)
 {
     cg_samples *samples = nesting->samples;
     cg_profile *profile = samples->reading->profile;
@@ -157,41 +152,109 @@ static bool enter_span(cg_trace_nesting *nesting, const cg_trace_span *span)
         frame.line = cg_profile_context(profile, detail, (cg_span){0}, 0) + 1;
     if (!cg_samples_enter(samples, frame))
         return false;
-    cg_samples_time(samples, (uint64_t)(span->start_ns - nesting->origin_ns));
+    cg_samples_time(samples, (uint64_t)(span->start_ns - nesting->file->origin_ns));
     cg_id copy = cg_samples_leaf(samples);
     if (copy != CG_NONE && detail.length)
         cg_profile_set_copy_attribute(profile, cg_profile_attribute(profile, "detail"), copy,
                                       detail);
-    return copy == CG_NONE || !nesting->counts_calls ||
+    return copy == CG_NONE || !is_call || !nesting->counts_calls ||
            cg_reading_add(samples->reading, &profile->copy_calls, copy, 1);
 }
 
-static bool holds(const cg_trace_span *open, const cg_trace_span *span)
+typedef struct {
+    cg_trace_span span;
+    int64_t until_ns; /* when it leaves the stack, which is before its end if it overlaps another */
+} open_span;
+
+/* One pass over a thread's spans in order of time. */
+typedef struct {
+    cg_trace_nesting *nesting;
+    CG_ARRAY(open_span) open; /* outermost first */
+    int64_t now_ns;
+    bool has_remainder;
+    cg_trace_span remainder; /* of a span that outlasts its caller, waiting to be entered again */
+} sweep;
+
+static bool holds(const open_span *open, const cg_trace_span *span)
 {
-    return span->start_ns < open->end_ns ||
-           (span->end_ns == open->end_ns && open->start_ns < open->end_ns);
+    return span->start_ns < open->until_ns ||
+           (span->end_ns == open->until_ns && open->span.start_ns < open->until_ns);
 }
 
-static bool nest(cg_trace_nesting *nesting, cg_trace_span *spans, const cg_id *order, size_t count)
+static bool close_innermost(sweep *pass)
 {
-    cg_id_list open = {0};
-    int64_t now_ns = nesting->origin_ns;
+    /* Writers that round to microseconds let a span outlast its caller by this much. */
+    const int64_t rounding_ns = 1000;
+    open_span closed = pass->open.items[--pass->open.count];
+    if (closed.span.end_ns - closed.until_ns > rounding_ns &&
+        (!pass->has_remainder || closed.span.end_ns > pass->remainder.end_ns)) {
+        pass->has_remainder = true;
+        pass->remainder = closed.span;
+        pass->remainder.start_ns = closed.until_ns;
+    }
+    bool ok = advance(pass->nesting, &pass->now_ns, closed.until_ns);
+    cg_samples_start(pass->nesting->samples, pass->open.count);
+    return ok;
+}
+
+/* Whether a span is a callee of the open one: it must lie at least half within it. If it overlaps
+ * less, the open one is made to end where this one starts. */
+static bool takes_as_callee(sweep *pass, open_span *open, const cg_trace_span *span)
+{
+    if (!holds(open, span))
+        return false;
+    int64_t within = open->until_ns - span->start_ns, beyond = span->end_ns - open->until_ns;
+    if (beyond <= 0)
+        return true;
+    pass->nesting->overlap_ns =
+        cg_cost_saturating_add(pass->nesting->overlap_ns, (cg_cost)CG_MIN(within, beyond));
+    if (within >= beyond)
+        return true;
+    open->until_ns = span->start_ns;
+    if (open->span.end_ns <= span->end_ns)
+        open->span.end_ns = span->start_ns;
+    return false;
+}
+
+static bool open_innermost(sweep *pass, cg_trace_span span, bool is_call)
+{
+    int64_t limit_ns =
+        pass->open.count ? pass->open.items[pass->open.count - 1].until_ns : INT64_MAX;
+    CG_PUSH(pass->open, (open_span){span, CG_MIN(span.end_ns, limit_ns)});
+    return advance(pass->nesting, &pass->now_ns, span.start_ns) &&
+           enter_span(pass->nesting, &span, is_call);
+}
+
+static bool comes_before(const cg_trace_span *a, const cg_trace_span *b)
+{
+    return a->start_ns != b->start_ns ? a->start_ns < b->start_ns : a->end_ns >= b->end_ns;
+}
+
+static bool nest(cg_trace_nesting *nesting, const cg_trace_span *spans, const cg_id *order,
+                 size_t count)
+{
+    sweep pass = {nesting, .now_ns = nesting->file->origin_ns};
     bool ok = true;
     cg_samples_start(nesting->samples, 0);
-    for (size_t i = 0; ok && i <= count; i++) {
-        cg_trace_span *span = i < count ? &spans[order[i]] : NULL;
-        while (ok && open.count && !(span && holds(&spans[open.items[open.count - 1]], span))) {
-            ok = advance(nesting, &now_ns, spans[open.items[--open.count]].end_ns);
-            cg_samples_start(nesting->samples, open.count);
+    for (size_t i = 0; ok;) {
+        const cg_trace_span *next = i < count ? &spans[order[i]] : NULL;
+        bool resumes = pass.has_remainder && (!next || comes_before(&pass.remainder, next));
+        if (resumes)
+            next = &pass.remainder;
+        if (pass.open.count &&
+            !(next && takes_as_callee(&pass, &pass.open.items[pass.open.count - 1], next))) {
+            ok = close_innermost(&pass);
+            continue;
         }
-        if (!ok || !span)
+        if (!next)
             break;
-        if (open.count)
-            span->end_ns = CG_MIN(span->end_ns, spans[open.items[open.count - 1]].end_ns);
-        ok = advance(nesting, &now_ns, span->start_ns) && enter_span(nesting, span);
-        CG_PUSH(open, order[i]);
+        ok = open_innermost(&pass, *next, !resumes);
+        if (resumes)
+            pass.has_remainder = false;
+        else
+            i++;
     }
-    free(open.items);
+    free(pass.open.items);
     return ok;
 }
 

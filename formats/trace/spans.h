@@ -11,7 +11,8 @@ typedef struct {
     cg_samples *samples;
     cg_id metric; /* in nanoseconds */
     bool counts_calls;
-    int64_t origin_ns; /* the start of the recording */
+
+    cg_cost overlap_ns; /* a result: the time that spans shared without one containing the other */
 
     cg_frame_namer namer;
     cg_id *masters, *open_counts; /* by text */

@@ -8,6 +8,7 @@ static const struct {
     {"sampledThread", CG_JFR_THREAD},
     {"eventThread", CG_JFR_THREAD},
     {"thread", CG_JFR_STARTED_THREAD},
+    {"parentThread", CG_JFR_PARENT_THREAD},
     {"state", CG_JFR_STATE},
     {"stackTrace", CG_JFR_STACK_TRACE},
     {"objectClass", CG_JFR_OBJECT_CLASS},

@@ -143,7 +143,8 @@ static cg_cost weight_of(const chunk_reader *reader, const event_kind *kind,
  * thread's state only to those of the wall clock. */
 static measure measure_of(chunk_reader *reader, const event_kind *kind, const cg_jfr_record *event)
 {
-    if (kind->measure != SAMPLES || !reader->recording->weights.settings.samples_wall_clock)
+    const cg_jfr_settings *settings = &reader->recording->weights.settings;
+    if (kind->measure != SAMPLES || !settings->has_cpu_event || !settings->has_wall_clock)
         return kind->measure;
     cg_span state = cg_jfr_span_of(&reader->chunk, event, CG_JFR_STATE);
     return cg_span_is(state, "STATE_DEFAULT") ? SAMPLES : WALL_SAMPLES;

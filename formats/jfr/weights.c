@@ -43,9 +43,10 @@ static void note_setting(cg_jfr_weights *weights, cg_jfr_chunk *chunk, const cg_
         if (setting_has(chunk, event, CG_JFR_NAME, numbers[i].name))
             cg_span_to_u64(cg_jfr_span_of(chunk, event, CG_JFR_VALUE), numbers[i].value);
     }
-    settings->samples_wall_clock |= setting_has(chunk, event, CG_JFR_NAME, "wall") ||
-                                    (setting_has(chunk, event, CG_JFR_NAME, "event") &&
-                                     setting_has(chunk, event, CG_JFR_VALUE, "wall"));
+    settings->has_wall_clock |= setting_has(chunk, event, CG_JFR_NAME, "wall");
+    if (setting_has(chunk, event, CG_JFR_NAME, "event"))
+        settings->has_cpu_event = !setting_has(chunk, event, CG_JFR_VALUE, "") &&
+                                  !setting_has(chunk, event, CG_JFR_VALUE, "wall");
 }
 
 static cg_cost stated_bytes(const cg_jfr_record *event)
@@ -71,6 +72,14 @@ static void note_allocation(cg_jfr_weights *weights, const cg_jfr_record *event)
     weights->later_bytes = cg_cost_saturating_add(weights->later_bytes, later_bytes);
 }
 
+/* The main thread has this event too, although it started before the recording. It has no parent.
+ */
+static void note_thread_start(cg_jfr_weights *weights, const cg_jfr_record *event)
+{
+    if (cg_jfr_constant_of(event, CG_JFR_PARENT_THREAD))
+        thread_of(weights, event, CG_JFR_STARTED_THREAD)->started_in_recording = true;
+}
+
 typedef enum { UNRELATED, SETTING, ALLOCATION, THREAD_START, LOST_SAMPLES } surveyed_kind;
 
 static surveyed_kind kind_of(cg_span name)
@@ -90,7 +99,7 @@ static void note_event(cg_jfr_weights *weights, cg_jfr_chunk *chunk, surveyed_ki
     else if (kind == ALLOCATION)
         note_allocation(weights, event);
     else if (kind == THREAD_START)
-        thread_of(weights, event, CG_JFR_STARTED_THREAD)->started_in_recording = true;
+        note_thread_start(weights, event);
     else
         weights->lost_cpu_time_samples = cg_cost_saturating_add(
             weights->lost_cpu_time_samples, cg_jfr_number(event, CG_JFR_WEIGHT));

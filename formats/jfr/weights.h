@@ -7,7 +7,7 @@
 
 /* The options that async-profiler ran with. They are 0 in a recording of the JDK. */
 typedef struct {
-    bool samples_wall_clock;
+    bool has_cpu_event, has_wall_clock; /* -e with any event but wall, and --wall */
     uint64_t wall_interval_ns, event_interval_ns;
     uint64_t malloc_interval_bytes;
     uint64_t stack_depth;

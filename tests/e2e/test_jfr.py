@@ -88,7 +88,8 @@ class Jfr(Case):
         allocate(first, WORK, 100, ticks=2)
         allocate(first, REST, 10**9, ticks=1)
         allocate(first, WORK, 300, ticks=3)
-        first.add([], "ThreadStart", first.thread("new"))
+        first.add([], "ThreadStart", first.thread("new") + first.thread("main"))
+        first.add([], "ThreadStart", first.thread("main") + varint(0))
         allocate(first, MAIN, 5000, thread="new")
         expected = {"demo.App.work": 400, "demo.App.rest": 200, "demo.App.main": 5000}
         self.assertEqual(self.costs(self.save(first)), expected)

@@ -27,7 +27,7 @@ TYPES = {
     "jdk.InitialEnvironmentVariable": EVENT + " key:String value:String",
     "jdk.types.ThreadState": "name:String",
     "jdk.ActiveSetting": EVENT + " name:String value:String",
-    "jdk.ThreadStart": EVENT + " thread:*Thread",
+    "jdk.ThreadStart": EVENT + " thread:*Thread parentThread:*Thread",
     "jdk.MethodTrace": EVENT.replace(" ", " duration:long ", 1) + " method:*Method",
     "jdk.CPUTimeSample": EVENT + " samplingPeriod:long",
     "jdk.CPUTimeSamplesLost": EVENT + " lostSamples:int",

@@ -32,7 +32,8 @@ static bool shows_calls(const table *work)
 
 static bool shows_amounts(const table *work)
 {
-    return work->terminal.columns && work->style->numbers && !work->style->raw;
+    return work->terminal.columns && work->style->numbers && !work->style->raw &&
+           !work->style->absolute;
 }
 
 static bool shows_position(const table *work, const cg_node *node)
@@ -240,20 +241,34 @@ static size_t rows_that_fit(const table *work, size_t count, size_t heading_line
     return count <= room + 1 ? count : room;
 }
 
-/* Lists the calls that were added or removed. When graphs without costs are compared, these matter
- * as much as the functions. */
-static void write_changed_calls(const cg_view *view, FILE *out)
+/* Where graphs without costs are compared, all that can change is which functions and calls they
+ * have. The table is then a list of those changes. */
+static void write_changes_of_structure(table *work, FILE *out)
 {
-    const cg_node *nodes = view->graph->nodes.items;
-    const char *gap = "\n";
+    const cg_view *view = work->writing->view;
+    const cg_node *nodes = work->graph->nodes.items;
+    cg_buffer text = {0}, name = {0};
+    work->names = cg_short_names_new(work->graph, 0);
+    for (size_t i = 0; i < view->nodes.count; i++) {
+        if (!cg_caption_side(work->graph, view->nodes.items[i]))
+            continue;
+        cg_buffer_truncate(&name, 0);
+        add_name(&name, work, view->nodes.items[i]);
+        cg_buffer_format(&text, "%s\n", cg_buffer_text(&name));
+    }
+    const char *gap = text.length ? "\n" : "";
     for (size_t i = 0; i < view->edges.count; i++) {
         const cg_edge *edge = &view->edges.items[i];
         if (!edge->only_on)
             continue;
-        fprintf(out, "%s%s -> %s (%s)\n", gap, nodes[edge->from].id, nodes[edge->to].id,
-                edge->only_on == CG_ONLY_NEW ? "added" : "removed");
+        cg_buffer_format(&text, "%s%s -> %s (%s)\n", gap, nodes[edge->from].id, nodes[edge->to].id,
+                         edge->only_on == CG_ONLY_NEW ? "added" : "removed");
         gap = "";
     }
+    fputs(text.length ? text.data : "Nothing was added or removed.\n", out);
+    cg_buffer_free(&text);
+    cg_buffer_free(&name);
+    cg_short_names_free(&work->names);
 }
 
 static void write_rows(table *work, FILE *out)
@@ -271,7 +286,6 @@ static void write_rows(table *work, FILE *out)
     }
     cg_grid_finish(&work->grid, out);
     cg_rows_write_rest(work->writing, &rows, shown, out);
-    write_changed_calls(work->writing->view, out);
     cg_buffer_free(&name);
     cg_short_names_free(&work->names);
     cg_short_names_free(&work->narrow);
@@ -286,7 +300,9 @@ static bool write_table(const cg_writing *writing, FILE *out)
     if (!work.is_mlprofs)
         work.terminal = writing->terminal;
     bool ok = cg_columns_add(&work.extra, graph, writing->style->columns, writing->err);
-    if (ok)
+    if (ok && graph->comparison && graph->profile->traits.has_no_costs)
+        write_changes_of_structure(&work, out);
+    else if (ok)
         write_rows(&work, out);
     cg_columns_free(&work.extra);
     return ok;

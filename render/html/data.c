@@ -42,7 +42,7 @@ typedef struct {
     hidden_neighbours *hidden; /* by node */
 } page_data;
 
-/* ["1670000000", "~1.67 s", "~43.8%"], or null. */
+/* ["1670000000", "~1.67 s", "~43.8%"], or null. With -absolute the last is the amount again. */
 static void add_figure(const page_data *d, const char *key, cg_figure figure, const measure *m)
 {
     if (!figure.known || !d->style->numbers) {
@@ -54,7 +54,9 @@ static void add_figure(const page_data *d, const char *key, cg_figure figure, co
     cg_json_add_text(d->json, NULL, cg_caption_amount(figure, m->scale, m->unit).text);
     if (m->total)
         cg_json_add_text(d->json, NULL,
-                         cg_amount_percent(figure, *m->total, d->style->precision).text);
+                         d->style->absolute
+                             ? cg_caption_amount(figure, m->scale, m->unit).text
+                             : cg_amount_percent(figure, *m->total, d->style->precision).text);
     cg_json_close(d->json, ']');
 }
 

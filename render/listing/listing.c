@@ -54,7 +54,7 @@ static cg_amount spell_cost(const cg_listing *listing, cg_figure cost, cg_scale 
 void cg_listing_add_cost(cg_listing *listing, cg_figure cost, cg_figure base_cost, bool is_self)
 {
     const cg_graph *graph = listing->graph;
-    cg_amount cells[2] = {cg_amount_percent(cost, graph->total, listing->writing->style->precision),
+    cg_amount cells[2] = {cg_caption_cost(graph, listing->writing->style, cost),
                           spell_cost(listing, cost, graph->scale)};
     if (graph->comparison)
         cells[0] = spell_cost(listing, base_cost, graph->comparison->scale);

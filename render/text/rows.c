@@ -96,6 +96,6 @@ void cg_rows_write_rest(const cg_writing *writing, const cg_id_list *rows, size_
     fprintf(out, "... and %s more", cg_amount_grouped(rows->count - shown, CG_SCALE_WHOLE).text);
     if (writing->style->numbers)
         fprintf(out, ", with %s of self cost",
-                cg_amount_percent(cg_exact(self), graph->total, writing->style->precision).text);
+                cg_caption_cost(graph, writing->style, cg_exact(self)).text);
     fputs("; -max-nodes 0 shows all\n", out);
 }

@@ -63,6 +63,15 @@ class ComparingDot(Case):
             for key in "self", "stack", "base_self", "base_stack", "significant_self":
                 self.assertEqual(of_dot[key], of_profile[key], (name, key))
 
+    def test_files_without_figures_list_only_the_changes(self):
+        old = self.write("old.dot", "digraph { main -> a -> b; main -> c }")
+        new = self.write("new.dot", "digraph { main -> a -> b; a -> d; b -> d }")
+        self.assertEqual(
+            self.output("-base", old, new),
+            "c (removed)\nd (added)\n\na -> d (added)\nb -> d (added)\nmain -> c (removed)\n",
+        )
+        self.assertEqual(self.output("-base", old, old), "Nothing was added or removed.\n")
+
     def test_a_bad_total_is_refused(self):
         for attributes, message in [
             ('total=x, metric=m, unit="ns"', "expected a number as the graph's total"),

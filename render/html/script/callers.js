@@ -12,7 +12,7 @@ function edgeCost(profile, { weight, baseWeight }) {
   const amount = element(
     "span",
     { class: "muted", title: exactCost(profile, weight) },
-    profile.isComparison ? `${baseWeight.readable} → ` : weight.readable,
+    profile.isComparison ? `${baseWeight.readable} → ` : amountBesideShare(weight),
   );
   return [amount, profile.isComparison ? weight.readable : text("percent", weight.percent)];
 }

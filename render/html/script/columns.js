@@ -52,7 +52,7 @@ function widthOf({ profile, isNarrowed }, key) {
 
 function costColumn(scope, title, key, width = widthOf(scope, key)) {
   return figureColumn(title, key, width + scope.total.percent.length + 5, (figure) => {
-    const amount = figure.known && text("muted", figure.readable);
+    const amount = figure.known && text("muted", amountBesideShare(figure));
     const parts = [amount, text("percent", figure.percent)];
     const cell = element("div", { title: exactCost(scope.profile, figure) }, parts);
     return withBar(cell, shareOf(figure, scope.total));

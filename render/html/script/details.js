@@ -21,9 +21,9 @@ function costTable(profile, node) {
   if (profile.hasStack) costs.push(["Stack", node.stack]);
   if (profile.hasGc) costs.push(["GC", node.gc]);
   // An amount without a unit prefix is not rounded, so there is no need to show it twice.
-  const isRounded = !profile.total.readable.startsWith(profile.total.exact);
+  const isRounded = !profile.isAbsolute && !profile.total.readable.startsWith(profile.total.exact);
   return figureTable(
-    ["Share", isRounded && "Cost", exactUnit(profile)].filter(Boolean),
+    [profile.isAbsolute ? "Cost" : "Share", isRounded && "Cost", exactUnit(profile)].filter(Boolean),
     costs.map(([title, cost]) =>
       [
         title,

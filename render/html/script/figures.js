@@ -58,9 +58,13 @@ class CountedFigure {
 
   get percent() {
     const { mark, total, profile } = this.ruler;
+    if (profile.isAbsolute) return this.readable;
     return `${mark}${fixed(total ? (100 * this.cost) / total : 0, profile.precision)}%`;
   }
 }
+
+/** The amount to show beside a figure's `percent`. With -absolute that is the amount already. */
+const amountBesideShare = (figure) => (figure.readable === figure.percent ? "" : figure.readable);
 
 const shareOf = (figure, total) =>
   figure.known && total.rounded > 0 ? figure.rounded / total.rounded : 0;

@@ -78,11 +78,14 @@ class Filters {
     const left = new CostFormat(profile, profile.scale, Number(profile.scale.total), format.mark);
     const { readable, percent } = left.figure(now.sums[0]);
     const before = base ? `${baseFormat.figure(base.sums[0]).readable} → ` : "";
+    const hasShares = !profile.isAbsolute;
     const toggle = () => this.address.go({ relative: !isRelative });
     const attributes = { id: "relative", class: "toggle", "aria-pressed": String(isRelative) };
     return [
-      text("left", `${before}${readable} left, ${percent} of the run`),
-      !profile.command.relative && button(attributes, "Shares of what is left", toggle),
+      text("left", joined(", ", `${before}${readable} left`, hasShares && `${percent} of the run`)),
+      hasShares &&
+        !profile.command.relative &&
+        button(attributes, "Shares of what is left", toggle),
     ];
   }
 

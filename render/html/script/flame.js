@@ -79,7 +79,7 @@ class FlameLayout {
 
 function describeFrame(frame) {
   const { figure, scope } = frame;
-  if (!scope.base) return `${frame.label}: ${figure.readable}, ${figure.percent}`;
+  if (!scope.base) return `${frame.label}: ${joined(", ", amountBesideShare(figure), figure.percent)}`;
   const isTotal = !frame.parent && !scope.isNarrowed;
   const change = isTotal ? scope.profile.totalChange : changeText(frame.change).textContent;
   return `${frame.label}: ${frame.baseFigure.readable} → ${figure.readable}, ${change}`;

@@ -73,4 +73,7 @@ function growingList(items, draw) {
   return [list, more];
 }
 
-const shareHeading = (scope) => (scope.isRelative ? "share of what is left" : "share of the run");
+function shareHeading(scope) {
+  if (scope.profile.isAbsolute) return "cost";
+  return scope.isRelative ? "share of what is left" : "share of the run";
+}

@@ -4,6 +4,7 @@
 #include "render/picture/flame/label.h"
 #include "render/picture/flame/looks.h"
 #include "render/picture/words/parts.h"
+#include "render/text/caption.h"
 
 static void explain(cg_legend *legend, cg_key_sample sample, cg_rgb fill, cg_stroke stroke,
                     const char *meaning)
@@ -55,7 +56,7 @@ static const char *name_the_hottest(cg_words *w, const cg_view *view)
                            NAME_WIDTH_PT);
         cg_buffer_format(&text, "%s%s %s",
                          i ? CG_SEPARATOR : "Most self cost: ", cg_words_keep(w, &name),
-                         cg_amount_percent(node->self, w->graph->total, w->style->precision).text);
+                         cg_caption_cost(w->graph, w->style, node->self).text);
     }
     free(order);
     return cg_words_keep(w, &text);

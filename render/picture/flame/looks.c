@@ -2,6 +2,7 @@
 
 #include "render/picture/flame/label.h"
 #include "render/picture/words/parts.h"
+#include "render/text/caption.h"
 
 static const char *label_of(cg_words *w, cg_flame_caption caption, cg_font font, double width)
 {
@@ -13,10 +14,10 @@ static const char *label_of(cg_words *w, cg_flame_caption caption, cg_font font,
 static const char *share_of(cg_words *w, cg_figure cost, bool with_amount)
 {
     const cg_graph *graph = w->graph;
-    cg_amount percent = cg_amount_percent(cost, graph->total, w->style->precision);
-    if (!with_amount)
-        return cg_words_format(w, "%s", percent.text);
-    return cg_words_format(w, "%s (%s)", percent.text,
+    cg_amount figure = cg_caption_cost(graph, w->style, cost);
+    if (!with_amount || w->style->absolute)
+        return cg_words_format(w, "%s", figure.text);
+    return cg_words_format(w, "%s (%s)", figure.text,
                            cg_amount_readable(cost.value, graph->scale, graph->unit).text);
 }
 

@@ -1,6 +1,7 @@
 /* Costs as a box gives them: its stack cost, and its self cost or GC only where those are large.
  * The bar and the tooltip have the rest. There are no figures under -numbers false. */
 #include "render/picture/words/parts.h"
+#include "render/text/caption.h"
 
 static const double LEAST_DETAIL_PERCENT = 2;
 
@@ -55,11 +56,24 @@ double cg_figures_least_detail(const cg_diagram *diagram)
 /* A small share is never rounded to "0.0%", which would suggest that there is no cost. */
 static cg_amount share_of(const cg_words *w, cg_figure figure)
 {
+    if (w->style->absolute)
+        return cg_caption_cost(w->graph, w->style, figure);
     int decimals = cg_figures_decimals(w->style, cg_percent(figure.value, w->graph->total));
     cg_amount amount = cg_amount_percent(figure, w->graph->total, decimals);
     if (figure.value && !strpbrk(amount.text, "123456789"))
         snprintf(amount.text, sizeof amount.text, "<%.*f%%", decimals, pow(10, -decimals));
     return amount;
+}
+
+cg_amount cg_figures_of_percent(const cg_words *w, double percent, int decimals)
+{
+    if (w->style->absolute) {
+        cg_cost cost = (cg_cost)roundl(fmin(percent, 100) / 100.0L * w->graph->total);
+        return cg_caption_cost(w->graph, w->style, cg_exact(cost));
+    }
+    cg_amount share;
+    snprintf(share.text, sizeof share.text, "%.80s%%", cg_amount_fixed(percent, decimals).text);
+    return share;
 }
 
 /* One line. Either text may be empty, and the second is bold if `is_hot`. */
@@ -102,6 +116,13 @@ static void add_raw_costs(cg_words *w, cg_id box)
                  "", false);
 }
 
+/* Whether its share is not 0, but would be printed as 0. */
+static bool is_tiny(const cg_words *w, cg_figure figure)
+{
+    return figure.value &&
+           cg_round_fixed(cg_percent(figure.value, w->graph->total), w->style->precision) == 0;
+}
+
 /* Where self cost is all of the stack cost, one figure gives both. */
 static void add_shares(cg_words *w, cg_id id)
 {
@@ -109,7 +130,7 @@ static void add_shares(cg_words *w, cg_id id)
     const cg_node *node = &box->shown;
     cg_amount stack = share_of(w, node->stack), self = share_of(w, node->self);
     bool is_all_self = node->stack.value <= node->self.value || strcmp(stack.text, self.text) == 0;
-    if (!w->graph->has_stack && self.text[0] == '<' && box->stack > box->self)
+    if (!w->graph->has_stack && is_tiny(w, node->self) && box->stack > box->self)
         return; /* it is drawn for its callees, whose cost is not known */
     bool shows_self = is_all_self ? box->self >= LEAST_DETAIL_PERCENT || !w->graph->has_stack
                                   : box->self >= w->least_detail;
@@ -121,8 +142,8 @@ static void add_shares(cg_words *w, cg_id id)
     add_pair(w, id, first, second, box->self >= CG_HOT_PERCENT);
     if (box->gc < w->least_detail)
         return;
-    cg_amount gc = cg_amount_fixed(box->gc, cg_figures_decimals(w->style, box->gc));
-    add_pair(w, id, "", cg_words_format(w, "GC %s%%", gc.text), box->gc >= CG_HOT_PERCENT);
+    cg_amount gc = cg_figures_of_percent(w, box->gc, cg_figures_decimals(w->style, box->gc));
+    add_pair(w, id, "", cg_words_format(w, "GC %s", gc.text), box->gc >= CG_HOT_PERCENT);
 }
 
 void cg_figures_add(cg_words *w, cg_id box)

@@ -57,6 +57,9 @@ const char *cg_changes_before_and_after(cg_words *words, cg_figure before, cg_fi
 /* The number of decimals that a percentage is given with. */
 int cg_figures_decimals(const cg_style *style, double percent);
 
+/* Spells a cost that is known only as a percentage of the total. */
+cg_amount cg_figures_of_percent(const cg_words *w, double percent, int decimals);
+
 /* Adds the entries of the key for the marks that the drawing uses. */
 void cg_key_fill(cg_legend *legend, cg_words *words);
 

@@ -21,6 +21,8 @@ static void add_cost(cg_buffer *out, cg_words *w, const char *what, cg_figure co
         return;
     if (w->graph->comparison && before)
         cg_buffer_format(out, "\n%s: %s", what, cg_changes_before_and_after(w, *before, cost));
+    else if (w->style->absolute)
+        cg_buffer_format(out, "\n%s: %s", what, cg_caption_cost(w->graph, w->style, cost).text);
     else
         cg_buffer_format(out, "\n%s: %s (%s)", what,
                          cg_amount_percent(cost, w->graph->total, w->style->precision).text,
@@ -90,8 +92,8 @@ cg_tag cg_tag_of_node(cg_words *w, cg_id node)
 static void add_share(cg_buffer *out, const cg_words *w, const char *what, double percent)
 {
     if (w->style->numbers && !w->graph->comparison && percent > 0)
-        cg_buffer_format(out, "\n%s: %s%s%%", what, w->graph->tree ? "" : "~",
-                         cg_amount_fixed(percent, w->style->precision).text);
+        cg_buffer_format(out, "\n%s: %s%s", what, w->graph->tree ? "" : "~",
+                         cg_figures_of_percent(w, percent, w->style->precision).text);
 }
 
 cg_tag cg_tag_of_box(cg_words *w, cg_id id)

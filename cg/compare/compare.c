@@ -165,12 +165,13 @@ static void judge_speed(const cg_graph *graph, judging *work)
     cg_noise *noise = &comparison->noise;
     const cg_evidence *evidence = &work->evidence;
     cg_speed_estimate(noise, evidence->pieces.items, evidence->pieces.count, &evidence->total);
-    if (comparison->normalized) {
+    work->program_changed_speed = !comparison->normalized && has_program_changed_speed(work);
+    if (comparison->normalized ||
+        (comparison->tested && noise->is_memory && !work->program_changed_speed)) {
         noise->speed = 1;
         noise->speed_variance = 0;
         return;
     }
-    work->program_changed_speed = has_program_changed_speed(work);
     if (work->program_changed_speed &&
         (cg_speed_is_general(noise->speed, evidence->self, graph->nodes.count) ||
          cg_speed_is_general(noise->speed, evidence->pieces.items, evidence->pieces.count)))

@@ -5,6 +5,7 @@
 #include "cg/base/hash.h"
 #include "cg/graph/measure.h"
 #include "cg/profile/same_stacks.h"
+#include "cg/profile/sampling.h"
 
 /* In a profile that was timed and not sampled, small costs still vary far more than large ones. We
  * model that by assuming that each run took this many samples. */
@@ -106,12 +107,12 @@ static void weigh_samples(const gathering *work)
             free(samples);
             return;
         }
-        cg_costs *counts = cg_runs_measure(work->runs, i, &nodes, counter);
-        for (size_t node = 0; node < nodes.count; node++) {
-            samples[node][0] += (double)counts[node].self.value;
-            samples[node][1] += (double)counts[node].stack.value;
+        cg_run_costs counts = cg_runs_measure(work->runs, i, &nodes, counter);
+        for (size_t at = 0; at < counts.count; at++) {
+            samples[counts.classes[at]][0] += (double)counts.costs[at].self.value;
+            samples[counts.classes[at]][1] += (double)counts.costs[at].stack.value;
         }
-        free(counts);
+        cg_run_costs_free(&counts);
     }
     double runs = work->graph->comparison->noise.runs[work->side];
     for (size_t node = 0; node < nodes.count; node++) {
@@ -126,22 +127,37 @@ static void add_deviation(cg_observation *seen, cg_side side, double cost, doubl
     seen->scatter[side] += weight * pow(cost - seen->cost[side], 2);
 }
 
+/* How far a function's self cost in one run lies beyond the limit on its deviation from its mean.
+ */
+static double excess_of(const gathering *work, cg_id node, double cost)
+{
+    double sample_size = work->graph->comparison->noise.sample_size[work->side];
+    double mean = work->evidence->self[node].cost[work->side], departure = cost - mean;
+    if (mean < CG_FEWEST_SAMPLES * sample_size)
+        return 0;
+    double most = STEADY_DEVIATIONS * sqrt(sample_size * mean + pow(STEADY_VARIATION * mean, 2));
+    return departure - fmax(fmin(departure, most), -most);
+}
+
+/* Each run is visited only for the nodes that it has, so that the time does not grow with the runs
+ * times the nodes. This accounts for the others. */
+typedef struct {
+    double excess_of_empty_run;
+    double *runs_with; /* by node: how many runs have it */
+} absences;
+
 /* The run's total, with each function's deviation from its mean limited. Otherwise one erratic
  * function would look like a change in the machine's speed, and its callers would look steady. */
-static double steady_total(const gathering *work, const cg_costs *costs, double total)
+static double steady_total(const gathering *work, const absences *absent, const cg_run_costs *run,
+                           double total)
 {
-    double sample_size = work->graph->comparison->noise.sample_size[work->side], steady = total;
+    double excess_of_absent = absent->excess_of_empty_run, steady = total;
+    for (size_t at = 0; at < run->count; at++)
+        excess_of_absent -= excess_of(work, run->classes[at], 0);
     for (int step = 0; step < STEADYING_STEPS; step++) {
-        double unit = work->evidence->total.cost[work->side] / steady, excess = 0;
-        for (size_t node = 0; node < work->graph->nodes.count; node++) {
-            double mean = work->evidence->self[node].cost[work->side];
-            if (mean < CG_FEWEST_SAMPLES * sample_size)
-                continue;
-            double departure = unit * (double)costs[node].self.value - mean;
-            double most =
-                STEADY_DEVIATIONS * sqrt(sample_size * mean + pow(STEADY_VARIATION * mean, 2));
-            excess += departure - fmax(fmin(departure, most), -most);
-        }
+        double unit = work->evidence->total.cost[work->side] / steady, excess = excess_of_absent;
+        for (size_t at = 0; at < run->count; at++)
+            excess += excess_of(work, run->classes[at], unit * (double)run->costs[at].self.value);
         steady = fmax(total - excess / unit, total / 2);
     }
     return steady;
@@ -150,22 +166,44 @@ static double steady_total(const gathering *work, const cg_costs *costs, double 
 /* Adds one run's deviations from the mean. The run is first scaled to its side's mean total, which
  * removes the machine's speed. An input that holds several runs counts as one observation of their
  * mean. */
-static void add_scatter(const gathering *work, size_t index, const cg_profile *run)
+static void add_scatter_of_run(const gathering *work, const absences *absent, size_t index)
 {
     cg_evidence *evidence = work->evidence;
+    const cg_profile *run = run_at(work, index);
     cg_classes nodes = cg_graph_classes(work->graph);
-    cg_costs *costs = cg_runs_measure(work->runs, index, &nodes, run->default_metric);
-    double total = (double)metric_of(run)->total;
-    double unit = evidence->total.cost[work->side] /
-                  (work->graph->comparison->normalized ? total : steady_total(work, costs, total));
-    add_deviation(&evidence->total, work->side, unit * total, (double)run->runs);
-    for (size_t node = 0; node < nodes.count; node++) {
-        add_deviation(&evidence->self[node], work->side, unit * (double)costs[node].self.value,
-                      (double)run->runs);
-        add_deviation(&evidence->stack[node], work->side, unit * (double)costs[node].stack.value,
-                      (double)run->runs);
+    cg_run_costs measured = cg_runs_measure(work->runs, index, &nodes, run->default_metric);
+    double total = (double)metric_of(run)->total, weight = (double)run->runs;
+    double unit =
+        evidence->total.cost[work->side] / (work->graph->comparison->normalized
+                                                ? total
+                                                : steady_total(work, absent, &measured, total));
+    add_deviation(&evidence->total, work->side, unit * total, weight);
+    for (size_t at = 0; at < measured.count; at++) {
+        cg_id node = measured.classes[at];
+        const cg_costs *costs = &measured.costs[at];
+        add_deviation(&evidence->self[node], work->side, unit * (double)costs->self.value, weight);
+        add_deviation(&evidence->stack[node], work->side, unit * (double)costs->stack.value,
+                      weight);
+        absent->runs_with[node] += weight;
     }
-    free(costs);
+    cg_run_costs_free(&measured);
+}
+
+static void add_scatter(const gathering *work, double runs)
+{
+    size_t nodes = work->graph->nodes.count;
+    absences absent = {.runs_with = CG_NEW(double, nodes)};
+    for (cg_id node = 0; node < nodes; node++)
+        absent.excess_of_empty_run += excess_of(work, node, 0);
+    for (size_t i = 0; i < work->runs->each.count; i++) {
+        if (run_at(work, i))
+            add_scatter_of_run(work, &absent, i);
+    }
+    for (cg_id node = 0; node < nodes; node++) {
+        add_deviation(&work->evidence->self[node], work->side, 0, runs - absent.runs_with[node]);
+        add_deviation(&work->evidence->stack[node], work->side, 0, runs - absent.runs_with[node]);
+    }
+    free(absent.runs_with);
 }
 
 /* Gathers how the runs of one side differ. Returns the sum of the squared deviations of the
@@ -184,10 +222,8 @@ static double compare_runs_of_side(const gathering *work)
         squares += (double)run->runs * logarithm * logarithm;
     }
     work->graph->comparison->noise.repeats[work->side] = inputs - 1;
-    for (size_t i = 0; inputs > 1 && i < work->runs->each.count; i++) {
-        if (run_at(work, i))
-            add_scatter(work, i, run_at(work, i));
-    }
+    if (inputs > 1)
+        add_scatter(work, runs);
     return squares - sum * sum / runs;
 }
 
@@ -325,6 +361,7 @@ cg_evidence cg_evidence_gather(const cg_graph *graph, cg_runs *runs)
                          {graph, runs, &evidence, CG_SIDE_NEW}};
     noise->runs[CG_SIDE_BASE] = (double)comparison->base_runs;
     noise->runs[CG_SIDE_NEW] = (double)comparison->new_runs;
+    noise->is_memory = cg_metric_is_memory(metric_of(runs->each.items[0].profile));
     observe_means(graph, &evidence);
     describe_sampling(sides);
     find_independent_costs(graph, &evidence);

@@ -80,9 +80,12 @@ static double typical_variation(const cg_noise *noise)
 }
 
 /* A wall-clock timer keeps running while other programs have the processor. If single functions
- * vary a lot, the machine was busy, so we assume that whole runs vary even more. */
+ * vary a lot, the machine was busy, so we assume that whole runs vary even more. For memory we
+ * assume nothing, and allow only for the variation that the totals of repeated runs show. */
 static double machine_variance(const cg_noise *noise)
 {
+    if (noise->is_memory)
+        return noise->machine_scatter / fmax(all_repeats(noise), 1);
     double assumed = MACHINE_VARIATION;
     if (!noise->is_sampled && noise->ratio_count >= FEWEST_RATIOS)
         assumed = fmax(assumed, 2 * typical_variation(noise));

@@ -25,6 +25,7 @@ typedef struct {
     double repeats[CG_SIDE_COUNT]; /* inputs beyond the first, which show how runs differ */
     double sample_size[CG_SIDE_COUNT];
     bool is_sampled;        /* otherwise the sample size only says that small costs vary more */
+    bool is_memory;         /* so the machine's speed has no effect on it */
     double variation;       /* of a function's cost between runs, relative to the others' */
     double ratio_count;     /* how many costs the variation and the speed were estimated from */
     double speed;           /* what most functions' costs were multiplied by */

@@ -54,10 +54,25 @@ static cg_remap load_and_map(cg_runs *runs, size_t run)
 
 void cg_runs_add(cg_runs *runs, cg_profile *profile, cg_side side)
 {
-    cg_profile_infer_sample_size(profile);
+    cg_profile_infer_sample_size(profile, profile->default_metric);
     CG_PUSH(runs->each, (cg_run){.profile = profile, .side = side});
     CG_PUSH(runs->spills, (cg_spill){0});
     spill_if_over_limit(runs, runs->each.count - 1);
+}
+
+void cg_runs_drop(cg_runs *runs, const bool *is_dropped)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < runs->each.count; i++) {
+        if (is_dropped[i]) {
+            cg_profile_free(runs->each.items[i].profile);
+            cg_spill_free(&runs->spills.items[i]);
+            continue;
+        }
+        runs->each.items[kept] = runs->each.items[i];
+        runs->spills.items[kept++] = runs->spills.items[i];
+    }
+    runs->each.count = runs->spills.count = kept;
 }
 
 static const cg_profile *first_of(const cg_runs *runs, cg_side side)
@@ -245,21 +260,62 @@ void cg_runs_shape(cg_runs *runs, const cg_shaping *shaping)
     add_side(runs, CG_SIDE_BASE);
 }
 
-cg_costs *cg_runs_measure(cg_runs *runs, size_t run, const cg_classes *classes, cg_id metric)
+static int compare_keys(const void *context, cg_id a, cg_id b)
+{
+    const uint64_t *keys = context;
+    return CG_COMPARE(keys[a], keys[b]);
+}
+
+/* Replaces each of the ids by its rank among the distinct ones, and returns those in rising order.
+ */
+static cg_id *renumber(cg_id *ids, size_t count, size_t *distinct_count)
+{
+    cg_numbering seen = {0};
+    for (size_t i = 0; i < count; i++)
+        ids[i] = cg_numbering_add(&seen, ids[i]);
+    *distinct_count = seen.keys.count;
+    cg_id *distinct = cg_ids_in_order(seen.keys.count, compare_keys, seen.keys.items);
+    cg_id *ranks = cg_ids_new(seen.keys.count);
+    for (cg_id rank = 0; rank < seen.keys.count; rank++) {
+        ranks[distinct[rank]] = rank;
+        distinct[rank] = (cg_id)seen.keys.items[distinct[rank]];
+    }
+    for (size_t i = 0; i < count; i++)
+        ids[i] = ranks[ids[i]];
+    free(ranks);
+    cg_numbering_free(&seen);
+    return distinct;
+}
+
+cg_run_costs cg_runs_measure(cg_runs *runs, size_t run, const cg_classes *classes, cg_id metric)
 {
     cg_remap map = load_and_map(runs, run);
     const cg_profile *profile = map.source;
     for (size_t copy = 0; copy < profile->copies.count; copy++)
         map.copy[copy] = classes->of[map.copy[copy]];
+    cg_run_costs measured = {0};
+    measured.classes = renumber(map.copy, profile->copies.count, &measured.count);
+    bool *is_master = CG_NEW(bool, measured.count);
+    for (size_t i = 0; i < measured.count; i++)
+        is_master[i] = classes->is_master[measured.classes[i]];
     cg_classes own = *classes;
     own.profile = profile;
     own.tree = classes->tree ? cg_tree_new(profile) : NULL;
     own.of = map.copy;
-    cg_costs *costs = cg_figures_of_classes(&own, &profile->metrics.items[metric]);
+    own.count = measured.count;
+    own.is_master = is_master;
+    measured.costs = cg_figures_of_classes(&own, &profile->metrics.items[metric]);
+    free(is_master);
     cg_tree_free(own.tree);
     cg_remap_free(&map);
     unload_run(runs, run);
-    return costs;
+    return measured;
+}
+
+void cg_run_costs_free(cg_run_costs *costs)
+{
+    free(costs->classes);
+    free(costs->costs);
 }
 
 cg_profile *cg_runs_merge_new(cg_runs *runs)

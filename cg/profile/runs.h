@@ -33,6 +33,9 @@ void cg_runs_free(cg_runs *runs);
 /* Takes over the profile, which must agree (cg/profile/merge.h) with the others of its side. */
 void cg_runs_add(cg_runs *runs, cg_profile *profile, cg_side side);
 
+/* Releases the runs that are marked, by index. Call it before cg_runs_unite. */
+void cg_runs_drop(cg_runs *runs, const bool *is_dropped);
+
 /* Pairs the functions and makes the sum. Each side must have a run. Fails if the two cannot be
  * compared. */
 bool cg_runs_unite(cg_runs *runs, cg_error *err);
@@ -41,9 +44,18 @@ bool cg_runs_unite(cg_runs *runs, cg_error *err);
  * sets in `shaping` are of the copies of the sum. */
 void cg_runs_shape(cg_runs *runs, const cg_shaping *shaping);
 
-/* One run's figures, in one of its own metrics, by classes of the sum's copies. O(the run's size +
- * classes). The caller frees the array. */
-cg_costs *cg_runs_measure(cg_runs *runs, size_t run, const cg_classes *classes, cg_id metric);
+/* One run's figures for the classes in which it has a copy. The other classes cost nothing there.
+ */
+typedef struct {
+    size_t count;
+    cg_id *classes; /* in rising order */
+    cg_costs *costs;
+} cg_run_costs;
+
+/* Measures one run, in one of its own metrics, by classes of the sum's copies. The time depends on
+ * the size of the run alone, not on that of the sum. */
+cg_run_costs cg_runs_measure(cg_runs *runs, size_t run, const cg_classes *classes, cg_id metric);
+void cg_run_costs_free(cg_run_costs *costs);
 
 /* The new runs merged, as if there were no base. The caller frees the profile. */
 cg_profile *cg_runs_merge_new(cg_runs *runs);

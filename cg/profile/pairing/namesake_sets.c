@@ -9,6 +9,8 @@ typedef struct {
     cg_id name, location; /* in `names` and `locations` */
     const char *file, *module;
     cg_id joined; /* union-find: another spelling in its set, or itself for the root */
+    /* For a root: the bit set of the runs that have it. NULL if no other spelling has its name. */
+    uint64_t *runs;
 } spelling;
 
 /* What must agree besides the name: this many trailing components of the path, and perhaps the
@@ -20,23 +22,43 @@ typedef struct {
 
 typedef struct {
     cg_renamed_modules modules;
-    cg_pool names, paths;
+    cg_pool names, paths, stemmed_names;
+    CG_ARRAY(const char *) stems;         /* by id in `stemmed_names` */
     cg_numbering locations, spelling_ids; /* pairs of file and module; of name and location */
     CG_ARRAY(cg_side_set) sides;          /* by location */
     CG_ARRAY(spelling) spellings;
     size_t run_set_size; /* the number of 64-bit words in a bit set of runs */
-    uint64_t *runs_of;   /* by root spelling: the bit set of the runs that have it */
+    uint64_t *run_sets;  /* holds all of those */
     match_level level;
 } spelling_table;
 
-static const char *lasting_name(const cg_master *master)
+const char *cg_lasting_name(const cg_master *master)
 {
     return master->stem ? master->stem : cg_name_is_address(master->name) ? "0x" : master->name;
 }
 
+static void collect_stems(spelling_table *all, const cg_profile *run)
+{
+    for (size_t i = 0; i < run->masters.count; i++) {
+        const cg_master *master = &run->masters.items[i];
+        if (master->stem &&
+            cg_pool_add(&all->stemmed_names, cg_span_of(master->name)) == all->stems.count)
+            CG_PUSH(all->stems, master->stem);
+    }
+}
+
+/* Not every format records stems, so a function that lacks one takes that of its namesake. */
+static cg_span name_to_match(spelling_table *all, const cg_master *master)
+{
+    cg_id namesake = master->stem || !all->stems.count
+                         ? CG_NONE
+                         : cg_pool_find(&all->stemmed_names, cg_span_of(master->name));
+    return cg_span_of(namesake == CG_NONE ? cg_lasting_name(master) : all->stems.items[namesake]);
+}
+
 static cg_member add_member(spelling_table *all, const cg_master *master, cg_side side)
 {
-    cg_id name = cg_pool_add(&all->names, cg_span_of(lasting_name(master)));
+    cg_id name = cg_pool_add(&all->names, name_to_match(all, master));
     cg_id file = cg_pool_add(&all->paths, cg_span_of(master->file));
     cg_id module = cg_pool_add(&all->paths, cg_renamed_modules_name(&all->modules, master));
     cg_id location = cg_numbering_add(&all->locations, cg_pair(file, module));
@@ -46,7 +68,7 @@ static cg_member add_member(spelling_table *all, const cg_master *master, cg_sid
     cg_id id = cg_numbering_add(&all->spelling_ids, cg_pair(name, location));
     if (id == all->spellings.count)
         CG_PUSH(all->spellings, (spelling){name, location, cg_pool_text(&all->paths, file),
-                                           cg_pool_text(&all->paths, module), id});
+                                           cg_pool_text(&all->paths, module), id, NULL});
     return (cg_member){.set = id, .file = file};
 }
 
@@ -87,7 +109,7 @@ static void join_if_never_together(spelling_table *all, const cg_id *alike, size
         cg_numbering_add(&roots, root_of(all, alike[i]));
     uint64_t *seen = CG_NEW(uint64_t, all->run_set_size), clashes = 0;
     for (size_t i = 0; i < roots.keys.count; i++) {
-        const uint64_t *runs = &all->runs_of[roots.keys.items[i] * all->run_set_size];
+        const uint64_t *runs = all->spellings.items[roots.keys.items[i]].runs;
         for (size_t word = 0; word < all->run_set_size; word++) {
             clashes |= seen[word] & runs[word];
             seen[word] |= runs[word];
@@ -97,7 +119,7 @@ static void join_if_never_together(spelling_table *all, const cg_id *alike, size
         cg_id root = root_of(all, alike[0]);
         for (size_t i = 0; i < roots.keys.count; i++)
             all->spellings.items[roots.keys.items[i]].joined = root;
-        memcpy(&all->runs_of[root * all->run_set_size], seen, all->run_set_size * sizeof *seen);
+        memcpy(all->spellings.items[root].runs, seen, all->run_set_size * sizeof *seen);
     }
     free(seen);
     cg_numbering_free(&roots);
@@ -115,7 +137,22 @@ static void join_at_level(spelling_table *all, cg_id_list *spellings)
     }
 }
 
-static void join_spellings(spelling_table *all)
+/* Only the spellings that may be joined get a set of runs. Giving one to all would take memory in
+ * proportion to the square of the runs, if each has functions of its own. */
+static void find_runs(spelling_table *all, const cg_id_list *joinable, const cg_namesake_sets *sets)
+{
+    all->run_sets = CG_NEW(uint64_t, joinable->count * all->run_set_size);
+    for (size_t i = 0; i < joinable->count; i++)
+        all->spellings.items[joinable->items[i]].runs = &all->run_sets[i * all->run_set_size];
+    for (size_t i = 0; i < sets->members.count; i++) {
+        cg_member member = sets->members.items[i];
+        uint64_t *runs = all->spellings.items[member.set].runs;
+        if (runs)
+            runs[member.run / 64] |= UINT64_C(1) << member.run % 64;
+    }
+}
+
+static void join_spellings(spelling_table *all, const cg_namesake_sets *sets)
 {
     static const match_level levels[] = {{3, true},  {2, true},  {1, true}, {SIZE_MAX, false},
                                          {2, false}, {1, false}, {0, false}};
@@ -133,6 +170,7 @@ static void join_spellings(spelling_table *all)
         if (all->sides.items[candidate->location] != CG_BOTH_SIDES)
             CG_PUSH(one_sided, id);
     }
+    find_runs(all, &any, sets);
     for (size_t i = 0; i < CG_COUNT(levels); i++) {
         all->level = levels[i];
         join_at_level(all, &one_sided);
@@ -146,6 +184,8 @@ cg_namesake_sets cg_namesake_sets_of(const cg_run *runs, size_t count)
     cg_namesake_sets sets = {0};
     spelling_table all = {.modules = cg_renamed_modules_find(runs, count),
                           .run_set_size = (count + 63) / 64};
+    for (size_t run = 0; run < count; run++)
+        collect_stems(&all, runs[run].profile);
     for (cg_id run = 0; run < count; run++) {
         for (cg_id id = 0; id < runs[run].profile->masters.count; id++) {
             cg_member member =
@@ -154,19 +194,17 @@ cg_namesake_sets cg_namesake_sets_of(const cg_run *runs, size_t count)
         }
     }
     cg_member *members = sets.members.items;
-    all.runs_of = CG_NEW(uint64_t, all.spellings.count * all.run_set_size);
-    for (size_t i = 0; i < sets.members.count; i++)
-        all.runs_of[members[i].set * all.run_set_size + members[i].run / 64] |=
-            UINT64_C(1) << members[i].run % 64;
-    join_spellings(&all);
+    join_spellings(&all, &sets);
     for (size_t i = 0; i < sets.members.count; i++)
         members[i].set = root_of(&all, members[i].set);
     sets.file_count = all.paths.strings.count;
     cg_renamed_modules_free(&all.modules);
     cg_pool_free(&all.names);
     cg_pool_free(&all.paths);
+    cg_pool_free(&all.stemmed_names);
+    free(all.stems.items);
     cg_numbering_free(&all.locations);
     cg_numbering_free(&all.spelling_ids);
-    cg_free_all((void *[]){all.sides.items, all.spellings.items, all.runs_of}, 3);
+    cg_free_all((void *[]){all.sides.items, all.spellings.items, all.run_sets}, 3);
     return sets;
 }

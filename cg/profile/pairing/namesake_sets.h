@@ -20,4 +20,7 @@ typedef struct {
 /* Release the result with free(sets.members.items). */
 cg_namesake_sets cg_namesake_sets_of(const cg_run *runs, size_t count);
 
+/* The part of a function's name that is the same in another build. */
+const char *cg_lasting_name(const cg_master *master);
+
 #endif

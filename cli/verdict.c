@@ -41,6 +41,44 @@ static bool check_recording(const gate *work, const cg_profile *profile, const c
     return tolerate(work, why, false);
 }
 
+static double cost_per_run(const cg_profile *run)
+{
+    const cg_metric *metric = &run->metrics.items[run->default_metric];
+    return (double)cg_amount_value(metric->total, cg_metric_scale(metric)) /
+           (double)CG_MAX(run->runs, 1);
+}
+
+static int compare_doubles(const void *a, const void *b)
+{
+    return CG_COMPARE(*(const double *)a, *(const double *)b);
+}
+
+/* A run that ended early lowers the mean of its side, and makes the machine look so unsteady that
+ * no change is significant. */
+static bool check_lengths(const gate *work, const cg_runs *runs, cg_side side)
+{
+    const double least_share = 0.05; /* on a busy machine, honest runs can differ tenfold */
+    const cg_comparison *comparison = work->graph->comparison;
+    if (!comparison->is_measured || comparison->normalized || work->request->options->relative)
+        return true;
+    double *costs = CG_NEW(double, runs->each.count);
+    size_t count = 0;
+    for (size_t i = 0; i < runs->each.count; i++) {
+        if (runs->each.items[i].side == side)
+            costs[count++] = cost_per_run(runs->each.items[i].profile);
+    }
+    cg_sort(costs, count, sizeof *costs, compare_doubles);
+    double least = costs[0], median = costs[count / 2];
+    free(costs);
+    if (least >= least_share * median)
+        return true;
+    char why[160];
+    snprintf(why, sizeof why,
+             "%s has only %.1f%% of the median cost of its side, so it may have ended early",
+             side == CG_SIDE_BASE ? "a run of the base" : "a new run", 100 * least / median);
+    return tolerate(work, why, false);
+}
+
 static bool check_recordings(const gate *work, const cg_runs *runs)
 {
     if (!runs->each.count)
@@ -51,7 +89,20 @@ static bool check_recordings(const gate *work, const cg_runs *runs)
                              run->side == CG_SIDE_BASE ? "a run of the base" : "a new run"))
             return false;
     }
-    return true;
+    return check_lengths(work, runs, CG_SIDE_BASE) && check_lengths(work, runs, CG_SIDE_NEW);
+}
+
+/* If the wrong file was given for one side, nothing may seem to have grown. */
+static bool check_same_program(const gate *work)
+{
+    const cg_profile *profile = work->graph->profile;
+    if (!work->graph->comparison || !work->traits.tests_change)
+        return true;
+    for (size_t i = 0; i < profile->masters.count; i++) {
+        if (profile->masters.items[i].sides == CG_BOTH_SIDES)
+            return true;
+    }
+    return tolerate(work, "the base and the new runs have no function in common", false);
 }
 
 /* A gate that forbids a function may well name one that is absent. A gate on the cost of an absent
@@ -105,7 +156,8 @@ bool cg_verdict_reach(cg_verdict *verdict, const cg_request *request, cg_graph *
                             .least_growth = work.traits.least_growth};
     if (!cg_gate_check_figures(request->fail_if, graph, err) || !check_recordings(&work, runs) ||
         (graph->nodes.count && !check_names(&work)) || !select_nodes(&work, verdict) ||
-        (!verdict->count && !check_samples(&work))) {
+        (!verdict->count && !check_samples(&work)) ||
+        (!cg_verdict_fails(verdict) && !check_same_program(&work))) {
         cg_error_prefix(err, "-fail-if cannot work");
         return false;
     }

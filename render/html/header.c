@@ -1,5 +1,6 @@
 #include "render/html/header.h"
 
+#include "cg/names/abridge.h"
 #include "render/text/heading.h"
 #include "render/text/total.h"
 
@@ -46,6 +47,22 @@ static void add_positions(cg_json_text *json, const char *key, const cg_view *vi
     cg_json_close(json, ']');
 }
 
+/* The script links to the largest cause itself, but it knows only the nodes of the view. */
+static void add_verdict_without_link(cg_buffer *out, const cg_view *view, int precision)
+{
+    const cg_graph *graph = view->graph;
+    const cg_causes *causes = &graph->comparison->causes;
+    if (!causes->count) {
+        if (graph->comparison->overall_percent == 0)
+            cg_buffer_format(out, "%s.", cg_heading_verdict_without_cause(graph));
+    } else if (!view->kept[causes->items->node]) {
+        cg_buffer_add_text(out, "Where it arose: ");
+        cg_name_abridge(out, cg_span_of(graph->nodes.items[causes->items->node].name), false);
+        cg_buffer_add_text(out, " (not shown), ");
+        cg_heading_add_cause_figures(out, graph, causes->items, precision);
+    }
+}
+
 static void add_findings(cg_json_text *json, const cg_view *view, int precision)
 {
     cg_buffer words = {0};
@@ -53,6 +70,8 @@ static void add_findings(cg_json_text *json, const cg_view *view, int precision)
     add_buffer(json, "totalChange", &words);
     cg_heading_add_overall_change(&words, view->graph);
     add_buffer(json, "overallChange", &words);
+    add_verdict_without_link(&words, view, precision);
+    add_buffer(json, "verdict", &words);
     cg_json_add_flag(json, "hasNoise", view->graph->comparison->tested);
     const cg_causes *causes = &view->graph->comparison->causes;
     cg_json_open(json, "causes", '[');

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "cg/graph/short_names.h"
 #include "render/text/caption.h"
 #include "render/text/grid.h"
 #include "render/text/total.h"
@@ -56,6 +57,40 @@ void cg_heading_add_overall_change(cg_buffer *out, const cg_graph *graph)
         cg_buffer_format(out, "Nearly every %s costs about %.0f%% %s than it did.",
                          graph->grouped ? "group" : graph->noun, fabs(percent),
                          percent > 0 ? "more" : "less");
+}
+
+void cg_heading_add_cause_figures(cg_buffer *out, const cg_graph *graph, const cg_cause *cause,
+                                  int decimals)
+{
+    cg_buffer_format(out, "%s %s of the base total", cause->is_stack ? "stack" : "self",
+                     cg_amount_change(cause->percent, decimals).text);
+    if (graph->comparison->tested)
+        cg_buffer_format(out, " (%s)", cg_caption_interval(cause->interval, decimals).text);
+}
+
+const char *cg_heading_verdict_without_cause(const cg_graph *graph)
+{
+    const cg_comparison *comparison = graph->comparison;
+    bool has_changed = comparison->significant_total;
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        has_changed |=
+            comparison->changes[i].significant_self || comparison->changes[i].significant_stack;
+    return has_changed ? "No one function explains the change" : "No significant change";
+}
+
+static void add_largest_cause(cg_buffer *out, const cg_graph *graph, int decimals)
+{
+    if (!graph->comparison->causes.count)
+        return;
+    const cg_cause *cause = graph->comparison->causes.items;
+    cg_short_names names = cg_short_names_new(graph, CG_NAME_WIDTH);
+    cg_buffer_format(out, "Largest change: %s", names.of[cause->node]);
+    if (names.context_of[cause->node])
+        cg_buffer_format(out, " [%s]", names.context_of[cause->node]);
+    cg_buffer_add_text(out, ", ");
+    cg_heading_add_cause_figures(out, graph, cause, decimals);
+    cg_buffer_add_text(out, ".\n");
+    cg_short_names_free(&names);
 }
 
 static void add_kinds_of_noise(cg_buffer *out, const cg_comparison *comparison)
@@ -113,6 +148,7 @@ static void write_comparison(const cg_graph *graph, const cg_style *style, FILE 
     cg_buffer_add_char(&text, '\n');
     cg_heading_add_overall_change(&text, graph);
     cg_buffer_add_text(&text, comparison->overall_percent != 0 ? "\n" : "");
+    add_largest_cause(&text, graph, style->precision);
     cg_heading_add_noise_rule(&text, graph);
     fprintf(out, "%s\nChanges are in percent of the base total%s.\n", text.data,
             comparison->tested ? "; those in parentheses are within noise" : "");

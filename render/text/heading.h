@@ -13,6 +13,14 @@ void cg_heading_add_total_change(cg_buffer *out, const cg_graph *graph, int deci
 /* Appends a sentence if nearly every function became slower, or faster; otherwise nothing. */
 void cg_heading_add_overall_change(cg_buffer *out, const cg_graph *graph);
 
+/* Appends the figures of a cause: "stack +36.1% of the base total (+10.1% to +66.2%)". */
+void cg_heading_add_cause_figures(cg_buffer *out, const cg_graph *graph, const cg_cause *cause,
+                                  int decimals);
+
+/* What a headline says of a comparison that has neither a cause nor an overall change. It speaks of
+ * all the nodes, selected or not. */
+const char *cg_heading_verdict_without_cause(const cg_graph *graph);
+
 /* Appends sentences that say how changes were tested for noise, and how small a change the test
  * could detect. */
 void cg_heading_add_noise_rule(cg_buffer *out, const cg_graph *graph);

@@ -227,6 +227,11 @@ void cg_report_add_findings(cg_buffer *out, const cg_report *report)
         add_item(out, report, others.items[i],
                  comparison && !cg_graph_change_goes_by_self(graph, others.items[i]));
     sum_up(out, report, &others, listed);
+    if (!explains && report->is_markdown && report->numbers && comparison &&
+        comparison->causes.count) {
+        cg_buffer_add_text(out, "\nThe largest change:\n\n");
+        add_item(out, report, comparison->causes.items->node, comparison->causes.items->is_stack);
+    }
     free(others.items);
 }
 

@@ -51,6 +51,7 @@ class Comparing(Case):
     def test_the_table_leads_with_significant_changes(self):
         lines = self.output("-base", "old", "new").splitlines()
         self.assertRegex(lines[0], r"^1,000 samples before, 1,403 after: \+40.3% \(\+\d")
+        self.assertIn("Largest change: hash, stack +40.0% of the base total", lines.pop(1))
         self.assertIn("Allowed for sampling (1,000 and 1,403 samples)", lines[1])
         self.assertEqual(lines[5].split()[:7], "hash 200 600 +40.0% 200 600 +40.0%".split())
         self.assertRegex(lines[5], r"( +\+\d\d\.\d% to \+\d\d\.\d%){2}$")

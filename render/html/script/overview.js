@@ -30,15 +30,14 @@ const causeChange = ({ cause, whole }) => (cause.isStack ? whole.stackChange : w
 
 /** What a comparison found, in a line. */
 function headline(profile, address) {
-  const isFound = (node) => mainChange(node.whole).significant;
-  const [cause] = profile.causes;
+  const cause = profile.verdict ? undefined : profile.causes[0];
   const link = (node) => address.link({ id: node.id }, {}, nameText(node.labelParts));
   const user = cause?.library && profile.nodes[cause.cause.path[0]];
   return [
     profile.overallChange && text("", profile.overallChange),
     cause && [text("", "Where it arose:"), link(cause), changeText(causeChange(cause))],
     user && [text("", "in"), link(user)],
-    !profile.overallChange && !profile.nodes.some(isFound) && "Nothing changed significantly.",
+    profile.verdict && text("", profile.verdict),
   ];
 }
 

@@ -46,14 +46,14 @@ bool cg_master_is_jit_code(const cg_master *master)
            (cg_span_starts(module, "perf-") && cg_span_ends(module, ".map"));
 }
 
-/* By master: whether some stack shows a caller for it. A garbage frame does not count as a caller.
- */
-static bool *find_called(const cg_profile *profile)
+/* By master: whether some stack shows a caller for it. A garbage frame does not count as a caller,
+ * nor does a frame above `root_depth`. */
+static bool *find_called(const cg_profile *profile, size_t root_depth)
 {
     bool *is_called = CG_NEW(bool, profile->masters.count);
     const cg_copy *copies = profile->copies.items;
     for (size_t i = 0; i < profile->copies.count; i++) {
-        if (copies[i].parent == CG_NONE || is_called[copies[i].master])
+        if (copies[i].depth <= root_depth || is_called[copies[i].master])
             continue;
         cg_id caller = copies[copies[i].parent].master;
         is_called[copies[i].master] =
@@ -90,7 +90,7 @@ static cg_completeness completeness_at(const cg_profile *profile, const cg_copy 
 
 uint8_t *cg_completeness_by_copy(const cg_profile *profile)
 {
-    bool *is_called = find_called(profile);
+    bool *is_called = find_called(profile, 1);
     uint8_t *completeness_of = CG_NEW(uint8_t, profile->copies.count);
     for (cg_id id = 0; id < profile->copies.count; id++)
         completeness_of[id] = (uint8_t)completeness_at(profile, &profile->copies.items[id],
@@ -108,22 +108,30 @@ typedef struct {
     bool has_shallow_stack;
 } rooted_stacks;
 
+static bool is_usual_limit(size_t depth)
+{
+    enum { LINUX_LIMIT = 127 };
+    bool is_power_of_two = !(depth & (depth - 1));
+    return is_power_of_two || depth == LINUX_LIMIT;
+}
+
 /* A limit keeps the innermost frames, so a stack that was cut starts at an arbitrary function. Such
  * a root has callers in other stacks, and all of its own stacks are about as deep as the deepest.
  * They are not exactly as deep, because profilers add inlined frames and remove their own. */
-static cg_cost cost_of_cut_stacks(const cg_profile *profile, const cg_column *self, size_t deepest)
+static cg_cost cost_of_cut_stacks(const cg_profile *profile, const cg_column *self, size_t deepest,
+                                  size_t root_depth)
 {
     rooted_stacks *by_master = CG_NEW(rooted_stacks, profile->masters.count);
     cg_id *root_of = CG_NEW(cg_id, profile->copies.count);
     for (cg_id id = 0; id < profile->copies.count; id++) {
         const cg_copy *copy = &profile->copies.items[id];
         cg_cost cost = cg_column_value(self, id);
-        root_of[id] = copy->parent == CG_NONE ? copy->master : root_of[copy->parent];
+        root_of[id] = copy->depth <= root_depth ? copy->master : root_of[copy->parent];
         by_master[root_of[id]].cost += cost;
         by_master[root_of[id]].count += cost > 0;
         by_master[root_of[id]].has_shallow_stack |= cost && copy->depth < deepest * 3 / 4;
     }
-    bool *is_called = find_called(profile);
+    bool *is_called = find_called(profile, root_depth);
     cg_cost cut = 0;
     size_t count = 0;
     for (cg_id id = 0; id < profile->masters.count; id++) {
@@ -137,9 +145,8 @@ static cg_cost cost_of_cut_stacks(const cg_profile *profile, const cg_column *se
     free(is_called);
     free(root_of);
     free(by_master);
-    /* One such stack may be chance, unless its depth is a round number. */
-    bool is_power_of_two = !(deepest & (deepest - 1));
-    return count > 1 || is_power_of_two ? cut : 0;
+    /* One such stack may be chance, unless its depth is a usual limit. */
+    return count > 1 || is_usual_limit(deepest + 1 - root_depth) ? cut : 0;
 }
 
 void cg_completeness_find_cut_stacks(cg_profile *profile)
@@ -157,7 +164,10 @@ void cg_completeness_find_cut_stacks(cg_profile *profile)
         deepest = CG_MAX(deepest, profile->copies.items[id].depth);
     }
     if (deepest >= LOWEST_LIMIT)
-        health->too_deep = cost_of_cut_stacks(profile, self, deepest);
+        health->too_deep = cost_of_cut_stacks(profile, self, deepest, 1);
+    /* Folded stacks from perf and bcc start with the name of the command, which is never cut. */
+    if (deepest >= LOWEST_LIMIT && !health->too_deep && is_usual_limit(deepest - 1))
+        health->too_deep = cost_of_cut_stacks(profile, self, deepest, 2);
     if (!health->remedies)
         health->remedies = &remedies;
 }

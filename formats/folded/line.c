@@ -13,7 +13,8 @@ bool cg_folded_split_weight(cg_span line, cg_span *stack, cg_decimal *weight)
     return true;
 }
 
-/* JavaScript's "#tick" and Ruby's "#<Class:App>" are frames; "# x" and "#Samples: 12" are not. */
+/* JavaScript's "#tick" and Ruby's "#<Class:App>" are frames; "# x", "#Samples: 12" and
+ * "#define N 12" are not. */
 static bool is_comment(cg_span line)
 {
     cg_span stack;
@@ -21,7 +22,7 @@ static bool is_comment(cg_span line)
     if (!cg_span_take(&line, "#"))
         return false;
     return !line.length || cg_is_space(line.data[0]) || cg_is_one_of(line.data[0], "#!") ||
-           !cg_folded_split_weight(line, &stack, &weight) ||
+           cg_span_starts(line, "define ") || !cg_folded_split_weight(line, &stack, &weight) ||
            cg_span_ends(cg_span_take_word(&stack), ":");
 }
 

@@ -378,7 +378,8 @@ static bool read_stacks(cg_reading *reading)
 /* ---- Detection */
 
 /* Indented JSON, XML and source code also have numbers on lines of their own. There, the line
- * before opens or continues a list, or the line after closes one. */
+ * before opens or continues a list, or the line after closes one, or the number is
+ * indented no further than its neighbours. */
 static bool ends_stack(cg_span frame, cg_span line, cg_span next_line)
 {
     cg_span name = cg_span_trim(frame), text = cg_span_trim(line), count;
@@ -390,7 +391,9 @@ static bool ends_stack(cg_span frame, cg_span line, cg_span next_line)
     if (indent_of(frame) == DTRACE_INDENT && (cg_span_has(name, '`') || cg_span_find(name, "0x")))
         return is_count(text) ||
                (indent_of(line) < DTRACE_INDENT && cut_key_and_count(text, &count));
-    return is_count(text) && !cg_span_trim(next_line).length;
+    bool may_align = cg_span_starts(line, "\t") || cg_span_ends(name, "]"); /* after a process */
+    return is_count(text) && !cg_span_trim(next_line).length &&
+           (indent_of(line) > indent_of(frame) || may_align);
 }
 
 /* Looks for a frame after the opening of a map, or a count after a frame. */

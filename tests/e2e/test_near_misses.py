@@ -38,6 +38,8 @@ NEAR_MISSES = [
     (json.dumps({"rows": [["a", 1], [2]]}, indent=2), "not a profile in a known format"),
     (json.dumps([{"style": "a; b"}] * 20000), "not a profile in a known format"),
     ("<a>\n  <size>\n    12\n  </size>\n</a>\n", "not a profile in a known format"),
+    ("#define A 1\n#define B 2\nint f(void);\n", "not a profile in a known format"),
+    ('def f():\n    """\n    >>> f()\n    3\n\n    """\n', "not a profile in a known format"),
     (b"PK\3\4\x14\0", "zip archive"),
     ("version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n", "Git LFS"),
 ]

@@ -246,6 +246,13 @@ class Health(StackCase):
         self.assertEqual(self.health(whole + ";".join(frames[-64:]) + " 10\n"), {"cut_pct": 25})
         self.assertIn("25% of stacks are cut", self.output("in"))
 
+    def test_a_limit_is_found_below_the_name_of_a_command(self):
+        frames = ["main", *(f"f{i}" for i in range(140))]
+        text = f"app;{';'.join(frames[:40])} 30\napp;{';'.join(frames[-127:])} 10\n"
+        self.assertEqual(self.health(text), {"cut_pct": 25})
+        whole = f"app;{';'.join(frames[:127])} 10\n"
+        self.assertEqual(self.view(self.write("in", whole))["caveats"], [])
+
     def test_a_root_that_is_also_called_is_no_sign_of_a_limit(self):
         text = "eval;apply 30\n" + "eval;apply;" * 32 + "add 10\n"
         self.assertEqual(self.view(self.write("in", text))["caveats"], [])

@@ -138,6 +138,7 @@ static void add_change(const document *d, const cg_change *change)
     }
     cg_json_add_flag(d->json, "added", change->added);
     cg_json_add_flag(d->json, "removed", change->removed);
+    cg_json_add_text(d->json, "renamed_from", change->renamed_from);
 }
 
 static void add_node(const document *d, size_t position)

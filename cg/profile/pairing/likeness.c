@@ -7,6 +7,7 @@ enum {
     ENOUGH_POINTS = 2,
     PREDICTED_NAME_POINTS = 3,
     FEW_CALLERS = 3,    /* that two functions share a callee with more callers says little */
+    MOST_LEVELS = 4,    /* of unpaired callers that are looked through */
     LONGEST_WORDS = 200 /* bytes of a name that are compared */
 };
 
@@ -86,12 +87,31 @@ static overlap find_overlap(const candidate *pair, cg_direction way)
     return found;
 }
 
+/* Where a function was renamed along with its caller, neither is paired yet. So follow both upwards
+ * while each has a single caller, and see whether they arrive at one function. */
+static bool have_same_ancestor(candidate pair)
+{
+    for (int level = 0; level < MOST_LEVELS; level++) {
+        for (cg_side side = 0; side < CG_SIDE_COUNT; side++) {
+            const cg_links *callers = &pair.sides[side].links[CG_TO_CALLERS];
+            if (count_links(&pair, side, CG_TO_CALLERS) != 1)
+                return false;
+            pair.functions[side] = callers->target[callers->first[pair.functions[side]]];
+        }
+        cg_id partner = pair.partners[pair.functions[CG_SIDE_BASE]];
+        if (partner != CG_NONE || pair.partners[pair.functions[CG_SIDE_NEW]] != CG_NONE)
+            return partner == pair.functions[CG_SIDE_NEW];
+    }
+    return false;
+}
+
 static int points_for_callers(const candidate *pair, overlap callers)
 {
     if (callers.is_comparable)
         return callers.share >= AGREEMENT ? 1 : -1;
-    return !count_links(pair, CG_SIDE_BASE, CG_TO_CALLERS) &&
-           !count_links(pair, CG_SIDE_NEW, CG_TO_CALLERS);
+    bool are_roots = !count_links(pair, CG_SIDE_BASE, CG_TO_CALLERS) &&
+                     !count_links(pair, CG_SIDE_NEW, CG_TO_CALLERS);
+    return are_roots || have_same_ancestor(*pair);
 }
 
 static int points_for_callees(overlap callees)
@@ -130,7 +150,8 @@ static int points_for_place(const candidate *pair)
         return 0;
     if (partner_of(pair, old->above) != new->above && partner_of(pair, old->below) != new->below)
         return -1;
-    return old->line == new->line;
+    /* If the function above has moved, then an equal line is a coincidence. */
+    return old->line == new->line && (old->above == CG_NONE || new->above == CG_NONE);
 }
 
 static bool contains_words(const char *whole, const char *part)

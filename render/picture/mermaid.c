@@ -9,14 +9,23 @@ static bool is_word_character(char c)
     return cg_is_letter(c) || cg_is_digit(c) || (c & 0x80);
 }
 
-/* Mermaid reads a label as Markdown and as HTML, and searches the whole text for directives (%%),
- * icons (fa:) and formulas ($$). Punctuation is kept only where it can start none of those. */
+/* Mermaid acts on these words wherever they stand in a line, even between quotes. */
+static bool starts_with_keyword(cg_span text)
+{
+    return cg_span_starts(text, "style") || cg_span_starts(text, "classDef") ||
+           cg_span_starts(text, "direction");
+}
+
+/* Mermaid reads a label as Markdown and as HTML, and searches the whole text for directives (%%)
+ * and formulas ($$). Punctuation is kept only where it can start none of those. */
 static bool is_inert(cg_span text, size_t at)
 {
     char c = text.data[at], before = at ? text.data[at - 1] : ' ';
     char after = at + 1 < text.length ? text.data[at + 1] : ' ';
-    if (is_word_character(c) || cg_is_one_of(c, ",()"))
-        return true;
+    if (is_word_character(c) || cg_is_one_of(c, ",():"))
+        return !starts_with_keyword(cg_span_from(text, at));
+    if (c == '-' || c == '+')
+        return is_word_character(after);
     if (c == ' ')
         return before != ' ';
     if (c == '%')
@@ -100,6 +109,8 @@ static void add_styles(cg_buffer *out, const cg_words *words)
 void cg_mermaid_add(cg_buffer *out, cg_words *words)
 {
     cg_legend legend = cg_legend_of(words);
+    cg_buffer_add_text(
+        out, "---\nconfig:\n  flowchart: {nodeSpacing: 20, rankSpacing: 30, padding: 6}\n---\n");
     cg_buffer_add_text(out, "flowchart TB\n  accTitle: ");
     add_text(out, *legend.name ? legend.name : "Call graph");
     cg_buffer_add_text(out, "\n  accDescr: ");

@@ -106,6 +106,8 @@ static void add_arrow(cg_buffer *out, const cg_words *words, const cg_arrow *arr
     cg_buffer_add_text(out, styles[look->stroke.dashes]);
     if (arrow->edge.kind == CG_EDGE_INLINE)
         cg_buffer_add_text(out, ", arrowhead=empty");
+    if (arrow->is_upward)
+        cg_buffer_add_text(out, ", constraint=false");
     if (*look->label)
         cg_buffer_format(out, ", label=%s", look->label);
     if (arrow->percent >= 0)

@@ -41,6 +41,10 @@ AWKWARD = [
     "www.example.org",
     "#35 #quot",
     "style n0 x:#f",
+    "classDef a:#b",
+    "direction LR",
+    "a:::b",
+    "a::b-c",
     "back\\slash\\n",
     "caf\u00e9 \u65e5\u672c",
 ]

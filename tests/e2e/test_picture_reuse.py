@@ -61,14 +61,14 @@ class Description(Case):
 
     def test_it_says_where_the_cost_is(self):
         self.assertEqual(
-            self.description(), "A graph of 3 functions. The most cost ends in a<b (70%), c (30%)."
+            self.description(), "Boxes and arrows: 3 functions. The most cost ends in a<b (70%), c (30%)."
         )
         self.assertIn("a<b 70.0%", self.description("-T", "flame"))
 
     def test_it_has_no_figure_if_the_picture_has_none(self):
         self.assertEqual(
             self.description("-numbers", "false"),
-            "A graph of 3 functions. Among them are a<b, c, main.",
+            "Boxes and arrows: 3 functions. Among them are a<b, c, main.",
         )
 
     def test_it_gives_the_verdict_of_a_comparison(self):

@@ -185,7 +185,7 @@ static const char *description_of(cg_words *w)
 {
     bool has_costs = w->style->numbers && w->graph->total && !cg_figures_are_counts(w->graph);
     cg_buffer text = {0};
-    cg_buffer_format(&text, "A graph of %s.", cg_legend_coverage(w));
+    cg_buffer_format(&text, "Boxes and arrows: %s.", cg_legend_coverage(w));
     if (w->graph->comparison && w->style->numbers)
         cg_buffer_format(&text, " %s", verdict_of(w));
     else

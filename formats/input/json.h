@@ -46,6 +46,7 @@ typedef bool cg_json_store(cg_json *json, cg_span text, void *target);
 typedef struct cg_json_shape {
     const char *key; /* for an array's items, what to call one in a message */
     cg_json_type type;
+    bool recursive; /* does not count towards the limit on nesting, so the reader must set one */
     const struct cg_json_shape *inside; /* an object's list of members, or an array's item */
     size_t offset;
     cg_json_store *store; /* for a scalar */
@@ -59,7 +60,6 @@ typedef struct cg_json_shape {
     /* For a record that can move while it is open, as a tree's node does when its children are
      * added to the same array. Returns its address after each container inside it has closed. */
     void *(*relocate)(cg_json *json);
-    bool recursive; /* does not count towards the limit on nesting, so the reader must set one */
 } cg_json_shape;
 
 cg_json_store cg_json_store_text, cg_json_store_count, cg_json_store_decimal, cg_json_store_line;

@@ -220,6 +220,7 @@ struct cg_profile {
     bool is_cut;       /* some input is known to end before its recording did */
     size_t runs;       /* how many inputs were added up */
     uint32_t build_id; /* ties runs to the program, where those are separate inputs */
+    uint64_t date_ns;  /* when the earliest recording began, since 1970; 0 if no input says */
     cg_id default_metric;
     cg_health health;
 
@@ -247,6 +248,13 @@ void cg_profile_free(cg_profile *profile);
 
 /* Gives `profile` the contents of `successor`, and releases its own and the successor. */
 void cg_profile_replace(cg_profile *profile, cg_profile *successor);
+
+/* Keeps the earliest of the dates that it is given, and ignores 0. */
+static inline void cg_profile_offer_date(cg_profile *profile, uint64_t date_ns)
+{
+    if (date_ns && (!profile->date_ns || date_ns < profile->date_ns))
+        profile->date_ns = date_ns;
+}
 
 static inline bool cg_profile_is_tree(const cg_profile *profile)
 {

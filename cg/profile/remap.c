@@ -226,6 +226,7 @@ bool cg_remap_all(const cg_remap *map)
         fits &= cg_summary_merge(cg_profile_summary(target, summary->layout), summary);
     }
     cg_health_add(&target->health, &source->health);
+    cg_profile_offer_date(target, source->date_ns);
     target->runs += source->runs;
     return fits;
 }

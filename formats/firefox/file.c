@@ -191,7 +191,9 @@ static bool store_start_time(cg_json *json, cg_span text, void *target)
 {
     const parsing *state = json->context;
     cg_fx_file *file = target;
-    file->processes.items[state->process].start_ns = CG_MAX(number_of(text, true), 0);
+    int64_t start_ns = CG_MAX(number_of(text, true), 0);
+    file->processes.items[state->process].start_ns = start_ns;
+    cg_profile_offer_date(json->reading->profile, (uint64_t)start_ns);
     return true;
 }
 

@@ -154,6 +154,7 @@ static bool read_header(cg_jfr_chunk *chunk, cg_span header)
                                        "%" PRIu64 " with the flags %d",
                                        major, (uint8_t)header.data[FLAGS]);
     chunk->start_ns = big_endian(header, START_NS, 8);
+    cg_profile_offer_date(chunk->reading->profile, chunk->start_ns);
     chunk->duration_ns = big_endian(header, DURATION_NS, 8);
     chunk->start_ticks = big_endian(header, START_TICKS, 8);
     chunk->ticks_per_second = big_endian(header, TICKS_PER_SECOND, 8);

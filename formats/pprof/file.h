@@ -19,6 +19,7 @@ enum {
     CG_PPROF_STRING,
     CG_PPROF_DROP_FRAMES,
     CG_PPROF_KEEP_FRAMES,
+    CG_PPROF_DATE,
     CG_PPROF_PERIOD_TYPE = 11,
     CG_PPROF_PERIOD,
     CG_PPROF_DEFAULT_TYPE = 14
@@ -34,7 +35,8 @@ enum {
     CG_PPROF_FUNCTION_SYMBOL,
     CG_PPROF_FUNCTION_FILE,
     CG_PPROF_FUNCTION_LINE,
-    CG_PPROF_FUNCTION_VARIANT = 14 /* only in our own export */
+    CG_PPROF_FUNCTION_MAIN_ENTRY = 13, /* this and the next are only in our own export */
+    CG_PPROF_FUNCTION_VARIANT
 };
 
 typedef CG_ARRAY(cg_span) cg_pprof_spans;

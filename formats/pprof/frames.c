@@ -15,7 +15,7 @@ bool cg_pprof_frames_open(cg_pprof_frames *frames, cg_pprof_file *file)
     frames->chains = CG_NEW(cg_pprof_chain, file->locations.messages.count);
     frames->last_symbols = cg_ids_new(file->functions.messages.count);
     CG_RESERVE(frames->frames, file->locations.messages.count);
-    return cg_pprof_find_namesakes(file, &frames->identities) &&
+    return cg_pprof_find_namesakes(file, frames->is_our_export, &frames->identities) &&
            cg_pprof_filter_open(file, &frames->filter);
 }
 

@@ -4,6 +4,7 @@
 typedef struct {
     cg_id name, file;
     uint32_t line;
+    cg_id stated_main_entry; /* or CG_NONE */
     bool is_go;
     uint64_t uses;
 } entry;
@@ -15,10 +16,11 @@ static bool decode_entries(cg_pprof_file *file, entry *entries)
         if (!cg_pprof_decode(file, file->functions.messages.items[i], &record))
             return false;
         uint64_t path = record.field[CG_PPROF_FUNCTION_FILE];
-        entries[i] = (entry){(cg_id)record.field[CG_PPROF_FUNCTION_NAME], (cg_id)path,
-                             (uint32_t)record.field[CG_PPROF_FUNCTION_LINE],
-                             .is_go = path < file->strings.count &&
-                                      cg_span_ends(file->strings.items[path], ".go")};
+        entries[i] = (entry){
+            (cg_id)record.field[CG_PPROF_FUNCTION_NAME], (cg_id)path,
+            (uint32_t)record.field[CG_PPROF_FUNCTION_LINE],
+            cg_id_table_get(&file->functions.places, record.field[CG_PPROF_FUNCTION_MAIN_ENTRY]),
+            .is_go = path < file->strings.count && cg_span_ends(file->strings.items[path], ".go")};
     }
     return true;
 }
@@ -96,16 +98,19 @@ static void choose_main_entries(const entry *entries, size_t count, cg_pprof_ide
     free(best);
 }
 
-bool cg_pprof_find_namesakes(cg_pprof_file *file, cg_pprof_identity **identities)
+bool cg_pprof_find_namesakes(cg_pprof_file *file, bool is_our_export,
+                             cg_pprof_identity **identities)
 {
     size_t count = file->functions.messages.count;
     entry *entries = CG_NEW(entry, count);
     *identities = CG_NEW(cg_pprof_identity, count);
-    for (cg_id i = 0; i < count; i++)
-        (*identities)[i].main_entry = i;
     bool ok = decode_entries(file, entries);
+    for (cg_id i = 0; i < count; i++) {
+        cg_id stated = is_our_export ? entries[i].stated_main_entry : CG_NONE;
+        (*identities)[i].main_entry = stated == CG_NONE ? i : stated;
+    }
     mark_namesakes(entries, count, *identities);
-    if (ok && !file->reading->options->raw_names &&
+    if (ok && !is_our_export && !file->reading->options->raw_names &&
         gather_go_functions(entries, count, *identities)) {
         ok = count_uses(file, entries);
         choose_main_entries(entries, count, *identities);

@@ -224,6 +224,7 @@ static bool read_pprof(cg_reading *reading)
         cg_reading_warn(reading, 0,
                         "the profile has addresses but no function names; add them with "
                         "'pprof -proto PROGRAM PROFILE > named.pb.gz'");
+    cg_profile_offer_date(reading->profile, reader.file.header.field[CG_PPROF_DATE]);
     if (ok)
         cg_join_scattered_functions(reading, &reader.frames.first_lines);
     cg_pprof_frames_free(&reader.frames);

@@ -1,6 +1,14 @@
 #include "formats/pprof/remarks.h"
 
-/* "type=2 samples=1 size=0 measured hidden", where types count from 1. */
+/* The export changes a name that other tools would refuse, and gives the real one in the remark. */
+static void restore_name(cg_profile *profile, cg_metric *metric, cg_span name)
+{
+    const char *text = cg_profile_text(profile, name);
+    if (text && cg_profile_find_metric(profile, text) == CG_NONE)
+        metric->name = text;
+}
+
+/* "type=2 samples=1 size=0 measured hidden name=cpu-clock", where types count from 1. */
 static bool apply_remark(cg_profile *profile, cg_span words)
 {
     uint64_t type, samples, size;
@@ -17,6 +25,8 @@ static bool apply_remark(cg_profile *profile, cg_span words)
     if (cg_span_take(&words, " measured"))
         metric->noise = CG_NOISE_MEASURED;
     metric->hidden = cg_span_take(&words, " hidden") && type - 1 != profile->default_metric;
+    if (cg_span_take(&words, " name="))
+        restore_name(profile, metric, words);
     return true;
 }
 

@@ -9,8 +9,9 @@ enum { ID = 1, MAPPING_FILE = 5, HAS_FUNCTIONS = 7, HAS_FILES, HAS_LINES, HAS_IN
 enum { LOCATION_MAPPING = 2, LOCATION_LINE = 4 };
 enum { LINE_FUNCTION = 1, LINE_NUMBER };
 enum { FUNCTION_NAME = 2, FUNCTION_FILE = 4, FUNCTION_LINE };
-/* Our own field, which other readers skip; it separates functions of one name. */
-enum { FUNCTION_VARIANT = 14 };
+/* Our own fields, which other readers skip. The first joins the entries of one function, and the
+ * second separates functions of one name. */
+enum { FUNCTION_MAIN_ENTRY = 13, FUNCTION_VARIANT };
 
 uint64_t cg_pprof_string_index(cg_pprof_tables *tables, const char *text)
 {
@@ -47,21 +48,35 @@ static cg_id mapping_id(cg_pprof_tables *tables, const char *module)
 }
 
 /* Without a system name, pprof does not shorten the name, and so keeps overloads apart. */
-static cg_id function_id(cg_pprof_tables *tables, cg_id master)
+static cg_id entry_id(cg_pprof_tables *tables, cg_id master, const char *path, cg_id main_entry)
 {
     const cg_master *function = &tables->profile->masters.items[master];
     cg_id id;
-    if (is_new(&tables->functions, master, &id)) {
+    cg_id file = (cg_id)cg_pprof_string_index(tables, path);
+    if (is_new(&tables->functions, cg_pair(master, file), &id)) {
         cg_buffer *record = &tables->record;
         cg_wire_add_number(record, ID, id);
         cg_wire_add_number(record, FUNCTION_NAME, cg_pprof_string_index(tables, function->name));
-        cg_wire_add_number(record, FUNCTION_FILE,
-                           cg_pprof_string_index(tables, tables->files[master]));
+        cg_wire_add_number(record, FUNCTION_FILE, file);
         cg_wire_add_number(record, FUNCTION_LINE, function->line);
+        cg_wire_add_number(record, FUNCTION_MAIN_ENTRY, main_entry);
         cg_wire_add_number(record, FUNCTION_VARIANT, function->variant);
         cg_wire_move(tables->out, FUNCTION, record);
     }
     return id;
+}
+
+/* In pprof a line takes its file from its function, so a function gets a further entry for each
+ * other file that it has lines in. */
+static cg_id function_id(cg_pprof_tables *tables, cg_id master, const char *file_of_line)
+{
+    const char *own_file = cg_master_file(&tables->profile->masters.items[master]);
+    cg_id *main_entry = &tables->main_entries[master];
+    if (!*main_entry)
+        *main_entry = entry_id(tables, master, own_file, 0);
+    if (!file_of_line || file_of_line == own_file)
+        return *main_entry;
+    return entry_id(tables, master, file_of_line, *main_entry);
 }
 
 /* The innermost line comes first. */
@@ -79,11 +94,9 @@ static void add_lines(cg_pprof_tables *tables, cg_id location)
 
 cg_id cg_pprof_location_id(cg_pprof_tables *tables, const cg_copy *copy, cg_id outer)
 {
-    /* pprof gives each function one file, so a line in any other file cannot be recorded. */
     cg_context place = cg_context_of(tables->profile, copy);
-    uint32_t number = !place.file || place.file == tables->files[copy->master] ? place.line : 0;
-    cg_id line =
-        cg_numbering_add(&tables->lines, cg_pair(function_id(tables, copy->master), number));
+    cg_id line = cg_numbering_add(
+        &tables->lines, cg_pair(function_id(tables, copy->master, place.file), place.line));
     cg_id id;
     if (is_new(&tables->locations, cg_pair(outer, line), &id)) {
         const char *module = tables->profile->masters.items[copy->master].module;
@@ -96,24 +109,10 @@ cg_id cg_pprof_location_id(cg_pprof_tables *tables, const cg_copy *copy, cg_id o
     return id;
 }
 
-/* A function without a file of its own takes one that its lines name. */
-static const char **choose_files(const cg_profile *profile)
-{
-    const char **files = CG_NEW(const char *, profile->masters.count);
-    for (size_t i = 0; i < profile->copies.count; i++) {
-        const cg_copy *copy = &profile->copies.items[i];
-        const char *own = profile->masters.items[copy->master].file;
-        const char *file = own ? own : cg_context_of(profile, copy).file;
-        const char **chosen = &files[copy->master];
-        if (file && file != *chosen && (!*chosen || strcmp(file, *chosen) < 0))
-            *chosen = file;
-    }
-    return files;
-}
-
 void cg_pprof_tables_open(cg_pprof_tables *tables, const cg_profile *profile, cg_buffer *out)
 {
-    *tables = (cg_pprof_tables){profile, out, .files = choose_files(profile)};
+    *tables =
+        (cg_pprof_tables){profile, out, .main_entries = CG_NEW(cg_id, profile->masters.count)};
     cg_pprof_string_index(tables, "");
     mapping_id(tables, profile->title); /* pprof takes the first mapping for the main program */
 }
@@ -125,7 +124,7 @@ void cg_pprof_tables_free(cg_pprof_tables *tables)
     cg_numbering_free(&tables->functions);
     cg_numbering_free(&tables->lines);
     cg_numbering_free(&tables->locations);
-    free(tables->files);
+    free(tables->main_entries);
     cg_buffer_free(&tables->record);
     cg_buffer_free(&tables->part);
     cg_buffer_free(&tables->text);

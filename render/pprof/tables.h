@@ -9,9 +9,10 @@ typedef struct {
     const cg_profile *profile;
     cg_buffer *out; /* takes the records, as fields of the profile */
     cg_pool strings;
-    cg_numbering mappings, functions, lines;
+    cg_numbering mappings, lines;
+    cg_numbering functions; /* by master, and the string of a file that it has lines in */
     cg_numbering locations; /* by the location that it is inlined into, and its line */
-    const char **files;     /* by master: the one that its lines are in */
+    cg_id *main_entries;    /* by master: the id of its function in its own file; 0 until written */
     cg_buffer record, part, text;
 } cg_pprof_tables;
 

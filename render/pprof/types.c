@@ -5,7 +5,7 @@
 #include "cg/base/unit.h"
 #include "render/pprof/wire.h"
 
-enum { SAMPLE_TYPE = 1, PERIOD_TYPE = 11, PERIOD, COMMENT, DEFAULT_TYPE };
+enum { SAMPLE_TYPE = 1, DATE = 9, PERIOD_TYPE = 11, PERIOD, COMMENT, DEFAULT_TYPE };
 enum { TYPE_NAME = 1, TYPE_UNIT };
 
 /* NULL unless the metric is in a unit of time that pprof has a name for. */
@@ -24,7 +24,24 @@ uint64_t cg_pprof_value(const cg_metric *metric, cg_cost cost)
     return cost / divisor + (cost % divisor > divisor / 2);
 }
 
-static void add_type(cg_pprof_tables *tables, unsigned field, const cg_metric *metric)
+/* Pyroscope refuses a type with a hyphen, and its queries and Parca's are split at colons. Returns
+ * the metric's name with underscores for those, made distinct from the `taken` names. */
+static const char *name_type(cg_pool *taken, const cg_metric *metric)
+{
+    if (!strpbrk(metric->name, "-:"))
+        return metric->name;
+    cg_buffer name = {0};
+    for (const char *c = metric->name; *c; c++)
+        cg_buffer_add_char(&name, (char)(cg_is_one_of(*c, "-:") ? '_' : *c));
+    while (cg_pool_find(taken, cg_buffer_span(&name)) != CG_NONE)
+        cg_buffer_add_char(&name, '_');
+    const char *text = cg_pool_intern(taken, cg_buffer_span(&name));
+    cg_buffer_free(&name);
+    return text;
+}
+
+static void add_type(cg_pprof_tables *tables, unsigned field, const cg_metric *metric,
+                     const char *name)
 {
     const cg_unit *time = time_unit_of(metric);
     cg_buffer unit = {0}, type = {0};
@@ -32,7 +49,7 @@ static void add_type(cg_pprof_tables *tables, unsigned field, const cg_metric *m
         cg_buffer_format(&unit, "nano%s", time ? "seconds" : metric->unit);
     else
         cg_buffer_add_text(&unit, time ? time->long_name : metric->unit);
-    cg_wire_add_number(&type, TYPE_NAME, cg_pprof_string_index(tables, metric->name));
+    cg_wire_add_number(&type, TYPE_NAME, cg_pprof_string_index(tables, name));
     cg_wire_add_number(&type, TYPE_UNIT, cg_pprof_string_index(tables, cg_buffer_text(&unit)));
     cg_wire_move(tables->out, field, &type);
     cg_buffer_free(&unit);
@@ -47,20 +64,23 @@ static uint64_t sample_size_of(const cg_metric *metric)
 
 /* Records what a comparison needs to know about a metric. The comment starts with #, so pprof does
  * not display it. */
-static void add_remark(cg_pprof_tables *tables, const cg_id *order, size_t type)
+static void add_remark(cg_pprof_tables *tables, const cg_id *order, size_t type, const char *name)
 {
     const cg_metric *metric = &tables->profile->metrics.items[order[type]];
     size_t samples = 0; /* from 1 */
     for (size_t i = 0; i < tables->profile->metrics.count; i++)
         samples = order[i] == metric->samples ? i + 1 : samples;
-    char remark[128];
-    snprintf(remark, sizeof remark, "#cgraph-prof type=%zu samples=%zu size=%" PRIu64 "%s%s",
-             type + 1, samples, sample_size_of(metric),
-             metric->noise == CG_NOISE_EXACT      ? " exact"
-             : metric->noise == CG_NOISE_MEASURED ? " measured"
-                                                  : "",
-             metric->hidden ? " hidden" : "");
-    cg_wire_add_number(tables->out, COMMENT, cg_pprof_string_index(tables, remark));
+    cg_buffer remark = {0};
+    cg_buffer_format(&remark, "#cgraph-prof type=%zu samples=%zu size=%" PRIu64 "%s%s", type + 1,
+                     samples, sample_size_of(metric),
+                     metric->noise == CG_NOISE_EXACT      ? " exact"
+                     : metric->noise == CG_NOISE_MEASURED ? " measured"
+                                                          : "",
+                     metric->hidden ? " hidden" : "");
+    if (strcmp(name, metric->name) != 0)
+        cg_buffer_format(&remark, " name=%s", metric->name);
+    cg_wire_add_number(tables->out, COMMENT, cg_pprof_string_index(tables, remark.data));
+    cg_buffer_free(&remark);
 }
 
 static uint64_t period_of(const cg_profile *profile, const cg_metric *metric)
@@ -72,20 +92,38 @@ static uint64_t period_of(const cg_profile *profile, const cg_metric *metric)
     return sample_size_of(metric);
 }
 
+/* Parca files a profile under its date. The current time would make the bytes differ on every run,
+ * so it is the recording's date, unless SOURCE_DATE_EPOCH gives another. */
+static uint64_t date_of(const cg_profile *profile)
+{
+    uint64_t seconds;
+    if (cg_span_to_u64(cg_span_of(getenv("SOURCE_DATE_EPOCH")), &seconds) &&
+        seconds <= INT64_MAX / CG_BILLION)
+        return seconds * CG_BILLION;
+    return profile->date_ns;
+}
+
 void cg_pprof_add_types(cg_pprof_tables *tables, const cg_id *order)
 {
     const cg_profile *profile = tables->profile;
+    cg_pool names = {0};
+    for (size_t i = 0; i < profile->metrics.count; i++)
+        cg_pool_add(&names, cg_span_of(profile->metrics.items[i].name));
+    const char *name = NULL; /* after the loop, that of the chosen metric */
     for (size_t i = 0; i < profile->metrics.count; i++) {
-        add_type(tables, SAMPLE_TYPE, &profile->metrics.items[order[i]]);
-        add_remark(tables, order, i);
+        name = name_type(&names, &profile->metrics.items[order[i]]);
+        add_type(tables, SAMPLE_TYPE, &profile->metrics.items[order[i]], name);
+        add_remark(tables, order, i, name);
     }
     char runs[48];
     snprintf(runs, sizeof runs, "#cgraph-prof runs=%zu", profile->runs);
     cg_wire_add_number(tables->out, COMMENT, cg_pprof_string_index(tables, runs));
     const cg_metric *chosen = &profile->metrics.items[order[profile->metrics.count - 1]];
-    add_type(tables, PERIOD_TYPE, chosen);
+    add_type(tables, PERIOD_TYPE, chosen, name);
     cg_wire_add_number(tables->out, PERIOD, period_of(profile, chosen));
-    cg_wire_add_number(tables->out, DEFAULT_TYPE, cg_pprof_string_index(tables, chosen->name));
+    cg_wire_add_number(tables->out, DEFAULT_TYPE, cg_pprof_string_index(tables, name));
+    cg_wire_add_number(tables->out, DATE, date_of(profile));
+    cg_pool_free(&names);
 }
 
 typedef struct {

@@ -1,5 +1,6 @@
 """The pprof export."""
 
+import gzip
 import re
 import shutil
 import subprocess
@@ -8,6 +9,24 @@ import unittest
 from support import EXAMPLES, Case, nodes_by_name
 
 STACKS = ["pprof/svc-heap.pb.gz", "perf/calc-before.perf", "jfr/shop.jfr.gz", "dhat/calc.dhat.json"]
+
+
+def fields_of(message):
+    """The pairs of number and value in a protobuf message of varints and strings."""
+    stream = iter(message)
+
+    def varint(byte):
+        return byte if byte < 128 else byte - 128 + (varint(next(stream)) << 7)
+
+    for first in stream:
+        key, value = varint(first), varint(next(stream))
+        yield key >> 3, bytes(next(stream) for _ in range(value)) if key & 7 == 2 else value
+
+
+def perf_sample(place, event="cpu-clock", offset=0):
+    return (
+        f"app 1/1 10.0: 1000 {event}:\n\t900{offset} work+0x{offset} (/nowhere/app)\n  {place}\n\n"
+    )
 
 
 class PprofExport(Case):
@@ -51,6 +70,37 @@ class PprofExport(Case):
         for side in sides:
             self.run_program(side, "-o", f"{side.stem}.pb.gz")
         self.assertEqual(changes("calc-before.pb.gz", "calc-after.pb.gz"), changes(*sides))
+
+    def exported_fields(self, *arguments, **options):
+        self.run_program(*arguments, "-o", "out.pb.gz", **options)
+        return list(fields_of(gzip.decompress((self.folder / "out.pb.gz").read_bytes())))
+
+    def test_a_function_keeps_its_file_and_its_lines_in_other_files(self):
+        self.write("in", perf_sample("route.cpp:11") * 2 + perf_sample("allocator.h:5", offset=4))
+        lines = nodes_by_name(self.view("-group", "line", self.export("in")))
+        costs = {name: node["self"] for name, node in lines.items()}
+        self.assertEqual(costs, {"route.cpp:11": 2000, "allocator.h:5": 1000})
+        self.assertEqual([node["file"] for node in self.view("out.pb.gz")["nodes"]], ["route.cpp"])
+
+    def test_types_have_no_hyphen_or_colon_and_read_back_with_them(self):
+        self.write("in", perf_sample("a.c:1", "cpu-clock:u"))
+        fields = self.exported_fields("in")
+        strings = [value for key, value in fields if key == 6]
+        types = [strings[dict(fields_of(value))[1]] for key, value in fields if key in (1, 11)]
+        self.assertIn(b"cpu_clock_u", types)
+        self.assertNotRegex(b" ".join(types), b"[-:]")
+        self.assertEqual(self.graph("out.pb.gz")[0], self.graph("in")[0])
+
+    def test_the_date_is_that_of_the_earliest_recording(self):
+        def date(*inputs, epoch=""):
+            return dict(self.exported_fields(*inputs, env={"SOURCE_DATE_EPOCH": epoch})).get(9)
+
+        runs = [EXAMPLES / f"pprof/svc-cpu-{side}.pb.gz" for side in ("after", "before")]
+        recorded = [dict(fields_of(gzip.decompress(run.read_bytes())))[9] for run in runs]
+        self.assertEqual(date(*runs), min(recorded))
+        self.assertEqual(date(*runs, epoch="7"), 7 * 10**9)
+        for name in ["jfr/shop.jfr.gz", "firefox/route-samply.json.gz"]:
+            self.assertGreater(date(EXAMPLES / name), 1.6e18, name)
 
     def test_the_number_of_runs_is_kept(self):
         run = EXAMPLES / "perf/calc-before.perf"

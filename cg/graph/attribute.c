@@ -34,8 +34,11 @@ static const char *join_values(const value_list *list, const cg_id *pairs, size_
 {
     cg_buffer joined = {0};
     for (size_t i = 0; i < CG_MIN(count, MOST_LISTED_VALUES); i++) {
-        cg_buffer_add_text(&joined, i ? "," : "");
-        cg_text_add_clean(&joined, value_at(list, pairs[i]));
+        cg_span value = value_at(list, pairs[i]);
+        /* Without a space, 106 and 116 would read as the one number 106,116. */
+        if (i)
+            cg_buffer_add_text(&joined, cg_is_digit(value.data[0]) ? ", " : ",");
+        cg_text_add_clean(&joined, value);
     }
     if (count > MOST_LISTED_VALUES)
         cg_buffer_add_text(&joined, ",\xe2\x80\xa6");

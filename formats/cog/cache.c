@@ -24,7 +24,7 @@ void cg_cog_cache_start(cg_cog_cache *cache, cg_reading *reading)
         [COMPACTION] = "compaction", [DEMANDED] = "demanded",     [FIRST] = "first_us",
         [LAST] = "last_us"};
     cg_profile *profile = reading->profile;
-    *cache = (cg_cog_cache){.reading = reading, .vacant = CG_NONE};
+    *cache = (cg_cog_cache){.reading = reading, .clock.reading = reading, .vacant = CG_NONE};
     profile->noun = "method";
     cg_profile_metric(profile, cg_span_of("compilations"), cg_span_of("count"));
     cg_profile_metric(profile, cg_span_of("calls"), cg_span_of("count"));
@@ -39,10 +39,47 @@ void cg_cog_cache_start(cg_cog_cache *cache, cg_reading *reading)
 
 void cg_cog_cache_free(cg_cog_cache *cache)
 {
+    cg_samples_free(&cache->clock);
     cg_pool_free(&cache->names);
     free(cache->methods.items);
     free(cache->residents.items);
     cg_buffer_free(&cache->scratch);
+}
+
+/* The log uses the wall clock, which may have been set back. */
+static uint64_t interval_us(uint64_t from_us, uint64_t to_us)
+{
+    return to_us > from_us ? to_us - from_us : 0;
+}
+
+void cg_cog_cache_advance(cg_cog_cache *cache, uint64_t time_us)
+{
+    cache->now_us = time_us;
+    uint64_t elapsed_us = interval_us(cache->start_us, time_us);
+    cg_samples_time(&cache->clock, CG_MIN(elapsed_us, UINT64_MAX / 1000) * 1000);
+}
+
+void cg_cog_cache_compact(cg_cog_cache *cache)
+{
+    cache->compactions++;
+    cache->selected_compactions += !cache->clock.is_out_of_time;
+}
+
+/* How much of the time from `since_us` until now lies in the span that -time selects. */
+static uint64_t selected_us(const cg_cog_cache *cache, uint64_t since_us)
+{
+    const cg_read_options *options = cache->reading->options;
+    if (!options->until_ns)
+        return interval_us(since_us, cache->now_us);
+    return interval_us(
+        CG_MAX(interval_us(cache->start_us, since_us), options->from_ns / 1000),
+        CG_MIN(interval_us(cache->start_us, cache->now_us), options->until_ns / 1000));
+}
+
+static bool charge_event(cg_cog_cache *cache, cg_id metric, cg_id copy, cg_cost cost)
+{
+    return cg_reading_charge(cache->reading, metric, cache->clock.is_out_of_time ? CG_NONE : copy,
+                             cost);
 }
 
 /* Writes a prefix and a number to `scratch`. This runs for every copy, and printf is too slow. */
@@ -151,13 +188,11 @@ static bool compile(cg_cog_cache *cache, cg_cog_method *compiled)
     else
         cache->residents.items[compiled->newest].next = slot;
     compiled->newest = slot;
-    return cg_reading_charge(cache->reading, COMPILATIONS, copy, 1);
-}
-
-/* The log uses the wall clock, which may have been set back. */
-static uint64_t interval_us(uint64_t from_us, uint64_t to_us)
-{
-    return to_us > from_us ? to_us - from_us : 0;
+    if (!cache->clock.is_out_of_time) {
+        compiled->was_compiled = true;
+        compiled->was_recompiled = compiled->compilations > 1;
+    }
+    return charge_event(cache, COMPILATIONS, copy, 1);
 }
 
 static bool evict_oldest(cg_cog_cache *cache, cg_cog_method *method, cg_id *copy)
@@ -168,8 +203,10 @@ static bool evict_oldest(cg_cog_cache *cache, cg_cog_method *method, cg_id *copy
     resident->next = cache->vacant;
     cache->vacant = slot;
     *copy = resident->copy;
-    return cg_reading_charge(cache->reading, RESIDENT_TIME, *copy,
-                             interval_us(resident->since_us, cache->now_us));
+    uint64_t selected = selected_us(cache, resident->since_us);
+    return cg_reading_charge(cache->reading, RESIDENT_TIME, *copy, selected) &&
+           cg_reading_charge(cache->reading, RESIDENT_TIME, CG_NONE,
+                             interval_us(resident->since_us, cache->now_us) - selected);
 }
 
 static bool collect(cg_cog_cache *cache, cg_cog_method *collected, cg_figure calls)
@@ -185,8 +222,8 @@ static bool collect(cg_cog_cache *cache, cg_cog_method *collected, cg_figure cal
         mark_unknown(cache, CALLS, copy);
         cache->uncounted++;
     }
-    return cg_reading_charge(cache->reading, CALLS, copy, calls.value) &&
-           cg_reading_charge(cache->reading, COLLECTIONS, copy, 1);
+    return charge_event(cache, CALLS, copy, calls.value) &&
+           charge_event(cache, COLLECTIONS, copy, 1);
 }
 
 bool cg_cog_cache_replay(cg_cog_cache *cache, cg_cog_event event, cg_id method, cg_figure calls)
@@ -234,9 +271,9 @@ bool cg_cog_cache_finish(cg_cog_cache *cache)
     uint64_t compiled = 0, recompiled = 0, recompiled_blocks = 0, residents = 0, orphans = 0;
     for (size_t i = 0; i < cache->methods.count; i++) {
         cg_cog_method *method = &cache->methods.items[i];
-        compiled += method->compilations > 0;
-        recompiled += method->compilations > 1;
-        recompiled_blocks += method->compilations > 1 && method->block;
+        compiled += method->was_compiled;
+        recompiled += method->was_recompiled;
+        recompiled_blocks += method->was_recompiled && method->block;
         orphans += method->orphans;
         if (!finish_method(cache, method, &residents))
             return false;
@@ -244,8 +281,8 @@ bool cg_cog_cache_finish(cg_cog_cache *cache)
     report(cache, "methods recompiled", recompiled);
     report(cache, "of those, pooled blocks", recompiled_blocks);
     report(cache, "methods compiled", compiled);
-    report(cache, "compactions", cache->compactions);
-    report(cache, "time span in us", interval_us(cache->start_us, cache->now_us));
+    report(cache, "compactions", cache->selected_compactions);
+    report(cache, "time span in us", selected_us(cache, cache->start_us));
     report(cache, "copies still resident", residents);
     report(cache, "copies with unknown calls", residents + cache->uncounted);
     report(cache, "copies with unknown start", orphans);

@@ -5,7 +5,7 @@
 #define CG_COG_CACHE_H
 
 #include "formats/cog/row.h"
-#include "formats/reader.h"
+#include "formats/samples.h"
 
 /* Past this many, a method's further compilations share one copy, so that memory stays bounded. */
 enum { COG_MOST_COPIES = 50000 };
@@ -15,6 +15,7 @@ typedef struct {
     cg_id shared_copy;    /* CG_NONE until COG_MOST_COPIES is reached */
     cg_id oldest, newest; /* its queue in `residents`; `oldest` is CG_NONE if that is empty */
     bool block;
+    bool was_compiled, was_recompiled; /* within the span that -time selects */
     uint64_t compilations, orphans, demands;
     uint64_t first_us, last_us;
 } cg_cog_method;
@@ -26,9 +27,10 @@ typedef struct {
 
 typedef struct {
     cg_reading *reading;
-    uint64_t start_us, now_us; /* the caller keeps these two, and `compactions`, up to date */
-    uint64_t compactions;
-    uint64_t uncounted; /* copies that were collected without a count */
+    uint64_t start_us, now_us; /* the caller sets the first, and cg_cog_cache_advance the second */
+    cg_samples clock;          /* only applies -time */
+    uint64_t compactions, selected_compactions; /* in all so far, and within the span of -time */
+    uint64_t uncounted;                         /* copies that were collected without a count */
 
     cg_pool names; /* "class>>selector"; the ids are those of `methods` */
     CG_ARRAY(cg_cog_method) methods;
@@ -41,6 +43,12 @@ typedef struct {
 /* Adds the metrics and attributes to the profile. */
 void cg_cog_cache_start(cg_cog_cache *cache, cg_reading *reading);
 void cg_cog_cache_free(cg_cog_cache *cache);
+
+/* Sets the time of the following events. Those outside the span that -time selects still change
+ * what is resident, but their costs are added only to the totals. */
+void cg_cog_cache_advance(cg_cog_cache *cache, uint64_t time_us);
+
+void cg_cog_cache_compact(cg_cog_cache *cache);
 
 /* Finds the method, adding it if it is new. */
 cg_id cg_cog_cache_method(cg_cog_cache *cache, cg_span class_name, cg_span selector);

@@ -69,7 +69,7 @@ static inline void accept_row(reader *log, const cg_cog_row *row)
     if (!log->has_rows)
         log->cache.start_us = row->time_us;
     log->has_rows = true;
-    log->cache.now_us = row->time_us;
+    cg_cog_cache_advance(&log->cache, row->time_us);
     if (row->event == COG_UNKNOWN_EVENT)
         cg_reading_add_row(log->reading, &events, row->event_name, &(cg_cost){1}, 1);
     else
@@ -188,7 +188,8 @@ static bool read_line(reader *log, const parsed_line *parsed)
     if (log->reading->input->unterminated && row->time_us < log->cache.now_us / 2)
         return malformed(log, expected, line); /* the time has lost digits */
     accept_row(log, row);
-    log->cache.compactions += row->event == COG_COMPACTED;
+    if (row->event == COG_COMPACTED)
+        cg_cog_cache_compact(&log->cache);
     return true;
 }
 

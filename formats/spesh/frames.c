@@ -218,8 +218,7 @@ static void add_calls(cg_spesh_log *log, callee_index *targets)
         cg_id callee = resolve(log, targets, caller->file, (cg_id)ends);
         cg_id arc = cg_profile_arc(profile, caller->interpreted, callee, CG_EDGE_CALL);
         cg_cost count = cg_column_value(&log->call_counts, pair);
-        log->overflowed |= !cg_column_add(&profile->arc_calls, arc, count) ||
-                           !cg_column_add(&profile->metrics.items[SPESH_HITS].arc, arc, count);
+        log->overflowed |= !cg_column_add(&profile->arc_calls, arc, count);
     }
 }
 

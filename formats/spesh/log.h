@@ -126,7 +126,7 @@ typedef struct {
     cg_pool callees;    /* "name' (cuid", which is all that a call says of its target */
     cg_numbering calls; /* pairs of a frame and a callee */
     cg_column call_counts;
-    cg_pool words; /* ops, reasons and files */
+    cg_pool words; /* ops, reasons, names and files */
 
     uint64_t round;     /* from 1; 0 in a fragment before its first */
     cg_cost waiting_us; /* how long the specializer waited before the next round */

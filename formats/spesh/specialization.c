@@ -133,7 +133,7 @@ static int compare_words(const void *words, cg_id a, cg_id b)
     return strcmp(cg_pool_text(words, a), cg_pool_text(words, b));
 }
 
-/* Counts each distinct op or reason in its table, and lists them in an attribute. */
+/* Lists the distinct words in an attribute, and counts each in a table if `add` is given. */
 static void tally_words(cg_spesh_log *log, cg_id_list *words, const char *key, bool with_counts,
                         void (*add)(cg_spesh_log *, cg_span, cg_cost))
 {
@@ -143,7 +143,8 @@ static void tally_words(cg_spesh_log *log, cg_id_list *words, const char *key, b
         while (end < words->count && words->items[end] == words->items[first])
             end++;
         cg_span word = log->words.strings.items[words->items[first]];
-        add(log, word, end - first);
+        if (add)
+            add(log, word, end - first);
         cg_buffer_add_text(&list, first ? "; " : "");
         cg_buffer_add(&list, word);
         if (with_counts)
@@ -156,14 +157,16 @@ static void tally_words(cg_spesh_log *log, cg_id_list *words, const char *key, b
 static void add_inlines(cg_spesh_log *log)
 {
     const cg_spesh_specialization *done = &log->specialization;
-    cg_column *sites = &log->profile->metrics.items[SPESH_SPECIALIZATIONS].arc;
+    cg_id_list names = {0};
     for (size_t i = 0; i < done->inlined.count; i++) {
         cg_id callee = cg_spesh_frame_copy(log, done->inlined.items[i]);
-        cg_id arc = cg_profile_arc(log->profile, done->copy, callee, CG_EDGE_INLINE);
-        cg_column_add(sites, arc, 1);
-        /* Inlined code logs no hits. */
-        cg_column_mark(&log->profile->metrics.items[SPESH_HITS].arc, arc, CG_MARK_UNKNOWN);
+        cg_profile_arc(log->profile, done->copy, callee, CG_EDGE_INLINE);
+        cg_id master = log->profile->copies.items[callee].master;
+        const char *name = log->profile->masters.items[master].name;
+        CG_PUSH(names, cg_pool_add(&log->words, cg_span_of(name)));
     }
+    tally_words(log, &names, "inlined", true, NULL);
+    free(names.items);
     cg_spesh_count(log, SPESH_INLINES, done->inlined.count);
     cg_spesh_set_number(log, "inlines", done->copy, done->inlined.count);
 }

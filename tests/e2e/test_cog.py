@@ -23,6 +23,16 @@ class Model(Log):
         )
         self.assertEqual({(e["kind"], e["calls"]) for e in view["edges"]}, {("contains", None)})
 
+    def test_time_selects_events_and_the_overlapping_part_of_a_stay(self):
+        second = 1_000_000
+        rows = jitted(0), collected(2 * second, 7), jitted(3 * second), jitted(5 * second, "A", "g")
+        log = self.log(*rows)
+        for metric, cost in {"compilations": 1, "calls": 7, "resident_time": 2 * second}.items():
+            figures = self.figures(metric, log, "-time", "1-4")
+            self.assertEqual((figures["A>>f"], figures["A>>g"] or 0), (cost, 0), metric)
+        self.assertEqual(self.view("-time", "1-4", log)["total"], 3)
+        self.assertRegex(self.output("-time", "4-", log), r"methods recompiled +0\n")
+
     def test_a_collection_closes_the_oldest_copy_and_the_log_closes_the_rest(self):
         log = self.log(jitted(0), jitted(10), collected(30, 7), row("shutdownVM", 100))
         nodes = self.view("-metric", "resident_time", "-split", "A>>f", log)["nodes"]

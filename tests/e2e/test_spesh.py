@@ -119,16 +119,19 @@ class Specializations(Log):
 
     def test_an_inline_is_no_call(self):
         log = self.log(specialization(inlined=[frame("g", 2)] * 2), specialization())
-        edge = edges_by_ends(self.view("-metric", "specializations", log))["f", "g"]
-        self.assertEqual((edge["kind"], edge["weight"]), ("inline", 2))
+        view = self.view("-metric", "specializations", log)
+        edge = edges_by_ends(view)["f", "g"]
+        self.assertEqual((edge["kind"], edge["weight"]), ("inline", None))
+        self.assertEqual(nodes_by_name(view)["f"]["attributes"]["inlined"], "g 2")
+        self.assertEqual(nodes_by_name(view)["f"]["attributes"]["inlines"], "0, 2")
         self.assertFalse(edge["calls"])
 
-    def test_an_inline_has_an_unknown_number_of_hits(self):
+    def test_logged_calls_are_counts_and_no_share_of_the_hits(self):
         inline = specialization(inlined=[frame("g", 2)])
         view = self.view("-metric", "hits", self.log(inline), EXAMPLE)
         edges = edges_by_ends(view)
-        self.assertIsNone(edges["f", "g"]["weight"])
-        self.assertEqual(edges["coprime", "gcd"]["weight"], 171)  # both called and inlined
+        self.assertEqual({edge["weight"] for edge in edges.values()}, {None})
+        self.assertEqual(edges["coprime", "gcd"]["calls"], 171)  # both called and inlined
 
     def test_a_specialization_carries_out_its_plan(self):
         plan = (
@@ -278,17 +281,16 @@ class RealLogs(Case):
         self.assertEqual(by_round, sum(facts["bails_by_op"].values()))
 
     def check_edges(self, path, facts):
-        def figures(metric, field):
-            view = self.view("-names", "raw", "-metric", metric, path)
-            nodes = {node["id"]: node for node in view["nodes"]}
-            return [(nodes[e["from"]], nodes[e["to"]], e[field]) for e in view["edges"] if e[field]]
-
-        calls = figures("hits", "calls")
+        view = self.view("-names", "raw", path)
+        nodes = {node["id"]: node for node in view["nodes"]}
+        calls = [
+            (nodes[e["from"]], nodes[e["to"]], e["calls"]) for e in view["edges"] if e["calls"]
+        ]
         unresolved = sum(callee["file"] is None for _, callee, _ in calls)
         self.assertEqual(unresolved, facts["invoke_edges_unresolved"])
         self.assertEqual(len(calls) - unresolved, facts["invoke_edges_resolved"])
-        inlines = figures("specializations", "weight")
-        for edges, key in ((calls, "edge_counts"), (inlines, "inline_edges")):
-            named = [[tail["name"], head["name"], count] for tail, head, count in edges]
-            for edge in facts[key]:
-                self.assertIn(edge, named)
+        named = [[tail["name"], head["name"], count] for tail, head, count in calls]
+        for edge in facts["edge_counts"]:
+            self.assertIn(edge, named)
+        ends = {(nodes[e["from"]]["name"], nodes[e["to"]]["name"]) for e in view["edges"]}
+        self.assertLessEqual({(tail, head) for tail, head, _ in facts["inline_edges"]}, ends)

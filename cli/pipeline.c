@@ -7,6 +7,7 @@
 #include "cg/profile/remap.h"
 #include "cg/profile/shape.h"
 #include "cli/margin.h"
+#include "cli/metric_advice.h"
 #include "cli/os/child.h"
 #include "cli/os/cleanup.h"
 #include "cli/os/huge_pages.h"
@@ -26,18 +27,6 @@ typedef struct {
     cg_verdict verdict;
     cg_view *selection, *limited; /* the second only if -max-nodes dropped nodes */
 } pipeline;
-
-static void explain_zero_total(const cg_profile *profile, cg_notes *notes)
-{
-    const cg_metric *metrics = profile->metrics.items;
-    if (metrics[profile->default_metric].total || !profile->runs || profile->traits.has_no_costs)
-        return;
-    const char *other = NULL;
-    for (size_t i = profile->metrics.count; i-- > 0;)
-        other = metrics[i].total && !metrics[i].hidden ? metrics[i].name : other;
-    cg_note(notes, "the total of %.80s is 0%s%.80s", metrics[profile->default_metric].name,
-            other ? "; try -metric " : "", other ? other : "");
-}
 
 static bool has_destination(const pipeline *run, bool is_export)
 {
@@ -75,9 +64,14 @@ static bool load(pipeline *run)
         return load_comparison(run);
     const cg_arguments *inputs = &run->request->inputs;
     run->profile = cg_load(inputs->items, inputs->count, &run->request->load, run->notes, run->err);
-    if (run->profile)
-        explain_zero_total(run->profile, run->notes);
-    return run->profile != NULL;
+    if (!run->profile)
+        return false;
+    /* A gate keeps its metric: a heap with nothing in use must not fail for what it allocated. */
+    bool is_default = !run->request->load.metric;
+    cg_avoid_empty_metric(run->profile, is_default && !run->request->fail_if, run->notes);
+    if (is_default)
+        cg_point_out_waiting(run->profile, run->notes);
+    return true;
 }
 
 static void add_health_caveat(cg_profile *profile, cg_buffer *line, const char *side,

@@ -69,7 +69,7 @@ class Options(CommandLineCase):
             "run -T folded -keep f": "the folded export holds the whole profile",
             "run -T dot -columns file": "only to the table",
             "run -group file": "nothing in this profile has a file",
-            "two": "the total of samples is 0; try -metric before",
+            "two": "the total of samples is 0, so this shows -metric before",
         }.items():
             self.assertIn(note, self.run_program(*arguments.split()).stderr)
 

@@ -2,6 +2,7 @@
 
 #include "cg/base/text.h"
 #include "cg/profile/merge.h"
+#include "cg/profile/redact.h"
 #include "cg/profile/units.h"
 #include "formats/program.h"
 #include "formats/read_profile.h"
@@ -79,6 +80,8 @@ static bool add_run(loading *work, cg_profile *run, const char *name)
     const cg_profile *earlier = work->first_run;
     bool ok = choose_metric(work, run) && reconcile_units(work, run) &&
               (!earlier || cg_profiles_agree(earlier, run, work->err));
+    if (ok && !work->options->read.raw_names)
+        cg_profile_redact(run);
     if (ok && !earlier)
         work->first_run = run;
     if (ok && work->runs) {

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "cg/names/private.h"
 #include "formats/names/address.h"
 #include "formats/names/library.h"
 
@@ -86,11 +87,12 @@ cg_id cg_reading_master(cg_reading *reading, cg_function function)
     function.library = function.library || cg_function_is_library(&function);
     if (reading->options->raw_names)
         return cg_profile_master(reading->profile, &function);
-    cg_buffer name = {0};
+    cg_buffer name = {0}, module = {0};
     function.name = cg_name_without_object_addresses(function.name, &name);
-    function.module = cg_span_base_name(function.module);
+    function.module = cg_public_base_name(function.module, &module);
     cg_id master = cg_profile_master(reading->profile, &function);
     cg_buffer_free(&name);
+    cg_buffer_free(&module);
     return master;
 }
 

@@ -1,5 +1,7 @@
 #include "formats/samples.h"
 
+#include "cg/names/private.h"
+
 cg_id cg_reading_line(cg_reading *reading, cg_span file, uint32_t line)
 {
     /* The context's id plus one, so that a zero-initialized frame has no line. */
@@ -10,6 +12,7 @@ cg_id cg_reading_line(cg_reading *reading, cg_span file, uint32_t line)
 
 void cg_samples_free(cg_samples *samples)
 {
+    cg_buffer_free(&samples->public_label);
     free(samples->path);
     free(samples->rows.items);
     free(samples->pending_rows.items);
@@ -47,7 +50,7 @@ static const char *key_at(const cg_samples *samples, size_t at)
     return samples->reading->profile->attributes.items[samples->labels[at].attribute].key;
 }
 
-void cg_samples_label(cg_samples *samples, cg_span key_bytes, cg_span value)
+static void set_label(cg_samples *samples, cg_span key_bytes, cg_span value)
 {
     cg_profile *profile = samples->reading->profile;
     if (!key_bytes.length || !value.length)
@@ -70,6 +73,17 @@ void cg_samples_label(cg_samples *samples, cg_span key_bytes, cg_span value)
     samples->labels[at].attribute = attribute;
     samples->labels[at].value = cg_profile_text_id(profile, value);
     samples->labels_changed = true;
+}
+
+/* Labels lose their private parts here, before `label_words` joins them into one text. */
+void cg_samples_label(cg_samples *samples, cg_span key, cg_span value)
+{
+    if (!samples->reading->options->raw_names) {
+        cg_buffer_truncate(&samples->public_label, 0);
+        cg_add_public_label(&samples->public_label, key, value);
+        value = cg_buffer_span(&samples->public_label);
+    }
+    set_label(samples, key, value);
 }
 
 static void remove_label(cg_samples *samples, const char *key)

@@ -85,6 +85,7 @@ typedef struct {
     size_t label_count;
     bool labels_changed;     /* since `label_words` was made */
     const char *label_words; /* the labels as "key=value, key=value", or NULL */
+    cg_buffer public_label;  /* working space for cg_samples_label */
 
     bool is_out_of_time; /* the current sample lies outside the span that -time selects */
 } cg_samples;

@@ -7,10 +7,15 @@
 #include "render/text/caption.h"
 #include "render/text/escape.h"
 #include "render/text/heading.h"
+#include "render/text/home_folders.h"
 #include "render/text/report.h"
 #include "render/text/total.h"
 
 enum { MOST_ROWS = 10, MOST_BOXES = 10 };
+
+/* GitHub refuses a comment of more than 65,536 characters. Rows stop well before that, to leave
+ * room for what follows them and for a job's own words. */
+enum { MOST_BYTES = 65000, MOST_BYTES_WITH_ROWS = 56000 };
 
 /* Appends the expression on one line, since the user may have written it on several. */
 static void add_expression(cg_buffer *out, const char *expression)
@@ -156,9 +161,10 @@ static void add_headings(cg_buffer *out, const cg_graph *graph)
     cg_buffer_add_char(out, '\n');
 }
 
-static size_t most_rows(const cg_writing *writing)
+static bool has_room_for_row(const cg_buffer *out, const cg_writing *writing, size_t shown)
 {
-    return writing->style->max_nodes == CG_MAX_NODES_UNSET ? MOST_ROWS : SIZE_MAX;
+    return out->length < MOST_BYTES_WITH_ROWS &&
+           (shown < MOST_ROWS || writing->style->max_nodes != CG_MAX_NODES_UNSET);
 }
 
 static void add_table(cg_buffer *out, const cg_report *report, const cg_writing *writing)
@@ -172,21 +178,21 @@ static void add_table(cg_buffer *out, const cg_report *report, const cg_writing 
             CG_PUSH(rows, node);
     }
     cg_ids_sort(rows.items, rows.count, compare_rows, graph);
-    size_t shown = CG_MIN(rows.count, most_rows(writing));
-    if (shown)
+    if (rows.count)
         add_headings(out, graph);
-    for (size_t i = 0; i < shown; i++)
-        add_row(out, report, rows.items[i]);
+    size_t shown = 0;
+    while (shown < rows.count && has_room_for_row(out, writing, shown))
+        add_row(out, report, rows.items[shown++]);
     cg_buffer_add_text(out, shown ? "\n" : "");
     if (shown < view->nodes.count)
         cg_buffer_format(out, "The table has %zu of %zu rows. ", shown, view->nodes.count);
     free(rows.items);
 }
 
-static void add_rest(cg_buffer *out, size_t count, size_t most)
+static void add_rest(cg_buffer *out, size_t count, size_t shown)
 {
-    if (count > most)
-        cg_buffer_format(out, "- and %zu more\n", count - most);
+    if (count > shown)
+        cg_buffer_format(out, "- and %zu more\n", count - shown);
     cg_buffer_add_text(out, count ? "\n" : "");
 }
 
@@ -194,34 +200,39 @@ static void add_rest(cg_buffer *out, size_t count, size_t most)
  * many there are, including those past the limit on rows. */
 static size_t list_nodes(cg_buffer *out, const cg_report *report, const cg_writing *writing)
 {
-    size_t count = 0;
+    size_t count = 0, shown = 0;
     for (size_t i = 0; i < writing->view->nodes.count; i++) {
         cg_id node = writing->view->nodes.items[i];
         const char *side = cg_caption_side(report->graph, node);
-        if ((report->graph->comparison && !side) || count++ >= most_rows(writing))
+        bool is_listed = !report->graph->comparison || side;
+        count += is_listed;
+        if (!is_listed || !has_room_for_row(out, writing, shown))
             continue;
+        shown++;
         cg_buffer_add_text(out, "- ");
         cg_report_add_name(out, report, node, false);
         cg_buffer_format(out, "%s%s\n", side ? ": " : "", side ? side : "");
     }
-    add_rest(out, count, most_rows(writing));
+    add_rest(out, count, shown);
     return count;
 }
 
 static size_t list_changed_calls(cg_buffer *out, const cg_report *report, const cg_writing *writing)
 {
-    size_t count = 0;
+    size_t count = 0, shown = 0;
     for (size_t i = 0; i < writing->view->edges.count; i++) {
         const cg_edge *edge = &writing->view->edges.items[i];
-        if (!edge->only_on || count++ >= most_rows(writing))
+        count += edge->only_on != 0;
+        if (!edge->only_on || !has_room_for_row(out, writing, shown))
             continue;
+        shown++;
         cg_buffer_add_text(out, "- ");
         cg_report_add_name(out, report, edge->from, false);
         cg_buffer_add_text(out, " to ");
         cg_report_add_name(out, report, edge->to, false);
         cg_buffer_format(out, ": %s\n", edge->only_on == CG_ONLY_NEW ? "added" : "removed");
     }
-    add_rest(out, count, most_rows(writing));
+    add_rest(out, count, shown);
     return count;
 }
 
@@ -267,32 +278,55 @@ static bool add_graph(cg_buffer *out, const cg_writing *writing)
     return cg_picture_add_small(writing, MOST_BOXES, add_fenced_graph, out);
 }
 
-static bool write_markdown(const cg_writing *writing, FILE *out)
+static bool add_report(const cg_writing *writing, cg_buffer *text)
 {
     const cg_style *style = writing->style;
     cg_report report = {writing->view->graph, writing->verdict, style->precision,
                         .is_markdown = true, .numbers = style->numbers};
     report.names = cg_short_names_new(report.graph, CG_NAME_WIDTH);
-    cg_buffer text = {0};
-    add_title(&text, &report, style->title);
+    add_title(text, &report, style->title);
     if (style->numbers)
-        add_totals(&text, &report);
-    size_t length = text.length;
-    cg_report_add_findings(&text, &report);
-    cg_buffer_add_text(&text,
-                       text.length > length && text.data[text.length - 2] != '\n' ? "\n" : "");
+        add_totals(text, &report);
+    size_t length = text->length;
+    cg_report_add_findings(text, &report);
+    cg_buffer_add_text(text,
+                       text->length > length && text->data[text->length - 2] != '\n' ? "\n" : "");
     if (style->numbers) {
-        add_table(&text, &report, writing);
-        add_footnotes(&text, &report);
+        add_table(text, &report, writing);
+        add_footnotes(text, &report);
     } else if (!report.verdict || !cg_verdict_fails(report.verdict)) {
-        add_structure(&text, &report, writing);
+        add_structure(text, &report, writing);
     }
-    cg_buffer_truncate(&text, cg_span_trim(cg_buffer_span(&text)).length);
-    bool ok = add_graph(&text, writing);
+    cg_buffer_truncate(text, cg_span_trim(cg_buffer_span(text)).length);
+    cg_short_names_free(&report.names);
+    size_t without_graph = text->length;
+    bool ok = add_graph(text, writing);
+    if (text->length > MOST_BYTES)
+        cg_buffer_truncate(text, without_graph);
+    return ok;
+}
+
+/* Only a huge title or expression makes a report this long. It is cut between lines, so that no
+ * code span is left open. */
+static void cut_to_limit(cg_buffer *text)
+{
+    if (text->length <= MOST_BYTES)
+        return;
+    const char *end = cg_span_find_last((cg_span){text->data, MOST_BYTES}, "\n");
+    cg_buffer_truncate(text, end ? (size_t)(end - text->data) : 0);
+    cg_buffer_add_text(text, "\n\nThe rest is too long for a comment.");
+}
+
+static bool write_markdown(const cg_writing *writing, FILE *out)
+{
+    cg_buffer text = {0};
+    cg_writing *published = cg_without_homes_new(writing);
+    bool ok = add_report(published, &text);
+    cg_without_homes_free(published);
+    cut_to_limit(&text);
     if (ok)
         fprintf(out, "%s\n", cg_buffer_text(&text));
     cg_buffer_free(&text);
-    cg_short_names_free(&report.names);
     return ok;
 }
 

@@ -16,9 +16,19 @@ size_t cg_text_decode(cg_span bytes, uint32_t *code_point)
     return (size_t)length;
 }
 
+/* Unicode's Bidi_Control characters, with which a name could reorder itself and the figures beside
+ * it. */
+static bool changes_direction(uint32_t c)
+{
+    return c == 0x61c || c == 0x200e || c == 0x200f || (c >= 0x202a && c <= 0x202e) ||
+           (c >= 0x2066 && c <= 0x2069);
+}
+
 static bool is_showable(uint32_t c)
 {
-    return c >= 0x20 && !(c >= 0x7f && c < 0xa0) && c != 0xfffe && c != 0xffff;
+    if (c < 0xa0)
+        return c >= 0x20 && c < 0x7f;
+    return c != 0xfffe && c != 0xffff && !changes_direction(c);
 }
 
 /* Tests eight bytes at once for being printable ASCII (0x20 to 0x7e). Any other byte sets its top

@@ -8,8 +8,8 @@
 /* The length of the valid UTF-8 character that starts `bytes`, with its code point; 0 if none. */
 size_t cg_text_decode(cg_span bytes, uint32_t *code_point);
 
-/* Clean text is valid UTF-8 without control characters, U+FFFE or U+FFFF: legal in XML and JSON,
- * and inert on a terminal. */
+/* Clean text is valid UTF-8 without U+FFFE, U+FFFF or control characters, including those that
+ * change the direction of text. It is legal in XML and JSON, and inert on a terminal. */
 bool cg_text_is_clean(cg_span bytes);
 
 /* Appends the bytes, with U+FFFD for whatever is not clean. */

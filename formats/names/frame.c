@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "cg/names/private.h"
 #include "formats/input/hex.h"
 #include "formats/names/symbol.h"
 
@@ -101,13 +102,15 @@ void cg_frame_name_anonymous(const cg_reading *reading, cg_function *function, u
     function->name = cg_span_of("(anonymous)");
     if (reading->options->raw_names || !function->file.length || !function->line)
         return;
-    cg_span base = cg_span_base_name(function->file), query;
+    cg_buffer scratch = {0};
+    cg_span base = cg_public_base_name(function->file, &scratch), query;
     cg_span_cut(base, "?", &base, &query);
     cg_buffer_truncate(name, 0);
     cg_buffer_format(name, "(anonymous %.*s:%" PRIu32, CG_SHOW(base), function->line);
     if (column)
         cg_buffer_format(name, ":%" PRIu32, column);
     cg_buffer_add_char(name, ')');
+    cg_buffer_free(&scratch);
     function->stem = function->name;
     function->name = cg_buffer_span(name);
 }

@@ -1,5 +1,6 @@
 #include "formats/names/thread.h"
 
+#include "cg/names/private.h"
 #include "formats/input/hex.h"
 
 /* "6360", "0x7F2A", or Austin's "0:6360" with its interpreter. */
@@ -42,7 +43,7 @@ static cg_span process_of(cg_span text)
     cg_span id, name, rest = text;
     /* py-spy's `process 7:"python app.py"`. */
     if (cg_span_take(&rest, "process ") && cg_span_cut(rest, ":\"", &id, &name) && is_id(id))
-        return cg_span_take_suffix(&name, "\"") && name.length ? name : id;
+        return cg_span_take_suffix(&name, "\"") && name.length ? cg_command_program(name) : id;
     /* dotnet-trace's "Process64 app (7) Args: ...". */
     rest = text;
     if ((cg_span_take(&rest, "Process64 ") || cg_span_take(&rest, "Process32 ")) &&

@@ -10,6 +10,9 @@ cg_span cg_path_of_url(cg_span url, cg_buffer *path)
     url = cg_span_from(url, strlen("file://"));
     if (url.length > 3 && url.data[2] == ':' && url.data[3] == '/')
         url = cg_span_from(url, 1);
+    cg_span removed;
+    cg_span_cut(url, "#", &url, &removed);
+    cg_span_cut(url, "?", &url, &removed);
     cg_buffer_truncate(path, 0);
     cg_percent_decode(path, url);
     return cg_buffer_span(path);

@@ -46,12 +46,15 @@ void cg_parrot_report_lines(cg_reading *reading, const cg_summary_layout *layout
 void cg_parrot_report_command(cg_reading *reading, cg_span command)
 {
     cg_profile *profile = reading->profile;
-    cg_reading_add_row(reading, &commands, command, &(cg_cost){1}, 1);
     /* The interpreter comes first, and in some versions twice. */
-    for (cg_span word; !profile->title && (word = cg_span_take_word(&command)).length;) {
-        if (word.data[0] != '-' && !cg_span_is(cg_span_base_name(word), "parrot"))
-            profile->title = cg_profile_text(profile, cg_span_base_name(word));
-    }
+    cg_span rest = command, script = cg_span_take_word(&rest);
+    while (cg_span_starts(script, "-") || cg_span_is(cg_span_base_name(script), "parrot"))
+        script = cg_span_take_word(&rest);
+    if (!profile->title)
+        profile->title = cg_profile_text(profile, cg_span_base_name(script));
+    if (!reading->options->raw_names)
+        command = script.length ? script : cg_span_take_word(&command);
+    cg_reading_add_row(reading, &commands, command, &(cg_cost){1}, 1);
 }
 
 /* Near a call or a return, an op may carry the other sub's annotation, so each sub gets the file

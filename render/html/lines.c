@@ -21,8 +21,9 @@ typedef struct {
     cg_json_text *json;
     const cg_view *view;
     cg_lines lines;
-    cg_cost too_small;
-    cg_pool file_names; /* a name's id is its place in `files` */
+    cg_cost too_small;    /* the greatest cost of a line that is left out */
+    size_t room_for_ties; /* how many more lines of exactly that cost are kept all the same */
+    cg_pool file_names;   /* a name's id is its place in `files` */
     CG_ARRAY(listed_file) files;
 } line_listing;
 
@@ -37,8 +38,10 @@ static int compare_falling(const void *a, const void *b)
     return CG_COMPARE(*(const cg_cost *)b, *(const cg_cost *)a);
 }
 
-static cg_cost find_too_small(const cg_lines *lines, const cg_view *view)
+static void find_too_small(line_listing *listing)
 {
+    const cg_lines *lines = &listing->lines;
+    const cg_view *view = listing->view;
     CG_ARRAY(cg_cost) heats = {0};
     for (size_t position = 0; position < view->nodes.count; position++) {
         cg_id node = view->nodes.items[position];
@@ -46,9 +49,18 @@ static cg_cost find_too_small(const cg_lines *lines, const cg_view *view)
             CG_PUSH(heats, heat_of(&lines->items[i]));
     }
     cg_sort(heats.items, heats.count, sizeof *heats.items, compare_falling);
-    cg_cost too_small = heats.count > MOST_LINES ? heats.items[MOST_LINES] : 0;
+    listing->too_small = heats.count > MOST_LINES ? heats.items[MOST_LINES] : 0;
+    for (size_t i = 0; listing->too_small && i < MOST_LINES; i++)
+        listing->room_for_ties += heats.items[i] == listing->too_small;
     free(heats.items);
-    return too_small;
+}
+
+static bool take_room_for(line_listing *listing, const cg_line *line)
+{
+    if (heat_of(line) != listing->too_small || !listing->room_for_ties)
+        return heat_of(line) > listing->too_small;
+    listing->room_for_ties--;
+    return true;
 }
 
 /* The stored cost, which the page scales: a number, or a text after "~" for an estimate. */
@@ -119,7 +131,7 @@ static void add_node(line_listing *listing, size_t position)
         has_numbers |= lines[i].line != 0;
     cg_json_open_line(listing->json, "", NULL, '[');
     for (size_t i = first; has_numbers && i < end; i++) {
-        if (heat_of(&lines[i]) > listing->too_small)
+        if (take_room_for(listing, &lines[i]))
             add_line(listing, cg_view_node(listing->view, position), &lines[i]);
     }
     cg_json_close(listing->json, ']');
@@ -180,7 +192,7 @@ void cg_html_add_lines(cg_json_text *json, const cg_view *view, const cg_style *
         .lines = cg_lines_new(view->graph, comparison ? comparison->base : NULL),
     };
     if (listing.lines.are_known) {
-        listing.too_small = find_too_small(&listing.lines, view);
+        find_too_small(&listing);
         cg_json_open_line(json, "", "lines", '{');
         cg_json_add_count(json, "margin", MARGIN);
         cg_json_add_count(json, "tooSmall", listing.too_small);

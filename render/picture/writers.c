@@ -1,6 +1,7 @@
 /* The call graph and the flame graph as SVG, and as PNG and PDF by way of librsvg's converter. */
 #include "render/picture/flame/flame.h"
 #include "render/picture/picture.h"
+#include "render/text/home_folders.h"
 
 enum { CONVERTER_SECONDS = 120 };
 
@@ -25,6 +26,9 @@ static const char *const to_png[] = {"rsvg-convert", "--format=png", "--dpi-x=14
                                      NULL};
 static const char *const to_pdf[] = {"rsvg-convert", "--format=pdf", NULL};
 
+/* The converter stamps a PDF with the current time, unless this variable gives it another. */
+static const char *const fixed_date[] = {"SOURCE_DATE_EPOCH=0", NULL};
+
 /* Passes the picture through `converter` if there is one. It has no XML declaration, which UTF-8
  * does not need, so a page can include it as it is. */
 static bool deliver(const cg_writing *writing, const cg_buffer *svg, const char *const *converter,
@@ -37,6 +41,7 @@ static bool deliver(const cg_writing *writing, const cg_buffer *svg, const char 
                       .argv = converter,
                       .if_missing = "PNG and PDF need it: install librsvg2-bin (Debian, Ubuntu), "
                                     "librsvg2-tools (Fedora) or librsvg (Homebrew), or write SVG",
+                      .environment = getenv("SOURCE_DATE_EPOCH") ? NULL : fixed_date,
                       .input = cg_buffer_span(svg),
                       .cpu_seconds = CONVERTER_SECONDS};
         writing->host->progress("converting the picture", 0, 0);
@@ -49,13 +54,22 @@ static bool deliver(const cg_writing *writing, const cg_buffer *svg, const char 
     return ok;
 }
 
+static bool draw_without_homes(const cg_writing *writing,
+                               bool (*draw)(const cg_writing *, cg_buffer *), cg_buffer *svg)
+{
+    cg_writing *published = cg_without_homes_new(writing);
+    bool ok = draw(published, svg);
+    cg_without_homes_free(published);
+    return ok;
+}
+
 /* Draws the call graph, unless an earlier output has. */
 static bool write_call_graph(const cg_writing *writing, const char *const *converter, FILE *out)
 {
     cg_buffer own = {0};
     cg_buffer *svg = writing->picture ? writing->picture : &own;
-    bool ok =
-        (svg->length || cg_picture_draw(writing, svg)) && deliver(writing, svg, converter, out);
+    bool ok = (svg->length || draw_without_homes(writing, cg_picture_draw, svg)) &&
+              deliver(writing, svg, converter, out);
     cg_buffer_free(&own);
     return ok;
 }
@@ -63,7 +77,8 @@ static bool write_call_graph(const cg_writing *writing, const char *const *conve
 static bool write_flame_graph(const cg_writing *writing, const char *const *converter, FILE *out)
 {
     cg_buffer svg = {0};
-    bool ok = cg_flame_draw(writing, &svg) && deliver(writing, &svg, converter, out);
+    bool ok =
+        draw_without_homes(writing, cg_flame_draw, &svg) && deliver(writing, &svg, converter, out);
     cg_buffer_free(&svg);
     return ok;
 }

@@ -26,7 +26,7 @@ bool cg_link_expand(cg_buffer *out, const char *template, const cg_node *node)
             if (!node->file)
                 return false;
             /* A URL that starts with two slashes would let the profile choose the host. */
-            const char *file = node->file;
+            const char *file = cg_node_source(node).file;
             while (file[0] == '/' && (file[1] == '/' || cg_span_is(cg_buffer_span(out), "/")))
                 file++;
             add_percent_encoded(out, file, "/");

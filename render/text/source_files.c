@@ -13,7 +13,7 @@ typedef struct {
 
 struct cg_source_files {
     CG_ARRAY(root) roots;
-    cg_pool named; /* the files of the profile's functions */
+    cg_pool named_tails; /* every trailing part of the files of the profile's functions */
     cg_pool asked;
     CG_ARRAY(cg_source_file *) answers; /* the result for each name in `asked` */
     cg_pool texts;
@@ -26,6 +26,46 @@ static void add_root(cg_source_files *files, const char *typed)
         CG_PUSH(files->roots, (root){typed, real});
 }
 
+/* Removes and returns the last part of a path. */
+static cg_span take_last_part(cg_span *path)
+{
+    cg_span part = cg_span_base_name(*path);
+    path->length -= CG_MIN(path->length, part.length + 1);
+    return part;
+}
+
+/* Lists the trailing parts of a path, from its base name up, and returns how many there are. */
+static size_t list_tails(cg_span path, cg_span tails[MOST_TAIL_PARTS])
+{
+    size_t count = 0;
+    for (cg_span head = path; head.length && count < MOST_TAIL_PARTS;)
+        tails[count++] = cg_span_between(take_last_part(&head).data, cg_span_end(path));
+    return count;
+}
+
+static void add_with_forward_slashes(cg_buffer *out, cg_span path)
+{
+    for (size_t at = 0; at < path.length; at++)
+        cg_buffer_add_char(out, (char)(path.data[at] == '\\' ? '/' : path.data[at]));
+}
+
+static void index_tails(cg_source_files *files, const cg_profile *profile)
+{
+    cg_pool names = {0};
+    for (size_t i = 0; i < profile->masters.count; i++)
+        cg_pool_add(&names, cg_span_of(cg_master_file(&profile->masters.items[i])));
+    cg_buffer path = {0};
+    for (size_t i = 0; i < names.strings.count; i++) {
+        cg_span tails[MOST_TAIL_PARTS];
+        cg_buffer_truncate(&path, 0);
+        add_with_forward_slashes(&path, names.strings.items[i]);
+        for (size_t count = list_tails(cg_buffer_span(&path), tails); count--;)
+            cg_pool_add(&files->named_tails, tails[count]);
+    }
+    cg_buffer_free(&path);
+    cg_pool_free(&names);
+}
+
 cg_source_files *cg_source_files_new(const cg_profile *profile, const cg_style *style,
                                      bool in_current_folder)
 {
@@ -34,8 +74,8 @@ cg_source_files *cg_source_files_new(const cg_profile *profile, const cg_style *
         add_root(files, style->source_paths[i]);
     if (in_current_folder)
         add_root(files, NULL);
-    for (size_t i = 0; i < profile->masters.count; i++)
-        cg_pool_add(&files->named, cg_span_of(cg_master_file(&profile->masters.items[i])));
+    if (files->roots.count)
+        index_tails(files, profile);
     return files;
 }
 
@@ -50,7 +90,7 @@ void cg_source_files_free(cg_source_files *files)
     }
     free(files->roots.items);
     free(files->answers.items);
-    cg_pool_free(&files->named);
+    cg_pool_free(&files->named_tails);
     cg_pool_free(&files->asked);
     cg_pool_free(&files->texts);
     free(files);
@@ -70,14 +110,6 @@ static const root *root_above(const cg_source_files *files, const char *real, cg
     return NULL;
 }
 
-/* Removes and returns the last part of a path. */
-static cg_span take_last_part(cg_span *path)
-{
-    cg_span part = cg_span_base_name(*path);
-    path->length -= CG_MIN(path->length, part.length + 1);
-    return part;
-}
-
 static size_t common_parts(cg_span a, cg_span b)
 {
     size_t count = 0;
@@ -88,16 +120,41 @@ static size_t common_parts(cg_span a, cg_span b)
 
 /* Whether the file that was found is probably the one named. It is not if another of the profile's
  * files matches it better: lib/a.c is not taken for util/a.c if the profile names both. */
-static bool is_likely(const cg_source_files *files, cg_span name, cg_span found, bool is_library)
+static bool is_likely(cg_source_files *files, cg_span name, cg_span found, bool is_library)
 {
     size_t parts = common_parts(name, found);
     if (is_library && parts < 2 && cg_span_base_name(name).length < name.length)
         return false;
-    for (size_t i = 0; i < files->named.strings.count; i++) {
-        if (common_parts(files->named.strings.items[i], found) > parts)
-            return false;
+    cg_span tails[MOST_TAIL_PARTS];
+    return parts >= list_tails(found, tails) ||
+           cg_pool_find(&files->named_tails, tails[parts]) == CG_NONE;
+}
+
+static bool ends_with_any(cg_span text, const char *const *endings, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (cg_span_ends(text, endings[i]))
+            return true;
     }
-    return true;
+    return false;
+}
+
+/* Whether a path below an allowed folder may lead to credentials rather than code. Hidden folders
+ * such as .venv and .cargo hold both, so there only a file in a programming language is read. */
+static bool may_hold_secrets(cg_span path)
+{
+    static const char *const settings[] = {
+        ".env",        ".pem",        ".key", ".json",  ".yaml",   ".yml",
+        ".toml",       ".ini",        ".cfg", ".conf",  ".tfvars", ".tfstate",
+        ".properties", "credentials", "_rsa", "_ecdsa", "_ed25519"};
+    static const char *const code[] = {".c",  ".h",  ".cc",  ".cpp", ".hpp", ".rs",
+                                       ".go", ".py", ".rb",  ".js",  ".mjs", ".cjs",
+                                       ".ts", ".hs", ".php", ".java"};
+    if (cg_span_starts(cg_span_base_name(path), ".") ||
+        ends_with_any(path, settings, CG_COUNT(settings)))
+        return true;
+    bool is_in_hidden_folder = cg_span_starts(path, ".") || cg_span_find(path, "/.");
+    return is_in_hidden_folder && !ends_with_any(path, code, CG_COUNT(code));
 }
 
 /* The resolved path, if it is a regular file that may be read; else NULL. The caller frees it. */
@@ -113,15 +170,14 @@ static char *resolve(const cg_source_files *files, const char *path)
     return NULL;
 }
 
-static char *find_tail(const cg_source_files *files, cg_span name, cg_span tail, bool is_library)
+static char *find_tail(cg_source_files *files, cg_span name, cg_span tail, bool is_library)
 {
     cg_buffer path = {0};
     char *real = NULL;
     for (size_t i = 0; !real && i < files->roots.count; i++) {
         cg_buffer_truncate(&path, 0);
         cg_buffer_format(&path, "%s/", files->roots.items[i].real);
-        for (size_t at = 0; at < tail.length; at++)
-            cg_buffer_add_char(&path, (char)(tail.data[at] == '\\' ? '/' : tail.data[at]));
+        add_with_forward_slashes(&path, tail);
         real = resolve(files, path.data);
         if (real && !is_likely(files, name, cg_buffer_span(&path), is_library)) {
             free(real);
@@ -132,14 +188,12 @@ static char *find_tail(const cg_source_files *files, cg_span name, cg_span tail,
     return real;
 }
 
-static char *find(const cg_source_files *files, cg_span name, bool is_library)
+static char *find(cg_source_files *files, cg_span name, bool is_library)
 {
     cg_span_take(&name, "file://");
     char *real = cg_span_starts(name, "/") ? resolve(files, name.data) : NULL;
-    cg_span tails[MOST_TAIL_PARTS], head = name;
-    size_t count = 0;
-    while (head.length && count < MOST_TAIL_PARTS)
-        tails[count++] = cg_span_between(take_last_part(&head).data, cg_span_end(name));
+    cg_span tails[MOST_TAIL_PARTS];
+    size_t count = list_tails(name, tails);
     while (!real && count)
         real = find_tail(files, name, tails[--count], is_library);
     return real;
@@ -165,8 +219,11 @@ static const char *read_open_file(cg_source_file *file, int descriptor)
     return NULL;
 }
 
-static const char *read_file(cg_source_file *file, const char *real)
+static const char *read_file(const cg_source_files *files, cg_source_file *file, const char *real)
 {
+    cg_span below_root;
+    if (!root_above(files, real, &below_root) || may_hold_secrets(below_root))
+        return "is not shown, because hidden files and settings may hold secrets";
     int descriptor = open(real, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     if (descriptor < 0)
         return "cannot be read";
@@ -198,7 +255,7 @@ const cg_source_file *cg_source_files_get(cg_source_files *files, const char *na
     CG_PUSH(files->answers, file);
     char *real = find(files, cg_span_of(name), is_library);
     file->path = real ? as_typed(files, real) : NULL;
-    file->problem = real ? read_file(file, real) : "was not found";
+    file->problem = real ? read_file(files, file, real) : "was not found";
     free(real);
     return file;
 }

@@ -1,8 +1,8 @@
 /* render/text/source_files.h: the text of the files that a profile names.
  *
  * A profile may name any file, so text is read only from regular files that lie, with every link
- * resolved, under the folders that the user allowed. A file that has moved is found by the longest
- * tail of its path. */
+ * resolved, under the folders that the user allowed, and never from hidden files or settings. A
+ * file that has moved is found by the longest tail of its path. */
 #ifndef CG_SOURCE_FILES_H
 #define CG_SOURCE_FILES_H
 

@@ -134,7 +134,7 @@ class LinesAndThreads(FoldedCase):
     def test_threads_and_processes(self):
         for root, thread, process in [
             ("thread (7): io pool", "io pool", None),
-            ('process 1:"sh";process 2:"py a;b";thread (0x7F2A)', "0x7F2A", "py a;b"),
+            ('process 1:"sh";process 2:"py a;b";thread (0x7F2A)', "0x7F2A", "py"),
             ("P6;T7", "7", "6"),
             ("[GC Thread#0 tid=7]", "GC Thread#0", None),
             ("tid:7", "7", None),

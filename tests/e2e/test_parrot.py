@@ -103,7 +103,7 @@ class Reports(ParrotCase):
         tables = self.summaries(RECURSION)
         self.assertEqual(tables["ops"]["lt"]["ops"], 146)
         self.assertEqual(tables["lines"]["recursion.pir:20"]["time"], 160259)
-        self.assertEqual(list(tables["commands"]), ["parrot parrot recursion.pir"])
+        self.assertEqual(list(tables["commands"]), ["recursion.pir"])
 
     def test_annotations_belong_to_one_op(self):
         notes = record("AN", name="file", value="x.nqp"), record("AN", name="line", value=7)
@@ -123,7 +123,7 @@ class Reports(ParrotCase):
         view, tables = self.view("-metric", "time", profile), self.summaries(profile)
         self.assertEqual(view["total"], facts["converter_total"])
         self.assertEqual(len(view["nodes"]), facts["functions"])
-        self.assertEqual(list(tables["commands"]), [facts["cli"]])
+        self.assertEqual(list(tables["commands"]), facts["cli"].split()[-1:])
         for caller, callee, count in facts["edge_counts"]:
             self.assertEqual(calls(view)[caller, callee], count)
         for key, count in facts["top_ops_by_count"].items():

@@ -137,7 +137,7 @@ class Lines {
       !lines.length && "The page has no lines for it.",
       scope.isNarrowed && "Lines are counted over the whole run.",
       scope.base && "Lines are not tested for noise. In an edited function, before may be off.",
-      least && `Lines of ${least} or less are left out.`,
+      least && `Lines of ${least} or less may be left out.`,
       lacksText && advice,
     ].filter(Boolean);
   }

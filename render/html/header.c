@@ -17,6 +17,8 @@ static void add_comparison_note(cg_json_text *json, const cg_graph *graph)
     if (comparison->base_runs > 1 || comparison->new_runs > 1)
         cg_buffer_format(&note, "Each side is the mean of its runs: %zu before, %zu after. ",
                          comparison->base_runs, comparison->new_runs);
+    if (cg_heading_has_only_shares(graph))
+        cg_buffer_add_text(&note, CG_ONLY_SHARES ". ");
     if (comparison->normalized)
         cg_buffer_add_text(&note, "Costs before are scaled to the total after. ");
     cg_heading_add_noise_rule(&note, graph);
@@ -188,6 +190,8 @@ void cg_html_add_header(cg_json_text *json, const cg_view *view, const cg_style 
     cg_json_add_count(json, "graphNodes", graph->nodes.count);
     cg_json_add_text(json, "sort",
                      style->sort == CG_SORT_STACK && graph->has_stack ? "stack" : "self");
+    cg_json_add_flag(json, "isAbsolute", style->absolute);
+    cg_json_add_flag(json, "hasOnlyShares", cg_heading_has_only_shares(graph));
     cg_json_add_flag(json, "isInverted", style->invert);
     cg_json_add_count(json, "precision", (uint64_t)style->precision);
     add_unit(json, graph->unit, graph->scale);

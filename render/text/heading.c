@@ -34,15 +34,30 @@ static void write_total(const cg_graph *graph, const cg_style *style, FILE *out)
     cg_cost listed = 0;
     for (size_t i = 0; i < graph->nodes.count; i++)
         listed = cg_cost_saturating_add(listed, graph->nodes.items[i].self.value);
-    cg_amount rest = cg_amount_percent(cg_exact(graph->total - CG_MIN(listed, graph->total)),
-                                       graph->total, style->precision);
+    cg_amount rest =
+        cg_caption_cost(graph, style, cg_exact(graph->total - CG_MIN(listed, graph->total)));
     if (strpbrk(rest.text, "123456789"))
         fprintf(out, " (%s %s)", rest.text, graph->profile->filtered ? "filtered out" : "unlisted");
     fputc('\n', out);
 }
 
+bool cg_heading_has_only_shares(const cg_graph *graph)
+{
+    return strcmp(graph->unit, "percent") == 0;
+}
+
+const char *cg_heading_change_unit(const cg_graph *graph)
+{
+    return cg_heading_has_only_shares(graph) ? "percentage points of share"
+                                             : "percent of the base total";
+}
+
 void cg_heading_add_total_change(cg_buffer *out, const cg_graph *graph, int decimals)
 {
+    if (cg_heading_has_only_shares(graph)) {
+        cg_buffer_add_text(out, "an unknown amount");
+        return;
+    }
     const cg_comparison *comparison = graph->comparison;
     cg_buffer_add_text(out, cg_amount_change(comparison->total_percent, decimals).text);
     if (comparison->tested && !comparison->normalized)
@@ -53,7 +68,11 @@ void cg_heading_add_total_change(cg_buffer *out, const cg_graph *graph, int deci
 void cg_heading_add_overall_change(cg_buffer *out, const cg_graph *graph)
 {
     double percent = graph->comparison->overall_percent;
-    if (percent != 0)
+    if (percent != 0 && cg_heading_has_only_shares(graph))
+        cg_buffer_format(out, "Nearly every %s has a %s share than it had.",
+                         graph->grouped ? "group" : graph->noun,
+                         percent > 0 ? "larger" : "smaller");
+    else if (percent != 0)
         cg_buffer_format(out, "Nearly every %s costs about %.0f%% %s than it did.",
                          graph->grouped ? "group" : graph->noun, fabs(percent),
                          percent > 0 ? "more" : "less");
@@ -120,6 +139,12 @@ static cg_amount least_growth(const cg_comparison *comparison, double share)
 void cg_heading_add_noise_rule(cg_buffer *out, const cg_graph *graph)
 {
     const cg_comparison *comparison = graph->comparison;
+    if (cg_heading_has_only_shares(graph)) {
+        cg_buffer_add_text(
+            out, "A share also moves when other costs do, and is not tested for noise. To compare "
+                 "costs, give the profiles, or DOT files written with -absolute.");
+        return;
+    }
     if (!comparison->tested) {
         cg_buffer_format(out, "%s: every change counts, however small.",
                          comparison->is_measured ? "Not tested for noise"
@@ -142,15 +167,20 @@ static void write_comparison(const cg_graph *graph, const cg_style *style, FILE 
 {
     const cg_comparison *comparison = graph->comparison;
     cg_buffer text = {0};
-    cg_total_add_both_sides(&text, graph);
-    cg_buffer_add_text(&text, ": ");
-    cg_heading_add_total_change(&text, graph, style->precision);
+    bool has_only_shares = cg_heading_has_only_shares(graph);
+    if (has_only_shares) {
+        cg_buffer_add_text(&text, CG_ONLY_SHARES ", since the inputs have no totals.");
+    } else {
+        cg_total_add_both_sides(&text, graph);
+        cg_buffer_add_text(&text, ": ");
+        cg_heading_add_total_change(&text, graph, style->precision);
+    }
     cg_buffer_add_char(&text, '\n');
     cg_heading_add_overall_change(&text, graph);
     cg_buffer_add_text(&text, comparison->overall_percent != 0 ? "\n" : "");
     add_largest_cause(&text, graph, style->precision);
     cg_heading_add_noise_rule(&text, graph);
-    fprintf(out, "%s\nChanges are in percent of the base total%s.\n", text.data,
+    fprintf(out, "%s\nChanges are in %s%s.\n", text.data, cg_heading_change_unit(graph),
             comparison->tested ? "; those in parentheses are within noise" : "");
     cg_buffer_free(&text);
 }

@@ -28,4 +28,13 @@ void cg_heading_add_noise_rule(cg_buffer *out, const cg_graph *graph);
 /* A summary table under its title, with at most `most_rows` rows. */
 void cg_summary_write(const cg_summary *summary, size_t most_rows, FILE *out);
 
+/* Whether the inputs give only percentages, as most graphs in DOT do. Nothing is then known about
+ * the totals, or about whether any function's cost changed. */
+bool cg_heading_has_only_shares(const cg_graph *graph);
+
+/* What a change is measured in, such as "percent of the base total". */
+const char *cg_heading_change_unit(const cg_graph *graph);
+
+#define CG_ONLY_SHARES "Only shares are compared"
+
 #endif

@@ -14,10 +14,15 @@ const KEYS = [
   ["Esc", "Clear search, then selection"],
 ];
 
-function summary({ baseTotal, total, totalChange, metric, nodes, noun, graphNodes }) {
-  const cost = baseTotal.known
-    ? `${baseTotal.readable} → ${total.readable}, ${totalChange}`
-    : total.readable;
+function totalsOf({ baseTotal, total, totalChange, hasOnlyShares }) {
+  if (!baseTotal.known) return total.readable;
+  if (hasOnlyShares) return "only shares are compared";
+  return `${baseTotal.readable} → ${total.readable}, ${totalChange}`;
+}
+
+function summary(profile) {
+  const { total, metric, nodes, noun, graphNodes } = profile;
+  const cost = totalsOf(profile);
   const size = counted(graphNodes, noun);
   return joined(
     " · ",

@@ -70,6 +70,8 @@ static const char *totals_of(cg_words *w)
     if (!graph->total && !base)
         return "No cost was recorded";
     cg_buffer text = {0};
+    if (base && cg_heading_has_only_shares(graph))
+        return CG_ONLY_SHARES;
     if (base)
         cg_buffer_format(&text, "%s" CG_ARROW,
                          cg_amount_readable(base->base_total, base->scale, graph->unit).text);
@@ -84,8 +86,8 @@ static const char *totals_of(cg_words *w)
     if (gc && !base)
         cg_buffer_format(
             &text, ", %s of it in garbage collection (GC)",
-            cg_amount_percent(cg_exact(gc), graph->total,
-                              cg_figures_decimals(w->style, cg_percent(gc, graph->total)))
+            cg_figures_of_percent(w, cg_percent(gc, graph->total),
+                                  cg_figures_decimals(w->style, cg_percent(gc, graph->total)))
                 .text);
     return cg_words_keep(w, &text);
 }
@@ -96,8 +98,9 @@ static void add_cause(cg_buffer *text, cg_words *w, const cg_cause *cause)
     cg_name_abridge(&name, cg_span_of(w->graph->nodes.items[cause->node].name), false);
     cg_buffer_add_text(text, "Largest change: ");
     cg_font_add_fitted(text, CG_SUMMARY_FONT, cg_span_of(cg_words_keep(w, &name)), 220);
-    cg_buffer_format(text, ", %s %s of the base total", cause->is_stack ? "stack" : "self",
-                     cg_amount_change(cause->percent, w->style->precision).text);
+    cg_buffer_format(text, ", %s %s %s", cause->is_stack ? "stack" : "self",
+                     cg_amount_change(cause->percent, w->style->precision).text,
+                     cg_heading_has_only_shares(w->graph) ? "in share" : "of the base total");
     if (w->graph->comparison->tested)
         cg_buffer_format(text, " (%s)",
                          cg_caption_interval(cause->interval, w->style->precision).text);
@@ -141,7 +144,8 @@ static const char *remarks_of(cg_words *w)
     const cg_profile *profile = w->graph->profile;
     cg_buffer text = {0};
     if (profile->filtered)
-        cg_buffer_add_text(&text, "Some samples are left out; percentages are of the whole run.");
+        cg_buffer_format(&text, "Some samples are left out; %s of the whole run.",
+                         w->style->absolute ? "the total is that" : "percentages are");
     for (size_t i = 0; i < profile->caveats.count; i++) {
         cg_buffer_add_text(&text, text.length ? " " : "");
         cg_text_add_clean(&text, cg_span_of(profile->caveats.items[i]));
@@ -175,7 +179,7 @@ static void add_main_boxes(cg_buffer *text, cg_words *w, bool by_cost)
                                            : " Among them are ");
         cg_font_add_fitted(text, CG_SUMMARY_FONT, cg_span_of(cg_words_keep(w, &name)), 300);
         if (by_cost)
-            cg_buffer_format(text, " (%.0f%%)", cost);
+            cg_buffer_format(text, " (%s)", cg_figures_of_percent(w, cost, 0).text);
     }
     cg_buffer_add_text(text, count ? "." : "");
     free(boxes);
@@ -201,7 +205,8 @@ static void set_ramp(cg_legend *legend, cg_words *w)
     for (size_t i = 0; i < CG_RAMP_STOPS; i++) {
         if (!comparison) {
             legend->ramp_fills[i] = cg_palette_shade(w->palette, costs[i]);
-            legend->ramp_texts[i] = cg_words_format(w, "%d%%", costs[i]);
+            legend->ramp_texts[i] =
+                cg_words_format(w, "%s", cg_figures_of_percent(w, costs[i], 0).text);
             continue;
         }
         const char *none = comparison->tested ? "noise" : "same";

@@ -5,6 +5,7 @@
 #include "predicates/gate.h"
 #include "render/text/caption.h"
 #include "render/text/heading.h"
+#include "render/text/history.h"
 #include "render/text/report.h"
 
 typedef struct {
@@ -186,6 +187,16 @@ static void note_pass(const cg_report *report, cg_notes *notes)
     cg_buffer_free(&text);
 }
 
+static void note_renames(cg_report report, cg_notes *notes)
+{
+    report.names = cg_short_names_new(report.graph, CG_NAME_WIDTH);
+    cg_buffer text = {0};
+    cg_report_add_renames(&text, &report);
+    cg_notes_add(notes, false, "%s", text.data);
+    cg_buffer_free(&text);
+    cg_short_names_free(&report.names);
+}
+
 void cg_verdict_report(cg_buffer *out, const cg_verdict *verdict, const cg_graph *graph,
                        int decimals, cg_notes *notes)
 {
@@ -194,6 +205,8 @@ void cg_verdict_report(cg_buffer *out, const cg_verdict *verdict, const cg_graph
     if (!cg_verdict_fails(verdict)) {
         if (compares_costs)
             note_pass(&report, notes);
+        if (cg_history_has_renames(graph))
+            note_renames(report, notes);
         return;
     }
     cg_buffer_add_text(out, "cgraph-prof: -fail-if ");
@@ -202,6 +215,10 @@ void cg_verdict_report(cg_buffer *out, const cg_verdict *verdict, const cg_graph
                        compares_costs ? ", with changes in percent of the base total:\n" : ":\n");
     report.names = cg_short_names_new(graph, CG_NAME_WIDTH);
     cg_report_add_findings(out, &report);
+    if (cg_history_has_renames(graph)) {
+        cg_report_add_renames(out, &report);
+        cg_buffer_add_char(out, '\n');
+    }
     cg_short_names_free(&report.names);
     if (!compares_costs)
         return;

@@ -7,6 +7,7 @@
 #include "render/text/caption.h"
 #include "render/text/escape.h"
 #include "render/text/heading.h"
+#include "render/text/history.h"
 #include "render/text/home_folders.h"
 #include "render/text/report.h"
 #include "render/text/total.h"
@@ -128,8 +129,11 @@ static void add_row(cg_buffer *out, const cg_report *report, cg_id id)
     const cg_graph *graph = report->graph;
     cg_buffer_add_text(out, "| ");
     cg_report_add_name(out, report, id, true);
-    if (cg_caption_side(graph, id))
-        cg_buffer_format(out, " (%s)", cg_caption_side(graph, id));
+    if (cg_history_words(graph, id)) {
+        cg_buffer_add_text(out, " (");
+        cg_report_add_history(out, report, id, true);
+        cg_buffer_add_char(out, ')');
+    }
     if (graph->comparison) {
         add_changes(out, report, id);
     } else {
@@ -196,22 +200,24 @@ static void add_rest(cg_buffer *out, size_t count, size_t shown)
     cg_buffer_add_text(out, count ? "\n" : "");
 }
 
-/* Lists the view's nodes, or in a comparison only those that were added or removed. Returns how
- * many there are, including those past the limit on rows. */
+/* Lists the view's nodes, or in a comparison only those that were added, removed or renamed.
+ * Returns how many there are, including those past the limit on rows. */
 static size_t list_nodes(cg_buffer *out, const cg_report *report, const cg_writing *writing)
 {
     size_t count = 0, shown = 0;
     for (size_t i = 0; i < writing->view->nodes.count; i++) {
         cg_id node = writing->view->nodes.items[i];
-        const char *side = cg_caption_side(report->graph, node);
-        bool is_listed = !report->graph->comparison || side;
+        bool has_history = cg_history_words(report->graph, node) != NULL;
+        bool is_listed = !report->graph->comparison || has_history;
         count += is_listed;
         if (!is_listed || !has_room_for_row(out, writing, shown))
             continue;
         shown++;
         cg_buffer_add_text(out, "- ");
         cg_report_add_name(out, report, node, false);
-        cg_buffer_format(out, "%s%s\n", side ? ": " : "", side ? side : "");
+        cg_buffer_add_text(out, has_history ? ": " : "");
+        cg_report_add_history(out, report, node, false);
+        cg_buffer_add_char(out, '\n');
     }
     add_rest(out, count, shown);
     return count;
@@ -291,6 +297,10 @@ static bool add_report(const cg_writing *writing, cg_buffer *text)
     cg_report_add_findings(text, &report);
     cg_buffer_add_text(text,
                        text->length > length && text->data[text->length - 2] != '\n' ? "\n" : "");
+    if (style->numbers && cg_history_has_renames(report.graph)) {
+        cg_report_add_renames(text, &report);
+        cg_buffer_add_text(text, "\n\n");
+    }
     if (style->numbers) {
         add_table(text, &report, writing);
         add_footnotes(text, &report);

@@ -4,6 +4,7 @@
 #include "render/text/columns.h"
 #include "render/text/grid.h"
 #include "render/text/heading.h"
+#include "render/text/history.h"
 #include "render/text/rows.h"
 
 enum { FEWEST_ROWS = 10 };
@@ -250,7 +251,7 @@ static void write_changes_of_structure(table *work, FILE *out)
     cg_buffer text = {0}, name = {0};
     work->names = cg_short_names_new(work->graph, 0);
     for (size_t i = 0; i < view->nodes.count; i++) {
-        if (!cg_caption_side(work->graph, view->nodes.items[i]))
+        if (!cg_history_words(work->graph, view->nodes.items[i]))
             continue;
         cg_buffer_truncate(&name, 0);
         add_name(&name, work, view->nodes.items[i]);

@@ -37,7 +37,7 @@ static bool describe_node(cg_dot_scratch *scratch, const cg_dot_node *node, cg_s
             return false; /* of a comparison, we read only the new side */
         if (!take_shares(line, &box->figures) &&
             !cg_dot_take_position(line, ": ", &box->function) && !cg_span_starts(line, "stack ") &&
-            !cg_span_is(line, "added"))
+            !cg_span_is(line, "added") && !cg_span_starts(line, "renamed from "))
             box->context = line;
     }
     if (scratch->graph->total.length)

@@ -9,6 +9,7 @@
 #include "render/text/caption.h"
 #include "render/text/colour.h"
 #include "render/text/escape.h"
+#include "render/text/history.h"
 
 static double as_printed(double percent, const cg_style *style)
 {
@@ -75,13 +76,16 @@ static void add_label(cg_buffer *line, const cg_writing *writing, cg_id id)
     cg_buffer_truncate(&text, 0);
     if (writing->style->show_line)
         cg_position_add(&text, node->file, node->line);
+    cg_buffer history = {0};
+    cg_history_add(&history, graph, id);
     const char *details[] = {text.length ? text.data : NULL, node->context,
-                             cg_caption_side(graph, id)};
+                             history.length ? history.data : NULL};
     for (size_t i = 0; i < CG_COUNT(details); i++) {
         cg_buffer_add_text(line, details[i] ? "\\n" : "");
         cg_escape_dot_label(line, details[i]);
     }
     cg_buffer_free(&text);
+    cg_buffer_free(&history);
     if (writing->style->numbers)
         add_figures(line, writing, id);
 }

@@ -45,6 +45,7 @@ static const graphml_key node_keys[] = {
     {"significant_stack", "boolean", WITH_BASE},
     {"added", "boolean", WITH_BASE},
     {"removed", "boolean", WITH_BASE},
+    {"renamed_from", "string", WITH_BASE},
     {"x", "float", ALWAYS},
     {"y", "float", ALWAYS},
     {"size", "float", ALWAYS},
@@ -271,6 +272,7 @@ static void put_change(const document *d, const cg_node *node, const cg_change *
     put_flag(d, "significant_stack", change->significant_stack);
     put_flag(d, "added", change->added);
     put_flag(d, "removed", change->removed);
+    put_text(d, "renamed_from", change->renamed_from);
 }
 
 static void put_colour(const document *d, const char *const keys[3], cg_rgb colour)

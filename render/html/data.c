@@ -15,6 +15,7 @@
 #include "render/text/caption.h"
 #include "render/text/colour.h"
 #include "render/text/columns.h"
+#include "render/text/history.h"
 #include "render/text/json_text.h"
 #include "render/text/link.h"
 
@@ -173,6 +174,14 @@ static void add_names(const page_data *d, cg_id id)
     cg_buffer_free(&abridged);
 }
 
+static void add_history(const page_data *d, cg_id id)
+{
+    cg_buffer history = {0};
+    cg_history_add(&history, d->graph, id);
+    cg_json_add_text(d->json, "side", history.length ? cg_buffer_text(&history) : NULL);
+    cg_buffer_free(&history);
+}
+
 static void add_node(const page_data *d, cg_id id)
 {
     const cg_node *node = &d->graph->nodes.items[id];
@@ -197,7 +206,7 @@ static void add_node(const page_data *d, cg_id id)
     if (d->comparison)
         add_base(d, id);
     if (d->comparison || d->graph->profile->traits.has_no_costs)
-        cg_json_add_text(d->json, "side", cg_caption_side(d->graph, id));
+        add_history(d, id);
     if (d->attributes.columns.count)
         add_attributes(d, id);
     cg_json_close(d->json, '}');

@@ -40,16 +40,6 @@ cg_amount cg_caption_count(cg_figure figure, cg_scale scale)
     return qualify(figure, cg_amount_grouped(figure.value, scale));
 }
 
-const char *cg_caption_side(const cg_graph *graph, cg_id node)
-{
-    if (!graph->comparison)
-        return NULL;
-    const cg_change *change = &graph->comparison->changes[node];
-    if (change->added)
-        return "added";
-    return change->removed ? "removed" : NULL;
-}
-
 cg_amount cg_caption_change(double percent, bool significant, int decimals)
 {
     cg_amount change = cg_amount_change(percent, decimals);

@@ -37,9 +37,6 @@ cg_amount cg_caption_cost(const cg_graph *graph, const cg_style *style, cg_figur
 /* Like cg_caption_amount, but without a unit and with every digit. */
 cg_amount cg_caption_count(cg_figure figure, cg_scale scale);
 
-/* "added" or "removed"; NULL for a node on both sides, or without a comparison. */
-const char *cg_caption_side(const cg_graph *graph, cg_id node);
-
 /* A change in percent of the base total; in parentheses if it is within noise. */
 cg_amount cg_caption_change(double percent, bool significant, int decimals);
 

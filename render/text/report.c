@@ -5,13 +5,25 @@
 #include "render/text/caption.h"
 #include "render/text/escape.h"
 #include "render/text/heading.h"
+#include "render/text/history.h"
 
 enum {
     PATH_HEAD = 2, /* the names kept at each end of a long path */
     PATH_TAIL = 3,
-    MOST_OTHERS = 4, /* the most functions to name in the line that sums up the rest */
-    MOST_LISTED = 20 /* the most functions to list in Markdown */
+    MOST_OTHERS = 4,  /* the most functions to name in the line that sums up the rest */
+    MOST_RENAMES = 3, /* the most renamed functions to name */
+    MOST_LISTED = 20  /* the most functions to list in Markdown */
 };
+
+/* Takes over the name. */
+static void add_as_name(cg_buffer *out, const cg_report *report, cg_buffer *name, bool in_table)
+{
+    if (report->is_markdown)
+        cg_escape_markdown_code(out, cg_buffer_span(name), in_table);
+    else
+        cg_buffer_add(out, cg_buffer_span(name));
+    cg_buffer_free(name);
+}
 
 void cg_report_add_name(cg_buffer *out, const cg_report *report, cg_id node, bool in_table)
 {
@@ -19,11 +31,49 @@ void cg_report_add_name(cg_buffer *out, const cg_report *report, cg_id node, boo
     cg_buffer_add_text(&name, report->names.of[node]);
     if (report->names.context_of[node])
         cg_buffer_format(&name, " [%s]", report->names.context_of[node]);
-    if (report->is_markdown)
-        cg_escape_markdown_code(out, cg_buffer_span(&name), in_table);
-    else
-        cg_buffer_add(out, cg_buffer_span(&name));
-    cg_buffer_free(&name);
+    add_as_name(out, report, &name, in_table);
+}
+
+void cg_report_add_history(cg_buffer *out, const cg_report *report, cg_id node, bool in_table)
+{
+    const char *words = cg_history_words(report->graph, node);
+    if (!words)
+        return;
+    cg_buffer_add_text(out, words);
+    cg_buffer former = {0};
+    cg_history_add_former_name(&former, report->graph, node);
+    if (!former.length)
+        return;
+    cg_buffer_add_char(out, ' ');
+    add_as_name(out, report, &former, in_table);
+}
+
+static int compare_heat(const void *context, cg_id a, cg_id b)
+{
+    const cg_graph *graph = context;
+    return CG_COMPARE(cg_graph_heat(graph, &graph->nodes.items[b]),
+                      cg_graph_heat(graph, &graph->nodes.items[a]));
+}
+
+void cg_report_add_renames(cg_buffer *out, const cg_report *report)
+{
+    const cg_graph *graph = report->graph;
+    cg_id_list renamed = {0};
+    for (cg_id node = 0; node < graph->nodes.count; node++) {
+        if (graph->comparison->changes[node].renamed_from)
+            CG_PUSH(renamed, node);
+    }
+    cg_ids_sort(renamed.items, renamed.count, compare_heat, graph);
+    for (size_t i = 0; i < CG_MIN(renamed.count, MOST_RENAMES); i++) {
+        cg_buffer_add_text(out, i ? "; " : "");
+        cg_report_add_name(out, report, renamed.items[i], false);
+        cg_buffer_add_text(out, " was ");
+        cg_report_add_history(out, report, renamed.items[i], false);
+    }
+    if (renamed.count > MOST_RENAMES)
+        cg_buffer_format(out, "; and %zu more", renamed.count - MOST_RENAMES);
+    cg_buffer_add_char(out, '.');
+    free(renamed.items);
 }
 
 void cg_report_add_selection(cg_buffer *out, const cg_report *report)
@@ -93,14 +143,15 @@ static void add_shares(cg_buffer *out, const cg_report *report, cg_id id)
 
 static void add_item(cg_buffer *out, const cg_report *report, cg_id node, bool of_stack)
 {
-    const char *side = cg_caption_side(report->graph, node);
+    bool has_history = cg_history_words(report->graph, node) != NULL;
     cg_buffer_add_text(out, report->is_markdown ? "- " : "  ");
     cg_report_add_name(out, report, node, false);
     cg_buffer_add_text(out, ": ");
+    cg_report_add_history(out, report, node, false);
     if (!report->numbers) {
-        cg_buffer_add_text(out, side ? side : "selected");
+        cg_buffer_add_text(out, has_history ? "" : "selected");
     } else if (report->graph->comparison) {
-        cg_buffer_format(out, "%s%s", side ? side : "", side ? ", " : "");
+        cg_buffer_add_text(out, has_history ? ", " : "");
         add_changes(out, report, node, of_stack);
     } else {
         add_shares(out, report, node);

@@ -17,6 +17,12 @@ typedef struct {
 /* Appends the node's name; in Markdown, as code. */
 void cg_report_add_name(cg_buffer *out, const cg_report *report, cg_id node, bool in_table);
 
+/* Appends "added", "removed" or "renamed from" and a name, if one of them applies. */
+void cg_report_add_history(cg_buffer *out, const cg_report *report, cg_id node, bool in_table);
+
+/* Appends a sentence that names the costliest renamed functions. There must be some. */
+void cg_report_add_renames(cg_buffer *out, const cg_report *report);
+
 /* Appends what a failed gate selected, such as "selects 3 functions". */
 void cg_report_add_selection(cg_buffer *out, const cg_report *report);
 

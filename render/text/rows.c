@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "render/text/caption.h"
+#include "render/text/history.h"
 
 enum { NARROWEST_NAME = 24 };
 
@@ -81,8 +82,11 @@ void cg_rows_add_remarks(cg_buffer *out, const cg_graph *graph, const cg_short_n
 {
     if (names->context_of[node])
         cg_buffer_format(out, " [%s]", names->context_of[node]);
-    if (cg_caption_side(graph, node))
-        cg_buffer_format(out, " (%s)", cg_caption_side(graph, node));
+    if (!cg_history_words(graph, node))
+        return;
+    cg_buffer_add_text(out, " (");
+    cg_history_add(out, graph, node);
+    cg_buffer_add_char(out, ')');
 }
 
 void cg_rows_write_rest(const cg_writing *writing, const cg_id_list *rows, size_t shown, FILE *out)

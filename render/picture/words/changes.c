@@ -1,6 +1,7 @@
 /* A comparison's figures as a box gives them: the cost before and after, and a significant change.
  */
 #include "render/picture/words/parts.h"
+#include "render/text/history.h"
 
 /* In three digits at most: "12.3k". */
 static const char *rounded_count(cg_words *w, long double count)
@@ -62,11 +63,21 @@ static void add_change(cg_words *w, cg_id box, bool by_stack, bool is_hot)
     cg_words_add_line(w, box, CG_LINE_FIGURES, is_hot ? "" : text, is_hot ? text : "");
 }
 
+static void add_former_name(cg_words *w, cg_id box)
+{
+    cg_buffer history = {0};
+    cg_history_add(&history, w->graph, cg_words_box(w, box)->node);
+    cg_words_add_line(w, box, CG_LINE_FIGURES, cg_buffer_text(&history), "");
+    cg_buffer_free(&history);
+}
+
 void cg_changes_add(cg_words *w, cg_id box, bool is_hot)
 {
     const cg_change *change = cg_words_change(w, box);
     const cg_node *node = cg_words_node(w, box);
     cg_words_add_line(w, box, CG_LINE_FIGURES, "", word_for_side(w->graph, change));
+    if (change->renamed_from)
+        add_former_name(w, box);
     if (!w->style->numbers)
         return;
     bool by_stack =

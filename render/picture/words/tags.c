@@ -54,6 +54,7 @@ static void describe_node(cg_buffer *out, cg_words *w, const cg_node *node, cg_i
 {
     const cg_change *change = w->graph->comparison ? &w->graph->comparison->changes[id] : NULL;
     add_name(out, "", node->name);
+    add_name(out, "\nrenamed from ", change ? change->renamed_from : NULL);
     add_name(out, "\n", node->context);
     add_name(out, "\n", node->module);
     add_name(out, "\n", node->file);

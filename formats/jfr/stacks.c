@@ -133,7 +133,7 @@ static cg_jfr_method decode_method(cg_jfr_stacks *stacks, const cg_jfr_record *f
     return method;
 }
 
-static const cg_jfr_method *method_of(cg_jfr_stacks *stacks, const cg_jfr_record *frame)
+CG_INLINE const cg_jfr_method *method_of(cg_jfr_stacks *stacks, const cg_jfr_record *frame)
 {
     cg_id place = cg_numbering_add(&stacks->method_keys, cg_jfr_number(frame, CG_JFR_METHOD));
     if (place == stacks->methods.count)

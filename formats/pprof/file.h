@@ -35,8 +35,9 @@ enum {
     CG_PPROF_FUNCTION_SYMBOL,
     CG_PPROF_FUNCTION_FILE,
     CG_PPROF_FUNCTION_LINE,
-    CG_PPROF_FUNCTION_MAIN_ENTRY = 13, /* this and the next are only in our own export */
-    CG_PPROF_FUNCTION_VARIANT
+    CG_PPROF_FUNCTION_MAIN_ENTRY = 13, /* this and the next two are only in our own export */
+    CG_PPROF_FUNCTION_VARIANT,
+    CG_PPROF_FUNCTION_STEM
 };
 
 typedef CG_ARRAY(cg_span) cg_pprof_spans;
@@ -44,7 +45,7 @@ typedef CG_ARRAY(cg_span) cg_pprof_spans;
 /* The varint fields of a message, by number; an absent one is 0. */
 typedef struct {
     const char *start;
-    uint64_t field[CG_PPROF_DEFAULT_TYPE + 1];
+    uint64_t field[CG_PPROF_FUNCTION_STEM + 1];
 } cg_pprof_record;
 
 /* Messages that others refer to by id. */

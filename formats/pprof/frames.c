@@ -53,6 +53,9 @@ static bool describe_function(cg_pprof_frames *frames, cg_id function, cg_pprof_
         return false;
     symbol->line = line_number(record.field[CG_PPROF_FUNCTION_LINE]);
     symbol->variant = frames->is_our_export ? record.field[CG_PPROF_FUNCTION_VARIANT] : 0;
+    if (frames->is_our_export &&
+        !cg_pprof_string(file, &record, CG_PPROF_FUNCTION_STEM, &symbol->stem))
+        return false;
     cg_pprof_identity identity = frames->identities[function];
     symbol->has_namesake = identity.has_namesake;
     if (identity.main_entry != function) {
@@ -168,8 +171,11 @@ void cg_pprof_intern(cg_pprof_frames *frames, cg_pprof_symbol *symbol)
 {
     cg_reading *reading = frames->file->reading;
     bool raw = reading->options->raw_names;
-    cg_function function = {
-        .name = symbol->name, .file = symbol->file, .module = symbol->module, .line = symbol->line};
+    cg_function function = {.name = symbol->name,
+                            .file = symbol->file,
+                            .module = symbol->module,
+                            .stem = symbol->stem,
+                            .line = symbol->line};
     /* Scripts so often have several functions of one name that the line is always part of the
      * identity. Otherwise a function that appears alone here would be confused with its namesake in
      * another run. */

@@ -17,6 +17,7 @@ typedef struct {
     bool dropped;      /* the profile asks to remove it and all that it calls */
     bool is_piece;     /* under a frame of the same master it is that frame, not a recursive call */
     uint64_t variant;  /* stated only in our own export */
+    cg_span stem;      /* likewise */
 } cg_pprof_symbol;
 
 typedef struct {

@@ -9,9 +9,9 @@ enum { ID = 1, MAPPING_FILE = 5, HAS_FUNCTIONS = 7, HAS_FILES, HAS_LINES, HAS_IN
 enum { LOCATION_MAPPING = 2, LOCATION_LINE = 4 };
 enum { LINE_FUNCTION = 1, LINE_NUMBER };
 enum { FUNCTION_NAME = 2, FUNCTION_FILE = 4, FUNCTION_LINE };
-/* Our own fields, which other readers skip. The first joins the entries of one function, and the
- * second separates functions of one name. */
-enum { FUNCTION_MAIN_ENTRY = 13, FUNCTION_VARIANT };
+/* Our own fields, which other readers skip. The first joins the entries of one function, the second
+ * separates functions of one name, and the third matches functions across runs. */
+enum { FUNCTION_MAIN_ENTRY = 13, FUNCTION_VARIANT, FUNCTION_STEM };
 
 uint64_t cg_pprof_string_index(cg_pprof_tables *tables, const char *text)
 {
@@ -61,6 +61,7 @@ static cg_id entry_id(cg_pprof_tables *tables, cg_id master, const char *path, c
         cg_wire_add_number(record, FUNCTION_LINE, function->line);
         cg_wire_add_number(record, FUNCTION_MAIN_ENTRY, main_entry);
         cg_wire_add_number(record, FUNCTION_VARIANT, function->variant);
+        cg_wire_add_number(record, FUNCTION_STEM, cg_pprof_string_index(tables, function->stem));
         cg_wire_move(tables->out, FUNCTION, record);
     }
     return id;

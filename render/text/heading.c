@@ -81,8 +81,9 @@ void cg_heading_add_overall_change(cg_buffer *out, const cg_graph *graph)
 void cg_heading_add_cause_figures(cg_buffer *out, const cg_graph *graph, const cg_cause *cause,
                                   int decimals)
 {
-    cg_buffer_format(out, "%s %s of the base total", cause->is_stack ? "stack" : "self",
-                     cg_amount_change(cause->percent, decimals).text);
+    cg_buffer_format(out, "%s %s %s", cause->is_stack ? "stack" : "self",
+                     cg_amount_change(cause->percent, decimals).text,
+                     cg_heading_has_only_shares(graph) ? "in share" : "of the base total");
     if (graph->comparison->tested)
         cg_buffer_format(out, " (%s)", cg_caption_interval(cause->interval, decimals).text);
 }

@@ -170,6 +170,14 @@ class Tree(BrowserCase):
         )
 
 
+class Headline(BrowserCase):
+    def test_it_names_the_largest_cause_although_that_is_hidden(self):
+        rest = "".join(f"main;f{i} {1000 + 37 * i}\n" for i in range(8))
+        old = self.write("old", f"{rest}main;hot 1000\n")
+        self.open("-base", old, self.write("new", f"{rest}main;hot 3000\n"), "-keep", "f1")
+        self.assertIn("Where it arose: hot (not shown), stack +19.9%", self.texts("#headline")[0])
+
+
 class Lines(BrowserCase):
     def test_costs_calls_and_text(self):
         self.write("calc.c", SOURCE)
@@ -185,6 +193,13 @@ class Lines(BrowserCase):
         )
         self.click("#lines a", "work")
         self.assertEqual(self.texts("#lines .hot code"), ["six"])
+
+    def test_a_comparison_marks_the_line_that_changed_most(self):
+        old = self.write("old", "f (a.py:1) 5\nf (a.py:2) 9000\nf (a.py:3) 100\n")
+        new = self.write("new", "f (a.py:1) 5\nf (a.py:2) 9010\nf (a.py:3) 900\n")
+        self.open("-base", old, new, at="id=f&list=lines")
+        self.assertEqual(self.texts("#lines .hot .number"), ["3"])
+        self.assertEqual(self.texts(".hot-lines .cut"), ["a.py:3", "a.py:2"])
 
     def test_without_source(self):
         self.open(self.write("p.callgrind", ARCS), at="id=usual&list=lines")

@@ -30,25 +30,38 @@ function linesOf(profile, node) {
 const placeOf = ({ file, number }) =>
   number ? `${baseName(file.path) ?? "line "}${file.path ? ":" : ""}${number}` : "no line";
 
-const heatOf = ({ self, stack }) => Math.max(self.now.rounded, stack.now.rounded);
+/** How much a line deserves attention: its cost, or in a comparison how much that changed. */
+function heatOf({ self, stack }) {
+  const heat = ({ now, base }) =>
+    base?.known ? Math.abs(now.rounded - base.rounded) : now.rounded;
+  return Math.max(heat(self), heat(stack));
+}
+
+/** A line's cost as two parts of a cell: before and after, or the amount and its share. */
+const costTexts = ({ now, base }) =>
+  base
+    ? [text("muted", `${base.readable} → `), now.readable]
+    : [text("muted", now.readable), text("percent", now.percent)];
 
 function hotLinesSection({ scope, address }, node) {
   const lines = linesOf(scope.profile, node).filter((line) => line.number && heatOf(line) > 0);
   const item = (line) => {
-    const cost = line.stack.now.known ? line.stack.now : line.self.now;
+    const cost = line.stack.now.known ? line.stack : line.self;
     const source = line.file.text?.[line.number]?.trim();
     const link = address.link(
       { list: "lines", large: null },
       { class: "line-link" },
       text("cut", placeOf(line), source && element("code", {}, source)),
-      text("figure", text("muted", cost.readable), text("percent", cost.percent)),
+      text("figure", costTexts(cost)),
     );
     return element("li", {}, link);
   };
   const hottest = lines.sort((a, b) => heatOf(b) - heatOf(a)).slice(0, HOT_LINES);
   const list = element("ul", { class: "links" }, hottest.map(item));
-  const figures = scope.isNarrowed ? "over the whole run" : shareHeading(scope);
-  return lines.length > 0 && section("hot-lines", "Costliest lines", figures, list);
+  const { isComparison } = scope.profile;
+  const title = isComparison ? "Lines that changed most" : "Costliest lines";
+  const figures = scope.isNarrowed ? "over the whole run" : !isComparison && shareHeading(scope);
+  return lines.length > 0 && section("hot-lines", title, figures, list);
 }
 
 class Lines {
@@ -59,10 +72,7 @@ class Lines {
 
   costCell({ now, base }, whole) {
     if (!(now.rounded > 0 || base?.rounded > 0)) return element("td", {}, !now.known && UNKNOWN);
-    const parts = base
-      ? [text("muted", `${base.readable} → `), now.readable]
-      : [text("muted", now.readable), text("percent", now.percent)];
-    return withBar(element("td", {}, parts), shareOf(now, whole));
+    return withBar(element("td", {}, costTexts({ now, base })), shareOf(now, whole));
   }
 
   row(className, costs, number, ...content) {
@@ -148,7 +158,7 @@ class Lines {
     const hadFocus = this.element.contains(document.activeElement);
     Object.assign(this, { node, scope: shown.scope, profile: shown.scope.profile });
     const lines = node ? linesOf(this.profile, node) : [];
-    const numbered = lines.filter(({ number }) => number);
+    const numbered = lines.filter((line) => line.number && heatOf(line) > 0);
     [this.hottest] = numbered.sort((a, b) => heatOf(b) - heatOf(a));
     const said = note(text("strong", node?.label), " ", this.notes(shown, lines).join(" "));
     fill(this.element, said, lines.length > 0 && this.table(lines));

@@ -98,24 +98,8 @@ static void add_cause(cg_buffer *text, cg_words *w, const cg_cause *cause)
     cg_name_abridge(&name, cg_span_of(w->graph->nodes.items[cause->node].name), false);
     cg_buffer_add_text(text, "Largest change: ");
     cg_font_add_fitted(text, CG_SUMMARY_FONT, cg_span_of(cg_words_keep(w, &name)), 220);
-    cg_buffer_format(text, ", %s %s %s", cause->is_stack ? "stack" : "self",
-                     cg_amount_change(cause->percent, w->style->precision).text,
-                     cg_heading_has_only_shares(w->graph) ? "in share" : "of the base total");
-    if (w->graph->comparison->tested)
-        cg_buffer_format(text, " (%s)",
-                         cg_caption_interval(cause->interval, w->style->precision).text);
-}
-
-static const char *verdict_without_cause(const cg_words *w)
-{
-    const cg_comparison *comparison = w->graph->comparison;
-    if (comparison->causes.count)
-        return "The change arose outside the selection";
-    bool has_changed = comparison->significant_total;
-    for (size_t i = 0; i < w->graph->nodes.count; i++)
-        has_changed |=
-            comparison->changes[i].significant_self || comparison->changes[i].significant_stack;
-    return has_changed ? "No one function explains the change" : "No significant change";
+    cg_buffer_add_text(text, cause == w->cause ? ", " : " (not shown), ");
+    cg_heading_add_cause_figures(text, w->graph, cause, w->style->precision);
 }
 
 /* Names the cause, so that nobody has to look for it. */
@@ -130,11 +114,11 @@ static const char *verdict_of(cg_words *w)
         return *verdict ? verdict : NULL;
     }
     cg_heading_add_overall_change(&text, w->graph);
-    if (w->cause) {
+    if (w->graph->comparison->causes.count) {
         cg_buffer_add_text(&text, text.length ? " " : "");
-        add_cause(&text, w, w->cause);
+        add_cause(&text, w, w->graph->comparison->causes.items);
     } else if (!text.length) {
-        cg_buffer_add_text(&text, verdict_without_cause(w));
+        cg_buffer_add_text(&text, cg_heading_verdict_without_cause(w->graph));
     }
     return cg_words_keep(w, &text);
 }

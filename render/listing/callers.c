@@ -13,8 +13,8 @@ typedef struct {
 
 static bool shows_calls(const cg_listing *listing)
 {
-    return listing->graph->has_calls && listing->writing->style->numbers &&
-           !listing->graph->comparison;
+    bool has_calls = listing->graph->has_calls || listing->graph->profile->arc_calls.values;
+    return has_calls && listing->writing->style->numbers && !listing->graph->comparison;
 }
 
 static void add_calls(cg_listing *listing, cg_figure calls)

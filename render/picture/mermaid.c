@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "render/picture/picture.h"
+#include "render/text/home_folders.h"
 
 static bool is_word_character(char c)
 {
@@ -125,7 +126,10 @@ void cg_mermaid_add(cg_buffer *out, cg_words *words)
 
 static bool write_mermaid(const cg_writing *writing, FILE *out)
 {
-    return cg_picture_write_as(writing, cg_mermaid_add, out);
+    cg_writing *published = cg_without_homes_new(writing);
+    bool ok = cg_picture_write_as(published, cg_mermaid_add, out);
+    cg_without_homes_free(published);
+    return ok;
 }
 
 const cg_writer cg_mermaid_writer = {

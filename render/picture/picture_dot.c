@@ -5,6 +5,7 @@
 
 #include "render/picture/picture.h"
 #include "render/text/escape.h"
+#include "render/text/home_folders.h"
 
 /* Graphviz interprets backslashes in a label, a tooltip or a link, but not in other attributes. */
 static void add_label(cg_buffer *out, const char *name, const char *text)
@@ -110,7 +111,7 @@ static void add_arrow(cg_buffer *out, const cg_words *words, const cg_arrow *arr
         cg_buffer_add_text(out, ", constraint=false");
     if (*look->label)
         cg_buffer_format(out, ", label=%s", look->label);
-    if (arrow->percent >= 0)
+    if (arrow->percent >= 0 && cg_words_arrows_have_costs(words))
         cg_buffer_format(out, ", weight=%.0f, share=%s", 1 + floor(fmin(arrow->percent, 100) / 10),
                          cg_amount_fixed(arrow->percent, words->style->precision).text);
     cg_buffer_add_text(out, "]\n");
@@ -157,7 +158,10 @@ static void add_graph(cg_buffer *out, cg_words *words)
 
 static bool write_picture_dot(const cg_writing *writing, FILE *out)
 {
-    return cg_picture_write_as(writing, add_graph, out);
+    cg_writing *published = cg_without_homes_new(writing);
+    bool ok = cg_picture_write_as(published, add_graph, out);
+    cg_without_homes_free(published);
+    return ok;
 }
 
 const cg_writer cg_picture_dot_writer = {

@@ -96,7 +96,7 @@ class HomeFolders(Case):
             self.write("run", f"main ({home}/index.py:3);main ({home}/app/index.py:9) 50\n")
             self.assertIn("~/app/index.py", self.output("-T", "svg", "run"))
             self.assertIn("alice", self.output("-T", "json", "run"))
-            for kind in ["svg", "flame", "md"]:
+            for kind in ["svg", "flame", "md", "mermaid", "picture.dot"]:
                 for options in [["-show-line"], ["-group", "file"], ["-group", "dir"]]:
                     with self.subTest(home, kind=kind, options=options):
                         self.assertNotIn("alice", self.output("-T", kind, *options, "run"))

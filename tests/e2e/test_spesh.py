@@ -133,6 +133,10 @@ class Specializations(Log):
         self.assertEqual({edge["weight"] for edge in edges.values()}, {None})
         self.assertEqual(edges["coprime", "gcd"]["calls"], 171)  # both called and inlined
 
+    def test_reports_give_an_edge_its_count_and_no_cost(self):
+        self.assertIn("step calls square&#10;calls: 45", self.output("-T", "svg", EXAMPLE))
+        self.assertRegex(self.output("-T", "callers", EXAMPLE), r"(?m)^ +45 +-> square$")
+
     def test_a_specialization_carries_out_its_plan(self):
         plan = (
             f"Derived type specialization of {frame()}\n\nCallsite 0x1 (3 args, 2 pos)\n  - by\n"

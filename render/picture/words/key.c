@@ -98,7 +98,10 @@ static void explain_arrows(cg_legend *legend, cg_words *w, const marks *used)
     if (w->marks_own_code)
         add(legend, (cg_key_entry){CG_KEY_TEXT, "bold name: your code", .is_optional = true});
     if (used->wide)
-        add_arrow(legend, "wider: more cost", (cg_stroke){solid.colour, 3, CG_SOLID}, true);
+        add_arrow(legend,
+                  cg_words_arrows_have_costs(w) ? "wider: more cost"
+                                                : "wider: leads to more activity",
+                  (cg_stroke){solid.colour, 3, CG_SOLID}, true);
     if (w->diagram->loops.count)
         add(legend, (cg_key_entry){CG_KEY_LOOP, contains(w) ? "nested in itself" : "recursive",
                                    w->palette->page, solid, true});

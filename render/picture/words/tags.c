@@ -128,7 +128,7 @@ cg_tag cg_tag_of_arrow(cg_words *w, const cg_arrow *arrow)
     bool is_whole = !from->is_part && !to->is_part;
     if (is_whole && edge->weight.known && (edge->weight.exact || w->graph->comparison))
         add_cost(&tooltip, w, "cost", edge->weight, &edge->base_weight);
-    else
+    else if (cg_words_arrows_have_costs(w))
         add_share(&tooltip, w, "cost", arrow->percent);
     if (is_whole)
         add_calls(&tooltip, w, edge->calls);

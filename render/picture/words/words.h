@@ -144,4 +144,13 @@ static inline double cg_label_line_height(cg_line_role role)
     return role == CG_LINE_NAME ? 13.5 : 12.5;
 }
 
+/* Whether an arrow's share may be stated as a cost. A JIT's log has none for calls, so there the
+ * share is only a guess that ranks the arrows. */
+static inline bool cg_words_arrows_have_costs(const cg_words *w)
+{
+    const cg_profile *profile = w->graph->profile;
+    return profile->family != CG_FAMILY_ARCS || profile->stack_rule != CG_STACK_NONE ||
+           profile->metrics.items[w->graph->metric].arc.values;
+}
+
 #endif

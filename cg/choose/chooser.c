@@ -20,6 +20,7 @@ enum {
  * change needs far more, because the reader wants to see where it arose, not all its parts. */
 static const double LEAST_GAIN = 8, LEAST_GAIN_OF_CONTEXT = 60, LEAST_GAIN_OF_CHANGE = 900,
                     USUAL_ROOM = 30;
+static const double LARGE_GROUP_PERCENT = 5;
 
 struct cg_chooser {
     const cg_view *selection;
@@ -92,6 +93,27 @@ static void require_jit_failures(cg_chooser *c)
     free(has_failed);
 }
 
+static int largest_stack_first(const void *context, cg_id a, cg_id b)
+{
+    const cg_node *nodes = context;
+    return CG_COMPARE(nodes[b].stack.value, nodes[a].stack.value);
+}
+
+/* The parts of a program often call each other in a circle, which would count against a function.
+ * But a picture of groups is wrong without the large ones. */
+static void require_large_groups(cg_chooser *c)
+{
+    const cg_graph *graph = c->graph;
+    cg_id *order = cg_ids_in_order(graph->nodes.count, largest_stack_first, graph->nodes.items);
+    for (size_t i = 0; i < graph->nodes.count && 2 * c->by_cost->chosen.count < c->by_cost->room;
+         i++) {
+        const cg_node *group = &graph->nodes.items[order[i]];
+        if (!group->library && cg_graph_heat(graph, group) >= LARGE_GROUP_PERCENT)
+            cg_ranking_require(c->by_cost, order[i]);
+    }
+    free(order);
+}
+
 static void rank_costs(cg_chooser *c, size_t room)
 {
     bool is_context = c->by_change && c->by_change->chosen.count;
@@ -104,6 +126,8 @@ static void rank_costs(cg_chooser *c, size_t room)
     else
         cg_ranking_require_hottest(c->by_cost, NULL);
     require_jit_failures(c);
+    if (!is_context && c->graph->grouped)
+        require_large_groups(c);
     cg_ranking_add_entries(c->by_cost);
     /* Without whole stacks, splitting a library's dispatcher would only yield estimates. */
     if (!is_context && c->graph->has_stack)
@@ -229,7 +253,8 @@ static bool break_route(cg_chooser *c, cg_route route)
 /* Returns false if the drawn nodes suggest no false route, or the worst one cannot be broken. */
 static bool break_worst_false_route(cg_chooser *c)
 {
-    if (!can_see_false_routes(c->graph))
+    /* A group stands for many functions, so nobody takes two arrows through it for one route. */
+    if (c->graph->grouped || !can_see_false_routes(c->graph))
         return false;
     cg_false_routes found = cg_false_routes_of(&c->stacks, c->drawn, c->graph->nodes.count,
                                                c->by_cost->candidates.percent);

@@ -32,7 +32,9 @@ static cg_span embedded_position(const cg_node *node)
     return numbers > 1 ? cg_span_between(start, end + numbers) : (cg_span){0};
 }
 
-/* A group may be a file or a folder, of which the last two parts will do. */
+enum { LONGEST_WHOLE_GROUP = 24 };
+
+/* A group with a longer name may be a path, of which the last two parts will do. */
 static cg_span end_of_path(cg_span name)
 {
     cg_span folder, base, above;
@@ -50,7 +52,8 @@ static void set_name(cg_words *w, cg_id node, bool in_detail)
     cg_span name = cg_span_of(about->name), position = embedded_position(about);
     cg_buffer abridged = {0}, first = {0}, second = {0};
     if (w->graph->grouped) {
-        cg_buffer_add(&abridged, in_detail ? name : end_of_path(name));
+        cg_buffer_add(&abridged,
+                      in_detail || name.length <= LONGEST_WHOLE_GROUP ? name : end_of_path(name));
     } else if (position.length) {
         cg_buffer_add(&abridged, cg_span_between(name.data, position.data));
         cg_buffer_add_text(&abridged, cg_span_end(position));

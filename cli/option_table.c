@@ -34,6 +34,7 @@ const cg_option cg_option_table[] = {
     OPTION("split", "RE", LIST, splits, "give matching functions a node for each copy or caller"),
     OPTION("group", "KEY", TEXT, group,
            "one node for each package, file, line, dir, module, namespace or label"),
+    OPTION("own", "EXP", ONCE, own, "EXP is your own code, and all else is (library)"),
 
     HEADING("Shaping (changes the figures)"),
     OPTION("focus", "EXP", ONCE, focus, "count only samples whose stack holds EXP"),

@@ -13,7 +13,7 @@ typedef struct {
     cg_arguments inputs, input_lists, bases, splits, outputs, source_paths;
     const char *keep;
     bool keep_is_threshold; /* `keep` is the number after -thresh */
-    const char *focus, *ignore, *fold, *fail_if, *group, *time;
+    const char *focus, *ignore, *fold, *own, *fail_if, *group, *time;
     const char *format, *metric, *type, *call_graph;
     const char *title, *link, *columns, *summary, *margin;
     cg_style style; /* only its switches */

@@ -102,9 +102,7 @@ static bool report_health(pipeline *run)
 
 static void shorten_names(const pipeline *run, cg_profile *profile)
 {
-    cg_span group = cg_span_of(run->options->group);
-    bool groups_by_name = cg_span_starts(group, "namespace") || cg_span_starts(group, "package");
-    if (!run->options->long_name && !groups_by_name)
+    if (!run->options->long_name)
         cg_profile_shorten_names(profile);
 }
 
@@ -119,7 +117,10 @@ static cg_graph *make_graph(pipeline *run, const cg_profile *profile, const bool
     cg_graph_options options = {profile->default_metric, split, group,
                                 run->request->asks_about_files};
     cg_graph *graph = cg_graph_new(profile, &options, run->err);
-    if (graph && is_comparison(run, profile))
+    if (!graph)
+        return NULL;
+    graph->has_stated_owner = run->request->own != NULL;
+    if (is_comparison(run, profile))
         cg_compare_measure(graph, &run->runs,
                            (cg_compare_options){run->options->normalize, !run->options->noise});
     return graph;
@@ -151,9 +152,26 @@ static void apply_shaping(pipeline *run, cg_profile *profile, const cg_shaping *
         cg_shape(profile, shaping);
 }
 
+/* -own replaces the readers' guesses about which functions are library code. */
+static bool mark_own_code(pipeline *run, cg_profile *profile)
+{
+    if (!run->request->own)
+        return true;
+    cg_graph *graph = make_graph(run, profile, NULL, NULL);
+    bool *is_own = cg_predicate_select_copies(run->request->own, graph, NULL, run->notes, run->err);
+    cg_graph_free(graph);
+    if (!is_own)
+        return false;
+    cg_profile_set_own_code(profile, is_own);
+    free(is_own);
+    return true;
+}
+
 static bool shape_profile(pipeline *run, cg_profile *profile)
 {
     shorten_names(run, profile);
+    if (!mark_own_code(run, profile))
+        return false;
     static const char *const options[] = {"-focus", "-ignore", "-fold"};
     cg_predicate *predicates[] = {run->request->focus, run->request->ignore, run->request->fold};
     if (!predicates[0] && !predicates[1] && !predicates[2] && !run->options->relative)
@@ -191,7 +209,8 @@ static bool shape(pipeline *run)
     const cg_request *request = run->request;
     if (!run->runs.sum || !has_destination(run, true))
         return shape_profile(run, run->profile);
-    if (!needs_base(request->focus) && !needs_base(request->ignore) && !needs_base(request->fold)) {
+    if (!needs_base(request->focus) && !needs_base(request->ignore) && !needs_base(request->fold) &&
+        !needs_base(request->own)) {
         run->exported = cg_runs_merge_new(&run->runs);
         return shape_profile(run, run->exported) && shape_profile(run, run->profile);
     }

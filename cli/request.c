@@ -38,6 +38,7 @@ static bool parse_expressions(cg_request *request, cg_error *err)
                                &request->keep, err) &&
               parse_expression(request, "-focus", options->focus, &request->focus, err) &&
               parse_expression(request, "-ignore", options->ignore, &request->ignore, err) &&
+              parse_expression(request, "-own", options->own, &request->own, err) &&
               parse_expression(request, "-fold", options->fold, &request->fold, err) &&
               parse_expression(request, "-fail-if", options->fail_if, &request->fail_if, err);
     cg_buffer_free(&threshold);
@@ -197,8 +198,8 @@ bool cg_request_prepare(cg_request *request, const cg_options *options, cg_notes
 
 void cg_request_free(cg_request *request)
 {
-    cg_predicate *predicates[] = {request->keep, request->focus, request->ignore, request->fold,
-                                  request->fail_if};
+    cg_predicate *predicates[] = {request->keep, request->focus, request->ignore,
+                                  request->fold, request->own,   request->fail_if};
     for (size_t i = 0; i < CG_COUNT(predicates); i++)
         cg_predicate_free(predicates[i]);
     for (size_t i = 0; i < request->splits.count; i++)

@@ -15,7 +15,7 @@ typedef struct {
     cg_arguments bases;  /* in both, a folder is replaced by its files */
     cg_load_options load;
     bool asks_about_files; /* the options do, whatever the outputs add to load.read */
-    cg_predicate *keep, *focus, *ignore, *fold, *fail_if; /* NULL if not given */
+    cg_predicate *keep, *focus, *ignore, *fold, *own, *fail_if; /* NULL if not given */
     CG_ARRAY(cg_pattern *) splits;
     CG_ARRAY(cg_destination) destinations;
     cg_style style;

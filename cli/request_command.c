@@ -26,6 +26,7 @@ void cg_request_describe_command(cg_request *request)
     add_option(command, "-infer-calls", options->infer_calls ? NULL : "false");
     add_option(command, "-noise", options->noise ? "none" : NULL);
     add_option(command, "-time", options->time);
+    add_option(command, "-own", options->own);
     add_option(command, "-fold", options->fold);
     add_option(command, options->keep_is_threshold ? "-thresh" : "-keep", options->keep);
     for (size_t i = 0; i < options->splits.count; i++)

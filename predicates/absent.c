@@ -1,14 +1,13 @@
-/* Finds out whether an expression must select nothing, because it names a function, file or module
- * that the profile does not have. */
+/* Finds out whether an expression must select nothing, because it names a function, file, module or
+ * package that the profile does not have. */
 #include "predicates/program.h"
 
 static bool is_absent(const cg_step *step, const cg_graph *graph)
 {
     if (step->op->apply == cg_select_place) {
-        bool any = false;
-        for (size_t i = 0; !any && i < graph->profile->masters.count; i++)
-            any = cg_master_has_place(&graph->profile->masters.items[i], step);
-        return !any;
+        bool *matched = cg_masters_in_place(graph->profile, step), is_empty = !matched;
+        free(matched);
+        return is_empty;
     }
     if (step->op->apply != cg_select_named || cg_step_means_main(step))
         return false;

@@ -2,23 +2,11 @@
  * profiled program is itself an installed package. */
 #include "predicates/program.h"
 
+#include "cg/graph/keys.h"
+#include "cg/names/package_path.h"
+
 static const double NEARLY_ALL_PERCENT = 95;
 enum { MOST_NAMED = 3 };
-
-/* Returns the folder of the installed package that the function is in, with the slashes around it.
- * The span is empty if the function is in no package. */
-static cg_span package_of(const cg_master *master)
-{
-    static const char *const holders[] = {"site-packages/", "dist-packages/", "node_modules/",
-                                          "/gems/", "vendor/"};
-    cg_span before, rest, package;
-    for (size_t i = 0; i < CG_COUNT(holders); i++) {
-        if (cg_span_cut_last(cg_span_of(cg_master_file(master)), holders[i], &before, &rest) &&
-            cg_span_cut(rest, "/", &package, &rest))
-            return package;
-    }
-    return (cg_span){0};
-}
 
 typedef struct {
     cg_pool names;
@@ -32,14 +20,16 @@ static int costliest_first(const void *context, cg_id a, cg_id b)
     return order ? order : strcmp(cg_pool_text(&all->names, a), cg_pool_text(&all->names, b));
 }
 
-/* Appends the text, escaped so that a pattern matches it literally. */
+/* Appends the text, escaped so that a pattern matches it literally. An apostrophe becomes a dot,
+ * since it would end the quotes around the expression when that is pasted into a shell. */
 static void add_literally(cg_buffer *out, const char *text)
 {
     for (; *text; text++)
-        cg_buffer_format(out, "%s%c", cg_is_one_of(*text, "\\^$|?*+()[]{}\"") ? "\\" : "", *text);
+        cg_buffer_format(out, "%s%c", cg_is_one_of(*text, "\\^$|?*+()[]{}\"") ? "\\" : "",
+                         *text == '\'' ? '.' : *text);
 }
 
-static void name_packages(cg_buffer *out, const cg_graph *graph, const packages *all, bool by_file)
+static void name_packages(cg_buffer *out, const cg_graph *graph, const packages *all)
 {
     size_t count = all->names.strings.count;
     cg_id *order = cg_ids_in_order(count, costliest_first, all);
@@ -50,11 +40,9 @@ static void name_packages(cg_buffer *out, const cg_graph *graph, const packages 
                              cg_pool_text(&all->names, order[i]), cg_percent(cost, graph->total));
     }
     if (count) {
-        cg_buffer_format(out,
-                         "; to count the first as your own code, write (and (library) (not (%s \"",
-                         by_file ? "file" : "module");
+        cg_buffer_add_text(out, "; to count the first as your own code, add -own '(package \"^");
         add_literally(out, cg_pool_text(&all->names, order[0]));
-        cg_buffer_add_text(out, by_file ? "/\")))" : "\")))");
+        cg_buffer_add_text(out, "$\")'");
     }
     free(order);
 }
@@ -68,6 +56,9 @@ static void note_if_nearly_all(const cg_graph *graph, cg_notes *notes)
     for (cg_id copy = 0; copy < profile->copies.count; copy++)
         cg_column_add_product(&by_master, profile->copies.items[copy].master,
                               cg_column_value(self, copy), 1);
+    cg_pool texts = {0};
+    const char **package_of =
+        cg_key_values_of_masters((cg_key){.kind = CG_KEY_PACKAGE}, profile, &texts);
     cg_cost all = 0, in_libraries = 0;
     size_t libraries = 0;
     /* Library code is also inlined into a native program's own executable, which must not be
@@ -82,23 +73,22 @@ static void note_if_nearly_all(const cg_graph *graph, cg_notes *notes)
             continue;
         libraries++;
         in_libraries = cg_cost_saturating_add(in_libraries, cost);
-        cg_span package = package_of(master);
-        packages *list = package.length ? &installed : &modules;
-        if (package.length || master->module)
-            cg_column_add_product(
-                &list->costs,
-                cg_pool_add(&list->names, package.length ? package : cg_span_of(master->module)),
-                cost, 1);
+        bool is_installed = cg_origin_of_file(cg_span_of(master->file)) == CG_ORIGIN_INSTALLED;
+        packages *list = is_installed ? &installed : &modules;
+        if (is_installed || master->module)
+            cg_column_add_product(&list->costs,
+                                  cg_pool_add(&list->names, cg_span_of(package_of[id])), cost, 1);
     }
     if (!has_own_object && cg_percent(in_libraries, all) >= NEARLY_ALL_PERCENT &&
         cg_percent(libraries, profile->masters.count) >= NEARLY_ALL_PERCENT) {
         cg_buffer names = {0};
-        bool by_file = installed.names.strings.count;
-        name_packages(&names, graph, by_file ? &installed : &modules, by_file);
+        name_packages(&names, graph, installed.names.strings.count ? &installed : &modules);
         cg_note(notes, "(library) selects nearly everything, %zu of %zu %ss%s", libraries,
                 profile->masters.count, profile->noun, cg_buffer_text(&names));
         cg_buffer_free(&names);
     }
+    free(package_of);
+    cg_pool_free(&texts);
     cg_pool_free(&installed.names);
     cg_pool_free(&modules.names);
     cg_column_free(&installed.costs);
@@ -113,5 +103,6 @@ void cg_select_library(cg_evaluation *evaluation, const cg_step *step)
     bool *set = cg_evaluation_push(evaluation);
     for (size_t copy = 0; copy < profile->copies.count; copy++)
         set[copy] = profile->masters.items[profile->copies.items[copy].master].library;
-    note_if_nearly_all(evaluation->graph, evaluation->notes);
+    if (!evaluation->graph->has_stated_owner)
+        note_if_nearly_all(evaluation->graph, evaluation->notes);
 }

@@ -1,8 +1,9 @@
-/* The operators that test a function's name, file, module or attributes. Each tests a master or an
- * attribute value only once, however many copies share it. */
+/* The operators that test a function's name, file, module, package or attributes. Each tests a
+ * master or an attribute value only once, however many copies share it. */
 #include "predicates/program.h"
 
 #include "cg/base/text.h"
+#include "cg/graph/keys.h"
 
 static void push_masters(cg_evaluation *evaluation, const bool *masters)
 {
@@ -111,24 +112,50 @@ static void warn_no_field(cg_evaluation *evaluation, const cg_step *step, const 
                 cg_pattern_text(step->pattern), field, field);
 }
 
-bool cg_master_has_place(const cg_master *master, const cg_step *step)
+static bool *match_key(const cg_profile *profile, const cg_step *step, cg_key key)
 {
-    const char *place = step->op->reversed ? master->module : cg_master_file(master);
-    return place && cg_pattern_matches(step->pattern, cg_span_of(place));
+    cg_pool texts = {0};
+    const char **values = cg_key_values_of_masters(key, profile, &texts);
+    bool *matched = CG_NEW(bool, profile->masters.count), any = false;
+    for (size_t i = 0; i < profile->masters.count; i++) {
+        /* The group "(built-in)" is not a file. */
+        bool has_value =
+            values[i] && (key.kind != CG_KEY_FILE || cg_master_file(&profile->masters.items[i]));
+        matched[i] = has_value && cg_pattern_matches(step->pattern, cg_span_of(values[i]));
+        any |= matched[i];
+    }
+    free(values);
+    cg_pool_free(&texts);
+    if (any)
+        return matched;
+    free(matched);
+    return NULL;
+}
+
+bool *cg_masters_in_place(const cg_profile *profile, const cg_step *step)
+{
+    enum { MOST_PACKAGE_PARTS = 6 };
+    if (strcmp(step->op->name, "package") != 0)
+        return match_key(profile, step,
+                         (cg_key){.kind = step->op->reversed ? CG_KEY_MODULE : CG_KEY_FILE});
+    /* A pattern that matches no package may name a part of one, such as docutils.parsers. */
+    cg_key key = {.kind = CG_KEY_PACKAGE};
+    bool *matched = match_key(profile, step, key);
+    while (!matched && ++key.depth <= MOST_PACKAGE_PARTS)
+        matched = match_key(profile, step, key);
+    return matched;
 }
 
 void cg_select_place(cg_evaluation *evaluation, const cg_step *step)
 {
-    const cg_profile *profile = evaluation->profile;
-    bool *matched = CG_NEW(bool, profile->masters.count), any = false;
-    for (size_t i = 0; i < profile->masters.count; i++) {
-        matched[i] = cg_master_has_place(&profile->masters.items[i], step);
-        any |= matched[i];
-    }
-    push_masters(evaluation, matched);
-    free(matched);
-    if (!any)
+    bool *matched = cg_masters_in_place(evaluation->profile, step);
+    if (matched) {
+        push_masters(evaluation, matched);
+    } else {
+        cg_evaluation_push(evaluation);
         warn_no_field(evaluation, step, step->op->name);
+    }
+    free(matched);
 }
 
 void cg_select_recursive(cg_evaluation *evaluation, const cg_step *step)

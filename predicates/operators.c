@@ -40,6 +40,7 @@ const cg_operator cg_operators[] = {
     {"is", "T", .apply = cg_select_named},
     {"file", "P", .apply = cg_select_place},
     {"module", "P", cg_select_place, .reversed = true},
+    {"package", "P", cg_select_place, .reversed = true},
     {"attr", "KP", .apply = cg_select_attribute},
     {"library", "", .apply = cg_select_library},
     {"recursive", "", .apply = cg_select_recursive},

@@ -33,7 +33,7 @@ typedef struct {
     cg_tested_figure figure;
     bool compares; /* needs a base */
     /* Pairs of operators share an `apply` function, and this marks the second of each pair: none,
-     * or, module, to, pred, shrank and removed. */
+     * or, module and package, to, pred, shrank and removed. */
     bool reversed;
 } cg_operator;
 
@@ -75,7 +75,9 @@ void cg_select_named(cg_evaluation *evaluation, const cg_step *step);
 void cg_select_place(cg_evaluation *evaluation, const cg_step *step);
 void cg_select_attribute(cg_evaluation *evaluation, const cg_step *step);
 void cg_select_recursive(cg_evaluation *evaluation, const cg_step *step);
-bool cg_master_has_place(const cg_master *master, const cg_step *step);
+/* By master: whether its file, module or package matches. NULL if none does. The caller frees the
+ * array. */
+bool *cg_masters_in_place(const cg_profile *profile, const cg_step *step);
 void cg_step_explain_no_match(cg_buffer *out, const cg_step *step, const cg_profile *profile);
 
 static inline cg_name_query cg_step_query(const cg_step *step)

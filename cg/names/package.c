@@ -19,6 +19,7 @@ void cg_packages_note(cg_packages *packages, cg_package_member member)
         cg_pool_add(&packages->go_objects, object_of(member));
     packages->has_modules |= member.module != NULL;
     packages->has_jvm_code |= language == CG_LANGUAGE_JVM;
+    packages->has_haskell_code |= language == CG_LANGUAGE_HASKELL;
     packages->has_built_ins |= cg_language_has_built_ins(language);
     cg_project_roots_note(&packages->roots, cg_span_of(member.file));
 }
@@ -128,20 +129,32 @@ static cg_span outer_scopes(cg_span name)
 
 /* ---- Built-ins */
 
+/* Those that start the program are kept apart, or the other built-ins would seem to call it. */
+static const struct {
+    const char *name, *package;
+} special_built_ins[] = {
+    {"(garbage collector)", "(garbage collector)"},
+    {"(garbage collection)", "(garbage collector)"},
+    {"(marking)", "(garbage collector)"},
+    {"(sweeping)", "(garbage collector)"},
+    {"<gc>", "(garbage collector)"},
+    {"(idle)", "(idle)"},
+    {"(program)", "(program)"},
+    {"<main>", "(main)"},
+    {"<built-in method builtins.exec>", "(exec)"},
+    {"<built-in method builtins.__import__>", "(exec)"},
+};
+
 const char *cg_packages_built_in(const cg_packages *packages, cg_package_member member)
 {
-    static const char *const collectors[] = {"(garbage collector)", "(garbage collection)",
-                                             "(marking)", "(sweeping)", "<gc>"};
     static const char *const starts[] = {"<built-in ", "<method '", "{built-in ", "{method '",
                                          "php::"};
     cg_span name = cg_span_of(member.name);
     if (member.file || member.module || cg_name_lacks_symbol(member.name))
         return NULL;
-    if (cg_span_is(name, "(idle)") || cg_span_is(name, "(program)"))
-        return member.name;
-    for (size_t i = 0; i < CG_COUNT(collectors); i++) {
-        if (cg_span_is(name, collectors[i]))
-            return collectors[0];
+    for (size_t i = 0; i < CG_COUNT(special_built_ins); i++) {
+        if (cg_span_is(name, special_built_ins[i].name))
+            return special_built_ins[i].package;
     }
     bool is_built_in = packages->has_built_ins && !packages->has_modules &&
                        !(packages->has_jvm_code && jvm_package(name).length);
@@ -162,6 +175,8 @@ static cg_language language_of(cg_packages *packages, cg_package_member member)
         return CG_LANGUAGE_RUST;
     if (cg_pool_find(&packages->go_objects, object_of(member)) != CG_NONE)
         return CG_LANGUAGE_GO;
+    if (packages->has_haskell_code) /* GHC gives no file for the modules of its libraries */
+        return CG_LANGUAGE_HASKELL;
     /* Outside an object file, a dotted name is most likely a class and its method. */
     bool is_in_object = member.module && member.module[0] != '[';
     bool may_be_method = packages->has_jvm_code || !member.module;
@@ -203,7 +218,7 @@ static void add_by_language(cg_buffer *out, cg_packages *packages, cg_package_me
         cg_buffer_add(out, sml_structures(name, file, top));
         break;
     case CG_LANGUAGE_PHP:
-        if (!cg_file_is_installed(file) && cg_span_has(name, '\\'))
+        if (cg_origin_of_file(file) == CG_ORIGIN_PROJECT && cg_span_has(name, '\\'))
             cg_buffer_add(out, cg_name_first_parts(outer_scopes(name), top));
         else
             add_of_file(out, packages, file, top);

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     cg_project_roots roots;
     cg_pool rust_objects, go_objects; /* functions without a module count as one object, "" */
-    bool has_modules, has_built_ins, has_jvm_code;
+    bool has_modules, has_built_ins, has_jvm_code, has_haskell_code;
 } cg_packages;
 
 /* The member's texts must outlive `packages`. */

@@ -70,38 +70,50 @@ static bool is_versioned(cg_span folder, const char *name)
     return cg_span_take(&folder, name) && folder.length && cg_is_digit(folder.data[0]);
 }
 
-static bool holds_packages(cg_span parent, cg_span folder, cg_language language)
+static bool holds_runtime_library(cg_span parent, cg_span folder, cg_language language)
+{
+    if (language != CG_LANGUAGE_PYTHON)
+        return cg_span_is(parent, "ruby") && is_versioned(folder, "");
+    return cg_span_is(folder, "Lib") ||
+           (cg_span_starts(parent, "lib") &&
+            (is_versioned(folder, "python") || is_versioned(folder, "pypy")));
+}
+
+static bool holds_installed_packages(cg_span parent, cg_span folder, cg_language language)
 {
     if (language == CG_LANGUAGE_PYTHON)
-        return cg_span_is(folder, "site-packages") || cg_span_is(folder, "dist-packages") ||
-               cg_span_is(folder, "Lib") ||
-               (cg_span_starts(parent, "lib") &&
-                (is_versioned(folder, "python") || is_versioned(folder, "pypy")));
+        return cg_span_is(folder, "site-packages") || cg_span_is(folder, "dist-packages");
     return cg_span_is(folder, "node_modules") || cg_span_is(folder, "gems") ||
            cg_span_is(folder, "vendor") ||
-           (cg_span_is(parent, "ruby") && is_versioned(folder, "")) ||
            (cg_span_is(parent, "share") &&
             (cg_span_is(folder, "php") || cg_span_is(folder, "nodejs")));
 }
 
-/* The innermost package counts, since packages are installed inside others. */
-static bool find_installed(cg_span file, place *found)
+/* Sets `found` unless the file is a project's. The innermost package counts, since packages are
+ * installed inside others. */
+static cg_file_origin find_installed(cg_span file, place *found)
 {
     cg_language language = cg_language_of_file(file);
-    *found = (place){0};
-    if (cg_span_take(&file, "node:"))
+    if (cg_span_take(&file, "node:")) {
         *found = (place){cg_span_of("node"), file};
-    for (cg_span parent = {0}; file.length;) {
-        cg_span folder = take_part(&file);
-        bool is_composer = language == CG_LANGUAGE_PHP && cg_span_is(folder, "vendor");
-        if (file.length && holds_packages(parent, folder, language))
-            *found = place_at(file, is_composer || cg_span_starts(file, "@"));
-        parent = folder;
+        return CG_ORIGIN_RUNTIME;
     }
-    return found->package.length;
+    cg_file_origin origin = CG_ORIGIN_PROJECT;
+    for (cg_span parent = {0}, folder; folder_of(file).length; parent = folder) {
+        folder = take_part(&file);
+        if (holds_installed_packages(parent, folder, language))
+            origin = CG_ORIGIN_INSTALLED;
+        else if (holds_runtime_library(parent, folder, language))
+            origin = CG_ORIGIN_RUNTIME;
+        else
+            continue;
+        bool is_composer = language == CG_LANGUAGE_PHP && cg_span_is(folder, "vendor");
+        *found = place_at(file, is_composer || cg_span_starts(file, "@"));
+    }
+    return origin;
 }
 
-bool cg_file_is_installed(cg_span file)
+cg_file_origin cg_origin_of_file(cg_span file)
 {
     place ignored;
     return find_installed(file, &ignored);
@@ -132,7 +144,7 @@ static cg_span common_folder(cg_span a, cg_span b)
 void cg_project_roots_note(cg_project_roots *roots, cg_span file)
 {
     cg_span top = top_folder(file);
-    if (!top.length || !cg_language_of_file(file) || cg_file_is_installed(file))
+    if (!top.length || !cg_language_of_file(file) || cg_origin_of_file(file) != CG_ORIGIN_PROJECT)
         return;
     cg_id id = cg_pool_add(&roots->top_folders, top);
     if (id == roots->roots.count)
@@ -185,7 +197,7 @@ void cg_package_add_of_file(cg_buffer *out, cg_project_roots *roots, cg_span fil
 {
     bool is_python = cg_language_of_file(file) == CG_LANGUAGE_PYTHON;
     place found;
-    if (!find_installed(file, &found))
+    if (find_installed(file, &found) == CG_ORIGIN_PROJECT)
         found = find_in_project(roots, file);
     cg_buffer_add(out, found.package);
     for (size_t parts = 1; parts < depth && found.rest.length;) {

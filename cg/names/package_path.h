@@ -19,8 +19,13 @@ typedef struct {
 void cg_project_roots_note(cg_project_roots *roots, cg_span file);
 void cg_project_roots_free(cg_project_roots *roots);
 
-/* Whether the file lies where a package manager or a runtime keeps its packages. */
-bool cg_file_is_installed(cg_span file);
+typedef enum {
+    CG_ORIGIN_PROJECT,
+    CG_ORIGIN_RUNTIME,  /* the library that comes with the language */
+    CG_ORIGIN_INSTALLED /* where a package manager puts things */
+} cg_file_origin;
+
+cg_file_origin cg_origin_of_file(cg_span file);
 
 /* Appends the file's package, followed by the folders and the file within it, up to `depth` parts
  * in all. Every file must have been noted first. */

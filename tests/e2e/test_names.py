@@ -83,7 +83,9 @@ class Selecting(Case):
         self.write("tool", "".join(frames) + "g (/env/site-packages/dep/b.py:1) 100\n")
         said = self.run_program("-keep", "(not (library))", "tool").stderr
         self.assertIn("nearly everything, 41 of 41 functions: tool (80%), dep (20%)", said)
-        self.assertEqual(self.kept(re.search(r"write (.*)", said)[1], "tool"), ["g"])
+        own = re.search(r"add -own '(.*)'", said)[1]
+        library = self.view("-own", own, "-keep", "(library)", "tool")["nodes"]
+        self.assertEqual([node["name"] for node in library], ["g"])
         self.assertNotIn("nearly", self.run_program("-keep", "(library)", "run").stderr)
 
     def test_a_pattern_that_is_slow_on_many_names_is_refused(self):

@@ -52,7 +52,7 @@ TEST(no_stack_cost_passes_the_total)
     assert_stacks(CG_STACK_OUTERMOST, NULL, "even=~61% leaf=30% main=61% odd=~61% ");
 }
 
-TEST(a_group_of_arcs_has_no_stack_cost)
+TEST(a_group_of_arcs_has_an_estimated_stack_cost)
 {
-    assert_stacks(CG_STACK_ARCS, "file", "(unknown)=- ");
+    assert_stacks(CG_STACK_ARCS, "file", "(unknown)=~61% ");
 }

@@ -99,7 +99,8 @@ static cg_file_origin find_installed(cg_span file, place *found)
         return CG_ORIGIN_RUNTIME;
     }
     cg_file_origin origin = CG_ORIGIN_PROJECT;
-    for (cg_span parent = {0}, folder; folder_of(file).length; parent = folder) {
+    size_t name_length = cg_span_base_name(file).length;
+    for (cg_span parent = {0}, folder; file.length > name_length; parent = folder) {
         folder = take_part(&file);
         if (holds_installed_packages(parent, folder, language))
             origin = CG_ORIGIN_INSTALLED;

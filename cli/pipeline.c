@@ -115,7 +115,8 @@ static cg_graph *make_graph(pipeline *run, const cg_profile *profile, const bool
                             const char *group)
 {
     cg_graph_options options = {profile->default_metric, split, group,
-                                run->request->asks_about_files};
+                                run->request->asks_about_files,
+                                .joins_thread_pools = !run->options->names};
     cg_graph *graph = cg_graph_new(profile, &options, run->err);
     if (!graph)
         return NULL;

@@ -39,7 +39,7 @@ cg_graph *cg_graph_new(const cg_profile *profile, const cg_graph_options *option
     cg_graph *graph = new_empty_graph(profile, options);
     if (!options->group) {
         cg_partition_by_master(graph);
-    } else if (!cg_partition_by_group(graph, options->group, err)) {
+    } else if (!cg_partition_by_group(graph, options, err)) {
         cg_graph_free(graph);
         return NULL;
     }

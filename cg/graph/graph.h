@@ -87,6 +87,7 @@ typedef struct {
     /* The command itself asks about files, so nodes take those that were looked up in the program
      * as their own. */
     bool shows_found_files;
+    bool joins_thread_pools; /* when grouping by thread, the threads of a pool are one node */
 } cg_graph_options;
 
 /* O(copies + arcs). NULL, with a usage error, for an unknown group key. */

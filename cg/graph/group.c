@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "cg/graph/keys.h"
+#include "cg/names/thread_pool.h"
 #include "cg/profile/line_table.h"
 
 typedef struct {
@@ -32,15 +33,49 @@ static cg_id node_of_value(grouping *work, cg_span value, const cg_master *maste
     return id;
 }
 
-static void assign_by_attribute(grouping *work)
+/* By the id of a thread's name in the profile's texts: the id of its pool's name in `pools`, or
+ * CG_NONE if no other thread is in that pool. The caller frees the array. */
+static cg_id *find_thread_pools(const cg_profile *profile, cg_id attribute, cg_pool *pools)
+{
+    cg_numbering threads = {0};
+    for (cg_id copy = 0; copy < profile->copies.count; copy++)
+        cg_numbering_add(&threads, cg_profile_attribute_of(profile, attribute, copy));
+    cg_id *pool_of = cg_ids_new(profile->texts.strings.count);
+    size_t *members = CG_NEW(size_t, threads.keys.count);
+    cg_buffer name = {0};
+    for (size_t i = 0; i < threads.keys.count; i++) {
+        cg_id thread = (cg_id)threads.keys.items[i];
+        cg_buffer_truncate(&name, 0);
+        if (!cg_thread_add_pool_name(&name, cg_pool_span(&profile->texts, thread)))
+            continue;
+        pool_of[thread] = cg_pool_add(pools, cg_buffer_span(&name));
+        members[pool_of[thread]]++;
+    }
+    for (size_t text = 0; text < profile->texts.strings.count; text++) {
+        if (pool_of[text] != CG_NONE && members[pool_of[text]] == 1)
+            pool_of[text] = CG_NONE;
+    }
+    cg_buffer_free(&name);
+    free(members);
+    cg_numbering_free(&threads);
+    return pool_of;
+}
+
+static void assign_by_attribute(grouping *work, bool joins_pools)
 {
     const cg_profile *profile = work->graph->profile;
+    cg_pool pools = {0};
+    cg_id *pool_of = joins_pools ? find_thread_pools(profile, work->key.attribute, &pools) : NULL;
     for (cg_id copy = 0; copy < profile->copies.count; copy++) {
         cg_id value = cg_profile_attribute_of(profile, work->key.attribute, copy);
+        cg_id pool = pool_of && value != CG_NONE ? pool_of[value] : CG_NONE;
+        cg_span name =
+            pool == CG_NONE ? cg_pool_span(&profile->texts, value) : cg_pool_span(&pools, pool);
         work->graph->node_of[copy] =
-            node_of_value(work, cg_pool_span(&profile->texts, value),
-                          &profile->masters.items[profile->copies.items[copy].master]);
+            node_of_value(work, name, &profile->masters.items[profile->copies.items[copy].master]);
     }
+    free(pool_of);
+    cg_pool_free(&pools);
 }
 
 static void assign_by_master(grouping *work)
@@ -102,15 +137,16 @@ static void assign_by_running_line(grouping *work)
     cg_numbering_free(&files);
 }
 
-bool cg_partition_by_group(cg_graph *graph, const char *key, cg_error *err)
+bool cg_partition_by_group(cg_graph *graph, const cg_graph_options *options, cg_error *err)
 {
     grouping work = {.graph = graph};
-    if (!cg_key_parse(&work.key, key, graph->profile, "-group", err))
+    if (!cg_key_parse(&work.key, options->group, graph->profile, "-group", err))
         return false;
     graph->grouped = true;
     graph->noun = work.key.noun;
     if (work.key.kind == CG_KEY_ATTRIBUTE) {
-        assign_by_attribute(&work);
+        assign_by_attribute(&work,
+                            options->joins_thread_pools && strcmp(options->group, "thread") == 0);
     } else if (work.key.kind == CG_KEY_LINE && cg_profile_has_lines(graph->profile)) {
         graph->noun = "line";
         /* Calls all go to a function's first line, so no stacks can be estimated for lines. */

@@ -9,6 +9,6 @@
 void cg_partition_by_master(cg_graph *graph);
 
 /* A node for each value of a key. Fails, with a usage error, if the profile has no such key. */
-bool cg_partition_by_group(cg_graph *graph, const char *key, cg_error *err);
+bool cg_partition_by_group(cg_graph *graph, const cg_graph_options *options, cg_error *err);
 
 #endif

@@ -19,6 +19,7 @@ const cg_option cg_option_table[] = {
     HEADING("Input"),
     OPTION("format", "FORMAT", TEXT, format, "skip detection and read this format"),
     OPTION("metric", "NAME", TEXT, metric, "the cost to show; -info lists the metrics"),
+    OPTION("unit", "NAME", TEXT, unit, "what the weights are if the file does not say: bytes, us"),
     OPTION("names", "tidy|raw", CHOICE, names,
            "demangle and merge spellings (tidy, the default), or keep the file's"),
     OPTION("long-name", NULL, FLAG, long_name, "with false, drop the scope from names"),

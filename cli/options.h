@@ -14,7 +14,7 @@ typedef struct {
     const char *keep;
     bool keep_is_threshold; /* `keep` is the number after -thresh */
     const char *focus, *ignore, *fold, *own, *fail_if, *group, *time;
-    const char *format, *metric, *type, *call_graph;
+    const char *format, *metric, *unit, *type, *call_graph;
     const char *title, *link, *columns, *summary, *margin;
     cg_style style; /* only its switches */
     size_t max_nodes, width, precision;

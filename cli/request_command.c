@@ -21,6 +21,7 @@ void cg_request_describe_command(cg_request *request)
                             .normalize = options->normalize};
     add_option(command, "-format", options->format);
     add_option(command, "-metric", options->metric);
+    add_option(command, "-unit", options->unit);
     add_option(command, "-names", options->names ? "raw" : NULL);
     add_option(command, "-tolerant", options->tolerant ? "true" : NULL);
     add_option(command, "-infer-calls", options->infer_calls ? NULL : "false");

@@ -113,6 +113,17 @@ static bool choose_format(cg_request *request, cg_error *err)
     return cg_fail_usage(err, "%s", cg_choices_explain(&choices, "format").text);
 }
 
+static bool choose_unit(cg_request *request, cg_error *err)
+{
+    const char *name = request->options->unit;
+    if (!name || (request->load.unit = cg_unit_find(cg_span_of(name))))
+        return true;
+    cg_choices choices = {.nearest.word = cg_span_of(name)};
+    for (size_t i = 0; cg_unit_at(i); i++)
+        cg_choices_offer(&choices, cg_unit_at(i)->name);
+    return cg_fail_usage(err, "-unit: %s", cg_choices_explain(&choices, "unit").text);
+}
+
 static size_t count_dashes(const cg_arguments *paths)
 {
     size_t count = 0;
@@ -124,7 +135,7 @@ static size_t count_dashes(const cg_arguments *paths)
 bool cg_request_add_inputs(cg_request *request, cg_error *err)
 {
     const cg_options *options = request->options;
-    if (!choose_format(request, err) ||
+    if (!choose_format(request, err) || !choose_unit(request, err) ||
         !add_paths(request, &options->inputs, &request->inputs, err) ||
         !add_paths(request, &options->bases, &request->bases, err))
         return false;

@@ -1,6 +1,7 @@
 #include "formats/load.h"
 
 #include "cg/base/text.h"
+#include "cg/profile/foreign_runs.h"
 #include "cg/profile/merge.h"
 #include "cg/profile/redact.h"
 #include "cg/profile/units.h"
@@ -14,6 +15,8 @@ typedef struct {
     cg_error *err;
     cg_runs *runs; /* receives each run; if NULL, the runs are added up in `sum` */
     cg_side side;
+    CG_ARRAY(cg_id) run_names; /* of the runs of this side, in `names` */
+    cg_pool names;
     cg_profile *sum;
     const cg_profile *first_run; /* NULL until a run has been accepted */
     bool is_sum_damaged;         /* a failure left the sum half changed, so it cannot be skipped */
@@ -50,6 +53,16 @@ static bool choose_metric(const loading *work, cg_profile *profile)
     return cg_fail_usage(work->err, "%s", cg_choices_explain(&choices, "metric").text);
 }
 
+static void warn_of_unused_unit(const loading *work, const cg_profile *run, const char *name)
+{
+    const cg_metric *metric = &run->metrics.items[run->default_metric];
+    const cg_unit *unit = work->options->unit;
+    if (unit && name && !work->first_run && unit != cg_unit_find(cg_span_of(metric->unit)))
+        cg_warn(work->notes,
+                "-unit is ignored, because %.200s says what it measures: %.80s (%.40s)", name,
+                metric->name, metric->unit);
+}
+
 /* A sum takes the finer of two units. The runs of a comparison are stored as they come, so they all
  * take the unit of the first. */
 static bool reconcile_units(loading *work, cg_profile *run)
@@ -78,14 +91,19 @@ static cg_profile *finished(const loading *work, cg_profile *profile)
 static bool add_run(loading *work, cg_profile *run, const char *name)
 {
     const cg_profile *earlier = work->first_run;
+    if (work->options->unit)
+        cg_profile_state_unit(run, work->options->unit);
     bool ok = choose_metric(work, run) && reconcile_units(work, run) &&
               (!earlier || cg_profiles_agree(earlier, run, work->err));
     if (ok && !work->options->read.raw_names)
         cg_profile_redact(run);
+    if (ok)
+        warn_of_unused_unit(work, run, name);
     if (ok && !earlier)
         work->first_run = run;
     if (ok && work->runs) {
         cg_runs_add(work->runs, finished(work, run), work->side);
+        CG_PUSH(work->run_names, cg_pool_add(&work->names, cg_span_of(name)));
         return true;
     }
     if (ok && !earlier) {
@@ -180,11 +198,36 @@ static bool add_paths(loading *work, const char *const *paths, size_t count)
     return finish_inputs(work, count);
 }
 
+/* A file that only reads as a profile would lower the mean of its side, and could hide a
+ * regression. */
+static bool reject_foreign_runs(loading *work)
+{
+    size_t first = work->runs->each.count - work->run_names.count;
+    size_t model = cg_runs_fullest(work->runs, work->side);
+    const char *model_name = cg_pool_text(&work->names, work->run_names.items[model - first]);
+    bool *is_foreign = cg_runs_foreign_to(work->runs, model), ok = true;
+    for (size_t i = 0; ok && i < work->run_names.count; i++) {
+        if (!is_foreign[first + i])
+            continue;
+        cg_error_set(work->err, cg_pool_text(&work->names, work->run_names.items[i]), 0,
+                     "not a run of the same program as %.200s: they have no function in common",
+                     model_name);
+        ok = work->options->tolerant;
+        if (ok)
+            cg_warn(work->notes, "skipped %s", work->err->message);
+    }
+    cg_runs_drop(work->runs, is_foreign);
+    free(is_foreign);
+    return ok;
+}
+
 /* Releases what the loading holds, and returns the sum if there is one and all went well. */
 static cg_profile *end_loading(loading *work, bool ok)
 {
     cg_program_free(&work->program);
     cg_objects_free(&work->objects);
+    cg_pool_free(&work->names);
+    free(work->run_names.items);
     if (ok && work->sum)
         return finished(work, work->sum);
     cg_profile_free(work->sum);
@@ -203,7 +246,7 @@ bool cg_load_side(cg_runs *runs, cg_side side, const char *const *paths, size_t 
 {
     loading work = start_loading(options, runs, notes, err);
     work.side = side;
-    bool ok = add_paths(&work, paths, count);
+    bool ok = add_paths(&work, paths, count) && reject_foreign_runs(&work);
     end_loading(&work, ok);
     return ok;
 }

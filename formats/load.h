@@ -2,6 +2,7 @@
 #ifndef CG_LOAD_H
 #define CG_LOAD_H
 
+#include "cg/base/unit.h"
 #include "cg/profile/runs.h"
 #include "formats/reader.h"
 
@@ -9,6 +10,7 @@ typedef struct {
     cg_read_options read;
     const cg_format *format; /* NULL: detect each input's */
     const char *metric;      /* NULL: the inputs' own default */
+    const cg_unit *unit;     /* of weights that an input does not explain; or NULL */
     bool tolerant;           /* skip, with a warning, an input that cannot be read or merged */
     bool infer_calls;        /* add the calls that a format is known to omit */
 } cg_load_options;

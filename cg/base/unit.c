@@ -44,6 +44,11 @@ const cg_unit *cg_unit_find(cg_span name)
     return NULL;
 }
 
+const cg_unit *cg_unit_at(size_t index)
+{
+    return index < CG_COUNT(units) ? &units[index] : NULL;
+}
+
 uint64_t cg_unit_nanoseconds(const char *name)
 {
     const cg_unit *unit = cg_unit_find(cg_span_of(name));

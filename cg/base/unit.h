@@ -26,6 +26,9 @@ typedef struct {
  * that we do not know. The result is static. */
 const cg_unit *cg_unit_find(cg_span name);
 
+/* The units that we know; NULL past the last. */
+const cg_unit *cg_unit_at(size_t index);
+
 /* The length of a unit of time in nanoseconds, or 0 for any other unit. */
 uint64_t cg_unit_nanoseconds(const char *name);
 

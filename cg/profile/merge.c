@@ -30,6 +30,9 @@ bool cg_profiles_agree(const cg_profile *first, const cg_profile *second, cg_err
         return cg_fail(err, NULL, 0, "expected ticks of %s, found ticks of %s",
                        cg_amount_readable(ours->tick_ns, CG_SCALE_WHOLE, "ns").text,
                        cg_amount_readable(theirs->tick_ns, CG_SCALE_WHOLE, "ns").text);
+    if (ours->trigger && theirs->trigger && strcmp(ours->trigger, theirs->trigger) != 0)
+        return cg_fail(err, NULL, 0, "expected a sample %.80s, found one %.80s", ours->trigger,
+                       theirs->trigger);
     if ((first->stack_rule == CG_STACK_NONE) != (second->stack_rule == CG_STACK_NONE))
         return cg_fail(err, NULL, 0, "one profile has stack costs and the other has none");
     return true;

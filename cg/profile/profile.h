@@ -65,6 +65,8 @@ typedef struct {
     bool is_mostly_start_up;
     /* Costs are numbers of events, which say more than their shares of the total do. */
     bool counts_events;
+    /* A file need not say what its weights are, so -unit may. */
+    bool has_bare_weights;
     /* The name that the compiler gives to every anonymous function, or NULL. */
     const char *anonymous_name;
     /* A name with this prefix stands for many functions that the profiler did not tell apart; or
@@ -182,6 +184,9 @@ typedef struct {
      * unit (never billionths), such as 524288 for a heap sampled every 512 KiB. 0 if that is
      * unknown, or costs are not sampled. Of several runs the largest is kept. */
     double sample_size;
+    /* For a count of samples: what caused one, such as "every 1000 us of cpu time"; or NULL. Counts
+     * that differ in this cannot be added or compared. */
+    const char *trigger;
     uint64_t tick_ns; /* the length of a tick, if the unit is ticks and the file says; else 0 */
     cg_noise_kind noise;
     cg_cost total;    /* what percentages divide by; may exceed the sum of `self` */

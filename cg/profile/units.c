@@ -1,6 +1,6 @@
 #include "cg/profile/units.h"
 
-#include "cg/base/unit.h"
+#include "cg/profile/sampling.h"
 
 /* What the name says beyond the unit: "Time" of "Time_(10ns)", and nothing of "seconds". */
 static cg_span subject_of(const cg_metric *metric)
@@ -55,6 +55,29 @@ static bool adopt_unit(cg_profile *profile, cg_id id, const cg_metric *model, cg
         return true;
     metric->name = cg_profile_text(profile, cg_span_of(model->name));
     return convert(metric, from, to);
+}
+
+void cg_profile_state_unit(cg_profile *profile, const cg_unit *unit)
+{
+    for (cg_id id = 0; profile->traits.has_bare_weights && id < profile->metrics.count; id++) {
+        cg_metric *metric = &profile->metrics.items[id];
+        if (!cg_unit_is_count(metric->unit) || metric->hidden ||
+            (metric->samples != id && metric->samples != CG_NONE))
+            continue;
+        metric->unit = unit->name;
+        bool is_samples = strcmp(metric->name, "samples") == 0;
+        if ((is_samples || cg_unit_is_count(metric->name)) &&
+            cg_profile_find_metric(profile, unit->name) == CG_NONE) {
+            metric->name = unit->name;
+            metric->alias = is_samples ? "samples" : metric->alias;
+        }
+        /* The weights no longer count samples, though they may show how large one was. */
+        metric->samples = id;
+        cg_profile_infer_sample_size(profile, id);
+        metric->samples = CG_NONE;
+        if (metric->noise == CG_NOISE_BY_UNIT)
+            metric->noise = CG_NOISE_MEASURED;
+    }
 }
 
 bool cg_profile_adopt_units(cg_profile *profile, const cg_profile *model, cg_unit_choice choice)

@@ -2,6 +2,7 @@
 #ifndef CG_UNITS_H
 #define CG_UNITS_H
 
+#include "cg/base/unit.h"
 #include "cg/profile/profile.h"
 
 typedef enum { CG_ANY_UNIT, CG_FINER_UNIT } cg_unit_choice;
@@ -10,5 +11,8 @@ typedef enum { CG_ANY_UNIT, CG_FINER_UNIT } cg_unit_choice;
  * one name, or are both named after their unit, in which case the name changes too. False on
  * overflow, which spoils the profile. */
 bool cg_profile_adopt_units(cg_profile *profile, const cg_profile *model, cg_unit_choice choice);
+
+/* -unit: gives this unit to the metrics whose weights the file does not explain. */
+void cg_profile_state_unit(cg_profile *profile, const cg_unit *unit);
 
 #endif

@@ -472,6 +472,7 @@ const cg_format cg_folded_format = {
     .name = "folded",
     .description = "folded stacks: py-spy, async-profiler, FlameGraph",
     .family = CG_FAMILY_STACKS,
+    .traits = {.has_bare_weights = true},
     .sniff = cg_folded_sniff,
     .read = read_folded,
 };

@@ -363,5 +363,6 @@ static bool sniff_speedscope(cg_span head)
 const cg_format cg_speedscope_format = {.name = "speedscope",
                                         .description = "py-spy, pyinstrument, rbspy, dotnet-trace",
                                         .family = CG_FAMILY_STACKS,
+                                        .traits = {.has_bare_weights = true},
                                         .sniff = sniff_speedscope,
                                         .read = read_speedscope};

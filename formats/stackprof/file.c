@@ -102,6 +102,7 @@ static const cg_json_shape raw_item = {"an item of raw", CG_JSON_NUMBER, .store 
 static const cg_json_shape raw_line = {"a line", CG_JSON_NUMBER, .store = store_line};
 static const cg_json_shape raw_time = {"a sample's time", CG_JSON_NUMBER, .store = store_time};
 static const cg_json_shape members[] = {
+    CG_JSON_COUNT("interval", cg_stackprof_file, interval),
     CG_JSON_TEXT("mode", cg_stackprof_file, mode),
     CG_JSON_COUNT("samples", cg_stackprof_file, samples),
     CG_JSON_COUNT("missed_samples", cg_stackprof_file, missed_samples),

@@ -22,7 +22,8 @@ typedef CG_ARRAY(uint64_t) cg_stackprof_numbers;
 /* Start from all zeros. */
 typedef struct {
     cg_cost samples, missed_samples;
-    cg_id mode; /* in `texts`, or CG_NONE */
+    uint64_t interval; /* between samples: microseconds, or in object mode allocations; or 0 */
+    cg_id mode;        /* in `texts`, or CG_NONE */
     cg_pool texts;
     CG_ARRAY(cg_stackprof_frame) frames;
     CG_ARRAY(cg_stackprof_edge) edges;

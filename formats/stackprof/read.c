@@ -2,6 +2,8 @@
  * of caller and callee. */
 #include <inttypes.h>
 
+#include <inttypes.h>
+
 #include "formats/input/id_table.h"
 #include "formats/input/json.h"
 #include "formats/names/frame.h"
@@ -145,6 +147,25 @@ static cg_health health_of(const cg_stackprof_file *file)
                        .remedies = &remedies};
 }
 
+/* The metric has the same name in every mode, so this keeps the modes from being mixed. */
+static void describe_samples(cg_profile *profile, const cg_stackprof_file *file)
+{
+    cg_metric *metric = &profile->metrics.items[SAMPLES];
+    cg_span mode = cg_pool_span(&file->texts, file->mode);
+    cg_buffer trigger = {0};
+    if (cg_span_is(mode, "object")) {
+        metric->alias = "objects";
+        cg_buffer_format(&trigger, "every %" PRIu64 " allocations", CG_MAX(file->interval, 1));
+    } else if (file->interval) {
+        cg_buffer_format(&trigger, "every %" PRIu64 " us of %.*s time", file->interval,
+                         CG_SHOW(mode));
+    } else if (mode.length) {
+        cg_buffer_format(&trigger, "in %.*s mode", CG_SHOW(mode));
+    }
+    metric->trigger = cg_profile_text(profile, cg_buffer_span(&trigger));
+    cg_buffer_free(&trigger);
+}
+
 static bool read_stackprof(cg_reading *reading)
 {
     stackprof reader = {reading, .samples.reading = reading};
@@ -153,6 +174,7 @@ static bool read_stackprof(cg_reading *reading)
     bool ok = cg_stackprof_file_read(&reader.file, reading);
     if (ok) {
         reading->profile->health = health_of(&reader.file);
+        describe_samples(reading->profile, &reader.file);
         name_frames(&reader);
         ok = reader.file.raw.count || !reader.file.frames.count ? add_stacks(&reader)
                                                                 : add_pairs(&reader);

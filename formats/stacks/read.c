@@ -416,6 +416,7 @@ const cg_format cg_stacks_format = {
     .name = "stacks",
     .description = "a frame on each line: bpftrace, DTrace, bcc",
     .family = CG_FAMILY_STACKS,
+    .traits = {.has_bare_weights = true},
     .is_log = true,
     .sniff = sniff,
     .read = read_stacks,

@@ -61,6 +61,8 @@ typedef struct {
     bool ended; /* what follows is for other tools */
 } cg_callgrind_remarks;
 
+typedef struct cg_xdebug cg_xdebug;
+
 typedef struct {
     cg_reading *reading;
     cg_callgrind_dialect dialect;
@@ -71,7 +73,10 @@ typedef struct {
     unsigned line_column; /* which of them is the source line; `positions` if none is */
     cg_cost summary;      /* what the file claims for its first event */
     bool has_summary, lacks_totals;
-    bool ends_in_summary; /* no fn= block has followed the latest summary: line */
+    bool ends_in_summary;    /* no fn= block has followed the latest summary: line */
+    bool ends_in_blank_line; /* one has followed the latest of Xdebug's cost lines */
+    bool has_cut_run;        /* an earlier one of Xdebug's appended runs had no summary: line */
+    cg_id command;           /* the latest cmd: as a text of the profile, or CG_NONE */
 
     /* These are set only if threads are wanted. The first two are texts of the profile, or CG_NONE,
      * and a task is a distinct pair of them. */
@@ -101,6 +106,8 @@ typedef struct {
     uint64_t calls;
 
     cg_callgrind_remarks remarks;
+    cg_xdebug *stacks; /* NULL unless Xdebug wrote the file, and its blocks fit together so far */
+    cg_cost line_costs[CG_MAX_METRICS]; /* by metric: those of the latest cost line, for `stacks` */
 } cg_callgrind;
 
 /* Each function here that returns false has set an error message. */
@@ -133,6 +140,18 @@ bool cg_callgrind_remark(cg_callgrind *reader, cg_span text);
 bool cg_callgrind_remarked_name(cg_callgrind *reader, cg_span name,
                                 cg_callgrind_spelling *spelling);
 bool cg_callgrind_remarked_costs(cg_callgrind *reader, cg_id arc, cg_id site);
+
+/* xdebug.c. Starting does nothing once costs have been read. Giving up warns, and leaves the file
+ * to be read as caller and callee pairs. Freeing accepts NULL. */
+void cg_xdebug_start(cg_callgrind *reader);
+void cg_xdebug_give_up(cg_callgrind *reader);
+void cg_xdebug_free(cg_xdebug *stacks);
+/* Call these only while the reader has `stacks`. Each of them may give up. */
+void cg_xdebug_cost_line(cg_callgrind *reader, bool is_call, uint32_t line);
+void cg_xdebug_end_block(cg_callgrind *reader);
+void cg_xdebug_end_run(cg_callgrind *reader);
+/* Replaces the profile's pairs with whole stacks. False means only that the pairs remain. */
+bool cg_xdebug_finish(cg_callgrind *reader);
 
 /* finish.c: call counts, totals and the stack rule, once every line is read. */
 bool cg_callgrind_finish(cg_callgrind *reader);

@@ -135,6 +135,7 @@ static const char *scan_costs(cg_callgrind *reader, const char *at, cost_target 
         }
         if (!end || !add_cost(reading, to, metric, cost))
             return NULL;
+        reader->line_costs[metric] = cost;
         at = *end == '\n' ? end : skip_blanks(end + 1);
     }
     return at;
@@ -363,11 +364,14 @@ bool cg_callgrind_cost_lines(cg_callgrind *reader, cg_span *lines)
     at = scan_positions(reader, at);
     if (!at)
         return skip_message(reader, lines);
+    bool is_call = reader->in_call;
     at = read_costs_of_line(reader, at);
     if (!at)
         return false;
     at++; /* past the LF */
-    if (at < end && cg_callgrind_starts_costs(*at))
+    if (reader->stacks)
+        cg_xdebug_cost_line(reader, is_call, source_line(reader));
+    else if (at < end && cg_callgrind_starts_costs(*at))
         at = read_plain_lines(reader, at, end);
     if (!at)
         return false;

@@ -53,6 +53,8 @@ static cg_stack_rule stack_rule_of(const cg_callgrind *reader)
 bool cg_callgrind_finish(cg_callgrind *reader)
 {
     cg_profile *profile = reader->reading->profile;
+    if (reader->stacks && cg_xdebug_finish(reader))
+        return true;
     profile->stack_rule = stack_rule_of(reader);
     profile->runs = CG_MAX(reader->remarks.runs, 1);
     for (cg_id id = 0; id < profile->metrics.count; id++) {

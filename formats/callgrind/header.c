@@ -75,6 +75,15 @@ static cg_callgrind_dialect dialect_of(cg_span creator)
     return cg_span_starts(creator, "cgraph-prof") ? CG_DIALECT_OWN : CG_DIALECT_OTHER;
 }
 
+static void set_dialect(cg_callgrind *reader, cg_callgrind_dialect dialect)
+{
+    reader->dialect = dialect;
+    if (dialect == CG_DIALECT_XDEBUG)
+        cg_xdebug_start(reader);
+    else
+        cg_xdebug_give_up(reader);
+}
+
 /* Sets the thread or the process. */
 static void read_task(cg_callgrind *reader, cg_id *part, cg_span value)
 {
@@ -90,6 +99,7 @@ static void read_command(cg_callgrind *reader, cg_span command)
     if (reader->dialect != CG_DIALECT_OWN)
         command = cg_span_base_name(cg_span_take_word(&command));
     read_task(reader, &reader->process, command);
+    reader->command = cg_profile_text_id(profile, command);
     if (!profile->title)
         profile->title = cg_profile_text(profile, command);
 }
@@ -109,9 +119,9 @@ bool cg_callgrind_header(cg_callgrind *reader, cg_span key, cg_span value)
     if (cg_span_is(key, "positions"))
         return read_positions(reader, value);
     if (cg_span_is(key, "creator"))
-        reader->dialect = dialect_of(value);
+        set_dialect(reader, dialect_of(value));
     else if (cg_span_is(key, "version") && cg_span_is(value, "0.9.6"))
-        reader->dialect = CG_DIALECT_XDEBUG; /* Xdebug 2.0 writes no creator: line */
+        set_dialect(reader, CG_DIALECT_XDEBUG); /* Xdebug 2.0 writes no creator: line */
     else if (cg_span_is(key, "cmd"))
         read_command(reader, value);
     else if (cg_span_is(key, "thread"))
@@ -147,7 +157,7 @@ bool cg_callgrind_check_whole(cg_callgrind *reader)
     cg_reading *reading = reader->reading;
     if (!reader->events.count)
         return cg_reading_fail(reading, "expected an events: line, found the end of the file");
-    if (reader->in_call)
+    if (reader->in_call && (!reader->stacks || reader->has_summary))
         return cg_reading_fail(reading, "expected the cost of a call, found the end of the file");
     const cg_metric *first = &reading->profile->metrics.items[reader->events.items[0]];
     cg_cost found = first->total;
@@ -159,11 +169,11 @@ bool cg_callgrind_check_whole(cg_callgrind *reader)
     if (cut_short && reader->lacks_totals)
         return cg_reading_fail(
             reading, "expected a totals: line, found the end of the file: it was cut short");
-    if (reader->dialect == CG_DIALECT_XDEBUG && !reader->has_summary)
+    if (reader->dialect == CG_DIALECT_XDEBUG && (!reader->has_summary || reader->has_cut_run))
         cg_reading_warn_cut(
             reading, 0,
             "there is no summary: line, so the script was cut short; the calls that "
-            "were still running are missing");
+            "were still running are missing, also as the callers of others");
     else if (is_unfinished_cachegrind(reader, first))
         cg_reading_warn_cut(reading, 0, "there is no summary: line, so the file was cut short");
     else if (reader->lacks_totals && falls_short(reader, found))

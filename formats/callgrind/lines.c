@@ -23,6 +23,8 @@ static bool sniff(cg_span head)
 
 static bool start_block(cg_callgrind *reader, cg_span name)
 {
+    if (reader->stacks)
+        cg_xdebug_end_block(reader);
     if (!cg_callgrind_spell(reader, name, &reader->next.spelling))
         return false;
     reader->current = reader->next;
@@ -36,7 +38,8 @@ static bool start_call(cg_callgrind *reader, cg_span text)
 {
     cg_span count = cg_span_take_word(&text);
     if (!cg_span_to_u64(count, &reader->calls))
-        return cg_reading_expected(reader->reading, "a call count", count);
+        return reader->stacks ? cg_reading_bad_row(reader->reading, "a call count", count)
+                              : cg_reading_expected(reader->reading, "a call count", count);
     if (reader->callee.spelling == CG_NONE)
         return cg_reading_fail(reader->reading, "expected cfn= before calls=");
     reader->in_call = true;
@@ -113,6 +116,18 @@ static void start_run(cg_callgrind *reader)
     reader->copy = reader->line_file = CG_NONE;
 }
 
+/* Xdebug writes a banner before each run that it appends to a file. */
+static void read_banner(cg_callgrind *reader)
+{
+    if (reader->stacks)
+        cg_xdebug_end_run(reader);
+    if (reader->dialect == CG_DIALECT_XDEBUG) {
+        reader->has_cut_run |= !reader->has_summary;
+        reader->has_summary = reader->in_call = false;
+    }
+    start_run(reader);
+}
+
 static bool read_line(cg_callgrind *reader, cg_span line)
 {
     if (reader->remarks.ended) {
@@ -121,8 +136,10 @@ static bool read_line(cg_callgrind *reader, cg_span line)
         reader->remarks.ended = reader->remarks.first_lines = false;
         start_run(reader);
     }
-    if (!line.length || (cg_is_space(line.data[0]) && !cg_span_trim(line).length))
+    if (!line.length || (cg_is_space(line.data[0]) && !cg_span_trim(line).length)) {
+        reader->ends_in_blank_line = true;
         return true;
+    }
     if (line.data[0] == '#')
         return reader->dialect != CG_DIALECT_OWN || !cg_span_take(&line, "#: ") ||
                cg_callgrind_remark(reader, line);
@@ -130,7 +147,7 @@ static bool read_line(cg_callgrind *reader, cg_span line)
         return cg_reading_expected(reader->reading, "the cost of a call", line);
     if (!cg_span_starts(line, "===="))
         return read_keyed_line(reader, line);
-    start_run(reader); /* Xdebug's banner between appended runs */
+    read_banner(reader);
     return true;
 }
 
@@ -158,6 +175,7 @@ static bool read_lines(cg_callgrind *reader)
 static void release(cg_callgrind *reader)
 {
     cg_callgrind_forget_ids(reader);
+    cg_xdebug_free(reader->stacks);
     cg_pool_free(&reader->names);
     cg_pool_free(&reader->uncompressed);
     cg_numbering_free(&reader->tasks);
@@ -182,6 +200,7 @@ static bool read_callgrind(cg_reading *reading)
     cg_callgrind reader = {.reading = reading,
                            .positions = 1,
                            .site_path = CG_NONE,
+                           .command = CG_NONE,
                            .thread = CG_NONE,
                            .process = CG_NONE,
                            .task = CG_NONE};

@@ -28,14 +28,14 @@ class ExportCase(Case):
 
 class ReadingBack(ExportCase):
     def test_arcs_come_back_whole(self):
-        for profile in BEFORE, GPROF, SHOP:
+        for profile in BEFORE, GPROF:
             with self.subTest(profile.name):
                 view, again = self.view(profile), self.view(self.export(profile))
                 for key in "metric", "unit", "total", "nodes", "edges":
                     self.assertEqual(again[key], view[key])
 
     def test_stacks_keep_their_exact_figures(self):
-        for profile in self.write("run.folded", MUTUAL), RECURSION:
+        for profile in self.write("run.folded", MUTUAL), RECURSION, SHOP:
             view, again = self.view(profile), self.view(self.export(profile))
             keys = "self", "stack", "exact", "file", "line"
             self.assertEqual(figures(again, *keys), figures(view, *keys))

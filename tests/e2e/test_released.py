@@ -64,8 +64,19 @@ def in_order(view):
     return view
 
 
+def without_stack_costs(view):
+    """Release 0.1.0 estimated these from Xdebug's pairs, and did not count the call of {main}."""
+    for node in view["nodes"]:
+        del node["stack"], node["exact"]
+        if node["name"] == "{main}":
+            node["calls"] = 1
+    for edge in view["edges"]:
+        del edge["weight"], edge["exact"]
+    return view
+
+
 def with_edges_capped(view):
-    """Release 0.1.0 let some of Xdebug's edges weigh more than an end."""
+    """Release 0.1.0 let some edges of its export of Xdebug weigh more than an end."""
     stack = {node["id"]: node["stack"] for node in view.get("nodes", [])}
     for edge in view.get("edges", []):
         for end in (stack[edge["from"]], stack[edge["to"]]):
@@ -88,6 +99,8 @@ def upgraded_view(file):
     view = json.loads(upgraded(file))
     if view.get("format") == "spesh" and "edges" in view:
         view = with_spesh_upgraded(view)
+    if is_from_0_1_0(file) and file.name == "shop.json":
+        return in_order(without_stack_costs(view))
     return in_order(with_edges_capped(view)) if is_from_0_1_0(file) else view
 
 

@@ -211,8 +211,9 @@ void cg_verdict_report(cg_buffer *out, const cg_verdict *verdict, const cg_graph
     }
     cg_buffer_add_text(out, "cgraph-prof: -fail-if ");
     cg_report_add_selection(out, &report);
-    cg_buffer_add_text(out,
-                       compares_costs ? ", with changes in percent of the base total:\n" : ":\n");
+    if (compares_costs)
+        cg_buffer_format(out, ", with changes in %s", cg_heading_change_unit(graph));
+    cg_buffer_add_text(out, ":\n");
     report.names = cg_short_names_new(graph, CG_NAME_WIDTH);
     cg_report_add_findings(out, &report);
     if (cg_history_has_renames(graph)) {

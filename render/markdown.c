@@ -57,6 +57,11 @@ static void add_totals(cg_buffer *out, const cg_report *report)
 {
     const cg_graph *graph = report->graph;
     const cg_comparison *comparison = graph->comparison;
+    if (comparison && cg_heading_has_only_shares(graph)) {
+        cg_buffer_format(out, CG_ONLY_SHARES ". Changes are in %s.\n\n",
+                         cg_heading_change_unit(graph));
+        return;
+    }
     cg_buffer totals = {0};
     if (comparison)
         cg_total_add_both_sides(&totals, graph);

@@ -69,14 +69,16 @@ static bool continues(cg_span line, cg_span rest)
     return most_length + 1 + word.length > WIDTH && (lacks_opening || looks_like_code(line));
 }
 
+/* A line break stands for a space, except where gprof2dot would have dropped that, or after a
+ * hyphen. */
 static void join_lines(cg_buffer *name, cg_span lines)
 {
     cg_buffer_truncate(name, 0);
-    while (lines.length) {
-        cg_span line = cg_span_take_line(&lines);
-        cg_buffer_add(name, line);
-        if (lines.length && !cg_span_ends(line, ",") && !cg_span_ends(line, "-") &&
-            lines.data[0] != '>')
+    for (size_t i = 0; i < lines.length; i++) {
+        if (lines.data[i] != '\n')
+            cg_buffer_add_char(name, lines.data[i]);
+        else if (i && i + 1 < lines.length && !cg_is_one_of(lines.data[i - 1], ",-") &&
+                 lines.data[i + 1] != '>')
             cg_buffer_add_char(name, ' ');
     }
 }

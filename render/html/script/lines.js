@@ -41,7 +41,7 @@ function heatOf({ self, stack }) {
 const costTexts = ({ now, base }) =>
   base
     ? [text("muted", `${base.readable} → `), now.readable]
-    : [text("muted", now.readable), text("percent", now.percent)];
+    : [text("muted", amountBesideShare(now)), text("percent", now.percent)];
 
 function hotLinesSection({ scope, address }, node) {
   const lines = linesOf(scope.profile, node).filter((line) => line.number && heatOf(line) > 0);

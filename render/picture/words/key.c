@@ -1,5 +1,6 @@
 /* The row of keys, which explains the marks that this drawing uses and no others. */
 #include "render/picture/words/parts.h"
+#include "render/text/heading.h"
 
 typedef struct {
     bool bars[CG_BAR_PARTS], kinds[CG_EDGE_CONTAINS + 1];
@@ -73,7 +74,9 @@ static void explain_changes(cg_legend *legend, const cg_words *w, const marks *u
     if (used->gone)
         add(legend, (cg_key_entry){CG_KEY_BOX, "no longer seen", palette->page,
                                    .stroke = {palette->line, 0.6, CG_DASHED}});
-    add(legend, (cg_key_entry){CG_KEY_TEXT, "changes in % of the base total", .is_optional = true});
+    const char *unit = cg_heading_has_only_shares(w->graph) ? "changes in percentage points"
+                                                            : "changes in % of the base total";
+    add(legend, (cg_key_entry){CG_KEY_TEXT, unit, .is_optional = true});
 }
 
 static void add_arrow(cg_legend *legend, const char *meaning, cg_stroke stroke, bool is_optional)

@@ -2,20 +2,18 @@
  *
  * Xdebug writes a block as each call ends, with one line for each call that it made. The blocks of
  * those calls came earlier, so a finished call waits here until a later block lists it. Calls that
- * no block lists are roots: {main}, and the shutdown functions, destructors and fibers.
+ * no block lists are roots: {main}, and the shutdown functions and destructors that run after it.
  *
  * The file is read as caller and callee pairs at the same time. Those remain the result if its
- * blocks turn out not to fit together, as when another tool has summed them. */
+ * blocks turn out not to fit together, as when fibers take turns or another tool has summed them.
+ */
 #include "cg/profile/remap.h"
 #include "formats/callgrind/callgrind.h"
 #include "formats/samples.h"
 
 enum {
     MOST_METRICS = 2, /* time and memory */
-    FEWEST_NODES_TO_MERGE = 4096,
-    /* The search for a callee passes over the calls of other fibers. This allowance for each block
-     * keeps the time linear in the size of the file. */
-    SKIPS_PER_BLOCK = 1000
+    FEWEST_NODES_TO_MERGE = 4096
 };
 
 #define CALLER_UNKNOWN (CG_NONE - 1)
@@ -35,7 +33,7 @@ typedef struct {
 
 /* A call whose block has been read, but not yet its caller's. */
 typedef struct {
-    cg_id node; /* CG_NONE once its caller is found */
+    cg_id node;
     cg_id name;
     uint32_t depth;    /* of the deepest stack that starts with it */
     uint32_t rounding; /* by how much the caller may state another time */
@@ -53,7 +51,6 @@ struct cg_xdebug {
     CG_ARRAY(call_node) nodes;
     size_t merged_count; /* how many nodes the latest merge left */
     CG_ARRAY(waiting_call) waiting;
-    uint64_t skips_left;
 
     /* The block that is being read, once it has had its self cost. */
     bool has_block;
@@ -82,7 +79,8 @@ void cg_xdebug_give_up(cg_callgrind *reader)
 {
     if (reader->stacks)
         cg_reading_warn(reader->reading, reader->reading->input->line,
-                        "the calls before this line do not form whole stacks, so the file is read "
+                        "the calls before this line do not form whole stacks, as happens with "
+                        "fibers, so the file is read "
                         "as caller and callee pairs");
     cg_xdebug_free(reader->stacks);
     reader->stacks = NULL;
@@ -136,39 +134,24 @@ static bool is_same_call(const waiting_call *call, const listed_call *listed)
            CG_MAX(call->time, listed->time) - CG_MIN(call->time, listed->time) <= call->rounding;
 }
 
-/* Moves *at back to the latest waiting call before it that is the listed one. */
-static bool find_waiting(cg_xdebug *stacks, const listed_call *listed, size_t *at)
-{
-    for (; *at && stacks->skips_left; stacks->skips_left--) {
-        if (is_same_call(&stacks->waiting.items[--*at], listed))
-            return true;
-    }
-    return false;
-}
-
-/* Makes the calls that the block lists the children of `caller`, and takes them off the waiting
- * list. They are the last ones on it, unless fibers took turns. */
+/* Makes the last waiting calls the children of `caller`, if they are the ones that its block lists.
+ * Where fibers take turns they are not. Searching further back would be guessing, because calls in
+ * two fibers often have the same name and time. */
 static bool adopt_callees(cg_xdebug *stacks, waiting_call *caller)
 {
-    size_t at = stacks->waiting.count;
-    stacks->skips_left += SKIPS_PER_BLOCK;
-    for (size_t i = stacks->listed.count; i-- > 0;) {
+    if (stacks->listed.count > stacks->waiting.count)
+        return false;
+    stacks->waiting.count -= stacks->listed.count;
+    for (size_t i = 0; i < stacks->listed.count; i++) {
         const listed_call *listed = &stacks->listed.items[i];
-        if (!find_waiting(stacks, listed, &at))
+        const waiting_call *callee = &stacks->waiting.items[stacks->waiting.count + i];
+        if (!is_same_call(callee, listed))
             return false;
-        waiting_call *callee = &stacks->waiting.items[at];
         stacks->nodes.items[callee->node].parent = caller->node;
         stacks->nodes.items[callee->node].call_line = listed->line;
-        callee->node = CG_NONE;
         caller->depth = CG_MAX(caller->depth, callee->depth + 1);
         caller->time = cg_cost_saturating_add(caller->time, listed->time);
     }
-    size_t kept = at;
-    for (; at < stacks->waiting.count; at++) {
-        if (stacks->waiting.items[at].node != CG_NONE)
-            stacks->waiting.items[kept++] = stacks->waiting.items[at];
-    }
-    stacks->waiting.count = kept;
     return true;
 }
 

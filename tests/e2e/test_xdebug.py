@@ -57,11 +57,10 @@ class Recordings(XdebugCase):
             roots, {"last", "last;leaf", "Guard->__destruct", "Guard->__destruct;leaf"}
         )
 
-    def test_a_fiber_has_its_own_stack(self):
-        self.assertEqual(
-            {stack for stack in self.stacks(FIBER) if stack.endswith("leaf")},
-            {"{main};begin;leaf", "task;work;leaf", "task;leaf"},
-        )
+    def test_fibers_that_take_turns_are_read_as_pairs(self):
+        self.assertIn("do not form whole stacks", self.run_program(FIBER).stderr)
+        callers = {caller for caller, callee in edges_by_ends(self.view(FIBER)) if callee == "leaf"}
+        self.assertEqual(callers, {"begin", "work", "task"})
 
     def test_appended_runs_are_added_up(self):
         twice = self.write("twice", (BANNER + FLOW.read_text() + BANNER + LATE.read_text()) * 2)

@@ -307,6 +307,22 @@ static bool is_large_enough(const cg_observation *piece, double least)
            fmax(piece->cost[CG_SIDE_BASE], piece->cost[CG_SIDE_NEW]) >= LOPSIDED_PIECE * least;
 }
 
+/* By copy: its nearest ancestor whose function both sides have. With these as parents, a stack that
+ * now passes through an extracted helper is the one that it was before. The caller frees the array.
+ */
+static cg_id *nearest_common_callers(const cg_profile *sum)
+{
+    cg_id *callers = CG_NEW(cg_id, sum->copies.count);
+    for (size_t copy = 0; copy < sum->copies.count; copy++) {
+        cg_id parent = sum->copies.items[copy].parent;
+        bool is_skipped =
+            parent != CG_NONE &&
+            sum->masters.items[sum->copies.items[parent].master].sides != CG_BOTH_SIDES;
+        callers[copy] = is_skipped ? callers[parent] : parent;
+    }
+    return callers;
+}
+
 /* Divides the tree into subtrees that can change independently. Self costs would not do: a shared
  * helper such as malloc grows with whichever caller changed, so one change would look like many.
  * Working up from the leaves, a subtree is cut off as soon as it holds enough cost. */
@@ -320,7 +336,8 @@ static void cut_tree(const cg_graph *graph, cg_evidence *evidence)
     for (cg_side side = 0; side < CG_SIDE_COUNT; side++)
         least = fmax(least, CG_FEWEST_SAMPLES * noise->sample_size[side] / noise->runs[side]);
     cg_cost(*gathered)[CG_SIDE_COUNT] = cg_allocate(graph->tree->count, sizeof *gathered);
-    cg_id *first_copy = cg_first_copies_of_stacks(graph->profile, NULL);
+    cg_id *parents = nearest_common_callers(graph->profile);
+    cg_id *first_copy = cg_first_copies_under(graph->profile, parents);
     for (cg_id copy = (cg_id)graph->tree->count; copy-- > 0;) {
         cg_observation piece = {0};
         for (cg_side side = 0; side < CG_SIDE_COUNT; side++) {
@@ -333,11 +350,12 @@ static void cut_tree(const cg_graph *graph, cg_evidence *evidence)
             CG_PUSH(evidence->pieces, piece);
             continue;
         }
-        cg_id receiver = is_first ? graph->profile->copies.items[copy].parent : first_copy[copy];
+        cg_id receiver = is_first ? parents[copy] : first_copy[copy];
         for (cg_side side = 0; receiver != CG_NONE && side < CG_SIDE_COUNT; side++)
             gathered[receiver][side] += gathered[copy][side];
     }
     free(first_copy);
+    free(parents);
     free(gathered);
 }
 

@@ -12,10 +12,8 @@ typedef struct {
     /* The same, plus the stack cost of all else that its one-sided nodes call. */
     cg_observation with_callees;
     double one_sided_self[CG_SIDE_COUNT];
-    /* What its callers that both sides have grew by, and what they shrank by. Each is indexed by
-     * the side on which the cost is higher. */
-    double callers_change[CG_SIDE_COUNT];
-    bool has_significant_caller[CG_SIDE_COUNT];
+    double callers_growth;       /* the sum over those of its callers that grew */
+    bool has_significant_caller; /* one of them grew by more than noise */
 } region;
 
 typedef struct {
@@ -30,11 +28,6 @@ typedef struct {
     cg_numbering region_ids; /* by leader */
     region *regions;
 } accounts;
-
-static cg_side higher_side(double change)
-{
-    return change > 0 ? CG_SIDE_NEW : CG_SIDE_BASE;
-}
 
 /* In percent of the base total, beyond the change that most functions share. */
 static double change_of(const accounts *work, const cg_observation *seen)
@@ -111,8 +104,8 @@ static void add_caller(const accounts *work, region *sum, const cg_observation *
                        bool is_significant)
 {
     double change = change_of(work, seen);
-    sum->callers_change[higher_side(change)] += fabs(change);
-    sum->has_significant_caller[higher_side(change)] |= is_significant && change != 0;
+    sum->callers_growth += fmax(change, 0);
+    sum->has_significant_caller |= is_significant && change > 0;
 }
 
 static void add_member(accounts *work, cg_id node)
@@ -129,7 +122,7 @@ static void add_member(accounts *work, cg_id node)
         add_caller(work, sum, &work->evidence->stack[node],
                    comparison->changes[node].significant_stack);
     } else {
-        sum->callers_change[CG_SIDE_BASE] = sum->callers_change[CG_SIDE_NEW] = INFINITY;
+        sum->callers_growth = INFINITY;
     }
 }
 
@@ -180,24 +173,24 @@ static double limit_change(double own, double most, bool is_confirmed)
     return most > 0 && (is_confirmed || most >= MOSTLY_OWN * fabs(own)) ? copysign(most, own) : 0;
 }
 
-/* A one-sided node has changed by no more than its region did, nor than its callers did. With
- * -normalize the outermost callers cannot change, so they set no limit. */
+/* A one-sided node has changed by no more than its region did, and an added one has grown by no
+ * more than its callers did. With -normalize the outermost callers cannot grow, so they set no
+ * limit. */
 static double net_of_one_sided(const accounts *work, const region *around,
                                const cg_observation *pooled, double own)
 {
-    cg_side side = higher_side(own);
     double most = copysign(1, own) * change_of(work, pooled);
-    if (!work->graph->comparison->normalized)
-        most = fmin(most, around->callers_change[side]);
+    if (own > 0 && !work->graph->comparison->normalized)
+        most = fmin(most, around->callers_growth);
     return limit_change(own, most,
-                        around->has_significant_caller[side] || exceeds_noise(work, pooled));
+                        (own > 0 && around->has_significant_caller) || exceeds_noise(work, pooled));
 }
 
 /* A caller's self cost can have grown by what the removed nodes had, or shrunk by what the added
  * nodes have. */
 static double net_of_caller(const accounts *work, const region *around, double own)
 {
-    double moved = around->one_sided_self[higher_side(-own)];
+    double moved = around->one_sided_self[own > 0 ? CG_SIDE_BASE : CG_SIDE_NEW];
     double of_region = copysign(1, own) * change_of(work, &around->self);
     return limit_change(own, cg_overlap_round(fmax(fabs(own) - moved, of_region)),
                         exceeds_noise(work, &around->self));

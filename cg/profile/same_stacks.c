@@ -19,20 +19,22 @@ static cg_id number_frame(frame_numbers *numbers, cg_id id)
     return cg_numbering_add(&numbers->frames, cg_pair(function, numbers->class_of[id]));
 }
 
-cg_id *cg_first_copies_of_stacks(const cg_profile *profile, const cg_id *class_of)
+/* `parents` is NULL for the profile's own. */
+static cg_id *find_first_copies(const cg_profile *profile, const cg_id *class_of,
+                                const cg_id *parents)
 {
     cg_id *first = CG_NEW(cg_id, profile->copies.count);
     for (cg_id copy = 0; copy < profile->copies.count; copy++)
         first[copy] = copy;
     /* Only contexts can split a stack. In a containment tree they tell different things apart. */
-    if (profile->family != CG_FAMILY_STACKS || !profile->contexts.count)
+    if (profile->family != CG_FAMILY_STACKS || (!profile->contexts.count && !parents))
         return first;
 
     frame_numbers numbers = {.profile = profile, .class_of = class_of};
     cg_numbering stacks = {0};
     cg_id *first_of_stack = CG_NEW(cg_id, profile->copies.count);
     for (cg_id copy = 0; copy < profile->copies.count; copy++) {
-        cg_id parent = profile->copies.items[copy].parent;
+        cg_id parent = parents ? parents[copy] : profile->copies.items[copy].parent;
         cg_id caller = parent == CG_NONE ? CG_NONE : first[parent];
         size_t known = stacks.keys.count;
         cg_id stack = cg_numbering_add(&stacks, cg_pair(caller, number_frame(&numbers, copy)));
@@ -45,6 +47,16 @@ cg_id *cg_first_copies_of_stacks(const cg_profile *profile, const cg_id *class_o
     cg_numbering_free(&numbers.functions);
     cg_numbering_free(&numbers.frames);
     return first;
+}
+
+cg_id *cg_first_copies_of_stacks(const cg_profile *profile, const cg_id *class_of)
+{
+    return find_first_copies(profile, class_of, NULL);
+}
+
+cg_id *cg_first_copies_under(const cg_profile *profile, const cg_id *parents)
+{
+    return find_first_copies(profile, NULL, parents);
 }
 
 cg_cost *cg_sum_by_stack(const cg_profile *profile, const cg_id *class_of, const cg_column *costs)

@@ -13,6 +13,9 @@
  * frame. Expected time O(copies). The caller frees the array. */
 cg_id *cg_first_copies_of_stacks(const cg_profile *profile, const cg_id *class_of);
 
+/* The same where each copy's parent is taken from `parents`, and must have a smaller id. */
+cg_id *cg_first_copies_under(const cg_profile *profile, const cg_id *parents);
+
 /* Adds up a column over the copies of each stack. The sum is at the first copy, and the others have
  * 0. The caller frees the array. */
 cg_cost *cg_sum_by_stack(const cg_profile *profile, const cg_id *class_of, const cg_column *costs);

@@ -91,11 +91,15 @@ void cg_heading_add_cause_figures(cg_buffer *out, const cg_graph *graph, const c
 const char *cg_heading_verdict_without_cause(const cg_graph *graph)
 {
     const cg_comparison *comparison = graph->comparison;
-    bool has_changed = comparison->significant_total;
-    for (size_t i = 0; i < graph->nodes.count; i++)
-        has_changed |=
-            comparison->changes[i].significant_self || comparison->changes[i].significant_stack;
-    return has_changed ? "No one function explains the change" : "No significant change";
+    bool has_changed = comparison->significant_total, has_moved = false;
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        const cg_change *change = &comparison->changes[i];
+        has_changed |= change->net_self_percent != 0 || change->net_stack_percent != 0;
+        has_moved |= change->significant_self || change->significant_stack;
+    }
+    if (has_changed)
+        return "No one function explains the change";
+    return has_moved ? "Cost only moved between functions" : "No significant change";
 }
 
 static void add_largest_cause(cg_buffer *out, const cg_graph *graph, int decimals)

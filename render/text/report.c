@@ -55,6 +55,18 @@ static int compare_heat(const void *context, cg_id a, cg_id b)
                       cg_graph_heat(graph, &graph->nodes.items[a]));
 }
 
+/* Whether the node's name is that of one of the others, or has it as its scope. */
+static bool is_nested_in_any(const cg_graph *graph, cg_id node, const cg_id *others, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        cg_span rest = cg_span_of(graph->nodes.items[node].name);
+        if (cg_span_take(&rest, graph->nodes.items[others[i]].name) &&
+            (!rest.length || cg_is_one_of(rest.data[0], ".:")))
+            return true;
+    }
+    return false;
+}
+
 void cg_report_add_renames(cg_buffer *out, const cg_report *report)
 {
     const cg_graph *graph = report->graph;
@@ -64,14 +76,20 @@ void cg_report_add_renames(cg_buffer *out, const cg_report *report)
             CG_PUSH(renamed, node);
     }
     cg_ids_sort(renamed.items, renamed.count, compare_heat, graph);
-    for (size_t i = 0; i < CG_MIN(renamed.count, MOST_RENAMES); i++) {
-        cg_buffer_add_text(out, i ? "; " : "");
+    cg_id named[MOST_RENAMES];
+    size_t count = 0;
+    for (size_t i = 0; i < renamed.count && count < MOST_RENAMES; i++) {
+        if (is_nested_in_any(graph, renamed.items[i], named, count))
+            continue;
+        cg_buffer_add_text(out, count ? "; " : "");
+        named[count++] = renamed.items[i];
         cg_report_add_name(out, report, renamed.items[i], false);
         cg_buffer_add_text(out, " was ");
         cg_report_add_history(out, report, renamed.items[i], false);
     }
-    if (renamed.count > MOST_RENAMES)
-        cg_buffer_format(out, "; and %zu more", renamed.count - MOST_RENAMES);
+    if (renamed.count > count)
+        cg_buffer_format(out, ", and %zu more %s renamed", renamed.count - count,
+                         renamed.count - count == 1 ? "was" : "were");
     cg_buffer_add_char(out, '.');
     free(renamed.items);
 }

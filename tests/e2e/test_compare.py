@@ -35,17 +35,19 @@ class Comparing(Case):
 
     def test_changes_must_be_large_enough_and_more_than_noise(self):
         for expression, names in {
-            "(grew 1)": "hash",  # fresh costs less than gone, whose place it took
+            # fresh took the place of gone, and they cost about the same.
+            "(grew 1)": "hash",
             "(grew 40)": "hash",
             "(grew 40.1)": "",
             "(grew-stack 10)": "hash load main",
-            "(shrank 0)": "gone",
+            "(shrank 0)": "",
             "(shrank-stack 10)": "",
             "(added)": "fresh",
             "(removed)": "gone",
         }.items():
             self.assertEqual(self.kept(expression), names, expression)
-        self.assertEqual(self.kept("(grew 0)", "-noise", "none"), "draw fresh hash odd")
+        self.assertEqual(self.kept("(grew 0)", "-noise", "none"), "draw hash")
+        self.assertEqual(self.kept("(shrank 1)", "-noise", "none"), "gone")
         self.assertEqual(self.kept("(removed)", "-noise", "none"), "gone rare")
 
     def test_the_table_leads_with_significant_changes(self):

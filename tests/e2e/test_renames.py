@@ -90,6 +90,9 @@ class Renames(Comparison):
             for name in names - {"main", "hash"}
         }
         self.assertEqual(self.renames(old, new), expected)
+        report = self.output(*self.sides(old, new), "-T", "markdown")
+        self.assertIn("`Lex.scan` was renamed from `Lex.run`; `Table::get` was", report)
+        self.assertIn(", and 5 more were renamed.", report)
 
     def test_one_moved_method_does_not_rename_its_class(self):
         old = "main;A.keep 500\nmain;A.move 500\nmain;A.init 1\n"
@@ -197,6 +200,8 @@ class MovedCost(Comparison):
         report = self.output(*sides, "-T", "markdown")
         self.assertIn("| `split` (added) |", report)
         self.assertNotIn("- `split`", report)
+        picture = self.output(*sides, "-T", "svg")
+        self.assertIn("Cost only moved between functions", picture)
 
     def test_new_work_fails(self):
         self.assert_blames(BASE, BASE + "main;run;parse;validate 800\n", "validate")
@@ -227,3 +232,8 @@ class MovedCost(Comparison):
 
         sides = self.sides(program(1, ""), program(1.2, "steps;"))
         self.run_program(*sides, "-fail-if", "(grew-stack 5)")
+
+    def test_moving_half_of_the_calls_into_a_helper_is_no_change_of_speed(self):
+        old = "".join(f"main;step{i} {1002 + 74 * i}\n" for i in range(12)) + "main;last 3\n"
+        half = "".join(f"main;step{i} {501 + 37 * i}\n" for i in range(12))
+        self.assert_no_change(old, half + half.replace(";", ";again;") + "main;last 3\n")

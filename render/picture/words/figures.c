@@ -24,9 +24,8 @@ double cg_figures_emphasis(const cg_words *w, cg_id box)
         return own >= CG_HOT_PERCENT ? own : 0;
     }
     const cg_cause *cause = cg_words_cause_at(w, box);
-    bool is_own =
-        change->significant_self && 2 * fabs(change->self_percent) >= fabs(change->stack_percent);
-    double blamed = cause ? cause->percent : is_own ? change->self_percent : 0;
+    bool is_own = 2 * fabs(change->net_self_percent) >= fabs(change->stack_percent);
+    double blamed = cause ? cause->percent : is_own ? change->net_self_percent : 0;
     return fabs(blamed) >= CG_HOT_CHANGE_PERCENT ? blamed : 0;
 }
 

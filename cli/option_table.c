@@ -36,6 +36,8 @@ const cg_option cg_option_table[] = {
     OPTION("group", "KEY", TEXT, group,
            "one node for each package, file, line, dir, module, namespace or label"),
     OPTION("own", "EXP", ONCE, own, "EXP is your own code, and all else is (library)"),
+    OPTION("edges", "all|direct", CHOICE, edges,
+           "with direct, no dashed edges for paths through hidden functions"),
 
     HEADING("Shaping (changes the figures)"),
     OPTION("focus", "EXP", ONCE, focus, "count only samples whose stack holds EXP"),
@@ -63,6 +65,10 @@ const cg_option cg_option_table[] = {
     OPTION("numbers", NULL, FLAG, style.numbers, "with false, write the structure without figures"),
 
     HEADING("Pictures"),
+    OPTION("cluster", "KEY", TEXT, cluster,
+           "frame the boxes of each package, file, dir, module, namespace or label"),
+    OPTION("highlight", "EXP", ONCE, highlight, "make what EXP selects stand out"),
+    OPTION("direction", "down|right", CHOICE, direction, "which way calls run (default down)"),
     OPTION("gray", NULL, FLAG, style.gray, "shade in gray"),
     OPTION("theme", "light|dark|auto", CHOICE, theme,
            "the page's colours; an SVG with auto follows its reader (default light)"),

@@ -16,7 +16,9 @@ typedef struct {
     const char *focus, *ignore, *fold, *own, *fail_if, *group, *time;
     const char *format, *metric, *unit, *type, *call_graph;
     const char *title, *link, *columns, *summary, *margin;
-    cg_style style; /* only its switches */
+    const char *cluster, *highlight;
+    size_t direction, edges; /* each the number of a choice, from 0 */
+    cg_style style;          /* only its switches */
     size_t max_nodes, width, precision;
     size_t names, sort, theme, noise; /* each the number of a choice, from 0 */
     bool long_name, infer_calls, tolerant, normalize, relative, info, quiet, help, version;

@@ -2,6 +2,7 @@
 
 #include "cg/choose/chooser.h"
 #include "cg/compare/causes.h"
+#include "cg/graph/clusters.h"
 #include "cg/profile/line_table.h"
 #include "cg/profile/master.h"
 #include "cg/profile/remap.h"
@@ -322,6 +323,7 @@ static cg_view *view_of(const pipeline *run, cg_predicate *predicate)
 
 static bool select_nodes(pipeline *run)
 {
+    run->graph->has_only_direct_edges = run->options->edges;
     run->selection = view_of(run, run->request->keep);
     if (run->selection && !run->selection->nodes.count && run->graph->nodes.count)
         cg_note(run->notes, "-%s selects none of the %zu %ss",
@@ -330,6 +332,48 @@ static bool select_nodes(pipeline *run)
     if (run->options->sort && !run->graph->has_stack)
         cg_warn(run->notes, "-sort stack: there are no stack costs here, so rows go by self cost");
     return run->selection != NULL;
+}
+
+static bool find_clusters(pipeline *run)
+{
+    const char *text = run->options->cluster;
+    if (!text)
+        return true;
+    cg_key key;
+    if (!cg_key_parse(&key, text, run->profile, "-cluster", run->err))
+        return false;
+    cg_graph *groups = make_graph(run, run->profile, NULL, text);
+    if (!groups)
+        return false;
+    run->graph->clusters = cg_clusters_new(run->graph, key, groups);
+    bool has_any = false;
+    for (cg_id node = 0; node < run->graph->nodes.count; node++)
+        has_any |= cg_cluster_of(run->graph, node) != CG_NONE;
+    if (!has_any)
+        cg_note(run->notes, "-cluster: no %s belongs to exactly one %.80s, so nothing is framed",
+                run->graph->noun, text);
+    return true;
+}
+
+/* If nothing that is shown is highlighted, nothing recedes either. */
+static bool find_highlighted(pipeline *run)
+{
+    if (!run->request->highlight)
+        return true;
+    bool *marks =
+        cg_predicate_select_nodes(run->request->highlight, run->graph, run->notes, run->err);
+    if (!marks)
+        return false;
+    for (size_t i = 0; i < run->selection->nodes.count; i++) {
+        if (marks[run->selection->nodes.items[i]]) {
+            run->graph->is_highlighted = marks;
+            return true;
+        }
+    }
+    cg_note(run->notes, "-highlight selects none of the %zu %ss", run->selection->nodes.count,
+            run->graph->noun);
+    free(marks);
+    return true;
 }
 
 static bool apply_max_nodes(pipeline *run)
@@ -417,12 +461,17 @@ bool cg_pipeline_run(cg_request *request, cg_buffer *verdict, cg_notes *notes, c
     cg_huge_pages_prepare();
     bool ok = load(&run) && shape(&run) && make_line_copies(&run) && report_health(&run) &&
               split_or_group(&run) && apply_gate(&run, verdict) && select_nodes(&run) &&
-              apply_max_nodes(&run) && find_edges(&run) && write_outputs(&run);
+              find_clusters(&run) && find_highlighted(&run) && apply_max_nodes(&run) &&
+              find_edges(&run) && write_outputs(&run);
     cg_view_free(run.limited);
     cg_view_free(run.selection);
     free(run.verdict.selected);
     if (run.graph && run.graph->comparison)
         cg_causes_free(&run.graph->comparison->causes);
+    if (run.graph) {
+        cg_clusters_free(run.graph->clusters);
+        free(run.graph->is_highlighted);
+    }
     cg_graph_free(run.graph);
     cg_profile_free(run.exported);
     cg_profile_free(run.runs.sum ? NULL : run.profile);

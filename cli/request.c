@@ -34,13 +34,15 @@ static bool parse_expressions(cg_request *request, cg_error *err)
     cg_buffer threshold = {0};
     if (options->keep_is_threshold)
         cg_buffer_format(&threshold, "(thresh %s)", options->keep);
-    bool ok = parse_expression(request, "-keep", threshold.data ? threshold.data : options->keep,
-                               &request->keep, err) &&
-              parse_expression(request, "-focus", options->focus, &request->focus, err) &&
-              parse_expression(request, "-ignore", options->ignore, &request->ignore, err) &&
-              parse_expression(request, "-own", options->own, &request->own, err) &&
-              parse_expression(request, "-fold", options->fold, &request->fold, err) &&
-              parse_expression(request, "-fail-if", options->fail_if, &request->fail_if, err);
+    bool ok =
+        parse_expression(request, "-keep", threshold.data ? threshold.data : options->keep,
+                         &request->keep, err) &&
+        parse_expression(request, "-focus", options->focus, &request->focus, err) &&
+        parse_expression(request, "-ignore", options->ignore, &request->ignore, err) &&
+        parse_expression(request, "-own", options->own, &request->own, err) &&
+        parse_expression(request, "-fold", options->fold, &request->fold, err) &&
+        parse_expression(request, "-highlight", options->highlight, &request->highlight, err) &&
+        parse_expression(request, "-fail-if", options->fail_if, &request->fail_if, err);
     cg_buffer_free(&threshold);
     for (size_t i = 0; ok && i < options->splits.count; i++) {
         cg_pattern *pattern =
@@ -90,6 +92,8 @@ static bool check_combinations(const cg_options *options, cg_error *err)
 {
     if (options->group && options->splits.count)
         return cg_fail_usage(err, "-group and -split cannot be combined");
+    if (cg_span_is(cg_span_of(options->cluster), "line"))
+        return cg_fail_usage(err, "-cluster: a function has many lines; try -cluster file");
     if (options->normalize && !options->bases.count)
         return cg_fail_usage(err, "-normalize scales the earlier run: name it with -base");
     if (options->relative && !options->focus && !options->ignore && !options->time)
@@ -144,6 +148,11 @@ static void ask_readers(const cg_options *options, cg_read_options *read)
     while (cg_span_cut(columns, ",", &key, &columns))
         read->want_threads |= cg_is_thread_key(key);
     read->want_threads |= cg_is_thread_key(columns) || cg_is_thread_key(group);
+    if (options->cluster) {
+        read->want_labels = true;
+        read->want_files |= cg_key_reads_files(options->cluster);
+        read->want_threads |= cg_is_thread_key(cg_span_of(options->cluster));
+    }
     read->want_threads_in_arcs = read->want_threads || options->info;
 }
 
@@ -160,6 +169,7 @@ static void set_style(cg_request *request)
     style->source_path_count = options->source_paths.count;
     style->whole_names = options->names;
     style->theme = (cg_theme)options->theme;
+    style->direction = options->direction ? CG_DIRECTION_RIGHT : CG_DIRECTION_DOWN;
     style->sort = options->sort ? CG_SORT_STACK : CG_SORT_SELF;
     style->selected = options->keep != NULL;
     style->has_precision = options->precision != CG_PRECISION_UNSET;
@@ -198,8 +208,9 @@ bool cg_request_prepare(cg_request *request, const cg_options *options, cg_notes
 
 void cg_request_free(cg_request *request)
 {
-    cg_predicate *predicates[] = {request->keep, request->focus, request->ignore,
-                                  request->fold, request->own,   request->fail_if};
+    cg_predicate *predicates[] = {request->keep,   request->highlight, request->focus,
+                                  request->ignore, request->fold,      request->own,
+                                  request->fail_if};
     for (size_t i = 0; i < CG_COUNT(predicates); i++)
         cg_predicate_free(predicates[i]);
     for (size_t i = 0; i < request->splits.count; i++)

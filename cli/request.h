@@ -16,6 +16,7 @@ typedef struct {
     cg_load_options load;
     bool asks_about_files; /* the options do, whatever the outputs add to load.read */
     cg_predicate *keep, *focus, *ignore, *fold, *own, *fail_if; /* NULL if not given */
+    cg_predicate *highlight;                                    /* the same */
     CG_ARRAY(cg_pattern *) splits;
     CG_ARRAY(cg_destination) destinations;
     cg_style style;

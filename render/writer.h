@@ -12,6 +12,7 @@
 
 /* CG_THEME_AUTO is light, except that an SVG also carries the dark colours. */
 typedef enum { CG_THEME_LIGHT, CG_THEME_DARK, CG_THEME_AUTO } cg_theme;
+typedef enum { CG_DIRECTION_DOWN, CG_DIRECTION_RIGHT } cg_drawing_direction;
 typedef enum { CG_SORT_SELF, CG_SORT_STACK } cg_sort_key;
 
 #define CG_MAX_NODES_UNSET SIZE_MAX
@@ -34,6 +35,7 @@ typedef struct {
     const char *const *source_paths; /* -source-path: folders, as they were typed */
     size_t source_path_count;
     cg_theme theme;
+    cg_drawing_direction direction; /* which way calls run in a drawing */
     cg_sort_key sort;
     bool gray, legend, raw, show_line;
     bool absolute;      /* figures are costs in their unit, not shares of the total */

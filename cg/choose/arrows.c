@@ -17,7 +17,7 @@ static const double MINOR_SHARE = 0.2; /* of a callee's cost or change */
 typedef struct {
     double in, out;    /* what the arrows drawn so far carry */
     double in_callees; /* the sum of the figures in the boxes that it has arrows to */
-    bool has_caller;
+    bool has_caller, has_highlighted_caller;
 } box_state;
 
 typedef struct {
@@ -112,6 +112,21 @@ static void draw_heaviest_callers(chooser *work)
             continue;
         callee->has_caller = true;
         draw(work, offer);
+    }
+}
+
+/* A highlighted path must not have gaps, even where other callers are heavier. */
+static void draw_highlighted_callers(chooser *work)
+{
+    for (size_t i = 0; i < work->offers.count; i++) {
+        cg_offer *offer = &work->offers.items[i];
+        box_state *callee = &work->boxes[offer->arrow.to];
+        if (callee->has_highlighted_caller || offer->arrow.is_upward ||
+            !cg_edge_is_highlighted(work->diagram->graph, &offer->arrow.edge))
+            continue;
+        callee->has_highlighted_caller = true;
+        if (!offer->is_drawn)
+            draw(work, offer);
     }
 }
 
@@ -237,6 +252,7 @@ void cg_arrows_choose(cg_diagram *diagram, const cg_arrow_sources *sources,
     sort_offers(&work, &all);
     mark_upward_arrows(&work, false);
     draw_heaviest_callers(&work);
+    draw_highlighted_callers(&work);
     for (size_t i = 0; i < work.offers.count; i++) {
         cg_offer *offer = &work.offers.items[i];
         if (!offer->is_drawn && (!diagram->is_thinned || is_needed(&work, offer)))

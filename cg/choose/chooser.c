@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "cg/choose/connect.h"
 #include "cg/choose/eligible.h"
 #include "cg/choose/ranking.h"
 #include "cg/choose/routes.h"
@@ -31,6 +32,7 @@ struct cg_chooser {
     bool *eligible, *drawn, *split;  /* by node of the graph */
     size_t drawn_count, split_count, broken_routes;
     cg_stack_links misleading;
+    cg_id_list preferred; /* the highlighted nodes that are drawn whatever they gain */
 };
 
 /* Takes a node out of the rankings. If the picture still needs it, it is split by caller instead,
@@ -144,7 +146,8 @@ cg_chooser *cg_chooser_new(const cg_view *selection, size_t room)
                       .eligible = cg_nodes_worth_a_box(selection),
                       .drawn = CG_NEW(bool, graph->nodes.count),
                       .split = CG_NEW(bool, graph->nodes.count)};
-    for (cg_id node = 0; node < graph->nodes.count && !graph->comparison; node++)
+    bool can_split = !graph->comparison && !graph->has_only_direct_edges;
+    for (cg_id node = 0; node < graph->nodes.count && can_split; node++)
         c->split[node] = c->eligible[node] && cg_node_is_many_functions(graph, node);
     if (graph->comparison && !graph->profile->traits.has_no_costs)
         rank_changes(c, room);
@@ -158,6 +161,7 @@ void cg_chooser_free(cg_chooser *c)
         return;
     cg_ranking_free(c->by_cost);
     cg_ranking_free(c->by_change);
+    free(c->preferred.items);
     cg_free_all(
         (void *[]){c->stacks.items, c->eligible, c->drawn, c->split, c->misleading.items, c}, 6);
 }
@@ -189,22 +193,36 @@ static void draw_context(cg_chooser *c, size_t count)
     draw_ranked(c, c->by_cost, most);
 }
 
+/* Adds the functions that best explain the cost that the highlighted ones do not. */
+static void draw_around_preferred(cg_chooser *c, size_t count)
+{
+    cg_ranking_resize(c->by_cost, CG_MIN(c->required_count, c->by_cost->chosen.count));
+    for (size_t i = 0; i < c->preferred.count; i++)
+        cg_ranking_add(c->by_cost, c->preferred.items[i]);
+    cg_ranking_resize(c->by_cost, CG_MAX(count, c->by_cost->chosen.count));
+    draw_ranked(c, c->by_cost, count);
+}
+
 static void draw_best(cg_chooser *c, size_t count)
 {
     memset(c->drawn, 0, c->graph->nodes.count * sizeof *c->drawn);
     c->drawn_count = 0;
+    for (size_t i = 0; i < c->preferred.count; i++)
+        draw(c, c->preferred.items[i], count);
     if (c->by_change) {
         cg_ranking_resize(c->by_change,
                           count > FEWEST_WITH_CONTEXT ? count - CONTEXT_BOXES : count);
         draw_ranked(c, c->by_change, count);
     }
-    if (c->drawn_count) {
+    if (c->by_change && c->by_change->chosen.count) {
         draw_context(c, count);
     } else if (cg_graph_is_tally(c->graph)) {
         cg_id_list worst = cg_tallies_rank(c->graph, c->eligible, count);
         for (size_t i = 0; i < worst.count; i++)
             draw(c, worst.items[i], count);
         free(worst.items);
+    } else if (c->preferred.count) {
+        draw_around_preferred(c, count);
     } else {
         cg_ranking_resize(c->by_cost, count);
         draw_ranked(c, c->by_cost, count);
@@ -217,11 +235,19 @@ static bool can_see_false_routes(const cg_graph *graph)
     return graph->tree || (graph->flows && graph->has_stack);
 }
 
+static bool must_stay_whole(const cg_chooser *c, cg_id node)
+{
+    for (size_t i = 0; i < c->preferred.count; i++) {
+        if (c->preferred.items[i] == node)
+            return true;
+    }
+    return c->by_change && cg_ranking_requires(c->by_change, node);
+}
+
 /* The gain that the picture would lose without this node; infinite if the node is required. */
 static double loss_without(cg_chooser *c, cg_id node)
 {
-    if (cg_ranking_requires(c->by_cost, node) ||
-        (c->by_change && cg_ranking_requires(c->by_change, node)))
+    if (cg_ranking_requires(c->by_cost, node) || must_stay_whole(c, node))
         return INFINITY;
     return cg_ranking_loss_without(c->by_cost, node);
 }
@@ -233,11 +259,11 @@ static double loss_without(cg_chooser *c, cg_id node)
 static bool break_route(cg_chooser *c, cg_route route)
 {
     bool is_required = cg_ranking_requires(c->by_cost, route.middle);
-    bool has_changed = c->by_change && cg_ranking_requires(c->by_change, route.middle);
-    double least = has_changed ? INFINITY : cg_ranking_loss_without(c->by_cost, route.middle) / 2;
+    bool must_stay = must_stay_whole(c, route.middle);
+    double least = must_stay ? INFINITY : cg_ranking_loss_without(c->by_cost, route.middle) / 2;
     if (is_required && !c->graph->comparison)
         least = fmin(least, LEAST_GAIN);
-    cg_id ends[] = {route.last, route.first}, removed = has_changed ? CG_NONE : route.middle;
+    cg_id ends[] = {route.last, route.first}, removed = must_stay ? CG_NONE : route.middle;
     for (size_t i = 0; i < CG_COUNT(ends); i++) {
         double loss = loss_without(c, ends[i]);
         if (loss < least) {
@@ -253,8 +279,9 @@ static bool break_route(cg_chooser *c, cg_route route)
 /* Returns false if the drawn nodes suggest no false route, or the worst one cannot be broken. */
 static bool break_worst_false_route(cg_chooser *c)
 {
-    /* A group stands for many functions, so nobody takes two arrows through it for one route. */
-    if (c->graph->grouped || !can_see_false_routes(c->graph))
+    /* A group stands for many functions, so nobody takes two arrows through it for one route.
+     * A picture of direct calls needs its dispatchers to hold together. */
+    if (c->graph->grouped || c->graph->has_only_direct_edges || !can_see_false_routes(c->graph))
         return false;
     cg_false_routes found = cg_false_routes_of(&c->stacks, c->drawn, c->graph->nodes.count,
                                                c->by_cost->candidates.percent);
@@ -291,8 +318,73 @@ static void draw_small_selection(cg_chooser *c, size_t count)
     }
 }
 
+static int hottest_first(const void *context, cg_id a, cg_id b)
+{
+    const cg_graph *graph = context;
+    const cg_node *x = &graph->nodes.items[a], *y = &graph->nodes.items[b];
+    int order = CG_COMPARE(y->self.value, x->self.value);
+    return order ? order
+                 : CG_COMPARE(cg_graph_heat_with_gc(graph, y), cg_graph_heat_with_gc(graph, x));
+}
+
+/* If the calls are too many to list, the choice stays as it is. */
+static void connect_by_calls(cg_chooser *c, size_t count)
+{
+    cg_view *calls = cg_view_new(c->graph, c->selection->kept);
+    cg_error ignored;
+    if (cg_view_project(calls, &ignored))
+        c->drawn_count = cg_connect_by_calls(calls, c->drawn, count);
+    cg_view_free(calls);
+}
+
+static void draw_exactly(cg_chooser *c, size_t count)
+{
+    const cg_graph *graph = c->graph;
+    c->by_cost->least_gain = 0; /* the count is fixed, so any gain is better than none */
+    do
+        draw_best(c, count - CG_MIN(c->split_count, count));
+    while (break_worst_false_route(c));
+    if (!graph->total)
+        draw_structure(c, count, true);
+    else if (graph->has_only_direct_edges)
+        connect_by_calls(c, count);
+    cg_id *hottest = cg_ids_in_order(graph->nodes.count, hottest_first, graph);
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        if (c->selection->kept[hottest[i]])
+            draw(c, hottest[i], count);
+    }
+    free(hottest);
+}
+
+/* Prefers all the highlighted nodes if they fit. Otherwise it prefers the best of them, and leaves
+ * a quarter of the boxes to show what lies around them. */
+static void prefer_highlighted(cg_chooser *c, size_t count)
+{
+    const cg_graph *graph = c->graph;
+    if (!graph->is_highlighted)
+        return;
+    bool *marks = CG_NEW(bool, graph->nodes.count);
+    for (cg_id node = 0; node < graph->nodes.count; node++)
+        marks[node] = c->selection->kept[node] && graph->is_highlighted[node];
+    cg_view *highlighted = cg_view_new(graph, marks);
+    if (highlighted->nodes.count > count) {
+        cg_chooser *among = cg_chooser_new(highlighted, count - count / 4);
+        draw_exactly(among, count - count / 4);
+        memcpy(marks, among->drawn, graph->nodes.count * sizeof *marks);
+        cg_chooser_free(among);
+    }
+    c->preferred.count = 0;
+    for (cg_id node = 0; node < graph->nodes.count; node++) {
+        if (marks[node])
+            CG_PUSH(c->preferred, node);
+    }
+    cg_view_free(highlighted);
+    free(marks);
+}
+
 cg_diagram *cg_chooser_take(cg_chooser *c, size_t count, bool by_cost, cg_error *err)
 {
+    prefer_highlighted(c, count);
     bool is_small = c->selection->nodes.count <= CG_MIN(count, SMALL_SELECTION);
     for (size_t i = 0; is_small && i < c->selection->nodes.count; i++)
         cg_ranking_require(c->by_cost, c->selection->nodes.items[i]);
@@ -303,6 +395,8 @@ cg_diagram *cg_chooser_take(cg_chooser *c, size_t count, bool by_cost, cg_error 
         draw_small_selection(c, count);
     else if (!c->graph->total)
         draw_structure(c, count, false);
+    else if (c->graph->has_only_direct_edges)
+        connect_by_calls(c, count);
     for (cg_id node = 0; by_cost && node < c->graph->nodes.count; node++)
         c->drawn[node] |= c->split[node];
     cg_diagram_plan plan = {.selection = c->selection,
@@ -314,33 +408,13 @@ cg_diagram *cg_chooser_take(cg_chooser *c, size_t count, bool by_cost, cg_error 
     return cg_diagram_new(&plan, (cg_diagram_options){.by_cost = by_cost}, err);
 }
 
-static int hottest_first(const void *context, cg_id a, cg_id b)
-{
-    const cg_graph *graph = context;
-    const cg_node *x = &graph->nodes.items[a], *y = &graph->nodes.items[b];
-    int order = CG_COMPARE(y->self.value, x->self.value);
-    return order ? order
-                 : CG_COMPARE(cg_graph_heat_with_gc(graph, y), cg_graph_heat_with_gc(graph, x));
-}
-
 cg_view *cg_choose_nodes(const cg_view *selection, size_t count)
 {
-    const cg_graph *graph = selection->graph;
     cg_chooser *c = cg_chooser_new(selection, count);
-    cg_id *hottest = cg_ids_in_order(graph->nodes.count, hottest_first, graph);
-    c->by_cost->least_gain = 0; /* the count is fixed, so any gain is better than none */
-    do
-        draw_best(c, count - CG_MIN(c->split_count, count));
-    while (break_worst_false_route(c));
-    if (!graph->total)
-        draw_structure(c, count, true);
-    for (size_t i = 0; i < graph->nodes.count; i++) {
-        if (selection->kept[hottest[i]])
-            draw(c, hottest[i], count);
-    }
-    cg_view *view = cg_view_new(graph, c->drawn);
+    prefer_highlighted(c, count);
+    draw_exactly(c, count);
+    cg_view *view = cg_view_new(selection->graph, c->drawn);
     view->omitted_nodes = selection->omitted_nodes + selection->nodes.count - view->nodes.count;
-    free(hottest);
     cg_chooser_free(c);
     return view;
 }

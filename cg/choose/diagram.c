@@ -54,6 +54,29 @@ static cg_stacks add_boxes(cg_diagram *diagram, const cg_diagram_plan *plan, boo
     return of_boxes;
 }
 
+static void add_clusters(cg_diagram *diagram)
+{
+    const cg_graph *graph = diagram->graph;
+    size_t count = graph->clusters ? graph->clusters->groups->nodes.count : 0;
+    cg_id *place = cg_ids_new(count);
+    for (size_t i = 0; i < diagram->boxes.count; i++) {
+        cg_id cluster = cg_cluster_of(graph, diagram->boxes.items[i].node);
+        if (cluster != CG_NONE)
+            place[cluster] = 0;
+    }
+    for (cg_id cluster = 0; cluster < count; cluster++) {
+        if (place[cluster] == CG_NONE)
+            continue;
+        place[cluster] = (cg_id)diagram->clusters.count;
+        CG_PUSH(diagram->clusters, cluster);
+    }
+    for (size_t i = 0; i < diagram->boxes.count; i++) {
+        cg_id cluster = cg_cluster_of(graph, diagram->boxes.items[i].node);
+        diagram->boxes.items[i].cluster = cluster == CG_NONE ? CG_NONE : place[cluster];
+    }
+    free(place);
+}
+
 cg_diagram *cg_diagram_new(const cg_diagram_plan *plan, cg_diagram_options options, cg_error *err)
 {
     const cg_view *selection = plan->selection;
@@ -62,6 +85,7 @@ cg_diagram *cg_diagram_new(const cg_diagram_plan *plan, cg_diagram_options optio
     cg_diagram *diagram = CG_NEW(cg_diagram, 1);
     diagram->graph = graph;
     cg_stacks stacks = add_boxes(diagram, plan, options.by_cost);
+    add_clusters(diagram);
     cg_node_totals *totals = cg_stacks_totals(&stacks, diagram->boxes.count);
     for (size_t i = 0; options.by_cost && i < diagram->boxes.count; i++)
         account_for(&diagram->boxes.items[i], graph, totals[i]);
@@ -93,6 +117,7 @@ void cg_diagram_free(cg_diagram *diagram)
     if (!diagram)
         return;
     cg_pool_free(&diagram->texts);
-    void *arrays[] = {diagram->boxes.items, diagram->arrows.items, diagram->loops.items, diagram};
+    void *arrays[] = {diagram->boxes.items, diagram->arrows.items, diagram->loops.items,
+                      diagram->clusters.items, diagram};
     cg_free_all(arrays, CG_COUNT(arrays));
 }

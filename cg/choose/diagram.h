@@ -6,6 +6,7 @@
 #ifndef CG_DIAGRAM_H
 #define CG_DIAGRAM_H
 
+#include "cg/graph/clusters.h"
 #include "cg/tree/stacks.h"
 #include "cg/view/view.h"
 
@@ -18,6 +19,7 @@ typedef struct {
      * that the box stands for. */
     cg_node shown;
     bool is_part;
+    cg_id cluster; /* its place in the diagram's clusters, or CG_NONE */
     double self, gc;
     double hidden;    /* in callees that have no box; an estimate without whole stacks */
     double stack;     /* with its garbage collection; an estimate where the node has no figure */
@@ -42,6 +44,7 @@ typedef struct {
     cg_arrows loops;                  /* from a box to itself */
     size_t node_count, omitted_nodes; /* of the selection: those with a box, and the others */
     bool is_thinned;                  /* unimportant arrows were left out */
+    cg_id_list clusters;              /* those of the graph that have a box, in their order */
     cg_pool texts;
 } cg_diagram;
 

@@ -162,7 +162,9 @@ cg_offers cg_offers_of(const cg_diagram *diagram, const cg_arrow_sources *source
 {
     offering work = {.diagram = diagram, .sources = sources};
     CG_RESERVE(work.offers, 1);
-    offer_links(&work);
+    /* A link of the stacks includes the paths through functions that have no box. */
+    if (!diagram->graph->has_only_direct_edges)
+        offer_links(&work);
     offer_other_edges(&work, by_cost);
     if (by_cost && !diagram->graph->tree && diagram->graph->has_stack)
         reroute_through_recursion(&work);

@@ -50,6 +50,7 @@ typedef struct {
     cg_cost strength;
 } cg_edge;
 
+typedef struct cg_clusters cg_clusters;     /* cg/graph/clusters.h */
 typedef struct cg_comparison cg_comparison; /* cg/compare/compare.h */
 typedef struct cg_flows cg_flows;           /* cg/graph/flows.h */
 typedef struct cg_tree cg_tree;
@@ -71,6 +72,11 @@ typedef struct {
     CG_ARRAY(cg_node) nodes;   /* sorted bytewise by id, so ties can go by number */
     cg_id *node_of;            /* by copy */
     cg_comparison *comparison; /* NULL unless there is a base */
+
+    /* Whoever made the graph may set these before making views of it, and frees them. */
+    cg_clusters *clusters;      /* -cluster, or NULL */
+    bool *is_highlighted;       /* -highlight, by node; or NULL */
+    bool has_only_direct_edges; /* -edges direct: views have no edges for paths */
 
     cg_tree *tree;      /* tree families only; see cg/profile/tree.h */
     cg_flows *flows;    /* static family only, if it has costs; read it with cg_graph_flows */
@@ -105,6 +111,16 @@ static inline const char *cg_graph_clean(cg_graph *graph, const char *text)
 static inline double cg_graph_heat(const cg_graph *graph, const cg_node *node)
 {
     return cg_percent(CG_MAX(node->self.value, node->stack.value), graph->total);
+}
+
+static inline bool cg_node_is_highlighted(const cg_graph *graph, cg_id node)
+{
+    return graph->is_highlighted && graph->is_highlighted[node];
+}
+
+static inline bool cg_edge_is_highlighted(const cg_graph *graph, const cg_edge *edge)
+{
+    return cg_node_is_highlighted(graph, edge->from) && cg_node_is_highlighted(graph, edge->to);
 }
 
 /* Whether the node is the garbage collector; see cg_copy_is_collector. */

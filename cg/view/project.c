@@ -23,6 +23,8 @@ static cg_id find_or_add(cg_projection *projection, uint64_t ends)
 
 cg_edge_sums *cg_projection_join(cg_projection *projection, uint64_t ends, unsigned way)
 {
+    if (cg_projection_excludes(projection, way))
+        return NULL;
     cg_id id = find_or_add(projection, ends);
     if (id == CG_NONE)
         return NULL;

@@ -38,9 +38,14 @@ typedef struct {
     bool too_many; /* CG_MAX_VIEW_EDGES was passed: the method may stop */
 } cg_projection;
 
+static inline bool cg_projection_excludes(const cg_projection *projection, unsigned way)
+{
+    return way & CG_WAY_ELIDED && projection->view->graph->has_only_direct_edges;
+}
+
 /* Records a way between a pair of kept nodes, and returns the sums of their edge, which are valid
- * until the next call. Returns NULL for an edge from a group to itself, and once there are too many
- * edges. */
+ * until the next call. Returns NULL for an excluded way, for an edge from a group to itself, and
+ * once there are too many edges. */
 cg_edge_sums *cg_projection_join(cg_projection *projection, uint64_t ends, unsigned way);
 
 static inline uint64_t cg_projection_hash(uint64_t ends)

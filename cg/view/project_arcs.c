@@ -257,6 +257,7 @@ static void add_elided_edges(cg_projection *projection)
 void cg_project_arcs(cg_projection *projection)
 {
     add_direct_edges(projection);
-    if (projection->view->nodes.count < projection->view->graph->nodes.count)
+    if (projection->view->nodes.count < projection->view->graph->nodes.count &&
+        !cg_projection_excludes(projection, CG_WAY_ELIDED))
         add_elided_edges(projection);
 }

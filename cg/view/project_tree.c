@@ -56,6 +56,8 @@ static void add_occurrences(cg_projection *projection, const occurrence *batch, 
     const cg_column calls = graph->profile->copy_calls;
     for (size_t i = 0; i < count; i++) {
         occurrence edge = batch[i];
+        if (cg_projection_excludes(projection, edge.way))
+            continue;
         cg_edge_sums *sums = cg_projection_rejoin(projection, edge.ends, edge.way);
         if (!sums)
             sums = cg_projection_join(projection, edge.ends, edge.way);

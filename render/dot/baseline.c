@@ -2,7 +2,9 @@
 
 #include "cg/base/cost.h"
 #include "cg/base/text.h"
+#include "render/dot/clusters.h"
 #include "render/dot/costs.h"
+#include "render/dot/lines.h"
 
 /* Consumes a string up to and including its closing quote. *inside gets its content, still
  * escaped. */
@@ -74,6 +76,7 @@ static bool read_label(cg_dot_line *line, cg_span rest)
         read_figures(line, last);
     }
     read_costs(line, rest);
+    line->is_highlighted = cg_span_find(rest, CG_DOT_HIGHLIGHT) != NULL;
     return true;
 }
 
@@ -86,6 +89,7 @@ bool cg_dot_line_parse(cg_dot_line *line, cg_span text, cg_pool *ids)
     if (!cg_span_take(&rest, " -> "))
         return read_label(line, rest);
     line->head = take_id(&rest, ids);
+    line->is_highlighted = cg_span_find(rest, CG_DOT_HIGHLIGHT) != NULL;
     if (cg_span_cut(rest, "xlabel=\"", &before, &rest) && take_until_quote(&rest, &weight))
         read_figures(line, weight);
     read_costs(line, rest);
@@ -110,7 +114,7 @@ const cg_dot_line *cg_baseline_find(cg_baseline *baseline, const char *tail, con
 static bool add_line(cg_baseline *baseline, cg_span text)
 {
     cg_dot_line line;
-    if (!cg_text_is_clean(text) || !cg_dot_line_parse(&line, text, &baseline->ids))
+    if (!cg_dot_line_parse(&line, text, &baseline->ids))
         return false;
     cg_buffer key = {0};
     add_key(&key, line.tail, line.head);
@@ -120,11 +124,36 @@ static bool add_line(cg_baseline *baseline, cg_span text)
     return true;
 }
 
+/* Reads a line after the opening. *cluster is the id of the subgraph that is open, or NULL. */
+static bool read_statement(cg_baseline *baseline, cg_span text, const char **cluster)
+{
+    if (!cg_text_is_clean(text))
+        return false;
+    if (!*cluster && !cg_span_take(&text, "  subgraph "))
+        return add_line(baseline, text);
+    text = cg_span_trim(text);
+    if (!*cluster) {
+        cg_span id = cg_span_of(take_id(&text, &baseline->ids));
+        *cluster = cg_span_take(&id, CG_DOT_CLUSTER_PREFIX) ? id.data : NULL;
+        return *cluster != NULL;
+    }
+    if (cg_span_is(text, "}"))
+        *cluster = NULL;
+    if (!*cluster || cg_span_starts(text, "graph ["))
+        return true;
+    const char *member = take_id(&text, &baseline->ids);
+    const cg_dot_line *node = member ? cg_baseline_find(baseline, member, NULL) : NULL;
+    if (node)
+        baseline->lines.items[node - baseline->lines.items].cluster = *cluster;
+    return member != NULL;
+}
+
 bool cg_baseline_read(cg_baseline *baseline, const char *path, cg_span text, cg_error *err)
 {
     static const char *const opening[] = {"digraph profile {", "  graph [", "  node [", "  edge ["};
     size_t opened = 0;
     bool is_closed = false;
+    const char *cluster = NULL;
     for (uint64_t number = 1; text.length; number++) {
         cg_span line = cg_span_take_line(&text);
         if (!cg_span_trim(line).length)
@@ -138,7 +167,8 @@ bool cg_baseline_read(cg_baseline *baseline, const char *path, cg_span text, cg_
             baseline->total_line = line;
         } else if (opened == CG_COUNT(opening) && cg_span_is(line, "}")) {
             is_closed = true;
-        } else if (opened < CG_COUNT(opening) || is_closed || !add_line(baseline, line)) {
+        } else if (opened < CG_COUNT(opening) || is_closed ||
+                   !read_statement(baseline, line, &cluster)) {
             return cg_fail(err, path, number,
                            "-margin: expected DOT as cgraph-prof writes it, found '%.*s'",
                            CG_SHOW(line));

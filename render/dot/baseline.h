@@ -12,7 +12,8 @@ typedef struct {
     cg_span caption;         /* a node's label, without its figures */
     /* Percentages or costs, in the order printed. A label leaves out a GC figure of 0. */
     double figures[3];
-    bool has_figures;
+    bool has_figures, is_highlighted;
+    const char *cluster; /* the id of a node's cluster, or NULL */
 } cg_dot_line;
 
 /* Start from all zeros. Spans point into the text that was read. */

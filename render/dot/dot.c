@@ -1,4 +1,5 @@
 /* DOT to commit and diff: one line for each node and edge, in order of id. */
+#include "render/dot/clusters.h"
 #include "render/dot/costs.h"
 #include "render/dot/lines.h"
 #include "render/dot/margin.h"
@@ -18,10 +19,12 @@ static void write_from_scratch(const cg_writing *writing, FILE *out)
     enum { EMITTED_BYTES = 1 << 14 };
     const cg_view *view = writing->view;
     cg_buffer line = {0};
-    cg_dot_add_opening(&line, writing->style);
+    cg_dot_members members = {0};
+    cg_dot_add_opening(&line, writing);
     cg_dot_add_total(&line, writing);
     for (size_t i = 0; i < view->nodes.count; i++) {
         cg_dot_add_node(&line, writing, view->nodes.items[i]);
+        cg_dot_members_add(&members, writing, view->nodes.items[i]);
         cg_emit(&line, out);
     }
     for (size_t i = 0; i < view->edges.count; i++) {
@@ -29,6 +32,8 @@ static void write_from_scratch(const cg_writing *writing, FILE *out)
         if (line.length >= EMITTED_BYTES)
             cg_emit(&line, out);
     }
+    cg_dot_add_clusters(&line, writing, &members);
+    free(members.items);
     cg_buffer_add_text(&line, "}\n");
     cg_emit(&line, out);
     cg_buffer_free(&line);
@@ -44,15 +49,15 @@ static bool has_same_kind_of_figures(const cg_writing *writing, const cg_baselin
     return is_same;
 }
 
-/* An earlier file can be updated only if it has the same theme, title and kind of figures.
+/* An earlier file can be updated only if it has the same theme, layout, title and kind of figures.
  * Otherwise its lines would not match the new ones. */
 static bool can_update(const cg_writing *writing, const cg_baseline *baseline)
 {
     cg_buffer opening = {0};
-    cg_dot_add_opening(&opening, writing->style);
+    cg_dot_add_opening(&opening, writing);
     bool is_alike = cg_span_equal(cg_buffer_span(&opening), cg_buffer_span(&baseline->opening));
     cg_buffer_free(&opening);
-    const char *difference = !is_alike ? "other colours or another title"
+    const char *difference = !is_alike ? "other colours, another layout or another title"
                              : !has_same_kind_of_figures(writing, baseline)
                                  ? "another kind of figures"
                                  : NULL;

@@ -109,6 +109,12 @@ static void add_costs(cg_buffer *line, const cg_graph *graph, const cg_node *nod
         cg_dot_add_cost(line, graph, "gc", node->gc);
 }
 
+static void add_highlight(cg_buffer *line, const cg_style *style)
+{
+    const cg_palette *palette = cg_palette_of(style);
+    cg_buffer_format(line, CG_DOT_HIGHLIGHT ", color=\"#%06x\"", (unsigned)palette->page_text);
+}
+
 void cg_dot_add_node(cg_buffer *line, const cg_writing *writing, cg_id id)
 {
     const cg_graph *graph = writing->view->graph;
@@ -120,6 +126,10 @@ void cg_dot_add_node(cg_buffer *line, const cg_writing *writing, cg_id id)
     cg_buffer_format(line, "\", fillcolor=\"#%06x\"", (unsigned)fill_of(writing, id));
     if (cg_dot_has_costs(writing))
         add_costs(line, graph, node);
+    if (cg_node_is_highlighted(graph, id)) {
+        cg_buffer_add_text(line, ", penwidth=2, ");
+        add_highlight(line, writing->style);
+    }
     cg_buffer_add_text(line, "];\n");
 }
 
@@ -164,16 +174,27 @@ void cg_dot_add_edge(cg_buffer *line, const cg_writing *writing, const cg_edge *
         cg_buffer_add_text(line, line->length > start ? ", " : " [");
         add_weight(line, writing, edge);
     }
+    if (cg_edge_is_highlighted(graph, edge)) {
+        cg_buffer_add_text(line, line->length > start ? ", " : " [");
+        add_highlight(line, writing->style);
+    }
     cg_buffer_add_text(line, line->length > start ? "];\n" : ";\n");
 }
 
-void cg_dot_add_opening(cg_buffer *line, const cg_style *style)
+void cg_dot_add_opening(cg_buffer *line, const cg_writing *writing)
 {
+    const cg_style *style = writing->style;
     const cg_palette *palette = cg_palette_of(style);
     unsigned text = palette->text, stroke = palette->line;
+    if (writing->view->graph->is_highlighted) /* lines that are not highlighted recede */
+        stroke = cg_rgb_blend(palette->line, palette->page, 0.5);
     cg_buffer_format(
         line, "digraph profile {\n  graph [bgcolor=\"#%06x\", fontname=Arial, fontcolor=\"#%06x\"",
         (unsigned)palette->page, text);
+    if (style->direction == CG_DIRECTION_RIGHT)
+        cg_buffer_add_text(line, ", rankdir=LR");
+    if (writing->view->graph->clusters) /* dot's older ranking can fail on clusters */
+        cg_buffer_add_text(line, ", newrank=true");
     if (style->title) {
         cg_buffer_add_text(line, ", labelloc=t, label=\"");
         cg_escape_dot_label(line, style->title);

@@ -9,6 +9,7 @@
 #include <math.h>
 
 #include "cg/base/text.h"
+#include "render/dot/clusters.h"
 #include "render/dot/costs.h"
 #include "render/dot/lines.h"
 
@@ -23,6 +24,7 @@ typedef struct {
     cg_pool written;  /* the ids of the nodes that have a line */
     cg_pool texts;
     CG_ARRAY(cg_dot_line) lines;
+    cg_dot_members members;
     cg_buffer scratch;
 } update;
 
@@ -77,8 +79,8 @@ static void add_new_or_old(update *u, const cg_dot_line *old)
     cg_span text = cg_span_of(cg_pool_intern(&u->texts, cg_buffer_span(&u->scratch)));
     cg_buffer_truncate(&u->scratch, 0);
     cg_dot_line_parse(&fresh, text, &u->texts);
-    bool stays =
-        old && cg_span_equal(old->caption, fresh.caption) && is_within_margin(u, old, &fresh);
+    bool stays = old && cg_span_equal(old->caption, fresh.caption) &&
+                 old->is_highlighted == fresh.is_highlighted && is_within_margin(u, old, &fresh);
     add_line(u, stays ? old : &fresh);
 }
 
@@ -116,6 +118,7 @@ static void add_nodes(update *u, const cg_view *view)
 {
     for (size_t i = 0; i < view->nodes.count; i++) {
         cg_dot_add_node(&u->scratch, u->writing, view->nodes.items[i]);
+        cg_dot_members_add(&u->members, u->writing, view->nodes.items[i]);
         add_new_or_old(u, cg_baseline_find(u->baseline, cg_view_node(view, i)->id, NULL));
     }
 }
@@ -157,6 +160,8 @@ static void add_unseen(update *u, bool edges)
             continue;
         if (!edges || (is_written(u, old->tail) && is_written(u, old->head)))
             add_line(u, old);
+        if (old->cluster)
+            CG_PUSH(u->members, (cg_dot_member){old->cluster, old->tail, NULL});
     }
 }
 
@@ -187,6 +192,7 @@ static void write_lines(update *u, FILE *out)
         cg_buffer_add(&u->scratch, u->lines.items[i].text);
         cg_buffer_add_char(&u->scratch, '\n');
     }
+    cg_dot_add_clusters(&u->scratch, u->writing, &u->members);
     cg_buffer_add_text(&u->scratch, "}\n");
     cg_emit(&u->scratch, out);
 }
@@ -215,6 +221,7 @@ bool cg_dot_write_update(const cg_writing *writing, cg_baseline *baseline, FILE 
     cg_view_free(view);
     free(u.is_handled);
     free(u.lines.items);
+    free(u.members.items);
     cg_pool_free(&u.written);
     cg_pool_free(&u.texts);
     cg_buffer_free(&u.scratch);

@@ -5,6 +5,8 @@
 #ifndef CG_PICTURE_SCENE_H
 #define CG_PICTURE_SCENE_H
 
+#include <math.h>
+
 #include "cg/base/memory.h"
 
 #define CG_LOOP_RADIUS_PT 6.0
@@ -19,11 +21,12 @@ typedef struct {
 
 typedef struct {
     double width, height;
+    cg_id cluster; /* or CG_NONE */
     bool has_loop; /* needed only for placing marks */
     /* The rest is found by geometry/. */
     cg_point centre;
     cg_point loop_corner; /* each of x and y is -1 or 1 */
-    cg_id part;           /* nodes that edges join share one; the weightiest is 0 */
+    cg_id part;           /* nodes that edges or a cluster join share one; the weightiest is 0 */
     bool is_leaf_pair;    /* see cg_leaf_pairs */
 } cg_scene_node;
 
@@ -45,7 +48,19 @@ typedef struct {
     cg_box label_box;
 } cg_scene_edge;
 
+/* A labelled frame around some of the nodes. */
 typedef struct {
+    cg_point label_size;
+    /* The rest is found by geometry/. */
+    cg_box frame, label_box;
+    bool label_covers; /* there was no place for the label that is free of edges */
+    cg_id part;
+} cg_scene_cluster;
+
+typedef struct {
+    bool runs_right; /* callees lie to the right of their callers, so each row is a column */
+    cg_scene_cluster *clusters;
+    size_t cluster_count;
     cg_scene_node *nodes;
     cg_id *node_order; /* weightiest first; belongs to whoever made the scene */
     size_t node_count;
@@ -64,6 +79,33 @@ static inline void cg_scene_free(cg_scene *scene)
         free(scene->edges[i].path.items);
     free(scene->edges);
     free(scene->nodes);
+    free(scene->clusters);
+}
+
+static inline cg_box cg_box_at(cg_point point)
+{
+    return (cg_box){point.x, point.y, point.x, point.y};
+}
+
+static inline cg_box cg_box_grown(cg_box box, double by)
+{
+    return (cg_box){box.left - by, box.top - by, box.right + by, box.bottom + by};
+}
+
+static inline cg_box cg_box_shifted(cg_box box, cg_point by)
+{
+    return (cg_box){box.left + by.x, box.top + by.y, box.right + by.x, box.bottom + by.y};
+}
+
+static inline cg_box cg_box_union(cg_box a, cg_box b)
+{
+    return (cg_box){fmin(a.left, b.left), fmin(a.top, b.top), fmax(a.right, b.right),
+                    fmax(a.bottom, b.bottom)};
+}
+
+static inline bool cg_boxes_overlap(cg_box a, cg_box b)
+{
+    return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 }
 
 static inline cg_box cg_scene_box(const cg_scene_node *node)

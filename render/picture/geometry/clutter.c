@@ -46,7 +46,7 @@ cg_clutter cg_clutter_of(const cg_scene *scene)
         for (size_t i = 0; i < SEGMENTS; i++) {
             double across = fabs(line[i + 1].x - line[i].x), down = fabs(line[i + 1].y - line[i].y);
             length += hypot(across, down);
-            level += fmax(across - 3 * down, 0);
+            level += fmax(scene->runs_right ? down - 3 * across : across - 3 * down, 0);
         }
         for (size_t other = 0; other < edge; other++) {
             bool share_trunk = edges[edge].is_branch && edges[other].is_branch &&

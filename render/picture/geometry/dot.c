@@ -8,6 +8,7 @@
 
 static const double INCH_PT = 72;
 static const double DOT_ARROW_PT = 10, LABEL_ROOM_PT = 6;
+static const double CLUSTER_MARGIN_PT = 7;
 enum { FEW_LABELS = 4 };
 enum { FOREST_WEIGHT = 4, OTHER_WEIGHT = 2, IMPORTANT_WEIGHT = 40, TRUNK_WEIGHT = 500 };
 
@@ -19,6 +20,7 @@ typedef struct {
     cg_scene *scene;
     cg_dot_options options;
     Agraph_t **graphs; /* by part; NULL for a lone node */
+    Agraph_t **clusters;
     Agnode_t **nodes;
     Agedge_t **edges;
 } layout;
@@ -53,13 +55,45 @@ static Agraph_t *open_graph(const cg_scene *scene, cg_dot_options options)
     agattr(graph, AGNODE, (char *)"fixedsize", (char *)"true");
     set_number(graph, "nodesep", scene->edge_gap / INCH_PT);
     set_number(graph, "ranksep", row_gap_of(scene) / INCH_PT);
-    if (isfinite(options.width)) {
+    if (scene->runs_right)
+        set(graph, "rankdir", "LR");
+    /* Otherwise dot ranks each cluster by itself, and calls between them may point backwards. */
+    if (scene->cluster_count)
+        set(graph, "newrank", "true");
+    if (isfinite(options.width) && !scene->runs_right) {
         char size[48];
         snprintf(size, sizeof size, "%.3f,10000", options.width / INCH_PT);
         set(graph, "size", size);
         set(graph, "ratio", "compress");
     }
     return graph;
+}
+
+static Agraph_t *graph_of_part(layout *l, cg_id part)
+{
+    if (!l->graphs[part])
+        l->graphs[part] = open_graph(l->scene, l->options);
+    return l->graphs[part];
+}
+
+/* dot has no attribute for the size of a cluster's label, so it gets a placeholder in a font whose
+ * characters all have one width. */
+static void add_cluster(layout *l, size_t index)
+{
+    static const double character_pt = 6, padding_pt = 4, arrow_room_pt = 24;
+    const cg_scene_cluster *cluster = &l->scene->clusters[index];
+    double width = cluster->label_size.x - padding_pt;
+    if (l->options.widens_clusters && cluster->label_covers)
+        width += cluster->label_size.x + arrow_room_pt;
+    char name[32], placeholder[128] = {0};
+    snprintf(name, sizeof name, "cluster%zu", index);
+    memset(placeholder, 'x',
+           (size_t)fmin(fmax(ceil(width / character_pt), 1), sizeof placeholder - 1));
+    Agraph_t *made = l->clusters[index] = agsubg(graph_of_part(l, cluster->part), name, 1);
+    set(made, "label", placeholder);
+    set(made, "fontname", "Courier");
+    set(made, "fontsize", "10");
+    set_number(made, "margin", CLUSTER_MARGIN_PT);
 }
 
 static void add_node(layout *l, size_t turn)
@@ -71,6 +105,8 @@ static void add_node(layout *l, size_t turn)
     char name[16];
     snprintf(name, sizeof name, "n%lu", (unsigned long)node);
     l->nodes[node] = agnode(l->graphs[box->part], name, 1);
+    if (box->cluster != CG_NONE)
+        agsubnode(l->clusters[box->cluster], l->nodes[node], 1);
     /* dot uses the same gap between nodes as between edges, so nodes are padded to get a wider
      * one. */
     set_number(l->nodes[node], "width",
@@ -162,11 +198,9 @@ static bool lay_out_and_send(void *job, FILE *out)
 #endif
     layout *l = job;
     const cg_scene *scene = l->scene;
-    for (size_t i = 0; i < scene->edge_count; i++) {
-        cg_id part = scene->nodes[scene->edges[i].tail].part;
-        if (!l->graphs[part])
-            l->graphs[part] = open_graph(scene, l->options);
-    }
+    for (size_t i = 0; i < scene->edge_count; i++)
+        graph_of_part(l, scene->nodes[scene->edges[i].tail].part);
+    add_in_order(l, scene->cluster_count, add_cluster);
     add_in_order(l, scene->node_count, add_node);
     add_in_order(l, scene->edge_count, add_edge);
     for (size_t part = 0; part < scene->part_count; part++) {
@@ -175,6 +209,10 @@ static bool lay_out_and_send(void *job, FILE *out)
     }
     for (size_t i = 0; i < scene->node_count; i++)
         send_point(out, l->nodes[i] ? ND_coord(l->nodes[i]) : (pointf){0, 0});
+    for (size_t i = 0; i < scene->cluster_count; i++) {
+        send_point(out, GD_bb(l->clusters[i]).LL);
+        send_point(out, GD_bb(l->clusters[i]).UR);
+    }
     for (size_t i = 0; i < scene->edge_count; i++) {
         if (!send_edge(out, l->edges[i], scene->edges[i].upward))
             return false;
@@ -274,11 +312,18 @@ static bool receive_geometry(cg_scene *scene, cg_span bytes)
         if (!receive_point(&bytes, &scene->nodes[i].centre))
             return false;
     }
+    for (size_t i = 0; i < scene->cluster_count; i++) {
+        cg_point corner, opposite;
+        if (!receive_point(&bytes, &corner) || !receive_point(&bytes, &opposite))
+            return false;
+        scene->clusters[i].frame = cg_box_union(cg_box_at(corner), cg_box_at(opposite));
+    }
     for (size_t i = 0; i < scene->edge_count; i++) {
         if (!receive_edge(&bytes, &scene->edges[i]))
             return false;
     }
-    separate_opposite_edges(scene);
+    if (!scene->runs_right)
+        separate_opposite_edges(scene);
     for (size_t i = 0; i < scene->edge_count; i++)
         reach_boxes(scene, &scene->edges[i]);
     return true;
@@ -287,10 +332,14 @@ static bool receive_geometry(cg_scene *scene, cg_span bytes)
 bool cg_dot_lay_out(cg_scene *scene, cg_dot_options options, const cg_page *page)
 {
     page->host->progress("laying out the picture", 0, 0);
-    if (!scene->edge_count)
+    if (!scene->edge_count && !scene->cluster_count)
         return true;
-    layout l = {scene, options, CG_NEW(Agraph_t *, scene->part_count),
-                CG_NEW(Agnode_t *, scene->node_count), CG_NEW(Agedge_t *, scene->edge_count)};
+    layout l = {scene,
+                options,
+                CG_NEW(Agraph_t *, scene->part_count),
+                CG_NEW(Agraph_t *, scene->cluster_count),
+                CG_NEW(Agnode_t *, scene->node_count),
+                CG_NEW(Agedge_t *, scene->edge_count)};
     cg_job job = {.name = "the layout",
                   .work = lay_out_and_send,
                   .context = &l,
@@ -299,7 +348,7 @@ bool cg_dot_lay_out(cg_scene *scene, cg_dot_options options, const cg_page *page
     bool ok = cg_host_run(page->host, &job, &geometry, page->err) &&
               (receive_geometry(scene, cg_buffer_span(&geometry)) ||
                cg_fail(page->err, NULL, 0, "the layout gave no usable positions"));
-    void *arrays[] = {l.graphs, l.nodes, l.edges, geometry.data};
+    void *arrays[] = {l.graphs, l.clusters, l.nodes, l.edges, geometry.data};
     cg_free_all(arrays, CG_COUNT(arrays));
     return ok;
 }

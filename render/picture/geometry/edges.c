@@ -12,6 +12,22 @@ static cg_id representative(cg_id *leader, cg_id node)
     return node;
 }
 
+static void join_clusters(const cg_scene *scene, cg_id *leader)
+{
+    cg_id *member = cg_ids_new(scene->cluster_count);
+    for (cg_id node = 0; node < scene->node_count; node++) {
+        cg_id cluster = scene->nodes[node].cluster;
+        if (cluster == CG_NONE)
+            continue;
+        if (member[cluster] != CG_NONE) {
+            cg_id joined = representative(leader, member[cluster]);
+            leader[representative(leader, node)] = joined;
+        }
+        member[cluster] = node;
+    }
+    free(member);
+}
+
 /* Lone nodes come last, to fill the space that the others leave. */
 static void number_parts(cg_scene *scene)
 {
@@ -26,6 +42,7 @@ static void number_parts(cg_scene *scene)
         leader[head] = representative(leader, edge->tail);
         has_edges[edge->head] = has_edges[edge->tail] = true;
     }
+    join_clusters(scene, leader);
     scene->part_count = 0;
     for (int lone_too = 0; lone_too <= 1; lone_too++) {
         for (size_t i = 0; i < scene->node_count; i++) {
@@ -35,6 +52,11 @@ static void number_parts(cg_scene *scene)
                 first->part = (cg_id)scene->part_count++;
             scene->nodes[node].part = first->part;
         }
+    }
+    for (const cg_scene_node *node = scene->nodes; node < scene->nodes + scene->node_count;
+         node++) {
+        if (node->cluster != CG_NONE)
+            scene->clusters[node->cluster].part = node->part;
     }
     free(has_edges);
     free(leader);
@@ -51,7 +73,8 @@ static size_t take_edges(cg_scene *scene, size_t count)
     /* A small gap between edges saves width, but looks cramped between two functions that call each
      * other. So a graph with cycles gets the small gap only if it has many edges. */
     bool is_crowded = 2 * count > 3 * scene->node_count;
-    scene->edge_gap = has_cycle && !is_crowded ? CG_NODE_GAP_PT : SMALL_EDGE_GAP_PT;
+    scene->edge_gap =
+        scene->runs_right || (has_cycle && !is_crowded) ? CG_NODE_GAP_PT : SMALL_EDGE_GAP_PT;
     number_parts(scene);
     return cg_rows_assign(scene, (cg_row_options){.width = INFINITY});
 }
@@ -75,10 +98,11 @@ void cg_geometry_choose_edges(cg_scene *scene, size_t most_span)
 static bool lay_out_edges(cg_scene *scene, size_t count, const cg_page *page)
 {
     unsigned seconds = take_edges(scene, count) <= CG_QUICK_SPAN ? QUICK_SECONDS : PATIENT_SECONDS;
-    if (count == scene->forest_count && count > LARGEST_DOT_FOREST)
+    if (count == scene->forest_count && count > LARGEST_DOT_FOREST && cg_scene_is_simple(scene))
         cg_large_tree_lay_out(scene);
     else if (!cg_dot_lay_out(scene, (cg_dot_options){.width = INFINITY, .seconds = seconds}, page))
         return false;
+    cg_clusters_place_labels(scene);
     cg_pack_parts(scene, page->width);
     return true;
 }

@@ -69,11 +69,12 @@ cg_leaf_pairs cg_leaf_pairs_of(const cg_scene *original)
     size_t count = original->edge_count;
     cg_leaf_pairs pairs = {*original, 0, cg_ids_new(count), cg_ids_new(count)};
     cg_scene *scene = &pairs.scene;
+    scene->clusters = NULL;
     scene->nodes = CG_NEW(cg_scene_node, scene->node_count);
     memcpy(scene->nodes, original->nodes, scene->node_count * sizeof *scene->nodes);
     scene->edges = CG_NEW(cg_scene_edge, count);
     scene->edge_count = scene->forest_count = 0;
-    cg_id_list leaves = leaf_edges(original);
+    cg_id_list leaves = cg_scene_is_simple(original) ? leaf_edges(original) : (cg_id_list){0};
     for (size_t start = 0, end = 0; start < leaves.count; start = end) {
         while (end < leaves.count &&
                !by_fan(original->edges, leaves.items[start], leaves.items[end]))

@@ -3,7 +3,6 @@
 #include "render/picture/geometry/steps.h"
 
 enum { MOST_SEARCHED_NODES = 400 }; /* the search is quadratic */
-static const double SAMPLE_SPACING_PT = 3;
 
 typedef struct {
     cg_scene *scene;
@@ -11,43 +10,26 @@ typedef struct {
     CG_ARRAY(cg_point) marks; /* along the edges */
 } surface;
 
-static cg_box grown(cg_box box, double by)
-{
-    return (cg_box){box.left - by, box.top - by, box.right + by, box.bottom + by};
-}
-
-static cg_box box_at(cg_point point)
-{
-    return (cg_box){point.x, point.y, point.x, point.y};
-}
-
-static bool overlap(cg_box a, cg_box b)
-{
-    return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-}
-
 static size_t count_obstacles(const surface *s, cg_box box)
 {
     size_t count = 0;
     for (size_t i = 0; i < s->boxes.count; i++)
-        count += overlap(box, s->boxes.items[i]) ? 30 : 0;
+        count += cg_boxes_overlap(box, s->boxes.items[i]) ? 30 : 0;
     for (size_t i = 0; i < s->marks.count; i++)
-        count += overlap(box, box_at(s->marks.items[i]));
+        count += cg_boxes_overlap(box, cg_box_at(s->marks.items[i]));
     return count;
 }
 
 static void trace_edge(surface *s, const cg_scene_edge *edge)
 {
     const cg_point *path = edge->path.items;
-    double longest = 0;
-    for (size_t i = 1; i < edge->path.count; i++)
-        longest = fmax(longest, hypot(path[i].x - path[i - 1].x, path[i].y - path[i - 1].y));
-    size_t steps = (size_t)fmin(longest * (double)edge->path.count / SAMPLE_SPACING_PT, 1000) + 1;
+    size_t steps = cg_path_steps(edge);
     for (size_t step = 0; step <= steps; step++)
         CG_PUSH(s->marks, cg_path_point(edge, (double)step / (double)steps));
     cg_point end = path[edge->path.count - 1];
     CG_PUSH(s->boxes,
-            grown(box_at((cg_point){(end.x + edge->tip.x) / 2, (end.y + edge->tip.y) / 2}), 3));
+            cg_box_grown(
+                cg_box_at((cg_point){(end.x + edge->tip.x) / 2, (end.y + edge->tip.y) / 2}), 3));
 }
 
 static void place_loop(surface *s, cg_scene_node *node)
@@ -58,7 +40,7 @@ static void place_loop(surface *s, cg_scene_node *node)
     for (size_t i = 0; i < CG_COUNT(corners); i++) {
         cg_point corner = {node->centre.x + corners[i].x * node->width / 2,
                            node->centre.y + corners[i].y * node->height / 2};
-        cg_box box = grown(box_at(corner), CG_LOOP_RADIUS_PT + 2);
+        cg_box box = cg_box_grown(cg_box_at(corner), CG_LOOP_RADIUS_PT + 2);
         size_t obstacles = count_obstacles(s, box);
         if (obstacles < fewest) {
             fewest = obstacles;
@@ -83,11 +65,11 @@ static bool try_label_at(surface *s, cg_scene_edge *edge, double t, double side)
                   centre.y + half_height};
     cg_box further = {box.left + 4 * normal.x, box.top + 4 * normal.y, box.right + 4 * normal.x,
                       box.bottom + 4 * normal.y};
-    if (box.left < 0 || box.right > s->scene->width || count_obstacles(s, grown(box, 1.5)) ||
+    if (box.left < 0 || box.right > s->scene->width || count_obstacles(s, cg_box_grown(box, 1.5)) ||
         count_obstacles(s, further))
         return false;
     edge->label_box = box;
-    CG_PUSH(s->boxes, grown(box, 2));
+    CG_PUSH(s->boxes, cg_box_grown(box, 2));
     return true;
 }
 
@@ -101,14 +83,14 @@ static void put_label_on_line(surface *s, cg_scene_edge *edge)
         cg_point at = cg_path_point(edge, (double)step / STEPS);
         at.x = fmin(fmax(at.x, half_width), s->scene->width - half_width);
         cg_box box = {at.x - half_width, at.y - half_height, at.x + half_width, at.y + half_height};
-        size_t obstacles = count_obstacles(s, grown(box, 1.5));
+        size_t obstacles = count_obstacles(s, cg_box_grown(box, 1.5));
         if (obstacles < fewest) {
             fewest = obstacles;
             edge->label_box = box;
         }
     }
     edge->has_label = edge->label_covers = true;
-    CG_PUSH(s->boxes, grown(edge->label_box, 1));
+    CG_PUSH(s->boxes, cg_box_grown(edge->label_box, 1));
 }
 
 static void place_label(surface *s, cg_scene_edge *edge)
@@ -132,6 +114,8 @@ void cg_geometry_place_marks(cg_scene *scene)
     surface s = {.scene = scene};
     for (size_t i = 0; i < scene->node_count; i++)
         CG_PUSH(s.boxes, cg_scene_box(&scene->nodes[i]));
+    for (size_t i = 0; i < scene->cluster_count; i++)
+        CG_PUSH(s.boxes, scene->clusters[i].label_box);
     for (size_t i = 0; i < scene->edge_count; i++)
         trace_edge(&s, &scene->edges[i]);
     for (size_t i = 0; i < scene->node_count; i++) {

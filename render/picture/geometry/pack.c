@@ -17,9 +17,7 @@ typedef CG_ARRAY(double) margin;
 
 static void cover(part *p, cg_box box)
 {
-    cg_box old = p->boxes.count ? p->bounds : box;
-    p->bounds = (cg_box){fmin(old.left, box.left), fmin(old.top, box.top),
-                         fmax(old.right, box.right), fmax(old.bottom, box.bottom)};
+    p->bounds = p->boxes.count ? cg_box_union(p->bounds, box) : box;
     CG_PUSH(p->boxes, box);
 }
 
@@ -104,6 +102,8 @@ void cg_pack_parts(cg_scene *scene, double width)
         cover(&parts[nodes[i].part], cg_scene_box(&nodes[i]));
     for (size_t i = 0; i < scene->edge_count; i++)
         cover_edge(&parts[nodes[scene->edges[i].tail].part], &scene->edges[i]);
+    for (size_t i = 0; i < scene->cluster_count; i++)
+        cover(&parts[scene->clusters[i].part], scene->clusters[i].frame);
     for (size_t i = 0; i < scene->part_count; i++)
         width = fmax(width, parts[i].bounds.right - parts[i].bounds.left);
     place_parts(scene, parts, width);
@@ -113,5 +113,10 @@ void cg_pack_parts(cg_scene *scene, double width)
     }
     for (size_t i = 0; i < scene->edge_count; i++)
         cg_path_shift(&scene->edges[i], parts[nodes[scene->edges[i].tail].part].shift);
+    for (size_t i = 0; i < scene->cluster_count; i++) {
+        cg_scene_cluster *cluster = &scene->clusters[i];
+        cluster->frame = cg_box_shifted(cluster->frame, parts[cluster->part].shift);
+        cluster->label_box = cg_box_shifted(cluster->label_box, parts[cluster->part].shift);
+    }
     free(parts);
 }

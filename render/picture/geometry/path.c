@@ -19,6 +19,16 @@ cg_point cg_path_point(const cg_scene_edge *edge, double t)
                       a * p[0].y + b * p[1].y + c * p[2].y + d * p[3].y};
 }
 
+size_t cg_path_steps(const cg_scene_edge *edge)
+{
+    static const double spacing_pt = 3;
+    const cg_point *path = edge->path.items;
+    double longest = 0;
+    for (size_t i = 1; i < edge->path.count; i++)
+        longest = fmax(longest, hypot(path[i].x - path[i - 1].x, path[i].y - path[i - 1].y));
+    return (size_t)fmin(longest * (double)edge->path.count / spacing_pt, 1000) + 1;
+}
+
 void cg_path_shift(cg_scene_edge *edge, cg_point by)
 {
     for (cg_point *p = edge->path.items; p < edge->path.items + edge->path.count; p++)

@@ -12,7 +12,8 @@ enum {
 };
 
 static const double UNFIT = 1e12;
-static const double OVERFLOW_COST = 1.3;   /* the penalty factor for exceeding the page's width */
+static const double COVERING_LABEL_PT = 100; /* the width that is as bad as one such label */
+static const double OVERFLOW_COST = 1.3;     /* the penalty factor for exceeding the page's width */
 static const double HOPELESS_WIDTH = 1.15; /* no variation fits a layout of this many page widths */
 
 typedef struct {
@@ -27,8 +28,9 @@ typedef struct {
     const cg_page *page;
     bool may_overflow;
     plan best;
-    cg_scene best_scene; /* a copy, with its positions */
-    double least;        /* the penalty of best_scene */
+    cg_scene best_scene;    /* a copy, with its positions */
+    double least;           /* the penalty of best_scene */
+    size_t covering_labels; /* of clusters, in the latest layout */
     bool best_is_plain, failed;
 } search;
 
@@ -37,12 +39,24 @@ static cg_scene *subject_of(search *s, plan p)
     return p.pairs_leaves ? &s->pairs.scene : s->scene;
 }
 
+/* Returns false if dot failed. */
+static bool run_dot(search *s, cg_scene *scene, cg_dot_options options)
+{
+    if (!cg_dot_lay_out(scene, options, s->page))
+        return false;
+    s->covering_labels = cg_clusters_place_labels(scene);
+    return true;
+}
+
 static bool carry_out(search *s, plan p)
 {
     cg_rows_assign(subject_of(s, p), p.rows);
     cg_dot_options options = {
         .width = fmax(s->page->width - 4, p.rows.width), .shuffle = p.shuffle, .seconds = SECONDS};
-    s->failed = !cg_dot_lay_out(subject_of(s, p), options, s->page);
+    s->failed = !run_dot(s, subject_of(s, p), options);
+    options.widens_clusters = true;
+    if (!s->failed && s->covering_labels)
+        s->failed = !run_dot(s, subject_of(s, p), options);
     if (s->failed)
         return false;
     if (p.pairs_leaves)
@@ -52,18 +66,21 @@ static bool carry_out(search *s, plan p)
 }
 
 /* Scores a layout; lower is better. Unless overflow is allowed, any layout that fits the page beats
- * all that do not. */
+ * all that do not. A layout with an edge through a cluster's label counts as not fitting. */
 static double penalty_of(const search *s, cg_clutter clutter)
 {
     double excess = s->scene->width / s->page->width;
+    if (s->covering_labels)
+        return UNFIT + s->scene->width + COVERING_LABEL_PT * (double)s->covering_labels;
     if (excess <= 1)
         return clutter.total;
     return s->may_overflow ? OVERFLOW_COST * excess * clutter.total : UNFIT + s->scene->width;
 }
 
-/* Both scenes must have room for the same nodes and edges. */
+/* Both scenes must have room for the same nodes, edges and clusters. */
 static void copy_positions(cg_scene *to, const cg_scene *from)
 {
+    memcpy(to->clusters, from->clusters, from->cluster_count * sizeof *to->clusters);
     memcpy(to->nodes, from->nodes, from->node_count * sizeof *to->nodes);
     for (size_t i = 0; i < from->edge_count; i++) {
         cg_scene_edge *edge = &to->edges[i];
@@ -91,7 +108,7 @@ static void try_plan(search *s, plan p)
         return;
     s->least = penalty;
     s->best = p;
-    s->best_is_plain = s->scene->width <= s->page->width && clutter.is_plain;
+    s->best_is_plain = s->scene->width <= s->page->width && clutter.is_plain && !s->covering_labels;
     copy_positions(&s->best_scene, s->scene);
 }
 
@@ -112,6 +129,15 @@ static void try_rows(search *s, bool pairs_leaves)
         if (s->scene->width <= s->page->width)
             return;
     }
+}
+
+/* Where calls run to the right, the width depends on their depth, and a column may be any height.
+ */
+static void try_columns(search *s)
+{
+    plan p = {.rows.width = INFINITY};
+    if (cg_rows_assign(s->scene, p.rows) <= MOST_SPAN)
+        try_plan(s, p);
 }
 
 static void try_wider_rows(search *s)
@@ -157,14 +183,18 @@ cg_search_result cg_geometry_search(cg_scene *scene, const cg_page *page, size_t
                 .pairs = cg_leaf_pairs_of(scene),
                 .page = page,
                 .may_overflow = allow_wider && scene->node_count > ALWAYS_FITTED_NODES,
-                .best_scene = {.nodes = CG_NEW(cg_scene_node, scene->node_count),
+                .best_scene = {.clusters = CG_NEW(cg_scene_cluster, scene->cluster_count),
+                               .nodes = CG_NEW(cg_scene_node, scene->node_count),
                                .edges = CG_NEW(cg_scene_edge, scene->edge_count),
                                .offered_count = scene->edge_count},
                 .least = INFINITY};
-    try_rows(&s, false);
+    if (scene->runs_right)
+        try_columns(&s);
+    else
+        try_rows(&s, false);
     if (s.pairs.count)
         try_rows(&s, true);
-    if (s.may_overflow)
+    if (s.may_overflow && !scene->runs_right)
         try_wider_rows(&s);
     if (isfinite(s.least) && (allow_wider || s.least < UNFIT + HOPELESS_WIDTH * page->width))
         try_variations(&s, effort);

@@ -10,6 +10,12 @@
 #define CG_NODE_GAP_PT 12.0
 #define CG_ROW_GAP_PT 28.0
 
+/* Leaf pairs and large trees are arranged without Graphviz, and only in such a scene. */
+static inline bool cg_scene_is_simple(const cg_scene *scene)
+{
+    return !scene->runs_right && !scene->cluster_count;
+}
+
 /* A stand-in for a scene, in which the many leaves of one node hang in pairs along one trunk. */
 typedef struct {
     cg_scene scene; /* to lay out. A left leaf is the box of its pair; a right one has no edge */
@@ -38,6 +44,8 @@ typedef struct {
     double width;     /* to compress each part into, if its rows allow; or INFINITY */
     unsigned shuffle; /* each number gives dot the edges in another order; 0 keeps theirs */
     unsigned seconds; /* of CPU time */
+    /* A cluster whose label covered an edge in the last layout gets room on both its sides. */
+    bool widens_clusters;
 } cg_dot_options;
 
 /* Lays out each part around an origin of its own. */
@@ -45,6 +53,10 @@ bool cg_dot_lay_out(cg_scene *scene, cg_dot_options options, const cg_page *page
 
 /* The same without Graphviz, for a scene that has only its forest. O(N log N). */
 void cg_large_tree_lay_out(cg_scene *scene);
+
+/* Finds a place for each cluster's label, which may enlarge its frame. Returns how many labels
+ * still cover an edge. */
+size_t cg_clusters_place_labels(cg_scene *scene);
 
 /* Moves the parts next to and below one another, within `width` or that of the widest. Sets the
  * scene's size; its top left corner is then the origin. */
@@ -64,6 +76,9 @@ void cg_path_shift(cg_scene_edge *edge, cg_point by);
 
 /* The point at `t`, from 0 at the edge's tail to 1. */
 cg_point cg_path_point(const cg_scene_edge *edge, double t);
+
+/* Into how many equal steps of `t` to divide the path so that each is only a few points long. */
+size_t cg_path_steps(const cg_scene_edge *edge);
 
 static inline double cg_arrow_length(const cg_scene_edge *edge)
 {

@@ -44,9 +44,11 @@ static void draw_bar(cg_buffer *svg, cg_point top_centre, const cg_node_words *w
     for (cg_bar_part part = 0; part < CG_BAR_PARTS; part++) {
         cg_box box = {left, top_centre.y, left + words->bar_pt[part],
                       top_centre.y + CG_BAR_HEIGHT_PT};
+        cg_rgb fill = cg_rgb_blend(cg_bar_fill(palette, part), words->fill, words->fading);
+        cg_stroke outline = cg_bar_outline(palette, part);
+        outline.colour = cg_rgb_blend(outline.colour, words->fill, words->fading);
         if (words->bar_pt[part] > 0)
-            cg_shape_bar(svg, box, classes[part], cg_bar_fill(palette, part),
-                         cg_bar_outline(palette, part));
+            cg_shape_bar(svg, box, classes[part], fill, outline);
         left = box.right;
     }
 }
@@ -69,15 +71,51 @@ static void draw_node(cg_buffer *svg, const cg_scene_node *node, const cg_node_w
     cg_shape_close(svg, words->tag);
 }
 
+static void draw_cluster_label(cg_buffer *svg, const cg_scene_cluster *cluster,
+                               const cg_cluster_words *words)
+{
+    cg_point at = {cluster->label_box.left, cluster->label_box.bottom - 2};
+    cg_shape_text(svg, at, (cg_type){.font = CG_CLUSTER_FONT, .colour = words->ink},
+                  cg_span_of(words->name), (cg_span){0});
+    at.x += cg_font_width(CG_CLUSTER_FONT, cg_span_of(words->name)) + CG_CLUSTER_FIGURE_GAP_PT;
+    if (*words->figure)
+        cg_shape_text(svg, at, (cg_type){.font = CG_DETAIL_FONT, .colour = words->ink},
+                      cg_span_of(words->figure), (cg_span){0});
+}
+
+static void draw_cluster(cg_buffer *svg, const cg_scene_cluster *cluster,
+                         const cg_cluster_words *words)
+{
+    cg_shape_open(svg, "cluster", words->tag);
+    cg_shape_box(svg, cluster->frame, CORNER_RADIUS_PT, words->fill, words->outline);
+    draw_cluster_label(svg, cluster, words);
+    cg_shape_close(svg, words->tag);
+}
+
+/* Draws the label again, on top of the edges that cross it. */
+static void uncover_cluster_label(cg_buffer *svg, const cg_scene_cluster *cluster,
+                                  const cg_cluster_words *words)
+{
+    cg_shape_box(svg, cg_box_grown(cluster->label_box, 1), 2, words->fill,
+                 (cg_stroke){words->fill, 0, CG_SOLID});
+    draw_cluster_label(svg, cluster, words);
+}
+
 void cg_svg_graph(cg_buffer *svg, const cg_words *words)
 {
     const cg_scene *scene = &words->scene;
+    for (size_t i = 0; i < scene->cluster_count; i++)
+        draw_cluster(svg, &scene->clusters[i], &words->clusters[i]);
     /* Labels that cover lines come last, so that no line crosses them. */
     for (int covers = 0; covers <= 1; covers++) {
         for (size_t i = scene->edge_count; i--;) {
             if (scene->edges[i].label_covers == covers)
                 draw_edge(svg, &scene->edges[i], &words->edges[i], words->palette);
         }
+    }
+    for (size_t i = 0; i < scene->cluster_count; i++) {
+        if (scene->clusters[i].label_covers)
+            uncover_cluster_label(svg, &scene->clusters[i], &words->clusters[i]);
     }
     for (size_t i = 0; i < scene->node_count; i++) {
         if (scene->nodes[i].has_loop)

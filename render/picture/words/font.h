@@ -23,6 +23,7 @@ typedef struct {
 #define CG_NAME_FONT ((cg_font){12, false})
 #define CG_SUMMARY_FONT ((cg_font){11, false})
 #define CG_DETAIL_FONT ((cg_font){10.5, false})
+#define CG_CLUSTER_FONT ((cg_font){10.5, true})
 #define CG_SMALL_FONT ((cg_font){10, false})
 
 /* The width of valid UTF-8 text, in points. It errs on the wide side for scripts that Arial

@@ -52,6 +52,7 @@ static void set_name(cg_words *w, cg_id node, bool in_detail)
     cg_span name = cg_span_of(about->name), position = embedded_position(about);
     cg_buffer abridged = {0}, first = {0}, second = {0};
     if (w->graph->grouped) {
+        name = cg_clusters_drop_prefix(w, node, name);
         cg_buffer_add(&abridged,
                       in_detail || name.length <= LONGEST_WHOLE_GROUP ? name : end_of_path(name));
     } else if (position.length) {
@@ -60,14 +61,17 @@ static void set_name(cg_words *w, cg_id node, bool in_detail)
     } else {
         cg_name_abridge(&abridged, name, in_detail);
     }
-    cg_name_wrap(cg_buffer_span(&abridged), &first, &second);
+    cg_span shown = cg_buffer_span(&abridged);
+    cg_name_wrap(w->graph->grouped ? shown : cg_clusters_drop_prefix(w, node, shown), &first,
+                 &second);
     cg_words_add_line(w, node, CG_LINE_NAME, cg_words_keep(w, &first), "");
     cg_words_add_line(w, node, CG_LINE_NAME, cg_words_keep(w, &second), "");
     cg_buffer_free(&abridged);
 }
 
-/* Sets each box's twin: another node whose label is the same so far, or NULL if there is none. A
- * twin with a different full name is preferred, because the label can then show the difference. */
+/* Sets each box's twin: another node of its cluster whose label is the same so far, or NULL if
+ * there is none. A twin with a different full name is preferred, because the label can then show
+ * the difference. */
 static void find_twins(const cg_words *w, const cg_node **twins)
 {
     cg_id *first = cg_ids_new(w->diagram->boxes.count);
@@ -76,7 +80,8 @@ static void find_twins(const cg_words *w, const cg_node **twins)
     for (cg_id node = 0; node < w->diagram->boxes.count; node++) {
         const cg_node *about = cg_words_node(w, node);
         cg_buffer_truncate(&key, 0);
-        cg_buffer_add_text(&key, about->context ? about->context : "");
+        cg_buffer_format(&key, "%" PRIu32 " %s", cg_words_box(w, node)->cluster,
+                         about->context ? about->context : "");
         for (size_t i = 0; i < w->nodes[node].lines.count; i++)
             cg_buffer_format(&key, "\n%s", w->nodes[node].lines.items[i].text);
         cg_id label = cg_pool_add(&labels, cg_buffer_span(&key)), other = first[label];
@@ -147,9 +152,9 @@ static void add_position(cg_words *w, cg_id node, const cg_node *twin, const cha
     bool shares_file = twin && cg_span_equal(file, short_path(twin->file));
     bool wants_line = w->style->show_line || shares_file || cg_name_is_anonymous(about->name);
     bool has_dotted_names = w->graph->profile->traits.has_dotted_names;
-    bool wants_file =
-        wants_line || twin ||
-        (is_named_by_file(about) && !has_dotted_names && cg_text_compare(about->file, usual) != 0);
+    bool wants_file = wants_line || twin ||
+                      (is_named_by_file(about) && !has_dotted_names &&
+                       !cg_clusters_name_file(w, node) && cg_text_compare(about->file, usual) != 0);
     cg_span embedded = w->graph->grouped ? (cg_span){0} : embedded_position(about);
     cg_buffer place = {0};
     if (embedded.length) {

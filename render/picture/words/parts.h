@@ -32,6 +32,18 @@ void cg_name_wrap(cg_span name, cg_buffer *first, cg_buffer *second);
  * apart. */
 void cg_labels_add_names(cg_words *words);
 
+/* Gives the words and the scene their clusters. The scene's nodes must have their sizes. */
+void cg_clusters_add(cg_words *words);
+
+/* Returns a box's name without the part that its cluster's label gives. */
+cg_span cg_clusters_drop_prefix(const cg_words *words, cg_id box, cg_span name);
+
+/* Whether the box's cluster is its file. */
+bool cg_clusters_name_file(const cg_words *words, cg_id box);
+
+/* Changes the finished looks so that what is highlighted stands out, and the rest recedes. */
+void cg_highlight_apply(cg_words *words);
+
 /* Appends to each label what a JIT made of the function, if the profile says. */
 void cg_labels_add_jit(cg_words *words);
 

@@ -219,6 +219,7 @@ cg_words *cg_words_new(const cg_diagram *diagram, const cg_style *style)
     w->scene = (cg_scene){.nodes = CG_NEW(cg_scene_node, boxes),
                           .node_order = cg_diagram_costliest_first(diagram),
                           .node_count = boxes,
+                          .runs_right = style->direction == CG_DIRECTION_RIGHT,
                           .edges = CG_NEW(cg_scene_edge, arrows),
                           .forest_count = diagram->forest_count,
                           .offered_count = arrows};
@@ -234,6 +235,8 @@ cg_words *cg_words_new(const cg_diagram *diagram, const cg_style *style)
         add_arrow(w, i);
     for (size_t i = 0; i < diagram->loops.count; i++)
         add_loop(w, &diagram->loops.items[i]);
+    cg_clusters_add(w);
+    cg_highlight_apply(w);
     return w;
 }
 
@@ -244,6 +247,7 @@ void cg_words_free(cg_words *words)
     for (size_t i = 0; i < words->scene.node_count; i++)
         free(words->nodes[i].lines.items);
     cg_scene_free(&words->scene);
+    free(words->clusters);
     cg_pool_free(&words->texts);
     cg_free_all((void *[]){words->scene.node_order, words->nodes, words->edges, words}, 4);
 }

@@ -11,6 +11,7 @@
 
 #define CG_LABEL_PADDING_PT 4.5
 #define CG_BAR_HEIGHT_PT 4.5
+#define CG_CLUSTER_FIGURE_GAP_PT 5.0
 
 typedef enum { CG_SOLID, CG_DASHED, CG_DOTTED } cg_dashes;
 
@@ -39,6 +40,7 @@ typedef struct {
     CG_ARRAY(cg_label_line) lines;
     double bar_pt[CG_BAR_PARTS]; /* all 0 for no bar */
     bool is_flagged; /* it gets a heavy outline whatever its cost, as where a JIT failed */
+    double fading;   /* from 0 to 1: how far its bar is blended into its fill */
     cg_tag tag, loop_tag;
     cg_rgb fill, ink;
     cg_stroke outline, loop_stroke;
@@ -52,6 +54,13 @@ typedef struct {
 } cg_edge_words;
 
 typedef struct {
+    const char *name, *figure; /* the second may be empty */
+    cg_tag tag;
+    cg_rgb fill, ink;
+    cg_stroke outline;
+} cg_cluster_words;
+
+typedef struct {
     const cg_diagram *diagram; /* borrowed; NULL for a flame graph */
     const cg_graph *graph;
     const cg_style *style;
@@ -63,7 +72,8 @@ typedef struct {
     cg_scene scene;       /* the sizes. Its nodes and edges are the diagram's boxes and arrows */
     cg_node_words *nodes; /* by node of the scene */
     cg_edge_words *edges; /* by edge of the scene */
-    cg_pool texts;        /* owns every text */
+    cg_cluster_words *clusters; /* by cluster of the scene and the diagram */
+    cg_pool texts;              /* owns every text */
 } cg_words;
 
 cg_words *cg_words_new(const cg_diagram *diagram, const cg_style *style);

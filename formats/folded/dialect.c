@@ -1,5 +1,7 @@
 #include "formats/folded/dialect.h"
 
+#include "formats/folded/command.h"
+
 #include "formats/input/hex.h"
 #include "formats/names/address.h"
 #include "formats/names/tracer.h"
@@ -34,16 +36,9 @@ static const char *skip_java_signature(const char *open, const char *end)
 size_t cg_folded_frame_length(cg_span stack)
 {
     const char *at = stack.data, *end = cg_span_end(stack);
-    cg_span rest = stack;
-    /* py-spy quotes a command line. */
-    if (cg_span_take(&rest, "process ") && cg_span_take_digits(&rest).length &&
-        cg_span_take(&rest, ":\"")) {
-        enum { LONGEST_COMMAND = 4096 };
-        const char *quote =
-            cg_span_find((cg_span){rest.data, CG_MIN(rest.length, LONGEST_COMMAND)}, "\";");
-        if (quote || (rest.length < LONGEST_COMMAND && cg_span_ends(rest, "\"")))
-            return (size_t)((quote ? quote + 1 : end) - stack.data);
-    }
+    size_t command_length = cg_folded_command_length(stack);
+    if (command_length)
+        return command_length;
     for (size_t open_brackets = 0; at < end; at++) {
         if (*at == '[') {
             open_brackets++;
@@ -52,7 +47,7 @@ size_t cg_folded_frame_length(cg_span stack)
         } else if (*at == '(') {
             at = skip_java_signature(at, end);
         } else if (*at == ';') {
-            rest = cg_span_between(at, end);
+            cg_span rest = cg_span_between(at, end);
             bool in_rust_array = open_brackets && cg_span_starts(rest, "; ");
             bool ends_java_class = stack.data[0] == 'L' && cg_span_starts(rest, ";::");
             if (!in_rust_array && !ends_java_class)

@@ -5,6 +5,7 @@
  */
 #include "formats/folded/read.h"
 
+#include "formats/folded/command.h"
 #include "formats/folded/comments.h"
 #include "formats/folded/dialect.h"
 #include "formats/folded/line.h"
@@ -49,6 +50,7 @@ typedef struct {
     bool may_be_differential;
     CG_ARRAY(deferred_line) deferred;
     cg_pool deferred_leaves;
+    cg_buffer joined; /* a stack that was written on several lines */
 } folded_reader;
 
 enum { WEIGHTS }; /* the first metric */
@@ -419,7 +421,7 @@ static bool read_lines(folded_reader *reader)
 {
     cg_reading *reading = reader->reading;
     for (cg_span line; cg_input_line(reading->input, &line);) {
-        if (!read_line(reader, line))
+        if (!read_line(reader, cg_folded_complete_command(reading->input, line, &reader->joined)))
             return false;
     }
     if (!cg_reading_report_strays(reading, reader->stack_lines, "a stack, a space and a weight") ||
@@ -448,6 +450,7 @@ bool cg_folded_read_as(cg_reading *reading, const char *metric,
     cg_pool_free(&reader.texts);
     cg_pool_free(&reader.deferred_leaves);
     cg_buffer_free(&reader.previous);
+    cg_buffer_free(&reader.joined);
     free(reader.spellings.items);
     free(reader.steps.items);
     free(reader.deferred.items);
@@ -468,11 +471,16 @@ static bool read_folded(cg_reading *reading)
     return true;
 }
 
+static bool sniff(cg_span head)
+{
+    return cg_folded_command_length(head) || cg_folded_sniff(head);
+}
+
 const cg_format cg_folded_format = {
     .name = "folded",
     .description = "folded stacks: py-spy, async-profiler, FlameGraph",
     .family = CG_FAMILY_STACKS,
     .traits = {.has_bare_weights = true},
-    .sniff = cg_folded_sniff,
+    .sniff = sniff,
     .read = read_folded,
 };

@@ -29,6 +29,10 @@ class Secrets(Case):
             'process 41:"python app.py --password=SECRET";main (app.py:3) 50\n',
             'main;process 41:"worker SECRET";f 50\n',
             'process 41:"worker SECRET";process 42:"python -c a;SECRET";main (app.py:3) 50\n',
+            'process 41:"psql a";SECRET;b";main (app.py:3) 50\n',
+            f'process 41:"worker {"x" * 5000};SECRET";main (app.py:3) 50\n',
+            'process 41:"python -c x = 1\nf(SECRET) 2\n\nSECRET";main (app.py:3) 50\n',
+            'process 41:"make";process 42:"python -c x = 1\nSECRET";main (app.py:3) 50\n',
             "main;load (https://me:SECRET@host/a.js?k=SECRET:3) 5\n",
             cpuprofile(
                 "https://host/a?next=/x/SECRET", "file:///a.mjs?SECRET", "http://h/#/SECRET"
@@ -78,6 +82,12 @@ class Secrets(Case):
         view = self.view("run")
         node = nodes_by_name(view)["(anonymous a.js:4:2)"]
         self.assertEqual((node["file"], node["self"]), ("https://host/a.js", view["total"]))
+
+    def test_a_command_on_several_lines_loses_no_cost(self):
+        process = 'process 41:"python -c import a\na.b()\nc()"'
+        self.write("run", f"{process};main;f 5\n{process};main 3\n{process} 2\n")
+        view = self.view("run")
+        self.assertEqual((view["total"], nodes_by_name(view)["main"]["stack"]), (10, 8))
 
     def test_a_process_keeps_its_name_or_script(self):
         for name, left in {"Web Content": "Web Content", "node a.js b": "node a.js"}.items():

@@ -45,7 +45,7 @@ e2e: $(PROGRAM) ## run the end-to-end tests; ONLY=perf,dot for some files
 # What must pass of the optional material in $(SHARED): all of corpus/, these formats of
 # corpus-more/, and these groups of cases/.
 MORE_FORMATS := trace firefox stacks sample jfr dot heapprofile dhat stackprof ghc massif
-CASE_GROUPS := reading comparing lines
+CASE_GROUPS := reading comparing lines safety dialects pairing
 
 conform: $(PROGRAM)
 ifeq ($(wildcard $(SHARED)/conform),)

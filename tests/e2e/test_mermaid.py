@@ -15,10 +15,12 @@ mermaid.initialize({ securityLevel: "loose", startOnLoad: false });
 mermaid.render("graph", source).then(({ svg }) => {
     document.body.innerHTML = svg;
     const all = (selector) => [...document.querySelectorAll(selector)];
+    const linesOf = (label) => label.innerText.replaceAll("\\u2060", "").split("\\n");
+    const isBroken = (link) => link.classList.contains("edge-pattern-dotted");
     done({
-        labels: all(".node .nodeLabel").map((label) => label.innerText.replaceAll("\\u2060", "").split("\\n")),
+        labels: all(".node .nodeLabel").map(linesOf),
         tags: all(".nodeLabel *").map((element) => element.localName),
-        arrows: all(".flowchart-link").map((link) => link.classList.contains("edge-pattern-dotted")),
+        arrows: all(".flowchart-link").map(isBroken),
     });
 }, (error) => done({ error: String(error) }));"""
 AWKWARD = [
@@ -52,7 +54,10 @@ AWKWARD = [
 
 class Drawn(BrowserCase):
     def draw(self, source):
-        self.write("page.html", f'<!doctype html><meta charset="utf-8"><script src="{MERMAID.as_uri()}"></script>')
+        self.write(
+            "page.html",
+            f'<!doctype html><meta charset="utf-8"><script src="{MERMAID.as_uri()}"></script>',
+        )
         self.browser.get((self.folder / "page.html").as_uri())
         drawing = self.browser.execute_async_script(DRAW, source)
         self.assertNotIn("error", drawing)

@@ -1,4 +1,4 @@
-"""The picture in other people's pages and tools: both themes in one SVG, its description, and DOT."""
+"""The picture in other pages and tools: both themes in one SVG, its description, and DOT."""
 
 import json
 import re
@@ -61,7 +61,8 @@ class Description(Case):
 
     def test_it_says_where_the_cost_is(self):
         self.assertEqual(
-            self.description(), "Boxes and arrows: 3 functions. The most cost ends in a<b (70%), c (30%)."
+            self.description(),
+            "Boxes and arrows: 3 functions. The most cost ends in a<b (70%), c (30%).",
         )
         self.assertIn("a<b 70.0%", self.description("-T", "flame"))
 

@@ -90,6 +90,7 @@ static void copy_positions(cg_scene *to, const cg_scene *from)
         for (size_t point = 0; point < from->edges[i].path.count; point++)
             CG_PUSH(edge->path, from->edges[i].path.items[point]);
     }
+    to->cluster_count = from->cluster_count;
     to->node_count = from->node_count;
     to->edge_count = from->edge_count;
     to->width = from->width;

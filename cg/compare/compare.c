@@ -140,6 +140,11 @@ static void set_sides(const cg_graph *graph, cg_id id)
     cg_change *change = &graph->comparison->changes[id];
     bool passes =
         !graph->comparison->tested || change->significant_self || change->significant_stack;
+    /* A stack that costs nothing is there for another metric's sake, and a folded export omits it.
+     */
+    if (graph->profile->family == CG_FAMILY_STACKS && !graph->nodes.items[id].stack.value &&
+        !change->base_stack.value)
+        return;
     change->added = passes && sides_of(graph, id, change) == CG_ONLY_NEW;
     change->removed = passes && sides_of(graph, id, change) == CG_ONLY_BASE;
 }

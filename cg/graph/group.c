@@ -68,7 +68,7 @@ static void assign_by_attribute(grouping *work, bool joins_pools)
     cg_id *pool_of = joins_pools ? find_thread_pools(profile, work->key.attribute, &pools) : NULL;
     for (cg_id copy = 0; copy < profile->copies.count; copy++) {
         cg_id value = cg_profile_attribute_of(profile, work->key.attribute, copy);
-        cg_id pool = pool_of && value != CG_NONE ? pool_of[value] : CG_NONE;
+        cg_id pool = pools.strings.count && value != CG_NONE ? pool_of[value] : CG_NONE;
         cg_span name =
             pool == CG_NONE ? cg_pool_span(&profile->texts, value) : cg_pool_span(&pools, pool);
         work->graph->node_of[copy] =

@@ -17,8 +17,8 @@ double cg_profile_sample_count(const cg_profile *profile);
 bool cg_metric_is_memory(const cg_metric *metric);
 
 /* Folded stacks do not say whether a weight is a count of samples or the sum of their periods. If
- * the metric claims to count its own samples but its weights look like periods, this sets its
+ * this metric claims to count its own samples but its weights look like periods, this sets its
  * `sample_size`. */
-void cg_profile_infer_sample_size(cg_profile *profile, cg_id metric);
+void cg_profile_infer_sample_size(cg_profile *profile, cg_id id);
 
 #endif

@@ -3,7 +3,7 @@
 import json
 import os
 
-from support import Case
+from support import EXAMPLES, Case
 
 GATE = "-fail-if", "(grew-stack 5)"
 
@@ -62,6 +62,11 @@ def cpuprofile(line):
 
 
 class Exports(Case):
+    def test_functions_that_cost_nothing_in_the_exported_metric_are_not_added(self):
+        heap = EXAMPLES / "pprof/svc-heap.pb.gz"
+        self.run_program(heap, "-o", "old.folded")
+        self.run_program("-base", "old.folded", heap, "-noise", "none", "-fail-if", "(added)")
+
     def test_an_anonymous_function_pairs_with_its_export_after_it_has_moved(self):
         for export in "old.pb.gz", "old.folded":
             with self.subTest(export):

@@ -120,16 +120,17 @@ static void add_largest_cause(cg_buffer *out, const cg_graph *graph, int decimal
 static void add_kinds_of_noise(cg_buffer *out, const cg_comparison *comparison)
 {
     const cg_noise *noise = &comparison->noise;
+    bool allows_for_speed = !comparison->normalized && !noise->is_memory;
     cg_buffer_add_text(out, "Allowed for ");
     if (noise->is_sampled)
         cg_buffer_format(out, "sampling (%s and %s samples)%s ",
                          cg_amount_grouped(comparison->base_samples, CG_SCALE_WHOLE).text,
                          cg_amount_grouped(comparison->new_samples, CG_SCALE_WHOLE).text,
-                         comparison->normalized ? " and" : ",");
+                         allows_for_speed ? "," : " and");
     cg_buffer_add_text(out, "the spread between runs");
     if (noise->repeats[CG_SIDE_BASE] + noise->repeats[CG_SIDE_NEW] == 0)
         cg_buffer_add_text(out, " (guessed from one pair)");
-    if (!comparison->normalized)
+    if (allows_for_speed)
         cg_buffer_add_text(out, " and the machine's speed");
     if (fabs(comparison->machine_percent) >= 5)
         cg_buffer_format(out, " (most costs moved by %+.0f%%)", comparison->machine_percent);

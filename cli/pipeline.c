@@ -305,7 +305,7 @@ static bool apply_gate(pipeline *run, cg_buffer *report)
     if (!cg_verdict_reach(&run->verdict, run->request, run->graph, &run->runs, run->notes,
                           run->err))
         return false;
-    cg_verdict_report(report, &run->verdict, run->graph, run->request->style.precision, run->notes);
+    cg_verdict_report(report, &run->verdict, run->graph, &run->request->style, run->notes);
     return true;
 }
 

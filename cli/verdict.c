@@ -198,9 +198,10 @@ static void note_renames(cg_report report, cg_notes *notes)
 }
 
 void cg_verdict_report(cg_buffer *out, const cg_verdict *verdict, const cg_graph *graph,
-                       int decimals, cg_notes *notes)
+                       const cg_style *style, cg_notes *notes)
 {
-    cg_report report = {graph, verdict, decimals, .numbers = !graph->profile->traits.has_no_costs};
+    cg_report report = {graph, verdict, style->precision, .absolute = style->absolute,
+                        .numbers = !graph->profile->traits.has_no_costs};
     bool compares_costs = graph->comparison && report.numbers;
     if (!cg_verdict_fails(verdict)) {
         if (compares_costs)
@@ -224,7 +225,7 @@ void cg_verdict_report(cg_buffer *out, const cg_verdict *verdict, const cg_graph
     if (!compares_costs)
         return;
     cg_buffer_add_text(out, "The total changed by ");
-    cg_heading_add_total_change(out, graph, decimals);
+    cg_heading_add_total_change(out, graph, report.decimals);
     cg_buffer_add_text(out, ".\n");
     cg_report_add_limits(out, &report);
     cg_buffer_add_char(out, '\n');

@@ -3,6 +3,7 @@
 #define CG_CLI_VERDICT_H
 
 #include "cli/request.h"
+#include "render/writer.h"
 
 /* Evaluates the gate and fills *verdict, whose `selected` the caller frees. If a gate on changes
  * fails, the causes in the graph are replaced by those among the selected nodes. `runs` is empty
@@ -12,6 +13,6 @@ bool cg_verdict_reach(cg_verdict *verdict, const cg_request *request, cg_graph *
 
 /* Appends the report of a gate that fails. One that passes leaves only a note. */
 void cg_verdict_report(cg_buffer *out, const cg_verdict *verdict, const cg_graph *graph,
-                       int decimals, cg_notes *notes);
+                       const cg_style *style, cg_notes *notes);
 
 #endif

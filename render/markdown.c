@@ -143,9 +143,9 @@ static void add_row(cg_buffer *out, const cg_report *report, cg_id id)
         add_changes(out, report, id);
     } else {
         const cg_node *node = &graph->nodes.items[id];
-        add_cell(out, cg_amount_percent(node->self, graph->total, report->decimals));
+        add_cell(out, cg_report_cost(report, node->self));
         if (graph->has_stack)
-            add_cell(out, cg_amount_percent(node->stack, graph->total, report->decimals));
+            add_cell(out, cg_report_cost(report, node->stack));
     }
     cg_buffer_add_text(out, " |\n");
 }
@@ -292,8 +292,9 @@ static bool add_graph(cg_buffer *out, const cg_writing *writing)
 static bool add_report(const cg_writing *writing, cg_buffer *text)
 {
     const cg_style *style = writing->style;
-    cg_report report = {writing->view->graph, writing->verdict, style->precision,
-                        .is_markdown = true, .numbers = style->numbers};
+    cg_report report = {writing->view->graph,      writing->verdict,
+                        style->precision,          .is_markdown = true,
+                        .numbers = style->numbers, .absolute = style->absolute};
     report.names = cg_short_names_new(report.graph, CG_NAME_WIDTH);
     add_title(text, &report, style->title);
     if (style->numbers)

@@ -146,17 +146,29 @@ static void add_changes(cg_buffer *out, const cg_report *report, cg_id id, bool 
         cg_buffer_format(out, ", self %s", of_self.text);
 }
 
-static void add_shares(cg_buffer *out, const cg_report *report, cg_id id)
+cg_amount cg_report_cost(const cg_report *report, cg_figure cost)
 {
-    const cg_graph *graph = report->graph;
-    const cg_node *node = &graph->nodes.items[id];
-    /* Markdown needs the ~ escaped. */
-    const char *escape = report->is_markdown && !node->stack.exact ? "\\" : "";
-    if (graph->has_stack && node->stack.known)
-        cg_buffer_format(out, "stack %s%s, ", escape,
-                         cg_amount_percent(node->stack, graph->total, report->decimals).text);
-    cg_buffer_format(out, "self %s",
-                     cg_amount_percent(node->self, graph->total, report->decimals).text);
+    cg_style style = {.absolute = report->absolute, .precision = report->decimals};
+    return cg_caption_cost(report->graph, &style, cost);
+}
+
+static void add_cost(cg_buffer *out, const cg_report *report, const char *lead, cg_figure cost)
+{
+    cg_amount amount = cg_report_cost(report, cost);
+    cg_buffer_add_text(out, lead);
+    if (report->is_markdown)
+        cg_escape_markdown(out, cg_span_of(amount.text), false);
+    else
+        cg_buffer_add_text(out, amount.text);
+}
+
+static void add_costs(cg_buffer *out, const cg_report *report, cg_id id)
+{
+    const cg_node *node = &report->graph->nodes.items[id];
+    bool has_stack = report->graph->has_stack && node->stack.known;
+    if (has_stack)
+        add_cost(out, report, "stack ", node->stack);
+    add_cost(out, report, has_stack ? ", self " : "self ", node->self);
 }
 
 static void add_item(cg_buffer *out, const cg_report *report, cg_id node, bool of_stack)
@@ -172,7 +184,7 @@ static void add_item(cg_buffer *out, const cg_report *report, cg_id node, bool o
         cg_buffer_add_text(out, has_history ? ", " : "");
         add_changes(out, report, node, of_stack);
     } else {
-        add_shares(out, report, node);
+        add_costs(out, report, node);
     }
     cg_buffer_add_char(out, '\n');
 }

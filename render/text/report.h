@@ -10,7 +10,8 @@ typedef struct {
     const cg_verdict *verdict; /* NULL without a gate */
     int decimals;
     bool is_markdown;
-    bool numbers; /* false: names only */
+    bool numbers;  /* false: names only */
+    bool absolute; /* costs instead of shares */
     cg_short_names names;
 } cg_report;
 
@@ -22,6 +23,9 @@ void cg_report_add_history(cg_buffer *out, const cg_report *report, cg_id node, 
 
 /* Appends a sentence that names the costliest renamed functions. There must be some. */
 void cg_report_add_renames(cg_buffer *out, const cg_report *report);
+
+/* A cost as a share of the total, or as an amount if the report is absolute. It is not escaped. */
+cg_amount cg_report_cost(const cg_report *report, cg_figure cost);
 
 /* Appends what a failed gate selected, such as "selects 3 functions". */
 void cg_report_add_selection(cg_buffer *out, const cg_report *report);

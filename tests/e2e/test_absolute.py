@@ -1,9 +1,33 @@
 """-absolute, and comparing the DOT files that it writes."""
 
+from browser import BrowserCase
 from support import EXAMPLES, Case, nodes_by_name
 
 CALC = [EXAMPLES / "perf/calc-before.perf", EXAMPLES / "perf/calc-after.perf"]
 BEFORE = {"main;load;parse": 300, "main;load": 100, "main;draw": 500, "main;log": 100}
+
+
+class EveryOutput(Case):
+    def test_costs_replace_shares(self):
+        types = "txt", "tree", "callers", "md", "dot", "svg", "flame", "picture.dot", "mermaid"
+        for kind in types:
+            with self.subTest(kind):
+                text = self.output("-absolute", "-T", kind, CALC[0])
+                self.assertIn("72.2 ms", text)
+                self.assertNotRegex(text, r"(53|52\.9)(%|#37;)")
+
+    def test_a_gate_reports_costs(self):
+        done = self.run_program("-absolute", "-fail-if", "(thresh 50)", CALC[0], status=3)
+        self.assertIn("checksum: stack 72.2 ms, self 72.2 ms", done.stderr)
+
+
+class Page(BrowserCase):
+    def test_costs_replace_shares(self):
+        self.open("-absolute", CALC[0])
+        self.select("checksum")
+        text = self.find("body").text
+        self.assertIn("72.2 ms", text)
+        self.assertNotRegex(text, r"52\.9%|72\.2 ms\s+72\.2 ms\s+72\.2 ms")
 
 
 class Baseline(Case):
@@ -71,6 +95,17 @@ class ComparingDot(Case):
             "c (removed)\nd (added)\n\na -> d (added)\nb -> d (added)\nmain -> c (removed)\n",
         )
         self.assertEqual(self.output("-base", old, old), "Nothing was added or removed.\n")
+
+    def test_files_of_shares_claim_nothing_about_costs(self):
+        sides = self.sides()
+        for kind in "txt", "md", "svg":
+            with self.subTest(kind):
+                text = self.output("-T", kind, *sides)
+                self.assertIn("Only shares are compared", text)
+                self.assertNotRegex(text, "costs about|base total|100 percent")
+        report = self.run_program(*sides, "-fail-if", "(grew 5)", status=3).stderr
+        self.assertIn("percentage points of share", report)
+        self.assertIn("The total changed by an unknown amount", report)
 
     def test_a_bad_total_is_refused(self):
         for attributes, message in [

@@ -30,12 +30,16 @@ class DotInput(Case):
     def edges(self, text, *options):
         return sorted(edges_by_ends(self.graph(text, *options)))
 
+    def markdown(self, *arguments):
+        """The summary without its picture."""
+        return self.output("-T", "md", *arguments).split("\n```mermaid")[0]
+
     def test_markdown_without_costs_lists_what_changed(self):
         old = self.write("old.dot", "digraph { main -> a; main -> b }")
         new = self.write("new.dot", "digraph { main -> a; a -> c }")
-        self.assertEqual(self.output("-T", "md", old), "### Profile\n\n- `a`\n- `b`\n- `main`\n")
+        self.assertEqual(self.markdown(old), "### Profile\n\n- `a`\n- `b`\n- `main`\n")
         self.assertEqual(
-            self.output("-T", "md", "-base", old, new),
+            self.markdown("-base", old, new),
             "### Profile comparison\n\n- `b`: removed\n- `c`: added\n\n"
             "- `a` to `c`: added\n- `main` to `b`: removed\n",
         )

@@ -81,6 +81,29 @@ static void add_box(cg_buffer *out, const cg_words *words, size_t box, int inden
     cg_buffer_add_text(out, own->lines.count ? "\")\n" : " \")\n");
 }
 
+static void add_boxes_of(cg_buffer *out, const cg_words *words, cg_id cluster)
+{
+    for (size_t i = 0; i < words->scene.node_count; i++) {
+        if (words->diagram->boxes.items[i].cluster == cluster)
+            add_box(out, words, i, cluster == CG_NONE ? 2 : 4);
+    }
+}
+
+static void add_cluster(cg_buffer *out, const cg_words *words, cg_id cluster)
+{
+    const cg_cluster_words *own = &words->clusters[cluster];
+    cg_buffer_format(out, "  subgraph c%" PRIu32 "[\"", cluster);
+    add_text(out, own->name);
+    cg_buffer_add_char(out, ' ');
+    add_text(out, own->figure);
+    cg_buffer_add_text(out, "\"]\n");
+    add_boxes_of(out, words, cluster);
+    cg_buffer_format(out,
+                     "  end\n  style c%" PRIu32 " fill:#%06" PRIx32 ",color:#%06" PRIx32
+                     ",stroke:#%06" PRIx32 "\n",
+                     cluster, own->fill, own->ink, own->outline.colour);
+}
+
 static void add_arrow(cg_buffer *out, const cg_arrow *arrow, const char *label)
 {
     cg_buffer_format(out, "  n%" PRIu32 " %s", arrow->from, arrow->edge.direct ? "-->" : "-.->");
@@ -112,13 +135,15 @@ void cg_mermaid_add(cg_buffer *out, cg_words *words)
     cg_legend legend = cg_legend_of(words);
     cg_buffer_add_text(
         out, "---\nconfig:\n  flowchart: {nodeSpacing: 20, rankSpacing: 30, padding: 6}\n---\n");
-    cg_buffer_add_text(out, "flowchart TB\n  accTitle: ");
+    cg_buffer_format(out, "flowchart %s\n  accTitle: ",
+                     words->style->direction == CG_DIRECTION_RIGHT ? "LR" : "TB");
     add_text(out, *legend.name ? legend.name : "Call graph");
     cg_buffer_add_text(out, "\n  accDescr: ");
     add_text(out, legend.description);
     cg_buffer_add_char(out, '\n');
-    for (size_t i = 0; i < words->scene.node_count; i++)
-        add_box(out, words, i, 2);
+    add_boxes_of(out, words, CG_NONE);
+    for (cg_id cluster = 0; cluster < words->scene.cluster_count; cluster++)
+        add_cluster(out, words, cluster);
     for (size_t i = 0; i < words->scene.edge_count; i++)
         add_arrow(out, &words->diagram->arrows.items[i], words->edges[i].label);
     add_styles(out, words);

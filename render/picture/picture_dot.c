@@ -66,11 +66,11 @@ static void add_box_label(cg_buffer *out, const cg_node_words *own)
     cg_buffer_free(&text);
 }
 
-static void add_box(cg_buffer *out, cg_words *words, size_t box, int indent)
+static void add_box(cg_buffer *out, cg_words *words, size_t box, const char *package)
 {
     const cg_node_words *own = &words->nodes[box];
     const cg_node *node = &words->diagram->boxes.items[box].shown;
-    cg_buffer_format(out, "%*s", indent, "");
+    cg_buffer_add_text(out, words->diagram->boxes.items[box].cluster == CG_NONE ? "  " : "    ");
     cg_escape_dot_id(out, node->id);
     cg_buffer_add_text(out, " [");
     add_box_label(out, own);
@@ -84,12 +84,51 @@ static void add_box(cg_buffer *out, cg_words *words, size_t box, int indent)
         cg_buffer_add_text(out, ", ");
         add_label(out, "URL", own->tag.link);
     }
+    add_datum(out, "package", package);
     add_datum(out, "file", node->file);
     if (node->line)
         cg_buffer_format(out, ", line=%" PRIu32, node->line);
     add_figure(out, words, "self", node->self);
     add_figure(out, words, "stack", node->stack);
     cg_buffer_add_text(out, "]\n");
+}
+
+/* `packages` is by node of the graph. */
+static void add_boxes_of(cg_buffer *out, cg_words *words, cg_id cluster, const char **packages)
+{
+    for (size_t i = 0; i < words->diagram->boxes.count; i++) {
+        const cg_diagram_box *box = &words->diagram->boxes.items[i];
+        if (box->cluster == cluster)
+            add_box(out, words, i, packages[box->node]);
+    }
+}
+
+static void add_cluster(cg_buffer *out, cg_words *words, cg_id cluster, const char **packages)
+{
+    const cg_cluster_words *own = &words->clusters[cluster];
+    cg_buffer label = {0};
+    cg_buffer_format(&label, "%s%s%s", own->name, *own->figure ? "  " : "", own->figure);
+    cg_buffer_format(out, "  subgraph cluster_%" PRIu32 " {\n    graph [", cluster);
+    add_label(out, "label", cg_buffer_text(&label));
+    cg_buffer_format(out,
+                     ", labeljust=l, fontsize=11, style=\"filled,rounded\", fillcolor=\"#%06" PRIx32
+                     "\", fontcolor=\"#%06" PRIx32 "\", ",
+                     own->fill, own->ink);
+    add_stroke(out, own->outline);
+    cg_buffer_add_text(out, "]\n");
+    add_boxes_of(out, words, cluster, packages);
+    cg_buffer_add_text(out, "  }\n");
+    cg_buffer_free(&label);
+}
+
+static void add_boxes(cg_buffer *out, cg_words *words)
+{
+    const char **packages =
+        cg_key_values_of_nodes((cg_key){.kind = CG_KEY_PACKAGE}, words->graph, &words->texts);
+    add_boxes_of(out, words, CG_NONE, packages);
+    for (cg_id cluster = 0; cluster < words->scene.cluster_count; cluster++)
+        add_cluster(out, words, cluster, packages);
+    free((void *)packages);
 }
 
 /* A heavy arrow is kept short and straight, as in our own layout. */
@@ -124,6 +163,8 @@ static void add_defaults(cg_buffer *out, cg_words *words)
                      "  graph [fontname=Arial, fontsize=12, nodesep=0.17, ranksep=0.39, "
                      "bgcolor=\"#%06" PRIx32 "\", fontcolor=\"#%06" PRIx32 "\"",
                      words->palette->page, words->palette->page_text);
+    if (words->style->direction == CG_DIRECTION_RIGHT)
+        cg_buffer_add_text(out, ", rankdir=LR");
     if (legend.title) {
         cg_buffer heading = {0};
         cg_buffer_format(&heading, "%s\n%s", legend.title, legend.summary ? legend.summary : "");
@@ -144,8 +185,7 @@ static void add_graph(cg_buffer *out, cg_words *words)
     const cg_diagram *diagram = words->diagram;
     cg_buffer_add_text(out, "digraph picture {\n");
     add_defaults(out, words);
-    for (size_t i = 0; i < diagram->boxes.count; i++)
-        add_box(out, words, i, 2);
+    add_boxes(out, words);
     for (size_t i = 0; i < words->scene.edge_count; i++)
         add_arrow(out, words, &diagram->arrows.items[i], &words->edges[i]);
     for (size_t i = 0; i < diagram->loops.count; i++) {

@@ -19,6 +19,7 @@ mermaid.render("graph", source).then(({ svg }) => {
     const isBroken = (link) => link.classList.contains("edge-pattern-dotted");
     done({
         labels: all(".node .nodeLabel").map(linesOf),
+        frames: all(".cluster .nodeLabel").map((label) => linesOf(label)[0]),
         tags: all(".nodeLabel *").map((element) => element.localName),
         arrows: all(".flowchart-link").map(isBroken),
     });
@@ -68,6 +69,12 @@ class Drawn(BrowserCase):
         drawing = self.draw(self.output("-T", "mermaid", "-max-nodes", "0", "p.folded"))
         self.assertCountEqual([lines[0] for lines in drawing["labels"]], ["main", *AWKWARD])
         self.assertLessEqual(set(drawing["tags"]), {"p", "br", "b", "i"})
+
+    def test_clusters_are_subgraphs(self):
+        self.write("p.folded", 'main (a".py:1);f (a".py:5);g (end.py:1);h (end.py:7) 5\n')
+        source = self.output("-T", "mermaid", "-cluster", "file", "-direction", "right", "p.folded")
+        self.assertIn("flowchart LR", source)
+        self.assertCountEqual(self.draw(source)["frames"], ['a".py 100.0%', "end.py 100.0%"])
 
     def test_an_arrow_across_what_is_left_out_is_broken(self):
         self.write("p.folded", "a;b;c 5\na;d 5\n")

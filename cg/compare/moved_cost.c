@@ -1,6 +1,7 @@
 #include "cg/compare/moved_cost.h"
 
 #include "cg/compare/overlap.h"
+#include "cg/profile/entries.h"
 
 /* If at least this share of a significant change is left, it needs no second test for noise. */
 #define MOSTLY_OWN 0.8
@@ -64,26 +65,43 @@ static bool has_cost_on_one_side(const accounts *work, cg_id node)
            (self[CG_SIDE_NEW] + stack[CG_SIDE_NEW] > 0);
 }
 
+/* By node: whether some of its cost has no caller. The caller frees the array. */
+static bool *find_roots(const cg_graph *graph)
+{
+    size_t count = graph->nodes.count;
+    if (!graph->tree) {
+        cg_links callees =
+            cg_links_of_classes(graph->profile, graph->node_of, count, CG_TO_CALLEES);
+        bool *is_entry = cg_entries_find(&callees, NULL, NULL);
+        cg_links_free(&callees);
+        return is_entry;
+    }
+    bool *is_root = CG_NEW(bool, count);
+    for (size_t copy = 0; copy < graph->profile->copies.count; copy++)
+        is_root[graph->node_of[copy]] |= graph->profile->copies.items[copy].parent == CG_NONE;
+    return is_root;
+}
+
 /* Climbs from each pending node to its nearest callers that both sides have. */
 static void form_regions(accounts *work, cg_id_list *pending)
 {
+    bool *is_root = find_roots(work->graph);
     for (size_t i = 0; i < pending->count; i++)
         work->is_one_sided[pending->items[i]] = true;
     while (pending->count) {
         cg_id node = pending->items[--pending->count];
-        bool is_root = true;
         for (cg_id link = work->callers.first[node]; link < work->callers.first[node + 1]; link++) {
             cg_id caller = work->callers.target[link];
-            is_root &= caller == node;
             join(work, node, caller);
             if (!work->is_one_sided[caller] && has_cost_on_one_side(work, caller)) {
                 work->is_one_sided[caller] = true;
                 CG_PUSH(*pending, caller);
             }
         }
-        if (is_root)
+        if (is_root[node])
             join(work, node, work->whole_run);
     }
+    free(is_root);
     for (cg_id vertex = 0; vertex <= work->whole_run; vertex++) {
         if (work->leaders[vertex] == vertex)
             cg_numbering_add(&work->region_ids, vertex);

@@ -206,6 +206,8 @@ class MovedCost(Comparison):
     def test_new_work_fails(self):
         self.assert_blames(BASE, BASE + "main;run;parse;validate 800\n", "validate")
         self.assert_blames(BASE, BASE + "worker;poll 2000\n", "poll")
+        self.assert_blames(BASE, BASE + "ping;pong;ping 2000\n", "p[io]ng")
+        self.assert_blames(BASE, BASE + "poll 2000\nmain;run;parse;poll 5\n", "poll")
         self.assert_blames(BASE, BASE.replace("scan 2497", "tokenize 7497"), "tokenize")
 
     def test_a_regression_is_not_hidden_by_an_extraction(self):
@@ -214,6 +216,14 @@ class MovedCost(Comparison):
         self.assert_blames(BASE, BASE.replace("parse 3003", "parse;split 5003"), "parse")
         inlined = BASE.replace("parse;scan 2497", "parse 4497")
         self.assert_blames(BASE, inlined, "parse")
+
+    def test_without_whole_stacks_the_same_holds(self):
+        main, load = ("app", "a.c", "main", 1), ("app", "a.c", "load", 5, 800, [])
+        old = callgrind((*main, 1000, [1]), load)
+        helper = "app", "a.c", "helper", 9, 600, []
+        self.assert_no_change(old, callgrind((*main, 400, [1, 2]), load, helper))
+        cycle = ("app", "a.c", "a", 9, 300, [3]), ("app", "a.c", "b", 19, 300, [2])
+        self.assert_blames(old, callgrind((*main, 1000, [1]), load, *cycle), "[ab]")
 
     def test_the_threshold_applies_to_what_did_not_move(self):
         sides = *self.sides(BASE, BASE.replace("parse 3003", "parse;split 3403")), "-noise", "none"

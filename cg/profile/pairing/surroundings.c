@@ -52,11 +52,12 @@ static cg_costs *measure_masters(const cg_profile *profile, const cg_metric *met
         masters[copy] = profile->copies.items[copy].master;
     bool *is_master = CG_NEW(bool, profile->masters.count);
     cg_classes classes = {.profile = profile,
-                          .tree = cg_tree_new(profile),
+                          .tree = cg_profile_is_tree(profile) ? cg_tree_new(profile) : NULL,
                           .of = masters,
                           .count = profile->masters.count,
                           .is_master = is_master,
-                          .has_stack = true};
+                          .has_stack =
+                              cg_profile_is_tree(profile) || profile->stack_rule != CG_STACK_NONE};
     cg_costs *costs = cg_figures_of_classes(&classes, metric);
     cg_tree_free(classes.tree);
     free(is_master);
@@ -64,16 +65,18 @@ static cg_costs *measure_masters(const cg_profile *profile, const cg_metric *met
     return costs;
 }
 
-/* Profilers that record no stacks list a function whether or not a sample fell in it. */
+/* A compiler's table lists a function whether or not a sample fell in it. */
 static void add_samples(cg_surroundings *side, const cg_run *run)
 {
     const cg_profile *profile = run->profile;
     const cg_metric *metric = &profile->metrics.items[profile->default_metric];
-    double samples = profile->family == CG_FAMILY_STACKS ? cg_profile_sample_count(profile) : 0;
+    double samples = profile->family == CG_FAMILY_STATIC ? 0 : cg_profile_sample_count(profile);
     cg_costs *costs = samples > 0 && metric->total ? measure_masters(profile, metric) : NULL;
     for (size_t i = 0; i < profile->masters.count; i++)
         side->of[run->functions[i]].samples +=
-            costs ? samples * (double)costs[i].stack.value / (double)metric->total : INFINITY;
+            costs ? samples * (double)CG_MAX(costs[i].self.value, costs[i].stack.value) /
+                        (double)metric->total
+                  : INFINITY;
     free(costs);
 }
 

@@ -3,7 +3,7 @@
  * frame grows into free space to make a place. */
 #include "render/picture/geometry/steps.h"
 
-static const double INSET_PT = 6, TOP_INSET_PT = 4, STEP_PT = 3, CLEARANCE_PT = 2;
+static const double INSET_PT = 6, TOP_INSET_PT = 4, STEP_PT = 3, CLEARANCE_PT = 3;
 static const double NEIGHBOUR_GAP_PT = 4;
 
 typedef struct {
@@ -73,13 +73,16 @@ static bool try_label(labeller *l, double left, double top)
     return true;
 }
 
-/* Tries each place in a band from the left, and then up to `overhang` beyond either end. */
+/* Tries the two ends of a band, then the places between them, and then up to `overhang` beyond
+ * either end. */
 static bool try_band(labeller *l, double top, double overhang)
 {
     double first = l->cluster->frame.left + INSET_PT;
     double last = fmax(l->cluster->frame.right - INSET_PT - l->cluster->label_size.x, first);
-    for (int step = 0; first + step * STEP_PT < last + STEP_PT; step++) {
-        if (try_label(l, fmin(first + step * STEP_PT, last), top))
+    if (try_label(l, first, top) || try_label(l, last, top))
+        return true;
+    for (int step = 1; first + step * STEP_PT < last; step++) {
+        if (try_label(l, first + step * STEP_PT, top))
             return true;
     }
     for (int step = 1; step * STEP_PT <= overhang; step++) {

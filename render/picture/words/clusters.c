@@ -1,6 +1,5 @@
 /* What the frame of a cluster says, and what its boxes then need not repeat. */
 #include "render/picture/words/parts.h"
-#include "render/text/caption.h"
 
 static const double WIDEST_NAME_PT = 130, LABEL_HEIGHT_PT = 11;
 
@@ -53,9 +52,7 @@ static const char *figure_of(cg_words *w, cg_id cluster)
     if (!groups->comparison) {
         cg_figure cost =
             has_stack && group->stack.value > group->self.value ? group->stack : group->self;
-        return cost.value
-                   ? cg_words_format(w, "%s%s", what, cg_caption_cost(groups, w->style, cost).text)
-                   : "";
+        return cost.value ? cg_words_format(w, "%s%s", what, cg_figures_share(w, cost).text) : "";
     }
     const cg_change *change = &groups->comparison->changes[cluster];
     double percent = has_stack ? change->stack_percent : change->self_percent;

@@ -53,7 +53,7 @@ double cg_figures_least_detail(const cg_diagram *diagram)
 }
 
 /* A small share is never rounded to "0.0%", which would suggest that there is no cost. */
-static cg_amount share_of(const cg_words *w, cg_figure figure)
+cg_amount cg_figures_share(const cg_words *w, cg_figure figure)
 {
     if (w->style->absolute)
         return cg_caption_cost(w->graph, w->style, figure);
@@ -127,7 +127,7 @@ static void add_shares(cg_words *w, cg_id id)
 {
     const cg_diagram_box *box = cg_words_box(w, id);
     const cg_node *node = &box->shown;
-    cg_amount stack = share_of(w, node->stack), self = share_of(w, node->self);
+    cg_amount stack = cg_figures_share(w, node->stack), self = cg_figures_share(w, node->self);
     bool is_all_self = node->stack.value <= node->self.value || strcmp(stack.text, self.text) == 0;
     if (!w->graph->has_stack && is_tiny(w, node->self) && box->stack > box->self)
         return; /* it is drawn for its callees, whose cost is not known */

@@ -25,6 +25,8 @@ static marks marks_used(const cg_words *w)
         used.estimate |= w->style->numbers && !cg_node_is_exact(cg_words_node(w, i));
         used.gone |= w->nodes[i].outline.dashes == CG_DASHED;
     }
+    for (size_t i = 0; i < w->scene.cluster_count; i++)
+        used.estimate |= w->clusters[i].figure[0] == '~';
     return used;
 }
 

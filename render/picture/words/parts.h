@@ -57,6 +57,9 @@ bool cg_figures_are_counts(const cg_graph *graph);
 /* The value for the words' `least_detail`. */
 double cg_figures_least_detail(const cg_diagram *diagram);
 
+/* A cost as a box gives it. */
+cg_amount cg_figures_share(const cg_words *words, cg_figure figure);
+
 /* Appends the lines of figures to a box's label. */
 void cg_figures_add(cg_words *words, cg_id box);
 

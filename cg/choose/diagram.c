@@ -54,6 +54,12 @@ static cg_stacks add_boxes(cg_diagram *diagram, const cg_diagram_plan *plan, boo
     return of_boxes;
 }
 
+/* A group that is alone in a cluster of the same name needs no frame. */
+static bool is_own_cluster(const cg_graph *graph, const cg_diagram_box *box, cg_id cluster)
+{
+    return graph->grouped && strcmp(box->shown.name, cg_cluster_group(graph, cluster)->name) == 0;
+}
+
 static void add_clusters(cg_diagram *diagram)
 {
     const cg_graph *graph = diagram->graph;
@@ -61,7 +67,7 @@ static void add_clusters(cg_diagram *diagram)
     cg_id *place = cg_ids_new(count);
     for (size_t i = 0; i < diagram->boxes.count; i++) {
         cg_id cluster = cg_cluster_of(graph, diagram->boxes.items[i].node);
-        if (cluster != CG_NONE)
+        if (cluster != CG_NONE && !is_own_cluster(graph, &diagram->boxes.items[i], cluster))
             place[cluster] = 0;
     }
     for (cg_id cluster = 0; cluster < count; cluster++) {

@@ -98,6 +98,12 @@ class Clusters(PictureCase):
         self.assertEqual(lines_of(clusters["cluster_parser"]), ["parser", "+25%"])
         self.assertEqual(lines_of(clusters["cluster_output"]), ["output"])
 
+    def test_a_group_is_not_framed_by_itself(self):
+        stacks = "a::f;b::x::g 1\na::f;b::y::g 1\n"
+        picture = self.draw("-group", "namespace", "-cluster", "namespace:1", stacks=stacks)
+        self.assertEqual(members_of(picture), {"cluster_b": {"b::x", "b::y"}})
+        self.assertEqual(lines_of(picture.nodes["b::x"])[0], "x")
+
     def test_a_graph_without_costs(self):
         picture = self.draw(*CLUSTER, "-highlight", '"a::"', self.write("in.dot", STATIC))
         self.assertEqual(members_of(picture)["cluster_c"], {"c::alone"})
@@ -121,8 +127,7 @@ class Clusters(PictureCase):
         def update(stacks, highlight):
             options = ("-margin", "8", "-highlight", highlight, "-o", baseline)
             self.run_program(*CLUSTER, *options, self.write("in.folded", stacks))
-            with open(baseline, encoding="utf-8") as file:
-                return file.read()
+            return self.read(baseline)
 
         first = update(PARTS, "write")
         self.assertEqual(update(PARTS.replace(";parser::quote", ""), "write"), first)

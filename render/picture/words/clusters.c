@@ -1,7 +1,7 @@
 /* What the frame of a cluster says, and what its boxes then need not repeat. */
 #include "render/picture/words/parts.h"
 
-static const double WIDEST_NAME_PT = 130, LABEL_HEIGHT_PT = 11;
+static const double WIDEST_NAME_PT = 170, LABEL_HEIGHT_PT = 11;
 
 cg_span cg_clusters_drop_prefix(const cg_words *w, cg_id box, cg_span name)
 {
@@ -38,6 +38,21 @@ static const char *fitted_name(cg_words *w, const char *name)
         return name;
     const char *part = strchr(tail.data, '/');
     return cg_words_format(w, CG_ELLIPSIS "%s", part && part[1] ? part : tail.data);
+}
+
+/* A file goes by its short name, unless another cluster would have the same. */
+static const char *name_of(cg_words *w, cg_id cluster)
+{
+    const cg_node *group = cg_cluster_group(w->graph, cluster);
+    const cg_id_list *all = &w->diagram->clusters;
+    cg_span brief = cg_labels_short_path(group->file);
+    for (size_t i = 0; i < all->count && brief.length; i++) {
+        const cg_node *other = cg_cluster_group(w->graph, all->items[i]);
+        if (other != group && cg_span_equal(brief, cg_labels_short_path(other->file)))
+            brief.length = 0;
+    }
+    return fitted_name(w, brief.length ? cg_words_format(w, "%.*s", (int)brief.length, brief.data)
+                                       : group->name);
 }
 
 /* In a comparison this is the change, and only if it is significant. */
@@ -84,7 +99,7 @@ void cg_clusters_add(cg_words *w)
         cg_id cluster = w->diagram->clusters.items[i];
         cg_cluster_words *own = &w->clusters[i];
         *own = (cg_cluster_words){
-            .name = fitted_name(w, cg_cluster_group(w->graph, cluster)->name),
+            .name = name_of(w, cluster),
             .figure = figure_of(w, cluster),
             .tag = tag_of(w, cluster),
             .fill = cg_rgb_blend(palette->page, palette->line, 0.08),

@@ -101,9 +101,7 @@ static void find_twins(const cg_words *w, const cg_node **twins)
     free(first);
 }
 
-/* The base name, or for a package's __init__.py or index.js, its folder too. Python's
- * "<frozen os>" is the module os. */
-static cg_span short_path(const char *path)
+cg_span cg_labels_short_path(const char *path)
 {
     cg_span whole = cg_span_of(path), base = cg_span_base_name(whole);
     if (cg_span_take(&base, "<frozen ") && cg_span_take_suffix(&base, ">"))
@@ -148,8 +146,8 @@ static const char *usual_file(const cg_words *w)
 static void add_position(cg_words *w, cg_id node, const cg_node *twin, const char *usual)
 {
     const cg_node *about = cg_words_node(w, node);
-    cg_span file = short_path(about->file);
-    bool shares_file = twin && cg_span_equal(file, short_path(twin->file));
+    cg_span file = cg_labels_short_path(about->file);
+    bool shares_file = twin && cg_span_equal(file, cg_labels_short_path(twin->file));
     bool wants_line = w->style->show_line || shares_file || cg_name_is_anonymous(about->name);
     bool has_dotted_names = w->graph->profile->traits.has_dotted_names;
     bool wants_file = wants_line || twin ||

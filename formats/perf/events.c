@@ -13,14 +13,6 @@ void cg_perf_events_free(cg_perf_events *events)
     free(events->events.items);
 }
 
-cg_id cg_perf_event_named(cg_perf_events *events, cg_span name)
-{
-    cg_id id = cg_pool_add(&events->names, name);
-    if (id == events->events.count)
-        CG_PUSH(events->events, (cg_perf_event){0});
-    return id;
-}
-
 bool cg_perf_events_charge(cg_perf_events *events, cg_perf_charge charge, cg_id leaf)
 {
     cg_perf_event *event = &events->events.items[charge.event];
@@ -112,6 +104,20 @@ static cg_span plain_name(cg_span name)
 {
     name = without_terms(without_modifiers(name));
     return cg_span_is(name, "cpu-cycles") ? cg_span_of("cycles") : name;
+}
+
+static bool is_switch(cg_span name)
+{
+    return cg_span_is(name, "context-switches") || cg_span_is(name, "cs") ||
+           cg_span_is(name, "sched:sched_switch");
+}
+
+cg_id cg_perf_event_named(cg_perf_events *events, cg_span name)
+{
+    cg_id id = cg_pool_add(&events->names, name);
+    if (id == events->events.count)
+        CG_PUSH(events->events, (cg_perf_event){.is_switch = is_switch(plain_name(name))});
+    return id;
 }
 
 /* ---- Metrics */

@@ -9,6 +9,7 @@
 #include "formats/reader.h"
 
 typedef struct {
+    bool is_switch; /* a sample is taken as its thread leaves the CPU */
     bool has_period;
     cg_cost total, sample_count;
     cg_column cost, samples; /* by copy */

@@ -75,6 +75,7 @@ static bool run_script(recording *run, cg_perf_script *script)
                                 "--fields=+pid,+period,+ip,+sym,+symoff,+dso",
                                 "--show-lost-events",
                                 "--show-task-events",
+                                "--show-switch-events",
                                 "-i",
                                 run->path.data,
                                 NULL};

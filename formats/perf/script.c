@@ -9,6 +9,7 @@
 #include "formats/perf/inlined.h"
 #include "formats/perf/programs.h"
 #include "formats/perf/stack.h"
+#include "formats/perf/switch_lines.h"
 
 enum {
     MOST_REMEMBERED_BYTES = 16 << 20, /* there may be any number of distinct lines */
@@ -28,6 +29,9 @@ typedef struct {
     bool has_own_frame; /* on the header line; it counts if no others follow */
     cg_perf_entry own_frame;
     bool needs_frames; /* nothing else shows that the line was a header */
+    bool is_switch;
+    cg_perf_switch context_switch;
+    uint64_t ns; /* from the first sample; set only if it is needed */
 } open_sample;
 
 struct cg_perf_script {
@@ -37,6 +41,7 @@ struct cg_perf_script {
     cg_perf_events events;
     cg_perf_programs programs;
     cg_perf_problems problems;
+    cg_perf_waits *waits;
 
     cg_pool line_texts;
     CG_ARRAY(frame_line) lines; /* by id in `line_texts` */
@@ -63,6 +68,7 @@ cg_perf_script *cg_perf_script_new(cg_reading *reading)
                                .stack.namer.reading = reading,
                                .samples.reading = reading,
                                .events.reading = reading,
+                               .waits = cg_perf_waits_new(reading),
                                .last_line = CG_NONE,
                                .last_outermost = CG_NONE};
     return script;
@@ -75,6 +81,7 @@ void cg_perf_script_free(cg_perf_script *script)
     cg_perf_events_free(&script->events);
     cg_perf_programs_free(&script->programs);
     cg_perf_problems_free(&script->problems);
+    cg_perf_waits_free(script->waits);
     cg_pool_free(&script->line_texts);
     cg_buffer_free(&script->header.text);
     free(script->lines.items);
@@ -117,6 +124,16 @@ static void skip_supposed_header(cg_perf_script *script)
 
 /* ---- Samples */
 
+static bool report_switch(cg_perf_script *script)
+{
+    const open_sample *sample = &script->sample;
+    cg_perf_switch parsed = sample->context_switch;
+    cg_perf_waits_sample(script->waits, parsed.thread, sample->charge.program, &script->samples);
+    return !parsed.is_tracepoint ||
+           cg_perf_waits_tracepoint(script->waits, parsed.thread, parsed.departure,
+                                    parsed.next_thread, sample->ns);
+}
+
 static bool finish_sample(cg_perf_script *script)
 {
     if (!script->in_sample)
@@ -145,18 +162,28 @@ static bool finish_sample(cg_perf_script *script)
     cg_id leaf = cg_samples_leaf(&script->samples);
     if (ending != CG_PERF_UNWOUND && leaf != CG_NONE)
         cg_column_add(&script->problems.endings[ending], leaf, 1);
-    return cg_perf_events_charge(&script->events, sample->charge, leaf);
+    return cg_perf_events_charge(&script->events, sample->charge, leaf) &&
+           (!sample->is_switch || report_switch(script));
+}
+
+static uint64_t since_first_sample(const cg_perf_script *script, cg_span time)
+{
+    uint64_t ns = cg_perf_time_ns(time);
+    return script->seen_first_time ? ns - CG_MIN(ns, script->first_ns) : 0;
 }
 
 static void set_time(cg_perf_script *script, cg_span time)
 {
-    if (!script->reading->options->until_ns || !time.length)
+    if (!time.length)
         return;
-    uint64_t ns = cg_perf_time_ns(time);
     if (!script->seen_first_time)
-        script->first_ns = ns;
+        script->first_ns = cg_perf_time_ns(time);
     script->seen_first_time = true;
-    cg_samples_time(&script->samples, ns - CG_MIN(ns, script->first_ns));
+    bool selects_by_time = script->reading->options->until_ns;
+    if (selects_by_time || script->sample.is_switch)
+        script->sample.ns = since_first_sample(script, time);
+    if (selects_by_time)
+        cg_samples_time(&script->samples, script->sample.ns);
 }
 
 static void remember_header(cg_perf_script *script, cg_span line, cg_span time)
@@ -187,8 +214,11 @@ static bool start_sample(cg_perf_script *script, cg_span line, const cg_perf_hea
         sample.own_frame = cg_perf_stack_entry(&script->stack, &frame);
         script->seen_object |= frame.object.length > 0;
     }
-    bool is_known =
-        sample.has_event && script->events.events.items[sample.charge.event].sample_count;
+    const cg_perf_event *so_far = &script->events.events.items[sample.charge.event];
+    sample.is_switch = so_far->is_switch;
+    if (sample.is_switch)
+        sample.context_switch = cg_perf_switch_parse(header);
+    bool is_known = sample.has_event && so_far->sample_count;
     sample.needs_frames =
         !header->time.length && !is_known && !(sample.has_event && header->ids.length);
     script->has_times |= header->time.length > 0;
@@ -337,14 +367,15 @@ static bool read_header(cg_perf_script *script, cg_span line, const cg_perf_head
                                          : start_sample(script, line, header);
 }
 
-static bool read_side_band(cg_perf_script *script, cg_span record)
+static bool read_side_band(cg_perf_script *script, const cg_perf_header *header, cg_span record)
 {
     if (!finish_sample(script))
         return false;
     cg_perf_programs_read_record(&script->programs, record);
     cg_perf_problems_read_record(&script->problems, record);
     cg_buffer_truncate(&script->header.text, 0);
-    return true;
+    return cg_perf_switch_read_record(script->waits, header, record,
+                                      since_first_sample(script, header->time));
 }
 
 static bool read_blank_line(cg_perf_script *script, cg_span line)
@@ -369,7 +400,7 @@ static bool read_other_line(cg_perf_script *script, cg_span line)
         return true; /* --header, -F +srccode */
     cg_span record = cg_perf_side_band(text, &header);
     if (record.length)
-        return read_side_band(script, record);
+        return read_side_band(script, &header, record);
     if (header.time.length || (is_marked && !script->has_times))
         return read_header(script, line, &header);
     bool is_whole_sample = !headers_are_marked(script) && header.payload.length;
@@ -466,8 +497,11 @@ bool cg_perf_script_finish(cg_perf_script *script, cg_perf_builds builds)
                        "this perf profile has no samples; record for longer or more often, as in "
                        "'perf record -g -F 999 PROGRAM'");
     cg_column program_cost = {0};
-    if (!cg_perf_events_finish(&script->events, &program_cost))
+    if (!cg_perf_events_finish(&script->events, &program_cost) ||
+        !cg_perf_waits_finish(script->waits, &script->events, &program_cost)) {
+        cg_column_free(&program_cost);
         return false;
+    }
     cg_perf_problems_report(&script->problems, reading);
     if (reading->options->want_files)
         cg_perf_locate(reading, &script->stack.occurrences, &script->stack.texts, builds);

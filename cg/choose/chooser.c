@@ -408,6 +408,27 @@ cg_diagram *cg_chooser_take(cg_chooser *c, size_t count, bool by_cost, cg_error 
     return cg_diagram_new(&plan, (cg_diagram_options){.by_cost = by_cost}, err);
 }
 
+bool cg_chooser_shorten(cg_chooser *c, const cg_diagram *diagram)
+{
+    if (c->graph->has_only_direct_edges) /* the function would return, to connect the others */
+        return false;
+    cg_id_list chain = cg_diagram_longest_chain(diagram);
+    cg_id least_useful = CG_NONE;
+    double least_loss = INFINITY;
+    for (size_t i = 0; i + 1 < chain.count; i++) { /* the last is the entry, which stays */
+        cg_id node = diagram->boxes.items[chain.items[i]].node;
+        double loss = loss_without(c, node);
+        if (loss < least_loss) {
+            least_loss = loss;
+            least_useful = node;
+        }
+    }
+    free(chain.items);
+    if (least_useful != CG_NONE)
+        remove_or_split(c, least_useful, false);
+    return least_useful != CG_NONE;
+}
+
 cg_view *cg_choose_nodes(const cg_view *selection, size_t count)
 {
     cg_chooser *c = cg_chooser_new(selection, count);

@@ -17,6 +17,10 @@ void cg_chooser_free(cg_chooser *chooser);
  * too costly for that. To try several counts, start with the largest. NULL on failure. */
 cg_diagram *cg_chooser_take(cg_chooser *chooser, size_t count, bool by_cost, cg_error *err);
 
+/* Rules out the least useful function on the longest chain of the latest diagram, so that the next
+ * one is less deep. Returns false if all of them are needed. */
+bool cg_chooser_shorten(cg_chooser *chooser, const cg_diagram *diagram);
+
 /* A view, without edges, of exactly `count` nodes, or of all if there are no more. */
 cg_view *cg_choose_nodes(const cg_view *selection, size_t count);
 

@@ -118,6 +118,31 @@ cg_diagram *cg_diagram_of_all(const cg_view *selection, cg_diagram_options optio
     return cg_diagram_new(&plan, options, err);
 }
 
+cg_id_list cg_diagram_longest_chain(const cg_diagram *diagram)
+{
+    size_t *depth = CG_NEW(size_t, diagram->boxes.count);
+    cg_id *caller = cg_ids_new(diagram->boxes.count), deepest = CG_NONE;
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
+        for (size_t i = 0; i < diagram->arrows.count; i++) {
+            const cg_arrow *arrow = &diagram->arrows.items[i];
+            if (arrow->is_upward || depth[arrow->to] > depth[arrow->from])
+                continue;
+            depth[arrow->to] = depth[arrow->from] + 1;
+            caller[arrow->to] = arrow->from;
+            if (deepest == CG_NONE || depth[arrow->to] > depth[deepest])
+                deepest = arrow->to;
+            has_changed = true;
+        }
+    }
+    cg_id_list chain = {0};
+    for (cg_id box = deepest; box != CG_NONE; box = caller[box])
+        CG_PUSH(chain, box);
+    free(caller);
+    free(depth);
+    return chain;
+}
+
 void cg_diagram_free(cg_diagram *diagram)
 {
     if (!diagram)

@@ -69,6 +69,10 @@ cg_diagram *cg_diagram_new(const cg_diagram_plan *plan, cg_diagram_options optio
 cg_diagram *cg_diagram_of_all(const cg_view *selection, cg_diagram_options options, cg_error *err);
 void cg_diagram_free(cg_diagram *diagram);
 
+/* The boxes along the longest chain of arrows that are not upward, callees first. Takes time
+ * O(depth * arrows). The caller frees the list. */
+cg_id_list cg_diagram_longest_chain(const cg_diagram *diagram);
+
 static inline double cg_box_ending_cost(const cg_diagram_box *box)
 {
     return box->self + box->hidden + box->gc;

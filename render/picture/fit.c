@@ -108,7 +108,9 @@ static bool make_narrow(fitter *f, cg_chooser *chooser)
             return true;
         if (is_last_try || result == CG_LAYOUT_FAILED)
             return lay_out_freely(f);
-        if (!set_count(f, chooser, fewer(f)))
+        /* Where calls run to the right, it is their depth that makes a picture wide. */
+        bool is_shorter = f->words->scene.runs_right && cg_chooser_shorten(chooser, f->diagram);
+        if (!set_count(f, chooser, is_shorter ? f->diagram->boxes.count - 1 : fewer(f)))
             return false;
     }
 }

@@ -54,6 +54,7 @@ typedef struct {
     /* The rest is found by geometry/. */
     cg_box frame, label_box;
     bool label_covers; /* there was no place for the label that is free of edges */
+    bool is_widened;   /* to twice its label, so that the label fits beside an edge */
     cg_id part;
 } cg_scene_cluster;
 

@@ -152,6 +152,16 @@ class Direction(PictureCase):
             "rankdir=LR", self.run_program("-T", "dot", "-direction", "right", PSTATS).stdout
         )
 
+    def test_a_deep_chain_gives_way_before_the_shallow_calls(self):
+        chain = [f"step_of_a_long_chain_{i}" for i in range(12)]
+        stacks = "".join(f"main;{';'.join(chain[: i + 1])} 60\n" for i in range(12))
+        stacks += "".join(f"main;leaf{i} 30\n" for i in range(8))
+        picture = self.draw("-direction", "right", "-max-nodes", "0", stacks=stacks)
+        self.assertGreater(picture.width, 800)
+        picture = self.draw("-direction", "right", stacks=stacks)
+        self.assertLessEqual(picture.width, 800)
+        self.assertLessEqual({f"leaf{i}" for i in range(8)}, set(picture.nodes))
+
 
 class Highlight(PictureCase):
     def test_the_selected_stand_out_in_every_theme(self):

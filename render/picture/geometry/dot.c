@@ -83,7 +83,7 @@ static void add_cluster(layout *l, size_t index)
     static const double character_pt = 6, padding_pt = 4, arrow_room_pt = 24;
     const cg_scene_cluster *cluster = &l->scene->clusters[index];
     double width = cluster->label_size.x - padding_pt;
-    if (l->options.widens_clusters && cluster->label_covers)
+    if (cluster->is_widened)
         width += cluster->label_size.x + arrow_room_pt;
     char name[32], placeholder[128] = {0};
     snprintf(name, sizeof name, "cluster%zu", index);

@@ -8,12 +8,15 @@ enum {
     MOST_SPAN = 900,
     ALWAYS_FITTED_NODES = 36, /* up to this many nodes, any layout that fits is clear enough */
     START_EFFORT = 80,        /* the fixed effort that each layout is charged */
+    MOST_WIDENINGS = 3,
     SECONDS = 5
 };
 
 static const double UNFIT = 1e12;
-static const double COVERING_LABEL_PT = 100; /* the width that is as bad as one such label */
-static const double OVERFLOW_COST = 1.3;     /* the penalty factor for exceeding the page's width */
+/* The width that is as bad as one cluster label with an edge through it. Where boxes cannot be
+ * dropped, almost any width is better. */
+static const double COVERING_LABEL_PT = 100, FINAL_COVERING_LABEL_PT = 2000;
+static const double OVERFLOW_COST = 1.3;   /* the penalty factor for exceeding the page's width */
 static const double HOPELESS_WIDTH = 1.15; /* no variation fits a layout of this many page widths */
 
 typedef struct {
@@ -27,6 +30,7 @@ typedef struct {
     cg_leaf_pairs pairs;
     const cg_page *page;
     bool may_overflow;
+    double covering_label_pt;
     plan best;
     cg_scene best_scene;    /* a copy, with its positions */
     double least;           /* the penalty of best_scene */
@@ -39,12 +43,31 @@ static cg_scene *subject_of(search *s, plan p)
     return p.pairs_leaves ? &s->pairs.scene : s->scene;
 }
 
-/* Returns false if dot failed. */
+/* Returns whether any cluster was widened. */
+static bool widen_clusters(cg_scene *scene)
+{
+    bool has_changed = false;
+    for (size_t i = 0; i < scene->cluster_count; i++) {
+        cg_scene_cluster *cluster = &scene->clusters[i];
+        has_changed |= cluster->label_covers && !cluster->is_widened;
+        cluster->is_widened |= cluster->label_covers;
+    }
+    return has_changed;
+}
+
+/* Repeats the layout with wider clusters while their labels cover edges. Returns false if dot
+ * failed. */
 static bool run_dot(search *s, cg_scene *scene, cg_dot_options options)
 {
-    if (!cg_dot_lay_out(scene, options, s->page))
-        return false;
-    s->covering_labels = cg_clusters_place_labels(scene);
+    for (size_t i = 0; i < scene->cluster_count; i++)
+        scene->clusters[i].is_widened = false;
+    for (int round = 0; round < MOST_WIDENINGS; round++) {
+        if (!cg_dot_lay_out(scene, options, s->page))
+            return false;
+        s->covering_labels = cg_clusters_place_labels(scene);
+        if (!widen_clusters(scene))
+            break;
+    }
     return true;
 }
 
@@ -54,9 +77,6 @@ static bool carry_out(search *s, plan p)
     cg_dot_options options = {
         .width = fmax(s->page->width - 4, p.rows.width), .shuffle = p.shuffle, .seconds = SECONDS};
     s->failed = !run_dot(s, subject_of(s, p), options);
-    options.widens_clusters = true;
-    if (!s->failed && s->covering_labels)
-        s->failed = !run_dot(s, subject_of(s, p), options);
     if (s->failed)
         return false;
     if (p.pairs_leaves)
@@ -71,7 +91,7 @@ static double penalty_of(const search *s, cg_clutter clutter)
 {
     double excess = s->scene->width / s->page->width;
     if (s->covering_labels)
-        return UNFIT + s->scene->width + COVERING_LABEL_PT * (double)s->covering_labels;
+        return UNFIT + s->scene->width + s->covering_label_pt * (double)s->covering_labels;
     if (excess <= 1)
         return clutter.total;
     return s->may_overflow ? OVERFLOW_COST * excess * clutter.total : UNFIT + s->scene->width;
@@ -127,7 +147,7 @@ static void try_rows(search *s, bool pairs_leaves)
             continue;
         last_span = span;
         try_plan(s, p);
-        if (s->scene->width <= s->page->width)
+        if (s->scene->width <= s->page->width && !s->covering_labels)
             return;
     }
 }
@@ -184,6 +204,7 @@ cg_search_result cg_geometry_search(cg_scene *scene, const cg_page *page, size_t
                 .pairs = cg_leaf_pairs_of(scene),
                 .page = page,
                 .may_overflow = allow_wider && scene->node_count > ALWAYS_FITTED_NODES,
+                .covering_label_pt = allow_wider ? FINAL_COVERING_LABEL_PT : COVERING_LABEL_PT,
                 .best_scene = {.clusters = CG_NEW(cg_scene_cluster, scene->cluster_count),
                                .nodes = CG_NEW(cg_scene_node, scene->node_count),
                                .edges = CG_NEW(cg_scene_edge, scene->edge_count),

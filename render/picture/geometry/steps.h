@@ -44,8 +44,6 @@ typedef struct {
     double width;     /* to compress each part into, if its rows allow; or INFINITY */
     unsigned shuffle; /* each number gives dot the edges in another order; 0 keeps theirs */
     unsigned seconds; /* of CPU time */
-    /* A cluster whose label covered an edge in the last layout gets room on both its sides. */
-    bool widens_clusters;
 } cg_dot_options;
 
 /* Lays out each part around an origin of its own. */

@@ -71,7 +71,7 @@ const cg_option cg_option_table[] = {
     OPTION("direction", "down|right", CHOICE, direction, "which way calls run (default down)"),
     OPTION("gray", NULL, FLAG, style.gray, "shade in gray"),
     OPTION("theme", "light|dark|auto", CHOICE, theme,
-           "the page's colours; an SVG with auto follows its reader (default light)"),
+           "the colours; auto follows the reader (default light, but auto for HTML)"),
     NUMBER("width", width, 200, 100000, "the width to fit, in points (default 800)"),
     OPTION("graph-title", "TEXT", TEXT, title, "the title"),
     OPTION("legend", NULL, FLAG, style.legend, "with false, draw no title or key"),

@@ -132,6 +132,7 @@ bool cg_options_parse(cg_options *options, int argc, char *const *argv, cg_notes
 {
     *options = (cg_options){.max_nodes = CG_MAX_NODES_UNSET,
                             .width = 800,
+                            .theme = CG_THEME_UNSET,
                             .precision = CG_PRECISION_UNSET,
                             .style = {.legend = true, .numbers = true},
                             .long_name = true,

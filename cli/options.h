@@ -7,6 +7,7 @@
 typedef CG_ARRAY(const char *) cg_arguments;
 
 #define CG_PRECISION_UNSET SIZE_MAX
+#define CG_THEME_UNSET SIZE_MAX
 
 /* Texts are borrowed from argv; NULL means that the option was not given. */
 typedef struct {

@@ -168,7 +168,8 @@ static void set_style(cg_request *request)
     style->source_paths = options->source_paths.items;
     style->source_path_count = options->source_paths.count;
     style->whole_names = options->names;
-    style->theme = (cg_theme)options->theme;
+    style->has_theme = options->theme != CG_THEME_UNSET;
+    style->theme = style->has_theme ? (cg_theme)options->theme : CG_THEME_LIGHT;
     style->direction = options->direction ? CG_DIRECTION_RIGHT : CG_DIRECTION_DOWN;
     style->sort = options->sort ? CG_SORT_STACK : CG_SORT_SELF;
     style->selected = options->keep != NULL;

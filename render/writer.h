@@ -35,6 +35,7 @@ typedef struct {
     const char *const *source_paths; /* -source-path: folders, as they were typed */
     size_t source_path_count;
     cg_theme theme;
+    bool has_theme; /* the user chose it; otherwise the HTML page takes CG_THEME_AUTO */
     cg_drawing_direction direction; /* which way calls run in a drawing */
     cg_sort_key sort;
     bool gray, legend, raw, show_line;

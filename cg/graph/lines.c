@@ -8,7 +8,8 @@ typedef struct {
     cg_line_table table;
     cg_line_costs costs, base_costs;
     bool has_base;
-    cg_id *place; /* by line of the table: its place among the items, or CG_NONE */
+    cg_id *place;      /* by line of the table: its place among the items, or CG_NONE */
+    cg_id *call_place; /* the same by call of the table */
 } gathering;
 
 static bool is_own_file(const gathering *work, const cg_owned_line *line)
@@ -85,8 +86,10 @@ static void gather_calls(const gathering *work, cg_lines *lines)
     }
     cg_ids_sort(order.items, order.count, compare_calls, work);
     lines->calls = CG_NEW(cg_line_call, order.count);
-    for (size_t at = 0; at < order.count; at++) {
+    lines->call_count = order.count;
+    for (cg_id at = 0; at < order.count; at++) {
         cg_id id = order.items[at];
+        work->call_place[id] = at;
         lines->calls[at] = (cg_line_call){cg_line_table_callee(&work->table, id),
                                           cg_column_figure(&work->costs.call, id),
                                           figure_if(work->has_base, &work->base_costs.call, id)};
@@ -97,6 +100,19 @@ static void gather_calls(const gathering *work, cg_lines *lines)
     free(order.items);
 }
 
+static void place_copies(const gathering *work, cg_lines *lines)
+{
+    size_t count = work->graph->profile->copies.count;
+    lines->line_of_copy = cg_ids_new(count);
+    lines->call_of_copy = cg_ids_new(count);
+    for (cg_id copy = 0; copy < count; copy++) {
+        cg_id call = work->table.call_of_edge[copy];
+        lines->line_of_copy[copy] = work->place[work->table.line_of_copy[copy]];
+        if (call != CG_NONE)
+            lines->call_of_copy[copy] = work->call_place[call];
+    }
+}
+
 cg_lines cg_lines_new(const cg_graph *graph, const cg_metric *base)
 {
     cg_classes nodes = cg_graph_classes(graph);
@@ -105,11 +121,15 @@ cg_lines cg_lines_new(const cg_graph *graph, const cg_metric *base)
     if (base)
         work.base_costs = cg_line_table_measure(&work.table, base);
     work.place = cg_ids_new(work.table.lines.count);
+    work.call_place = cg_ids_new(work.table.calls.keys.count);
     cg_lines lines = {.are_known = cg_profile_has_lines(graph->profile),
                       .first = CG_NEW(size_t, graph->nodes.count + 1)};
     gather_lines(&work, &lines);
     gather_calls(&work, &lines);
+    if (graph->tree)
+        place_copies(&work, &lines);
     free(work.place);
+    free(work.call_place);
     cg_line_costs_free(&work.costs);
     cg_line_costs_free(&work.base_costs);
     cg_line_table_free(&work.table);
@@ -121,5 +141,7 @@ void cg_lines_free(cg_lines *lines)
     free(lines->items);
     free(lines->first);
     free(lines->calls);
+    free(lines->line_of_copy);
+    free(lines->call_of_copy);
     cg_pool_free(&lines->texts);
 }

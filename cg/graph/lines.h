@@ -29,6 +29,10 @@ typedef struct {
     cg_line *items;
     size_t *first;
     cg_line_call *calls;
+    size_t call_count;
+    /* For a graph with a tree, by copy: the place in `items` of the line that it was running, and
+     * in `calls` of the call that led to it. CG_NONE if that has no cost, or there is none. */
+    cg_id *line_of_copy, *call_of_copy;
     cg_pool texts;
 } cg_lines;
 

@@ -4,10 +4,7 @@
  * edge can be counted again after a focus. A frame of this finer tree is called a context. */
 #include "render/html/contexts.h"
 
-#include "cg/tree/call_tree.h"
-
-/* With more than this, the page would be slow to answer a click. */
-enum { MOST_CONTEXTS = 600000 };
+#include "render/html/packed.h"
 
 /* The key of a context that stands for all of its parent's children that were too small to keep. */
 enum { MERGED_KEY = 0 };
@@ -89,8 +86,8 @@ typedef struct {
     bool merges;        /* whether the tree is too large for the page */
     cg_cost too_small;  /* if so, contexts of at most this weight are merged */
     cg_id_list waiting; /* contexts still to be packed; the last is the next */
-    cg_buffer packed;
-    size_t packed_count;
+    cg_packed_tree packed;
+    cg_id *place; /* by context: the number of its record */
 } packer;
 
 static cg_cost weight_of(const cg_call_tree *tree, cg_id context)
@@ -104,11 +101,11 @@ static int by_falling_weight(const void *tree, cg_id a, cg_id b)
     return CG_COMPARE(weight_of(tree, b), weight_of(tree, a));
 }
 
-/* Only half of MOST_CONTEXTS can be kept, since each of them may gain a merged child. */
+/* Only half of CG_MOST_RECORDS can be kept, since each of them may gain a merged child. */
 static cg_cost heaviest_merged_weight(const cg_call_tree *tree)
 {
     cg_id *order = cg_ids_in_order(tree->count, by_falling_weight, tree);
-    cg_cost weight = weight_of(tree, order[MOST_CONTEXTS / 2]);
+    cg_cost weight = weight_of(tree, order[CG_MOST_RECORDS / 2]);
     free(order);
     return weight;
 }
@@ -129,52 +126,17 @@ static int by_falling_key(const void *work, cg_id a, cg_id b)
     return CG_COMPARE(key_of(work, b), key_of(work, a));
 }
 
-/* Writes a number in base 32, the lowest digit first. Every digit but the last is taken from the
- * second half of the alphabet. */
-static void pack_number(cg_buffer *out, uint64_t number)
-{
-    static const char alphabet[] =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
-    for (; number >= 32; number /= 32)
-        cg_buffer_add_char(out, alphabet[32 + number % 32]);
-    cg_buffer_add_char(out, alphabet[number]);
-}
-
-/* Writes the key, the number of children, a bit for each of the four costs that is not 0, and then
- * those costs. `hidden` is the cost of the context's callees that the view does not keep. */
-static void pack_record(packer *work, uint64_t key, size_t children, cg_call_cost self,
-                        cg_call_cost hidden)
-{
-    const cg_cost costs[] = {self.after, self.before, hidden.after, hidden.before};
-    uint64_t summary = (uint64_t)children << CG_COUNT(costs);
-    for (size_t i = 0; i < CG_COUNT(costs); i++)
-        summary |= costs[i] ? 1U << i : 0;
-    pack_number(&work->packed, key);
-    pack_number(&work->packed, summary);
-    for (size_t i = 0; i < CG_COUNT(costs); i++) {
-        if (costs[i])
-            pack_number(&work->packed, costs[i]);
-    }
-    work->packed_count++;
-}
-
-static void subtract(cg_call_cost *cost, cg_call_cost part)
-{
-    cost->before -= CG_MIN(cost->before, part.before);
-    cost->after -= CG_MIN(cost->after, part.after);
-}
-
 /* Packs a context and any merged child, and makes its other children the next to be packed. They
  * are sorted, so that the order of the samples in the profile changes nothing. */
 static void pack_context(packer *work, cg_id context)
 {
     const cg_call_frame *frames = work->tree.items, *frame = &frames[context];
-    cg_call_cost hidden = frame->total, merged = {0};
+    cg_call_cost hidden =
+        cg_cost_without(cg_cost_outside_children(&work->tree, context), frame->self);
+    cg_call_cost merged = {0};
     bool has_merged = false;
     size_t first = work->waiting.count;
-    subtract(&hidden, frame->self);
     for (cg_id child = frame->first_child; child != CG_NONE; child = frames[child].next_sibling) {
-        subtract(&hidden, frames[child].total);
         bool is_thread = context == 0;
         if (work->merges && !is_thread && weight_of(&work->tree, child) <= work->too_small) {
             cg_call_cost_add(&merged, frames[child].total);
@@ -185,14 +147,18 @@ static void pack_context(packer *work, cg_id context)
     }
     size_t children = work->waiting.count - first;
     cg_ids_sort(work->waiting.items + first, children, by_falling_key, work);
-    pack_record(work, key_of(work, context), children + has_merged, frame->self, hidden);
-    if (has_merged)
-        pack_record(work, MERGED_KEY, 0, merged, (cg_call_cost){0});
+    work->place[context] = (cg_id)work->packed.count;
+    cg_packed_add_record(&work->packed, children + has_merged, frame->self, hidden);
+    cg_packed_add_key(&work->packed, key_of(work, context));
+    if (has_merged) {
+        cg_packed_add_record(&work->packed, 0, merged, (cg_call_cost){0});
+        cg_packed_add_key(&work->packed, MERGED_KEY);
+    }
 }
 
 static void add_packed(cg_json_text *json, packer *work)
 {
-    work->merges = work->tree.count > MOST_CONTEXTS;
+    work->merges = work->tree.count > CG_MOST_RECORDS;
     if (work->merges) {
         cg_json_add_count(json, "countBeforeMerging", work->tree.count);
         work->too_small = heaviest_merged_weight(&work->tree);
@@ -200,11 +166,10 @@ static void add_packed(cg_json_text *json, packer *work)
     CG_PUSH(work->waiting, 0);
     while (work->waiting.count)
         pack_context(work, work->waiting.items[--work->waiting.count]);
-    cg_json_add_count(json, "count", work->packed_count);
-    cg_json_add_text(json, "packed", cg_buffer_text(&work->packed));
+    cg_packed_finish(&work->packed, json);
 }
 
-void cg_html_add_contexts(cg_json_text *json, const cg_view *view)
+cg_id *cg_html_add_contexts(cg_json_text *json, const cg_view *view)
 {
     const cg_graph *graph = view->graph;
     packer work = {.view = view, .frames = cg_frames_new()};
@@ -213,9 +178,15 @@ void cg_html_add_contexts(cg_json_text *json, const cg_view *view)
     cg_id *start_of_copy = add_threads(json, graph->profile, &work.frames);
     cg_id *frame_of_copy = cg_frames_enter_copies(&work.frames, graph, view->kept, start_of_copy);
     work.tree = cg_call_tree_of_frames(graph, &work.frames, frame_of_copy);
+    work.place = cg_ids_new(work.tree.count);
     add_packed(json, &work);
     cg_json_close(json, '}');
-    cg_buffer_free(&work.packed);
+    cg_id *record_of_copy = work.merges ? NULL : cg_ids_new(graph->profile->copies.count);
+    for (cg_id copy = 0; record_of_copy && copy < graph->profile->copies.count; copy++)
+        record_of_copy[copy] = work.place[frame_of_copy[copy]];
     cg_frames_free(&work.frames);
-    cg_free_all((void *[]){start_of_copy, frame_of_copy, work.tree.items, work.waiting.items}, 4);
+    void *arrays[] = {start_of_copy, frame_of_copy, work.tree.items, work.waiting.items,
+                      work.place};
+    cg_free_all(arrays, CG_COUNT(arrays));
+    return record_of_copy;
 }

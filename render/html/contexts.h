@@ -6,7 +6,9 @@
 #include "cg/view/view.h"
 #include "render/text/json_text.h"
 
-/* Adds the member "contexts", for a view of a tree family. O(copies log copies). */
-void cg_html_add_contexts(cg_json_text *json, const cg_view *view);
+/* Adds the member "contexts", for a view of a tree family. Returns the number of each copy's
+ * context in an array that the caller frees, or NULL if contexts had to be merged.
+ * O(copies log copies). */
+cg_id *cg_html_add_contexts(cg_json_text *json, const cg_view *view);
 
 #endif

@@ -3,8 +3,6 @@
  * unknown or false are left out. */
 #include "render/html/data.h"
 
-#include <inttypes.h>
-
 #include "cg/base/hash.h"
 #include "cg/graph/short_names.h"
 #include "cg/names/abridge.h"
@@ -12,8 +10,8 @@
 #include "render/html/entries.h"
 #include "render/html/header.h"
 #include "render/html/lines.h"
+#include "render/picture/flame/change.h"
 #include "render/text/caption.h"
-#include "render/text/colour.h"
 #include "render/text/columns.h"
 #include "render/text/history.h"
 #include "render/text/json_text.h"
@@ -61,7 +59,8 @@ static void add_figure(const page_data *d, const char *key, cg_figure figure, co
     cg_json_close(d->json, ']');
 }
 
-/* [12.5, "+12.5%", "significant", "+3.1% to +21.9%"]; the interval only after a test. */
+/* [12.5, "+12.5%", "significant", "+3.1% to +21.9%", 9.4]. The interval is there only after a test,
+ * and its margin only if the change is significant. */
 static void add_change(const page_data *d, const char *key, cg_figure base, cg_figure now,
                        double percent, bool significant, cg_interval interval)
 {
@@ -74,6 +73,8 @@ static void add_change(const page_data *d, const char *key, cg_figure base, cg_f
     cg_json_add_text(d->json, NULL, significant ? "significant" : "noise");
     if (d->comparison->tested && percent != 0)
         cg_json_add_text(d->json, NULL, cg_caption_interval(interval, d->style->precision).text);
+    if (d->comparison->tested && significant)
+        cg_json_add_real(d->json, NULL, cg_flame_margin(percent, interval));
     cg_json_close(d->json, ']');
 }
 
@@ -185,8 +186,6 @@ static void add_history(const page_data *d, cg_id id)
 static void add_node(const page_data *d, cg_id id)
 {
     const cg_node *node = &d->graph->nodes.items[id];
-    char fill[sizeof "#ffffffff"];
-    snprintf(fill, sizeof fill, "#%06" PRIx32, cg_node_fill(d->graph, id, d->style));
     cg_json_open_line(d->json, "", NULL, '{');
     add_names(d, id);
     cg_position source = cg_node_source(node);
@@ -198,7 +197,6 @@ static void add_node(const page_data *d, cg_id id)
     add_hidden_neighbours(d, d->hidden[id]);
     cg_json_add_flag(d->json, "recursive", node->recursive);
     cg_json_add_flag(d->json, "library", node->library);
-    cg_json_add_text(d->json, "fill", fill);
     add_figure(d, "self", node->self, &d->cost);
     add_figure(d, "stack", node->stack, &d->cost);
     add_figure(d, "gc", node->gc, &d->cost);
@@ -263,10 +261,12 @@ void cg_html_add_data(cg_buffer *out, const cg_view *view, const cg_style *style
         add_edge(&d, &view->edges.items[i]);
     cg_json_close(&json, ']');
     cg_html_add_entries(&json, view, style->numbers);
+    cg_id *context_of_copy = NULL;
     if (style->numbers && graph->tree)
-        cg_html_add_contexts(&json, view);
+        context_of_copy = cg_html_add_contexts(&json, view);
     if (style->numbers)
-        cg_html_add_lines(&json, view, style);
+        cg_html_add_lines(&json, view, style, context_of_copy);
+    free(context_of_copy);
     cg_json_close(&json, '}');
     cg_buffer_add_char(out, '\n');
     cg_columns_free(&d.attributes);

@@ -1,5 +1,6 @@
 /* One page for exploring a profile, with nothing to fetch. Its parts are in render/html/. */
 #include "render/html/data.h"
+#include "render/html/theme.h"
 #include "render/picture/picture.h"
 #include "render/text/escape.h"
 
@@ -34,7 +35,7 @@ static void add_picture(cg_buffer *out, const cg_writing *writing)
 {
     cg_style style = *writing->style;
     style.width_pt *= WIDTH_FACTOR;
-    style.theme = style.theme == CG_THEME_DARK ? CG_THEME_DARK : CG_THEME_LIGHT;
+    style.theme = style.gray ? CG_THEME_LIGHT : CG_THEME_AUTO; /* the page has a switch */
     style.link = NULL; /* a click selects; the details have the link */
     cg_error failure = {0};
     cg_writing wider = *writing;
@@ -47,11 +48,6 @@ static void add_picture(cg_buffer *out, const cg_writing *writing)
     cg_buffer_add_text(out, "<p>The picture could not be laid out.</p>");
 }
 
-static const char *theme_name(const cg_style *style)
-{
-    return style->gray ? "gray" : style->theme == CG_THEME_DARK ? "dark" : "light";
-}
-
 static bool write_html(const cg_writing *writing, FILE *out)
 {
     const cg_style *style = writing->style;
@@ -59,17 +55,20 @@ static bool write_html(const cg_writing *writing, FILE *out)
     if (!title || !*title)
         title = "Profile";
 
-    cg_buffer heading = {0}, picture = {0}, data = {0};
+    cg_buffer heading = {0}, palette = {0}, picture = {0}, data = {0};
     cg_escape_xml(&heading, cg_span_of(title));
+    cg_html_add_palette(&palette, style);
     add_picture(&picture, writing);
     cg_html_add_data(&data, writing->view, style, title);
     const slot slots[] = {
-        {"theme", theme_name(style)},        {"title", cg_buffer_text(&heading)},
-        {"style", (const char *)page_style}, {"picture", cg_buffer_text(&picture)},
-        {"data", cg_buffer_text(&data)},     {"script", (const char *)page_script},
+        {"theme", cg_html_theme_name(style)},  {"palette", cg_buffer_text(&palette)},
+        {"title", cg_buffer_text(&heading)},   {"style", (const char *)page_style},
+        {"picture", cg_buffer_text(&picture)}, {"data", cg_buffer_text(&data)},
+        {"script", (const char *)page_script},
     };
     fill_markup(slots, CG_COUNT(slots), out);
     cg_buffer_free(&heading);
+    cg_buffer_free(&palette);
     cg_buffer_free(&picture);
     cg_buffer_free(&data);
     return true;

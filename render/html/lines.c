@@ -1,7 +1,7 @@
 #include "render/html/lines.h"
 
 #include "cg/base/hash.h"
-#include "cg/graph/lines.h"
+#include "render/html/line_tree.h"
 #include "render/text/caption.h"
 #include "render/text/source_files.h"
 
@@ -25,6 +25,8 @@ typedef struct {
     size_t room_for_ties; /* how many more lines of exactly that cost are kept all the same */
     cg_pool file_names;   /* a name's id is its place in `files` */
     CG_ARRAY(listed_file) files;
+    cg_page_numbers numbers;
+    cg_id last_number; /* lines and calls share one series */
 } line_listing;
 
 static cg_cost heat_of(const cg_line *line)
@@ -73,8 +75,14 @@ static void add_cost(cg_json_text *json, cg_figure cost)
         cg_json_add_figure(json, NULL, cost, CG_SCALE_WHOLE);
 }
 
-/* [[callee, cost, base cost], ...] */
-static void add_calls(const line_listing *listing, const cg_line *line)
+static void add_number(line_listing *listing, cg_id *number)
+{
+    *number = ++listing->last_number;
+    cg_json_add_count(listing->json, NULL, *number);
+}
+
+/* [[serial number, callee, cost, base cost], ...] */
+static void add_calls(line_listing *listing, const cg_line *line)
 {
     cg_json_open(listing->json, NULL, '[');
     for (size_t i = 0; i < CG_MIN(line->call_count, (size_t)MOST_CALLS); i++) {
@@ -82,6 +90,7 @@ static void add_calls(const line_listing *listing, const cg_line *line)
         if (!listing->view->kept[call->callee])
             continue;
         cg_json_open(listing->json, NULL, '[');
+        add_number(listing, &listing->numbers.of_call[call - listing->lines.calls]);
         cg_json_add_count(listing->json, NULL, listing->view->position[call->callee]);
         add_cost(listing->json, call->cost);
         if (listing->view->graph->comparison)
@@ -103,10 +112,11 @@ static cg_id list_in_file(line_listing *listing, const cg_node *node, const cg_l
     return id;
 }
 
-/* [file, number, calls, self, stack, base self, base stack] */
+/* [serial number, file, line, calls, self, stack, base self, base stack] */
 static void add_line(line_listing *listing, const cg_node *node, const cg_line *line)
 {
     cg_json_open(listing->json, NULL, '[');
+    add_number(listing, &listing->numbers.of_line[line - listing->lines.items]);
     cg_json_add_count(listing->json, NULL, list_in_file(listing, node, line));
     cg_json_add_count(listing->json, NULL, line->line);
     add_calls(listing, line);
@@ -183,14 +193,20 @@ static void add_files(line_listing *listing, const cg_style *style)
     cg_source_files_free(sources);
 }
 
-void cg_html_add_lines(cg_json_text *json, const cg_view *view, const cg_style *style)
+void cg_html_add_lines(cg_json_text *json, const cg_view *view, const cg_style *style,
+                       const cg_id *context_of_copy)
 {
-    const cg_comparison *comparison = view->graph->comparison;
+    const cg_graph *graph = view->graph;
+    const cg_comparison *comparison = graph->comparison;
     line_listing listing = {
         .json = json,
         .view = view,
-        .lines = cg_lines_new(view->graph, comparison ? comparison->base : NULL),
+        .lines = cg_lines_new(graph, comparison ? comparison->base : NULL),
     };
+    listing.numbers =
+        (cg_page_numbers){.of_copy = context_of_copy,
+                          .of_line = CG_NEW(cg_id, listing.lines.first[graph->nodes.count]),
+                          .of_call = CG_NEW(cg_id, listing.lines.call_count)};
     if (listing.lines.are_known) {
         find_too_small(&listing);
         cg_json_open_line(json, "", "lines", '{');
@@ -202,9 +218,13 @@ void cg_html_add_lines(cg_json_text *json, const cg_view *view, const cg_style *
             add_node(&listing, position);
         cg_json_close(json, ']');
         add_files(&listing, style);
+        cg_json_add_count(json, "lastNumber", listing.last_number);
+        if (context_of_copy && graph->profile->family == CG_FAMILY_STACKS)
+            cg_html_add_line_tree(json, graph, &listing.lines, listing.numbers);
         cg_json_close(json, '}');
     }
     cg_lines_free(&listing.lines);
     cg_pool_free(&listing.file_names);
-    free(listing.files.items);
+    cg_free_all((void *[]){listing.files.items, listing.numbers.of_line, listing.numbers.of_call},
+                3);
 }

@@ -29,7 +29,8 @@ class PageFile(Case):
         self.assertEqual(self.data()["totalText"], "1,000 samples")
 
     def test_themes(self):
-        self.assertIn('lang="en" data-theme="light"', self.page())
+        self.assertIn('lang="en" data-theme="auto"', self.page())
+        self.assertIn('lang="en" data-theme="light"', self.page("-theme", "light"))
         self.assertIn('lang="en" data-theme="dark"', self.page("-theme", "dark"))
         self.assertIn('lang="en" data-theme="gray"', self.page("-gray"))
 

@@ -130,7 +130,7 @@ class Focus(BrowserCase):
         for options in [], ["-normalize"]:
             self.open(profile, "-base", bases[0], "-base", bases[1], *options, at="focus=f")
             in_page = {row[0]: row[1:] for row in self.cells("#table-body > *")}
-            self.assertRegex(in_page["f"][0], r"^▲ \+[\d.]+%$")
+            self.assertRegex(in_page["f"][0], r"^\+[\d.]+%\?$")
             self.assertRegex(in_page["x"][0], r"^\+[\d.]+%\?$")
             self.assertIn("not tested for noise", self.find("#scope").text)
             self.open(*self.words(PROFILE=profile, BASE=bases[0]), "-base", bases[1])

@@ -292,7 +292,6 @@ class Page(BrowserCase):
     def test_hits_are_not_called_calls(self):
         self.open(EXAMPLES / "spesh/primes.log.gz", at="id=gcd")
         self.assertEqual(self.texts("#details thead th"), ["Share", "hits"])
-        self.assertEqual(self.texts(".incoming .titles > span"), ["hits, share of the run"])
         self.assertNotRegex(self.find("#details").text, r"\d calls|count")
 
     def test_a_compilers_edges_are_only_possible(self):

@@ -47,7 +47,7 @@ class Themes(Case):
                 self.assertEqual(as_seen(auto, True), as_seen(dark, False))
 
     def test_other_outputs_are_light(self):
-        for kind in ("dot", "picture.dot", "mermaid", "graphml", "html"):
+        for kind in ("dot", "picture.dot", "mermaid", "graphml"):
             command = ["-T", kind, PERF / "calc-after.perf"]
             with self.subTest(kind):
                 self.assertEqual(self.output(*command, "-theme", "auto"), self.output(*command))

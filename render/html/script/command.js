@@ -1,5 +1,8 @@
 // The command line that gives the page's present figures.
 
+// Linux refuses an argument of more than 128 KiB.
+const LONGEST_ARGUMENT = 100000;
+
 const shellWord = (word) =>
   /^[\w./:=+,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
@@ -32,6 +35,17 @@ function nodeExpression({ command }, node) {
   return `(file ${quoted(`^${folder}[^/\\\\]+$`)})`;
 }
 
+/** Names the functions of a page that has only some, since -keep might now select others. */
+function keptExpression({ profile, nodes }) {
+  if (profile.nodes.length === profile.graphNodes) return undefined;
+  // An expression can name a function, but not one copy of it.
+  const named = nodes.map((node) =>
+    node.id === node.function ? nodeExpression(profile, node) : null,
+  );
+  const expression = `(or ${named.join(" ")})`;
+  return named.includes(null) || expression.length > LONGEST_ARGUMENT ? null : expression;
+}
+
 /** An expression for the stacks that contain both a and b, in either order. */
 const bothInStack = (a, b) =>
   a && b ? `(or (and ${a} (from ${b})) (and ${b} (from ${a})))` : (a ?? b);
@@ -42,7 +56,8 @@ function commandLine(scope, extra) {
   const { command } = profile;
   const chosen = focus ? nodeExpression(profile, focus) : undefined;
   const dropped = ignored.map((node) => nodeExpression(profile, node));
-  if ([chosen, ...dropped].includes(null)) return null;
+  const kept = keptExpression(scope);
+  if ([chosen, kept, ...dropped].includes(null)) return null;
   const options = {
     "-focus": combined(
       "and",
@@ -51,12 +66,15 @@ function commandLine(scope, extra) {
     ),
     "-ignore": combined("or", terminated(command.ignore), ...dropped),
     "-group": command.group,
+    "-keep": kept,
+    "-precision": profile.precision !== 1 && String(profile.precision),
   };
   const words = [
     ...command.words,
     ...Object.entries(options).flatMap((option) => (option[1] ? option : [])),
     (scope.isRelative || command.relative) && "-relative",
     command.normalize && "-normalize",
+    profile.isAbsolute && "-absolute",
     ...extra,
     ...(profile.isComparison ? ["-base", "BASE"] : []),
   ];

@@ -23,7 +23,9 @@ function costTable(profile, node) {
   // An amount without a unit prefix is not rounded, so there is no need to show it twice.
   const isRounded = !profile.isAbsolute && !profile.total.readable.startsWith(profile.total.exact);
   return figureTable(
-    [profile.isAbsolute ? "Cost" : "Share", isRounded && "Cost", exactUnit(profile)].filter(Boolean),
+    [profile.isAbsolute ? "Cost" : "Share", isRounded && "Cost", exactUnit(profile)].filter(
+      Boolean,
+    ),
     costs.map(([title, cost]) =>
       [
         title,

@@ -74,7 +74,11 @@ class Change {
   /** `verdict` is "significant", "noise", or "untested" for one counted in the page. */
   constructor(parts) {
     this.known = Boolean(parts);
-    [this.percent, this.text, this.verdict, this.interval] = parts ?? [0, UNKNOWN, "noise"];
+    [this.percent, this.text, this.verdict, this.interval, this.margin] = parts ?? [
+      0,
+      UNKNOWN,
+      "noise",
+    ];
     this.significant = this.verdict === "significant";
   }
 

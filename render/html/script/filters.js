@@ -93,7 +93,7 @@ class Filters {
     const type = ["flame", "tree"].includes(list) ? ["-T", list, isInverted && "-invert"] : [];
     const line = commandLine(scope, type);
     if (line) return element("code", { id: "command", tabindex: 0 }, line);
-    return text("muted", "No command gives this view: no expression selects such a group.");
+    return text("muted", "No command gives this view: its nodes cannot be named in one.");
   }
 
   show(shown) {

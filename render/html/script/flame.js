@@ -6,7 +6,6 @@ const THINNEST_LABEL = 26;
 const THINNEST_WHOLE_LABEL = 170;
 const TRUNK_SHARE = 0.85;
 const ROWS_AHEAD = 40;
-const FULL_COLOUR_PERCENT = 25;
 
 /** Rows of boxes {frame, left, width}, each laid out when it is first asked for. */
 class FlameLayout {
@@ -79,19 +78,11 @@ class FlameLayout {
 
 function describeFrame(frame) {
   const { figure, scope } = frame;
-  if (!scope.base) return `${frame.label}: ${joined(", ", amountBesideShare(figure), figure.percent)}`;
+  if (!scope.base)
+    return `${frame.label}: ${joined(", ", amountBesideShare(figure), figure.percent)}`;
   const isTotal = !frame.parent && !scope.isNarrowed;
   const change = isTotal ? scope.profile.totalChange : changeText(frame.change).textContent;
   return `${frame.label}: ${frame.baseFigure.readable} → ${figure.readable}, ${change}`;
-}
-
-function frameColour(frame) {
-  if (!frame.scope.base) return frame.node?.fill ?? "var(--hover)";
-  const { verdict, percent } = frame.change;
-  if (!frame.node || verdict === "noise") return "var(--hover)";
-  const strength = Math.sqrt(Math.min(Math.abs(percent) / FULL_COLOUR_PERCENT, 1));
-  const colour = percent > 0 ? "var(--grown)" : "var(--shrunk)";
-  return `color-mix(in srgb, ${colour} ${Math.round(100 * strength)}%, var(--hover))`;
 }
 
 class Flame {
@@ -251,7 +242,7 @@ class Flame {
     const spell = width >= THINNEST_WHOLE_LABEL ? nameText : leafText;
     const label = width >= THINNEST_LABEL && spell(frame.labelParts);
     const made = element("div", { class: className }, label);
-    made.style.setProperty("--fill", frameColour(frame));
+    made.style.setProperty("--fill", frameShade(frame));
     return withBox(made, { left, width, top: frame.depth * FRAME_HEIGHT, height: FRAME_HEIGHT });
   }
 

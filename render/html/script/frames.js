@@ -26,6 +26,8 @@ class Frame {
   /** The heaviest first. */
   get children() {
     if (!this.sortedChildren) {
+      this.isAddedOrRemoved =
+        this.scope.base && this.node && this.isOneSided && this.change.significant;
       const byKey = new Map();
       this.gather((context) => {
         const key = this.scope.contexts.node[context];
@@ -65,19 +67,33 @@ class Frame {
     return this.scope.baseFormat.figure(this.baseCost);
   }
 
-  /**
-   * Only functions are tested for noise. A frame's change counts as noise unless its function
-   * changed significantly in the same direction.
-   */
-  get change() {
-    const change = this.scope.change(this.baseCost, this.cost);
-    if (!this.node || !this.scope.profile.hasNoise) return change;
-    const { stackChange, selfChange } = this.node.whole;
-    const agrees = (tested) => tested.significant && tested.percent * change.percent > 0;
-    if (!agrees(stackChange) && !agrees(selfChange)) change.verdict = "noise";
-    const isAllOfIt = this.node.stackChange.text === change.text;
-    return isAllOfIt ? this.node.stackChange : change;
+  get isOneSided() {
+    return !this.cost || !this.baseCost;
   }
+
+  /** What lies under an added or removed frame came or went with it, and needs no test. */
+  get change() {
+    if (!this.parent?.isAddedOrRemoved) return this.testedChange;
+    const { percent, text } = this.scope.change(this.baseCost, this.cost);
+    return new Change([percent, text, "significant"]);
+  }
+}
+
+/**
+ * The change of a part of a node's "self" or "stack" cost. Only whole nodes are tested for noise.
+ * As in render/picture/flame/change.c, a part is significant if the node changed significantly in
+ * the same direction, and the part exceeds its share of the node's margin of error.
+ */
+function changeOfPart(scope, node, key, baseCost, cost) {
+  const change = scope.change(baseCost, cost);
+  if (!node || change.verdict !== "untested") return change;
+  const tested = node[`${key}Change`];
+  const whole = node[key].rounded + node[BASE_KEYS[key]].rounded;
+  const share = (scope.format.amount(cost) + scope.baseFormat.amount(baseCost)) / whole;
+  if (share > 1 - 1e-9) return tested;
+  const isAlike = tested.significant && tested.percent * change.percent > 0;
+  const isBeyondNoise = isAlike && Math.abs(change.percent) >= tested.margin * Math.sqrt(share);
+  return isBeyondNoise ? new Change([change.percent, change.text, "significant"]) : change;
 }
 
 class TopDownFrame extends Frame {
@@ -107,15 +123,37 @@ class TopDownFrame extends Frame {
     }
   }
 
+  selfCostIn(tally) {
+    return this.contexts.reduce((sum, context) => sum + tally.own[context], 0);
+  }
+
   get selfFigure() {
-    const { now, format } = this.scope;
-    return format.figure(this.contexts.reduce((sum, context) => sum + now.own[context], 0));
+    return this.scope.format.figure(this.selfCostIn(this.scope.now));
+  }
+
+  get testedChange() {
+    return changeOfPart(this.scope, this.node, "stack", this.baseCost, this.cost);
+  }
+
+  /** The part of the change that arose in this frame. */
+  get ownChange() {
+    const { scope, node } = this;
+    if (node.cause?.isStack && !scope.isNarrowed) return this.testedChange;
+    return changeOfPart(
+      scope,
+      node,
+      "self",
+      this.selfCostIn(scope.base),
+      this.selfCostIn(scope.now),
+    );
   }
 }
 
 /** Its children are callers. `leaves` has the context where each of its stacks was sampled. */
 class InvertedFrame extends Frame {
   leaves = [];
+  /** The node in the top row, whose self cost this frame is a part of. */
+  sampled = this.depth > 1 ? this.parent.sampled : this.node;
 
   static root(scope) {
     const root = new InvertedFrame(scope, null, NO_FRAME);
@@ -138,6 +176,14 @@ class InvertedFrame extends Frame {
       const next = this.parent ? parent[context] : context;
       if (node[next] !== NO_FRAME) childFor(next).add(next, this.leaves[at]);
     });
+  }
+
+  get testedChange() {
+    return changeOfPart(this.scope, this.sampled, "self", this.baseCost, this.cost);
+  }
+
+  get ownChange() {
+    return this.depth === 1 ? this.testedChange : new Change();
   }
 }
 

@@ -1,31 +1,6 @@
-// A node's source lines with their costs, from what render/html/lines.c writes.
+// A node's source lines with their costs.
 
 const HOT_LINES = 3;
-
-/** A stored cost is its digits, after a ~ if it is an estimate; or null if it is not known. */
-function readCost(profile, scale, stored) {
-  if (stored === null) return new Figure();
-  const format = new CostFormat(profile, scale, Number(scale.total), stored[0] === "~");
-  return format.figure(Number(String(stored).replace("~", "")));
-}
-
-function linesOf(profile, node) {
-  const { lines, scale, baseScale } = profile;
-  const costs = (now, base) => ({
-    now: readCost(profile, scale, now),
-    base: baseScale && readCost(profile, baseScale, base),
-  });
-  return (lines?.byNode[node.index] ?? []).map(([file, number, calls, ...stored]) => ({
-    file: lines.files[file],
-    number,
-    self: costs(stored[0], stored[2]),
-    stack: costs(stored[1], stored[3]),
-    calls: calls.map(([callee, now, base]) => ({
-      callee: profile.nodes[callee],
-      cost: costs(now, base),
-    })),
-  }));
-}
 
 const placeOf = ({ file, number }) =>
   number ? `${baseName(file.path) ?? "line "}${file.path ? ":" : ""}${number}` : "no line";
@@ -44,7 +19,7 @@ const costTexts = ({ now, base }) =>
     : [text("muted", amountBesideShare(now)), text("percent", now.percent)];
 
 function hotLinesSection({ scope, address }, node) {
-  const lines = linesOf(scope.profile, node).filter((line) => line.number && heatOf(line) > 0);
+  const lines = linesOf(scope, node).filter((line) => line.number && heatOf(line) > 0);
   const item = (line) => {
     const cost = line.stack.now.known ? line.stack : line.self;
     const source = line.file.text?.[line.number]?.trim();
@@ -60,7 +35,7 @@ function hotLinesSection({ scope, address }, node) {
   const list = element("ul", { class: "links" }, hottest.map(item));
   const { isComparison } = scope.profile;
   const title = isComparison ? "Lines that changed most" : "Costliest lines";
-  const figures = scope.isNarrowed ? "over the whole run" : !isComparison && shareHeading(scope);
+  const figures = !isComparison && shareHeading(scope);
   return lines.length > 0 && section("hot-lines", title, figures, list);
 }
 
@@ -76,7 +51,7 @@ class Lines {
   }
 
   row(className, costs, number, ...content) {
-    const whole = this.node.whole.stack.known ? this.node.whole.stack : this.node.whole.self;
+    const whole = this.node.stack.known ? this.node.stack : this.node.self;
     const cells = costs.slice(0, this.profile.hasStack ? 2 : 1);
     return element(
       "tr",
@@ -145,7 +120,7 @@ class Lines {
       : "The page holds no source text; -source-path DIR embeds it.";
     return [
       !lines.length && "The page has no lines for it.",
-      scope.isNarrowed && "Lines are counted over the whole run.",
+      !canCountLines(scope) && "The profile is too large to count lines again; use the command.",
       scope.base && "Lines are not tested for noise. In an edited function, before may be off.",
       least && `Lines of ${least} or less may be left out.`,
       lacksText && advice,
@@ -157,7 +132,7 @@ class Lines {
     if (node === this.node && shown.scope === this.scope) return;
     const hadFocus = this.element.contains(document.activeElement);
     Object.assign(this, { node, scope: shown.scope, profile: shown.scope.profile });
-    const lines = node ? linesOf(this.profile, node) : [];
+    const lines = node ? linesOf(shown.scope, node) : [];
     const numbered = lines.filter((line) => line.number && heatOf(line) > 0);
     [this.hottest] = numbered.sort((a, b) => heatOf(b) - heatOf(a));
     const said = note(text("strong", node?.label), " ", this.notes(shown, lines).join(" "));

@@ -166,6 +166,7 @@ byId("back").addEventListener("click", () => address.back());
 byId("forward").addEventListener("click", () => address.forward());
 byId("overview").addEventListener("click", () => address.go({ id: null }));
 preparePanes(views, address);
+prepareThemeSwitch();
 
 search.placeholder = `Search ${counted(profile.nodes.length, profile.noun)}`;
 byId("summary").textContent = summary(profile);

@@ -3,10 +3,10 @@
 const LONGEST_TAIL = 18;
 const SHORTEST_TAIL = 4;
 
-/** The node's colour in the picture. */
+/** The node's colour, as a picture has it. */
 function swatch(node) {
   const made = element("span", { class: "swatch", "aria-hidden": "true" });
-  made.style.background = node?.fill ?? "none";
+  made.style.background = node ? nodeShade(node) : "none";
   return made;
 }
 

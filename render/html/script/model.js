@@ -40,7 +40,7 @@ function readNode(raw, index) {
     hidden: raw.hidden,
     recursive: raw.recursive,
     library: raw.library,
-    fill: raw.fill,
+    heat: 0,
     side: raw.side,
     ...whole,
     whole,

@@ -136,7 +136,7 @@ class Neighbours {
       isNarrow ? leafText(node.labelParts) : nameText(node.labelParts),
       text("cut", boxFigures(this.shown.scope.profile, node, isNarrow)),
     );
-    made.style.background = node.fill;
+    made.style.background = nodeShade(node);
     return withBox(made, place);
   }
 

@@ -2,7 +2,8 @@
 // with the figures for those samples.
 
 const NOT_COUNTED = new Figure();
-const COST_KEYS = Object.entries({ self: "baseSelf", stack: "baseStack" });
+const BASE_KEYS = { self: "baseSelf", stack: "baseStack" };
+const COST_KEYS = Object.entries(BASE_KEYS);
 
 /** -focus and -ignore apply to functions, so choosing one split copy marks all copies of it. */
 function markFunctions(profile, chosen) {
@@ -81,6 +82,7 @@ class Scope {
     for (const node of this.profile.nodes) {
       if (!this.isNarrowed) Object.assign(node, node.whole);
       else Object.assign(node, this.has(node) ? this.figuresOf(node) : nothing);
+      node.heat = Math.max(shareOf(node.self, this.total), shareOf(node.stack, this.total));
     }
     return this;
   }
@@ -88,6 +90,7 @@ class Scope {
   tally() {
     const { profile, contexts } = this;
     const counts = this.isNarrowed && chooseContexts(profile, contexts, this);
+    this.counts = counts;
     this.now = new Tally(contexts, contexts.costs, counts);
     this.base = contexts.baseCosts && new Tally(contexts, contexts.baseCosts, counts);
     const isEstimate = Boolean(contexts.countBeforeMerging);
@@ -124,10 +127,7 @@ class Scope {
       if (!this.base) continue;
       const baseCost = node ? this.base[key][node.index] : 0;
       figures[baseKey] = this.baseFormat.figure(baseCost);
-      // The whole run's test for noise still applies if the scope leaves both figures unchanged.
-      const isSame = (which) => figures[which].digits === node?.whole[which].digits;
-      const stands = !this.isRelative && isSame(key) && isSame(baseKey);
-      figures[`${key}Change`] = stands ? node.whole[`${key}Change`] : this.change(baseCost, cost);
+      figures[`${key}Change`] = this.change(baseCost, cost);
     }
     return figures;
   }

@@ -1,6 +1,7 @@
 /* Only functions are tested for noise, because there are too many frames to test. A frame's change
  * counts as significant if its function changed significantly in the same direction, and if the
- * change exceeds the frame's share of that function's margin of error. */
+ * change exceeds the frame's share of that function's margin of error. The HTML page applies the
+ * same rule in render/html/script/frames.js. */
 #include "render/picture/flame/change.h"
 
 #include <math.h>
@@ -33,6 +34,11 @@ static verdict verdict_on_stack(const cg_graph *graph, cg_id node)
         change->significant_stack};
 }
 
+double cg_flame_margin(double percent, cg_interval interval)
+{
+    return fabs(percent - (percent > 0 ? interval.low : interval.high));
+}
+
 static double significant_part(const cg_graph *graph, cg_call_cost part, verdict whole)
 {
     double percent = cg_change_percent(graph, cg_exact(part.before), cg_exact(part.after));
@@ -40,7 +46,7 @@ static double significant_part(const cg_graph *graph, cg_call_cost part, verdict
         return percent;
     if (!whole.significant || percent * whole.percent <= 0)
         return 0;
-    double margin = fabs(whole.percent - (percent > 0 ? whole.interval.low : whole.interval.high));
+    double margin = cg_flame_margin(whole.percent, whole.interval);
     /* Sampling noise grows with the square root of a cost. Other noise shrinks faster as the cost
      * does, so this margin is on the safe side. */
     double share = cg_flame_weight(graph, part) / cg_flame_weight(graph, whole.cost);

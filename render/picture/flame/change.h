@@ -11,6 +11,9 @@ typedef struct {
     bool is_removed; /* it is gone with all its callees, but its caller remains */
 } cg_flame_change;
 
+/* How far a significant change lies from the end of its interval that is nearer to 0. */
+double cg_flame_margin(double percent, cg_interval interval);
+
 /* By bar; all 0 without a comparison. The caller frees the array. */
 cg_flame_change *cg_flame_changes(const cg_graph *graph, const cg_flame_layout *layout,
                                   bool inverted);

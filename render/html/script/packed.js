@@ -1,0 +1,76 @@
+// A tree with costs, as render/html/packed.c writes it. It is in depth-first order, so the subtree
+// of a record fills the places up to its `end`.
+
+const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+
+function numberReader(packed) {
+  const values = new Uint8Array(128);
+  for (let value = 0; value < ALPHABET.length; value++) values[ALPHABET.charCodeAt(value)] = value;
+  let at = 0;
+  return () => {
+    let number = 0;
+    for (let unit = 1; ; unit *= 32) {
+      const value = values[packed.charCodeAt(at++)];
+      number += (value & 31) * unit;
+      if (value < 32) return number;
+    }
+  };
+}
+
+class PackedTree {
+  /** `keys` gets a column for each of the `keyCount` numbers that end a record. */
+  constructor({ count, packed }, keyCount, isComparison) {
+    this.count = count;
+    this.keys = Array.from({ length: keyCount }, () => new Int32Array(count));
+    this.parent = new Int32Array(count);
+    this.end = new Int32Array(count);
+    // `hidden` is the cost of the callees that -keep left out.
+    const columns = () => ({ self: new Float64Array(count), hidden: new Float64Array(count) });
+    this.costs = columns();
+    this.baseCosts = isComparison ? columns() : null;
+    this.unpack(numberReader(packed));
+  }
+
+  unpack(next) {
+    const childrenLeft = new Int32Array(this.count);
+    let open = -1;
+    for (let at = 0; at < this.count; at++) {
+      const summary = next();
+      this.parent[at] = open;
+      if (summary & 1) this.costs.self[at] = next();
+      if (summary & 2) this.baseCosts.self[at] = next();
+      if (summary & 4) this.costs.hidden[at] = next();
+      if (summary & 8) this.baseCosts.hidden[at] = next();
+      for (const column of this.keys) column[at] = next();
+      childrenLeft[at] = summary >> 4;
+      if (open >= 0) childrenLeft[open]--;
+      for (open = at; open >= 0 && !childrenLeft[open]; open = this.parent[open]) {
+        this.end[open] = at + 1;
+      }
+    }
+  }
+
+  /** By record: the cost of its subtree. */
+  sums(self, hidden) {
+    const sums = new Float64Array(this.count);
+    const { parent } = this;
+    for (let at = this.count - 1; at > 0; at--) {
+      sums[at] += self[at] + hidden[at];
+      sums[parent[at]] += sums[at];
+    }
+    return sums;
+  }
+
+  /** By key: the cost of the samples that hold it. Each counts once, however often the key recurs. */
+  totalsBy(keys, keyCount, sums) {
+    const totals = new Float64Array(keyCount);
+    const openEnd = new Int32Array(keyCount);
+    for (let at = 0; at < this.count; at = sums[at] ? at + 1 : this.end[at]) {
+      const key = keys[at];
+      if (key < 0 || at < openEnd[key]) continue;
+      totals[key] += sums[at];
+      openEnd[key] = this.end[at];
+    }
+    return totals;
+  }
+}

@@ -109,9 +109,8 @@ void cg_perf_problems_report(const cg_perf_problems *problems, cg_reading *readi
     for (cg_id id = 0; id < profile->copies.count; id++) {
         const cg_copy *copy = &profile->copies.items[id];
         uint64_t count = cg_column_value(&samples->self, id);
-        if (!count)
-            continue;
-        count_stacks(problems, id, count, completeness_of[id], health);
+        if (count)
+            count_stacks(problems, id, count, completeness_of[id], health);
         health->cost += cg_column_value(&cost->self, id);
         if (cg_name_is_unknown(profile->masters.items[copy->master].name))
             health->nameless_cost += cg_column_value(&cost->self, id);

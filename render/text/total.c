@@ -23,6 +23,7 @@ static const struct {
     {"time", TIME, "in total"},
     {"Time", TIME, "in total"},
     {"off_cpu", TIME, "off the CPU"},
+    {"wait", TIME, "off the CPU"},
     {"delay", TIME, "spent waiting"},
     {"lock", TIME, "spent waiting for locks"},
     {"park", TIME, "spent parked"},

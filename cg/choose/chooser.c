@@ -12,6 +12,7 @@
 enum {
     SMALL_SELECTION = 12, /* with at most this many nodes, even those without cost are drawn */
     MOST_BROKEN_ROUTES = 40,
+    SHORT_CHAIN = 4, /* a chain of this many direct calls is never broken */
     /* A comparison adds a few unchanged functions as context. They must not crowd out the changed
      * ones. */
     CONTEXT_BOXES = 3,
@@ -31,6 +32,7 @@ struct cg_chooser {
     size_t required_count;           /* how many at the start of `by_cost` are always drawn */
     bool *eligible, *drawn, *split;  /* by node of the graph */
     size_t drawn_count, split_count, broken_routes;
+    size_t longest_chain; /* of direct calls */
     cg_stack_links misleading;
     cg_id_list preferred; /* the highlighted nodes that are drawn whatever they gain */
 };
@@ -143,6 +145,7 @@ cg_chooser *cg_chooser_new(const cg_view *selection, size_t room)
     cg_chooser *c = CG_NEW(cg_chooser, 1);
     *c = (cg_chooser){.selection = selection,
                       .graph = graph,
+                      .longest_chain = SIZE_MAX,
                       .eligible = cg_nodes_worth_a_box(selection),
                       .drawn = CG_NEW(bool, graph->nodes.count),
                       .split = CG_NEW(bool, graph->nodes.count)};
@@ -333,7 +336,7 @@ static void connect_by_calls(cg_chooser *c, size_t count)
     cg_view *calls = cg_view_new(c->graph, c->selection->kept);
     cg_error ignored;
     if (cg_view_project(calls, &ignored))
-        c->drawn_count = cg_connect_by_calls(calls, c->drawn, count);
+        c->drawn_count = cg_connect_by_calls(calls, c->drawn, count, c->longest_chain);
     cg_view_free(calls);
 }
 
@@ -410,9 +413,14 @@ cg_diagram *cg_chooser_take(cg_chooser *c, size_t count, bool by_cost, cg_error 
 
 bool cg_chooser_shorten(cg_chooser *c, const cg_diagram *diagram)
 {
-    if (c->graph->has_only_direct_edges) /* the function would return, to connect the others */
-        return false;
     cg_id_list chain = cg_diagram_longest_chain(diagram);
+    if (c->graph->has_only_direct_edges) {
+        /* A function that was ruled out would return, to connect the others. */
+        size_t longest = CG_MAX(CG_MIN(c->longest_chain, chain.count), SHORT_CHAIN);
+        free(chain.items);
+        c->longest_chain = CG_MAX(longest - longest / 4 - 1, SHORT_CHAIN);
+        return longest > SHORT_CHAIN;
+    }
     cg_id least_useful = CG_NONE;
     double least_loss = INFINITY;
     for (size_t i = 0; i + 1 < chain.count; i++) { /* the last is the entry, which stays */

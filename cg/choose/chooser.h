@@ -18,7 +18,8 @@ void cg_chooser_free(cg_chooser *chooser);
 cg_diagram *cg_chooser_take(cg_chooser *chooser, size_t count, bool by_cost, cg_error *err);
 
 /* Rules out the least useful function on the longest chain of the latest diagram, so that the next
- * one is less deep. Returns false if all of them are needed. */
+ * one is less deep. With only direct edges it breaks the chain instead. Returns false if it cannot.
+ */
 bool cg_chooser_shorten(cg_chooser *chooser, const cg_diagram *diagram);
 
 /* A view, without edges, of exactly `count` nodes, or of all if there are no more. */

@@ -10,7 +10,8 @@ typedef struct {
     cg_links callers;
     bool *drawn;
     cg_id *callee_on_path; /* by node; CG_NONE between searches */
-    size_t room;
+    size_t *depth;         /* by drawn node: the length of the chain that ends in it */
+    size_t room, longest_chain;
 } connector;
 
 static cg_links main_callers(const cg_view *view)
@@ -53,23 +54,33 @@ static cg_id find_drawn_caller(connector *c, cg_id node, cg_id_list *reached)
     return CG_NONE;
 }
 
-/* Draws the node with the path to it, if there is room for both. A node that no drawn one leads to
- * starts a new part of the picture, and so does a highlighted node whose path is too long. */
+/* Draws all of a path, which starts below a node at `depth`, or nothing. */
+static bool try_path(connector *c, const cg_id *path, size_t count, size_t depth)
+{
+    if (count > c->room || depth + count > c->longest_chain)
+        return false;
+    c->room -= count;
+    for (size_t i = 0; i < count; i++) {
+        c->drawn[path[i]] = true;
+        c->depth[path[i]] = ++depth;
+    }
+    return true;
+}
+
+/* Draws the node with the path to it, if there is room for both. If the path is too deep, only its
+ * last call is drawn, as a new part of the picture. A node stands alone only if no drawn one leads
+ * to it, or if it is highlighted. */
 static void draw_with_path(connector *c, cg_id node)
 {
     cg_id_list reached = {0}, path = {0};
     cg_id top = find_drawn_caller(c, node, &reached);
     for (cg_id at = top; at != CG_NONE && at != node; at = c->callee_on_path[at])
         CG_PUSH(path, c->callee_on_path[at]);
-    if (top == CG_NONE || (path.count > c->room && cg_node_is_highlighted(c->graph, node))) {
-        path.count = 0;
-        CG_PUSH(path, node);
-    }
-    if (path.count <= c->room) {
-        c->room -= path.count;
-        for (size_t i = 0; i < path.count; i++)
-            c->drawn[path.items[i]] = true;
-    }
+    bool is_drawn = top != CG_NONE && try_path(c, path.items, path.count, c->depth[top]);
+    if (!is_drawn && path.count > 2 && c->depth[top] + path.count > c->longest_chain)
+        is_drawn = try_path(c, &path.items[path.count - 2], 2, 0);
+    if (!is_drawn && (top == CG_NONE || cg_node_is_highlighted(c->graph, node)))
+        try_path(c, &node, 1, 0);
     for (size_t i = 0; i < reached.count; i++)
         c->callee_on_path[reached.items[i]] = CG_NONE;
     free(reached.items);
@@ -86,7 +97,7 @@ static int most_wanted_first(const void *context, cg_id a, cg_id b)
                               cg_graph_heat(graph, &graph->nodes.items[a]));
 }
 
-size_t cg_connect_by_calls(const cg_view *view, bool *drawn, size_t most)
+size_t cg_connect_by_calls(const cg_view *view, bool *drawn, size_t most, size_t longest_chain)
 {
     const cg_graph *graph = view->graph;
     cg_id_list wanted = {0};
@@ -96,11 +107,18 @@ size_t cg_connect_by_calls(const cg_view *view, bool *drawn, size_t most)
         drawn[node] = false;
     }
     cg_ids_sort(wanted.items, wanted.count, most_wanted_first, graph);
-    connector c = {graph, main_callers(view), drawn, cg_ids_new(graph->nodes.count), most};
+    connector c = {graph,
+                   main_callers(view),
+                   drawn,
+                   cg_ids_new(graph->nodes.count),
+                   CG_NEW(size_t, graph->nodes.count),
+                   most,
+                   longest_chain};
     for (size_t i = 0; i < wanted.count; i++)
         draw_with_path(&c, wanted.items[i]);
     cg_links_free(&c.callers);
     free(c.callee_on_path);
+    free(c.depth);
     free(wanted.items);
     return most - c.room;
 }

@@ -207,6 +207,13 @@ class DirectEdges(PictureCase):
         self.assertNotIn("dashed", self.run_program("-call-graph", "-", *arguments).stdout)
         self.assertEqual(set(self.draw(*arguments).edges), {"main->emit"})
 
+    def test_a_chain_too_deep_for_the_width_keeps_its_hot_end(self):
+        chain = "main;" + ";".join(f"step_of_a_long_chain_{i}" for i in range(14))
+        stacks = f"{chain};hot 70\n{chain};warm 30\n"
+        picture = self.draw("-edges", "direct", "-direction", "right", stacks=stacks)
+        self.assertLessEqual(picture.width, 800)
+        self.assertLessEqual({"main", "hot", "warm"}, set(picture.nodes))
+
     def test_a_picture_still_hangs_together(self):
         self.assertTrue(any(map(is_dashed, self.draw(PSTATS).edges.values())))
         picture = self.draw("-edges", "direct", PSTATS)

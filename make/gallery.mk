@@ -1,11 +1,11 @@
-# The pictures in docs/gallery/, drawn from examples/.
+# The pictures in the manual.
 
-.PHONY: gallery
+.PHONY: gallery architecture-figure
 
 GALLERY ?= docs/gallery
 DRAW = $(PROGRAM) -quiet -o $(GALLERY)
 
-gallery: all ## redraw the pictures in docs/gallery/
+gallery: all ## redraw the pictures that are made from examples/
 	@mkdir -p $(GALLERY)
 	$(DRAW)/pstats.svg examples/pstats/docs.pstats
 	$(DRAW)/dark.svg -theme dark examples/pprof/svc-cpu-before.pb.gz
@@ -25,3 +25,17 @@ gallery: all ## redraw the pictures in docs/gallery/
 	$(DRAW)/cog.svg examples/cog/cogEvents.csv
 	$(DRAW)/tutorial.svg examples/tutorial/slow.pb.gz
 	$(DRAW)/tutorial-change.svg -base examples/tutorial/slow.pb.gz examples/tutorial/fixed.pb.gz
+	$(MAKE) --always-make -C docs/embedding CGRAPH_PROF=$(abspath $(PROGRAM))
+
+# The recorded program is built without optimization, so that no function is inlined into another
+# folder. cg/base and cg/names are folded, because every folder calls them.
+PLAIN := $(BUILD)/plain
+DRAWN_FOLDERS := cli|cg/(profile|graph|compare|view|tree|choose)|formats|predicates|render
+
+architecture-figure: all ## record cgraph-prof itself, and redraw docs/gallery/architecture.svg (needs Valgrind)
+	+@$(SUBMAKE) BUILD=$(PLAIN) CFLAGS='-O0 -g -fdebug-prefix-map=$(CURDIR)=.' $(PLAIN)/cgraph-prof
+	valgrind --quiet --tool=callgrind --toggle-collect=main --callgrind-out-file=$(PLAIN)/self.callgrind \
+		$(PLAIN)/cgraph-prof -keep '(from "main")' -gray -o $(PLAIN)/g.svg \
+		examples/mlton/tinyc/sources.txt examples/mlton/tinyc/mlmon.out
+	$(DRAW)/architecture.svg $(PLAIN)/self.callgrind -theme auto -group dir -max-nodes 13 \
+		-fold '(not (file "(\./)*($(DRAWN_FOLDERS))/"))' -keep '(from main)'

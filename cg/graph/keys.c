@@ -88,9 +88,40 @@ static cg_span folder_of(const char *file)
 {
     cg_span path = cg_span_of(file);
     size_t length = path.length - cg_span_base_name(path).length;
-    if (!length)
-        return cg_span_of(path.length ? "." : NULL);
-    return (cg_span){path.data, length > 1 ? length - 1 : 1};
+    return length ? (cg_span){path.data, length - 1} : cg_span_of(".");
+}
+
+/* Compilers record paths such as "./src/../lib/./io", so one folder has many spellings. */
+static void add_plain_folder(cg_buffer *out, cg_span folder)
+{
+    size_t named_parts = 0; /* at the end of `out`, where ".." can remove them */
+    for (bool has_more = true; has_more;) {
+        cg_span part = folder;
+        has_more = cg_span_cut(folder, "/", &part, &folder);
+        bool is_parent = cg_span_is(part, "..");
+        if (is_parent && named_parts) {
+            cg_span parent = {out->data, out->length - 1};
+            cg_buffer_truncate(out, parent.length - cg_span_base_name(parent).length);
+            named_parts--;
+        } else if (!cg_span_is(part, ".")) {
+            cg_buffer_add(out, part);
+            cg_buffer_add_char(out, '/');
+            named_parts = is_parent || !part.length ? 0 : named_parts + 1;
+        }
+    }
+    if (out->length)
+        cg_buffer_truncate(out, CG_MAX(out->length - 1, 1));
+    else
+        cg_buffer_add_char(out, '.');
+}
+
+static void add_folder(cg_buffer *value, const char *file, size_t depth)
+{
+    cg_buffer folder = {0};
+    if (file && *file)
+        add_plain_folder(&folder, folder_of(file));
+    cg_buffer_add(value, cg_path_first_parts(cg_buffer_span(&folder), depth));
+    cg_buffer_free(&folder);
 }
 
 /* Where a profile names no modules, a Python file is one, and otherwise a package is. */
@@ -113,7 +144,7 @@ static void add_value(cg_buffer *value, cg_key key, cg_packages *packages, const
             cg_buffer_format(value, "%s:%" PRIu32, file, master->line);
         break;
     case CG_KEY_DIR:
-        cg_buffer_add(value, cg_path_first_parts(folder_of(file), key.depth));
+        add_folder(value, file, key.depth);
         break;
     case CG_KEY_MODULE:
         if (packages->has_modules)

@@ -1,9 +1,10 @@
 """The manual: its commands print what it shows, its links work, and it omits no option."""
 
 import re
+import subprocess
 
 from manual import TUTORIAL, ManualCase, commands_of
-from support import EXAMPLES, ROOT
+from support import EXAMPLES, PROGRAM, ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
@@ -29,6 +30,18 @@ class Manual(ManualCase):
                 with self.subTest(page=page.name, command=command):
                     self.check_command(folder, command, shown)
         self.assertGreater(count, 50)
+
+    def test_the_makefile_for_figures_is_shown_as_it_is_and_works(self):
+        makefile = (ROOT / "docs/embedding/Makefile").read_text(encoding="utf-8")
+        self.assertIn(makefile, (ROOT / "docs/embedding.md").read_text(encoding="utf-8"))
+        self.write("docs/embedding/Makefile", makefile)
+        (self.folder / "examples").symlink_to(EXAMPLES)
+        folder = self.folder / "docs/embedding"
+        make = ["env", "-u", "MAKEFLAGS", "make", "-C", folder, f"CGRAPH_PROF={PROGRAM}"]
+        subprocess.run(make, check=True)
+        for name in ("parts", "transforms", "path"):
+            width = re.search(r'width="(\d+)pt"', self.read(f"docs/embedding/{name}.svg"))[1]
+            self.assertLessEqual(int(width), 800)
 
     def test_links_lead_somewhere(self):
         for page in PAGES:

@@ -72,6 +72,18 @@ class Packages(PackageCase):
 
     def test_folders_and_namespaces_take_a_depth(self):
         self.assertEqual(list(self.costs("-group", "dir:1", "c")), ["app", "util"])
+
+    def test_a_folder_is_one_group_however_it_is_spelled(self):
+        folders = {
+            "lib": ["lib/", "./lib/", "././lib/./", "src/../lib/", "a/b/../../lib/"],
+            "../lib": ["../lib/", "src/../../lib/"],
+            "/usr/lib": ["/usr/lib/", "/usr/bin/../lib/"],
+            ".": ["", "./", "src/../"],
+            "/": ["/", "/usr/../"],
+        }
+        for folder, spellings in folders.items():
+            self.write("run", "".join(f"f ({start}a.py:1) 1\n" for start in spellings))
+            self.assertEqual(list(self.costs("-group", "dir", "run")), [folder])
         self.assertEqual(
             list(self.costs("-group", "namespace:2", "java")),
             ["app.Main", "app.db", "app.web", "java.util", "org.h2"],

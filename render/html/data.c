@@ -13,6 +13,7 @@
 #include "render/picture/flame/change.h"
 #include "render/text/caption.h"
 #include "render/text/columns.h"
+#include "render/text/heading.h"
 #include "render/text/history.h"
 #include "render/text/json_text.h"
 #include "render/text/link.h"
@@ -22,6 +23,7 @@ typedef struct {
     cg_scale scale;
     const char *unit;
     const cg_cost *total; /* NULL if it has no percentage */
+    bool is_share;        /* the profile has only percentages, so there is no amount to show */
 } measure;
 
 /* How many of a node's direct neighbours the view leaves out. */
@@ -50,12 +52,12 @@ static void add_figure(const page_data *d, const char *key, cg_figure figure, co
     }
     cg_json_open(d->json, key, '[');
     cg_json_add_text(d->json, NULL, cg_amount_exact(figure.value, m->scale).text);
-    cg_json_add_text(d->json, NULL, cg_caption_amount(figure, m->scale, m->unit).text);
+    cg_amount amount = cg_caption_amount(figure, m->scale, m->unit);
+    cg_amount share = m->total ? cg_amount_percent(figure, *m->total, d->style->precision) : amount;
+    cg_json_add_text(d->json, NULL, m->is_share ? share.text : amount.text);
     if (m->total)
         cg_json_add_text(d->json, NULL,
-                         d->style->absolute
-                             ? cg_caption_amount(figure, m->scale, m->unit).text
-                             : cg_amount_percent(figure, *m->total, d->style->precision).text);
+                         d->style->absolute && !m->is_share ? amount.text : share.text);
     cg_json_close(d->json, ']');
 }
 
@@ -153,7 +155,8 @@ static void add_unless_same(const page_data *d, const char *key, cg_span text, c
 }
 
 /* "short", "qualifier" and "number" are the parts of the short name. "function" is the id without a
- * split's hash, and "abridged" the name as a picture has it. */
+ * split's hash, "abridged" the name as a picture has it, and "detailed" the same with template
+ * arguments. */
 static void add_names(const page_data *d, cg_id id)
 {
     const cg_node *node = &d->graph->nodes.items[id];
@@ -172,6 +175,11 @@ static void add_names(const page_data *d, cg_id id)
     cg_buffer abridged = {0};
     cg_name_abridge(&abridged, cg_span_of(node->name), false);
     add_unless_same(d, "abridged", cg_buffer_span(&abridged), node->name);
+    cg_buffer detailed = {0};
+    cg_name_abridge(&detailed, cg_span_of(node->name), true);
+    if (!cg_span_is(cg_buffer_span(&detailed), node->name))
+        add_unless_same(d, "detailed", cg_buffer_span(&detailed), cg_buffer_text(&abridged));
+    cg_buffer_free(&detailed);
     cg_buffer_free(&abridged);
 }
 
@@ -230,20 +238,23 @@ void cg_html_add_data(cg_buffer *out, const cg_view *view, const cg_style *style
 {
     const cg_graph *graph = view->graph;
     cg_json_text json = {.out = out, .compact = true};
+    bool has_only_shares = cg_heading_has_only_shares(graph);
     page_data d = {
         .json = &json,
         .view = view,
         .graph = graph,
         .style = style,
         .comparison = style->numbers ? graph->comparison : NULL,
-        .cost = {graph->scale, graph->unit, &graph->total},
-        .calls = {CG_SCALE_WHOLE, "count", NULL},
+        .cost = {graph->scale, graph->unit, &graph->total, has_only_shares},
+        .calls = {CG_SCALE_WHOLE, "count", NULL, false},
         .attributes = cg_columns_of_attributes(view, true),
         .names = cg_short_names_uncut(graph),
         .hidden = count_hidden_neighbours(view),
     };
     if (d.comparison)
-        d.base_cost = (measure){d.comparison->scale, graph->unit, NULL};
+        d.base_cost =
+            (measure){d.comparison->scale, graph->unit,
+                      has_only_shares ? &d.comparison->base_total : NULL, has_only_shares};
 
     cg_json_open(&json, NULL, '{');
     cg_json_add_text(&json, "title", title);

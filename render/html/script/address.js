@@ -23,6 +23,7 @@ class Address {
       history.replaceState({ step: this.step }, "");
     }
     this.values = new URLSearchParams(location.hash.slice(1));
+    this.queryOnArrival = this.get("q");
   }
 
   get(key) {
@@ -44,15 +45,24 @@ class Address {
     return `#${values}`;
   }
 
+  urlWith(changes) {
+    return location.href.replace(/#.*/, "") + this.hashWith(changes);
+  }
+
   visit(changes, record) {
     const hash = this.hashWith(changes);
-    if (hash !== this.hashWith({})) record(location.href.replace(/#.*/, "") + hash);
+    if (hash !== this.hashWith({})) record(this.urlWith(changes));
     this.values = new URLSearchParams(hash.slice(1));
     this.onChange(changes);
   }
 
   go(changes) {
     this.visit(changes, (url) => {
+      // What was typed since this entry's node was selected belongs to the next selection.
+      if ("id" in changes && this.get("id")) {
+        history.replaceState(history.state, "", this.urlWith({ q: this.queryOnArrival }));
+      }
+      this.queryOnArrival = "q" in changes ? changes.q : this.get("q");
       this.lastStep = ++this.step;
       history.pushState({ step: this.step }, "", url);
     });

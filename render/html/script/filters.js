@@ -3,29 +3,47 @@
 
 const LABEL_KEYS = ["process", "thread"];
 
-/** Each process and thread that is worth choosing, the costliest first. */
-function labelChoices({ contexts, now }) {
-  const choicesFor = (key) => {
-    const costs = new Map();
-    for (const { [key]: value, context } of contexts.threads) {
-      costs.set(value, (costs.get(value) ?? 0) + now.sums[context]);
-    }
-    const choices = [...costs].map(([value, cost]) => ({ key, value, cost }));
-    return choices.length > 1 ? choices.filter(({ value }) => value) : [];
+/** Each process and thread that the address can name, with its contexts. */
+function findLabels({ threads }) {
+  const labelsFor = (key) => {
+    const groups = [...Map.groupBy(threads, (thread) => thread[key])];
+    return groups
+      .filter(([value]) => value && groups.length > 1)
+      .map(([value, own]) => ({ key, value, contexts: own.map(({ context }) => context) }));
   };
-  return LABEL_KEYS.flatMap((key) => choicesFor(key).sort((a, b) => b.cost - a.cost));
+  const labels = LABEL_KEYS.flatMap(labelsFor);
+  // A process that has the same samples as a thread would be a second entry for one choice.
+  const ofThreads = labels.filter(({ key }) => key === "thread");
+  const samples = new Set(ofThreads.map(({ contexts }) => contexts.join()));
+  for (const label of labels) {
+    label.isRepeat = label.key === "process" && samples.has(label.contexts.join());
+  }
+  return labels;
+}
+
+/** The labels to offer, the costliest first, each with the cost that Focus and Ignore leave it. */
+function labelChoices(labels, scope) {
+  const { profile, contexts, focus, ignored } = scope;
+  const counts = scope.label && chooseContexts(profile, contexts, { focus, ignored });
+  const sumsOf = (tally, costs) => (counts ? new Tally(contexts, costs, counts) : tally).sums;
+  const now = sumsOf(scope.now, contexts.costs);
+  const base = scope.base && sumsOf(scope.base, contexts.baseCosts);
+  const costIn = (sums, label) => label.contexts.reduce((sum, at) => sum + sums[at], 0);
+  const isLeft = (label) => costIn(now, label) || (base && costIn(base, label));
+  return labels
+    .filter((label) => label === scope.label || (!label.isRepeat && isLeft(label)))
+    .map((label) => ({ label, cost: costIn(now, label) }))
+    .sort((a, b) => compareTexts(a.label.key, b.label.key) || b.cost - a.cost);
 }
 
 class Filters {
   /** `whole` is the scope of the whole run. */
   constructor(address, whole) {
     this.address = address;
+    this.whole = whole;
     this.canFocus = Boolean(whole.profile.canFocus);
-    this.labels = this.canFocus ? labelChoices(whole) : [];
-    const option = ({ key, value, cost }) =>
-      element("option", {}, `${capitalized(key)} ${value}: ${whole.format.figure(cost).percent}`);
+    this.labels = this.canFocus ? findLabels(whole.contexts) : [];
     this.threads = byId("threads");
-    this.threads.append(...this.labels.map(option));
     this.threads.hidden = !this.labels.length;
     this.threads.addEventListener("change", () => this.chooseLabel(this.threads.selectedIndex - 1));
     byId("focus").addEventListener("click", () => this.toggleFocus());
@@ -37,12 +55,25 @@ class Filters {
     return this.labels.find(({ key, value }) => this.address.get(key) === value);
   }
 
+  listLabels(scope) {
+    if (scope === this.scope || !this.labels.length) return;
+    this.scope = scope;
+    this.choices = labelChoices(this.labels, scope);
+    const option = ({ label, cost }) =>
+      element(
+        "option",
+        { selected: label === scope.label },
+        `${capitalized(label.key)} ${label.value}: ${this.whole.format.figure(cost).percent}`,
+      );
+    fill(this.threads, element("option", {}, "All threads"), this.choices.map(option));
+  }
+
   narrow(changes) {
     this.address.go({ ...changes, zoom: null });
   }
 
   chooseLabel(index) {
-    const { key, value } = this.labels[index] ?? { key: "thread" };
+    const { key, value } = this.choices[index]?.label ?? { key: "thread" };
     this.narrow({ process: null, thread: null, [key]: value });
   }
 
@@ -99,7 +130,7 @@ class Filters {
   show(shown) {
     const { scope, selected } = shown;
     this.selected = selected;
-    this.threads.selectedIndex = this.labels.indexOf(scope.label) + 1;
+    this.listLabels(scope);
     byId("actions").hidden = !selected || !this.canFocus;
     byId("focus").setAttribute("aria-pressed", scope.focus === selected);
     byId("ignore").setAttribute("aria-pressed", scope.ignored.includes(selected));

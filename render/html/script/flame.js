@@ -85,6 +85,16 @@ function describeFrame(frame) {
   return `${frame.label}: ${frame.baseFigure.readable} → ${figure.readable}, ${change}`;
 }
 
+function flameKey({ profile, base, isNarrowed }) {
+  if (base && isNarrowed && profile.hasNoise) return "No colour: not tested for noise";
+  const [least, colours, most] = base
+    ? ["shrank", ["shrunk", "unchanged", "grown"], "grew; paler in callers"]
+    : ["0", ["cost-0", "cost-2", "cost-3", "cost-4"], "100% of the cost"];
+  const ramp = text("ramp");
+  ramp.style.background = `linear-gradient(90deg, ${colours.map((name) => `var(--${name})`)})`;
+  return [least, ramp, most];
+}
+
 class Flame {
   constructor(address) {
     this.address = address;
@@ -125,16 +135,27 @@ class Flame {
     this.shown = shown;
     const { layout } = this;
     if (isNew || !layout.boxOf(this.cursor)) this.start();
+    fill(byId("flame-key"), flameKey(shown.scope));
+    if (shown.sought.length && !isSelecting) {
+      this.showMatch();
+      return;
+    }
     if (!isSelecting && layout === lastLayout) {
       this.draw();
       return;
     }
     const { selected } = shown;
     const isAtCursor = !selected || this.cursor.node === selected;
-    const frame = isAtCursor ? this.cursor : layout.widestBoxOf(selected)?.frame;
+    const { chosenFrame } = this.root;
+    const chosen = chosenFrame?.node === selected && layout.boxOf(chosenFrame)?.frame;
+    const frame = chosen || (isAtCursor ? this.cursor : layout.widestBoxOf(selected)?.frame);
     this.isSelectionUnseen = !frame;
     // After a zoom, scroll to the frame that was zoomed to.
     this.moveTo(isNew && layout.zoomed.parent ? this.cursor : (frame ?? this.cursor));
+  }
+
+  showMatch() {
+    this.moveTo(this.layout.widestBoxOf(this.shown.sought[0])?.frame ?? this.cursor);
   }
 
   /**
@@ -186,12 +207,21 @@ class Flame {
       fill(this.status, describeFrame(pointed ?? this.cursor));
       return;
     }
-    const frame = this.shown.isInverted
-      ? this.root.children.find(({ node }) => node === selected)
-      : heaviestFrame(scope, selected);
-    const isDrawable = frame?.[this.layout.costKey] > 0;
-    const zoom = isDrawable && button({ class: "more" }, "Zoom to it", () => this.zoomTo(frame));
-    fill(this.status, zoom, ` ${selected.label} has no frame wide enough to see here.`);
+    fill(this.status, this.explainUnseen(selected));
+  }
+
+  explainUnseen(node) {
+    const frame = frameOf(this.shown, node);
+    const offer = (words, action) => button({ class: "more" }, words, action);
+    if (frame && !frame[this.layout.costKey]) {
+      const before = !this.shown.hasWidthsBefore;
+      return [
+        offer(before ? "Show Before" : "Show After", () => this.address.go({ before, zoom: null })),
+        ` ${node.label} has cost only in the ${before ? "earlier" : "later"} run.`,
+      ];
+    }
+    const zoom = frame && offer("Zoom to it", () => this.zoomTo(frame));
+    return [zoom, ` ${node.label} has no frame wide enough to see here.`];
   }
 
   click(frame, count) {
@@ -202,6 +232,7 @@ class Flame {
   }
 
   choose(frame) {
+    this.root.chosenFrame = frame;
     if (frame.node) this.address.go({ id: frame.node.id });
     else this.moveTo(frame);
   }

@@ -48,6 +48,7 @@ function readAddress() {
   const viewAt = (pane) => Object.keys(views[pane]).find((name) => name === address.get(pane));
   // The picture is of the whole run, and has only some of the nodes.
   const fitsPicture = !scope.isNarrowed && (!selected || views.graph.picture.draws(selected));
+  const matches = isSameSearch ? shown.matches : findNodes(scope.nodes, query);
   return {
     address,
     scope,
@@ -55,7 +56,9 @@ function readAddress() {
     selected,
     defaultNode: (scope === shown.scope && shown.defaultNode) || defaultNodeOf(scope),
     query,
-    matches: isSameSearch ? shown.matches : findNodes(scope.nodes, query),
+    matches,
+    // The matches to bring into view, which there are only just after the search changed.
+    sought: matches && query !== shown.query ? bestFirst(matches) : [],
     graph: viewAt("graph") ?? (fitsPicture ? "picture" : "neighbours"),
     list: views.list[viewAt("list")] ? viewAt("list") : "table",
     large: address.get("large"),
@@ -83,9 +86,10 @@ function showDetails(last) {
   const { selected, scope } = shown;
   if (selected === last.selected && scope === last.scope) return;
   const hadFocus = details.contains(document.activeElement);
-  fill(details, selected ? nodeDetails(shown, selected) : overview(shown));
+  fill(details, selected ? nodeDetails(shown, selected) : overview(shown, views));
   details.scrollTop = 0;
   if (hadFocus) focusDetails();
+  document.body.classList.toggle("has-selection", Boolean(selected));
   document.title = joined(" · ", selected?.label, profile.title);
 }
 
@@ -119,7 +123,8 @@ function openView(pane, name) {
 function selectBestMatch() {
   const { table } = views.list;
   table.show(shown, false);
-  if (shown.matches?.size !== 0) table.chooseAtCursor();
+  if (!shown.matches) table.chooseAtCursor();
+  else if (shown.matches.size) table.choose(table.rows[0]);
   const pane = shown.large === "graph" ? "graph" : "list";
   views[pane][shown[pane]].element.focus();
 }
@@ -156,7 +161,6 @@ const PAGE_KEYS = {
 };
 
 document.addEventListener("keydown", (event) => {
-  if (event.target === filters.threads) return;
   pressKey(event, event.target === search ? SEARCH_KEYS : PAGE_KEYS);
 });
 search.addEventListener("input", () =>

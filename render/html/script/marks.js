@@ -18,14 +18,12 @@ function headAndTail(name) {
   return [head, name.slice(head.length)];
 }
 
-/**
- * A name that is cut in the middle if it does not fit, since names often differ only at the end.
- */
+/** A name that loses its start if it does not fit, since the innermost scopes identify it. */
 function nameText({ name, qualifier, number }) {
   const [head, tail] = headAndTail(name);
   return text(
     "name",
-    head ? text("head", head) : null,
+    head ? text("head", element("bdi", { dir: "ltr" }, head)) : null,
     text("tail", tail),
     qualifier && text(number ? "words spare" : "words", qualifier),
     number && text("ordinal", number),

@@ -34,6 +34,7 @@ function readNode(raw, index) {
     id: raw.id,
     function: raw.function ?? raw.id,
     abridged: raw.abridged,
+    detailed: raw.detailed,
     context: raw.context,
     module: raw.module,
     link: raw.link,

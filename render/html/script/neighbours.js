@@ -2,6 +2,7 @@
 
 const BOX_HEIGHT = 42;
 const TALL_BOX_HEIGHT = 50;
+const LABEL_HEIGHT = 32;
 const BOX_GAP = 6;
 const WIDEST_BOX = 340;
 const NARROW_BOX = 170;
@@ -48,9 +49,12 @@ class Fan {
     }
     const [x1, y1] = [from.left + from.width / 2, from.top + from.height];
     const [x2, y2] = [to.left + to.width / 2, to.top - 8];
-    const bend = (y1 + y2) / 2;
+    // The line runs straight past its label, and bends only after that.
+    const straight = Math.min(LABEL_HEIGHT, (y2 - y1) * 0.8);
+    const [a, b] = isIncoming ? [y1 + straight, y2] : [y1, y2 - straight];
+    const bend = (a + b) / 2;
     return {
-      path: `M${x1} ${y1}C${x1} ${bend} ${x2} ${bend} ${x2} ${y2}`,
+      path: `M${x1} ${y1}V${a}C${x1} ${bend} ${x2} ${bend} ${x2} ${b}V${y2}`,
       head: `M${x2 - 5} ${y2}l5 8l5 -8z`,
       label: isIncoming ? { x: x1 + 7, y: y1 + 13 } : { x: x2 + 8, y: y2 + 3 },
       lineHeight: isIncoming ? 13 : -13,

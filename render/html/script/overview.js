@@ -2,17 +2,28 @@
 
 const OVERVIEW_NODES = 8;
 
-const KEYS = [
-  ["/", "Search"],
-  ["p n", "Picture, neighbours"],
-  ["t f r l", "Table, flame graph, tree, lines"],
-  ["d", "Details"],
-  ["↑ ↓ Enter", "Choose a row or a frame"],
-  ["+ − 0", "Zoom in, out, or to the whole"],
-  ["o x", "Focus on or ignore the selection"],
-  ["[ ]", "Back and forward"],
-  ["Esc", "Clear search, then selection"],
+const LIST_KEYS = [
+  ["table", "t", "table"],
+  ["flame", "f", "flame graph"],
+  ["tree", "r", "tree"],
+  ["lines", "l", "lines"],
 ];
+
+/** The keys that do something on this page, each with its meaning. */
+function usableKeys(profile, views) {
+  const lists = LIST_KEYS.filter(([name]) => views.list[name]);
+  return [
+    ["/", "Search"],
+    ["p n", "Picture, neighbours"],
+    [lists.map((list) => list[1]).join(" "), capitalized(lists.map((list) => list[2]).join(", "))],
+    ["d", "Details"],
+    ["↑ ↓ Enter", views.list.flame ? "Choose a row or a frame" : "Choose a row"],
+    ["+ − 0", "Zoom in, out, or to the whole"],
+    profile.canFocus && ["o x", "Focus on or ignore the selection"],
+    ["[ ]", "Back and forward"],
+    ["Esc", "Clear search, then selection"],
+  ].filter(Boolean);
+}
 
 function totalsOf({ baseTotal, total, totalChange, hasOnlyShares }) {
   if (!baseTotal.known) return total.readable;
@@ -109,11 +120,12 @@ function readingNotes(scope) {
   ].filter(Boolean);
 }
 
-function overview(shown) {
+function overview(shown, views) {
   const { profile } = shown.scope;
   const list = (className, title, figures, items) =>
     items.length > 0 && section("", title, figures, element("ul", { class: className }, items));
   const keys = (names) => names.split(" ").map((name) => element("kbd", {}, name));
+  const keyFacts = usableKeys(profile, views).map(([names, meaning]) => [keys(names), meaning]);
   const notes = readingNotes(shown.scope).map((sentence) => element("li", {}, sentence));
   return [
     panelHeading("Overview"),
@@ -125,6 +137,6 @@ function overview(shown) {
     ]),
     topLists(shown).map((parts) => list("links", ...parts)),
     list("notes", "Reading the figures", null, notes),
-    section("", "Keys", null, factList(KEYS.map(([names, meaning]) => [keys(names), meaning]))),
+    section("", "Keys", null, factList(keyFacts)),
   ];
 }

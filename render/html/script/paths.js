@@ -22,6 +22,33 @@ function heaviestFrame(scope, node) {
   return rootFrame(scope, false).follow(keys.reverse());
 }
 
+/** The inverted frame of the node's self cost, or else of the heaviest sample that it called. */
+function heaviestInvertedFrame(scope, node) {
+  const root = rootFrame(scope, true);
+  const own = root.children.find((frame) => frame.node === node);
+  const caller = !own && heaviestFrame(scope, node);
+  if (!caller) return own;
+  const { contexts, now, base } = scope;
+  const weightOf = (at) => now.own[at] + (base?.own[at] ?? 0);
+  let [best] = caller.contexts;
+  for (const context of caller.contexts) {
+    for (let at = context; at < contexts.end[context]; at++) {
+      if (weightOf(at) > weightOf(best)) best = at;
+    }
+  }
+  const keys = [];
+  for (; keys.at(-1) !== node.index; best = contexts.parent[best]) keys.push(contexts.node[best]);
+  const frame = root.follow(keys);
+  return frame.node === node ? frame : null;
+}
+
+/** The frame that stands for a node: the one that the user last chose, or else its heaviest. */
+function frameOf({ scope, isInverted }, node) {
+  const { chosenFrame } = rootFrame(scope, isInverted);
+  if (chosenFrame?.node === node) return chosenFrame;
+  return (isInverted ? heaviestInvertedFrame : heaviestFrame)(scope, node);
+}
+
 const costOf = (node) => Math.max(node.stack.rounded, node.self.rounded);
 
 /** Adds to `callerOf` all that the open edges lead to from a node in it. */

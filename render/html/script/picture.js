@@ -211,8 +211,8 @@ class Picture {
     const where = owner?.node ? `${part} under ${owner.node.label}` : "nor is any caller";
     return joined(
       " ",
+      selected && !this.draws(selected) && `Not drawn; ${where}.`,
       scope.isNarrowed && "The picture shows the whole run.",
-      selected && !this.draws(selected) && `${selected.label} is not drawn; ${where}.`,
     );
   }
 
@@ -238,5 +238,7 @@ class Picture {
     const caption = this.caption(shown, owner);
     withAttributes(fill(byId("picture-status"), caption), { title: caption });
     if (isFirst || isSelecting) this.adjustView();
+    const match = !isSelecting && shown.sought.find(isDrawn);
+    if (match) this.reveal(this.groups.get(match));
   }
 }

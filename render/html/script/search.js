@@ -2,11 +2,11 @@
 
 function searchedTexts(node) {
   const lower = (...texts) => texts.filter(Boolean).map((each) => each.toLowerCase());
-  const names = lower(node.label, node.abridged, node.name, node.id);
+  const names = lower(node.label, node.abridged, node.detailed, node.name, node.id);
   const shown = lower(baseName(node.position), baseName(node.module), ...node.attributes);
   return {
     names,
-    short: lower(node.label, node.abridged).join("\n"),
+    short: lower(node.label, node.abridged, node.detailed).join("\n"),
     named: names.join("\n"),
     shown: [...names, ...shown].join("\n"),
     paths: lower(node.position, node.module).join("\n"),
@@ -34,3 +34,6 @@ function findNodes(nodes, query) {
   }
   return ranks;
 }
+
+const bestFirst = (ranks) =>
+  [...ranks.keys()].sort((a, b) => ranks.get(a) - ranks.get(b) || b.heat - a.heat);

@@ -40,15 +40,16 @@ class Tree extends Grid {
     }
     this.root = root;
     this.shown = shown;
-    if (selected && mustReveal && cursor?.node !== selected) cursor = this.reveal() ?? cursor;
+    if (selected && mustReveal && (cursor?.node !== selected || root.chosenFrame)) {
+      cursor = this.reveal(selected) ?? cursor;
+    }
+    if (shown.sought.length && !isSelecting) cursor = this.reveal(shown.sought[0]) ?? cursor;
     this.list(cursor);
   }
 
-  /** Opens the way to the selection's heaviest frame, and returns that. */
-  reveal() {
-    const { scope, isInverted, selected } = this.shown;
-    if (isInverted) return this.root.children.find(({ node }) => node === selected);
-    const found = heaviestFrame(scope, selected);
+  /** Opens the way to the node's frame, and returns that. */
+  reveal(node) {
+    const found = frameOf(this.shown, node);
     for (let frame = found?.parent; frame; frame = frame.parent) frame.isOpen = true;
     return found;
   }
@@ -128,6 +129,7 @@ class Tree extends Grid {
   }
 
   choose(frame) {
+    this.root.chosenFrame = frame;
     if (frame.node) this.address.go({ id: frame.node.id });
   }
 

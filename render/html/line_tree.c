@@ -1,5 +1,8 @@
 /* A frame of this tree is a line, the call that led to it, and the context (contexts.c) that it
- * lies in. The context tells the script whether the frame's own samples count. */
+ * lies in. The context tells the script whether the frame's own samples count.
+ *
+ * A record has two keys, both chosen to be small numbers: the step from the previous record's
+ * context, and a place in "pairs", which lists the pairs of a line and a call, commonest first. */
 #include "render/html/line_tree.h"
 
 #include "render/html/packed.h"
@@ -10,7 +13,18 @@ typedef struct {
     cg_numbering line_and_call; /* pairs of the two */
     cg_numbering labels; /* pairs of a context and one of those; a frame has one as its node */
     cg_call_tree tree;
+    cg_id *uses, *rank; /* by pair of a line and a call */
 } line_tree;
+
+static cg_id pair_of(const line_tree *work, cg_id frame)
+{
+    return cg_pair_low(work->labels.keys.items[work->tree.items[frame].node]);
+}
+
+static bool has_cost(const line_tree *work, cg_id frame)
+{
+    return work->tree.items[frame].total.before || work->tree.items[frame].total.after;
+}
 
 static cg_id key_of(const line_tree *work, cg_id frame, size_t key)
 {
@@ -56,27 +70,64 @@ static void build(line_tree *work, const cg_graph *graph, const cg_lines *lines,
     free(frame_of_copy);
 }
 
+static int commonest_first(const void *context, cg_id a, cg_id b)
+{
+    const line_tree *work = context;
+    const uint64_t *pairs = work->line_and_call.keys.items;
+    int order = CG_COMPARE(work->uses[b], work->uses[a]);
+    return order ? order : CG_COMPARE(pairs[a], pairs[b]);
+}
+
+/* Adds "pairs" as [line, call, line, call, ...], and ranks them. */
+static void add_pairs(cg_json_text *json, line_tree *work)
+{
+    size_t count = work->line_and_call.keys.count;
+    work->uses = CG_NEW(cg_id, count);
+    work->rank = CG_NEW(cg_id, count);
+    for (cg_id frame = 1; frame < work->tree.count; frame++)
+        work->uses[pair_of(work, frame)] += has_cost(work, frame);
+    cg_id *order = cg_ids_in_order(count, commonest_first, work);
+    cg_json_open(json, "pairs", '[');
+    for (cg_id rank = 0; rank < count && work->uses[order[rank]]; rank++) {
+        uint64_t pair = work->line_and_call.keys.items[order[rank]];
+        cg_json_add_count(json, NULL, cg_pair_high(pair));
+        cg_json_add_count(json, NULL, cg_pair_low(pair));
+        work->rank[order[rank]] = rank;
+    }
+    cg_json_close(json, ']');
+    free(order);
+}
+
+/* Twice the distance, plus 1 for a step back. */
+static uint64_t step_between(uint64_t from, uint64_t to)
+{
+    return to >= from ? 2 * (to - from) : 2 * (from - to) + 1;
+}
+
 /* Children are sorted, so that the order of the samples in the profile changes nothing. */
 static cg_packed_tree pack(const line_tree *work)
 {
     const cg_call_frame *frames = work->tree.items;
     cg_packed_tree packed = {0};
     cg_id_list waiting = {0};
+    cg_id previous = 0;
     CG_PUSH(waiting, 0);
     while (waiting.count) {
         cg_id frame = waiting.items[--waiting.count];
         size_t first = waiting.count;
         for (cg_id child = frames[frame].first_child; child != CG_NONE;
              child = frames[child].next_sibling) {
-            if (frames[child].total.before || frames[child].total.after)
+            if (has_cost(work, child))
                 CG_PUSH(waiting, child);
         }
         size_t children = waiting.count - first;
         cg_ids_sort(waiting.items + first, children, by_falling_keys, work);
         cg_packed_add_record(&packed, children, cg_cost_outside_children(&work->tree, frame),
                              (cg_call_cost){0});
-        for (size_t key = 0; key < KEYS; key++)
-            cg_packed_add_key(&packed, key_of(work, frame, key));
+        cg_id context = key_of(work, frame, CONTEXT);
+        cg_packed_add_key(&packed, step_between(previous, context));
+        cg_packed_add_key(&packed, frame ? work->rank[pair_of(work, frame)] : 0);
+        previous = context;
     }
     free(waiting.items);
     return packed;
@@ -88,12 +139,13 @@ void cg_html_add_line_tree(cg_json_text *json, const cg_graph *graph, const cg_l
     line_tree work = {0};
     build(&work, graph, lines, numbers);
     if (work.tree.count <= CG_MOST_RECORDS) {
-        cg_packed_tree packed = pack(&work);
         cg_json_open_line(json, "", "tree", '{');
+        add_pairs(json, &work);
+        cg_packed_tree packed = pack(&work);
         cg_packed_finish(&packed, json);
         cg_json_close(json, '}');
     }
     cg_numbering_free(&work.line_and_call);
     cg_numbering_free(&work.labels);
-    free(work.tree.items);
+    cg_free_all((void *[]){work.tree.items, work.uses, work.rank}, 3);
 }

@@ -7,13 +7,31 @@ function readCost(profile, scale, stored) {
   return format.figure(Number(String(stored).replace("~", "")));
 }
 
+/** By record: the serial numbers of its `line` and its `call`, and its `context`. */
+class LineTree extends PackedTree {
+  constructor({ lines, isComparison }) {
+    super(lines.tree, 2, isComparison);
+    const { pairs } = lines.tree;
+    const [steps, ranks] = this.keys;
+    const column = () => new Int32Array(this.count);
+    const [context, line, call] = [column(), column(), column()];
+    for (let at = 1; at < this.count; at++) {
+      context[at] = context[at - 1] + (steps[at] >> 1) * (steps[at] & 1 ? -1 : 1);
+      line[at] = pairs[2 * ranks[at]];
+      call[at] = pairs[2 * ranks[at] + 1];
+    }
+    Object.assign(this, { context, line, call });
+  }
+}
+
 /** For each side, the `self` and `stack` costs in a scope, by the number of a line or a call. */
 function recountLines({ profile, counts }) {
   const { lines } = profile;
-  lines.unpacked ??= new PackedTree(lines.tree, 3, profile.isComparison);
+  lines.unpacked ??= new LineTree(profile);
   const tree = lines.unpacked;
-  const [context, line, call] = tree.keys;
-  const isCounted = context.map((each) => counts[each]);
+  const { context, line, call } = tree;
+  const isCounted = new Uint8Array(tree.count);
+  for (let at = 0; at < tree.count; at++) isCounted[at] = counts[context[at]];
   const recount = (costs) => {
     const { own, sums } = new Tally(tree, costs, isCounted);
     const self = new Float64Array(lines.lastNumber + 1);

@@ -247,7 +247,9 @@ class Summary(Gate):
                 text = self.output("-base", "old", "new", *GATE, "-T", "md", status=3)
                 page = self.rendered(text)
                 tags = set(re.findall(r"<(\w+)", page))
-                self.assertEqual(tags, set("h3 p ul li pre code table thead tbody tr th td".split()))
+                self.assertEqual(
+                    tags, set("h3 p ul li pre code table thead tbody tr th td".split())
+                )
                 codes = [html.unescape(code) for code in re.findall("<code>(.*?)</code>", page)]
                 self.assertEqual(codes[1:4], [f"{name}x", "main", name])
                 self.assertRegex(page, r"x</code></td>\n<td[^>]*>1</td>\n<td[^>]*>3,000<")

@@ -74,7 +74,7 @@ class Drawn(BrowserCase):
         self.write("p.folded", 'main (a".py:1);f (a".py:5);g (end.py:1);h (end.py:7) 5\n')
         source = self.output("-T", "mermaid", "-cluster", "file", "-direction", "right", "p.folded")
         self.assertIn("flowchart LR", source)
-        self.assertCountEqual(self.draw(source)["frames"], ['a".py 100.0%', "end.py 100.0%"])
+        self.assertCountEqual(self.draw(source)["frames"], ['a".py 100%', "end.py 100%"])
 
     def test_an_arrow_across_what_is_left_out_is_broken(self):
         self.write("p.folded", "a;b;c 5\na;d 5\n")

@@ -22,7 +22,7 @@ class LargeProfiles(Case):
     def test_the_page_keeps_lines_that_tie(self):
         self.write("run", "".join(f"f (a.py:{line}) 5\n" for line in range(1, 20101)))
         lines = self.output("-T", "html", "run").partition('"byNode"')[2]
-        self.assertEqual(len(re.findall(r"\[0, ?\d+, ?\[\]", lines)), 20000)
+        self.assertEqual(len(re.findall(r"\[\d+,0,\d+,\[\]", lines)), 20000)
 
 
 class Clock(Case):

@@ -36,8 +36,10 @@ static const char *fitted_name(cg_words *w, const char *name)
     cg_span tail = cg_font_tail(CG_CLUSTER_FONT, cg_span_of(name), WIDEST_NAME_PT);
     if (tail.data == name)
         return name;
-    const char *part = strchr(tail.data, '/');
-    return cg_words_format(w, CG_ELLIPSIS "%s", part && part[1] ? part : tail.data);
+    const char *separators = strchr(name, '/') ? "/" : ".:";
+    const char *part = tail.data + strcspn(tail.data, separators);
+    part += *part == '/' ? 0 : strspn(part, separators);
+    return cg_words_format(w, CG_ELLIPSIS "%s", strlen(part) > 1 ? part : tail.data);
 }
 
 /* A file goes by its short name, unless another cluster would have the same. */
@@ -45,10 +47,10 @@ static const char *name_of(cg_words *w, cg_id cluster)
 {
     const cg_node *group = cg_cluster_group(w->graph, cluster);
     const cg_id_list *all = &w->diagram->clusters;
-    cg_span brief = cg_labels_short_path(group->file);
+    cg_span brief = cg_words_short_path(group->file);
     for (size_t i = 0; i < all->count && brief.length; i++) {
         const cg_node *other = cg_cluster_group(w->graph, all->items[i]);
-        if (other != group && cg_span_equal(brief, cg_labels_short_path(other->file)))
+        if (other != group && cg_span_equal(brief, cg_words_short_path(other->file)))
             brief.length = 0;
     }
     return fitted_name(w, brief.length ? cg_words_format(w, "%.*s", (int)brief.length, brief.data)

@@ -101,20 +101,6 @@ static void find_twins(const cg_words *w, const cg_node **twins)
     free(first);
 }
 
-cg_span cg_labels_short_path(const char *path)
-{
-    cg_span whole = cg_span_of(path), base = cg_span_base_name(whole);
-    if (cg_span_take(&base, "<frozen ") && cg_span_take_suffix(&base, ">"))
-        return base;
-    bool is_generic = cg_span_starts(base, "__init__.") || cg_span_starts(base, "index.");
-    if (!is_generic || base.length == whole.length)
-        return base;
-    cg_span folder = cg_span_base_name((cg_span){whole.data, whole.length - base.length - 1});
-    return cg_span_is(base, "__init__.py") && folder.length
-               ? folder
-               : cg_span_between(folder.data, cg_span_end(whole));
-}
-
 /* Scripts have plain names, which mean little without their file. Compiled code has a module. */
 static bool is_named_by_file(const cg_node *node)
 {
@@ -146,8 +132,8 @@ static const char *usual_file(const cg_words *w)
 static void add_position(cg_words *w, cg_id node, const cg_node *twin, const char *usual)
 {
     const cg_node *about = cg_words_node(w, node);
-    cg_span file = cg_labels_short_path(about->file);
-    bool shares_file = twin && cg_span_equal(file, cg_labels_short_path(twin->file));
+    cg_span file = cg_words_short_path(about->file);
+    bool shares_file = twin && cg_span_equal(file, cg_words_short_path(twin->file));
     bool wants_line = w->style->show_line || shares_file || cg_name_is_anonymous(about->name);
     bool has_dotted_names = w->graph->profile->traits.has_dotted_names;
     bool wants_file = wants_line || twin ||

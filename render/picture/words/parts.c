@@ -81,3 +81,17 @@ cg_stroke cg_words_unseen_stroke(const cg_words *words, bool direct)
     return (cg_stroke){cg_rgb_blend(words->palette->line, words->palette->page, 0.45), 0.6,
                        direct ? CG_SOLID : CG_DASHED};
 }
+
+cg_span cg_words_short_path(const char *path)
+{
+    cg_span whole = cg_span_of(path), base = cg_span_base_name(whole);
+    if (cg_span_take(&base, "<frozen ") && cg_span_take_suffix(&base, ">"))
+        return base;
+    bool is_generic = cg_span_starts(base, "__init__.") || cg_span_starts(base, "index.");
+    if (!is_generic || base.length == whole.length)
+        return base;
+    cg_span folder = cg_span_base_name((cg_span){whole.data, whole.length - base.length - 1});
+    return cg_span_is(base, "__init__.py") && folder.length
+               ? folder
+               : cg_span_between(folder.data, cg_span_end(whole));
+}

@@ -34,7 +34,7 @@ void cg_labels_add_names(cg_words *words);
 
 /* The base name, or for a package's __init__.py or index.js, its folder too. Python's
  * "<frozen os>" is the module os. */
-cg_span cg_labels_short_path(const char *path);
+cg_span cg_words_short_path(const char *path);
 
 /* Gives the words and the scene their clusters. The scene's nodes must have their sizes. */
 void cg_clusters_add(cg_words *words);

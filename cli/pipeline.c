@@ -21,6 +21,7 @@ typedef struct {
     cg_notes *notes;
     cg_error *err;
     cg_profile *profile; /* with a base, the sum of `runs` */
+    cg_id metric;        /* CG_NONE for the one that was chosen as the profile was loaded */
     cg_runs runs;
     cg_profile *exported;          /* what exports write, if that is not `profile` */
     cg_buffer health, base_health; /* caveats of the profile */
@@ -115,8 +116,8 @@ static bool is_comparison(const pipeline *run, const cg_profile *profile)
 static cg_graph *make_graph(pipeline *run, const cg_profile *profile, const bool *split,
                             const char *group)
 {
-    cg_graph_options options = {profile->default_metric, split, group,
-                                run->request->asks_about_files,
+    cg_id metric = run->metric == CG_NONE ? profile->default_metric : run->metric;
+    cg_graph_options options = {metric, split, group, run->request->asks_about_files,
                                 .joins_thread_pools = !run->options->names};
     cg_graph *graph = cg_graph_new(profile, &options, run->err);
     if (!graph)
@@ -410,6 +411,55 @@ static bool find_edges(pipeline *run)
     return cg_view_project(run->limited, run->err);
 }
 
+static bool make_views(pipeline *run)
+{
+    return select_nodes(run) && find_clusters(run) && find_highlighted(run) &&
+           apply_max_nodes(run) && find_edges(run);
+}
+
+static const cg_view *shown_view(const pipeline *run)
+{
+    return run->limited ? run->limited : run->selection;
+}
+
+/* Releases the views and their graph. */
+static void free_views(pipeline *run)
+{
+    cg_view_free(run->limited);
+    cg_view_free(run->selection);
+    if (run->graph && run->graph->comparison)
+        cg_causes_free(&run->graph->comparison->causes);
+    if (run->graph) {
+        cg_clusters_free(run->graph->clusters);
+        free(run->graph->is_highlighted);
+    }
+    cg_graph_free(run->graph);
+    run->limited = run->selection = NULL;
+    run->graph = NULL;
+}
+
+/* The profile has been shaped already, so the shaping must not depend on the metric. */
+static bool can_change_metric(const pipeline *run)
+{
+    const cg_request *request = run->request;
+    const cg_predicate *shapers[] = {request->focus, request->ignore, request->fold, request->own};
+    for (size_t i = 0; i < CG_COUNT(shapers); i++) {
+        if (cg_predicate_traits_of(shapers[i]).reads_costs)
+            return false;
+    }
+    return !run->runs.sum && (!request->fold || cg_profile_is_tree(run->profile));
+}
+
+/* `context` is a second pipeline that borrows the profile. Its notes are dropped, since they would
+ * read as notes on the metric that the user asked for. */
+static const cg_view *view_of_metric(void *context, cg_id metric)
+{
+    pipeline *other = context;
+    free_views(other);
+    other->metric = metric;
+    return split_or_group(other) && make_views(other) ? shown_view(other) : NULL;
+}
+
 enum { FILES, STREAMS, STANDARD_OUTPUT, PHASES };
 
 static int phase_of(const cg_destination *destination)
@@ -425,10 +475,15 @@ static bool write_outputs(pipeline *run)
     cg_request *request = run->request;
     request->style.numbers &= !run->profile->traits.has_no_costs;
     cg_buffer picture = {0};
-    const cg_view *view = run->limited ? run->limited : run->selection;
+    const cg_view *view = shown_view(run);
     cg_writing writing = {view,       &request->style, &cg_real_host,
                           run->notes, run->err,        .picture = &picture};
     writing.verdict = request->fail_if ? &run->verdict : NULL;
+    cg_notes dropped = {0};
+    cg_error ignored = {0};
+    pipeline other = {request, run->options, &dropped, &ignored, .profile = run->profile};
+    if (can_change_metric(run))
+        writing.other_metrics = (cg_other_metrics){view_of_metric, &other};
     cg_graph *new_side = run->exported ? make_graph(run, run->exported, NULL, NULL) : NULL;
     cg_writing exporting = writing;
     cg_view whole = {.graph = new_side};
@@ -442,6 +497,8 @@ static bool write_outputs(pipeline *run)
                                      destination->writer->is_export ? &exporting : &writing);
         }
     }
+    free_views(&other);
+    cg_notes_free(&dropped);
     cg_graph_free(new_side);
     cg_buffer_free(&picture);
     cg_cleanup_hold_signals();
@@ -457,22 +514,14 @@ bool cg_pipeline_run(cg_request *request, cg_buffer *verdict, cg_notes *notes, c
                     .options = request->options,
                     .notes = notes,
                     .err = err,
+                    .metric = CG_NONE,
                     .runs.host = &cg_real_host};
     cg_huge_pages_prepare();
     bool ok = load(&run) && shape(&run) && make_line_copies(&run) && report_health(&run) &&
-              split_or_group(&run) && apply_gate(&run, verdict) && select_nodes(&run) &&
-              find_clusters(&run) && find_highlighted(&run) && apply_max_nodes(&run) &&
-              find_edges(&run) && write_outputs(&run);
-    cg_view_free(run.limited);
-    cg_view_free(run.selection);
+              split_or_group(&run) && apply_gate(&run, verdict) && make_views(&run) &&
+              write_outputs(&run);
+    free_views(&run);
     free(run.verdict.selected);
-    if (run.graph && run.graph->comparison)
-        cg_causes_free(&run.graph->comparison->causes);
-    if (run.graph) {
-        cg_clusters_free(run.graph->clusters);
-        free(run.graph->is_highlighted);
-    }
-    cg_graph_free(run.graph);
     cg_profile_free(run.exported);
     cg_profile_free(run.runs.sum ? NULL : run.profile);
     cg_runs_free(&run.runs);

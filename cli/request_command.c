@@ -15,13 +15,13 @@ void cg_request_describe_command(cg_request *request)
 {
     const cg_options *options = request->options;
     cg_command *command = &request->style.command;
-    *command = (cg_command){.focus = options->focus,
+    *command = (cg_command){.metric = options->metric,
+                            .focus = options->focus,
                             .ignore = options->ignore,
                             .group = options->group,
                             .relative = options->relative,
                             .normalize = options->normalize};
     add_option(command, "-format", options->format);
-    add_option(command, "-metric", options->metric);
     add_option(command, "-unit", options->unit);
     add_option(command, "-names", options->names ? "raw" : NULL);
     add_option(command, "-long-name", options->long_name ? NULL : "false");

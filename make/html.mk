@@ -6,7 +6,7 @@ LINT_EXTRAS += lint-web
 # The scripts share one scope, in this order.
 PAGE_SCRIPTS := $(patsubst %,render/html/script/%.js,dom words figures model packed contexts scope \
 	frames paths search command address shades marks grid columns table tree flame picture neighbours \
-	lists line_costs lines callers details overview filters panes theme main)
+	lists line_costs lines callers details overview filters panes theme metrics main)
 PAGE_STYLES := $(patsubst %,render/html/style/%.css,themes common layout details graphs lists)
 PAGE_ASSETS := $(BUILD)/render/html/assets.inc
 GENERATED += $(PAGE_ASSETS)

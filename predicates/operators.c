@@ -66,6 +66,7 @@ cg_predicate_traits cg_predicate_traits_of(const cg_predicate *predicate)
         const cg_operator *op = predicate->steps.items[i].op;
         if (op->compares && !traits.comparing_operator)
             traits.comparing_operator = op->name;
+        traits.reads_costs |= op->figure != CG_OF_NOTHING;
         traits.reads_attributes |= op->apply == cg_select_attribute;
         if (op->apply == cg_select_attribute)
             traits.reads_threads |= cg_is_thread_key(cg_span_of(predicate->steps.items[i].text));

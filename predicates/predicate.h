@@ -15,6 +15,7 @@ typedef struct {
     bool reads_attributes;
     bool reads_threads; /* it tests the attribute `thread` or `process` */
     bool reads_files;   /* it may test source files, as (library) does */
+    bool reads_costs;   /* what it selects may depend on the metric */
     bool is_negation;   /* its outermost operator is `not` */
 } cg_predicate_traits;
 

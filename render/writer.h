@@ -20,7 +20,7 @@ typedef enum { CG_SORT_SELF, CG_SORT_STACK } cg_sort_key;
 /* The options that affect the figures, as they were typed. Inputs are left out, so that an output
  * does not depend on what the files were called. */
 typedef struct {
-    const char *focus, *ignore, *group; /* NULL if not given */
+    const char *metric, *focus, *ignore, *group; /* NULL if not given */
     bool relative, normalize;
     CG_ARRAY(const char *) words; /* the other options, each with its value */
 } cg_command;
@@ -70,6 +70,13 @@ typedef struct {
     bool has_colour;
 } cg_terminal;
 
+/* Gives the view that the same command would have with another -metric, or NULL if that fails. The
+ * view lasts until the next call, or until the writer returns. */
+typedef struct {
+    const cg_view *(*view_of)(void *context, cg_id metric); /* NULL if no other metric is at hand */
+    void *context;
+} cg_other_metrics;
+
 typedef struct {
     const cg_view *view; /* exports use view->graph->profile and ->metric alone */
     const cg_style *style;
@@ -80,6 +87,7 @@ typedef struct {
     const cg_margin *margin; /* or NULL */
     cg_terminal terminal;
     const cg_verdict *verdict; /* NULL without -fail-if */
+    cg_other_metrics other_metrics;
 } cg_writing;
 
 typedef struct {

@@ -7,42 +7,23 @@
 
 #include "render/html/packed.h"
 
-enum { CONTEXT, LINE, CALL, KEYS };
-
 typedef struct {
     cg_numbering line_and_call; /* pairs of the two */
-    cg_numbering labels; /* pairs of a context and one of those; a frame has one as its node */
+    cg_id *context, *pair;      /* by frame */
     cg_call_tree tree;
     cg_id *uses, *rank; /* by pair of a line and a call */
 } line_tree;
-
-static cg_id pair_of(const line_tree *work, cg_id frame)
-{
-    return cg_pair_low(work->labels.keys.items[work->tree.items[frame].node]);
-}
 
 static bool has_cost(const line_tree *work, cg_id frame)
 {
     return work->tree.items[frame].total.before || work->tree.items[frame].total.after;
 }
 
-static cg_id key_of(const line_tree *work, cg_id frame, size_t key)
+static int by_falling_keys(const void *tree, cg_id a, cg_id b)
 {
-    if (frame == 0)
-        return 0;
-    uint64_t label = work->labels.keys.items[work->tree.items[frame].node];
-    if (key == CONTEXT)
-        return cg_pair_high(label);
-    uint64_t pair = work->line_and_call.keys.items[cg_pair_low(label)];
-    return key == LINE ? cg_pair_high(pair) : cg_pair_low(pair);
-}
-
-static int by_falling_keys(const void *work, cg_id a, cg_id b)
-{
-    int order = 0;
-    for (size_t key = 0; !order && key < KEYS; key++)
-        order = CG_COMPARE(key_of(work, b, key), key_of(work, a, key));
-    return order;
+    const line_tree *work = tree;
+    int order = CG_COMPARE(work->context[b], work->context[a]);
+    return order ? order : CG_COMPARE(work->rank[work->pair[b]], work->rank[work->pair[a]]);
 }
 
 static cg_id number_at(const cg_id *numbers, cg_id place)
@@ -55,16 +36,22 @@ static void build(line_tree *work, const cg_graph *graph, const cg_lines *lines,
 {
     const cg_profile *profile = graph->profile;
     cg_frames frames = cg_frames_new();
+    cg_numbering labels = {0}; /* a frame has one of these in place of a node */
+    work->context = CG_NEW(cg_id, profile->copies.count + 1);
+    work->pair = CG_NEW(cg_id, profile->copies.count + 1);
     cg_id *frame_of_copy = cg_ids_new(profile->copies.count);
     for (cg_id copy = 0; copy < profile->copies.count; copy++) {
         cg_id line = number_at(numbers.of_line, lines->line_of_copy[copy]);
         cg_id call = number_at(numbers.of_call, lines->call_of_copy[copy]);
         cg_id pair = cg_numbering_add(&work->line_and_call, cg_pair(line, call));
-        cg_id label = cg_numbering_add(&work->labels, cg_pair(numbers.of_copy[copy], pair));
+        cg_id label = cg_numbering_add(&labels, cg_pair(numbers.of_copy[copy], pair));
         cg_id caller = profile->copies.items[copy].parent;
         frame_of_copy[copy] =
             cg_frames_enter(&frames, caller == CG_NONE ? 0 : frame_of_copy[caller], label);
+        work->context[frame_of_copy[copy]] = numbers.of_copy[copy];
+        work->pair[frame_of_copy[copy]] = pair;
     }
+    cg_numbering_free(&labels);
     work->tree = cg_call_tree_of_frames(graph, &frames, frame_of_copy);
     cg_frames_free(&frames);
     free(frame_of_copy);
@@ -85,7 +72,7 @@ static void add_pairs(cg_json_text *json, line_tree *work)
     work->uses = CG_NEW(cg_id, count);
     work->rank = CG_NEW(cg_id, count);
     for (cg_id frame = 1; frame < work->tree.count; frame++)
-        work->uses[pair_of(work, frame)] += has_cost(work, frame);
+        work->uses[work->pair[frame]] += has_cost(work, frame);
     cg_id *order = cg_ids_in_order(count, commonest_first, work);
     cg_json_open(json, "pairs", '[');
     for (cg_id rank = 0; rank < count && work->uses[order[rank]]; rank++) {
@@ -124,9 +111,9 @@ static cg_packed_tree pack(const line_tree *work)
         cg_ids_sort(waiting.items + first, children, by_falling_keys, work);
         cg_packed_add_record(&packed, children, cg_cost_outside_children(&work->tree, frame),
                              (cg_call_cost){0});
-        cg_id context = key_of(work, frame, CONTEXT);
+        cg_id context = work->context[frame];
         cg_packed_add_key(&packed, step_between(previous, context));
-        cg_packed_add_key(&packed, frame ? work->rank[pair_of(work, frame)] : 0);
+        cg_packed_add_key(&packed, frame ? work->rank[work->pair[frame]] : 0);
         previous = context;
     }
     free(waiting.items);
@@ -146,6 +133,5 @@ void cg_html_add_line_tree(cg_json_text *json, const cg_graph *graph, const cg_l
         cg_json_close(json, '}');
     }
     cg_numbering_free(&work.line_and_call);
-    cg_numbering_free(&work.labels);
-    cg_free_all((void *[]){work.tree.items, work.uses, work.rank}, 3);
+    cg_free_all((void *[]){work.tree.items, work.uses, work.rank, work.context, work.pair}, 5);
 }

@@ -2,7 +2,7 @@
 
 const collator = new Intl.Collator("en", { numeric: true });
 
-const NAME_WIDTH = "minmax(min(24rem, 58vw), 3fr)";
+const NAME_WIDTH = "minmax(min(24rem, 53vw), 3fr)";
 
 /** A heading's width in digits, with room for the padding and the sort arrow. */
 const headingWidth = (title) => Math.min(title.length, 24) + 4;

@@ -59,6 +59,7 @@ function commandLine(scope, extra) {
   const kept = keptExpression(scope);
   if ([chosen, kept, ...dropped].includes(null)) return null;
   const options = {
+    "-metric": command.metric,
     "-focus": combined(
       "and",
       bothInStack(terminated(command.focus), chosen),

@@ -1,8 +1,9 @@
 // The page's entry point. Every view is drawn from the state in the address (address.js).
 
-const profile = readProfile(byId("data").textContent);
-const contexts = profile.contexts ? new Contexts(profile) : null;
 const address = new Address(show);
+const metrics = new Metrics(address);
+const profile = readProfile(metrics.json);
+const contexts = profile.contexts ? new Contexts(profile) : null;
 const search = byId("search");
 const details = byId("details");
 
@@ -78,6 +79,7 @@ function warnOfUnknownNames() {
   const sentences = [
     unknown.map((id) => [`This page has no ${profile.noun} “${id}”. `, offer(id), " "]),
     absent.map((key) => `There is no ${key} “${address.get(key)}” to choose. `),
+    metrics.isUnknown ? `This page does not hold the metric “${address.get("metric")}”.` : [],
   ].flat();
   fill(byId("notice"), sentences).hidden = !sentences.length;
 }
@@ -94,6 +96,7 @@ function showDetails(last) {
 }
 
 function show(changes = {}) {
+  if (metrics.reloadIfChanged()) return;
   const last = shown;
   shown = readAddress();
   if (search.value !== shown.query) search.value = shown.query;
@@ -170,7 +173,7 @@ byId("back").addEventListener("click", () => address.back());
 byId("forward").addEventListener("click", () => address.forward());
 byId("overview").addEventListener("click", () => address.go({ id: null }));
 preparePanes(views, address);
-prepareThemeSwitch();
+prepareThemeSwitch(address);
 
 search.placeholder = `Search ${counted(profile.nodes.length, profile.noun)}`;
 byId("summary").textContent = summary(profile);

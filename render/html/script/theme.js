@@ -1,8 +1,9 @@
 // The switch between light and dark. The page follows the system's setting until it is used.
 
-function prepareThemeSwitch() {
+function prepareThemeSwitch(address) {
   const { dataset } = document.documentElement;
   if (dataset.theme === "gray") return;
+  if (["light", "dark"].includes(address.get("theme"))) dataset.theme = address.get("theme");
   const system = matchMedia("(prefers-color-scheme: dark)");
   const isDark = () => (dataset.theme === "auto" ? system.matches : dataset.theme === "dark");
   // The picture's dark colours are under a media query, which knows nothing of the switch.
@@ -14,6 +15,7 @@ function prepareThemeSwitch() {
   system.addEventListener("change", update);
   byId("dark").addEventListener("click", () => {
     dataset.theme = isDark() ? "light" : "dark";
+    address.amend({ theme: dataset.theme });
     update();
   });
   byId("dark").hidden = false;

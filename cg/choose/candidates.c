@@ -76,6 +76,15 @@ static void list_candidates(cg_candidates *c, const cg_graph *graph, cg_id_list 
     free(is_large);
 }
 
+static bool has_unknown(const cg_candidates *c)
+{
+    for (size_t i = 0; i < c->list.count; i++) {
+        if (c->list.items[i].is_unknown)
+            return true;
+    }
+    return false;
+}
+
 /* A box for unnamed frames would connect all their callers to all their callees, so each such frame
  * is merged into its caller. */
 static void fold_unknown_frames(cg_candidates *c)
@@ -201,7 +210,8 @@ cg_candidates cg_candidates_of(const cg_graph *graph, const cg_stacks *stacks, c
     cg_stack_links links = cg_stacks_links(&c.stacks, 1);
     for (size_t i = 0; i < links.count; i++)
         note_link(&c, links.items[i]);
-    fold_unknown_frames(&c);
+    if (has_unknown(&c))
+        fold_unknown_frames(&c);
     measure_frames(&c);
     for (cg_candidate *own = c.list.items; own < c.list.items + c.list.count; own++)
         own->value = value_of_name(own) * estimate_agreement(own, graph);

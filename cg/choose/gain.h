@@ -14,13 +14,13 @@ typedef struct cg_gains cg_gains;
 cg_gains *cg_gains_new(const cg_candidates *candidates);
 void cg_gains_free(cg_gains *gains);
 
-/* O(frames). */
+/* Adding and removing take O(frames) at worst. */
 void cg_gains_add_box(cg_gains *gains, cg_id candidate);
 void cg_gains_remove_box(cg_gains *gains, cg_id candidate);
 bool cg_gains_has_box(const cg_gains *gains, cg_id candidate);
 
 /* By candidate; 0 for one with a box. A gain of 1 is about that of showing 1% of the cost. The
- * array lasts until the next call. O(frames + candidates * boxes). */
+ * array lasts until the next call. O(candidates * boxes). */
 const double *cg_gains_measure(cg_gains *gains);
 
 #endif

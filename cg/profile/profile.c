@@ -1,5 +1,7 @@
 #include "cg/profile/profile.h"
 
+#include "cg/profile/append.h"
+
 #include <inttypes.h>
 
 cg_profile *cg_profile_new(const char *format, cg_family family)
@@ -227,6 +229,20 @@ static inline cg_probe probe_copy(cg_profile *profile, cg_id parent, cg_id maste
     return cg_index_probe(&profile->copy_index, cg_hash_mix(cg_pair(parent, master), context));
 }
 
+/* Starts the index, with the copies that a reader has appended (cg/profile/append.h). */
+static void index_copies(cg_profile *profile)
+{
+    for (cg_id id = 0; id < profile->copies.count; id++) {
+        const cg_copy *copy = &profile->copies.items[id];
+        if (copy->parent + 1 == id)
+            continue;
+        cg_probe probe = probe_copy(profile, copy->parent, copy->master, copy->context);
+        while (cg_probe_next(&probe) != CG_NONE)
+            ;
+        cg_probe_insert(&probe, id);
+    }
+}
+
 /* Most copies come directly after their parent. Such a copy is found by looking there, so it need
  * not be in the hash index. */
 CG_INLINE cg_id find_or_add_copy(cg_profile *profile, cg_id parent, cg_id master, cg_id context,
@@ -236,6 +252,8 @@ CG_INLINE cg_id find_or_add_copy(cg_profile *profile, cg_id parent, cg_id master
     if (next < profile->copies.count) {
         if (revisit(&profile->copies.items[next], parent, master, context, kind))
             return next;
+        if (!profile->copy_index.slots)
+            index_copies(profile);
         cg_probe probe = probe_copy(profile, parent, master, context);
         for (cg_id id; (id = cg_probe_next(&probe)) != CG_NONE;) {
             if (revisit(&profile->copies.items[id], parent, master, context, kind))
@@ -243,10 +261,7 @@ CG_INLINE cg_id find_or_add_copy(cg_profile *profile, cg_id parent, cg_id master
         }
         cg_probe_insert(&probe, (cg_id)profile->copies.count);
     }
-    unsigned depth = parent == CG_NONE ? 1 : profile->copies.items[parent].depth + 1U;
-    CG_PUSH(profile->copies,
-            (cg_copy){master, parent, context, depth & CG_DEPTH_MASK, kind & 3, 0});
-    return (cg_id)profile->copies.count - 1;
+    return cg_profile_append_copy(profile, parent, master, context, kind);
 }
 
 cg_id cg_profile_frame(cg_profile *profile, cg_id parent, cg_id master, cg_id context,

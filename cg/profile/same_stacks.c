@@ -3,20 +3,37 @@
 #include "cg/base/hash.h"
 
 typedef struct {
-    const cg_profile *profile;
+    const cg_copy *copies;
     const cg_id *class_of;
-    cg_numbering functions; /* pairs of a master and the kind of edge that reaches it */
-    cg_numbering frames;    /* pairs of one of those and a class */
-} frame_numbers;
+    cg_id *callers; /* by copy: the first copy of its parent's stack, or CG_NONE */
+    cg_index index;
+} stack_finder;
 
-/* A number that is equal for copies that differ only in their context and their parent. */
-static cg_id number_frame(frame_numbers *numbers, cg_id id)
+/* Whether the copies differ only in their contexts and in those of their ancestors. */
+static bool is_same_stack(const stack_finder *finder, cg_id a, cg_id b)
 {
-    const cg_copy *copy = &numbers->profile->copies.items[id];
-    cg_id function = cg_numbering_add(&numbers->functions, cg_pair(copy->master, copy->kind));
-    if (!numbers->class_of)
-        return function;
-    return cg_numbering_add(&numbers->frames, cg_pair(function, numbers->class_of[id]));
+    const cg_copy *copies = finder->copies;
+    return finder->callers[a] == finder->callers[b] && copies[a].master == copies[b].master &&
+           copies[a].kind == copies[b].kind &&
+           (!finder->class_of || finder->class_of[a] == finder->class_of[b]);
+}
+
+/* Most first copies come directly after their caller. Such a copy is found by looking there, so it
+ * need not be in the hash index. */
+static cg_id first_copy_like(stack_finder *finder, cg_id copy)
+{
+    cg_id caller = finder->callers[copy], next = caller + 1; /* 0 for CG_NONE */
+    if (is_same_stack(finder, next, copy))
+        return next;
+    uint64_t hash = cg_hash_mix(cg_pair(caller, finder->copies[copy].master),
+                                finder->class_of ? finder->class_of[copy] : 0);
+    cg_probe probe = cg_index_probe(&finder->index, hash);
+    for (cg_id id; (id = cg_probe_next(&probe)) != CG_NONE;) {
+        if (is_same_stack(finder, id, copy))
+            return id;
+    }
+    cg_probe_insert(&probe, copy);
+    return copy;
 }
 
 /* `parents` is NULL for the profile's own. */
@@ -30,22 +47,15 @@ static cg_id *find_first_copies(const cg_profile *profile, const cg_id *class_of
     if (profile->family != CG_FAMILY_STACKS || (!profile->contexts.count && !parents))
         return first;
 
-    frame_numbers numbers = {.profile = profile, .class_of = class_of};
-    cg_numbering stacks = {0};
-    cg_id *first_of_stack = CG_NEW(cg_id, profile->copies.count);
+    stack_finder finder = {profile->copies.items, class_of,
+                           .callers = CG_NEW(cg_id, profile->copies.count)};
     for (cg_id copy = 0; copy < profile->copies.count; copy++) {
         cg_id parent = parents ? parents[copy] : profile->copies.items[copy].parent;
-        cg_id caller = parent == CG_NONE ? CG_NONE : first[parent];
-        size_t known = stacks.keys.count;
-        cg_id stack = cg_numbering_add(&stacks, cg_pair(caller, number_frame(&numbers, copy)));
-        if (stack == known)
-            first_of_stack[stack] = copy;
-        first[copy] = first_of_stack[stack];
+        finder.callers[copy] = parent == CG_NONE ? CG_NONE : first[parent];
+        first[copy] = first_copy_like(&finder, copy);
     }
-    free(first_of_stack);
-    cg_numbering_free(&stacks);
-    cg_numbering_free(&numbers.functions);
-    cg_numbering_free(&numbers.frames);
+    free(finder.callers);
+    free(finder.index.slots);
     return first;
 }
 

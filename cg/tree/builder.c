@@ -40,7 +40,7 @@ cg_stacks cg_stacks_finish(cg_stacks_builder *builder)
     for (size_t i = count; --i;)
         descendants[cg_frames_parent(frames, i)] += descendants[i] + 1;
     /* While the frames are being placed, `end` is the place for a frame's next child. */
-    cg_stacks stacks = {CG_NEW(cg_stack_frame, count), count, count};
+    cg_stacks stacks = {cg_resize(NULL, count, sizeof(cg_stack_frame)), count, count};
     stacks.items[0] = (cg_stack_frame){CG_NONE, CG_NONE, 1, .cost = builder->costs.items[0]};
     for (size_t i = 1; i < count; i++) {
         cg_id parent = place[cg_frames_parent(frames, i)];

@@ -4,19 +4,34 @@
  * number of the node or subset, plus one of these. */
 typedef enum { PLAIN, RECURSIVE, WITHOUT_NODE, KINDS = 4 } frame_kind;
 
+/* Most frames come directly after their parent. Such a frame is found by looking there, so it need
+ * not be in the hash index. */
 static cg_id find_or_add(cg_frames *frames, cg_id parent, cg_id number, frame_kind kind)
 {
-    return cg_numbering_add(&frames->numbers, cg_pair(parent, number * KINDS + kind));
+    uint64_t key = cg_pair(parent, number * KINDS + kind);
+    cg_id next = parent + 1, added = (cg_id)frames->keys.count; /* `next` is 0 for CG_NONE */
+    if (next < added) {
+        if (frames->keys.items[next] == key)
+            return next;
+        cg_probe probe = cg_index_probe(&frames->index, cg_hash_mix(key, 0));
+        for (cg_id id; (id = cg_probe_next(&probe)) != CG_NONE;) {
+            if (frames->keys.items[id] == key)
+                return id;
+        }
+        cg_probe_insert(&probe, added);
+    }
+    CG_PUSH(frames->keys, key);
+    return added;
 }
 
 static cg_id label_of(const cg_frames *frames, size_t frame)
 {
-    return cg_pair_low(frames->numbers.keys.items[frame]);
+    return cg_pair_low(frames->keys.items[frame]);
 }
 
 cg_id cg_frames_parent(const cg_frames *frames, size_t frame)
 {
-    return cg_pair_high(frames->numbers.keys.items[frame]);
+    return cg_pair_high(frames->keys.items[frame]);
 }
 
 cg_id cg_frames_node(const cg_frames *frames, size_t frame)
@@ -39,7 +54,9 @@ cg_frames cg_frames_new(void)
 
 void cg_frames_free(cg_frames *frames)
 {
-    cg_numbering_free(&frames->numbers);
+    free(frames->keys.items);
+    free(frames->index.slots);
+    *frames = (cg_frames){0};
 }
 
 cg_id cg_frames_enter(cg_frames *frames, cg_id parent, cg_id node)

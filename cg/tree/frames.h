@@ -15,7 +15,8 @@
 
 /* Frames are numbered from 0, each after its parent. Frame 0 is the root, above all stacks. */
 typedef struct {
-    cg_numbering numbers;
+    CG_ARRAY(uint64_t) keys; /* by frame */
+    cg_index index;
     /* Keeps the stacks in which a node called itself apart from those in which it did not, as two
      * sibling frames of that node. Adding up such siblings gives the usual tree. */
     bool separates_recursion;
@@ -41,7 +42,7 @@ cg_id *cg_frames_enter_copies(cg_frames *frames, const cg_graph *graph, const bo
 
 static inline size_t cg_frames_count(const cg_frames *frames)
 {
-    return frames->numbers.keys.count;
+    return frames->keys.count;
 }
 
 /* CG_NONE for the root. */

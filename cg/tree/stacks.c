@@ -31,6 +31,7 @@ static void add_recorded_stacks(cg_stacks_builder *builder, const cg_graph *grap
     const cg_column *self = &profile->metrics.items[graph->metric].self;
     const cg_column *base = graph->comparison ? &graph->comparison->base->self : &(cg_column){0};
     cg_id *frame_of = cg_frames_enter_copies(&builder->frames, graph, kept, NULL);
+    CG_RESERVE(builder->costs, cg_frames_count(&builder->frames));
     /* Rounding each copy's cost would make the sums depend on whether lines were read. */
     cg_cost *self_of_stack = cg_sum_by_stack(profile, graph->node_of, self);
     cg_cost *base_of_stack = cg_sum_by_stack(profile, graph->node_of, base);
@@ -65,6 +66,8 @@ cg_stacks cg_stacks_of(const cg_graph *graph, cg_weighing weighing, const bool *
 cg_stacks cg_stacks_relabel(const cg_stacks *stacks, const cg_id *labels)
 {
     cg_stacks_builder builder = cg_stacks_builder_new();
+    CG_RESERVE(builder.costs, stacks->count);
+    CG_RESERVE(builder.frames.keys, stacks->count);
     cg_id *becomes = CG_NEW(cg_id, stacks->count);
     cg_stacks_charge(&builder, 0, CG_NONE, stacks->items[0].cost);
     for (size_t i = 1; i < stacks->count; i++) {

@@ -32,6 +32,11 @@ static inline bool cg_protobuf_take_varint(cg_span *bytes, uint64_t *value)
         *bytes = (cg_span){bytes->data + 1 + more, bytes->length - 1 - more};
         return true;
     }
+    if (bytes->length >= 3 && at[2] < 0x80) { /* common as an id in a large profile */
+        *value = (at[0] & 0x7fU) | (at[1] & 0x7fU) << 7 | (uint64_t)at[2] << 14;
+        *bytes = cg_span_from(*bytes, 3);
+        return true;
+    }
     cg_span rest = *bytes; /* a local copy lets the caller's span stay in registers */
     uint64_t number = 0;
     bool ok = cg_protobuf_take_long_varint(&rest, &number);

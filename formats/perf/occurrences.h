@@ -37,6 +37,7 @@ typedef struct {
     cg_pool location_ids, occurrence_ids;
     CG_ARRAY(cg_perf_location) locations;
     CG_ARRAY(cg_perf_occurrence) all;
+    cg_id_list latest;      /* by location: the occurrence that was last found there, or CG_NONE */
     cg_id_list frame_lines; /* by occurrence */
 } cg_perf_occurrences;
 

@@ -1,5 +1,6 @@
 #include "formats/speedscope/frames.h"
 
+#include "cg/profile/append.h"
 #include "formats/folded/dialect.h"
 
 /* The format does not say whether a frame's line is the one that was running, or the first of its
@@ -20,6 +21,7 @@ struct cg_speedscope_frames {
     bool *is_marker; /* by frame index: it is not a function, and its cost belongs to its caller */
     task_search *tasks; /* by stack; NULL if threads are neither needed nor named by frames */
     cg_id *copies;      /* by stack, if all were placed in advance; otherwise NULL */
+    bool may_merge;     /* two of the file's stacks may be the same stack of the profile */
     cg_buffer name;
 };
 
@@ -87,7 +89,9 @@ static cg_frame make_frame(cg_speedscope_frames *frames, const cg_speedscope_fra
         is_running |= cg_folded_take_place(&function) && !stated->line;
     if (cg_span_is(function.file, "(unknown)")) /* rbspy's C functions */
         function = (cg_function){.name = function.name, .library = true};
+    size_t known_masters = reading->profile->masters.count;
     cg_frame frame = {.master = cg_reading_master(reading, function)};
+    frames->may_merge |= frame.master < known_masters;
     if (is_running && !function.variant)
         frame.line = cg_reading_line(reading, (cg_span){0}, function.line);
     return frame;
@@ -131,6 +135,20 @@ static inline bool place_row(void *context, int64_t row, cg_id *copy)
     return *copy != CG_NONE;
 }
 
+/* While each of the file's frames is a function of its own, each stack is new to the profile, and
+ * need not be searched for. This cannot fail, since the parser has checked the depth. */
+static inline cg_id place_once(cg_speedscope_frames *frames, cg_id stack, cg_id caller)
+{
+    cg_id index = frames->file->stacks.nodes.items[stack].frame;
+    frames->may_merge |= frames->is_marker[index];
+    cg_frame frame = frames->may_merge ? (cg_frame){0} : frame_at(frames, index);
+    if (!frames->may_merge)
+        return cg_profile_append_copy(frames->samples->reading->profile, caller, frame.master,
+                                      frame.line - 1, frame.kind);
+    place_row(frames, stack, &caller);
+    return caller;
+}
+
 /* Without threads or -time, every stack is needed exactly once. Placing them depth first lets
  * later walks of the profile go mostly straight through memory. */
 static void place_all(cg_speedscope_frames *frames)
@@ -140,14 +158,15 @@ static void place_all(cg_speedscope_frames *frames)
     CG_RESERVE(frames->samples->reading->profile->copies, count);
     cg_id *copies = frames->copies = cg_resize(NULL, count, sizeof *copies);
     copies[CG_SPEEDSCOPE_EMPTY_STACK] = CG_NONE;
+    frames->may_merge |= frames->tasks != NULL;
     cg_id *starts = cg_speedscope_chains_depth_first(&frames->file->stacks, &chain_count);
     for (size_t i = 0; i < chain_count; i++) {
         enum { LOOK_AHEAD = 8 };
         __builtin_prefetch(&nodes[starts[CG_MIN(i + LOOK_AHEAD, chain_count - 1)]]);
         cg_id stack = starts[i], copy = copies[nodes[stack].caller];
         do {
-            place_row(frames, stack, &copy); /* cannot fail: the parser has checked the depth */
-            copies[stack++] = copy;
+            copy = copies[stack] = place_once(frames, stack, copy);
+            stack++;
         } while (stack < count && nodes[stack].caller == stack - 1);
     }
     free(starts);

@@ -126,38 +126,32 @@ cg_id cg_speedscope_take_sample(cg_speedscope_stacks *stacks, cg_span *text, uin
     return sample.stack;
 }
 
-typedef struct {
-    cg_id start;
-    cg_id parent; /* the chain that it branches off, or CG_NONE */
-    cg_id size;   /* the number of chains in its subtree, including itself */
-    cg_id next;   /* the position in the order for the next chain that branches off it */
-} chain;
+static bool starts_chain(const cg_speedscope_stack *nodes, cg_id stack)
+{
+    return nodes[stack].caller != stack - 1 || nodes[stack].caller == CG_SPEEDSCOPE_EMPTY_STACK;
+}
 
+/* Callers have smaller ids, so one backward pass counts the chains below each stack, and one
+ * forward pass assigns positions. In the second, `work` of a visited stack is the position for the
+ * next chain that branches off it, which comes after those that branch off further down its chain.
+ */
 cg_id *cg_speedscope_chains_depth_first(const cg_speedscope_stacks *stacks, size_t *count)
 {
-    CG_ARRAY(chain) chains = {0};
-    cg_id *chain_of = cg_resize(NULL, stacks->nodes.count, sizeof *chain_of);
-    chain_of[CG_SPEEDSCOPE_EMPTY_STACK] = CG_NONE;
-    for (cg_id stack = CG_SPEEDSCOPE_EMPTY_STACK + 1; stack < stacks->nodes.count; stack++) {
-        cg_id caller = stacks->nodes.items[stack].caller;
-        if (caller != stack - 1 || caller == CG_SPEEDSCOPE_EMPTY_STACK)
-            CG_PUSH(chains, (chain){.start = stack, .parent = chain_of[caller], .size = 1});
-        chain_of[stack] = (cg_id)chains.count - 1;
+    const cg_speedscope_stack *nodes = stacks->nodes.items;
+    cg_id end = (cg_id)stacks->nodes.count, *work = CG_NEW(cg_id, end);
+    for (cg_id stack = end; --stack > CG_SPEEDSCOPE_EMPTY_STACK;)
+        work[nodes[stack].caller] += work[stack] + starts_chain(nodes, stack);
+    *count = work[CG_SPEEDSCOPE_EMPTY_STACK];
+    work[CG_SPEEDSCOPE_EMPTY_STACK] = 0;
+    cg_id *starts = CG_NEW(cg_id, *count);
+    for (cg_id stack = CG_SPEEDSCOPE_EMPTY_STACK + 1; stack < end; stack++) {
+        cg_id position = work[nodes[stack].caller];
+        work[nodes[stack].caller] += work[stack] + 1;
+        starts[position] = stack;
+        for (; stack + 1 < end && !starts_chain(nodes, stack + 1); stack++)
+            work[stack] = position + 1 + work[stack + 1];
+        work[stack] = position + 1;
     }
-    free(chain_of);
-    for (size_t i = chains.count; i-- > 0;) {
-        if (chains.items[i].parent != CG_NONE)
-            chains.items[chains.items[i].parent].size += chains.items[i].size;
-    }
-    cg_id *starts = CG_NEW(cg_id, chains.count), next_root = 0;
-    for (size_t i = 0; i < chains.count; i++) {
-        chain *own = &chains.items[i];
-        cg_id *position = own->parent == CG_NONE ? &next_root : &chains.items[own->parent].next;
-        starts[*position] = own->start;
-        own->next = *position + 1;
-        *position += own->size;
-    }
-    *count = chains.count;
-    free(chains.items);
+    free(work);
     return starts;
 }

@@ -34,8 +34,8 @@ cg_id cg_speedscope_stack_below(cg_speedscope_stacks *stacks, cg_id caller, cg_i
 cg_id cg_speedscope_take_sample(cg_speedscope_stacks *stacks, cg_span *text, uint64_t frame_count);
 
 /* A chain is a longest run of consecutive stacks in which each calls the next. Returns the first
- * stack of each chain, leaving out the empty stack, so ordered that the chains that branch off a
- * chain directly follow it. The caller frees the array. */
+ * stack of each chain, leaving out the empty stack, in depth-first order. The caller frees the
+ * array. */
 cg_id *cg_speedscope_chains_depth_first(const cg_speedscope_stacks *stacks, size_t *count);
 
 #endif

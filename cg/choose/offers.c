@@ -160,8 +160,8 @@ static void reroute_through_recursion(offering *work)
 
 cg_offers cg_offers_of(const cg_diagram *diagram, const cg_arrow_sources *sources, bool by_cost)
 {
-    offering work = {.diagram = diagram, .sources = sources};
-    CG_RESERVE(work.offers, 1);
+    offering work = {
+        .diagram = diagram, .sources = sources, .offers = {CG_NEW(cg_offer, 1), .capacity = 1}};
     /* A link of the stacks includes the paths through functions that have no box. */
     if (!diagram->graph->has_only_direct_edges)
         offer_links(&work);

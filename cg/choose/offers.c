@@ -108,12 +108,6 @@ static void offer_other_edges(offering *work, bool by_cost)
     free(box_of);
 }
 
-static cg_offer *find_offer(offering *work, cg_id from, cg_id to)
-{
-    cg_id place = cg_numbering_find(&work->joined, cg_pair(from, to));
-    return place == CG_NONE ? NULL : &work->offers.items[place];
-}
-
 static void set_percent(cg_offer *offer, double percent)
 {
     offer->arrow.percent = offer->merit = percent;
@@ -148,9 +142,11 @@ static void reroute_through_recursion(offering *work)
             !boxes[to_heaviest->arrow.to].shown.recursive)
             continue;
         double outside = fmax(boxes[bypass->arrow.from].stack - to_heaviest->arrow.percent, 0);
-        cg_offer *through = find_offer(work, to_heaviest->arrow.to, bypass->arrow.to);
-        if (!through || bypass->arrow.percent <= outside)
+        cg_id place =
+            cg_numbering_find(&work->joined, cg_pair(to_heaviest->arrow.to, bypass->arrow.to));
+        if (place == CG_NONE || bypass->arrow.percent <= outside)
             continue;
+        cg_offer *through = &work->offers.items[place];
         double known = through->is_doubtful ? 0 : through->arrow.percent;
         set_percent(through, known + bypass->arrow.percent - outside);
         set_percent(bypass, outside);
@@ -160,8 +156,8 @@ static void reroute_through_recursion(offering *work)
 
 cg_offers cg_offers_of(const cg_diagram *diagram, const cg_arrow_sources *sources, bool by_cost)
 {
-    offering work = {
-        .diagram = diagram, .sources = sources, .offers = {CG_NEW(cg_offer, 1), .capacity = 1}};
+    offering work = {.diagram = diagram, .sources = sources};
+    CG_RESERVE(work.offers, 1);
     /* A link of the stacks includes the paths through functions that have no box. */
     if (!diagram->graph->has_only_direct_edges)
         offer_links(&work);

@@ -23,6 +23,8 @@ const cg_option cg_option_table[] = {
     OPTION("names", "tidy|raw", CHOICE, names,
            "demangle and merge spellings (tidy, the default), or keep the file's"),
     OPTION("long-name", NULL, FLAG, long_name, "with false, drop the scope from names"),
+    OPTION("symbol-path", "DIR", LIST, symbol_paths,
+           "look for executables and libraries under DIR; repeatable"),
     OPTION("mlmon", "FILE", LIST, input_lists, "also read the inputs that FILE lists"),
     OPTION("infer-calls", NULL, FLAG, infer_calls, "with false, add no calls to MLton's table"),
     OPTION("tolerant", NULL, FLAG, tolerant, "skip inputs that cannot be read or merged"),

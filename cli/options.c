@@ -153,8 +153,9 @@ bool cg_options_parse(cg_options *options, int argc, char *const *argv, cg_notes
 
 void cg_options_free(cg_options *options)
 {
-    void *lists[] = {options->inputs.items,  options->input_lists.items,
-                     options->bases.items,   options->splits.items,
-                     options->outputs.items, options->source_paths.items};
+    void *lists[] = {options->inputs.items,      options->input_lists.items,
+                     options->bases.items,       options->splits.items,
+                     options->outputs.items,     options->source_paths.items,
+                     options->symbol_paths.items};
     cg_free_all(lists, CG_COUNT(lists));
 }

@@ -11,7 +11,7 @@ typedef CG_ARRAY(const char *) cg_arguments;
 
 /* Texts are borrowed from argv; NULL means that the option was not given. */
 typedef struct {
-    cg_arguments inputs, input_lists, bases, splits, outputs, source_paths;
+    cg_arguments inputs, input_lists, bases, splits, outputs, source_paths, symbol_paths;
     const char *keep;
     bool keep_is_threshold; /* `keep` is the number after -thresh */
     const char *focus, *ignore, *fold, *own, *fail_if, *group, *time;

@@ -126,12 +126,12 @@ static bool parse_time_span(const char *text, cg_read_options *read, cg_error *e
            cg_fail_usage(err, "-time %.80s: the end must come after the start", text);
 }
 
-static bool check_source_paths(const cg_arguments *paths, cg_error *err)
+static bool check_folders(const char *option, const cg_arguments *paths, cg_error *err)
 {
     for (size_t i = 0; i < paths->count; i++) {
         struct stat status;
         if (stat(paths->items[i], &status) != 0 || !S_ISDIR(status.st_mode))
-            return cg_fail_usage(err, "-source-path: %.400s is not a folder", paths->items[i]);
+            return cg_fail_usage(err, "%s: %.400s is not a folder", option, paths->items[i]);
     }
     return true;
 }
@@ -190,9 +190,12 @@ bool cg_request_prepare(cg_request *request, const cg_options *options, cg_notes
                                      .tolerant = options->tolerant}};
     if (!check_combinations(options, err) ||
         !parse_time_span(options->time, &request->load.read, err) ||
-        !check_source_paths(&options->source_paths, err) || !parse_expressions(request, err) ||
-        !cg_request_add_inputs(request, err))
+        !check_folders("-source-path", &options->source_paths, err) ||
+        !check_folders("-symbol-path", &options->symbol_paths, err) ||
+        !parse_expressions(request, err) || !cg_request_add_inputs(request, err))
         return false;
+    request->load.symbol_paths =
+        (cg_symbol_paths){options->symbol_paths.items, options->symbol_paths.count};
     ask_readers(options, &request->load.read);
     /* The outputs may ask the readers for more, but no other output must show it. */
     request->style.lists_threads = request->load.read.want_threads;

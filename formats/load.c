@@ -129,7 +129,11 @@ static loading start_loading(const cg_load_options *options, cg_runs *runs, cg_n
                              cg_error *err)
 {
     return (loading){
-        options, notes, err, runs,
+        options,
+        notes,
+        err,
+        runs,
+        .objects.symbol_paths = options->symbol_paths,
         .program = {.named_format = options->format, .keeps_runs_apart = runs != NULL}};
 }
 

@@ -8,6 +8,7 @@
 
 typedef struct {
     cg_read_options read;
+    cg_symbol_paths symbol_paths;
     const cg_format *format; /* NULL: detect each input's */
     const char *metric;      /* NULL: the inputs' own default */
     const cg_unit *unit;     /* of weights that an input does not explain; or NULL */

@@ -22,6 +22,7 @@ typedef struct demangle_component component;
 
 typedef struct {
     cg_buffer *out;
+    int options;
     jmp_buf too_long;
 } collector;
 
@@ -59,7 +60,7 @@ static bool print_cxx(component *root, collector *into)
 {
     if (setjmp(into->too_long))
         return false;
-    return cplus_demangle_print_callback(DMGL_PARAMS | DMGL_ANSI, root, collect, into);
+    return cplus_demangle_print_callback(into->options, root, collect, into);
 }
 
 static size_t children_of(const component *part, const component *children[2])
@@ -112,16 +113,16 @@ static bool is_small_when_unshared(const component *root, const void *storage, s
     return !pending.count;
 }
 
-static bool demangle(const char *symbol, size_t length, cg_buffer *out)
+static bool demangle(const char *symbol, size_t length, bool with_parameters, cg_buffer *out)
 {
-    collector into = {.out = out};
+    collector into = {.out = out, .options = with_parameters ? DMGL_PARAMS | DMGL_ANSI : DMGL_ANSI};
     if (print_rust(symbol, &into)) /* first, since its older scheme is also valid C++ */
         return true;
     cg_buffer_truncate(out, 0);
     if (length > LONGEST_CXX_SYMBOL)
         return false;
     void *storage = NULL;
-    component *root = cplus_demangle_v3_components(symbol, DMGL_PARAMS | DMGL_ANSI, &storage);
+    component *root = cplus_demangle_v3_components(symbol, into.options, &storage);
     bool ok = root && is_small_when_unshared(root, storage, 2 * length * sizeof(component)) &&
               print_cxx(root, &into);
     free(storage);
@@ -132,6 +133,18 @@ static bool demangle(const char *symbol, size_t length, cg_buffer *out)
 
 char *cxa_demangle(const char *symbol, char *buffer, size_t *length,
                    int *status) __asm__("__cxa_demangle");
+
+/* Cuts the name at the parenthesis that matches its last one. */
+static cg_span without_parameters(const char *name)
+{
+    size_t depth = 0;
+    for (const char *at = strrchr(name, ')'); at && at > name; at--) {
+        depth += *at == ')';
+        if (*at == '(' && !--depth)
+            return strstr(strrchr(name, ')'), "::") ? cg_span_of(name) : cg_span_between(name, at);
+    }
+    return cg_span_of(name);
+}
 
 /* Each reference to an earlier part (S_, S1A_, T_, T0_) can at most double the name. */
 static size_t count_references(const char *symbol)
@@ -144,7 +157,7 @@ static size_t count_references(const char *symbol)
     return count;
 }
 
-static bool demangle(const char *symbol, size_t length, cg_buffer *out)
+static bool demangle(const char *symbol, size_t length, bool with_parameters, cg_buffer *out)
 {
     enum { MOST_REFERENCES = 16 };
     if (length > LONGEST_CXX_SYMBOL || count_references(symbol) > MOST_REFERENCES)
@@ -153,14 +166,14 @@ static bool demangle(const char *symbol, size_t length, cg_buffer *out)
     char *name = cxa_demangle(symbol, NULL, NULL, &status);
     bool ok = name && strlen(name) <= LONGEST_NAME;
     if (ok)
-        cg_buffer_add_text(out, name);
+        cg_buffer_add(out, with_parameters ? cg_span_of(name) : without_parameters(name));
     free(name);
     return ok;
 }
 
 #endif
 
-bool cg_symbol_demangle(cg_span symbol, cg_buffer *out)
+static bool demangle_span(cg_span symbol, bool with_parameters, cg_buffer *out)
 {
     if (cg_span_starts(symbol, "__Z") || cg_span_starts(symbol, "__R")) /* Mach-O */
         symbol = cg_span_from(symbol, 1);
@@ -172,10 +185,20 @@ bool cg_symbol_demangle(cg_span symbol, cg_buffer *out)
     terminated[symbol.length] = '\0';
     cg_buffer_truncate(out, 0);
     errno = 0;
-    if (demangle(terminated, symbol.length, out))
+    if (demangle(terminated, symbol.length, with_parameters, out))
         return out->length > 0;
     if (errno ==
         ENOMEM) /* the library reports this in the same way as a name that is not mangled */
         cg_memory_exhausted();
     return false;
+}
+
+bool cg_symbol_demangle(cg_span symbol, cg_buffer *out)
+{
+    return demangle_span(symbol, true, out);
+}
+
+bool cg_symbol_demangle_without_parameters(cg_span symbol, cg_buffer *out)
+{
+    return demangle_span(symbol, false, out);
 }

@@ -8,4 +8,7 @@
  * other symbol, and for one that is too long or would expand beyond reason. */
 bool cg_symbol_demangle(cg_span symbol, cg_buffer *out);
 
+/* The same without the parameters and the return type of a C++ function, as perf spells it. */
+bool cg_symbol_demangle_without_parameters(cg_span symbol, cg_buffer *out);
+
 #endif

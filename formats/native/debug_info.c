@@ -217,21 +217,51 @@ static void reverse(cg_native_frames *frames)
     }
 }
 
-void cg_debug_info_frames(cg_debug_info *info, uint64_t address, cg_native_frames *frames)
+/* The unit that may hold the address, with its index made; or NULL. */
+static unit *find_unit(cg_debug_info *info, uint64_t address)
 {
-    frames->count = 0;
     cg_id unit_id = info ? last_owner(&info->ranges, address) : CG_NONE;
     if (unit_id == CG_NONE)
-        return;
+        return NULL;
     unit *within = &info->units.items[unit_id];
     if (!within->is_indexed)
         index_unit(within);
+    return within;
+}
+
+static const char *name_of(Dwarf_Die *function)
+{
+    const char *name = text_of(function, DW_AT_linkage_name);
+    return name ? name : text_of(function, DW_AT_name);
+}
+
+void cg_debug_info_functions(cg_debug_info *info, uint64_t address, cg_native_frames *frames)
+{
+    frames->count = 0;
+    unit *within = find_unit(info, address);
+    if (!within)
+        return;
+    for (cg_id id = innermost_scope(within, address); id != CG_NONE;
+         id = within->scopes.items[id].parent)
+        CG_PUSH(*frames, (cg_native_frame){.function = name_of(&within->scopes.items[id].die)});
+    reverse(frames);
+}
+
+Dwarf_CFI *cg_debug_info_debug_frame(cg_debug_info *info)
+{
+    return info ? dwarf_getcfi(info->dwarf) : NULL;
+}
+
+void cg_debug_info_frames(cg_debug_info *info, uint64_t address, cg_native_frames *frames)
+{
+    frames->count = 0;
+    unit *within = find_unit(info, address);
+    if (!within)
+        return;
     cg_native_frame frame = running_line(within, address);
     for (cg_id id = innermost_scope(within, address); id != CG_NONE;) {
         scope *at = &within->scopes.items[id];
-        frame.function = text_of(&at->die, DW_AT_linkage_name);
-        if (!frame.function)
-            frame.function = text_of(&at->die, DW_AT_name);
+        frame.function = name_of(&at->die);
         frame.function_file = file_of(&at->die, DW_AT_decl_file);
         int first_line;
         if (dwarf_decl_line(&at->die, &first_line) == 0 && first_line > 0)

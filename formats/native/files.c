@@ -7,6 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
+#ifdef __linux__
+#include <link.h>
+#include <sys/auxv.h>
+#endif
 
 #include "cg/base/buffer.h"
 #include "cg/base/cost.h"
@@ -109,8 +113,54 @@ static void try_debug_link(cg_object_files *files, cg_span path, cg_span build_i
     try_path(&files->debug, sought, SYSTEM_DEBUG_FOLDER "%.*s%s", folder, path.data, link);
 }
 
-static void find_code(cg_object_files *files, cg_object_name name)
+static Elf *open_own_vdso(void)
 {
+#ifdef __linux__
+    ElfW(Ehdr) *header =
+        (ElfW(Ehdr) *)getauxval(AT_SYSINFO_EHDR); /* NOLINT(performance-no-int-to-ptr) */
+    elf_version(EV_CURRENT);
+    if (header)
+        return elf_memory((char *)header,
+                          header->e_shoff + (size_t)header->e_shnum * header->e_shentsize);
+#endif
+    return NULL;
+}
+
+void cg_add_own_vdso_build_id(cg_buffer *out)
+{
+    Elf *file = open_own_vdso();
+    if (file)
+        add_build_id(out, file);
+    elf_end(file);
+}
+
+static void find_vdso(cg_object_files *files, cg_object_name name)
+{
+    Elf *own = name.build_id.length ? open_own_vdso() : NULL;
+    if (own && has_identity(own, (identity){.build_id = name.build_id}))
+        files->code = own;
+    else
+        elf_end(own);
+    try_build_id(&files->code, name.build_id, name.cache, "/vdso");
+}
+
+/* A folder may be the root of a file system, hold the objects themselves, or be a build-id folder
+ * of perf's. */
+static void try_folder(Elf **found, cg_object_name name, const char *folder)
+{
+    identity sought = {.build_id = name.build_id};
+    cg_span file = cg_span_base_name(name.path);
+    try_path(found, sought, "%s/%.*s", folder, (int)name.path.length, name.path.data);
+    try_path(found, sought, "%s/%.*s", folder, (int)file.length, file.data);
+    try_build_id(found, name.build_id, cg_span_of(folder), "/elf");
+}
+
+static void find_code(cg_object_files *files, cg_object_name name, cg_symbol_paths paths)
+{
+    for (size_t i = 0; i < paths.count; i++)
+        try_folder(&files->code, name, paths.folders[i]);
+    if (files->code)
+        return;
     cg_buffer path = {0};
     cg_buffer_add(&path, name.path);
     struct stat status;
@@ -127,12 +177,28 @@ static void find_code(cg_object_files *files, cg_object_name name)
     try_build_id(&files->code, name.build_id, name.cache, "/elf");
 }
 
-static void find_debug_file(cg_object_files *files, cg_object_name name)
+static void try_debug_folder(cg_object_files *files, cg_span id, const char *folder)
+{
+    cg_buffer below = {0};
+    cg_buffer_format(&below, "%s" SYSTEM_DEBUG_FOLDER, folder);
+    try_build_id(&files->debug, id, cg_buffer_span(&below), ".debug");
+    try_build_id(&files->debug, id, cg_span_of(folder), ".debug");
+    try_build_id(&files->debug, id, cg_span_of(folder), "/debug");
+    cg_buffer_free(&below);
+    identity sought = {id, .has_checksum = true};
+    const char *link = files->code ? dwelf_elf_gnu_debuglink(files->code, &sought.checksum) : NULL;
+    if (link)
+        try_path(&files->debug, sought, "%s/%s", folder, link);
+}
+
+static void find_debug_file(cg_object_files *files, cg_object_name name, cg_symbol_paths paths)
 {
     cg_buffer own_id = {0};
     if (files->code)
         add_build_id(&own_id, files->code);
     cg_span id = files->code ? cg_buffer_span(&own_id) : name.build_id;
+    for (size_t i = 0; i < paths.count; i++)
+        try_debug_folder(files, id, paths.folders[i]);
     try_build_id(&files->debug, id, cg_span_of(SYSTEM_DEBUG_FOLDER), ".debug");
     try_build_id(&files->debug, id, name.cache, "/debug");
     if (files->code)
@@ -140,11 +206,14 @@ static void find_debug_file(cg_object_files *files, cg_object_name name)
     cg_buffer_free(&own_id);
 }
 
-cg_object_files cg_object_files_find(cg_object_name name)
+cg_object_files cg_object_files_find(cg_object_name name, cg_symbol_paths paths)
 {
     cg_object_files files = {0};
-    find_code(&files, name);
-    find_debug_file(&files, name);
+    if (cg_span_is(name.path, CG_VDSO))
+        find_vdso(&files, name);
+    else
+        find_code(&files, name, paths);
+    find_debug_file(&files, name, paths);
     return files;
 }
 

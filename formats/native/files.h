@@ -4,7 +4,10 @@
 
 #include <gelf.h>
 
+#include "cg/base/buffer.h"
 #include "formats/native/native.h"
+
+#define CG_VDSO "[vdso]"
 
 typedef struct {
     Elf *code, *debug;    /* each is NULL if it was not found */
@@ -12,9 +15,12 @@ typedef struct {
     uint64_t modified_ns; /* when the file at that path was last written, if it is `code` */
 } cg_object_files;
 
-/* Looks at the path and then in the cache. The debug file is found by build id, or else by
- * .gnu_debuglink. Release the result with cg_object_files_close. */
-cg_object_files cg_object_files_find(cg_object_name name);
+/* Looks in the user's folders, at the path, and then in the cache. The debug file is found by build
+ * id, or else by .gnu_debuglink. Release the result with cg_object_files_close. */
+cg_object_files cg_object_files_find(cg_object_name name, cg_symbol_paths paths);
 void cg_object_files_close(cg_object_files *files);
+
+/* Appends the build id of the vDSO that the running kernel gave this process, if there is one. */
+void cg_add_own_vdso_build_id(cg_buffer *out);
 
 #endif

@@ -32,8 +32,15 @@ typedef CG_ARRAY(cg_native_frame) cg_native_frames;
 
 typedef struct cg_object cg_object;
 
+/* The folders in which the user keeps objects and debug files (-symbol-path). */
+typedef struct {
+    const char *const *folders;
+    size_t count;
+} cg_symbol_paths;
+
 /* Keeps objects open, so that all inputs share the work of reading them. Start from all zeros. */
 typedef struct {
+    cg_symbol_paths symbol_paths;
     cg_pool keys, texts;
     CG_ARRAY(cg_object *) opened; /* by id in `keys` */
 } cg_objects;

@@ -1,5 +1,6 @@
 #include "formats/native/objects.h"
 
+#include <elfutils/libdw.h>
 #include <sys/stat.h>
 
 #include "cg/base/buffer.h"
@@ -8,10 +9,12 @@
 /* Each part is read when it is first needed, since most objects of a process are never sampled. */
 struct cg_object {
     cg_object_name name;
-    bool has_found_files, has_read_symbols, has_read_debug_info;
+    cg_symbol_paths symbol_paths;
+    bool has_found_files, has_read_symbols, has_read_debug_info, has_read_eh_frame;
     cg_object_files files;
     cg_elf_symbols symbols;
     cg_debug_info *debug_info;
+    Dwarf_CFI *eh_frame;
 };
 
 static cg_span keep_text(cg_objects *objects, cg_span text)
@@ -31,6 +34,7 @@ cg_object *cg_objects_open(cg_objects *objects, cg_object_name name)
         return objects->opened.items[id];
     cg_object *object = CG_NEW(cg_object, 1);
     CG_PUSH(objects->opened, object);
+    object->symbol_paths = objects->symbol_paths;
     object->name =
         (cg_object_name){keep_text(objects, name.path), keep_text(objects, name.build_id),
                          keep_text(objects, name.cache)};
@@ -42,6 +46,7 @@ void cg_objects_free(cg_objects *objects)
     for (size_t i = 0; i < objects->opened.count; i++) {
         cg_object *object = objects->opened.items[i];
         cg_debug_info_free(object->debug_info);
+        dwarf_cfi_end(object->eh_frame);
         cg_object_files_close(&object->files);
         free(object->symbols.items);
         free(object);
@@ -54,7 +59,7 @@ void cg_objects_free(cg_objects *objects)
 static const cg_object_files *files_of(cg_object *object)
 {
     if (!object->has_found_files)
-        object->files = cg_object_files_find(object->name);
+        object->files = cg_object_files_find(object->name, object->symbol_paths);
     object->has_found_files = true;
     return &object->files;
 }
@@ -78,6 +83,24 @@ cg_debug_info *cg_object_debug_info(cg_object *object)
         object->debug_info = cg_debug_info_new(files->debug);
     object->has_read_debug_info = true;
     return object->debug_info;
+}
+
+Elf *cg_object_code(cg_object *object)
+{
+    return files_of(object)->code;
+}
+
+Dwarf_CFI *cg_object_eh_frame(cg_object *object)
+{
+    if (!object->has_read_eh_frame && cg_object_code(object))
+        object->eh_frame = dwarf_getcfi_elf(cg_object_code(object));
+    object->has_read_eh_frame = true;
+    return object->eh_frame;
+}
+
+bool cg_object_is_at_own_path(cg_object *object)
+{
+    return files_of(object)->modified_ns != 0;
 }
 
 /* ---- Addresses */
@@ -145,6 +168,15 @@ cg_object_condition cg_object_check(cg_object *object, const char *profile_path)
     return CG_OBJECT_USABLE;
 }
 
+cg_object_condition cg_object_check_build(cg_object *object, const char *profile_path)
+{
+    const cg_object_files *files = files_of(object);
+    if (!files->code)
+        return files->has_other_build ? CG_OBJECT_CHANGED : CG_OBJECT_MISSING;
+    bool may_have_changed = !object->name.build_id.length && is_newer_than(files, profile_path);
+    return may_have_changed ? CG_OBJECT_NEWER : CG_OBJECT_USABLE;
+}
+
 static int compare_reports(const void *first, const void *second)
 {
     const cg_object_report *a = first, *b = second;
@@ -164,8 +196,8 @@ static void list_paths(cg_buffer *out, const cg_object_report *reports, size_t c
         cg_buffer_format(out, " and %zu more", found - MOST_NAMED);
 }
 
-void cg_note_unusable_objects(cg_notes *notes, cg_object_report *reports, size_t count,
-                              const char *advice_if_newer)
+void cg_note_unusable_objects(cg_notes *notes, const char *lacking, cg_object_report *reports,
+                              size_t count, const char *advice_if_newer)
 {
     static const char *const causes[CG_OBJECT_CONDITIONS] = {
         [CG_OBJECT_MISSING] = "not found",
@@ -178,7 +210,7 @@ void cg_note_unusable_objects(cg_notes *notes, cg_object_report *reports, size_t
         cg_buffer paths = {0};
         list_paths(&paths, reports, count, each);
         if (paths.length)
-            cg_note(notes, "no source lines for %s: %s%s", paths.data, causes[each],
+            cg_note(notes, "no %s for %s: %s%s", lacking, paths.data, causes[each],
                     each == CG_OBJECT_NEWER ? advice_if_newer : "");
         cg_buffer_free(&paths);
     }

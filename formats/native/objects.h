@@ -11,6 +11,13 @@
 const cg_elf_symbols *cg_object_symbols(cg_object *object);
 cg_debug_info *cg_object_debug_info(cg_object *object);
 
+/* The object's file, and its call frame information in .eh_frame. Each may be NULL. */
+Elf *cg_object_code(cg_object *object);
+struct Dwarf_CFI_s *cg_object_eh_frame(cg_object *object);
+
+/* Whether the file that was found is the one at the object's path, and not a copy. */
+bool cg_object_is_at_own_path(cg_object *object);
+
 /* Whether an object can give source lines, and if not, why. */
 typedef enum {
     CG_OBJECT_USABLE,
@@ -23,14 +30,18 @@ typedef enum {
 
 cg_object_condition cg_object_check(cg_object *object, const char *profile_path);
 
+/* The same for giving names, which needs the code but no debugging information. */
+cg_object_condition cg_object_check_build(cg_object *object, const char *profile_path);
+
 typedef struct {
     const char *path;
     cg_object_condition condition;
 } cg_object_report;
 
 /* Adds one note for each condition but CG_OBJECT_USABLE, which names the objects that are in it.
- * Sorts the reports. `advice_if_newer` says how to get a profile that has build ids. */
-void cg_note_unusable_objects(cg_notes *notes, cg_object_report *reports, size_t count,
-                              const char *advice_if_newer);
+ * `lacking` is what they cannot give, such as "source lines". Sorts the reports. `advice_if_newer`
+ * says how to get a profile that has build ids. */
+void cg_note_unusable_objects(cg_notes *notes, const char *lacking, cg_object_report *reports,
+                              size_t count, const char *advice_if_newer);
 
 #endif

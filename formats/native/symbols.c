@@ -26,12 +26,14 @@ static void add_symbols(cg_elf_symbols *symbols, Elf *file)
             (header.sh_type != SHT_SYMTAB && header.sh_type != SHT_DYNSYM))
             continue;
         Elf_Data *table = elf_getdata(section, NULL);
+        uint32_t first_position = header.sh_type == SHT_DYNSYM ? INT32_MAX : 0;
         GElf_Sym symbol;
         for (int i = 0; gelf_getsym(table, i, &symbol); i++) {
             const char *name = elf_strptr(file, header.sh_link, symbol.st_name);
             if (is_code(file, &symbol, name))
-                CG_PUSH(*symbols,
-                        (cg_elf_symbol){name, symbol.st_value & ~thumb_bit, symbol.st_size});
+                CG_PUSH(*symbols, (cg_elf_symbol){name, symbol.st_value & ~thumb_bit,
+                                                  symbol.st_size, first_position + (uint32_t)i,
+                                                  GELF_ST_BIND(symbol.st_info)});
         }
     }
 }
@@ -58,7 +60,7 @@ cg_elf_symbols cg_elf_symbols_read(const cg_object_files *files)
     return symbols;
 }
 
-const cg_elf_symbol *cg_elf_symbols_find(const cg_elf_symbols *symbols, uint64_t address)
+const cg_elf_symbol *cg_elf_symbols_before(const cg_elf_symbols *symbols, uint64_t address)
 {
     size_t low = 0, high = symbols->count;
     while (low < high) {
@@ -68,6 +70,11 @@ const cg_elf_symbol *cg_elf_symbols_find(const cg_elf_symbols *symbols, uint64_t
         else
             high = middle;
     }
-    const cg_elf_symbol *last = low ? &symbols->items[low - 1] : NULL;
+    return low ? &symbols->items[low - 1] : NULL;
+}
+
+const cg_elf_symbol *cg_elf_symbols_find(const cg_elf_symbols *symbols, uint64_t address)
+{
+    const cg_elf_symbol *last = cg_elf_symbols_before(symbols, address);
     return last && address - last->start < CG_MAX(last->size, 1) ? last : NULL;
 }

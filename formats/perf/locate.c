@@ -278,7 +278,7 @@ static void note_unusable_objects(locating *work)
         if (each->is_needed)
             reports[count++] = (cg_object_report){each->path.data, each->condition};
     }
-    cg_note_unusable_objects(work->reading->notes, reports, count,
+    cg_note_unusable_objects(work->reading->notes, "source lines", reports, count,
                              "pass perf.data, whose build ids can be checked");
     free(reports);
 }

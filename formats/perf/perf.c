@@ -1,4 +1,4 @@
-/* Linux perf: recognising its text and its recordings, which are read through `perf script`. */
+/* Linux perf: recognising its text and its recordings. */
 #include "formats/perf/recording.h"
 #include "formats/perf/script.h"
 

@@ -98,6 +98,12 @@ static void count_stacks(const cg_perf_problems *problems, cg_id copy, uint64_t 
         health->broken += chains - too_deep - too_large;
 }
 
+/* A stripped function is named by its place, as [git+0x1a2b0]. */
+static bool lacks_symbol(const char *name)
+{
+    return cg_name_is_unknown(name) || (name[0] == '[' && strstr(name, "+0x"));
+}
+
 void cg_perf_problems_report(const cg_perf_problems *problems, cg_reading *reading)
 {
     cg_profile *profile = reading->profile;
@@ -112,7 +118,7 @@ void cg_perf_problems_report(const cg_perf_problems *problems, cg_reading *readi
         if (count)
             count_stacks(problems, id, count, completeness_of[id], health);
         health->cost += cg_column_value(&cost->self, id);
-        if (cg_name_is_unknown(profile->masters.items[copy->master].name))
+        if (lacks_symbol(profile->masters.items[copy->master].name))
             health->nameless_cost += cg_column_value(&cost->self, id);
     }
     free(completeness_of);

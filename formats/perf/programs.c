@@ -19,17 +19,37 @@ static cg_perf_process *process_of(cg_perf_programs *programs, cg_span process_i
     return &programs->processes.items[id];
 }
 
+cg_perf_task cg_perf_programs_task(cg_perf_programs *programs, cg_span process_id, cg_id thread,
+                                   bool is_main_thread)
+{
+    cg_perf_process *process = process_of(programs, process_id);
+    if (process->name == CG_NONE || (!process->was_executed && is_main_thread))
+        process->name = thread;
+    return (cg_perf_task){thread, process->name};
+}
+
+void cg_perf_programs_rename(cg_perf_programs *programs, cg_span process_id, cg_span name,
+                             bool is_exec)
+{
+    cg_perf_process *process = process_of(programs, process_id);
+    if (is_exec || !process->was_executed)
+        *process = (cg_perf_process){cg_pool_add(&programs->names, name), is_exec};
+}
+
+void cg_perf_programs_fork(cg_perf_programs *programs, cg_span child, cg_span parent)
+{
+    cg_id inherited = process_of(programs, parent)->name;
+    *process_of(programs, child) = (cg_perf_process){.name = inherited};
+}
+
 cg_perf_task cg_perf_programs_identify(cg_perf_programs *programs, const cg_perf_header *header)
 {
     cg_id thread = cg_pool_add(&programs->names, header->command);
     cg_span process_id, thread_id;
     if (!cg_span_cut(header->ids, "/", &process_id, &thread_id))
         return (cg_perf_task){thread, thread};
-    cg_perf_process *process = process_of(programs, process_id);
-    if (process->name == CG_NONE ||
-        (!process->was_executed && cg_span_equal(process_id, thread_id)))
-        process->name = thread;
-    return (cg_perf_task){thread, process->name};
+    return cg_perf_programs_task(programs, process_id, thread,
+                                 cg_span_equal(process_id, thread_id));
 }
 
 /* PERF_RECORD_COMM: NAME:PID/TID, with " exec" before the colon if that is the cause. */
@@ -40,23 +60,18 @@ static void read_comm_record(cg_perf_programs *programs, cg_span rest)
     if (!cg_span_take(&rest, ": ") || !cg_span_cut_last(cg_span_trim(rest), ":", &name, &ids) ||
         !cg_span_cut(ids, "/", &process_id, &thread_id) || !cg_span_equal(process_id, thread_id))
         return;
-    cg_perf_process *process = process_of(programs, process_id);
-    if (is_exec || !process->was_executed)
-        *process = (cg_perf_process){cg_pool_add(&programs->names, name), is_exec};
+    cg_perf_programs_rename(programs, process_id, name, is_exec);
 }
 
-/* PERF_RECORD_FORK(PID:TID):(PID:TID), with the child first. Process ids are reused, so anything
- * known about the child's id is replaced. */
+/* PERF_RECORD_FORK(PID:TID):(PID:TID), with the child first. */
 static void read_fork_record(cg_perf_programs *programs, cg_span rest)
 {
     cg_span child = cg_span_take_digits(&rest), ids;
     if (!cg_span_cut(rest, "):(", &ids, &rest))
         return;
     cg_span parent = cg_span_take_digits(&rest);
-    if (cg_span_equal(child, parent))
-        return;
-    cg_id inherited = process_of(programs, parent)->name;
-    *process_of(programs, child) = (cg_perf_process){.name = inherited};
+    if (!cg_span_equal(child, parent))
+        cg_perf_programs_fork(programs, child, parent);
 }
 
 void cg_perf_programs_read_record(cg_perf_programs *programs, cg_span record)

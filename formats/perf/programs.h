@@ -29,6 +29,17 @@ void cg_perf_programs_free(cg_perf_programs *programs);
 
 cg_perf_task cg_perf_programs_identify(cg_perf_programs *programs, const cg_perf_header *header);
 
+/* The same for a thread whose name is in `names`. A process id is in decimal. */
+cg_perf_task cg_perf_programs_task(cg_perf_programs *programs, cg_span process_id, cg_id thread,
+                                   bool is_main_thread);
+
+/* The main thread of a process got this name. */
+void cg_perf_programs_rename(cg_perf_programs *programs, cg_span process_id, cg_span name,
+                             bool is_exec);
+
+/* A process was made. Ids are reused, so anything known about the child's is replaced. */
+void cg_perf_programs_fork(cg_perf_programs *programs, cg_span child, cg_span parent);
+
 /* Reads a record of --show-task-events. Any other record is ignored. */
 void cg_perf_programs_read_record(cg_perf_programs *programs, cg_span record);
 

@@ -3,10 +3,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "formats/perf/data/read.h"
 #include "formats/perf/script.h"
 
 #define WITHOUT_PERF                                                                               \
-    "this is a perf recording; install perf, or run 'perf script > run.perf' where it was made "   \
+    "only perf can decode this recording; install perf, or run 'perf script > run.perf' where it " \
+    "was made "                                                                                    \
     "and pass run.perf"
 
 /* perf runs without the user's settings, which can reverse or truncate stacks, and without
@@ -31,20 +33,35 @@ static void choose_path(recording *run)
     cg_buffer_truncate(path, access(path->data, F_OK) == 0 ? whole - strlen("data") : whole);
 }
 
+static bool may_have_settings(const char *home)
+{
+    cg_buffer path = {0};
+    cg_buffer_format(&path, "%s/.perfconfig", home);
+    bool exists = getenv("PERF_CONFIG") || access(path.data, F_OK) == 0 ||
+                  access("/etc/perfconfig", F_OK) == 0;
+    cg_buffer_free(&path);
+    return exists;
+}
+
 /* Finds the folder where perf keeps its copies of the objects. This is the only setting of the
  * user's that we keep. */
 static void find_cache(recording *run)
 {
     cg_job job = {.name = "perf config",
                   .argv = (const char *const[]){"perf", "config", "buildid.dir", NULL}};
-    cg_error ignored; /* if perf is broken, perf script will report it */
-    cg_input *answer = cg_input_open_job(job.name, &job, run->reading->options->host, &ignored);
+    cg_error ignored; /* perf need not be installed */
+    const char *home = getenv("HOME");
+    if (!home)
+        home = ".";
+    cg_input *answer =
+        may_have_settings(home)
+            ? cg_input_open_job(job.name, &job, run->reading->options->host, &ignored)
+            : NULL;
     cg_span setting;
-    const char *function_source = getenv("HOME");
     if (answer && cg_input_line(answer, &setting) && cg_span_take(&setting, "buildid.dir="))
         cg_buffer_add(&run->cache, setting);
     else
-        cg_buffer_format(&run->cache, "%s/.debug", function_source ? function_source : ".");
+        cg_buffer_format(&run->cache, "%s/.debug", home);
     cg_input_close(answer);
 }
 
@@ -139,8 +156,11 @@ static void pass_on_messages(const recording *run, cg_perf_script *script)
 
 static bool read_through_perf(recording *run, cg_perf_script *script)
 {
+    if (!run->reading->input->is_plain_file)
+        return cg_fail(run->reading->err, run->reading->input->name, 0,
+                       "only perf can decode this recording, and only as a plain file; save "
+                       "it uncompressed, or pass the output of 'perf script'");
     choose_path(run);
-    find_cache(run);
     bool is_whole = !is_cut(run);
     if (!run_script(run, script)) {
         if (!is_whole)
@@ -148,8 +168,7 @@ static bool read_through_perf(recording *run, cg_perf_script *script)
         return false;
     }
     if (!is_whole)
-        cg_reading_warn_cut(run->reading, 0,
-                            "the recording is cut short; the part before the cut was kept");
+        cg_reading_warn_cut(run->reading, 0, CG_PERF_CUT_SHORT);
     pass_on_messages(run, script);
     if (run->reading->options->want_files)
         list_build_ids(run);
@@ -159,14 +178,15 @@ static bool read_through_perf(recording *run, cg_perf_script *script)
 
 bool cg_perf_read_recording(cg_reading *reading)
 {
-    if (!reading->input->is_plain_file)
-        return cg_fail(reading->err, reading->input->name, 0,
-                       "this is a perf recording, which perf can read only as a plain file; save "
-                       "it uncompressed, or pass the output of 'perf script'");
     recording run = {.reading = reading};
-    cg_perf_script *script = cg_perf_script_new(reading);
-    bool ok = read_through_perf(&run, script);
-    cg_perf_script_free(script);
+    find_cache(&run);
+    cg_perf_data_result result = cg_perf_data_read(reading, cg_buffer_span(&run.cache));
+    bool ok = result == CG_PERF_DATA_READ;
+    if (result == CG_PERF_DATA_UNSUPPORTED) {
+        cg_perf_script *script = cg_perf_script_new(reading);
+        ok = read_through_perf(&run, script);
+        cg_perf_script_free(script);
+    }
     cg_buffer_free(&run.path);
     cg_buffer_free(&run.cache);
     cg_buffer_free(&run.complaints);

@@ -1,4 +1,4 @@
-/* formats/perf/recording.h: perf.data, read through the perf command. */
+/* formats/perf/recording.h: perf.data, read directly or, if we cannot decode it, through perf. */
 #ifndef CG_PERF_RECORDING_H
 #define CG_PERF_RECORDING_H
 

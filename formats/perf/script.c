@@ -5,11 +5,8 @@
  * comparison then confirms that guess. */
 #include "formats/perf/script.h"
 
-#include "formats/perf/events.h"
-#include "formats/perf/inlined.h"
-#include "formats/perf/programs.h"
-#include "formats/perf/stack.h"
 #include "formats/perf/switch_lines.h"
+#include "formats/perf/tally.h"
 
 enum {
     MOST_REMEMBERED_BYTES = 16 << 20, /* there may be any number of distinct lines */
@@ -36,12 +33,7 @@ typedef struct {
 
 struct cg_perf_script {
     cg_reading *reading;
-    cg_perf_stack stack;
-    cg_samples samples;
-    cg_perf_events events;
-    cg_perf_programs programs;
-    cg_perf_problems problems;
-    cg_perf_waits *waits;
+    cg_perf_tally tally;
 
     cg_pool line_texts;
     CG_ARRAY(frame_line) lines; /* by id in `line_texts` */
@@ -65,10 +57,7 @@ cg_perf_script *cg_perf_script_new(cg_reading *reading)
 {
     cg_perf_script *script = CG_NEW(cg_perf_script, 1);
     *script = (cg_perf_script){.reading = reading,
-                               .stack.namer.reading = reading,
-                               .samples.reading = reading,
-                               .events.reading = reading,
-                               .waits = cg_perf_waits_new(reading),
+                               .tally = cg_perf_tally_start(reading),
                                .last_line = CG_NONE,
                                .last_outermost = CG_NONE};
     return script;
@@ -76,12 +65,7 @@ cg_perf_script *cg_perf_script_new(cg_reading *reading)
 
 void cg_perf_script_free(cg_perf_script *script)
 {
-    cg_perf_stack_free(&script->stack);
-    cg_samples_free(&script->samples);
-    cg_perf_events_free(&script->events);
-    cg_perf_programs_free(&script->programs);
-    cg_perf_problems_free(&script->problems);
-    cg_perf_waits_free(script->waits);
+    cg_perf_tally_free(&script->tally);
     cg_pool_free(&script->line_texts);
     cg_buffer_free(&script->header.text);
     free(script->lines.items);
@@ -90,7 +74,7 @@ void cg_perf_script_free(cg_perf_script *script)
 
 bool cg_perf_script_read_message(cg_perf_script *script, cg_span line)
 {
-    return cg_perf_problems_read_message(&script->problems, line);
+    return cg_perf_problems_read_message(&script->tally.problems, line);
 }
 
 /* ---- Lines that are no part of a sample */
@@ -106,8 +90,9 @@ static bool drop_cut_line(cg_perf_script *script)
 
 static bool skip_line(cg_perf_script *script, cg_span line)
 {
-    if (!cg_perf_problems_read_message(&script->problems, line) &&
-        script->reading->input->unterminated && (script->events.sample_count || script->in_sample))
+    if (!cg_perf_problems_read_message(&script->tally.problems, line) &&
+        script->reading->input->unterminated &&
+        (script->tally.events.sample_count || script->in_sample))
         return drop_cut_line(script);
     cg_reading_skip_stray(script->reading, line);
     return true;
@@ -128,9 +113,10 @@ static bool report_switch(cg_perf_script *script)
 {
     const open_sample *sample = &script->sample;
     cg_perf_switch parsed = sample->context_switch;
-    cg_perf_waits_sample(script->waits, parsed.thread, sample->charge.program, &script->samples);
+    cg_perf_waits_sample(script->tally.waits, parsed.thread, sample->charge.program,
+                         &script->tally.samples);
     return !parsed.is_tracepoint ||
-           cg_perf_waits_tracepoint(script->waits, parsed.thread, parsed.departure,
+           cg_perf_waits_tracepoint(script->tally.waits, parsed.thread, parsed.departure,
                                     parsed.next_thread, sample->ns);
 }
 
@@ -139,7 +125,7 @@ static bool finish_sample(cg_perf_script *script)
     if (!script->in_sample)
         return true;
     const open_sample *sample = &script->sample;
-    cg_perf_stack *stack = &script->stack;
+    cg_perf_stack *stack = &script->tally.stack;
     script->in_sample = false;
     script->last_line = CG_NONE;
     cg_perf_ending ending = CG_PERF_NO_CHAIN;
@@ -154,15 +140,7 @@ static bool finish_sample(cg_perf_script *script)
     }
     script->seen_event |= sample->has_event;
     script->seen_bare_header |= !sample->has_event && !script->has_times;
-    const cg_pool *names = &script->programs.names;
-    cg_samples_task(&script->samples, (cg_task){cg_pool_span(names, sample->thread),
-                                                cg_pool_span(names, sample->charge.program)});
-    if (!cg_perf_stack_finish(stack, &script->samples))
-        return false;
-    cg_id leaf = cg_samples_leaf(&script->samples);
-    if (ending != CG_PERF_UNWOUND && leaf != CG_NONE)
-        cg_column_add(&script->problems.endings[ending], leaf, 1);
-    return cg_perf_events_charge(&script->events, sample->charge, leaf) &&
+    return cg_perf_tally_add(&script->tally, sample->charge, sample->thread, ending) &&
            (!sample->is_switch || report_switch(script));
 }
 
@@ -183,7 +161,7 @@ static void set_time(cg_perf_script *script, cg_span time)
     if (selects_by_time || script->sample.is_switch)
         script->sample.ns = since_first_sample(script, time);
     if (selects_by_time)
-        cg_samples_time(&script->samples, script->sample.ns);
+        cg_samples_time(&script->tally.samples, script->sample.ns);
 }
 
 static void remember_header(cg_perf_script *script, cg_span line, cg_span time)
@@ -198,11 +176,11 @@ static void remember_header(cg_perf_script *script, cg_span line, cg_span time)
 
 static bool start_sample(cg_perf_script *script, cg_span line, const cg_perf_header *header)
 {
-    cg_perf_task task = cg_perf_programs_identify(&script->programs, header);
+    cg_perf_task task = cg_perf_programs_identify(&script->tally.programs, header);
     bool has_only_period = !header->event.length && header->period.length;
     cg_span event = has_only_period ? cg_span_of("period") : header->event;
-    open_sample sample = {.charge = {cg_perf_event_named(&script->events, event), task.process,
-                                     header->period.length > 0, 1},
+    open_sample sample = {.charge = {cg_perf_event_named(&script->tally.events, event),
+                                     task.process, header->period.length > 0, 1},
                           .thread = task.thread,
                           .has_event = header->event.length > 0};
     if (header->period.length && !cg_span_to_u64(header->period, &sample.charge.period))
@@ -211,10 +189,10 @@ static bool start_sample(cg_perf_script *script, cg_span line, const cg_perf_hea
     cg_perf_frame frame;
     sample.has_own_frame = cg_perf_frame_parse_payload(header->payload, &frame);
     if (sample.has_own_frame) {
-        sample.own_frame = cg_perf_stack_entry(&script->stack, &frame);
+        sample.own_frame = cg_perf_stack_entry(&script->tally.stack, &frame);
         script->seen_object |= frame.object.length > 0;
     }
-    const cg_perf_event *so_far = &script->events.events.items[sample.charge.event];
+    const cg_perf_event *so_far = &script->tally.events.events.items[sample.charge.event];
     sample.is_switch = so_far->is_switch;
     if (sample.is_switch)
         sample.context_switch = cg_perf_switch_parse(header);
@@ -256,7 +234,7 @@ static bool repeat_sample(cg_perf_script *script, cg_span line)
 static bool headers_are_marked(const cg_perf_script *script)
 {
     return script->has_times || script->seen_event ||
-           (script->sample.has_event && script->stack.entries.count);
+           (script->sample.has_event && script->tally.stack.entries.count);
 }
 
 /* ---- Frames */
@@ -287,7 +265,7 @@ static cg_id parse_frame_once(cg_perf_script *script, cg_span line)
         cg_perf_frame frame;
         if (cg_perf_frame_parse(line, &frame) && !is_damaged(script, &frame)) {
             script->seen_object |= frame.object.length && !cg_span_is(frame.object, "inlined");
-            parsed.entry = cg_perf_stack_entry(&script->stack, &frame);
+            parsed.entry = cg_perf_stack_entry(&script->tally.stack, &frame);
         }
         CG_PUSH(script->lines, parsed);
         script->remembered_bytes += line.length + sizeof(frame_line);
@@ -302,12 +280,12 @@ static bool read_frame(cg_perf_script *script, cg_span line)
         return skip_line(script, line);
     if (!script->in_sample && !start_sample(script, (cg_span){0}, &(cg_perf_header){0}))
         return false;
-    if (!cg_samples_allow_depth(&script->samples, script->stack.entries.count + 1))
+    if (!cg_samples_allow_depth(&script->tally.samples, script->tally.stack.entries.count + 1))
         return false;
     if (script->last_line != CG_NONE)
         script->lines.items[script->last_line].next = id;
     script->last_line = id;
-    CG_PUSH(script->stack.entries, script->lines.items[id].entry);
+    CG_PUSH(script->tally.stack.entries, script->lines.items[id].entry);
     return true;
 }
 
@@ -317,26 +295,26 @@ static const char *read_expected_frames(cg_perf_script *script, const char *at, 
     if (script->last_line == CG_NONE)
         return at;
     const frame_line *lines = script->lines.items;
-    size_t before = script->stack.entries.count;
+    size_t before = script->tally.stack.entries.count;
     cg_id last = script->last_line;
     for (cg_id id; (id = lines[last].next) != CG_NONE; last = id) {
         cg_span text = lines[id].text;
         if (text.length > (size_t)(end - at) || at[text.length - 1] != '\n' ||
             memcmp(at, text.data, text.length) != 0 ||
-            script->stack.entries.count >= CG_MAX_STACK_DEPTH)
+            script->tally.stack.entries.count >= CG_MAX_STACK_DEPTH)
             break;
-        CG_PUSH(script->stack.entries, lines[id].entry);
+        CG_PUSH(script->tally.stack.entries, lines[id].entry);
         at += text.length;
     }
     script->last_line = last;
-    script->reading->input->line += script->stack.entries.count - before;
+    script->reading->input->line += script->tally.stack.entries.count - before;
     return at;
 }
 
 /* An extra line under a frame: the source line of -F +srcline, or registers and similar fields. */
 static bool read_annotation(cg_perf_script *script, cg_span text)
 {
-    cg_perf_stack *stack = &script->stack;
+    cg_perf_stack *stack = &script->tally.stack;
     if (stack->entries.count)
         cg_perf_stack_annotate(stack, &stack->entries.items[stack->entries.count - 1], text);
     else if (script->sample.has_own_frame)
@@ -371,10 +349,10 @@ static bool read_side_band(cg_perf_script *script, const cg_perf_header *header,
 {
     if (!finish_sample(script))
         return false;
-    cg_perf_programs_read_record(&script->programs, record);
-    cg_perf_problems_read_record(&script->problems, record);
+    cg_perf_programs_read_record(&script->tally.programs, record);
+    cg_perf_problems_read_record(&script->tally.problems, record);
     cg_buffer_truncate(&script->header.text, 0);
-    return cg_perf_switch_read_record(script->waits, header, record,
+    return cg_perf_switch_read_record(script->tally.waits, header, record,
                                       since_first_sample(script, header->time));
 }
 
@@ -451,7 +429,7 @@ static bool shows_times_and_events(cg_span head)
  */
 static bool stops_in_a_chain(const cg_perf_script *script)
 {
-    const cg_perf_stack *stack = &script->stack;
+    const cg_perf_stack *stack = &script->tally.stack;
     if (!script->in_sample || script->last_outermost == CG_NONE || !script->blank_lines ||
         script->reading->profile->is_cut)
         return false;
@@ -491,24 +469,5 @@ bool cg_perf_script_read(cg_perf_script *script)
 
 bool cg_perf_script_finish(cg_perf_script *script, cg_perf_builds builds)
 {
-    cg_reading *reading = script->reading;
-    if (!script->events.sample_count)
-        return cg_fail(reading->err, reading->input->name, 0,
-                       "this perf profile has no samples; record for longer or more often, as in "
-                       "'perf record -g -F 999 PROGRAM'");
-    cg_column program_cost = {0};
-    if (!cg_perf_events_finish(&script->events, &program_cost) ||
-        !cg_perf_waits_finish(script->waits, &script->events, &program_cost)) {
-        cg_column_free(&program_cost);
-        return false;
-    }
-    cg_perf_problems_report(&script->problems, reading);
-    if (reading->options->want_files)
-        cg_perf_locate(reading, &script->stack.occurrences, &script->stack.texts, builds);
-    if (!reading->options->raw_names)
-        cg_perf_restore_modules(reading->profile);
-    cg_perf_mark_bare_library_members(reading->profile);
-    cg_perf_programs_describe(&script->programs, reading, &program_cost);
-    cg_column_free(&program_cost);
-    return true;
+    return cg_perf_tally_finish(&script->tally, builds);
 }

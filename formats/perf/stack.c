@@ -272,9 +272,10 @@ static bool enter_any_frames(cg_perf_stack *stack, cg_samples *samples)
 bool cg_perf_stack_finish(cg_perf_stack *stack, cg_samples *samples)
 {
     const cg_read_options *options = stack->namer.reading->options;
-    if (stack->has_inlined && !options->raw_names)
+    bool needs_repair = !stack->is_exact && !options->raw_names;
+    if (needs_repair && stack->has_inlined)
         restore_real_frames(stack);
-    if (!options->raw_names)
+    if (needs_repair)
         drop_frames_printed_twice(stack);
     cg_samples_start(samples, 0);
     bool ok = stack->has_inlined || options->want_files ? enter_any_frames(stack, samples)

@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     CG_ARRAY(cg_perf_entry) entries; /* the sample being read, innermost first */
     bool has_inlined;                /* any entry so far was inlined */
+    bool is_exact; /* the entries come from perf.data, and lack the flaws of perf's text */
 
     cg_frame_namer namer;
     cg_pool texts;

@@ -187,12 +187,14 @@ class Reading(RecordingCase):
         path = self.folder / self.record("-g")
         start, size = struct.unpack_from("QQ", path.read_bytes(), 40)
         os.truncate(path, start + size - 20)
-        self.assertIn("cut short", self.refusal(path))
+        self.assertIn("cut short", self.run_program(path).stderr)
+        self.assertGreaterEqual(self.costs("-metric", "page-faults:u", path)["touch"][0], 100)
 
-    def test_another_users_recording(self):
+    def test_another_users_recording_that_only_perf_can_decode(self):
         if os.geteuid():
             self.skipTest("only root may give a file away")
-        os.chown(self.folder / self.record(), 12345, -1)
+        recording = self.record(event=["-e", "{page-faults,minor-faults}:uS", "-c", "1"])
+        os.chown(self.folder / recording, 12345, -1)
         message = self.refusal("perf.data")
         self.assertIn("pass a copy", message)
         self.assertNotIn(" -f", message)

@@ -1,0 +1,173 @@
+#include "formats/perf/data/functions.h"
+
+#include "formats/input/hex.h"
+#include "formats/names/demangle.h"
+#include "formats/names/frame.h"
+#include "formats/names/symbol.h"
+#include "formats/native/unnamed.h"
+
+void cg_perf_functions_free(cg_perf_functions *functions)
+{
+    cg_pool_free(&functions->names);
+    cg_numbering_free(&functions->symbols);
+    cg_buffer_free(&functions->scratch);
+    cg_buffer_free(&functions->other_scratch);
+    free(functions->frames.items);
+    free(functions->name_of_symbol.items);
+    free(functions->native.items);
+}
+
+/* ---- Spelling */
+
+/* camlList__map_12 is List.map_12. */
+static bool demangle_ocaml(cg_span symbol, cg_buffer *out)
+{
+    if (!cg_span_take(&symbol, "caml") || !symbol.length || symbol.data[0] < 'A' ||
+        symbol.data[0] > 'Z')
+        return false;
+    cg_buffer_truncate(out, 0);
+    while (symbol.length) {
+        const char *at = symbol.data;
+        if (cg_span_take(&symbol, "__")) {
+            cg_buffer_add_char(out, '.');
+        } else if (symbol.length > 2 && at[0] == '$' && cg_is_hex(at[1]) && cg_is_hex(at[2])) {
+            cg_buffer_add_char(out, (char)(cg_hex_value(at[1]) * 16 + cg_hex_value(at[2])));
+            symbol = cg_span_from(symbol, 3);
+        } else {
+            cg_buffer_add_char(out, at[0]);
+            symbol = cg_span_from(symbol, 1);
+        }
+    }
+    return true;
+}
+
+static cg_span keep_scratch(cg_perf_functions *functions)
+{
+    return cg_pool_span(&functions->names,
+                        cg_pool_add(&functions->names, cg_buffer_span(&functions->scratch)));
+}
+
+/* A symbol's text stays where it is, so its address identifies it. */
+static cg_span spell(cg_perf_functions *functions, const char *symbol)
+{
+    cg_id id = cg_numbering_add(&functions->symbols, (uintptr_t)symbol);
+    if (id == functions->name_of_symbol.count) {
+        cg_span name = cg_span_of(symbol);
+        if (cg_symbol_demangle_without_parameters(name, &functions->scratch) ||
+            demangle_ocaml(name, &functions->scratch))
+            name = cg_buffer_span(&functions->scratch);
+        CG_PUSH(functions->name_of_symbol, cg_pool_add(&functions->names, name));
+    }
+    return cg_pool_span(&functions->names, functions->name_of_symbol.items[id]);
+}
+
+/* ---- Symbols */
+
+/* perf's order of preference among the aliases of a function. */
+static bool is_better(cg_perf_functions *functions, const cg_elf_symbol *a, const cg_elf_symbol *b)
+{
+    cg_span a_name = spell(functions, a->name), b_name = spell(functions, b->name);
+    const int preferences[] = {
+        CG_COMPARE(a->size > 0, b->size > 0),
+        CG_COMPARE(a->binding != STB_WEAK, b->binding != STB_WEAK),
+        CG_COMPARE(a->binding == STB_GLOBAL, b->binding == STB_GLOBAL),
+        CG_COMPARE(strspn(b_name.data, "_"), strspn(a_name.data, "_")),
+        CG_COMPARE(a_name.length, b_name.length),
+    };
+    for (size_t i = 0; i < CG_COUNT(preferences); i++) {
+        if (preferences[i])
+            return preferences[i] > 0;
+    }
+    return a->position < b->position;
+}
+
+/* A symbol without a size, as in assembly, reaches to the next symbol or function. */
+static const cg_elf_symbol *find_symbol(cg_perf_functions *functions, cg_object *object,
+                                        uint64_t address)
+{
+    const cg_elf_symbols *symbols = cg_object_symbols(object);
+    const cg_elf_symbol *last = cg_elf_symbols_before(symbols, address), *best = last;
+    uint64_t start;
+    if (!last ||
+        (last->size ? address - last->start >= last->size
+                    : cg_object_function_start(object, address, &start) && start > last->start))
+        return NULL;
+    for (const cg_elf_symbol *alias = last;
+         alias > symbols->items && alias[-1].start == last->start;) {
+        if (is_better(functions, --alias, best))
+            best = alias;
+    }
+    return best;
+}
+
+static cg_span name_without_symbol(cg_perf_functions *functions, cg_object *object, cg_span path,
+                                   uint64_t address)
+{
+    const char *target = cg_object_stub_target(object, address);
+    cg_span name = target ? spell(functions, target) : cg_span_base_name(path);
+    uint64_t start = 0;
+    if (!target && !cg_object_function_start(object, address, &start))
+        return cg_span_of(CG_UNKNOWN_SYMBOL);
+    if (!target && cg_span_take(&name, "["))
+        cg_span_take_suffix(&name, "]");
+    cg_buffer_truncate(&functions->scratch, 0);
+    if (target)
+        cg_buffer_format(&functions->scratch, "%s@plt", name.data);
+    else
+        cg_buffer_format(&functions->scratch, "[%.*s+0x%llx]", (int)name.length, name.data,
+                         (unsigned long long)start);
+    return keep_scratch(functions);
+}
+
+/* ---- Inlining */
+
+/* With debugging information perf uses its name for the function, and not one of its aliases. The
+ * symbol is kept if it says more: a C++ scope, or that this is a piece such as f.part.0. */
+static cg_span name_of_real_frame(cg_perf_functions *functions, const cg_elf_symbol *symbol,
+                                  const char *debug_name)
+{
+    cg_span own = spell(functions, symbol->name);
+    if (!debug_name || (cg_span_starts(cg_span_of(symbol->name), "_Z") && debug_name[0] != '_'))
+        return own;
+    cg_span other = spell(functions, debug_name);
+    bool is_same = cg_span_equal(own, other) ||
+                   cg_span_equal(cg_symbol_tidy(own, &functions->scratch).name,
+                                 cg_symbol_tidy(other, &functions->other_scratch).name);
+    return is_same || (cg_span_find(own, "::") && !cg_span_find(other, "::")) ? own : other;
+}
+
+/* A compiler may split a function and inline one part back into the other, which is no call. */
+static void add_inlined(cg_perf_functions *functions, cg_perf_frame real)
+{
+    const cg_native_frame *native = functions->native.items;
+    for (size_t i = functions->native.count; i-- > 1;) {
+        const char *name = native[i].function, *outer = native[i - 1].function;
+        if (name && !(outer && strcmp(name, outer) == 0))
+            CG_PUSH(functions->frames,
+                    (cg_perf_frame){real.address, real.offset, spell(functions, name),
+                                    cg_span_of("inlined")});
+    }
+}
+
+void cg_perf_functions_find(cg_perf_functions *functions, cg_object *object, cg_span path,
+                            uint64_t offset, bool with_inlined)
+{
+    cg_perf_frame real = {offset, CG_PERF_NO_OFFSET, cg_span_of(CG_UNKNOWN_SYMBOL), path};
+    functions->frames.count = functions->native.count = 0;
+    uint64_t address;
+    if (cg_object_address_of_offset(object, offset, &address)) {
+        const cg_elf_symbol *symbol = find_symbol(functions, object, address);
+        if (symbol && with_inlined)
+            cg_debug_info_functions(cg_object_debug_info(object), address, &functions->native);
+        if (symbol) {
+            real.offset = address - symbol->start;
+            real.symbol = name_of_real_frame(
+                functions, symbol,
+                functions->native.count ? functions->native.items[0].function : NULL);
+        } else {
+            real.symbol = name_without_symbol(functions, object, path, address);
+        }
+    }
+    add_inlined(functions, real);
+    CG_PUSH(functions->frames, real);
+}

@@ -1,0 +1,237 @@
+"""The direct reader of perf.data, against the real perf and on files that the tests write."""
+
+import collections
+import itertools
+import json
+import os
+import pathlib
+import platform
+import re
+import shutil
+import subprocess
+import unittest
+
+import perf_data as data
+import test_perf_recordings as recordings
+from support import Case
+from test_perf_recordings import DWARF, FAULTS
+
+SIGNAL_AND_FORK = """\
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+#define APART __attribute__((noinline))
+static volatile int after;
+APART void touch(int pages) {
+    volatile char *at = mmap(0, pages * 4096, 3, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    while (pages--)
+        at[pages * 4096] = 1;
+}
+APART void handler(int signal) { touch(40); after++; }
+APART void interrupted(void) { raise(SIGUSR1); after++; }
+APART void child(void) { touch(60); _exit(0); }
+APART void watch(void) {
+    struct timespec now;
+    for (int i = 0; i < 2000000; i++)
+        clock_gettime(CLOCK_MONOTONIC, &now);
+}
+int main(int count, char **words) {
+    signal(SIGUSR1, handler);
+    interrupted();
+    if (!fork())
+        child();
+    if (words[1][0] == 'c')
+        watch();
+    return wait(0) < 0;
+}
+"""
+
+OURS = {"touch", "inlined", "descend", "borrowed", "work", "main"}
+
+
+def comparable(stacks):
+    """Evens out the flaws of perf's text: it prints a function twice if a part of it was inlined
+    back, misnames the linker's stubs, and names the label that follows a call in the loader."""
+    counts = collections.Counter()
+    for stack, count in stacks.items():
+        names = ["_start" if name == "_dl_start_user" else name for name in stack]
+        names = [name for name, _ in itertools.groupby(names) if name]
+        if names and names[-1] == "@plt":
+            names = []
+        counts[tuple(itertools.dropwhile(lambda name: name.startswith("["), names))] += count
+    return counts
+
+
+@unittest.skipUnless(platform.machine() == "x86_64", "other machines' stacks are left to perf")
+class WithoutPerf(recordings.RecordingCase):
+    def run_program(self, *arguments, **options):
+        return Case.run_program(self, *arguments, env={**self.env, "PATH": "/none"}, **options)
+
+    def stacks(self, *arguments, **options):
+        """Samples by stack, with the outermost function first."""
+        done = self.run_program("-T", "folded", "-metric", "samples", *arguments, **options)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        counts = collections.Counter()
+        for line in done.stdout.splitlines():
+            if not line.startswith("#"):
+                stack, count = line.rsplit(" ", 1)
+                counts[tuple(frame.split("`")[-1] for frame in stack.split(";"))] += int(count)
+        return counts
+
+    def assert_same_as_perf(self, recording):
+        """perf's unwinder gives up in places, so our stack may go further out than its stack."""
+        ours = comparable(self.stacks(recording))
+        perfs = comparable(self.stacks(self.as_text("-i", recording, "--max-stack", "8192")))
+        self.assertEqual(ours.total(), perfs.total())
+        unmatched = collections.Counter()
+        for stack, count in sorted(perfs.items(), key=lambda item: -len(item[0])):
+            for own in ours:
+                if own[len(own) - len(stack) :] == stack:
+                    taken = min(count, ours[own])
+                    ours[own] -= taken
+                    count -= taken
+            unmatched[stack] += count
+        self.assertLessEqual(unmatched.total(), perfs.total() / 100, (+unmatched, +ours))
+
+    def assert_self_costs_as_reported(self, recording):
+        options = ["--stdio", "--no-children", "-g", "none", "-F", "sample,sym", "--no-inline"]
+        report = self.tool("perf", "report", "-i", recording, *options).stdout
+        rows = re.findall(r"^ *(\d+) +\[\.\] (\w+)", report, re.MULTILINE)
+        reported = {name: int(count) for count, name in rows if name in OURS}
+        costs = self.costs("-fold", '"inlined"', recording)
+        self.assertGreaterEqual(reported["touch"], 100)
+        self.assertEqual({name: costs[name][0] for name in reported}, reported)
+
+    def test_each_way_to_record(self):
+        for options in (
+            [],
+            ["-g"],
+            DWARF,
+            ["-z", *DWARF],
+            ["-g", "--threads"],
+            ["-g", "--buildid-mmap"],
+        ):
+            with self.subTest(options=options):
+                shutil.rmtree(self.folder / "perf.data", ignore_errors=True)
+                recording = self.record(*options, mode="thread")
+                self.assert_same_as_perf(recording)
+                self.assert_self_costs_as_reported(recording)
+
+    def test_a_pipe(self):
+        self.record()  # skips the test if recording is forbidden
+        command = ["perf", "record", "--no-bpf-event", "-m", "1024", *FAULTS, *DWARF, "-o", "-"]
+        piped = subprocess.run(
+            [*command, "./app"], cwd=self.folder, capture_output=True, check=True
+        ).stdout
+        saved = self.write("piped.data", piped)
+        self.assert_same_as_perf(saved)
+        self.assertEqual(self.stacks("-", stdin=piped), self.stacks(saved))
+
+    def test_several_events(self):
+        recording = self.record("-g", "-e", "minor-faults/period=10/u")
+        for metric in ("page-faults", "minor-faults"):
+            ours, perfs = (self.costs("-metric", metric, it) for it in (recording, self.as_text()))
+            self.assertEqual(ours["touch"], perfs["touch"])
+
+    def test_cxx_names(self):
+        self.compile(source=recordings.OVERLOADS, name="app.cc")
+        self.assert_same_as_perf(self.record("-g"))
+
+    def test_signal_handlers_and_children(self):
+        self.compile("-fomit-frame-pointer", source=SIGNAL_AND_FORK)
+        costs = self.costs(self.record(*DWARF))
+        self.assertGreaterEqual(costs["interrupted"][1], 40)
+        self.assertGreaterEqual(costs["child"][1], 60)
+        self.assertGreaterEqual(costs["main"][1], 100)
+
+    def test_the_vdso_and_the_kernel(self):
+        self.compile(source=SIGNAL_AND_FORK)
+        recording = self.record(*DWARF, mode="clock", event=["-e", "cpu-clock", "-F", "2000"])
+        ours, perfs = self.view(recording), self.view(self.as_text())
+        for stack in self.stacks(recording):
+            if any("clock_gettime" in name for name in stack):
+                self.assertIn("main", stack)
+        in_kernel = [
+            {n["name"]: n["self"] for n in view["nodes"] if "kernel" in (n.get("module") or "")}
+            for view in (ours, perfs)
+        ]
+        self.assertEqual(*in_kernel)
+
+    def test_a_stripped_program_has_a_node_for_each_function(self):
+        symbols = self.tool("nm", "app").stdout
+        start = int(re.search(r"(\w+) t touch", symbols)[1], 16)
+        self.tool("strip", "app")
+        recording = self.record(*DWARF)
+        self.assertGreaterEqual(self.costs(recording)[f"[app+{start:#x}]"][0], 100)
+        self.assertIn("do not strip", self.output(recording))
+
+    def test_another_build_gives_no_names_until_the_right_one_is_found(self):
+        recording = self.record("-g", "--no-buildid-cache")
+        (self.folder / "kept").mkdir()
+        shutil.copy(self.folder / "app", self.folder / "kept")
+        self.compile("-O1")
+        done = self.run_program(recording)
+        self.assertNotIn("touch", done.stdout)
+        self.assertRegex(done.stderr, "no function names for [^ ]*/app: changed since")
+        self.assertNotIn("touch", self.costs("-symbol-path", ".", recording))
+        self.assertIn("touch", self.costs("-symbol-path", "kept", recording))
+
+    def test_without_a_build_id_a_newer_file_gives_no_names(self):
+        recording = self.record("-g", "--no-buildid")
+        later = (self.folder / recording).stat().st_mtime + 5
+        os.utime(self.folder / "app", (later, later))
+        self.assertNotIn("touch", self.costs(recording))
+
+
+class Written(Case):
+    def self_costs(self, content):
+        nodes = self.view(self.write("perf.data", content))["nodes"]
+        return {node["name"]: node["self"] for node in nodes}
+
+    def jit_records(self):
+        pid = os.getpid()
+        path = pathlib.Path(f"/tmp/perf-{pid}.map")
+        path.write_text("1000 100 old\n1040 10 new\n")
+        self.addCleanup(path.unlink)
+        samples = [data.sample(pid, 5, data.USER_MARK, at) for at in (0x1000, 0x1044, 0x1080)]
+        return [*samples, data.end_of_round(), data.mapping(pid, 4, "//anon", 0x1000, 0x1000)]
+
+    def test_records_count_in_order_of_time_and_later_jit_code_replaces_earlier(self):
+        records = self.jit_records()
+        for content in (
+            data.as_file(records),
+            data.as_pipe(records),
+            data.as_pipe([data.compressed(b"".join(records))]),
+        ):
+            self.assertEqual(self.self_costs(content), {"old": 2, "new": 1})
+
+    def test_another_hosts_code_is_not_named_from_files_here(self):
+        start = 0xFFFFFFFF81000000
+        records = [
+            *self.jit_records(),
+            data.mapping(0, 0, "[kernel.kallsyms]_text", start, 1 << 24, start, data.KERNEL),
+            data.mapping(1, 0, "/bin/sh", 0x10000, 0x100000),
+            data.sample(1, 6, data.KERNEL_MARK, start + 0x100000, data.USER_MARK, 0x18000),
+        ]
+        content = data.as_pipe(records, host="elsewhere")
+        self.assertEqual(
+            self.self_costs(content),
+            {"[unknown in jit]": 3, "[unknown in kernel.kallsyms]": 1, "[unknown in sh]": 0},
+        )
+        notes = self.run_program("perf.data").stderr
+        self.assertIn("no function names for the kernel", notes)
+        self.assertIn("no function names for /bin/sh", notes)
+
+    def test_a_sample_that_claims_too_many_frames_is_left_out(self):
+        damaged = data.record(9, data.words(0, 1, 1, 1, 2**61 + 1, 7))
+        recording = self.write("perf.data", data.as_file([damaged, data.sample(1, 2, 7)]))
+        done = self.run_program("-T", "json", recording)
+        self.assertEqual(json.loads(done.stdout)["total"], 1)
+        self.assertIn("damaged samples are left out: 1", done.stderr)
+
+    def test_the_fuzzers_seeds_are_whole_recordings(self):
+        for title, content in data.seeds().items():
+            with self.subTest(title):
+                self.assertGreater(self.view("-", stdin=content)["total"], 0)

@@ -122,24 +122,28 @@ static cg_cost cost_of_cut_stacks(const cg_profile *profile, const cg_column *se
                                   size_t root_depth)
 {
     rooted_stacks *by_master = CG_NEW(rooted_stacks, profile->masters.count);
-    cg_id *root_of = CG_NEW(cg_id, profile->copies.count);
-    bool *is_called = find_called(profile, root_depth);
+    cg_id *root_of = cg_resize(NULL, profile->copies.count, sizeof *root_of);
     for (cg_id id = 0; id < profile->copies.count; id++) {
         const cg_copy *copy = &profile->copies.items[id];
         cg_cost cost = cg_column_value(self, id);
         root_of[id] = copy->depth <= root_depth ? copy->master : root_of[copy->parent];
-        if (!is_called[root_of[id]] || by_master[root_of[id]].has_shallow_stack)
+        if (by_master[root_of[id]].has_shallow_stack)
             continue;
         by_master[root_of[id]].cost += cost;
         by_master[root_of[id]].count += cost > 0;
         by_master[root_of[id]].has_shallow_stack |= cost && copy->depth < deepest * 3 / 4;
     }
+    bool *is_called = NULL; /* found only if some root is in doubt */
     cg_cost cut = 0;
     size_t count = 0;
     for (cg_id id = 0; id < profile->masters.count; id++) {
         const cg_master *master = &profile->masters.items[id];
-        if (by_master[id].cost && !by_master[id].has_shallow_stack && !is_nameless(master) &&
-            !is_entry(cg_span_of(master->name))) {
+        if (!by_master[id].cost || by_master[id].has_shallow_stack || is_nameless(master) ||
+            is_entry(cg_span_of(master->name)))
+            continue;
+        if (!is_called)
+            is_called = find_called(profile, root_depth);
+        if (is_called[id]) {
             cut += by_master[id].cost;
             count += by_master[id].count;
         }

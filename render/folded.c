@@ -12,7 +12,8 @@
 
 typedef struct {
     const cg_profile *profile;
-    cg_profile *stacks;    /* the profile with one copy for each stack, ignoring lines and labels */
+    const cg_profile
+        *stacks;           /* the profile with one copy for each stack, ignoring lines and labels */
     const cg_column *self; /* by copy of `stacks` */
     cg_scale scale;
     cg_pool texts;
@@ -186,7 +187,9 @@ static bool write_stacks(folding *fold, FILE *out)
             add_callees(fold, &callees, copy);
         } else {
             cg_cost cost = cg_column_value(fold->self, copy);
-            fprintf(out, "%s%s\n", line.data, cg_amount_exact(cost, fold->scale).text);
+            cg_buffer_add_text(&line, cg_amount_exact(cost, fold->scale).text);
+            cg_buffer_add_char(&line, '\n');
+            fwrite(line.data, 1, line.length, out);
             is_unambiguous = is_unambiguous || !ends_in_number(key);
         }
     }
@@ -322,7 +325,10 @@ static bool write_folded(const cg_writing *writing, FILE *out)
     const cg_metric *metric = &profile->metrics.items[graph->metric];
     folding fold = {.profile = profile, .scale = graph->scale};
     make_keys(&fold);
-    fold.stacks = cg_remapped(profile, (cg_remap_plan){.without_contexts = true});
+    cg_profile *merged = profile->contexts.count
+                             ? cg_remapped(profile, (cg_remap_plan){.without_contexts = true})
+                             : NULL;
+    fold.stacks = merged ? merged : profile;
     fold.self = &fold.stacks->metrics.items[graph->metric].self;
     cg_cost listed = listed_cost(profile, metric);
     cg_cost empty = profile->filtered || listed > metric->total ? 0 : metric->total - listed;
@@ -331,7 +337,7 @@ static bool write_folded(const cg_writing *writing, FILE *out)
         fprintf(out, " %s\n", cg_amount_exact(empty, fold.scale).text);
     if (!write_stacks(&fold, out) && !empty)
         fputs(" 0\n", out); /* so that the file is neither empty nor taken for a differential one */
-    cg_profile_free(fold.stacks);
+    cg_profile_free(merged);
     cg_pool_free(&fold.texts);
     free(fold.keys);
     free(fold.by_name);

@@ -156,13 +156,15 @@ static void place_all(cg_speedscope_frames *frames)
     const cg_speedscope_stack *nodes = frames->file->stacks.nodes.items;
     size_t count = frames->file->stacks.nodes.count, chain_count;
     CG_RESERVE(frames->samples->reading->profile->copies, count);
+    cg_id *starts = cg_speedscope_chains_depth_first(&frames->file->stacks, &chain_count);
     cg_id *copies = frames->copies = cg_resize(NULL, count, sizeof *copies);
     copies[CG_SPEEDSCOPE_EMPTY_STACK] = CG_NONE;
     frames->may_merge |= frames->tasks != NULL;
-    cg_id *starts = cg_speedscope_chains_depth_first(&frames->file->stacks, &chain_count);
     for (size_t i = 0; i < chain_count; i++) {
         enum { LOOK_AHEAD = 8 };
-        __builtin_prefetch(&nodes[starts[CG_MIN(i + LOOK_AHEAD, chain_count - 1)]]);
+        cg_id ahead = starts[CG_MIN(i + LOOK_AHEAD, chain_count - 1)];
+        __builtin_prefetch(&nodes[ahead]);
+        __builtin_prefetch(&copies[ahead]);
         cg_id stack = starts[i], copy = copies[nodes[stack].caller];
         do {
             copy = copies[stack] = place_once(frames, stack, copy);

@@ -321,6 +321,7 @@ static long double earliest_start_ns(const cg_speedscope_file *file)
 
 static bool add_profiles(speedscope *reader)
 {
+    cg_speedscope_stacks_finish(&reader->file.stacks);
     reader->origin_ns = earliest_start_ns(&reader->file);
     reader->frames = cg_speedscope_frames_new(&reader->file, &reader->samples);
     bool ok = true;

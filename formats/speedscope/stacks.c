@@ -4,7 +4,8 @@
 
 /* A sample's text is read in blocks. An index belongs to the block in which it starts, and a window
  * is a block with enough of the following text to hold the end of its last index. */
-enum { BLOCK_BYTES = 40, WINDOW_BYTES = BLOCK_BYTES + sizeof(uint64_t), CACHE_SIZE = 1 << 15 };
+enum { BLOCK_BYTES = 40, WINDOW_BYTES = BLOCK_BYTES + sizeof(uint64_t) };
+enum { CACHE_BITS = 15, CACHE_SIZE = 1 << CACHE_BITS };
 
 /* Most samples start with the same long text as earlier ones. Remembering what each block did saves
  * parsing it again and following it through the tree, which would more than double the time. */
@@ -20,11 +21,17 @@ void cg_speedscope_stacks_init(cg_speedscope_stacks *stacks)
     CG_PUSH(stacks->nodes, (cg_speedscope_stack){CG_NONE, CG_NONE});
 }
 
-void cg_speedscope_stacks_free(cg_speedscope_stacks *stacks)
+void cg_speedscope_stacks_finish(cg_speedscope_stacks *stacks)
 {
-    free(stacks->nodes.items);
     free(stacks->index.slots);
     free(stacks->cache);
+    *stacks = (cg_speedscope_stacks){.nodes = stacks->nodes};
+}
+
+void cg_speedscope_stacks_free(cg_speedscope_stacks *stacks)
+{
+    cg_speedscope_stacks_finish(stacks);
+    free(stacks->nodes.items);
 }
 
 static inline bool is_call(cg_speedscope_stack node, cg_id caller, cg_id frame)
@@ -55,16 +62,23 @@ cg_id cg_speedscope_stack_below(cg_speedscope_stacks *stacks, cg_id caller, cg_i
 }
 
 /* Adds a block to the hash of the text before it. The hash only selects a cache entry. It does not
- * depend on earlier entries, so the processor can fetch several at once. */
-static inline uint64_t hash_block(uint64_t hash, const char *block)
+ * depend on earlier entries, so an entry can be fetched before it is needed. */
+static inline uint64_t hash_block(uint64_t hash, cg_span text, size_t start)
 {
+    if (start + WINDOW_BYTES >= text.length)
+        return hash;
     uint64_t sum = 0, word;
 #pragma GCC unroll 8
     for (size_t at = 0; at < WINDOW_BYTES; at += sizeof word) {
-        memcpy(&word, block + at, sizeof word);
+        memcpy(&word, text.data + start + at, sizeof word);
         sum = 3 * sum + word;
     }
-    return cg_hash_mix(hash, sum);
+    return (hash + sum) * UINT64_C(0x9e3779b97f4a7c15);
+}
+
+static inline step *entry_of(const cg_speedscope_stacks *stacks, uint64_t hash)
+{
+    return &stacks->cache[hash >> (64 - CACHE_BITS)];
 }
 
 /* The position within a sample. */
@@ -99,11 +113,15 @@ cg_id cg_speedscope_take_sample(cg_speedscope_stacks *stacks, cg_span *text, uin
     /* An index and its comma take at least two bytes, so no stack of this length is too deep. */
     size_t length = CG_MIN(text->length, (size_t)2 * CG_MAX_STACK_DEPTH);
     cursor sample = {text->data + 1, CG_SPEEDSCOPE_EMPTY_STACK, false};
-    uint64_t hash = 0;
+    cg_span reach = {text->data, length};
+    uint64_t hash = hash_block(0, reach, 1), next_hash = hash_block(hash, reach, 1 + BLOCK_BYTES);
     for (size_t start = 1; start + WINDOW_BYTES < length; start += BLOCK_BYTES) {
         const char *block = text->data + start, *block_end = block + BLOCK_BYTES;
-        hash = hash_block(hash, block);
-        step *known = &stacks->cache[hash % CACHE_SIZE];
+        step *known = entry_of(stacks, hash);
+        hash = next_hash;
+        next_hash = hash_block(hash, reach, start + (size_t)2 * BLOCK_BYTES);
+        __builtin_prefetch(entry_of(stacks, next_hash));
+        __builtin_prefetch(&entry_of(stacks, next_hash)->window[WINDOW_BYTES - 1]);
         /* A stack has only one plain spelling, so it also fixes where the block's first index is.
          */
         if (known->to && known->from == sample.stack &&
@@ -139,8 +157,13 @@ cg_id *cg_speedscope_chains_depth_first(const cg_speedscope_stacks *stacks, size
 {
     const cg_speedscope_stack *nodes = stacks->nodes.items;
     cg_id end = (cg_id)stacks->nodes.count, *work = CG_NEW(cg_id, end);
-    for (cg_id stack = end; --stack > CG_SPEEDSCOPE_EMPTY_STACK;)
-        work[nodes[stack].caller] += work[stack] + starts_chain(nodes, stack);
+    for (cg_id stack = end, in_chain = 0; --stack > CG_SPEEDSCOPE_EMPTY_STACK;) {
+        in_chain = work[stack] += in_chain;
+        if (starts_chain(nodes, stack)) {
+            work[nodes[stack].caller] += in_chain + 1;
+            in_chain = 0;
+        }
+    }
     *count = work[CG_SPEEDSCOPE_EMPTY_STACK];
     work[CG_SPEEDSCOPE_EMPTY_STACK] = 0;
     cg_id *starts = CG_NEW(cg_id, *count);

@@ -23,6 +23,8 @@ typedef struct {
 
 /* Starts a tree that holds only the empty stack. */
 void cg_speedscope_stacks_init(cg_speedscope_stacks *stacks);
+/* Frees all but `nodes`, after which no stack can be added. */
+void cg_speedscope_stacks_finish(cg_speedscope_stacks *stacks);
 void cg_speedscope_stacks_free(cg_speedscope_stacks *stacks);
 
 /* Returns the stack in which `caller` calls `frame`, adding it if it is new. */

@@ -38,11 +38,9 @@ static void add_symbols(cg_elf_symbols *symbols, Elf *file)
     }
 }
 
-static int compare_symbols(const void *first, const void *second)
+static int compare_aliases(const void *first, const void *second)
 {
     const cg_elf_symbol *a = first, *b = second;
-    if (a->start != b->start)
-        return CG_COMPARE(a->start, b->start);
     if (a->size != b->size)
         return CG_COMPARE(a->size, b->size);
     int order = CG_COMPARE(strspn(b->name, "_"), strspn(a->name, "_"));
@@ -51,12 +49,46 @@ static int compare_symbols(const void *first, const void *second)
     return order ? order : strcmp(b->name, a->name);
 }
 
+/* A radix sort, since a large program has hundreds of thousands of symbols. */
+static void sort_by_start(cg_elf_symbols *symbols)
+{
+    enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };
+    uint64_t varying_bits = 0;
+    for (size_t i = 0; i < symbols->count; i++)
+        varying_bits |= symbols->items[i].start ^ symbols->items[0].start;
+    cg_elf_symbol *spare = cg_resize(NULL, symbols->count, sizeof *spare);
+    for (unsigned shift = 0; shift < 64 && varying_bits >> shift; shift += DIGIT_BITS) {
+        cg_elf_symbol *unsorted = symbols->items;
+        size_t place[DIGITS + 1] = {0};
+        for (size_t i = 0; i < symbols->count; i++)
+            place[(unsorted[i].start >> shift) % DIGITS + 1]++;
+        for (size_t digit = 1; digit < DIGITS; digit++)
+            place[digit] += place[digit - 1];
+        for (size_t i = 0; i < symbols->count; i++)
+            spare[place[(unsorted[i].start >> shift) % DIGITS]++] = unsorted[i];
+        *symbols = (cg_elf_symbols){spare, symbols->count, symbols->count};
+        spare = unsorted;
+    }
+    free(spare);
+}
+
+static void sort_symbols(cg_elf_symbols *symbols)
+{
+    sort_by_start(symbols);
+    cg_elf_symbol *all = symbols->items;
+    for (size_t first = 0, end = 0; first < symbols->count; first = end) {
+        while (end < symbols->count && all[end].start == all[first].start)
+            end++;
+        cg_sort(all + first, end - first, sizeof *all, compare_aliases);
+    }
+}
+
 cg_elf_symbols cg_elf_symbols_read(const cg_object_files *files)
 {
     cg_elf_symbols symbols = {0};
     add_symbols(&symbols, files->code);
     add_symbols(&symbols, files->debug);
-    cg_sort(symbols.items, symbols.count, sizeof(cg_elf_symbol), compare_symbols);
+    sort_symbols(&symbols);
     return symbols;
 }
 

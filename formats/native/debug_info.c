@@ -5,6 +5,7 @@
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
+#include <gelf.h>
 
 #include "cg/base/buffer.h"
 #include "cg/base/pool.h"
@@ -70,8 +71,28 @@ static cg_id last_owner(const range_list *ranges, uint64_t address)
     return low ? ranges->items[low - 1].owner : CG_NONE;
 }
 
+/* libdw inflates all the compressed sections when it opens a file. This hides from it those about
+ * variables and macros, which are large. Only libelf's copy of the headers changes. */
+static void hide_unused_sections(Elf *file)
+{
+    size_t names;
+    if (elf_getshdrstrndx(file, &names) != 0)
+        return;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file, section));) {
+        GElf_Shdr header;
+        if (!gelf_getshdr(section, &header) || !(header.sh_flags & SHF_COMPRESSED))
+            continue;
+        cg_span name = cg_span_of(elf_strptr(file, names, header.sh_name));
+        if (cg_span_starts(name, ".debug_loc") || cg_span_starts(name, ".debug_mac")) {
+            header.sh_type = SHT_NOBITS;
+            gelf_update_shdr(section, &header);
+        }
+    }
+}
+
 cg_debug_info *cg_debug_info_new(Elf *file)
 {
+    hide_unused_sections(file);
     Dwarf *dwarf = dwarf_begin_elf(file, DWARF_C_READ, NULL);
     if (!dwarf)
         return NULL;
@@ -117,6 +138,26 @@ static cg_id add_scope(unit *within, scope entry)
     return id;
 }
 
+/* Most entries are the members and parameters of types, which need not be visited. */
+static bool may_hold_code(Dwarf_Die *entry, bool is_c)
+{
+    switch (dwarf_tag(entry)) {
+    case DW_TAG_array_type:
+    case DW_TAG_subroutine_type:
+    case DW_TAG_call_site:
+    case DW_TAG_GNU_call_site:
+        return false;
+    case DW_TAG_structure_type:
+    case DW_TAG_union_type:
+    case DW_TAG_enumeration_type:
+        return !is_c;
+    case DW_TAG_subprogram:
+        return !dwarf_hasattr(entry, DW_AT_declaration) || !is_c;
+    default:
+        return true;
+    }
+}
+
 static void index_unit(unit *indexed)
 {
     uint8_t type;
@@ -124,6 +165,8 @@ static void index_unit(unit *indexed)
     if (dwarf_cu_info(indexed->die.cu, NULL, &type, NULL, &split, NULL, NULL, NULL) == 0 &&
         type == DW_UT_skeleton && split.addr)
         indexed->tree = split;
+    int language = dwarf_srclang(&indexed->tree);
+    bool is_c = language == DW_LANG_C89 || language == DW_LANG_C99 || language == DW_LANG_C11;
     CG_ARRAY(scope) pending = {0};
     Dwarf_Die next;
     if (dwarf_child(&indexed->tree, &next) == 0)
@@ -133,7 +176,7 @@ static void index_unit(unit *indexed)
         cg_id inner = add_scope(indexed, entry);
         if (dwarf_siblingof(&entry.die, &next) == 0)
             CG_PUSH(pending, (scope){next, entry.parent});
-        if (dwarf_child(&entry.die, &next) == 0)
+        if (may_hold_code(&entry.die, is_c) && dwarf_child(&entry.die, &next) == 0)
             CG_PUSH(pending, (scope){next, inner});
     }
     free(pending.items);

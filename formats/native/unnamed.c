@@ -104,7 +104,7 @@ static uint64_t slot_on_aarch64(cg_span stub, uint64_t address)
 static uint64_t slot_of_stub(Elf *file, uint64_t address)
 {
     GElf_Ehdr about;
-    GElf_Shdr header;
+    GElf_Shdr header = {0};
     Elf_Data *code = elf_getdata(find_stubs(file, address, &header), NULL);
     if (!code || !code->d_buf || !gelf_getehdr(file, &about))
         return 0;

@@ -63,6 +63,14 @@ static cg_span spell(cg_perf_functions *functions, const char *symbol)
 
 /* ---- Symbols */
 
+static size_t leading_underscores(cg_span name)
+{
+    size_t count = 0;
+    while (cg_span_take(&name, "_"))
+        count++;
+    return count;
+}
+
 /* perf's order of preference among the aliases of a function. */
 static bool is_better(cg_perf_functions *functions, const cg_elf_symbol *a, const cg_elf_symbol *b)
 {
@@ -71,7 +79,7 @@ static bool is_better(cg_perf_functions *functions, const cg_elf_symbol *a, cons
         CG_COMPARE(a->size > 0, b->size > 0),
         CG_COMPARE(a->binding != STB_WEAK, b->binding != STB_WEAK),
         CG_COMPARE(a->binding == STB_GLOBAL, b->binding == STB_GLOBAL),
-        CG_COMPARE(strspn(b_name.data, "_"), strspn(a_name.data, "_")),
+        CG_COMPARE(leading_underscores(b_name), leading_underscores(a_name)),
         CG_COMPARE(a_name.length, b_name.length),
     };
     for (size_t i = 0; i < CG_COUNT(preferences); i++) {

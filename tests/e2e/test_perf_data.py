@@ -139,6 +139,11 @@ class WithoutPerf(recordings.RecordingCase):
         self.compile(source=recordings.OVERLOADS, name="app.cc")
         self.assert_same_as_perf(self.record("-g"))
 
+    def test_a_label_inside_a_function_does_not_rename_it(self):
+        labelled = recordings.PROGRAM.replace("next += (pages", '__asm__("label:"); next += (pages')
+        self.compile(source=labelled)
+        self.assertGreaterEqual(self.costs(self.record("-g"))["touch"][0], 100)
+
     def test_signal_handlers_and_children(self):
         self.compile("-fomit-frame-pointer", source=SIGNAL_AND_FORK)
         costs = self.costs(self.record(*DWARF))

@@ -89,12 +89,22 @@ static bool is_better(cg_perf_functions *functions, const cg_elf_symbol *a, cons
     return a->position < b->position;
 }
 
+/* The last symbol before the address, unless that is only a label inside a function. */
+static const cg_elf_symbol *nearest_symbol(const cg_elf_symbols *symbols, uint64_t address)
+{
+    enum { MOST_LABELS = 64 };
+    const cg_elf_symbol *last = cg_elf_symbols_before(symbols, address), *outer = last;
+    while (outer && !outer->size && outer > symbols->items && last - outer < MOST_LABELS)
+        outer--;
+    return outer && address - outer->start < outer->size ? outer : last;
+}
+
 /* A symbol without a size, as in assembly, reaches to the next symbol or function. */
 static const cg_elf_symbol *find_symbol(cg_perf_functions *functions, cg_object *object,
                                         uint64_t address)
 {
     const cg_elf_symbols *symbols = cg_object_symbols(object);
-    const cg_elf_symbol *last = cg_elf_symbols_before(symbols, address), *best = last;
+    const cg_elf_symbol *last = nearest_symbol(symbols, address), *best = last;
     uint64_t start;
     if (!last ||
         (last->size ? address - last->start >= last->size

@@ -174,7 +174,7 @@ cg_perf_frame cg_perf_kernel_frame(cg_perf_kernel *kernel, uint64_t address)
     cg_span unknown = cg_span_of(CG_UNKNOWN_SYMBOL),
             module = cg_perf_ranges_find(&kernel->modules, address);
     cg_perf_frame frame = {address, CG_PERF_NO_OFFSET, unknown, module.length ? module : unknown};
-    if (!module.length && address < kernel->start)
+    if (!kernel->anchor.length || (!module.length && address < kernel->start))
         return frame;
     if (!kernel->has_looked)
         find_symbols(kernel);

@@ -35,7 +35,6 @@ typedef struct {
     const char *const *source_paths; /* -source-path: folders, as they were typed */
     size_t source_path_count;
     cg_theme theme;
-    bool has_theme; /* the user chose it; otherwise the HTML page takes CG_THEME_AUTO */
     cg_drawing_direction direction; /* which way calls run in a drawing */
     cg_sort_key sort;
     bool gray, legend, raw, show_line;
@@ -45,8 +44,9 @@ typedef struct {
     bool whole_names;   /* long names are shortened only to fit a terminal */
     bool numbers;       /* false: no figure, total, shade or width that depends on cost */
     bool selected;      /* the view comes from -keep or -thresh */
+    bool has_theme;     /* -theme was given; otherwise the HTML page takes CG_THEME_AUTO */
+    bool has_precision; /* -precision was given; otherwise large shares in pictures are whole */
     int precision;      /* decimals of a percentage */
-    bool has_precision; /* the user chose it; otherwise pictures give large shares no decimal */
     unsigned width_pt;
     /* -max-nodes. A positive number is already applied to the view, which a picture then draws
      * without dropping nodes; 0 asks for the whole of it, with every edge. */

@@ -21,8 +21,11 @@ static bool starts_with_keyword(cg_span text)
  * and formulas ($$). Punctuation is kept only where it can start none of those. */
 static bool is_inert(cg_span text, size_t at)
 {
-    char c = text.data[at], before = at ? text.data[at - 1] : ' ';
-    char after = at + 1 < text.length ? text.data[at + 1] : ' ';
+    char c = text.data[at], before = ' ', after = ' ';
+    if (at)
+        before = text.data[at - 1];
+    if (at + 1 < text.length)
+        after = text.data[at + 1];
     if (is_word_character(c) || cg_is_one_of(c, ",():"))
         return !starts_with_keyword(cg_span_from(text, at));
     if (c == '-' || c == '+')

@@ -88,7 +88,7 @@ const char *cg_words_plural(cg_words *words, const char *noun);
 /* These make tooltips with the full names and every known figure. The first takes a node of the
  * graph. */
 cg_tag cg_tag_of_node(cg_words *words, cg_id node);
-cg_tag cg_tag_of_box(cg_words *words, cg_id box);
+cg_tag cg_tag_of_box(cg_words *words, cg_id id);
 cg_tag cg_tag_of_arrow(cg_words *words, const cg_arrow *arrow);
 
 static inline const cg_diagram_box *cg_words_box(const cg_words *words, cg_id box)

@@ -4,6 +4,7 @@
 #include "cg/profile/foreign_runs.h"
 #include "cg/profile/merge.h"
 #include "cg/profile/redact.h"
+#include "cg/profile/stripped.h"
 #include "cg/profile/units.h"
 #include "formats/program.h"
 #include "formats/read_profile.h"
@@ -97,6 +98,8 @@ static bool add_run(loading *work, cg_profile *run, const char *name)
               (!earlier || cg_profiles_agree(earlier, run, work->err));
     if (ok && !work->options->read.raw_names)
         cg_profile_redact(run);
+    if (ok && !work->options->read.raw_names && work->runs)
+        cg_profile_join_stripped(run);
     if (ok)
         warn_of_unused_unit(work, run, name);
     if (ok && !earlier)

@@ -73,19 +73,6 @@ static void redact_fields(redacting *work)
     }
 }
 
-static void rebuild(cg_profile *profile)
-{
-    cg_profile *rebuilt = cg_profile_new_like(profile);
-    cg_id *masters = cg_ids_new(profile->masters.count);
-    for (cg_id id = 0; id < profile->masters.count; id++) {
-        cg_function function = cg_master_as_function(&profile->masters.items[id]);
-        masters[id] = cg_profile_master(rebuilt, &function);
-    }
-    cg_remap_into(rebuilt, profile, (cg_remap_plan){.masters = masters});
-    cg_profile_replace(profile, rebuilt);
-    free(masters);
-}
-
 /* Returns a summary with public keys in place of the given one, which it releases. */
 static cg_summary *redact_summary(redacting *work, cg_summary *summary)
 {
@@ -112,7 +99,7 @@ void cg_profile_redact(cg_profile *profile)
     }
     if (has_private_text(&work, &profile->texts)) {
         redact_fields(&work);
-        rebuild(profile);
+        cg_profile_rebuild(profile);
     }
     cg_buffer_free(&work.scratch);
 }

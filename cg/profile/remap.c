@@ -286,3 +286,16 @@ cg_profile *cg_remapped(const cg_profile *source, cg_remap_plan plan)
 {
     return cg_remap_into(cg_profile_new_with_masters(source), source, plan);
 }
+
+void cg_profile_rebuild(cg_profile *profile)
+{
+    cg_profile *rebuilt = cg_profile_new_like(profile);
+    cg_id *masters = cg_ids_new(profile->masters.count);
+    for (cg_id id = 0; id < profile->masters.count; id++) {
+        cg_function function = cg_master_as_function(&profile->masters.items[id]);
+        masters[id] = cg_profile_master(rebuilt, &function);
+    }
+    cg_remap_into(rebuilt, profile, (cg_remap_plan){.masters = masters});
+    cg_profile_replace(profile, rebuilt);
+    free(masters);
+}

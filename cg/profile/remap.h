@@ -62,4 +62,8 @@ cg_profile *cg_remap_into(cg_profile *target, const cg_profile *source, cg_remap
 /* The same into a new profile, in which the masters keep their ids. */
 cg_profile *cg_remapped(const cg_profile *source, cg_remap_plan plan);
 
+/* Call this after rewriting the texts of masters or contexts in place. Those that are now alike
+ * become one, so ids may change. */
+void cg_profile_rebuild(cg_profile *profile);
+
 #endif

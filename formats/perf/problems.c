@@ -4,6 +4,7 @@
 
 #include "cg/base/amount.h"
 #include "cg/names/kind.h"
+#include "cg/profile/stripped.h"
 #include "formats/completeness.h"
 
 #define FEWER_LOST "record with a larger -m or a lower -F"
@@ -98,10 +99,9 @@ static void count_stacks(const cg_perf_problems *problems, cg_id copy, uint64_t 
         health->broken += chains - too_deep - too_large;
 }
 
-/* A stripped function is named by its place, as [git+0x1a2b0]. */
 static bool lacks_symbol(const char *name)
 {
-    return cg_name_is_unknown(name) || (name[0] == '[' && strstr(name, "+0x"));
+    return cg_name_is_unknown(name) || cg_stripped_file_of(name).length;
 }
 
 void cg_perf_problems_report(const cg_perf_problems *problems, cg_reading *reading)

@@ -172,6 +172,12 @@ class WithoutPerf(recordings.RecordingCase):
         self.assertGreaterEqual(self.costs(recording)[f"[app+{start:#x}]"][0], 100)
         self.assertIn("do not strip", self.output(recording))
 
+    def test_a_comparison_does_not_pair_stripped_functions_by_address(self):
+        self.write("old", "main;[app+0x1100] 9000\nmain;[app+0x1200] 1000\n")
+        self.write("new", "main;[app+0x1200] 9000\nmain;[app+0x1300] 1000\n")
+        view = self.view("-base", "old", "new", "-fail-if", "(grew 5)")
+        self.assertCountEqual([n["name"] for n in view["nodes"]], ["main", "[unknown in app]"])
+
     def test_another_build_gives_no_names_until_the_right_one_is_found(self):
         recording = self.record("-g", "--no-buildid-cache")
         (self.folder / "kept").mkdir()

@@ -69,7 +69,8 @@ static void rank_changes(cg_chooser *c, size_t room)
 static void require_callers_of_causes(cg_chooser *c)
 {
     const cg_causes *causes = &c->graph->comparison->causes;
-    for (const cg_cause *cause = causes->items; cause < causes->items + causes->count; cause++) {
+    for (size_t i = 0; i < causes->count; i++) {
+        const cg_cause *cause = &causes->items[i];
         size_t end = cause->path.count;
         while (end && c->graph->nodes.items[cause->path.items[end - 1]].library)
             end--;

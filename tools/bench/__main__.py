@@ -8,11 +8,11 @@ import shutil
 import sys
 from pathlib import Path
 
-from . import against, by_line, growth, page, peers, recorded, speed
+from . import against, by_line, growth, page, peers, perf_data, recorded, speed
 from .inputs import GENERATORS, Input, inputs_for, wrong_figures
 from .measure import BenchError, print_table, progress
 
-SECTIONS = [*GENERATORS, "growth", "lines", "srcline", "page"]
+SECTIONS = [*GENERATORS, "growth", "lines", "recordings", "srcline", "page"]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -120,6 +120,10 @@ def benchmark(options: argparse.Namespace) -> None:
             used += print_growth(options)
         if "lines" in options.only:
             print_lines(options)
+        if "recordings" in options.only:
+            progress("timing perf recordings")
+            table = perf_data.rows(options.program, options.cache, options.runs)
+            print_table(perf_data.HEADINGS, table)
         if "srcline" in options.only:
             progress("timing the lines of perf recordings")
             table = recorded.rows(options.program, options.cache, options.runs)

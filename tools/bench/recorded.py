@@ -22,10 +22,14 @@ def run(*command: str | Path) -> None:
         raise BenchError(f"{command[0]} failed: {error.stderr.strip()}") from None
 
 
-def rows(program: str, cache: Path, runs: int) -> list[list[str]]:
-    workload, recording = cache.resolve() / "workload", cache / "workload.data"
-    source = Path(__file__).with_name("workload.cc")
+def build_workload(cache: Path) -> Path:
+    workload, source = cache.resolve() / "workload", Path(__file__).with_name("workload.cc")
     run("g++", "-O2", "-g", "-fno-omit-frame-pointer", "-pthread", source, "-o", workload)
+    return workload
+
+
+def rows(program: str, cache: Path, runs: int) -> list[list[str]]:
+    workload, recording = build_workload(cache), cache / "workload.data"
     table = []
     for label, options in WAYS.items():
         run("perf", "record", "-m", "1024", *options, "-o", recording, workload)

@@ -17,6 +17,7 @@ from picture import (
     outline_of,
     random_stacks,
 )
+from support import EXAMPLES
 
 PARTS = (
     "app::main;parser::parse;parser::lex 30\napp::main;parser::parse 10\n"
@@ -90,6 +91,15 @@ class Clusters(PictureCase):
                 points = [p for edge in picture.edges.values() for p in points_along(edge)]
                 for label in map(label_box_of, clusters):
                     self.assertLess(max(depth_in(label, point) for point in points), 0)
+
+    def test_no_edge_runs_across_a_box(self):
+        docutils = EXAMPLES / "docutils/rst2html5.folded.gz"
+        for options in ((), ("-keep", "(top 18)"), ("-direction", "right")):
+            with self.subTest(options):
+                picture = self.draw(docutils, "-cluster", "package:2", *options)
+                boxes = [box_of(node) for node in picture.nodes.values()]
+                points = [p for edge in picture.edges.values() for p in points_along(edge)]
+                self.assertLess(max(depth_in(box, p) for box in boxes for p in points), 4)
 
     def test_a_comparison_gives_the_change(self):
         base = self.write("base.folded", PARTS.replace("lex 30", "lex 10"))

@@ -32,9 +32,27 @@ static double weight_of(const cg_scene_edge *edge)
            (edge->is_branch ? BRANCH_WEIGHT : 1);
 }
 
+/* Among clusters, dot sometimes draws an edge across a box, where it seems to start from that box.
+ */
+static bool crosses_a_box(const cg_scene *scene, const cg_scene_edge *edge)
+{
+    enum { STEPS = 48, BORDER_PT = 2 };
+    for (int step = 1; step < STEPS; step++) {
+        cg_point at = cg_path_point(edge, (double)step / STEPS);
+        for (size_t i = 0; i < scene->node_count; i++) {
+            const cg_scene_node *node = &scene->nodes[i];
+            if (i != edge->tail && i != edge->head &&
+                fabs(at.x - node->centre.x) < node->width / 2 - BORDER_PT &&
+                fabs(at.y - node->centre.y) < node->height / 2 - BORDER_PT)
+                return true;
+        }
+    }
+    return false;
+}
+
 cg_clutter cg_clutter_of(const cg_scene *scene)
 {
-    cg_clutter clutter = {HEIGHT_WEIGHT * scene->height, true};
+    cg_clutter clutter = {HEIGHT_WEIGHT * scene->height, .is_plain = true};
     const cg_scene_edge *edges = scene->edges;
     cg_point *lines = CG_NEW(cg_point, (SEGMENTS + 1) * scene->edge_count);
     for (size_t edge = 0; edge < scene->edge_count; edge++) {
@@ -55,10 +73,12 @@ cg_clutter cg_clutter_of(const cg_scene *scene)
                 crossings += weight_of(&edges[other]);
         }
         clutter.total += weight_of(&edges[edge]) * (length / 2 + level + CROSSING_PT * crossings);
+        clutter.edges_across_boxes += scene->cluster_count && crosses_a_box(scene, &edges[edge]);
         clutter.total += edges[edge].is_branch ? BRANCH_PT : 0;
         clutter.is_plain &=
             crossings == 0 && level < WANDERING_PT && (length < LONG_PT || edges[edge].is_branch);
     }
+    clutter.is_plain &= !clutter.edges_across_boxes;
     free(lines);
     return clutter;
 }

@@ -86,12 +86,14 @@ static bool carry_out(search *s, plan p)
 }
 
 /* Scores a layout; lower is better. Unless overflow is allowed, any layout that fits the page beats
- * all that do not. A layout with an edge through a cluster's label counts as not fitting. */
+ * all that do not. A layout with an edge through a box or a cluster's label counts as not fitting.
+ */
 static double penalty_of(const search *s, cg_clutter clutter)
 {
     double excess = s->scene->width / s->page->width;
-    if (s->covering_labels)
-        return UNFIT + s->scene->width + s->covering_label_pt * (double)s->covering_labels;
+    size_t struck = s->covering_labels + clutter.edges_across_boxes;
+    if (struck)
+        return UNFIT + s->scene->width + s->covering_label_pt * (double)struck;
     if (excess <= 1)
         return clutter.total;
     return s->may_overflow ? OVERFLOW_COST * excess * clutter.total : UNFIT + s->scene->width;

@@ -63,6 +63,7 @@ void cg_pack_parts(cg_scene *scene, double width);
 typedef struct {
     double total;  /* higher for long, horizontal or crossing edges, and for a tall picture */
     bool is_plain; /* no edge crosses another or takes a long detour */
+    size_t edges_across_boxes;
 } cg_clutter;
 
 /* Measures how hard a packed scene is to follow. Takes quadratic time in the number of edges. */

@@ -105,6 +105,19 @@ static void note_event(cg_jfr_weights *weights, cg_jfr_chunk *chunk, surveyed_ki
             weights->lost_cpu_time_samples, cg_jfr_number(event, CG_JFR_WEIGHT));
 }
 
+/* A recording that begins with the JVM has only the JVM's own start-up in its first samples, which
+ * is 16 to 20 MB in JDK 17 and 25. That is part of the run, and is sampled in the start-up code. */
+static bool began_late(const cg_jfr_weights *weights)
+{
+    enum { MOST_START_UP_BYTES = 32000000 };
+    cg_cost earlier = 0;
+    for (size_t i = 0; i < weights->threads.count; i++) {
+        if (!weights->threads.items[i].started_in_recording)
+            earlier = cg_cost_saturating_add(earlier, weights->threads.items[i].first_bytes);
+    }
+    return earlier > MOST_START_UP_BYTES;
+}
+
 bool cg_jfr_weights_survey(cg_jfr_weights *weights, cg_jfr_chunk *chunk)
 {
     /* A chunk that does not continue the last one is of another recording, joined on by `cat`. */
@@ -126,6 +139,7 @@ bool cg_jfr_weights_survey(cg_jfr_weights *weights, cg_jfr_chunk *chunk)
             return false;
         note_event(weights, chunk, kind, &event);
     }
+    weights->began_late = began_late(weights);
     return true;
 }
 
@@ -137,7 +151,7 @@ cg_cost cg_jfr_allocation_bytes(cg_jfr_weights *weights, const cg_jfr_record *ev
     cg_cost bytes = stated_bytes(event);
     bool is_first = thread->first_chunk == weights->chunks && thread->first_bytes == bytes &&
                     thread->first_ticks == cg_jfr_number(event, CG_JFR_START_TIME);
-    if (!is_first || thread->started_in_recording)
+    if (!is_first || thread->started_in_recording || !weights->began_late)
         return bytes;
     return CG_MIN(bytes, weights->later_bytes / CG_MAX(weights->later_samples, 1));
 }

@@ -34,6 +34,7 @@ typedef struct {
     cg_numbering thread_keys;
     CG_ARRAY(cg_jfr_thread) threads;    /* as numbered by their keys */
     cg_cost later_bytes, later_samples; /* the allocation samples that are no thread's first */
+    bool began_late;                    /* much had been allocated before the recording */
 } cg_jfr_weights;
 
 void cg_jfr_weights_free(cg_jfr_weights *weights);

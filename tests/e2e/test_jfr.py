@@ -96,8 +96,16 @@ class Jfr(Case):
         allocate(second, WORK, 7000)
         self.assertEqual(self.costs(self.save(first, second))["demo.App.work"], 7400)
         other_recording = Chunk(start_ns=10**17)
-        allocate(other_recording, WORK, 7000)
+        allocate(other_recording, WORK, 10**9)
         self.assertEqual(self.costs(self.save(first, other_recording))["demo.App.work"], 600)
+
+    def test_the_start_up_of_the_jvm_is_kept_but_not_the_history_of_many_threads(self):
+        chunk = Chunk()
+        allocate(chunk, MAIN, 20_000_000, ticks=1)
+        allocate(chunk, WORK, 100, ticks=2)
+        self.assertEqual(self.view(self.save(chunk))["total"], 20_000_100)
+        allocate(chunk, REST, 20_000_000, thread="other")
+        self.assertEqual(self.view(self.save(chunk))["total"], 300)
 
     def test_cpu_and_wall_clock_samples_are_not_added(self):
         chunk = async_profiler_chunk(event="cpu", wall=0)

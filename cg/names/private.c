@@ -175,12 +175,20 @@ cg_span cg_public_base_name(cg_span path, cg_buffer *scratch)
 
 /* ---- Names and labels */
 
+bool cg_take_process_prefix(cg_span *text)
+{
+    cg_span rest = *text;
+    if (!cg_span_take(&rest, "process ") || !cg_span_take_digits(&rest).length ||
+        !cg_span_take(&rest, ":\""))
+        return false;
+    *text = rest;
+    return true;
+}
+
 void cg_add_public_name(cg_buffer *out, cg_span name)
 {
     cg_span rest = name, arguments;
-    /* py-spy's `process 7:"python app.py --port 80"`. */
-    if (cg_span_take(&rest, "process ") && cg_span_take_digits(&rest).length &&
-        cg_span_take(&rest, ":\"")) {
+    if (cg_take_process_prefix(&rest)) {
         cg_buffer_add(out, cg_span_between(name.data, rest.data));
         cg_span_take_suffix(&rest, "\"");
         cg_add_public_path(out, cg_command_program(rest));

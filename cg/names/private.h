@@ -33,4 +33,8 @@ bool cg_may_be_private(const char *text);
  * the profile may come from another machine. */
 void cg_add_without_home(cg_buffer *out, cg_span text);
 
+/* Removes `process 7:"` from the start of py-spy's frame for a process, so that its command line
+ * follows. Leaves any other text as it is, and returns false. */
+bool cg_take_process_prefix(cg_span *text);
+
 #endif

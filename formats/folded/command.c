@@ -1,17 +1,7 @@
 #include "formats/folded/command.h"
 
+#include "cg/names/private.h"
 #include "formats/folded/line.h"
-
-/* Removes the start of the frame, up to the opening quote. */
-static bool take_opening(cg_span *text)
-{
-    cg_span rest = *text;
-    if (!cg_span_take(&rest, "process ") || !cg_span_take_digits(&rest).length ||
-        !cg_span_take(&rest, ":\""))
-        return false;
-    *text = rest;
-    return true;
-}
 
 /* The frames of functions have no quotes, so the command ends at the last one before the next
  * process. Returns the text after that quote, which is empty if the command never ends. */
@@ -23,7 +13,7 @@ static cg_span after_command(cg_span rest)
         if (rest.length && !cg_span_take(&next, ";"))
             continue;
         after = rest;
-        if (take_opening(&next))
+        if (cg_take_process_prefix(&next))
             break;
     }
     return after;
@@ -32,7 +22,7 @@ static cg_span after_command(cg_span rest)
 size_t cg_folded_command_length(cg_span stack)
 {
     cg_span command = stack;
-    return take_opening(&command) ? stack.length - after_command(command).length : 0;
+    return cg_take_process_prefix(&command) ? stack.length - after_command(command).length : 0;
 }
 
 /* Whether a line that starts inside a command line closes the last one in it, and has a weight. */
@@ -46,7 +36,7 @@ static bool ends_stack(cg_span line)
         stack = after_command(stack);
         if (!cg_span_take(&stack, ";"))
             return false;
-        if (!take_opening(&stack))
+        if (!cg_take_process_prefix(&stack))
             break;
     }
     return true;
@@ -55,7 +45,7 @@ static bool ends_stack(cg_span line)
 cg_span cg_folded_complete_command(cg_input *input, cg_span line, cg_buffer *joined)
 {
     cg_span command = line;
-    if (!take_opening(&command) || ends_stack(command))
+    if (!cg_take_process_prefix(&command) || ends_stack(command))
         return line;
     cg_buffer_truncate(joined, 0);
     cg_buffer_add(joined, line);

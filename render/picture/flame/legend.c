@@ -76,8 +76,8 @@ cg_legend cg_flame_legend(cg_words *w, const cg_view *view, cg_flame_features fo
     cg_legend legend = cg_legend_basics(w);
     if (!w->style->title && !cg_graph_program_name(w->graph, true).length && !w->graph->comparison)
         legend.name = "Flame graph";
-    legend.description = cg_words_format(w, "A flame graph, with %s. %s", how_to_read(w),
-                                         w->graph->comparison ? "" : name_the_hottest(w, view));
+    const char *hottest = w->graph->comparison ? "" : name_the_hottest(w, view);
+    legend.description = cg_words_format(w, "A flame graph, with %s. %s", how_to_read(w), hottest);
     if (!w->style->legend)
         return legend;
     legend.title = legend.name;
@@ -90,7 +90,7 @@ cg_legend cg_flame_legend(cg_words *w, const cg_view *view, cg_flame_features fo
                             legend.remarks && *legend.remarks ? " " : "",
                             w->style->invert ? "is left out" : "counts for the frame above it");
     if (!w->graph->comparison)
-        legend.verdict = name_the_hottest(w, view);
+        legend.verdict = hottest;
     add_key(&legend, w, found);
     return legend;
 }

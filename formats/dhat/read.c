@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "formats/input/json.h"
+#include "formats/names/allocator.h"
 #include "formats/names/valgrind.h"
 
 enum { BYTES, BLOCKS, PEAK_BYTES, END_BYTES, READ_BYTES, WRITTEN_BYTES, FIGURES };
@@ -186,6 +187,8 @@ static bool read_dhat(cg_reading *reading)
     add_metrics(&reader);
     for (size_t i = 0; ok && i < reader.sites.count; i++)
         ok = add_site(&reader, &reader.sites.items[i]);
+    if (ok && !reader.is_ad_hoc)
+        cg_fold_allocator_frames(reading);
     cg_samples_free(&reader.samples);
     cg_frame_namer_free(&reader.namer);
     void *arrays[] = {reader.sites.items, reader.indices.items, reader.table.items,

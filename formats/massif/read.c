@@ -4,6 +4,7 @@
  * used. Its tree is upside down: the root is the allocator, and a line's children are its
  * callers. */
 #include "cg/base/amount.h"
+#include "formats/names/allocator.h"
 #include "formats/names/valgrind.h"
 
 enum { BYTES }; /* the only metric */
@@ -171,8 +172,10 @@ static bool read_massif(cg_reading *reading)
     massif reader = {.reading = reading};
     cg_profile_metric(reading->profile, cg_span_of("bytes"), cg_span_of("bytes"));
     bool ok = read_snapshots(&reader) && add_stacks(&reader);
-    if (ok)
+    if (ok) {
         warn_of_missed_peak(&reader);
+        cg_fold_allocator_frames(reading);
+    }
     cg_profile_caveat(reading->profile, "Massif leaves out callers below its threshold, so outer "
                                         "functions may hold more than is shown.");
     free(reader.current.entries.items);

@@ -150,3 +150,15 @@ bool cg_pprof_link_samples(cg_pprof_file *file)
     }
     return true;
 }
+
+bool cg_pprof_is_heap(const cg_profile *profile)
+{
+    for (size_t i = 0; i < profile->metrics.count; i++) {
+        cg_span name = cg_span_of(profile->metrics.items[i].name);
+        if (!cg_span_take(&name, "inuse_"))
+            cg_span_take(&name, "alloc_");
+        if (!cg_span_is(name, "space") && !cg_span_is(name, "objects"))
+            return false;
+    }
+    return true;
+}

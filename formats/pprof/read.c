@@ -1,4 +1,5 @@
 /* formats/pprof/read.c: the samples of a pprof profile, as a tree of calling contexts. */
+#include "formats/names/allocator.h"
 #include "formats/names/scattered.h"
 #include "formats/pprof/frames.h"
 #include "formats/pprof/labels.h"
@@ -227,6 +228,8 @@ static bool read_pprof(cg_reading *reading)
     cg_profile_offer_date(reading->profile, reader.file.header.field[CG_PPROF_DATE]);
     if (ok)
         cg_join_scattered_functions(reading, &reader.frames.first_lines);
+    if (ok && !reader.frames.is_our_export && cg_pprof_is_heap(reading->profile))
+        cg_fold_allocator_frames(reading);
     cg_pprof_frames_free(&reader.frames);
     cg_pprof_file_free(&reader.file);
     cg_samples_free(&reader.samples);

@@ -57,8 +57,10 @@ class Dhat(Case):
         self.assertEqual(edges["walk", "grow(int (*)(int))"]["kind"], "inline")
         self.assertEqual(edges["walk", "walk"]["kind"], "call")
 
-    def test_folding_the_allocator_leaves_its_callers(self):
-        found = figures(self.view("-fold", "(library)", self.file))
+    def test_the_cost_lies_with_the_caller_of_the_allocator(self):
+        self.assertIn("malloc", figures(self.view("-names", "raw", self.file)))
+        found = figures(self.view(self.file))
+        self.assertNotIn("malloc", found)
         self.assertEqual(found["grow(int (*)(int))"], (100, 100))
         self.assertEqual(found["[unknown in libfoo.so]"], (20, 20))
 
@@ -83,6 +85,53 @@ class Dhat(Case):
     def test_a_frame_that_is_not_in_the_table(self):
         message = self.refusal(self.changed(pps=[{"tb": 1, "fs": [7]}]))
         self.assertRegex(message, r"byte \d+: expected the index of one of the 7 frames, found 7")
+
+
+class AllocatorFrames(Case):
+    def remaining(self, *frames):
+        """The names that are left of one stack below main. A leading + marks an inlined frame."""
+        table, address = ["[root]", "0x1: main (app.cc:1)"], 1
+        for frame in frames:
+            address += not frame.startswith("+")
+            table.append(f"0x{address}: {frame.lstrip('+')}")
+        site = {"tb": 8, "fs": list(range(len(table) - 1, 0, -1))}
+        file = self.write("in", json.dumps({"dhatFileVersion": 2, "pps": [site], "ftbl": table}))
+        view = self.view(file)
+        self.assertEqual(sum(node["self"] for node in view["nodes"]), 8)
+        return sorted(set(figures(view)) - {"main"})
+
+    def test_an_allocator_goes_with_all_that_it_calls(self):
+        for frames in [
+            ["calloc", "imalloc (jemalloc.c:2)", "+imalloc_body (jemalloc.c:1)", "prof_backtrace"],
+            ["je_malloc_default", "je_prof_tctx_create", "prof_backtrace_impl"],
+            ["fallback_impl (in /usr/lib/libjemalloc.so.2)"],
+            ["operator new[](unsigned long, std::align_val_t)", "aligned_alloc"],
+            ["tc_malloc", "do_malloc", "MallocHook::InvokeNewHookSlow(void const*, unsigned long)"],
+            ["alloc::raw_vec::finish_grow", "alloc::alloc::alloc", "__rustc[1f]::__rdl_alloc"],
+            ["+alloc_impl (/rustc/1f/library/alloc/src/alloc.rs:1)", "malloc"],
+            ["std::allocator_traits<std::allocator<void (*)(int)> >::allocate(unsigned long)"],
+            [
+                "+allocate (alloc_traits.h:1)",
+                "+allocate (allocator.h:1)",
+                "+allocate (new_allocator.h:1)",
+            ],
+        ]:
+            with self.subTest(frames):
+                self.assertEqual(self.remaining(*frames), [])
+
+    def test_a_users_function_with_a_similar_name_stays(self):
+        for frame in [
+            *("xmalloc", "malloc_buffer", "je_parse", "tc_open", "imalloc", "do_malloc"),
+            *("allocate", "Pool::allocate(unsigned long)", "Pool::malloc(int)", "alloc::grow()"),
+            *("+malloc (pool.h:3)", "+allocate (allocator.h:3)", "realloc (src/arena.rs:3)"),
+        ]:
+            with self.subTest(frame):
+                name = frame.lstrip("+").split(" (")[0]
+                self.assertEqual(self.remaining(frame, "calloc"), [name])
+
+    def test_a_users_allocator_stays_with_the_wrapper_that_calls_it(self):
+        names = ["Pool::allocate(unsigned long)", "std::allocator_traits<Pool>::allocate(Pool&)"]
+        self.assertEqual(self.remaining(names[1], names[0], "malloc"), names)
 
 
 class Massif(Case):

@@ -21,6 +21,25 @@ static inline unsigned cg_hex_value(char c)
     return (unsigned)(cg_is_digit(c) ? c - '0' : (c | 0x20) - 'a' + 10);
 }
 
+/* Removes the next word if it is a hexadecimal number of up to 16 digits, with or without 0x.
+ * Otherwise returns false, and leaves the text as it was. */
+static inline bool cg_take_hex(cg_span *text, uint64_t *number)
+{
+    cg_span rest = *text;
+    while (rest.length && cg_is_space(rest.data[0]))
+        rest = cg_span_from(rest, 1);
+    cg_span_take(&rest, "0x");
+    uint64_t value = 0;
+    size_t digits = 0;
+    for (; digits < rest.length && cg_is_hex(rest.data[digits]); digits++)
+        value = value << 4 | cg_hex_value(rest.data[digits]);
+    if (!digits || digits > 16 || (digits < rest.length && !cg_is_space(rest.data[digits])))
+        return false;
+    *text = cg_span_from(rest, digits);
+    *number = value;
+    return true;
+}
+
 /* Appends the text with URL escapes such as %20 decoded. */
 static inline void cg_percent_decode(cg_buffer *out, cg_span text)
 {

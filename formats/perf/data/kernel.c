@@ -2,6 +2,7 @@
 
 #include <sys/utsname.h>
 
+#include "formats/input/hex.h"
 #include "formats/names/frame.h"
 
 enum { MOST_TEXT_BYTES = 256 << 20 };
@@ -102,7 +103,7 @@ static bool read_symbols(cg_perf_kernel *kernel, const char *path)
     for (cg_span rest = cg_buffer_span(&kernel->text); rest.length;) {
         cg_span line = cg_span_take_line(&rest);
         uint64_t start;
-        if (!cg_perf_take_hex(&line, &start) || line.length < 4 ||
+        if (!cg_take_hex(&line, &start) || line.length < 4 ||
             !cg_is_one_of(line.data[1], "TtWwDdBb"))
             continue;
         cg_span name = cg_span_from(line, 3);

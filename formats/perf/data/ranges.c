@@ -17,25 +17,12 @@ void cg_perf_ranges_add(cg_perf_ranges *ranges, uint64_t start, uint64_t size, c
         cg_address_space_map(&ranges->space, (cg_mapping){start, start + size, offset, NULL});
 }
 
-bool cg_perf_take_hex(cg_span *line, uint64_t *number)
-{
-    cg_span word = cg_span_take_word(line);
-    cg_span_take(&word, "0x");
-    *number = 0;
-    for (size_t i = 0; i < word.length; i++) {
-        if (!cg_is_hex(word.data[i]))
-            return false;
-        *number = *number << 4 | cg_hex_value(word.data[i]);
-    }
-    return word.length && word.length <= 16;
-}
-
 void cg_perf_ranges_add_map(cg_perf_ranges *ranges, cg_span text)
 {
     while (text.length) {
         cg_span line = cg_span_take_line(&text);
         uint64_t start, size;
-        if (cg_perf_take_hex(&line, &start) && cg_perf_take_hex(&line, &size))
+        if (cg_take_hex(&line, &start) && cg_take_hex(&line, &size))
             cg_perf_ranges_add(ranges, start, size, cg_span_trim(line));
     }
 }

@@ -21,7 +21,4 @@ void cg_perf_ranges_add_map(cg_perf_ranges *ranges, cg_span text);
 /* The name that was last given to the address; empty if there is none. */
 cg_span cg_perf_ranges_find(const cg_perf_ranges *ranges, uint64_t address);
 
-/* Takes a word in hexadecimal, with or without 0x. */
-bool cg_perf_take_hex(cg_span *line, uint64_t *number);
-
 #endif

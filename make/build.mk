@@ -16,7 +16,7 @@ PROJECT_CFLAGS = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DCG_VERSION='"$(
 	-I. -I$(BUILD) $(PACKAGE_CFLAGS) $(FEATURE_CFLAGS)
 PROJECT_LIBS = $(FEATURE_LIBS) $(PACKAGE_LIBS) -lm
 
-SOURCE_FOLDERS := cg formats predicates render cli
+SOURCE_FOLDERS := cg sources formats predicates render cli
 SOURCES := $(sort $(shell find $(SOURCE_FOLDERS) -name "*.c"))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 LIBRARY_OBJECTS := $(filter-out $(BUILD)/cli/main.o,$(OBJECTS))

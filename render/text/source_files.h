@@ -1,8 +1,5 @@
-/* render/text/source_files.h: the text of the files that a profile names.
- *
- * A profile may name any file, so text is read only from regular files that lie, with every link
- * resolved, under the folders that the user allowed, and never from hidden files or settings. A
- * file that has moved is found by the longest tail of its path. */
+/* render/text/source_files.h: the text of the files that a profile names, found by the rules of
+ * sources/folders.h. */
 #ifndef CG_SOURCE_FILES_H
 #define CG_SOURCE_FILES_H
 
@@ -12,7 +9,7 @@ typedef struct {
     const char *path;        /* clean: where it was found, as the user would type it; or NULL */
     const char *problem;     /* NULL if it was read; else why not, as in "was not found" */
     CG_ARRAY(cg_span) lines; /* its bytes; show them with cg_source_file_add_line */
-    char *bytes;
+    cg_buffer bytes;
 } cg_source_file;
 
 typedef struct cg_source_files cg_source_files;

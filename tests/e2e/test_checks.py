@@ -26,7 +26,7 @@ class Includes(ToolCase):
         """Runs the check on a source that has only these includes."""
         source = self.folder / "source"
         shutil.rmtree(source, ignore_errors=True)
-        for folder in "cg formats predicates render cli".split():
+        for folder in "cg sources formats predicates render cli".split():
             shutil.copytree(ROOT / folder, source / folder, copy_function=lambda *_: None)
         for file, header in includes.items():
             self.write(source / file, f'#include "{header}"\n')

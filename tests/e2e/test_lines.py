@@ -255,3 +255,22 @@ class Peers(LineCase):
         ours = self.lines("-metric", "alloc_space", "heap")
         self.assertGreaterEqual(len(theirs), 5)
         self.assertEqual({line: ours[line] for line in ours if "/a.go:" in line}, theirs)
+
+
+class VirtualEnvironments(Case):
+    def test_py_spys_short_paths_are_found_from_the_top_folder(self):
+        self.write("in", "send (requests/sessions.py:2) 5\n")
+        for top, packages in (".venv", "lib/python3.12"), ("env[1]", "Lib"):
+            with self.subTest(top):
+                path = f"{top}/{packages}/site-packages/requests/sessions.py"
+                self.write(path, "def send():\n    wait()\n")
+                text = self.output("-T", "source", "-source-path", top, "in")
+                self.assertIn(path, text)
+                self.assertIn("wait()", text)
+
+    def test_packages_that_are_linked_from_elsewhere_are_not_read(self):
+        self.write("in", "send (requests/sessions.py:2) 5\n")
+        self.write("elsewhere/requests/sessions.py", "def send():\n    wait()\n")
+        (self.folder / "env/lib/python3.12").mkdir(parents=True)
+        (self.folder / "env/lib/python3.12/site-packages").symlink_to(self.folder / "elsewhere")
+        self.assertNotIn("wait()", self.output("-T", "html", "-source-path", "env", "in"))

@@ -2,6 +2,11 @@
 
 #include "cg/profile/remap.h"
 
+void cg_stripped_name_add(cg_buffer *out, cg_span file, uint64_t start)
+{
+    cg_buffer_format(out, "[%.*s+0x%llx]", (int)file.length, file.data, (unsigned long long)start);
+}
+
 cg_span cg_stripped_file_of(const char *name)
 {
     cg_span inside = cg_span_of(name), file, address;

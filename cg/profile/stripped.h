@@ -5,6 +5,9 @@
 
 #include "cg/profile/profile.h"
 
+/* Appends the name of the function that starts at this address of the file. */
+void cg_stripped_name_add(cg_buffer *out, cg_span file, uint64_t start);
+
 /* "git" for such a name, and an empty span for any other. */
 cg_span cg_stripped_file_of(const char *name);
 

@@ -155,9 +155,10 @@ static void try_folder(Elf **found, cg_object_name name, const char *folder)
     try_build_id(found, name.build_id, cg_span_of(folder), "/elf");
 }
 
-static void find_code(cg_object_files *files, cg_object_name name, cg_symbol_paths paths)
+static void find_code(cg_object_files *files, cg_object_name name, cg_symbol_paths paths,
+                      size_t skipped_folders)
 {
-    for (size_t i = 0; i < paths.count; i++)
+    for (size_t i = skipped_folders; i < paths.count; i++)
         try_folder(&files->code, name, paths.folders[i]);
     if (files->code)
         return;
@@ -206,13 +207,14 @@ static void find_debug_file(cg_object_files *files, cg_object_name name, cg_symb
     cg_buffer_free(&own_id);
 }
 
-cg_object_files cg_object_files_find(cg_object_name name, cg_symbol_paths paths)
+cg_object_files cg_object_files_find(cg_object_name name, cg_symbol_paths paths,
+                                     size_t skipped_folders)
 {
     cg_object_files files = {0};
     if (cg_span_is(name.path, CG_VDSO))
         find_vdso(&files, name);
     else
-        find_code(&files, name, paths);
+        find_code(&files, name, paths, skipped_folders);
     find_debug_file(&files, name, paths);
     return files;
 }

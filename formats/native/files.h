@@ -16,8 +16,10 @@ typedef struct {
 } cg_object_files;
 
 /* Looks in the user's folders, at the path, and then in the cache. The debug file is found by build
- * id, or else by .gnu_debuglink. Release the result with cg_object_files_close. */
-cg_object_files cg_object_files_find(cg_object_name name, cg_symbol_paths paths);
+ * id, or else by .gnu_debuglink. The skipped folders are searched only for that. Release the result
+ * with cg_object_files_close. */
+cg_object_files cg_object_files_find(cg_object_name name, cg_symbol_paths paths,
+                                     size_t skipped_folders);
 void cg_object_files_close(cg_object_files *files);
 
 /* Appends the build id of the vDSO that the running kernel gave this process, if there is one. */

@@ -10,6 +10,7 @@
 struct cg_object {
     cg_object_name name;
     cg_symbol_paths symbol_paths;
+    size_t skipped_folders;
     bool has_found_files, has_read_symbols, has_read_debug_info, has_read_eh_frame;
     cg_object_files files;
     cg_elf_symbols symbols;
@@ -24,9 +25,14 @@ static cg_span keep_text(cg_objects *objects, cg_span text)
 
 cg_object *cg_objects_open(cg_objects *objects, cg_object_name name)
 {
+    return cg_objects_open_past(objects, name, 0);
+}
+
+cg_object *cg_objects_open_past(cg_objects *objects, cg_object_name name, size_t skipped_folders)
+{
     cg_buffer key = {0};
     cg_buffer_add(&key, name.build_id);
-    cg_buffer_add_char(&key, ' ');
+    cg_buffer_format(&key, " %zu ", skipped_folders);
     cg_buffer_add(&key, name.path);
     cg_id id = cg_pool_add(&objects->keys, cg_buffer_span(&key));
     cg_buffer_free(&key);
@@ -35,6 +41,7 @@ cg_object *cg_objects_open(cg_objects *objects, cg_object_name name)
     cg_object *object = CG_NEW(cg_object, 1);
     CG_PUSH(objects->opened, object);
     object->symbol_paths = objects->symbol_paths;
+    object->skipped_folders = skipped_folders;
     object->name =
         (cg_object_name){keep_text(objects, name.path), keep_text(objects, name.build_id),
                          keep_text(objects, name.cache)};
@@ -59,7 +66,8 @@ void cg_objects_free(cg_objects *objects)
 static const cg_object_files *files_of(cg_object *object)
 {
     if (!object->has_found_files)
-        object->files = cg_object_files_find(object->name, object->symbol_paths);
+        object->files =
+            cg_object_files_find(object->name, object->symbol_paths, object->skipped_folders);
     object->has_found_files = true;
     return &object->files;
 }
@@ -203,6 +211,8 @@ void cg_note_unusable_objects(cg_notes *notes, const char *lacking, cg_object_re
         [CG_OBJECT_MISSING] = "not found",
         [CG_OBJECT_CHANGED] = "changed since the recording",
         [CG_OBJECT_NEWER] = "written after the profile, so it may have changed; ",
+        [CG_OBJECT_UNCONFIRMED] = "not the file that was mapped, so it may be another build; if it "
+                                  "is a copy, give its folder to -symbol-path",
         [CG_OBJECT_WITHOUT_DEBUG_INFO] =
             "no debugging information; compile with -g, or install it"};
     cg_sort(reports, count, sizeof *reports, compare_reports);

@@ -7,6 +7,10 @@
 #include "formats/native/debug_info.h"
 #include "formats/native/symbols.h"
 
+/* Like cg_objects_open, but the code is not looked for in the first so many of the user's folders.
+ * This is for a caller that tells builds apart itself, and has found the wrong one there. */
+cg_object *cg_objects_open_past(cg_objects *objects, cg_object_name name, size_t skipped_folders);
+
 /* Each is read when it is first asked for, and belongs to the object. The second may be NULL. */
 const cg_elf_symbols *cg_object_symbols(cg_object *object);
 cg_debug_info *cg_object_debug_info(cg_object *object);
@@ -21,9 +25,10 @@ bool cg_object_is_at_own_path(cg_object *object);
 /* Whether an object can give source lines, and if not, why. */
 typedef enum {
     CG_OBJECT_USABLE,
-    CG_OBJECT_MISSING, /* or not an ELF file */
-    CG_OBJECT_CHANGED, /* it is not the build that was profiled */
-    CG_OBJECT_NEWER,   /* it was written after the profile, which gives no build id for it */
+    CG_OBJECT_MISSING,     /* or not an ELF file */
+    CG_OBJECT_CHANGED,     /* it is not the build that was profiled */
+    CG_OBJECT_NEWER,       /* it was written after the profile, which gives no build id for it */
+    CG_OBJECT_UNCONFIRMED, /* it has another inode, and too little shows that it is a copy */
     CG_OBJECT_WITHOUT_DEBUG_INFO,
     CG_OBJECT_CONDITIONS
 } cg_object_condition;

@@ -6,7 +6,7 @@ from support import PROGRAM, ROOT, Case
 
 sys.path.insert(0, str(ROOT / "tools"))
 
-from bench import against, inputs, stacks  # noqa: E402
+from bench import against, inputs, outputs, stacks  # noqa: E402
 from bench.measure import Cost  # noqa: E402
 
 
@@ -32,6 +32,14 @@ class Generators(Case):
             inputs.wrong_figures(PROGRAM, inputs.Input("a", files, facts)),
             ["total samples: expected 4, found 3", "stack samples of main: expected 1, found 3"],
         )
+
+
+class Outputs(Case):
+    def test_every_listed_type_can_be_written_for_the_small_input(self):
+        types = outputs.types_of(PROGRAM)
+        self.assertLessEqual({"txt", "svg", "html", "folded", "pprof"}, set(types))
+        for output_type in types:
+            self.run_program("-T", output_type, "-o", "out", outputs.SMALL)
 
 
 class Against(Case):

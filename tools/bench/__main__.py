@@ -8,11 +8,11 @@ import shutil
 import sys
 from pathlib import Path
 
-from . import against, by_line, growth, page, peers, perf_data, recorded, speed
+from . import against, by_line, growth, outputs, page, peers, perf_data, recorded, speed
 from .inputs import GENERATORS, Input, inputs_for, wrong_figures
 from .measure import BenchError, print_table, progress
 
-SECTIONS = [*GENERATORS, "growth", "lines", "recordings", "srcline", "page"]
+SECTIONS = [*GENERATORS, "growth", "outputs", "lines", "recordings", "srcline", "page"]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -67,6 +67,15 @@ def print_growth(options: argparse.Namespace) -> list[Input]:
     return used
 
 
+def print_outputs(options: argparse.Namespace) -> None:
+    profiles = outputs.inputs(options.inputs, options.cache)
+    rows = []
+    for output_type in outputs.types_of(options.program):
+        progress(f"timing -T {output_type}")
+        rows.append(outputs.row(options.program, output_type, profiles, options.runs))
+    print_table(outputs.headings(profiles), rows)
+
+
 def print_lines(options: argparse.Namespace) -> None:
     rows = []
     for name in by_line.FORMATS:
@@ -96,6 +105,12 @@ def print_against(options: argparse.Namespace, formats: list[str]) -> list[Input
             for series in growth.SERIES
             for size, profile in zip(series.sizes, series.inputs(options.cache), strict=True)
         ]
+    if "outputs" in options.only:
+        cases += [
+            (f"{profile.label}, -T {output_type}", ["-T", output_type], profile)
+            for output_type in outputs.types_of(options.against)
+            for profile in outputs.inputs(options.inputs, options.cache)
+        ]
     rows = []
     for label, flags, profile in cases:
         progress(f"timing {label}")
@@ -118,6 +133,8 @@ def benchmark(options: argparse.Namespace) -> None:
         used = print_speed(options, formats) if formats else []
         if "growth" in options.only:
             used += print_growth(options)
+        if "outputs" in options.only:
+            print_outputs(options)
         if "lines" in options.only:
             print_lines(options)
         if "recordings" in options.only:

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "cg/names/private.h"
 #include "formats/names/address.h"
 #include "formats/names/library.h"
 
@@ -32,8 +31,7 @@ void cg_reading_skip_stray(cg_reading *reading, cg_span line)
     if (reading->strays.count++)
         return;
     reading->strays.first_line = reading->input->line;
-    (void)snprintf(reading->strays.first, sizeof reading->strays.first, "%.*s",
-                   CG_SHOW(cg_span_trim(line)));
+    reading->strays.first = cg_public_quotation(cg_span_trim(line));
 }
 
 bool cg_reading_report_strays(cg_reading *reading, uint64_t understood, const char *expected)
@@ -41,12 +39,12 @@ bool cg_reading_report_strays(cg_reading *reading, uint64_t understood, const ch
     uint64_t count = reading->strays.count;
     if (count > understood)
         return cg_fail(reading->err, reading->input->name, reading->strays.first_line,
-                       "expected %s, found '%s'", expected, reading->strays.first);
+                       "expected %s, found '%s'", expected, reading->strays.first.text);
     if (count)
         cg_reading_warn(reading, reading->strays.first_line,
                         "skipped %" PRIu64 " line%s not part of the profile, %s '%s'", count,
                         count == 1 ? " that is" : "s that are", count == 1 ? "namely" : "the first",
-                        reading->strays.first);
+                        reading->strays.first.text);
     return true;
 }
 

@@ -5,6 +5,7 @@
 #define CG_READER_H
 
 #include "cg/base/limits.h"
+#include "cg/names/private.h"
 #include "cg/profile/profile.h"
 #include "formats/input/input.h"
 #include "formats/native/native.h"
@@ -46,7 +47,7 @@ typedef struct {
     uint64_t long_name_bytes;
     struct {
         uint64_t count, first_line;
-        char first[81];
+        cg_quotation first;
     } strays;
 } cg_reading;
 
@@ -110,10 +111,11 @@ void cg_reading_warn(cg_reading *reading, uint64_t line, const char *format, ...
 void cg_reading_skip_stray(cg_reading *reading, cg_span line);
 bool cg_reading_report_strays(cg_reading *reading, uint64_t understood, const char *expected);
 
-/* Fails with "expected ..., found '...'". */
+/* Fails with "expected ..., found '...'". The quotation has no private parts. */
 static inline bool cg_reading_expected(cg_reading *reading, const char *expected, cg_span found)
 {
-    return cg_reading_fail(reading, "expected %s, found '%.*s'", expected, CG_SHOW(found));
+    return cg_reading_fail(reading, "expected %s, found '%s'", expected,
+                           cg_public_quotation(found).text);
 }
 
 /* The same, unless the row is merely the last of a file that was cut off, which gets a warning. */

@@ -12,12 +12,8 @@ static const char *place_of(const cg_node *node)
 /* A package's entry point is named by its folder. */
 static cg_span name_of_place(const char *place)
 {
-    cg_span path = cg_span_of(place), name = cg_span_base_name(path);
-    bool is_generic = cg_span_starts(name, "__main__.") || cg_span_starts(name, "__init__.") ||
-                      cg_span_starts(name, "index.");
-    if (!is_generic || name.length == path.length)
-        return name;
-    return cg_span_base_name((cg_span){path.data, path.length - name.length - 1});
+    cg_span folder = cg_folder_of_entry_file(cg_span_of(place));
+    return folder.length ? folder : cg_name_of_path(place);
 }
 
 /* Java's profiles name no files, but the class of the main method will do. */

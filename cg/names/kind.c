@@ -8,6 +8,13 @@ bool cg_name_is_unknown(const char *name)
            strcmp(name, "??") == 0;
 }
 
+void cg_add_unknown_name(cg_buffer *out, cg_span object)
+{
+    cg_buffer_add_text(out, "[unknown in ");
+    cg_buffer_add(out, object);
+    cg_buffer_add_char(out, ']');
+}
+
 static bool starts_with_address(const char *name)
 {
     return name[0] == '0' && name[1] == 'x';

@@ -3,10 +3,13 @@
 #ifndef CG_NAME_KIND_H
 #define CG_NAME_KIND_H
 
-#include <stdbool.h>
+#include "cg/base/buffer.h"
 
 /* "[unknown]" or "???": one such name stands for any number of functions. */
 bool cg_name_is_unknown(const char *name);
+
+/* Appends the name for all the code of an object that has no symbol: "[unknown in libz.so.1]". */
+void cg_add_unknown_name(cg_buffer *out, cg_span object);
 
 /* "0x7f3a1c": a hexadecimal address and nothing else. */
 bool cg_name_is_address(const char *name);

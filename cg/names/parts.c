@@ -156,6 +156,16 @@ cg_span cg_name_of_path(const char *path)
     return cg_span_base_name(cg_span_of(path));
 }
 
+cg_span cg_folder_of_entry_file(cg_span path)
+{
+    cg_span file = cg_span_base_name(path);
+    bool is_entry = cg_span_starts(file, "__init__.") || cg_span_starts(file, "__main__.") ||
+                    cg_span_starts(file, "index.");
+    if (!is_entry || file.length == path.length)
+        return (cg_span){0};
+    return cg_span_base_name((cg_span){path.data, path.length - file.length - 1});
+}
+
 int cg_name_compare(cg_span a, cg_span b)
 {
     size_t shared = CG_MIN(a.length, b.length);

@@ -40,6 +40,10 @@ cg_span cg_name_without_return_type(cg_span name);
 /* The base name of a path; empty for NULL. */
 cg_span cg_name_of_path(const char *path);
 
+/* For a file that every package has, such as __init__.py or index.js, the name of its folder, which
+ * says more. Empty for any other path. */
+cg_span cg_folder_of_entry_file(cg_span path);
+
 /* Orders spans bytewise. */
 int cg_name_compare(cg_span a, cg_span b);
 

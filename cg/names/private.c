@@ -1,5 +1,7 @@
 #include "cg/names/private.h"
 
+#include <stdio.h>
+
 #include "cg/base/memory.h"
 
 static bool is_word_character(char c)
@@ -225,6 +227,34 @@ bool cg_may_be_private(const char *text)
             return true;
     }
     return strncmp(text, "Process", strlen("Process")) == 0;
+}
+
+/* ---- Quotations */
+
+/* The text before the first option, or before the command line of py-spy's frame for a process. */
+static cg_span before_arguments(cg_span line)
+{
+    for (cg_span rest = line; rest.length; rest = cg_span_from(rest, 1)) {
+        cg_span command = rest;
+        if (cg_take_process_prefix(&command))
+            return cg_span_between(line.data, command.data);
+        if (cg_is_space(rest.data[0]) && is_option(cg_span_from(rest, 1)))
+            return cg_span_between(line.data, rest.data + 1);
+    }
+    return line;
+}
+
+cg_quotation cg_public_quotation(cg_span line)
+{
+    cg_span kept = before_arguments(line);
+    cg_buffer without_queries = {0};
+    cg_add_public_path(&without_queries, kept);
+    cg_quotation quotation;
+    (void)snprintf(quotation.text, sizeof quotation.text, "%.*s%s",
+                   CG_SHOW(cg_buffer_span(&without_queries)),
+                   kept.length < line.length ? "..." : "");
+    cg_buffer_free(&without_queries);
+    return quotation;
 }
 
 /* ---- Home folders */

@@ -26,6 +26,14 @@ void cg_add_public_name(cg_buffer *out, cg_span name);
 /* The same for the value of a label, whose key may reveal that it is a command line. */
 void cg_add_public_label(cg_buffer *out, cg_span key, cg_span value);
 
+typedef struct {
+    char text[84];
+} cg_quotation;
+
+/* The start of a line that could not be read, for a message, which may end up in a public log. What
+ * the line means is not known, so it is cut where the arguments of a command could begin. */
+cg_quotation cg_public_quotation(cg_span line);
+
 /* A quick test. If it is false, cg_add_public_path and cg_add_public_name change nothing. */
 bool cg_may_be_private(const char *text);
 

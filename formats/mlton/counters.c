@@ -35,8 +35,7 @@ static bool read_kind_and_style(cg_reading *reading, mlmon *run)
     for (size_t i = 0; i < CG_COUNT(kinds); i++)
         run->kind = cg_span_is(cg_span_trim(line), kinds[i].name) ? &kinds[i] : run->kind;
     if (!run->kind)
-        return cg_reading_fail(reading, "expected time, alloc or count, found '%.*s'",
-                               CG_SHOW(line));
+        return cg_reading_expected(reading, "time, alloc or count", line);
     if (follows_others && strcmp(run->kind->name, profile->metrics.items[0].name) != 0)
         return cg_reading_fail(reading, "expected %s, as in the files before it, found %s",
                                profile->metrics.items[0].name, run->kind->name);
@@ -46,7 +45,7 @@ static bool read_kind_and_style(cg_reading *reading, mlmon *run)
     line = cg_span_trim(line);
     run->has_stacks = cg_span_is(line, "stack");
     if (!run->has_stacks && !cg_span_is(line, "current"))
-        return cg_reading_fail(reading, "expected current or stack, found '%.*s'", CG_SHOW(line));
+        return cg_reading_expected(reading, "current or stack", line);
     if (follows_others && run->has_stacks != profile->has_gc)
         return cg_reading_fail(reading, "expected %s, as in the files before it, found %.*s",
                                profile->has_gc ? "stack" : "current", CG_SHOW(line));
@@ -64,8 +63,7 @@ static bool read_header(cg_reading *reading, mlmon *run)
     if (!cg_mlton_take_line(reading, "an mlmon file", &line))
         return false;
     if (!cg_span_is(cg_span_trim(line), "MLton prof"))
-        return cg_reading_fail(reading, "expected 'MLton prof', as mlmon files begin, found '%.*s'",
-                               CG_SHOW(line));
+        return cg_reading_expected(reading, "'MLton prof', as mlmon files begin", line);
     return read_kind_and_style(reading, run) && cg_mlton_take_magic(reading, &run->magic) &&
            cg_mlton_take_numbers(reading, "two totals", run->totals, 2);
 }

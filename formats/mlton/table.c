@@ -28,7 +28,7 @@ bool cg_mlton_take_magic(cg_reading *reading, uint32_t *magic)
     cg_span line;
     return cg_mlton_take_line(reading, "a magic number", &line) &&
            (parse_magic(cg_span_trim(line), magic) ||
-            cg_reading_fail(reading, "expected a magic number, found '%.*s'", CG_SHOW(line)));
+            cg_reading_expected(reading, "a magic number", line));
 }
 
 bool cg_mlton_take_numbers(cg_reading *reading, const char *expected, uint64_t *numbers,
@@ -42,7 +42,7 @@ bool cg_mlton_take_numbers(cg_reading *reading, const char *expected, uint64_t *
     while (found < count && cg_span_to_u64(cg_span_take_word(&rest), &numbers[found]))
         found++;
     return (found == count && !cg_span_trim(rest).length) ||
-           cg_reading_fail(reading, "expected %s, found '%.*s'", expected, CG_SHOW(line));
+           cg_reading_expected(reading, expected, line);
 }
 
 bool cg_mlton_is_table(cg_span head)
@@ -64,8 +64,7 @@ static bool read_master(cg_reading *reading)
     cg_function function = {.name = line, .variant = reading->profile->masters.count};
     cg_span_cut(line, "\t", &function.name, &function.file);
     if (!function.name.length || cg_span_find(function.file, "\t"))
-        return cg_reading_fail(reading, "expected a name and at most one position, found '%.*s'",
-                               CG_SHOW(line));
+        return cg_reading_expected(reading, "a name and at most one position", line);
     uint64_t source_line;
     if (cg_span_cut_last(function.file, ": ", &file, &number) && file.length &&
         cg_span_to_u64(number, &source_line) && source_line && source_line <= UINT32_MAX) {
@@ -145,8 +144,7 @@ static bool read_lists(cg_reading *reading, callee_lists *lists)
     }
     while (cg_input_line(reading->input, &line)) {
         if (cg_span_trim(line).length)
-            return cg_reading_fail(reading, "expected the end of the table, found '%.*s'",
-                                   CG_SHOW(line));
+            return cg_reading_expected(reading, "the end of the table", line);
     }
     return true;
 }

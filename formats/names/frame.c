@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "cg/names/kind.h"
 #include "cg/names/private.h"
 #include "formats/input/hex.h"
 #include "formats/names/symbol.h"
@@ -213,12 +214,10 @@ static cg_frame_extent tidy(cg_frame_namer *namer, cg_function *function)
     if (cg_span_is(function->name, CG_UNKNOWN_SYMBOL)) {
         if (function->module.length) {
             cg_buffer_truncate(&namer->name, 0);
-            cg_buffer_add_text(&namer->name, "[unknown in ");
             cg_span object = cg_span_base_name(function->module);
             if (cg_span_take(&object, "["))
                 cg_span_take_suffix(&object, "]");
-            cg_buffer_add(&namer->name, object);
-            cg_buffer_add_char(&namer->name, ']');
+            cg_add_unknown_name(&namer->name, object);
             function->name = cg_buffer_span(&namer->name);
         }
         return CG_FRAME_UNKNOWN;

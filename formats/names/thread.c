@@ -42,8 +42,12 @@ static cg_span process_of(cg_span text)
 {
     cg_span id, name, rest = text;
     /* py-spy's `process 7:"python app.py"`. */
-    if (cg_span_take(&rest, "process ") && cg_span_cut(rest, ":\"", &id, &name) && is_id(id))
-        return cg_span_take_suffix(&name, "\"") && name.length ? cg_command_program(name) : id;
+    if (cg_take_process_prefix(&rest)) {
+        if (cg_span_take_suffix(&rest, "\"") && rest.length)
+            return cg_command_program(rest);
+        rest = cg_span_from(text, strlen("process "));
+        return cg_span_take_digits(&rest);
+    }
     /* dotnet-trace's "Process64 app (7) Args: ...". */
     rest = text;
     if ((cg_span_take(&rest, "Process64 ") || cg_span_take(&rest, "Process32 ")) &&

@@ -90,9 +90,8 @@ static bool close_levels(sample_reader *reader, size_t level)
 static bool add_tree_line(sample_reader *reader, tree_line line)
 {
     if (line.level > reader->self_counts.count)
-        return cg_reading_fail(reader->reading,
-                               "expected a frame at most one level below the last, found '%.*s'",
-                               CG_SHOW(line.text));
+        return cg_reading_expected(reader->reading, "a frame at most one level below the last",
+                                   line.text);
     if (!close_levels(reader, line.level))
         return false;
     CG_PUSH(reader->self_counts, line.count);
@@ -102,9 +101,8 @@ static bool add_tree_line(sample_reader *reader, tree_line line)
     }
     uint64_t *of_caller = &reader->self_counts.items[line.level - 1];
     if (line.count > *of_caller)
-        return cg_reading_fail(reader->reading,
-                               "expected no more samples than the caller has, found '%.*s'",
-                               CG_SHOW(line.text));
+        return cg_reading_expected(reader->reading, "no more samples than the caller has",
+                                   line.text);
     *of_caller -= line.count;
     cg_samples_start(&reader->samples, line.level - 1);
     return cg_samples_enter(&reader->samples, parse_frame(reader, line.text));

@@ -49,6 +49,22 @@ class Secrets(Case):
                     written = gzip.decompress(written) if kind == "pprof" else written
                     self.assertNotIn(b"SECRET", written + done.stderr.encode())
 
+    def test_a_message_that_quotes_a_line_has_none(self):
+        for line, quoted in {
+            "+ mysql --password=SECRET db": "+ mysql ...",
+            "GET https://me:SECRET@host/a?k=SECRET failed": "GET https://host/a failed",
+            f"https://me:SECRET{'x' * 100}@host": "https://host",
+            'at process 4:"worker SECRET" again': 'at process 4:"...',
+        }.items():
+            for name, profile in {
+                "stray": f"main;f 3\nmain;g 4\n{line}\nmain 1\n",
+                "broken": f"0x12\n1\nmain\n{line}\n",
+            }.items():
+                with self.subTest(line, kind=name):
+                    done = self.run_program(self.write(name, profile), status=int(name == "broken"))
+                    self.assertIn(f"'{quoted}'", done.stderr)
+                    self.assertNotIn("SECRET", done.stderr)
+
     def test_what_is_left_of_a_name(self):
         for name, left in {
             "fetch https://me:pw@host:80/a?b#c done": "fetch https://host:80/a done",

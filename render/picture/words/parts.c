@@ -1,5 +1,7 @@
 #include "render/picture/words/parts.h"
 
+#include "cg/names/parts.h"
+
 static const double WHOLE_NUMBERS_FROM_PERCENT = 9.95;
 
 int cg_figures_decimals(const cg_style *style, double percent)
@@ -87,11 +89,9 @@ cg_span cg_words_short_path(const char *path)
     cg_span whole = cg_span_of(path), base = cg_span_base_name(whole);
     if (cg_span_take(&base, "<frozen ") && cg_span_take_suffix(&base, ">"))
         return base;
-    bool is_generic = cg_span_starts(base, "__init__.") || cg_span_starts(base, "index.");
-    if (!is_generic || base.length == whole.length)
+    cg_span folder = cg_folder_of_entry_file(whole);
+    if (!folder.length)
         return base;
-    cg_span folder = cg_span_base_name((cg_span){whole.data, whole.length - base.length - 1});
-    return cg_span_is(base, "__init__.py") && folder.length
-               ? folder
-               : cg_span_between(folder.data, cg_span_end(whole));
+    return cg_span_is(base, "__init__.py") ? folder
+                                           : cg_span_between(folder.data, cg_span_end(whole));
 }

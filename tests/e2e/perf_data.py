@@ -8,8 +8,11 @@ KERNEL, USER = 1, 2
 KERNEL_MARK, USER_MARK = 2**64 - 128, 2**64 - 512
 WITH_CHAIN = 0x127  # address, task, time, call chain and period
 WITH_STACK = WITH_CHAIN | 0x3000  # and the user's registers and stack
+WITH_RAW = WITH_CHAIN | 0x400
+WITH_REGISTERS = WITH_CHAIN | 0x1000
+ARM_REGISTERS, LINK_REGISTER = 2**33 - 1, 1 << 30
 FRAME_REGISTERS = 0x1C0  # the frame pointer, the stack pointer and the program counter
-HOSTNAME = 3
+HOSTNAME, MACHINE = 3, 6
 
 
 def words(*numbers):
@@ -56,17 +59,41 @@ def compressed(data):
     return record(81, frame[:30]) + record(81, frame[30:])
 
 
-def attr(fields):
+def user_state(registers, stack=None, abi=2):
+    """The end of a sample. The ABI is 1 for a 32-bit process."""
+    copy = b"" if stack is None else words(len(stack)) + stack + words(len(stack))
+    return words(abi, *registers) + copy
+
+
+def attr(fields, registers=FRAME_REGISTERS):
     """cpu-clock, with a task and a time in all records."""
     head = struct.pack("II", 1, 96) + words(0, 1, fields, 0, 1 << 18)
-    return head + words(0, 0, 0, 0, FRAME_REGISTERS, 0)
+    return head + words(0, 0, 0, 0, registers, 0)
 
 
-def as_pipe(records, fields=WITH_CHAIN, host=None):
-    start = b"PERFILE2" + words(16) + record(64, attr(fields) + words(1))
+def feature(number, string):
+    return record(80, words(number) + struct.pack("I", len(text(string))) + text(string))
+
+
+def event_name(string):
+    return record(78, words(2, 1) + text(string))
+
+
+def raw(content):
+    """The end of a sample. With its size, it fills whole words."""
+    content += bytes(-(len(content) + 4) % 8)
+    return struct.pack("I", len(content)) + content
+
+
+def as_pipe(records, fields=WITH_CHAIN, host=None, machine="x86_64", registers=FRAME_REGISTERS):
+    start = b"PERFILE2" + words(16) + record(64, attr(fields, registers) + words(1))
     if host:
-        start += record(80, words(HOSTNAME) + struct.pack("I", len(text(host))) + text(host))
-    return start + b"".join(records)
+        start += feature(HOSTNAME, host)
+    return start + feature(MACHINE, machine) + b"".join(records)
+
+
+def tracepoints(description):
+    return record(66, struct.pack("II", len(text(description)), 0)) + text(description)
 
 
 def as_file(records, fields=WITH_CHAIN):
@@ -84,11 +111,25 @@ def seeds():
     ]
     chains = [*start, sample(2, 5, USER_MARK, 0x18000, 0x200010), end_of_round(), sample(1, 4, 9)]
     stack = words(*range(0x14000, 0x24000, 0x400))
-    state = words(2, 0x7040, 0x7000, 0x18000, len(stack)) + stack + words(len(stack))
+    state = user_state([0x7040, 0x7000, 0x18000], stack)
+    arm_state = user_state([*range(29), 0x7040, 0x18100, 0x7000, 0x18000], stack * 2)
+    switch = [
+        event_name("sched:sched_switch"),
+        tracepoints("name: sched_switch\n prev_state;\toffset:4;\n next_pid;\toffset:8;\n"),
+        sample(1, 4000, 9, rest=raw(struct.pack("3I", 0, 1, 2))),
+        sample(2, 8000, 9, rest=raw(struct.pack("3I", 0, 0, 1))),
+    ]
     return {
         "file": as_file(chains),
         "compressed": as_pipe([compressed(b"".join(chains))], host="elsewhere"),
         "unwound": as_pipe([*start, sample(1, 4, rest=state)], WITH_STACK),
+        "aarch64": as_pipe(
+            [*start, sample(1, 4, rest=arm_state)],
+            WITH_STACK,
+            machine="aarch64",
+            registers=ARM_REGISTERS,
+        ),
+        "switches": as_pipe([*start, *switch], WITH_RAW),
     }
 
 

@@ -8,6 +8,7 @@ import pathlib
 import platform
 import re
 import shutil
+import struct
 import subprocess
 import unittest
 
@@ -48,6 +49,50 @@ int main(int count, char **words) {
 }
 """
 
+# Describes a copy of its own code as a JIT compiler would, in perf's jitdump format.
+JIT = """\
+#include <elf.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+__attribute__((section("model"))) void touch(volatile char *at, long step) {
+    for (int i = 0; i < 25; i++)
+        at[i * step] = 1;
+}
+extern char __start_model[], __stop_model[], __ehdr_start[];
+static long now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * 1000000000 + time.tv_nsec;
+}
+int main(void) {
+    const char *names[] = {NAMES};
+    long page = sysconf(_SC_PAGESIZE), size = __stop_model - __start_model;
+    char path[64], *code = mmap(0, page, 7, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    sprintf(path, "jit-%d.dump", getpid());
+    FILE *dump = fopen(path, "w+");
+    mmap(0, page, PROT_READ | PROT_EXEC, MAP_PRIVATE, fileno(dump), 0);
+    struct { int words[6]; long time, flags; } header = {
+        {0x4A695444, 1, 40, ((Elf64_Ehdr *)__ehdr_start)->e_machine, 0, getpid()}, now()};
+    fwrite(&header, sizeof header, 1, dump);
+    memcpy(code, __start_model, size);
+    __builtin___clear_cache(code, code + size);
+    for (long i = 0; i < sizeof names / sizeof *names; i++) {
+        struct { int kind, size; long time; int pid, tid; char *at[2]; long length, index; }
+        load = {0, 56 + strlen(names[i]) + 1 + size, now(), getpid(), getpid(),
+                {code, code}, size, i};
+        fwrite(&load, sizeof load, 1, dump);
+        fwrite(names[i], strlen(names[i]) + 1, 1, dump);
+        fwrite(code, size, 1, dump);
+        char *fresh = mmap(0, 25 * page, 3, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        ((void (*)(char *, long))code)(fresh, page);
+    }
+    return fclose(dump);
+}
+"""
+
 OURS = {"touch", "inlined", "descend", "borrowed", "work", "main"}
 
 
@@ -64,22 +109,27 @@ def comparable(stacks):
     return counts
 
 
-@unittest.skipUnless(platform.machine() == "x86_64", "other machines' stacks are left to perf")
+def folded_stacks(case, *arguments, **options):
+    """Samples by stack, with the outermost function first."""
+    done = case.run_program("-T", "folded", "-metric", "samples", *arguments, **options)
+    case.assertEqual(done.returncode, 0, done.stderr)
+    counts = collections.Counter()
+    for line in done.stdout.splitlines():
+        if not line.startswith("#"):
+            stack, count = line.rsplit(" ", 1)
+            counts[tuple(frame.split("`")[-1] for frame in stack.split(";"))] += int(count)
+    return counts
+
+
+@unittest.skipUnless(platform.machine() in ("x86_64", "aarch64"), "perf unwinds other machines")
 class WithoutPerf(recordings.RecordingCase):
+    stacks = folded_stacks
+
     def run_program(self, *arguments, **options):
         return Case.run_program(self, *arguments, env={**self.env, "PATH": "/none"}, **options)
 
-    def stacks(self, *arguments, **options):
-        """Samples by stack, with the outermost function first."""
-        done = self.run_program("-T", "folded", "-metric", "samples", *arguments, **options)
-        self.assertEqual(done.returncode, 0, done.stderr)
-        counts = collections.Counter()
-        for line in done.stdout.splitlines():
-            if not line.startswith("#"):
-                stack, count = line.rsplit(" ", 1)
-                counts[tuple(frame.split("`")[-1] for frame in stack.split(";"))] += int(count)
-        return counts
 
+class Recorded(WithoutPerf):
     def assert_same_as_perf(self, recording):
         """perf's unwinder gives up in places, so our stack may go further out than its stack."""
         ours = comparable(self.stacks(recording))
@@ -111,6 +161,7 @@ class WithoutPerf(recordings.RecordingCase):
             DWARF,
             ["-z", *DWARF],
             ["-g", "--threads"],
+            ["-z", "--threads", *DWARF],
             ["-g", "--buildid-mmap"],
         ):
             with self.subTest(options=options):
@@ -134,6 +185,21 @@ class WithoutPerf(recordings.RecordingCase):
         for metric in ("page-faults", "minor-faults"):
             ours, perfs = (self.costs("-metric", metric, it) for it in (recording, self.as_text()))
             self.assertEqual(ours["touch"], perfs["touch"])
+
+    def test_jit_code_that_perf_injected(self):
+        names = {
+            "Ljava/io/File;read([[BLjava/lang/String;Z)I": "java.io.File.read(byte[][], "
+            "java.lang.String, boolean)",
+            "Lapp/Main;<init>()V": "app.Main<init>()",
+            "Load (stub)": "Load (stub)",
+        }
+        self.compile(source=JIT.replace("NAMES", ", ".join(map(json.dumps, names))))
+        self.record("-g", "-k", "1")
+        self.tool("perf", "inject", "--jit", "-i", "perf.data", "-o", "jit.data")
+        for source in "jit.data", self.as_text("-i", "jit.data"):
+            nodes = self.view(source)["nodes"]
+            costs = {node["name"]: node["self"] for node in nodes if node.get("module") == "[jit]"}
+            self.assertEqual(costs, dict.fromkeys(names.values(), 25))
 
     def test_cxx_names(self):
         self.compile(source=recordings.OVERLOADS, name="app.cc")
@@ -234,6 +300,40 @@ class Written(Case):
         notes = self.run_program("perf.data").stderr
         self.assertIn("no function names for the kernel", notes)
         self.assertIn("no function names for /bin/sh", notes)
+
+    def test_both_layouts_of_time_off_the_cpu(self):
+        pid, at_the_end = os.getpid(), 2**64 - 2**32
+        start = [data.event_name("offcpu-time"), self.jit_records()[-1]]
+        chain = data.words(2, data.USER_MARK, 0x1044)
+        plain = data.words(0) + data.task(pid) + data.words(at_the_end, 700) + chain
+        self.assertEqual(
+            self.self_costs(data.as_pipe([*start, data.record(9, plain)])), {"new": 700}
+        )
+        raw = data.raw(data.task(pid) + data.words(700) + chain + data.words(0))
+        from_bpf = data.sample(1, 9, rest=raw)
+        self.assertEqual(
+            self.self_costs(data.as_pipe([*start, from_bpf], data.WITH_RAW)), {"new": 700}
+        )
+
+    def test_the_fields_of_a_switch_are_where_the_recording_says(self):
+        description = (
+            "name: sched_switch\nID: 1\nformat:\n"
+            "\tfield:pid_t next_pid;\toffset:4;\tsize:4;\n"
+            "\tfield:long prev_state;\toffset:12;\tsize:8;\n"
+        )
+        records = [data.event_name("sched:sched_switch"), data.tracepoints(description)]
+        sleeping, zombie, preempted = 1, 0x20, 0x100
+        for us, thread, state, following in (
+            (1, 7, sleeping, 8),
+            (11, 8, preempted, 7),
+            (14, 7, zombie, 8),
+            (99, 8, sleeping, 7),
+        ):
+            fields = data.raw(struct.pack("=IIIQ", 0, following, 0, state))
+            records.append(data.sample(thread, us * 1000, 9, rest=fields))
+        view = self.view("-group", "state", "-", stdin=data.as_pipe(records, data.WITH_RAW))
+        waits = {node["name"]: node["self"] for node in view["nodes"] if node["self"]}
+        self.assertEqual(waits, {"blocked": 10_000, "preempted": 3_000})
 
     def test_a_sample_that_claims_too_many_frames_is_left_out(self):
         damaged = data.record(9, data.words(0, 1, 1, 1, 2**61 + 1, 7))

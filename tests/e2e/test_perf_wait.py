@@ -1,7 +1,7 @@
 """The metric `wait`: time off the CPU, from perf's context switches."""
 
 from test_perf import PerfCase, sample
-from test_perf_recordings import RecordingCase
+from test_perf_data import WithoutPerf
 
 SLEEPER = """\
 #include <pthread.h>
@@ -140,7 +140,7 @@ class Text(PerfCase):
         return self.run_program(self.write("run.perf", text)).stderr
 
 
-class Recording(RecordingCase):
+class Recording(WithoutPerf):
     def test_one_long_sleep_outweighs_many_short_ones(self):
         self.compile(source=SLEEPER)
         for event in "context-switches", "sched:sched_switch":
@@ -155,3 +155,12 @@ class Recording(RecordingCase):
                 self.assertGreater(waits["main"][1], waits["often"][1] + 290 * MS)
                 states = self.costs(source, "-group", "state")
                 self.assertGreater(states["blocked"][0], 600 * MS)
+
+    def test_the_tracepoint_alone_on_the_whole_machine(self):
+        self.compile(source=SLEEPER)
+        recording = self.record("-g", "-a", event=["-e", "sched:sched_switch"])
+        text = self.as_text("-F", "+pid,+ip,+sym,+dso")
+        if "wait" not in self.view(text)["metrics"]:
+            self.skipTest("this kernel does not report all switches")
+        self.assertGreater(self.costs(recording, "-group", "thread")["worker"][0], 290 * MS)
+        self.assertEqual(*(self.costs(it, "-group", "state") for it in (recording, text)))

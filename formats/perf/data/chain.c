@@ -8,8 +8,9 @@ enum { MOST_FRAMES = 8192 };
 #define KERNEL_MARK ((uint64_t)-128)
 #define USER_MARK ((uint64_t)-512)
 
-static const cg_perf_site *add_frames(cg_perf_chains *chains, const cg_perf_memory *memory,
-                                      uint64_t address, cg_perf_site_kind kind)
+/* The result is borrowed until the next call. */
+static cg_perf_site *find_site(cg_perf_chains *chains, const cg_perf_memory *memory,
+                               uint64_t address, cg_perf_site_kind kind)
 {
     cg_perf_code *code = chains->code;
     uint32_t version = kind == CG_SITE_KERNEL ? UINT32_MAX : memory->version;
@@ -18,10 +19,19 @@ static const cg_perf_site *add_frames(cg_perf_chains *chains, const cg_perf_memo
     if (recent->address != address || recent->version != version || recent->kind != kind)
         *recent = (cg_perf_recent_site){address, version, kind,
                                         cg_perf_code_site(code, &memory->space, address, kind)};
-    const cg_perf_site *site = &code->sites.items[recent->site];
+    return &code->sites.items[recent->site];
+}
+
+static void add_site(cg_perf_code *code, const cg_perf_site *site)
+{
     for (cg_id i = 0; i < site->entry_count; i++)
         CG_PUSH(code->stack->entries, code->entries.items[site->first_entry + i]);
-    return site;
+}
+
+static void add_frames(cg_perf_chains *chains, const cg_perf_memory *memory, uint64_t address,
+                       cg_perf_site_kind kind)
+{
+    add_site(chains->code, find_site(chains, memory, address, kind));
 }
 
 static cg_perf_site_kind kind_of_mode(unsigned mode)
@@ -31,57 +41,77 @@ static cg_perf_site_kind kind_of_mode(unsigned mode)
                                   : CG_SITE_FOREIGN;
 }
 
+/* Returns whether the state has all that unwinding needs. Its machine stays NULL if the sample has
+ * no registers that we know. */
+static bool read_state(cg_perf_chains *chains, const cg_perf_sample *sample, cg_unwinding *state)
+{
+    const cg_perf_setup *setup = chains->code->kernel.setup;
+    if (!sample->registers.length)
+        return false;
+    for (size_t i = 0; !chains->has_register_sets && i < CG_COUNT(chains->register_sets); i++)
+        chains->register_sets[i] = cg_perf_register_set_find(setup->machine, i);
+    chains->has_register_sets = true;
+    const cg_perf_register_set *set = chains->register_sets[sample->is_32_bit];
+    chains->not_unwound += !set && sample->stack.length;
+    if (!set || !cg_perf_registers_read(set, setup->attrs.items[sample->attr].user_registers,
+                                        sample->registers, state))
+        return false;
+    state->stack = sample->stack;
+    state->stack_address = state->registers[state->machine->stack_pointer];
+    return sample->stack.length > 0;
+}
+
+/* On AArch64, perf records the link register so that a function without a frame has its caller.
+ * `rest` is what follows that function in the chain. */
+static void add_leaf_caller(cg_perf_chains *chains, const cg_perf_memory *memory,
+                            const cg_unwinding *state, uint64_t leaf, cg_fields rest)
+{
+    if (!state->machine || !state->machine->has_link_register)
+        return;
+    cg_perf_site *site = find_site(chains, memory, leaf, CG_SITE_USER);
+    uint64_t caller = cg_unwind_leaf_caller(state, cg_perf_site_rule(site, state->machine));
+    if (caller && caller != cg_fields_u64(&rest))
+        add_frames(chains, memory, caller - 1, CG_SITE_USER);
+}
+
 /* A caller is looked up just before its return address, which may be in the next function. The
  * kernel's frames are not, because it puts interrupted instructions among them. */
-static void add_recorded_chain(cg_perf_chains *chains, const cg_perf_sample *sample,
-                               const cg_perf_memory *memory)
+static void add_recorded_chain(cg_perf_chains *chains, const cg_perf_memory *memory,
+                               const cg_unwinding *state, cg_span addresses)
 {
     cg_perf_site_kind kind = CG_SITE_USER;
     bool is_caller = false;
-    for (cg_fields chain = cg_fields_of(sample->chain); chain.rest.length;) {
+    for (cg_fields chain = cg_fields_of(addresses); chain.rest.length;) {
         uint64_t address = cg_fields_u64(&chain);
         if (address >= FIRST_MARK) {
             kind = address == KERNEL_MARK ? CG_SITE_KERNEL
                    : address == USER_MARK ? CG_SITE_USER
                                           : CG_SITE_FOREIGN;
             is_caller = false;
-        } else {
-            add_frames(chains, memory, address - (is_caller && address), kind);
-            is_caller = kind == CG_SITE_USER;
+            continue;
         }
+        add_frames(chains, memory, address - (is_caller && address), kind);
+        if (kind == CG_SITE_USER && !is_caller)
+            add_leaf_caller(chains, memory, state, address, chain);
+        is_caller = kind == CG_SITE_USER;
     }
 }
 
-/* False unless the sample has the stack pointer and the program counter. */
-static bool start_unwinding(cg_unwinding *state, const cg_perf_sample *sample, uint64_t recorded)
+/* A signal handler returns to the first instruction of a function that never called it, so that
+ * frame is named by its exact address. Where the copy of the stack runs out, perf prints one more
+ * frame, without a name. */
+static void add_unwound_chain(cg_perf_chains *chains, const cg_perf_memory *memory,
+                              cg_unwinding *state)
 {
-    /* DWARF's number for each register of Linux's asm/perf_regs.h, or -1. */
-    static const int numbers[] = {0,  3,  2,  1,  4, 5, 6,  7,  16, -1, -1, -1,
-                                  -1, -1, -1, -1, 8, 9, 10, 11, 12, 13, 14, 15};
-    enum { NEEDED = 1 << 7 | 1 << 8 };
-    *state = (cg_unwinding){.stack = sample->stack, .is_interrupted = true};
-    cg_fields values = cg_fields_of(sample->registers);
-    for (size_t i = 0; i < CG_COUNT(numbers); i++) {
-        uint64_t value = recorded >> i & 1 ? cg_fields_u64(&values) : 0;
-        if (numbers[i] >= 0)
-            state->registers[numbers[i]] = value;
-    }
-    state->stack_address = state->registers[CG_REGISTER_SP];
-    return (recorded & NEEDED) == NEEDED && !values.is_short;
-}
-
-/* Where the copy of the stack runs out, perf prints one more frame, without a name. */
-static void add_unwound_chain(cg_perf_chains *chains, const cg_perf_sample *sample,
-                              const cg_perf_memory *memory, uint64_t recorded)
-{
-    cg_unwinding state;
-    if (!start_unwinding(&state, sample, recorded))
-        return;
     cg_unwind_result result = CG_UNWIND_STEPPED;
     for (size_t depth = 0; depth < MOST_FRAMES && result == CG_UNWIND_STEPPED; depth++) {
-        uint64_t address = state.registers[CG_REGISTER_PC] - !state.is_interrupted;
-        const cg_perf_site *site = add_frames(chains, memory, address, CG_SITE_UNWOUND);
-        result = cg_unwind_step(&state, sample->is_32_bit ? NULL : site->rule);
+        uint64_t pc = state->pc;
+        cg_perf_site *site =
+            find_site(chains, memory, pc - !state->is_interrupted, CG_SITE_UNWOUND);
+        result = cg_unwind_step(state, cg_perf_site_rule(site, state->machine));
+        if (state->is_interrupted)
+            site = find_site(chains, memory, pc, CG_SITE_UNWOUND);
+        add_site(chains->code, site);
     }
     if (result == CG_UNWIND_RAN_OUT)
         add_frames(chains, memory, UINT64_MAX, CG_SITE_FOREIGN);
@@ -91,9 +121,11 @@ cg_perf_ending cg_perf_chains_follow(cg_perf_chains *chains, const cg_perf_sampl
                                      const cg_perf_memory *memory)
 {
     const cg_perf_attr *attr = &chains->code->kernel.setup->attrs.items[sample->attr];
-    add_recorded_chain(chains, sample, memory);
-    if (sample->stack.length)
-        add_unwound_chain(chains, sample, memory, attr->user_registers);
+    cg_unwinding state = {.space = &memory->space, .is_interrupted = true};
+    bool can_unwind = read_state(chains, sample, &state);
+    add_recorded_chain(chains, memory, &state, sample->chain);
+    if (can_unwind)
+        add_unwound_chain(chains, memory, &state);
     if (chains->code->stack->entries.count)
         return cg_perf_stack_ending(chains->code->stack);
     if (attr->sample_fields & CG_SAMPLE_IP)

@@ -3,6 +3,7 @@
 #ifndef CG_PERF_CHAIN_H
 #define CG_PERF_CHAIN_H
 
+#include "formats/perf/data/registers.h"
 #include "formats/perf/data/sample.h"
 #include "formats/perf/data/tasks.h"
 
@@ -15,6 +16,9 @@ typedef struct {
 /* Start from all zeros but `code`. It owns nothing. */
 typedef struct {
     cg_perf_code *code;
+    bool has_register_sets;
+    const cg_perf_register_set *register_sets[2]; /* of 64-bit and of 32-bit processes */
+    uint64_t not_unwound; /* samples with a copy of the stack, of a machine that we do not know */
     cg_perf_recent_site recent[1 << 13]; /* by a hash of the address */
 } cg_perf_chains;
 

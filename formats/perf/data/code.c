@@ -115,8 +115,8 @@ static void add_entry(cg_perf_code *code, cg_perf_frame frame)
 }
 
 /* `position` is an offset in an object's file, and otherwise an address. */
-static cg_unwind_rule *add_user_entries(cg_perf_code *code, cg_perf_module *module,
-                                        uint64_t position, bool is_unwound)
+static void add_user_entries(cg_perf_code *code, cg_perf_site *site, cg_perf_module *module,
+                             uint64_t position, bool is_unwound)
 {
     if (!module->is_opened)
         open_module(code, module);
@@ -125,15 +125,13 @@ static cg_unwind_rule *add_user_entries(cg_perf_code *code, cg_perf_module *modu
         add_entry(code, (cg_perf_frame){position, CG_PERF_NO_OFFSET,
                                         name.length ? name : cg_span_of(CG_UNKNOWN_SYMBOL),
                                         module->path});
-        return NULL;
+        return;
     }
     cg_perf_functions_find(&code->functions, module->object, module->path, position, is_unwound);
     for (size_t i = 0; i < code->functions.frames.count; i++)
         add_entry(code, code->functions.frames.items[i]);
-    uint64_t address;
-    if (!is_unwound || !cg_object_address_of_offset(module->object, position, &address))
-        return NULL;
-    return cg_unwind_rule_new(module->object, address);
+    if (cg_object_address_of_offset(module->object, position, &site->address))
+        site->object = module->object;
 }
 
 cg_id cg_perf_code_site(cg_perf_code *code, const cg_address_space *space, uint64_t address,
@@ -157,8 +155,8 @@ cg_id cg_perf_code_site(cg_perf_code *code, const cg_address_space *space, uint6
     cg_perf_site site = {.first_entry = (cg_id)code->entries.count};
     cg_span unknown = cg_span_of(CG_UNKNOWN_SYMBOL);
     if (mapping)
-        site.rule = add_user_entries(code, &code->modules.items[key.module], key.position,
-                                     kind == CG_SITE_UNWOUND);
+        add_user_entries(code, &site, &code->modules.items[key.module], key.position,
+                         kind == CG_SITE_UNWOUND);
     else if (kind == CG_SITE_KERNEL)
         add_entry(code, cg_perf_kernel_frame(&code->kernel, address));
     else

@@ -31,7 +31,10 @@ typedef struct {
 
 typedef struct {
     cg_id first_entry, entry_count; /* in `entries`, the innermost first */
-    cg_unwind_rule *rule;           /* NULL if there is none, or it was not asked for */
+    cg_object *object;              /* NULL unless the address is in an object's code */
+    uint64_t address;               /* in the object */
+    const cg_machine *machine;      /* that of `rule`; NULL until a rule is asked for */
+    cg_unwind_rule *rule;
 } cg_perf_site;
 
 /* Start from {.stack = ..., .kernel = ...}; release with cg_perf_code_free. */
@@ -54,13 +57,23 @@ cg_object *cg_perf_code_object(cg_perf_code *code, const cg_perf_mapped *mapped)
 typedef enum {
     CG_SITE_KERNEL,
     CG_SITE_USER,
-    CG_SITE_UNWOUND, /* user code, with its inlined functions and its rule for unwinding */
+    CG_SITE_UNWOUND, /* user code, with its inlined functions */
     CG_SITE_FOREIGN  /* the code of a guest or a hypervisor, which gets no name */
 } cg_perf_site_kind;
 
 /* The id in `sites` of an address in this process. */
 cg_id cg_perf_code_site(cg_perf_code *code, const cg_address_space *space, uint64_t address,
                         cg_perf_site_kind kind);
+
+/* How to unwind from a site, or NULL. The rule belongs to the site. */
+static inline const cg_unwind_rule *cg_perf_site_rule(cg_perf_site *site, const cg_machine *machine)
+{
+    if (!site->machine && site->object) {
+        site->rule = cg_unwind_rule_new(machine, site->object, site->address);
+        site->machine = machine;
+    }
+    return site->machine == machine ? site->rule : NULL;
+}
 
 /* Adds notes on the objects, and the kernel, whose frames got no names. */
 void cg_perf_code_note_unnamed(const cg_perf_code *code);

@@ -1,10 +1,9 @@
 #include "formats/perf/data/functions.h"
 
-#include "formats/input/hex.h"
-#include "formats/names/demangle.h"
 #include "formats/names/frame.h"
 #include "formats/names/symbol.h"
 #include "formats/native/unnamed.h"
+#include "formats/perf/data/spelling.h"
 
 void cg_perf_functions_free(cg_perf_functions *functions)
 {
@@ -19,28 +18,6 @@ void cg_perf_functions_free(cg_perf_functions *functions)
 
 /* ---- Spelling */
 
-/* camlList__map_12 is List.map_12. */
-static bool demangle_ocaml(cg_span symbol, cg_buffer *out)
-{
-    if (!cg_span_take(&symbol, "caml") || !symbol.length || symbol.data[0] < 'A' ||
-        symbol.data[0] > 'Z')
-        return false;
-    cg_buffer_truncate(out, 0);
-    while (symbol.length) {
-        const char *at = symbol.data;
-        if (cg_span_take(&symbol, "__")) {
-            cg_buffer_add_char(out, '.');
-        } else if (symbol.length > 2 && at[0] == '$' && cg_is_hex(at[1]) && cg_is_hex(at[2])) {
-            cg_buffer_add_char(out, (char)(cg_hex_value(at[1]) * 16 + cg_hex_value(at[2])));
-            symbol = cg_span_from(symbol, 3);
-        } else {
-            cg_buffer_add_char(out, at[0]);
-            symbol = cg_span_from(symbol, 1);
-        }
-    }
-    return true;
-}
-
 static cg_span keep_scratch(cg_perf_functions *functions)
 {
     return cg_pool_span(&functions->names,
@@ -52,10 +29,7 @@ static cg_span spell(cg_perf_functions *functions, const char *symbol)
 {
     cg_id id = cg_numbering_add(&functions->symbols, (uintptr_t)symbol);
     if (id == functions->name_of_symbol.count) {
-        cg_span name = cg_span_of(symbol);
-        if (cg_symbol_demangle_without_parameters(name, &functions->scratch) ||
-            demangle_ocaml(name, &functions->scratch))
-            name = cg_buffer_span(&functions->scratch);
+        cg_span name = cg_perf_spell(cg_span_of(symbol), &functions->scratch);
         CG_PUSH(functions->name_of_symbol, cg_pool_add(&functions->names, name));
     }
     return cg_pool_span(&functions->names, functions->name_of_symbol.items[id]);

@@ -27,7 +27,6 @@ void cg_perf_queue_add(cg_perf_queue *queue, cg_perf_record record, uint64_t tim
     if (is_copied)
         body->data = memcpy(cg_resize(NULL, body->length, 1), body->data, body->length);
     CG_PUSH(queue->waiting, (cg_perf_queued){time_ns, queue->sequence++, record, is_copied});
-    queue->latest_ns = CG_MAX(queue->latest_ns, time_ns);
 }
 
 static int compare_queued(const void *first, const void *second)
@@ -46,12 +45,12 @@ static bool is_sorted(const cg_perf_queue *queue)
     return true;
 }
 
-void cg_perf_queue_end_round(cg_perf_queue *queue, bool is_last)
+void cg_perf_queue_end_round(cg_perf_queue *queue, uint64_t reached_ns)
 {
     if (!is_sorted(queue))
         cg_sort(queue->waiting.items, queue->waiting.count, sizeof(cg_perf_queued), compare_queued);
-    queue->ready_ns = is_last ? UINT64_MAX : queue->previous_round_ns;
-    queue->previous_round_ns = queue->latest_ns;
+    queue->ready_ns = reached_ns == UINT64_MAX ? reached_ns : queue->previous_round_ns;
+    queue->previous_round_ns = reached_ns;
 }
 
 bool cg_perf_queue_take(cg_perf_queue *queue, cg_perf_record *record)

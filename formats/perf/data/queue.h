@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     CG_ARRAY(cg_perf_queued) waiting;
     size_t taken; /* so many at the start of `waiting` */
-    uint64_t sequence, latest_ns, previous_round_ns, ready_ns;
+    uint64_t sequence, previous_round_ns, ready_ns;
 } cg_perf_queue;
 
 void cg_perf_queue_free(cg_perf_queue *queue);
@@ -26,8 +26,9 @@ void cg_perf_queue_free(cg_perf_queue *queue);
 void cg_perf_queue_add(cg_perf_queue *queue, cg_perf_record record, uint64_t time_ns,
                        bool is_lasting);
 
-/* Makes the records ready that no later one can precede; after the last round, all of them. */
-void cg_perf_queue_end_round(cg_perf_queue *queue, bool is_last);
+/* Ends a round in which the records reached `reached_ns`, and makes those ready that no later one
+ * can precede. UINT64_MAX ends the last round, which makes them all ready. */
+void cg_perf_queue_end_round(cg_perf_queue *queue, uint64_t reached_ns);
 
 /* Takes the oldest record that is ready. After each round, call it until it returns false, which
  * releases the records that were taken. */

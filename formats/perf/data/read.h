@@ -1,8 +1,8 @@
 /* formats/perf/data/read.h: reads perf.data without perf. This is the only header of the folder
  * that other code needs.
  *
- * read.c finds the records in a file, a folder or a pipe, queue.c orders them by time, and replay.c
- * turns them into a profile. */
+ * read.c finds the files of a recording, stream.c takes their records, queue.c orders them by time,
+ * and replay.c turns them into a profile. */
 #ifndef CG_PERF_DATA_READ_H
 #define CG_PERF_DATA_READ_H
 

@@ -55,6 +55,18 @@ static uint64_t since_first_sample(const cg_perf_replay *replay, uint64_t ns)
     return replay->tally.events.sample_count ? (us - CG_MIN(us, first_us)) * 1000 : 0;
 }
 
+static bool report_switch(cg_perf_replay *replay, const cg_perf_sample *sample, cg_id program)
+{
+    cg_perf_tally *tally = &replay->tally;
+    cg_perf_departure departure;
+    uint32_t next_thread;
+    cg_perf_waits_sample(tally->waits, sample->tid, program, &tally->samples);
+    return !cg_sched_switch_parse(replay->setup->sched_switch, sample->raw, &departure,
+                                  &next_thread) ||
+           cg_perf_waits_tracepoint(tally->waits, sample->tid, departure, next_thread,
+                                    since_first_sample(replay, sample->time_ns));
+}
+
 static bool read_sample(cg_perf_replay *replay, cg_perf_record record)
 {
     cg_perf_tally *tally = &replay->tally;
@@ -73,9 +85,8 @@ static bool read_sample(cg_perf_replay *replay, cg_perf_record record)
                                                   cg_perf_tasks_memory(&replay->tasks, sample.pid));
     if (!cg_perf_tally_add(tally, charge, task.thread, ending))
         return false;
-    if (tally->events.events.items[charge.event].is_switch)
-        cg_perf_waits_sample(tally->waits, sample.tid, task.process, &tally->samples);
-    return true;
+    return !tally->events.events.items[charge.event].is_switch ||
+           report_switch(replay, &sample, task.process);
 }
 
 static bool read_switch(cg_perf_replay *replay, cg_perf_record record)
@@ -129,6 +140,11 @@ bool cg_perf_replay_finish(cg_perf_replay *replay)
     if (replay->damaged_samples)
         cg_reading_warn_cut(replay->tally.reading, 0, "damaged samples are left out: %llu",
                             (unsigned long long)replay->damaged_samples);
+    if (replay->chains.not_unwound)
+        cg_reading_warn(replay->tally.reading, 0,
+                        "%llu samples have no callers, because 32-bit Arm code cannot be unwound; "
+                        "build it with frame pointers, and record with -g",
+                        (unsigned long long)replay->chains.not_unwound);
     replay->tally.problems.lost_in_records =
         CG_MAX(replay->lost_in_buffers, replay->lost_by_events);
     cg_perf_code_note_unnamed(&replay->code);

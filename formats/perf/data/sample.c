@@ -91,6 +91,18 @@ static void take_user_state(cg_fields *fields, const cg_perf_attr *attr, cg_perf
     }
 }
 
+/* In newer versions of perf, the samples of --off-cpu come from a BPF program that runs in another
+ * thread, and have the task, the time off the CPU and the chain in their raw data. */
+static bool read_off_cpu_data(cg_perf_sample *sample)
+{
+    cg_fields fields = cg_fields_of(sample->raw);
+    sample->pid = cg_fields_u32(&fields);
+    sample->tid = cg_fields_u32(&fields);
+    sample->period = cg_fields_u64(&fields);
+    sample->chain = cg_fields_words(&fields, cg_fields_u64(&fields));
+    return !fields.is_short;
+}
+
 bool cg_perf_sample_parse(cg_perf_setup *setup, cg_perf_record record, cg_perf_sample *sample)
 {
     enum { UNUSED = CG_SAMPLE_ADDR | CG_SAMPLE_ID | CG_SAMPLE_STREAM_ID | CG_SAMPLE_CPU };
@@ -104,7 +116,9 @@ bool cg_perf_sample_parse(cg_perf_setup *setup, cg_perf_record record, cg_perf_s
     if (has & CG_SAMPLE_CALLCHAIN)
         sample->chain = cg_fields_words(&fields, cg_fields_u64(&fields));
     if (has & CG_SAMPLE_RAW)
-        cg_fields_bytes(&fields, cg_fields_u32(&fields));
+        sample->raw = cg_fields_bytes(&fields, cg_fields_u32(&fields));
     take_user_state(&fields, attr, sample);
+    if (sample->raw.length && cg_span_is(attr->name, "offcpu-time") && !read_off_cpu_data(sample))
+        return false;
     return !fields.is_short;
 }

@@ -12,6 +12,7 @@ typedef struct {
     uint32_t pid, tid;
     uint64_t address, time_ns, period;
     cg_span chain;     /* addresses, the innermost first, and marks where the mode changes */
+    cg_span raw;       /* a tracepoint's fields */
     cg_span registers; /* those in the attr's `user_registers` */
     cg_span stack;     /* a copy of the user's stack, from the stack pointer on */
     bool is_32_bit;

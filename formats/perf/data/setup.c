@@ -1,6 +1,9 @@
 #include "formats/perf/data/setup.h"
 
+#include "formats/perf/data/registers.h"
+
 enum {
+    FEATURE_TRACING_DATA = 1,
     FEATURE_BUILD_ID = 2,
     FEATURE_HOSTNAME = 3,
     FEATURE_OSRELEASE = 4,
@@ -8,7 +11,6 @@ enum {
     FEATURE_EVENT_DESC = 12,
     FEATURE_AUXTRACE = 18,
     FEATURE_DIR_FORMAT = 24,
-    FEATURE_COMPRESSED = 27,
 };
 
 enum { EVENT_HARDWARE, EVENT_SOFTWARE };
@@ -142,8 +144,6 @@ static void read_build_id(cg_perf_setup *setup, cg_perf_record record)
         return;
     size_t size = record.misc & HAS_SIZE ? (unsigned char)id.data[ID_BYTES] : ID_BYTES;
     cg_perf_setup_add_build_id(setup, path, (cg_span){id.data, CG_MIN(size, ID_BYTES)});
-    /* perf decodes the Java signatures in the objects that `perf inject --jit` makes. */
-    setup->needs_decoder |= cg_span_starts(cg_span_base_name(path), "jitted-");
 }
 
 /* ---- The header */
@@ -152,6 +152,9 @@ static void read_feature(cg_perf_setup *setup, uint64_t feature, cg_span bytes)
 {
     cg_fields fields = cg_fields_of(bytes);
     switch (feature) {
+    case FEATURE_TRACING_DATA:
+        setup->sched_switch = cg_sched_switch_find_layout(bytes);
+        break;
     case FEATURE_BUILD_ID:
         for (cg_perf_record record; cg_perf_record_take(&bytes, &record);)
             read_build_id(setup, record);
@@ -171,7 +174,6 @@ static void read_feature(cg_perf_setup *setup, uint64_t feature, cg_span bytes)
     default:
         setup->needs_decoder |= feature == FEATURE_AUXTRACE;
         setup->is_folder |= feature == FEATURE_DIR_FORMAT;
-        setup->is_compressed |= feature == FEATURE_COMPRESSED;
     }
 }
 
@@ -249,6 +251,8 @@ void cg_perf_setup_read_record(cg_perf_setup *setup, cg_perf_record record)
     } else if (record.type == CG_RECORD_FEATURE) {
         uint64_t feature = cg_fields_u64(&fields);
         read_feature(setup, feature, fields.rest);
+    } else if (record.type == CG_RECORD_TRACING_DATA) {
+        read_feature(setup, FEATURE_TRACING_DATA, record.body);
     } else if (record.type == CG_RECORD_EVENT_UPDATE) {
         read_event_update(setup, &fields);
     } else if (record.type == CG_RECORD_BUILD_ID) {
@@ -259,33 +263,19 @@ void cg_perf_setup_read_record(cg_perf_setup *setup, cg_perf_record record)
 
 /* ---- What we can read */
 
-/* We do not decode the fields of tracepoints, which without --switch-events are the only source of
- * waiting times. */
-static bool is_attr_supported(const cg_perf_setup *setup, const cg_perf_attr *attr,
-                              bool has_switch_records)
+static bool is_attr_supported(const cg_perf_setup *setup, const cg_perf_attr *attr)
 {
-    bool is_x86_64 = cg_span_is(setup->machine, "x86_64");
-#ifdef __x86_64__
-    is_x86_64 |= !setup->machine.length;
-#endif
-    return attr->sample_fields & CG_SAMPLE_TID &&
-           !(attr->sample_fields & (CG_SAMPLE_READ | CG_SAMPLE_BRANCH_STACK)) &&
-           (is_x86_64 || !(attr->sample_fields & CG_SAMPLE_REGS_USER)) &&
-           !(attr->flags & DEFER_CALLCHAIN) &&
-           (!cg_span_starts(attr->name, "sched:sched_switch") || has_switch_records) &&
-           !cg_span_starts(attr->name, "offcpu-time");
+    uint64_t has = attr->sample_fields;
+    return has & CG_SAMPLE_TID && !(has & (CG_SAMPLE_READ | CG_SAMPLE_BRANCH_STACK)) &&
+           (!(has & CG_SAMPLE_STACK_USER) || cg_perf_register_set_find(setup->machine, false)) &&
+           !(attr->flags & DEFER_CALLCHAIN);
 }
 
-/* A folder has no rounds, so a compressed one would have to be held in memory whole. */
 bool cg_perf_setup_is_supported(const cg_perf_setup *setup)
 {
-    bool has_switch_records = false;
-    for (size_t i = 0; i < setup->attrs.count; i++)
-        has_switch_records |= (setup->attrs.items[i].flags & CG_ATTR_CONTEXT_SWITCH) != 0;
     for (size_t i = 0; i < setup->attrs.count; i++) {
-        if (!is_attr_supported(setup, &setup->attrs.items[i], has_switch_records))
+        if (!is_attr_supported(setup, &setup->attrs.items[i]))
             return false;
     }
-    return setup->attrs.count && !setup->needs_decoder &&
-           !(setup->is_folder && setup->is_compressed);
+    return setup->attrs.count && !setup->needs_decoder;
 }

@@ -6,6 +6,7 @@
 #include "cg/base/buffer.h"
 #include "cg/base/pool.h"
 #include "formats/perf/data/record.h"
+#include "formats/perf/data/sched_switch.h"
 
 /* The parts of perf_event_attr that we use. */
 typedef struct {
@@ -14,7 +15,7 @@ typedef struct {
     cg_span name;
 } cg_perf_attr;
 
-enum { CG_ATTR_SAMPLE_ID_ALL = 1 << 18, CG_ATTR_CONTEXT_SWITCH = 1 << 26 };
+enum { CG_ATTR_SAMPLE_ID_ALL = 1 << 18 };
 
 /* Start from all zeros; release with cg_perf_setup_free. It owns its texts. */
 typedef struct {
@@ -24,7 +25,8 @@ typedef struct {
     cg_span host, release, machine; /* as uname gives them; each may be empty */
     cg_pool paths;
     CG_ARRAY(cg_span) build_ids; /* by id in `paths`; empty if the path had several */
-    bool is_folder, is_compressed, needs_decoder;
+    cg_sched_switch_layout sched_switch;
+    bool is_folder, needs_decoder;
     cg_pool texts;
 } cg_perf_setup;
 

@@ -72,7 +72,9 @@ cg_stacks cg_stacks_relabel(const cg_stacks *stacks, const cg_id *labels)
     cg_stacks_charge(&builder, 0, CG_NONE, stacks->items[0].cost);
     for (size_t i = 1; i < stacks->count; i++) {
         becomes[i] = cg_frames_enter(&builder.frames, becomes[stacks->items[i].parent], labels[i]);
-        cg_stacks_charge(&builder, becomes[i], labels[i], stacks->items[i].cost);
+        cg_frame_cost cost = stacks->items[i].cost;
+        if (cost.all != 0 || cost.self != 0 || cost.gc != 0) /* few frames end a stack */
+            cg_stacks_charge(&builder, becomes[i], labels[i], cost);
     }
     free(becomes);
     return cg_stacks_finish(&builder);

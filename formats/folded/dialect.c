@@ -5,6 +5,7 @@
 #include "formats/input/hex.h"
 #include "formats/names/address.h"
 #include "formats/names/tracer.h"
+#include "formats/names/word_table.h"
 
 /* ---- Where a frame ends */
 
@@ -71,9 +72,18 @@ static bool is_shared_object(cg_span file)
            cg_span_ends(file, ".pyd") || cg_span_ends(file, ".dylib");
 }
 
-/* py-spy: "name (file:12)", "name (file.py)" or "name (libc.so.6)". The line is the one that was
- * running, unless " #1" follows. Our export adds that to distinguish functions with the same name
- * and file. */
+static bool is_native_source(cg_span file)
+{
+    static cg_word_table suffixes = {
+        .text = "|c|h|cc|hh|cpp|hpp|cxx|hxx|C|S|tcc|ipp|inc|inl|def|y|l|m|mm|rs|zig|f|f90|F90|"};
+    cg_span stem, suffix;
+    return cg_span_cut_last(file, ".", &stem, &suffix) && stem.length && !cg_span_has(stem, ' ') &&
+           cg_word_table_has(&suffixes, suffix);
+}
+
+/* py-spy: "name (file:12)", "name (file.py)" or "name (libc.so.6)", and heaptrack: "name (file.c)".
+ * The line is the one that was running, unless " #1" follows. Our export adds that to distinguish
+ * functions with the same name and file. */
 static bool parse_py_spy(cg_function *function)
 {
     cg_span text = function->name, name, place;
@@ -81,7 +91,8 @@ static bool parse_py_spy(cg_function *function)
     cg_frame_take_number(&text, " #", &rank);
     if (!cg_frame_cut_parentheses(text, &name, &place) || !name.length)
         return false;
-    if (cg_frame_take_number(&place, ":", &line) || is_python_file(place))
+    if (cg_frame_take_number(&place, ":", &line) || is_python_file(place) ||
+        is_native_source(place))
         function->file = place;
     else if (is_shared_object(place))
         function->module = place;

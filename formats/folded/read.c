@@ -9,6 +9,7 @@
 #include "formats/folded/comments.h"
 #include "formats/folded/dialect.h"
 #include "formats/folded/line.h"
+#include "formats/names/allocator.h"
 
 /* One distinct text of a frame. */
 typedef struct {
@@ -468,6 +469,8 @@ static bool read_folded(cg_reading *reading)
             metric->noise = CG_NOISE_MEASURED;
         }
     }
+    if (cg_stacks_end_in_jemalloc(reading->profile))
+        cg_fold_allocator_frames(reading);
     return true;
 }
 

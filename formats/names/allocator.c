@@ -62,6 +62,13 @@ static bool is_allocator(cg_span name, const cg_master *master)
 
 /* ---- Wrappers */
 
+/* Those of CPython and GLib, whose prefixes are reserved for them. */
+static cg_word_table c_wrappers = {
+    .text = "|PyMem_Malloc|PyMem_Calloc|PyMem_Realloc|PyMem_RawMalloc|PyMem_RawCalloc"
+            "|PyMem_RawRealloc|_PyMem_RawMalloc|_PyMem_RawCalloc|_PyMem_RawRealloc|PyObject_Malloc"
+            "|PyObject_Calloc|PyObject_Realloc|_PyObject_Malloc|_PyObject_Calloc|_PyObject_Realloc"
+            "|g_malloc|g_malloc0|g_malloc_n|g_malloc0_n|g_realloc|g_realloc_n|"};
+
 static cg_word_table cxx_wrappers = {
     .text = "|allocate|allocate_at_least|_M_allocate|__allocate_at_least|__libcpp_allocate"
             "|__libcpp_operator_new|"};
@@ -70,7 +77,8 @@ static cg_word_table cxx_wrapper_files = {.text = "|new_allocator.h|alloc_traits
 
 static cg_word_table rust_wrapper_starts = {
     .text = "|alloc::alloc::|<alloc::alloc::Global|alloc::raw_vec::|<alloc::raw_vec::"
-            "|std::sys::alloc::|<std::alloc::System |"};
+            "|alloc::boxed::|<alloc::boxed::Box<|hashbrown::raw::alloc::|std::sys::alloc::|<std::"
+            "alloc::System |"};
 
 /* Debugging information may give an inlined Rust function no path, but it does give the file. */
 static const char *const rust_wrapper_files[] = {
@@ -127,7 +135,9 @@ static role role_of(const cg_master *master)
         return ALLOCATOR;
     if (cg_word_table_has(&entry_points, cg_span_of(master->name)) && !cg_span_ends(file, ".rs"))
         return ALLOCATOR_UNLESS_INLINED;
-    return is_rust_wrapper(name, file) ? WRAPPER : cxx_role(name, file);
+    if (cg_word_table_has(&c_wrappers, name) || is_rust_wrapper(name, file))
+        return WRAPPER;
+    return cxx_role(name, file);
 }
 
 /* Returns, by copy, the copy that gets its self cost: itself, or the one that asked for memory. */
@@ -170,6 +180,21 @@ static void move_self_cost(cg_profile *profile, cg_id from, cg_id to)
     }
 }
 
+/* Removes the copies that `actions` drops, and the masters that are then left without a copy. */
+static void drop_copies(cg_profile *profile, const uint8_t *actions)
+{
+    cg_profile *rest = cg_profile_new_like(profile);
+    cg_id *masters = cg_ids_new(profile->masters.count);
+    for (cg_id id = 0; id < profile->copies.count; id++) {
+        cg_id master = profile->copies.items[id].master;
+        if (actions[id] != CG_REMAP_DROP && masters[master] == CG_NONE)
+            masters[master] = cg_profile_append_master(rest, &profile->masters.items[master]);
+    }
+    cg_remap_into(rest, profile, (cg_remap_plan){.masters = masters, .actions = actions});
+    cg_profile_replace(profile, rest);
+    free(masters);
+}
+
 void cg_fold_allocator_frames(cg_reading *reading)
 {
     cg_profile *profile = reading->profile;
@@ -190,8 +215,21 @@ void cg_fold_allocator_frames(cg_reading *reading)
         }
     }
     if (drops_any)
-        cg_profile_replace(profile, cg_remapped(profile, (cg_remap_plan){.actions = actions}));
+        drop_copies(profile, actions);
     free(has_kept_callee);
     free(actions);
     free(owners);
+}
+
+bool cg_stacks_end_in_jemalloc(const cg_profile *profile)
+{
+    static cg_word_table samplers = {
+        .text = "|prof_backtrace|prof_backtrace_impl|je_prof_backtrace|_rjem_je_prof_backtrace|"};
+    const cg_column *self = &profile->metrics.items[profile->default_metric].self;
+    for (cg_id id = 0; id < profile->copies.count; id++) {
+        const char *name = profile->masters.items[profile->copies.items[id].master].name;
+        if (cg_column_value(self, id) && !cg_word_table_has(&samplers, cg_span_of(name)))
+            return false;
+    }
+    return self->value_count > 0;
 }

@@ -104,6 +104,7 @@ class AllocatorFrames(Case):
         for frames in [
             ["calloc", "imalloc (jemalloc.c:2)", "+imalloc_body (jemalloc.c:1)", "prof_backtrace"],
             ["je_malloc_default", "je_prof_tctx_create", "prof_backtrace_impl"],
+            ["PyObject_Malloc", "+PyMem_RawMalloc (obmalloc.c:1)", "malloc"],
             ["fallback_impl (in /usr/lib/libjemalloc.so.2)"],
             ["operator new[](unsigned long, std::align_val_t)", "aligned_alloc"],
             ["tc_malloc", "do_malloc", "MallocHook::InvokeNewHookSlow(void const*, unsigned long)"],

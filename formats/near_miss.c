@@ -102,9 +102,6 @@ static const near_miss near_misses[] = {
      "this is a .NET trace; convert it with 'dotnet-trace convert --format speedscope'"},
     {BYTES, SIGN("memray\0"), NULL, memray},
     {BYTES, SIGN(LZ4_MAGIC), "memray", memray}, /* Memray compresses by default */
-    {BYTES, SIGN("v "), "\nX ",
-     "this is a heaptrack recording; convert it with 'heaptrack_print -f FILE "
-     "--flamegraph-cost-type peak -F stacks.txt'"},
     {BYTES, SIGN("MOJ"), NULL, "this is Austin's binary output; convert it with 'mojo2austin'"},
 
     {TEXT, SIGN("<"), "<graphml", "this is a GraphML graph, not a profile" OWN_OUTPUT},

@@ -120,7 +120,8 @@ class Merging(CommandLineCase):
 
     def test_every_format_doubles_when_named_twice(self):
         for path in sorted(EXAMPLES.glob("*/*")):
-            if path.parent.name == "mlton" or path.name.endswith((".c", ".nqp", ".syms.json")):
+            is_profile = not path.name.endswith((".c", ".cpp", ".nqp", ".syms.json"))
+            if path.parent.name == "mlton" or not is_profile:
                 continue
             with self.subTest(path.name):
                 once, twice = self.view(path), self.view(path, path)

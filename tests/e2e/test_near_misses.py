@@ -33,7 +33,6 @@ NEAR_MISSES = [
     (bz2.compress(b"a;b 1\n"), "bzcat"),
     (b"memray\0\x0c\0\0\0", "memray transform"),
     (b'\x04"M\x18@@\xc0\xdb,\0\0\xf9\x05memray\0\x0c', "memray transform"),
-    ("v 10400 3\nX ./app\nt 1 0\n" + "+ 0\n- 0\n" * 20, "heaptrack_print"),
     (json.dumps({"events": [{"callchain": [1, 0], "cost": [5]}]}, indent=2), "gprof2dot -f json"),
     (json.dumps({"rows": [["a", 1], [2]]}, indent=2), "not a profile in a known format"),
     (json.dumps([{"style": "a; b"}] * 20000), "not a profile in a known format"),

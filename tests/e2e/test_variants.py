@@ -16,6 +16,7 @@ TEXT_SAMPLES = [
     "dot/words.dot",
     "folded/docs.folded",
     "ghc/sieve.prof",
+    "heaptrack/orders.heaptrack.gz",
     "massif/calc.massif",
     "gprof/calc.gprof",
     "parrot/control-annotated.pprof",
@@ -144,9 +145,8 @@ class Damage(Case):
                     changed = whole[:-1] + bytes([whole[-1] ^ 1])
                     self.assertIn(f"damaged {kind} data", self.refusal(self.write("in", changed)))
                     # The log of a running program is worth having as far as it goes.
-                    is_log = name.startswith(
-                        ("spesh", "cog", "parrot", "sample", "stacks", "trace", "jfr", "massif")
-                    )
+                    logs = "spesh cog parrot sample stacks trace jfr massif heaptrack"
+                    is_log = name.startswith(tuple(logs.split()))
                     cut = self.run_program(self.write("in", whole[:-2]), status=0 if is_log else 1)
                     self.assertIn(f"the {kind} data is cut short", cut.stderr)
 

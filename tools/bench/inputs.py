@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from . import arcs, flight, javac, logs, model, stacks, traces
+from . import arcs, flight, heaps, javac, logs, model, stacks, traces
 from .measure import BenchError, progress
 from .model import Generated
 
@@ -31,6 +31,7 @@ GENERATORS: dict[str, Callable[[Path, float], Generated]] = {
     "mlton": arcs.mlton,
     "jfr": flight.jfr,
     "trace": traces.trace,
+    "heaptrack": heaps.heaptrack,
 }
 
 
@@ -49,9 +50,8 @@ class Input:
 
 def generated(cache: Path, name: str, write: Callable[[Path], Generated]) -> Input:
     """Runs `write` unless the cache holds what today's generators would write."""
-    sources = "".join(
-        inspect.getsource(module) for module in (model, stacks, arcs, flight, javac, logs, traces)
-    )
+    modules = model, stacks, arcs, flight, heaps, javac, logs, traces
+    sources = "".join(inspect.getsource(module) for module in modules)
     version = hashlib.sha256(sources.encode()).hexdigest()
     record = cache / f"{name}.json"
     known = json.loads(record.read_text()) if record.exists() else {}

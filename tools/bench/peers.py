@@ -71,5 +71,14 @@ def jfr_print() -> Peer | None:
     return Peer("jfr print", f"of JDK {version}", {"jfr": [program, "print"]})
 
 
+def heaptrack_print() -> Peer | None:
+    program = shutil.which("heaptrack_print")
+    if not program:
+        return None
+    version = version_in(output_of(program, "--version"))
+    return Peer("heaptrack_print", version, {"heaptrack": [program]}, slow=False)
+
+
 def installed() -> list[Peer]:
-    return [peer for peer in (callgrind_annotate(), gprof2dot(), jfr_print(), pprof()) if peer]
+    peers = callgrind_annotate(), gprof2dot(), heaptrack_print(), jfr_print(), pprof()
+    return [peer for peer in peers if peer]

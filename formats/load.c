@@ -6,6 +6,7 @@
 #include "cg/profile/redact.h"
 #include "cg/profile/stripped.h"
 #include "cg/profile/units.h"
+#include "formats/dump/series.h"
 #include "formats/program.h"
 #include "formats/read_profile.h"
 #include "formats/registry.h"
@@ -196,13 +197,14 @@ static bool finish_inputs(loading *work, size_t count)
 static bool add_paths(loading *work, const char *const *paths, size_t count)
 {
     const cg_host *host = work->options->read.host;
-    for (size_t i = 0; i < count; i++) {
-        if (!add_input(work, cg_input_open(paths[i], host, work->err), i == 0))
-            return false;
+    bool *is_superseded = cg_find_superseded_dumps(paths, count, work->notes), ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = is_superseded[i] || add_input(work, cg_input_open(paths[i], host, work->err), i == 0);
         if (count > 1)
             host->progress("merging", i + 1, count);
     }
-    return finish_inputs(work, count);
+    free(is_superseded);
+    return ok && finish_inputs(work, count);
 }
 
 /* A file that only reads as a profile would lower the mean of its side, and could hide a

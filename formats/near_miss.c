@@ -23,10 +23,8 @@ typedef struct {
 #define LZ4_MAGIC "\x04\x22\x4d\x18"
 #define OWN_OUTPUT "; give the profile that it was made from"
 
-static const char gperftools_cpu[] =
-    "this is a gperftools CPU profile; convert it with 'pprof -proto PROGRAM FILE > cpu.pb.gz'";
 static const char legacy_text[] =
-    "this is a profile in the text form of gperftools, or of Go's ?debug=1; convert it with "
+    "this is a profile in one of pprof's old text forms, such as Go's ?debug=1; convert it with "
     "'pprof -proto PROGRAM FILE > profile.pb.gz', or fetch it without debug";
 static const char pprof_report[] = "this is a report printed by pprof" OWN_OUTPUT;
 static const char perf_report[] =
@@ -63,8 +61,6 @@ static const near_miss near_misses[] = {
      "this is JSON for gprof2dot; use 'gprof2dot -f json FILE | cgraph-prof'"},
     {MEMBER, SIGN("schema"), "\"metric\"", "this is cgraph-prof's own JSON output" OWN_OUTPUT},
 
-    {BYTES, SIGN("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0"), NULL, gperftools_cpu},
-    {BYTES, SIGN("\0\0\0\0\3\0\0\0\0\0\0\0"), NULL, gperftools_cpu},
     {BYTES, SIGN("heap profile:"), NULL, legacy_text},
     {BYTES, SIGN("--- contention"), NULL, legacy_text},
     {BYTES, SIGN("--- mutex"), NULL, legacy_text},
@@ -73,8 +69,6 @@ static const near_miss near_misses[] = {
     {TEXT, SIGN(""), " profile: total ", legacy_text},
     {BYTES, SIGN("goroutine "),
      "]:", "this is a dump of goroutine stacks; fetch /debug/pprof/goroutine without debug"},
-    {BYTES, SIGN("heap_v2/"), NULL,
-     "this is a jemalloc heap profile; convert it with 'jeprof --collapsed PROGRAM FILE'"},
     {BYTES, SIGN("go 1."), " trace",
      "this is a Go execution trace; take a profile from it with 'go tool trace -pprof=sched FILE', "
      "or record with -cpuprofile"},

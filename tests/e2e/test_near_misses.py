@@ -4,7 +4,6 @@ import bz2
 import io
 import json
 import lzma
-import struct
 import tarfile
 
 from support import EXAMPLES, Case
@@ -13,8 +12,7 @@ FRAME = '"callFrame":{"functionName":"f"}'
 NEAR_MISSES = [
     ('{"snapshot":{"meta":{"node_fields":[]}},"nodes":[1,2]}', "heap snapshot"),
     ("v8-version,11,3,244,8,-node.16,0\nv8-platform,linux,linux\n", "tick log"),
-    (struct.pack("<5Q", 0, 3, 0, 10000, 0), "gperftools CPU profile"),
-    ("heap profile: 1: 8 [1: 8] @ heap/1048576\n1: 8 [1: 8] @ 0x1 0x2\n", "gperftools"),
+    ("heap profile: 1: 8 [1: 8] @ heap/1048576\n1: 8 [1: 8] @ 0x1 0x2\n", "debug=1"),
     ("threadcreate profile: total 4\n4 @\n#\t0x0\n", "debug=1"),
     ("main.conns profile: total 1\n1 @ 0x1 0x2\n", "debug=1"),
     ("JAVA PROFILE 1.0.1, created Mon Jan  5 2015\n\nTRACE 300001:\n", "text report of Java's"),

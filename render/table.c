@@ -124,14 +124,14 @@ static void add_change(table *work, cg_figure before, cg_figure after, double pe
 {
     add_side(work, before, work->graph->comparison->scale);
     add_side(work, after, work->graph->scale);
-    cg_amount change = cg_caption_change(percent, significant, work->style->precision);
+    cg_amount change = cg_caption_growth(work->graph, percent, significant, work->style->precision);
     cg_grid_add_toned_cell(&work->grid, before.known && after.known ? change.text : "-",
                            cg_tone_of_change(percent, significant));
 }
 
 static void add_interval(table *work, cg_interval interval)
 {
-    cg_amount text = cg_caption_interval(interval, work->style->precision);
+    cg_amount text = cg_caption_growth_interval(work->graph, interval, work->style->precision);
     cg_grid_add_toned_cell(&work->grid, interval.low < interval.high ? text.text : "-",
                            CG_TONE_FAINT);
 }

@@ -79,25 +79,27 @@ static bool place_row(cg_dump *dump, const frame_table *table, const cg_dump_row
     return true;
 }
 
-static void warn_if_unmapped(const cg_dump *dump)
+static void report_unmapped(const cg_dump *dump)
 {
     cg_reading *reading = dump->samples.reading;
-    for (size_t id = 0; id < dump->addresses.count; id++) {
-        if (cg_address_space_find(&dump->maps.space, dump->addresses.items[id].value))
-            return;
-    }
-    if (dump->addresses.count)
-        cg_reading_warn_cut(
-            reading, 0,
-            "no function can be named, because the list of mapped files that should "
-            "end the profile is missing or cut short");
+    size_t unmapped = 0, count = dump->addresses.count;
+    for (size_t id = 0; id < count; id++)
+        unmapped += !cg_address_space_find(&dump->maps.space, dump->addresses.items[id].value);
+    if (count && unmapped == count)
+        cg_reading_warn_cut(reading, 0,
+                            "no function can be named, because the list of mapped files that "
+                            "should end the profile is missing or cut short");
+    else if (unmapped)
+        cg_note(reading->notes,
+                "no function names for addresses outside the mapped files, such as those of a "
+                "JIT's code or of a library that was unloaded");
 }
 
 bool cg_dump_finish(cg_dump *dump, bool is_heap)
 {
     if (!cg_maps_read(&dump->maps))
         return false;
-    warn_if_unmapped(dump);
+    report_unmapped(dump);
     frame_table table = name_addresses(dump);
     bool ok = true;
     for (size_t i = 0; ok && i < dump->rows.count; i++)

@@ -50,10 +50,13 @@ static bool parse_mapping(cg_maps *maps, cg_span line, mapping_list *mappings)
         !cg_span_to_u64(cg_span_take_word(&line), &inode))
         return false;
     cg_span path = cg_span_trim(line);
-    if (cg_span_has(permissions, 'x') && path.length) {
-        mapping.object = add_file(maps, path, inode);
-        CG_PUSH(*mappings, mapping);
-    }
+    if (!cg_span_has(permissions, 'x') || !path.length)
+        return true;
+    /* A path that is cut short could be that of another file. */
+    if (maps->namer.reading->input->unterminated && !cg_span_starts(path, "["))
+        return false;
+    mapping.object = add_file(maps, path, inode);
+    CG_PUSH(*mappings, mapping);
     return true;
 }
 
@@ -62,11 +65,11 @@ static bool read_mappings(cg_maps *maps, mapping_list *mappings)
     cg_reading *reading = maps->namer.reading;
     uint64_t understood = 0;
     for (cg_span line; cg_input_line(reading->input, &line);) {
-        /* A path that is cut short could be that of another file. */
-        if (reading->input->unterminated && !cg_span_ends(line, "]"))
-            return cg_reading_bad_row(reading, EXPECTED_MAPPING, line);
         if (parse_mapping(maps, line, mappings))
             understood++;
+        else if (reading->input->unterminated)
+            cg_reading_warn_cut(reading, reading->input->line,
+                                "the list of mapped files is cut off");
         else if (cg_span_trim(line).length)
             cg_reading_skip_stray(reading, line);
     }

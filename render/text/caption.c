@@ -1,5 +1,7 @@
 #include "render/text/caption.h"
 
+#include <math.h>
+
 #include "cg/graph/short_names.h"
 
 void cg_caption_add_name(cg_buffer *out, const cg_graph *graph, const cg_node *node)
@@ -46,13 +48,47 @@ cg_amount cg_caption_change(double percent, bool significant, int decimals)
     return significant || percent == 0 ? change : surround("(", change, ")");
 }
 
-cg_amount cg_caption_interval(cg_interval interval, int decimals)
+static cg_amount range_of(cg_amount low, cg_amount high)
 {
     cg_amount text;
-    snprintf(text.text, sizeof text.text, "%.40s to %.40s",
-             cg_amount_change(interval.low, decimals).text,
-             cg_amount_change(interval.high, decimals).text);
+    snprintf(text.text, sizeof text.text, "%.40s to %.40s", low.text, high.text);
     return text;
+}
+
+cg_amount cg_caption_interval(cg_interval interval, int decimals)
+{
+    return range_of(cg_amount_change(interval.low, decimals),
+                    cg_amount_change(interval.high, decimals));
+}
+
+bool cg_caption_has_changes_in_bytes(const cg_graph *graph)
+{
+    cg_span metric = cg_span_of(graph->metric_name);
+    return graph->comparison && !graph->comparison->normalized &&
+           strcmp(graph->unit, "bytes") == 0 &&
+           (cg_span_is(metric, "inuse_space") || cg_span_is(metric, "leaked") ||
+            cg_span_is(metric, "end_bytes"));
+}
+
+cg_amount cg_caption_growth(const cg_graph *graph, double percent, bool significant, int decimals)
+{
+    if (!cg_caption_has_changes_in_bytes(graph))
+        return cg_caption_change(percent, significant, decimals);
+    const cg_comparison *comparison = graph->comparison;
+    double base_bytes = (double)cg_amount_value(comparison->base_total, comparison->scale);
+    const double most = 1e19; /* about the largest cg_cost */
+    cg_cost bytes = (cg_cost)fmin(round(fabs(percent) / 100 * base_bytes), most);
+    cg_amount size = cg_amount_readable(bytes, CG_SCALE_WHOLE, graph->unit);
+    if (!bytes)
+        return size;
+    cg_amount change = surround(percent > 0 ? "+" : "-", size, "");
+    return significant ? change : surround("(", change, ")");
+}
+
+cg_amount cg_caption_growth_interval(const cg_graph *graph, cg_interval interval, int decimals)
+{
+    return range_of(cg_caption_growth(graph, interval.low, true, decimals),
+                    cg_caption_growth(graph, interval.high, true, decimals));
 }
 
 cg_amount cg_caption_seconds(cg_cost ticks)

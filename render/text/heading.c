@@ -59,6 +59,9 @@ void cg_heading_add_total_change(cg_buffer *out, const cg_graph *graph, int deci
         return;
     }
     const cg_comparison *comparison = graph->comparison;
+    if (cg_caption_has_changes_in_bytes(graph))
+        cg_buffer_format(out, "%s, or ",
+                         cg_caption_growth(graph, comparison->total_percent, true, decimals).text);
     cg_buffer_add_text(out, cg_amount_change(comparison->total_percent, decimals).text);
     if (comparison->tested && !comparison->normalized)
         cg_buffer_format(out, "%s (%s)", comparison->significant_total ? "" : ", within noise",
@@ -81,11 +84,14 @@ void cg_heading_add_overall_change(cg_buffer *out, const cg_graph *graph)
 void cg_heading_add_cause_figures(cg_buffer *out, const cg_graph *graph, const cg_cause *cause,
                                   int decimals)
 {
-    cg_buffer_format(out, "%s %s %s", cause->is_stack ? "stack" : "self",
-                     cg_amount_change(cause->percent, decimals).text,
-                     cg_heading_has_only_shares(graph) ? "in share" : "of the base total");
+    cg_buffer_format(out, "%s %s", cause->is_stack ? "stack" : "self",
+                     cg_caption_growth(graph, cause->percent, true, decimals).text);
+    if (!cg_caption_has_changes_in_bytes(graph))
+        cg_buffer_add_text(out,
+                           cg_heading_has_only_shares(graph) ? " in share" : " of the base total");
     if (graph->comparison->tested)
-        cg_buffer_format(out, " (%s)", cg_caption_interval(cause->interval, decimals).text);
+        cg_buffer_format(out, " (%s)",
+                         cg_caption_growth_interval(graph, cause->interval, decimals).text);
 }
 
 const char *cg_heading_verdict_without_cause(const cg_graph *graph)
@@ -186,8 +192,12 @@ static void write_comparison(const cg_graph *graph, const cg_style *style, FILE 
     cg_buffer_add_text(&text, comparison->overall_percent != 0 ? "\n" : "");
     add_largest_cause(&text, graph, style->precision);
     cg_heading_add_noise_rule(&text, graph);
-    fprintf(out, "%s\nChanges are in %s%s.\n", text.data, cg_heading_change_unit(graph),
-            comparison->tested ? "; those in parentheses are within noise" : "");
+    if (!cg_caption_has_changes_in_bytes(graph))
+        cg_buffer_format(&text, "\nChanges are in %s%s.", cg_heading_change_unit(graph),
+                         comparison->tested ? "; those in parentheses are within noise" : "");
+    else if (comparison->tested)
+        cg_buffer_add_text(&text, "\nChanges in parentheses are within noise.");
+    fprintf(out, "%s\n", text.data);
     cg_buffer_free(&text);
 }
 

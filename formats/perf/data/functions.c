@@ -1,5 +1,6 @@
 #include "formats/perf/data/functions.h"
 
+#include "cg/profile/stripped.h"
 #include "formats/names/frame.h"
 #include "formats/names/symbol.h"
 #include "formats/native/unnamed.h"
@@ -106,8 +107,7 @@ static cg_span name_without_symbol(cg_perf_functions *functions, cg_object *obje
     if (target)
         cg_buffer_format(&functions->scratch, "%s@plt", name.data);
     else
-        cg_buffer_format(&functions->scratch, "[%.*s+0x%llx]", (int)name.length, name.data,
-                         (unsigned long long)start);
+        cg_stripped_name_add(&functions->scratch, name, start);
     return keep_scratch(functions);
 }
 

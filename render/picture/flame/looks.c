@@ -79,8 +79,9 @@ static cg_flame_caption show_change(cg_flame_look *look, cg_words *w, cg_flame_c
         return (cg_flame_caption){.sign = "", .figure = ""};
     return (cg_flame_caption){
         .sign = percent > 0 ? CG_UP " " : CG_DOWN " ",
-        .figure = cg_words_format(w, "%s%s", change.total != 0 ? "" : "self ",
-                                  cg_amount_change(percent, w->style->precision).text)};
+        .figure =
+            cg_words_format(w, "%s%s", change.total != 0 ? "" : "self ",
+                            cg_caption_growth(w->graph, percent, true, w->style->precision).text)};
 }
 
 static cg_stroke outline_of(const cg_palette *palette, const cg_flame_look *look, bool is_removed)

@@ -1,6 +1,7 @@
 /* A comparison's figures as a box gives them: the cost before and after, and a significant change.
  */
 #include "render/picture/words/parts.h"
+#include "render/text/caption.h"
 #include "render/text/history.h"
 
 /* In three digits at most: "12.3k". */
@@ -55,7 +56,8 @@ static void add_change(cg_words *w, cg_id box, bool by_stack, bool is_hot)
     bool is_self =
         !by_stack || !change->significant_stack || (is_hot && !(cause && cause->is_stack));
     double percent = is_self ? change->self_percent : change->stack_percent;
-    cg_amount amount = cg_amount_change(percent, cg_figures_decimals(w->style, percent));
+    cg_amount amount =
+        cg_caption_growth(w->graph, percent, true, cg_figures_decimals(w->style, percent));
     if ((is_self && !change->significant_self) || !strpbrk(amount.text, "123456789"))
         return;
     const char *text = cg_words_format(w, "%s %s%s", percent > 0 ? CG_UP : CG_DOWN,

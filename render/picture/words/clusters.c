@@ -1,5 +1,6 @@
 /* What the frame of a cluster says, and what its boxes then need not repeat. */
 #include "render/picture/words/parts.h"
+#include "render/text/caption.h"
 
 static const double WIDEST_NAME_PT = 170, LABEL_HEIGHT_PT = 11;
 
@@ -78,7 +79,8 @@ static const char *figure_of(cg_words *w, cg_id cluster)
         return "";
     return cg_words_format(
         w, "%s%s", what,
-        cg_amount_change(percent, cg_figures_decimals(w->style, fabs(percent))).text);
+        cg_caption_growth(groups, percent, true, cg_figures_decimals(w->style, fabs(percent)))
+            .text);
 }
 
 static cg_tag tag_of(cg_words *w, cg_id cluster)

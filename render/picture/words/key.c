@@ -1,5 +1,6 @@
 /* The row of keys, which explains the marks that this drawing uses and no others. */
 #include "render/picture/words/parts.h"
+#include "render/text/caption.h"
 #include "render/text/heading.h"
 
 typedef struct {
@@ -78,7 +79,8 @@ static void explain_changes(cg_legend *legend, const cg_words *w, const marks *u
                                    .stroke = {palette->line, 0.6, CG_DASHED}});
     const char *unit = cg_heading_has_only_shares(w->graph) ? "changes in percentage points"
                                                             : "changes in % of the base total";
-    add(legend, (cg_key_entry){CG_KEY_TEXT, unit, .is_optional = true});
+    if (!cg_caption_has_changes_in_bytes(w->graph))
+        add(legend, (cg_key_entry){CG_KEY_TEXT, unit, .is_optional = true});
 }
 
 static void add_arrow(cg_legend *legend, const char *meaning, cg_stroke stroke, bool is_optional)

@@ -43,9 +43,10 @@ static void add_change(cg_buffer *out, const cg_words *w, const char *what, doub
     if (!w->style->numbers)
         return;
     cg_buffer_format(out, "\nchange of %s: %s", what,
-                     cg_amount_change(percent, w->style->precision).text);
+                     cg_caption_growth(w->graph, percent, true, w->style->precision).text);
     if (w->graph->comparison->tested)
-        cg_buffer_format(out, " (%s)%s", cg_caption_interval(interval, w->style->precision).text,
+        cg_buffer_format(out, " (%s)%s",
+                         cg_caption_growth_interval(w->graph, interval, w->style->precision).text,
                          is_significant ? "" : ", within noise");
 }
 

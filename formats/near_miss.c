@@ -62,6 +62,9 @@ static const near_miss near_misses[] = {
     {MEMBER, SIGN("schema"), "\"metric\"", "this is cgraph-prof's own JSON output" OWN_OUTPUT},
 
     {BYTES, SIGN("heap profile:"), NULL, legacy_text},
+    {BYTES, SIGN("--- symbol"), "binary=",
+     "this is the output of 'jeprof --raw' or 'pprof --raw'; give the profile that it was made "
+     "from, or convert it with 'jeprof --collapsed FILE'"},
     {BYTES, SIGN("--- contention"), NULL, legacy_text},
     {BYTES, SIGN("--- mutex"), NULL, legacy_text},
     {BYTES, SIGN("--- heapz"), NULL, legacy_text},

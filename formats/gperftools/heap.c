@@ -24,7 +24,7 @@ static bool parse_header(cg_span line, cg_heap_counts *totals, cg_heap_kind *kin
 {
     if (!cg_span_take(&line, "heap profile:") || !take_counts(&line, totals))
         return false;
-    cg_span type = cg_span_trim(line);
+    cg_span type = cg_span_take_word(&line);
     *kind = (cg_heap_kind){.has_allocated = cg_span_is(type, "heapprofile"),
                            .is_growth = cg_span_starts(type, "growth")};
     if (cg_span_take(&type, "heap_v2/") || cg_span_take(&type, "heapz_v2/"))
@@ -78,6 +78,20 @@ static void warn_of_missing_stacks(cg_reading *reading, cg_heap_counts totals)
                         kept_in_use, kept_allocated);
 }
 
+/* The limit is fixed when gperftools is built. As for other formats, a stack weighs as much as its
+ * default metric. */
+static void count_cut_stack(const cg_dump *dump, cg_heap_counts counts)
+{
+    enum { MOST_FRAMES = 32 };
+    static const cg_remedies remedies = {
+        .too_deep = "gperftools keeps only 32 frames; jemalloc and heaptrack keep more"};
+    bool is_cut = dump->stacks.count - dump->stack_start == MOST_FRAMES;
+    cg_health_add(&dump->samples.reading->profile->health,
+                  &(cg_health){.stacks = counts.in_use.bytes,
+                               .too_deep = is_cut ? counts.in_use.bytes : 0,
+                               .remedies = &remedies});
+}
+
 static bool read_row(cg_dump *dump, cg_heap_kind kind, cg_span line)
 {
     cg_reading *reading = dump->samples.reading;
@@ -86,8 +100,11 @@ static bool read_row(cg_dump *dump, cg_heap_kind kind, cg_span line)
     cg_dump_costs costs;
     if (reading->input->unterminated || !take_counts(&addresses, &counts))
         return cg_reading_bad_row(reading, EXPECTED_ROW, line);
-    return cg_heap_read_stack(dump, addresses) && cg_heap_costs(reading, kind, counts, &costs) &&
-           cg_dump_charge(dump, (cg_span){0}, costs);
+    if (!cg_heap_read_stack(dump, addresses) || !cg_heap_costs(reading, kind, counts, &costs))
+        return false;
+    if (kind.has_allocated)
+        count_cut_stack(dump, counts);
+    return cg_dump_charge(dump, (cg_span){0}, costs);
 }
 
 bool cg_gperftools_read_heap(cg_dump *dump)

@@ -28,6 +28,7 @@ static cg_word_table allocator_names = {
     .text = "|operator new|operator new[]|__builtin_new|__builtin_vec_new"
             "|je_malloc_default|je_prof_backtrace|je_prof_tctx_create|_rjem_je_malloc_default"
             "|_rjem_je_prof_backtrace|_rjem_je_prof_tctx_create|prof_backtrace_impl"
+            "|fallback_impl<false>|fallback_impl<true>"
             "|tc_new|tc_newarray|tc_new_nothrow|tc_newarray_nothrow|tc_new_aligned"
             "|tc_newarray_aligned|tc_new_aligned_nothrow|tc_newarray_aligned_nothrow"
             "|tc_malloc_skip_new_handler|MallocHook::InvokeNewHook|MallocHook::InvokeNewHookSlow"

@@ -13,6 +13,7 @@ NEAR_MISSES = [
     ('{"snapshot":{"meta":{"node_fields":[]}},"nodes":[1,2]}', "heap snapshot"),
     ("v8-version,11,3,244,8,-node.16,0\nv8-platform,linux,linux\n", "tick log"),
     ("heap profile: 1: 8 [1: 8] @ heap/1048576\n1: 8 [1: 8] @ 0x1 0x2\n", "debug=1"),
+    ("--- symbol\nbinary=app\n0x01 main\n---\n--- heap\nheap_v2/1\n", "jeprof --raw"),
     ("threadcreate profile: total 4\n4 @\n#\t0x0\n", "debug=1"),
     ("main.conns profile: total 1\n1 @ 0x1 0x2\n", "debug=1"),
     ("JAVA PROFILE 1.0.1, created Mon Jan  5 2015\n\nTRACE 300001:\n", "text report of Java's"),

@@ -17,6 +17,8 @@ TEXT_SAMPLES = [
     "folded/docs.folded",
     "ghc/sieve.prof",
     "heaptrack/orders.heaptrack.gz",
+    "gperftools/shop.heap",
+    "jemalloc/shop.heap",
     "massif/calc.massif",
     "gprof/calc.gprof",
     "parrot/control-annotated.pprof",
@@ -32,7 +34,12 @@ TEXT_SAMPLES = [
     "trace/route-clang.json.gz",
     "../tests/fixtures/firefox/processed.json",
 ]
-BINARY_SAMPLES = ["jfr/shop.jfr.gz", "pprof/svc-heap.pb.gz", "pstats/docs.pstats"]
+BINARY_SAMPLES = [
+    "gperftools/shop.prof",
+    "jfr/shop.jfr.gz",
+    "pprof/svc-heap.pb.gz",
+    "pstats/docs.pstats",
+]
 TABLE, MLMON = "mlton/sources.txt", "mlton/mlmon.out"
 
 
@@ -145,7 +152,9 @@ class Damage(Case):
                     changed = whole[:-1] + bytes([whole[-1] ^ 1])
                     self.assertIn(f"damaged {kind} data", self.refusal(self.write("in", changed)))
                     # The log of a running program is worth having as far as it goes.
-                    logs = "spesh cog parrot sample stacks trace jfr massif heaptrack"
+                    logs = (
+                        "spesh cog parrot sample stacks trace jfr massif heaptrack jemalloc gperf"
+                    )
                     is_log = name.startswith(tuple(logs.split()))
                     cut = self.run_program(self.write("in", whole[:-2]), status=0 if is_log else 1)
                     self.assertIn(f"the {kind} data is cut short", cut.stderr)

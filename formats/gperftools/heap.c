@@ -32,7 +32,7 @@ static bool parse_header(cg_span line, cg_heap_counts *totals, cg_heap_kind *kin
     return kind->has_allocated || kind->is_growth;
 }
 
-/* If sampling is off, a warning on lines that start with % precedes the header. */
+/* If sampling is off, a warning on lines that start with % may precede the header. */
 static bool is_before_header(cg_span line)
 {
     return !cg_span_trim(line).length || cg_span_starts(line, "%warn");
@@ -49,14 +49,14 @@ bool cg_gperftools_is_heap(cg_span head)
 static bool read_header(cg_reading *reading, cg_heap_counts *totals, cg_heap_kind *kind)
 {
     cg_span line = {0};
-    while (is_before_header(line) && cg_input_line(reading->input, &line)) {
-        if (cg_span_find(line, "sampling turned off"))
-            return cg_reading_fail(reading, "the heap was not sampled; run the program with "
-                                            "TCMALLOC_SAMPLE_PARAMETER=524288");
-    }
+    while (is_before_header(line) && cg_input_line(reading->input, &line))
+        continue;
     if (!parse_header(line, totals, kind))
         return cg_reading_expected(
             reading, "'heap profile:', its totals, and heapprofile, heap_v2 or growth", line);
+    if (!kind->has_allocated && !kind->is_growth && !kind->period)
+        return cg_reading_fail(reading, "the heap was not sampled; run the program with "
+                                        "TCMALLOC_SAMPLE_PARAMETER=524288");
     cg_heap_add_metrics(reading, *kind);
     return true;
 }

@@ -278,6 +278,26 @@ static const char *name_of(Dwarf_Die *function)
     return name ? name : text_of(function, DW_AT_name);
 }
 
+static Dwarf_Word number_of(Dwarf_Die *die, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word number;
+    return dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &number) == 0 ? number : 0;
+}
+
+/* gcc may split a function and inline one part back into the other, which is no call. It differs
+ * from inlined recursion in that the supposed call is at the function's own declaration. */
+static bool is_part_of_parent(unit *within, scope *inner, const char *name)
+{
+    if (inner->parent == CG_NONE || !name)
+        return false;
+    Dwarf_Die *die = &inner->die;
+    const char *parents = name_of(&within->scopes.items[inner->parent].die);
+    return parents && strcmp(name, parents) == 0 &&
+           number_of(die, DW_AT_call_line) == number_of(die, DW_AT_decl_line) &&
+           number_of(die, DW_AT_call_column) == number_of(die, DW_AT_decl_column);
+}
+
 void cg_debug_info_functions(cg_debug_info *info, uint64_t address, cg_native_frames *frames)
 {
     frames->count = 0;
@@ -285,8 +305,11 @@ void cg_debug_info_functions(cg_debug_info *info, uint64_t address, cg_native_fr
     if (!within)
         return;
     for (cg_id id = innermost_scope(within, address); id != CG_NONE;
-         id = within->scopes.items[id].parent)
-        CG_PUSH(*frames, (cg_native_frame){.function = name_of(&within->scopes.items[id].die)});
+         id = within->scopes.items[id].parent) {
+        const char *name = name_of(&within->scopes.items[id].die);
+        if (!is_part_of_parent(within, &within->scopes.items[id], name))
+            CG_PUSH(*frames, (cg_native_frame){.function = name});
+    }
     reverse(frames);
 }
 

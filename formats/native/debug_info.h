@@ -17,7 +17,8 @@ void cg_debug_info_free(cg_debug_info *info);
  * NULL. The first lookup in a compilation unit reads all of that unit; later ones take O(log n). */
 void cg_debug_info_frames(cg_debug_info *info, uint64_t address, cg_native_frames *frames);
 
-/* The same with only the functions' names, which saves reading the tables of lines. */
+/* The same with only the functions' names, which saves reading the tables of lines. A part of a
+ * function that was inlined back into it is left out. */
 void cg_debug_info_functions(cg_debug_info *info, uint64_t address, cg_native_frames *frames);
 
 /* The call frame information in .debug_frame. NULL if there is none, or `info` is NULL. */

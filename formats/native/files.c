@@ -14,6 +14,7 @@
 
 #include "cg/base/buffer.h"
 #include "cg/base/cost.h"
+#include "formats/native/mini_debug_info.h"
 
 #define SYSTEM_DEBUG_FOLDER "/usr/lib/debug"
 
@@ -216,6 +217,8 @@ cg_object_files cg_object_files_find(cg_object_name name, cg_symbol_paths paths,
     else
         find_code(&files, name, paths, skipped_folders);
     find_debug_file(&files, name, paths);
+    if (files.code && !files.debug)
+        files.mini_debug = cg_mini_debug_info_open(files.code, &files.mini_debug_bytes);
     return files;
 }
 
@@ -223,4 +226,6 @@ void cg_object_files_close(cg_object_files *files)
 {
     elf_end(files->code);
     elf_end(files->debug);
+    elf_end(files->mini_debug);
+    cg_buffer_free(&files->mini_debug_bytes);
 }

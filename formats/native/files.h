@@ -13,6 +13,8 @@ typedef struct {
     Elf *code, *debug;    /* each is NULL if it was not found */
     bool has_other_build; /* the file at the object's path has another build id */
     uint64_t modified_ns; /* when the file at that path was last written, if it is `code` */
+    Elf *mini_debug;      /* the code's MiniDebugInfo, if it has that and no debug file */
+    cg_buffer mini_debug_bytes;
 } cg_object_files;
 
 /* Looks in the user's folders, at the path, and then in the cache. The debug file is found by build

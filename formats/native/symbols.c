@@ -88,6 +88,7 @@ cg_elf_symbols cg_elf_symbols_read(const cg_object_files *files)
     cg_elf_symbols symbols = {0};
     add_symbols(&symbols, files->code);
     add_symbols(&symbols, files->debug);
+    add_symbols(&symbols, files->mini_debug);
     sort_symbols(&symbols);
     return symbols;
 }

@@ -14,7 +14,7 @@ typedef struct {
 /* Sorted by address. The aliases of a function are adjacent, with the plainest name last. */
 typedef CG_ARRAY(cg_elf_symbol) cg_elf_symbols;
 
-/* Reads the tables of both files. The caller frees `items`. */
+/* Reads the tables of all the object's files. The caller frees `items`. */
 cg_elf_symbols cg_elf_symbols_read(const cg_object_files *files);
 
 /* The last symbol that starts at or before the address, or NULL. */

@@ -49,6 +49,17 @@ int main(int count, char **words) {
 }
 """
 
+NAMESAKES = """\
+#define INLINED static inline __attribute__((always_inline))
+static volatile char pages[20 << 16];
+namespace {
+struct Inner { INLINED void fill(int at) { pages[at << 16] = 1; } };
+struct Outer { INLINED void fill(int at) { Inner::fill(at); } };
+__attribute__((noinline)) void __start() { for (int i = 0; i < 20; i++) Outer::fill(i); }
+}
+int main() { __start(); return pages[1]; }
+"""
+
 # Describes a copy of its own code as a JIT compiler would, in perf's jitdump format.
 JIT = """\
 #include <elf.h>
@@ -109,6 +120,20 @@ def comparable(stacks):
     return counts
 
 
+def split_by_agreement(ours, perfs):
+    """Of perf's stacks, those that ours continue further out, and those that differ otherwise.
+    perf's unwinder gives up in an epilogue, in the vDSO and in JIT code."""
+    ours, different, longer = ours - perfs, perfs - ours, collections.Counter()
+    for stack in sorted(different, key=len, reverse=True):
+        for own in ours:
+            if own[len(own) - len(stack) :] == stack:
+                taken = min(different[stack], ours[own])
+                ours[own] -= taken
+                different[stack] -= taken
+                longer[stack] += taken
+    return +longer, +different
+
+
 def folded_stacks(case, *arguments, **options):
     """Samples by stack, with the outermost function first."""
     done = case.run_program("-T", "folded", "-metric", "samples", *arguments, **options)
@@ -131,19 +156,11 @@ class WithoutPerf(recordings.RecordingCase):
 
 class Recorded(WithoutPerf):
     def assert_same_as_perf(self, recording):
-        """perf's unwinder gives up in places, so our stack may go further out than its stack."""
         ours = comparable(self.stacks(recording))
         perfs = comparable(self.stacks(self.as_text("-i", recording, "--max-stack", "8192")))
         self.assertEqual(ours.total(), perfs.total())
-        unmatched = collections.Counter()
-        for stack, count in sorted(perfs.items(), key=lambda item: -len(item[0])):
-            for own in ours:
-                if own[len(own) - len(stack) :] == stack:
-                    taken = min(count, ours[own])
-                    ours[own] -= taken
-                    count -= taken
-            unmatched[stack] += count
-        self.assertLessEqual(unmatched.total(), perfs.total() / 100, (+unmatched, +ours))
+        different = split_by_agreement(ours, perfs)[1]
+        self.assertLessEqual(different.total(), perfs.total() / 100, different)
 
     def assert_self_costs_as_reported(self, recording):
         options = ["--stdio", "--no-children", "-g", "none", "-F", "sample,sym", "--no-inline"]
@@ -205,6 +222,24 @@ class Recorded(WithoutPerf):
         self.compile(source=recordings.OVERLOADS, name="app.cc")
         self.assert_same_as_perf(self.record("-g"))
 
+    def test_a_local_cxx_function_keeps_its_scope_and_its_inlined_namesakes(self):
+        self.compile(source=NAMESAKES, name="app.cc")
+        stacks = self.stacks(self.record(*DWARF))
+        inner = {stack[stack.index("main") :] for stack in stacks if "main" in stack}
+        self.assertIn(("main", "(anonymous namespace)::__start", "fill", "fill"), inner)
+
+    def test_code_without_call_frame_information_is_unwound_by_frame_pointers(self):
+        self.compile("-g0", "-fno-asynchronous-unwind-tables", "-O0")
+        stacks = self.stacks(self.record(*DWARF))
+        self.assertGreaterEqual(
+            sum(
+                n
+                for it, n in stacks.items()
+                if it[0] == "_start" and it[-3:] == ("main", "descend", "touch")
+            ),
+            100,
+        )
+
     def test_a_label_inside_a_function_does_not_rename_it(self):
         labelled = recordings.PROGRAM.replace("next += (pages", '__asm__("label:"); next += (pages')
         self.compile(source=labelled)
@@ -237,6 +272,17 @@ class Recorded(WithoutPerf):
         recording = self.record(*DWARF)
         self.assertGreaterEqual(self.costs(recording)[f"[app+{start:#x}]"][0], 100)
         self.assertIn("do not strip", self.output(recording))
+
+    def test_minidebuginfo_names_a_stripped_program(self):
+        self.tool("objcopy", "--only-keep-debug", "app", "symbols")
+        self.tool("strip", "--strip-debug", "symbols")
+        self.tool("xz", "symbols")
+        self.tool("objcopy", "--strip-all", "--add-section", ".gnu_debugdata=symbols.xz", "app")
+        recording = self.record("-g", "--no-buildid-cache")
+        self.assertGreaterEqual(self.costs(recording)["touch"][0], 100)
+        os.truncate(self.folder / "symbols.xz", 200)
+        self.tool("objcopy", "--update-section", ".gnu_debugdata=symbols.xz", "app")
+        self.assertNotIn("touch", self.costs(recording))
 
     def test_a_comparison_does_not_pair_stripped_functions_by_address(self):
         self.write("old", "main;[app+0x1100] 9000\nmain;[app+0x1200] 1000\n")

@@ -113,13 +113,18 @@ static cg_span name_without_symbol(cg_perf_functions *functions, cg_object *obje
 
 /* ---- Inlining */
 
+static bool is_mangled(const char *symbol)
+{
+    return symbol[0] == '_' && (symbol[1] == 'Z' || symbol[1] == 'R');
+}
+
 /* With debugging information perf uses its name for the function, and not one of its aliases. The
  * symbol is kept if it says more: a C++ scope, or that this is a piece such as f.part.0. */
 static cg_span name_of_real_frame(cg_perf_functions *functions, const cg_elf_symbol *symbol,
                                   const char *debug_name)
 {
     cg_span own = spell(functions, symbol->name);
-    if (!debug_name || (cg_span_starts(cg_span_of(symbol->name), "_Z") && debug_name[0] != '_'))
+    if (!debug_name || (is_mangled(symbol->name) && !is_mangled(debug_name)))
         return own;
     cg_span other = spell(functions, debug_name);
     bool is_same = cg_span_equal(own, other) ||
@@ -128,13 +133,12 @@ static cg_span name_of_real_frame(cg_perf_functions *functions, const cg_elf_sym
     return is_same || (cg_span_find(own, "::") && !cg_span_find(other, "::")) ? own : other;
 }
 
-/* A compiler may split a function and inline one part back into the other, which is no call. */
 static void add_inlined(cg_perf_functions *functions, cg_perf_frame real)
 {
     const cg_native_frame *native = functions->native.items;
     for (size_t i = functions->native.count; i-- > 1;) {
-        const char *name = native[i].function, *outer = native[i - 1].function;
-        if (name && !(outer && strcmp(name, outer) == 0))
+        const char *name = native[i].function;
+        if (name)
             CG_PUSH(functions->frames,
                     (cg_perf_frame){real.address, real.offset, spell(functions, name),
                                     cg_span_of("inlined")});

@@ -9,11 +9,26 @@
 #include "cli/pipeline_shaping.h"
 #include "cli/pipeline_views.h"
 #include "cli/verdict.h"
+#include "formats/dump/series.h"
+
+static bool compares_one_process(const cg_request *request)
+{
+    const cg_arguments *sides[] = {&request->inputs, &request->bases};
+    for (size_t side = 0; side < CG_COUNT(sides); side++) {
+        for (size_t i = 0; i < sides[side]->count; i++) {
+            if (!cg_are_dumps_of_one_process(request->inputs.items[0], sides[side]->items[i]))
+                return false;
+        }
+    }
+    return true;
+}
 
 static bool load_side(cg_pipeline *run, cg_side side, const cg_arguments *paths)
 {
-    return cg_load_side(&run->runs, side, paths->items, paths->count, &run->request->load,
-                        run->notes, run->err);
+    cg_load_options options = run->request->load;
+    options.is_one_build = compares_one_process(run->request);
+    return cg_load_side(&run->runs, side, paths->items, paths->count, &options, run->notes,
+                        run->err);
 }
 
 static bool load_comparison(cg_pipeline *run)

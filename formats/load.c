@@ -99,7 +99,7 @@ static bool add_run(loading *work, cg_profile *run, const char *name)
               (!earlier || cg_profiles_agree(earlier, run, work->err));
     if (ok && !work->options->read.raw_names)
         cg_profile_redact(run);
-    if (ok && !work->options->read.raw_names && work->runs)
+    if (ok && !work->options->read.raw_names && work->runs && !work->options->is_one_build)
         cg_profile_join_stripped(run);
     if (ok)
         warn_of_unused_unit(work, run, name);

@@ -14,6 +14,7 @@ typedef struct {
     const cg_unit *unit;     /* of weights that an input does not explain; or NULL */
     bool tolerant;           /* skip, with a warning, an input that cannot be read or merged */
     bool infer_calls;        /* add the calls that a format is known to omit */
+    bool is_one_build;       /* both sides of a comparison have the same code at each address */
 } cg_load_options;
 
 /* Reads one or more inputs, one at a time, and adds them up. The first may be the program that

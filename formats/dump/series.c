@@ -39,6 +39,15 @@ static bool take_number(cg_span *name, uint32_t *number, bool *is_certain)
     return is_jemalloc || length - name->length > DIGITS;
 }
 
+bool cg_are_dumps_of_one_process(const char *first, const char *second)
+{
+    cg_span a = cg_span_of(first), b = cg_span_of(second);
+    uint32_t number;
+    bool is_a_certain, is_b_certain;
+    return take_number(&a, &number, &is_a_certain) && take_number(&b, &number, &is_b_certain) &&
+           (is_a_certain || is_b_certain) && cg_span_equal(a, b);
+}
+
 static dump_name add_to_series(const char *path, cg_pool *prefixes, series *all)
 {
     cg_span prefix = cg_span_of(path);

@@ -12,4 +12,7 @@
  * adds a note. The caller frees the array. */
 bool *cg_find_superseded_dumps(const char *const *paths, size_t count, cg_notes *notes);
 
+/* Whether the two paths name dumps of one process. */
+bool cg_are_dumps_of_one_process(const char *first, const char *second);
+
 #endif

@@ -55,9 +55,9 @@ class RecordingCase(Case):
         self.command("./shop", MALLOC_CONF=settings, LD_PRELOAD="libjemalloc.so.2")
         return self.dumps()
 
-    def with_tcmalloc(self):
+    def with_tcmalloc(self, requests="100000"):
         interval = {"HEAP_PROFILE_ALLOCATION_INTERVAL": str(1 << 26)}
-        self.command("./shop", HEAPPROFILE="t", LD_PRELOAD="libtcmalloc.so.4", **interval)
+        self.command("./shop", requests, HEAPPROFILE="t", LD_PRELOAD="libtcmalloc.so.4", **interval)
         return self.dumps()
 
     def with_profiler(self, name="cpu.prof"):
@@ -131,8 +131,12 @@ class Recordings(RecordingCase):
 
     def test_a_stripped_program_has_a_node_for_each_function(self):
         self.build("-s")
-        stacks = self.folded(self.with_tcmalloc()[-1])
+        first, *_, last = self.with_tcmalloc()
+        stacks = self.folded(last)
         self.assertEqual(len(set(re.findall(r"(\[shop\+0x\w+\]) \d+\n", stacks))), 3)
+        self.assertRegex(self.hottest("-base", first, last), r"^\[shop\+0x")
+        other_process = self.write("other.heap", self.read(first))
+        self.assertEqual(self.hottest("-base", other_process, last), "[unknown in shop]")
 
 
 class OtherBuilds(RecordingCase):
@@ -143,7 +147,7 @@ class OtherBuilds(RecordingCase):
     def setUp(self):
         super().setUp()
         self.build()
-        self.dump = self.with_tcmalloc()[-1]
+        self.dump = self.with_tcmalloc(requests="10")[-1]
         self.expected = self.folded(self.dump)
         (self.folder / "kept").mkdir()
         shutil.copy(self.folder / "shop", self.folder / "kept")

@@ -132,6 +132,20 @@ static bool try_as_recorded(search *work)
     return try_names(work, patterns_match_position ? WITH_POSITION : AS_RECORDED, fits_pattern);
 }
 
+static bool try_split_ids(search *work, const cg_graph *graph)
+{
+    for (size_t i = 0; graph && strchr(work->query.text, '@') && i < graph->nodes.count; i++) {
+        const cg_node *node = &graph->nodes.items[i];
+        if (node->master != CG_NONE && cg_node_is_split(graph, node) &&
+            is_equal(&work->query, cg_span_of(node->id))) {
+            add_match(work, node->master);
+            work->found.split = node;
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool try_as_shown(search *work, const cg_graph *graph)
 {
     static const spelling spellings[] = {AS_RECORDED, ABRIDGED_IN_DETAIL, ABRIDGED};
@@ -152,7 +166,8 @@ cg_name_matches cg_lookup_functions(cg_name_query query, const cg_profile *profi
                                     const cg_graph *graph)
 {
     search work = {query, profile, {.masters = CG_NEW(bool, profile->masters.count)}, {0}};
-    work.found.is_as_shown = !try_as_recorded(&work) && try_as_shown(&work, graph);
+    work.found.is_as_shown =
+        !try_as_recorded(&work) && !try_split_ids(&work, graph) && try_as_shown(&work, graph);
     cg_buffer_free(&work.name);
     return work.found;
 }

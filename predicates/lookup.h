@@ -14,7 +14,8 @@ typedef struct {
 typedef struct {
     bool *masters; /* by master: whether it matched. The caller frees the array */
     size_t count;
-    bool is_as_shown; /* only the shortened names that pictures and tables show matched */
+    bool is_as_shown;     /* only the shortened names that pictures and tables show matched */
+    const cg_node *split; /* if the text is the id of a split node, that node; else NULL */
 } cg_name_matches;
 
 /* Finds the functions that match the query. If a graph is given, a name may also carry the file or

@@ -13,6 +13,14 @@ static void push_masters(cg_evaluation *evaluation, const bool *masters)
         set[copy] = masters[profile->copies.items[copy].master];
 }
 
+static void push_node(cg_evaluation *evaluation, const cg_node *node)
+{
+    const cg_graph *graph = evaluation->graph;
+    bool *set = cg_evaluation_push(evaluation);
+    for (size_t copy = 0; copy < evaluation->profile->copies.count; copy++)
+        set[copy] = &graph->nodes.items[graph->node_of[copy]] == node;
+}
+
 static int compare_names(const void *context, cg_id a, cg_id b)
 {
     const cg_master *masters = context;
@@ -92,6 +100,8 @@ void cg_select_named(cg_evaluation *evaluation, const cg_step *step)
         cg_note(evaluation->notes,
                 "no function is named main, so \"main\" stands for the program's entries");
         cg_select_entries(evaluation);
+    } else if (found.split) {
+        push_node(evaluation, found.split);
     } else {
         if (found.count)
             explain_matches(evaluation, step, found);

@@ -89,6 +89,7 @@ static bool add_destination(cg_request *request, const char *path, const cg_writ
     request->load.read.want_files |= writer->needs_files || writer->needs_lines;
     request->load.read.want_labels |= writer->needs_labels;
     request->load.read.want_threads |= writer->needs_threads;
+    request->load.read.want_times |= writer->needs_times;
     bool is_writable = cg_destination_inspect(added, err);
     if (replaces_any(added, &request->inputs) || replaces_any(added, &request->bases) ||
         replaces_any(added, &request->options->input_lists))

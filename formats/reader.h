@@ -25,8 +25,21 @@ typedef struct {
      * show in -split and in the exports, so only the user's options can ask for this, never an
      * output. */
     bool want_threads_in_arcs;
+    bool want_times; /* each metric's `times`, which must change nothing else in the profile */
     uint64_t from_ns, until_ns; /* the span of the recording that counts; all of it if both are 0 */
 } cg_read_options;
+
+/* The span of the recording that counts. */
+static inline cg_period cg_read_options_period(const cg_read_options *options)
+{
+    return (cg_period){options->from_ns, options->until_ns ? options->until_ns : UINT64_MAX};
+}
+
+/* Whether a reader must state the time of each sample. It may save the work otherwise. */
+static inline bool cg_read_options_need_times(const cg_read_options *options)
+{
+    return options->want_times || options->until_ns;
+}
 
 /* The state of reading one input into one profile. */
 typedef struct {

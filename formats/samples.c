@@ -146,31 +146,31 @@ static void apply_labels(cg_samples *samples)
     cg_buffer_free(&words);
 }
 
-void cg_samples_time(cg_samples *samples, uint64_t ns)
-{
-    const cg_read_options *options = samples->reading->options;
-    samples->reading->has_times = true;
-    samples->reading->latest_ns = CG_MAX(samples->reading->latest_ns, ns);
-    samples->is_out_of_time =
-        options->until_ns && (ns < options->from_ns || ns >= options->until_ns);
-    samples->reading->profile->filtered |= samples->is_out_of_time;
-}
-
-cg_cost cg_samples_time_range(cg_samples *samples, uint64_t start_ns, uint64_t end_ns, cg_cost cost)
+void cg_samples_period(cg_samples *samples, uint64_t start_ns, uint64_t end_ns)
 {
     cg_reading *reading = samples->reading;
-    uint64_t from = CG_MAX(start_ns, reading->options->from_ns);
-    uint64_t until = CG_MIN(end_ns, reading->options->until_ns);
-    if (start_ns < end_ns)
-        reading->latest_ns = CG_MAX(reading->latest_ns, end_ns - 1);
-    cg_samples_time(samples, from < until ? from : start_ns);
-    if (from >= until)
-        return samples->is_out_of_time ? 0 : cost;
-    /* Counting back from the end puts the first unit of the cost at start_ns. */
-    uint64_t length = end_ns - start_ns;
-    cg_cost part =
-        cg_cost_share(cost, end_ns - from, length) - cg_cost_share(cost, end_ns - until, length);
-    reading->profile->filtered |= part < cost;
+    samples->period = (cg_period){start_ns, CG_MAX(start_ns, end_ns)};
+    samples->has_period = reading->has_times = true;
+    reading->latest_ns = CG_MAX(reading->latest_ns, cg_period_last_ns(samples->period));
+    samples->is_out_of_time =
+        reading->options->until_ns &&
+        !cg_period_overlaps(samples->period, cg_read_options_period(reading->options));
+    reading->profile->filtered |= samples->is_out_of_time;
+}
+
+void cg_samples_time(cg_samples *samples, uint64_t ns)
+{
+    cg_samples_period(samples, ns, ns);
+}
+
+cg_cost cg_samples_select(cg_samples *samples, cg_times *times, cg_id copy, cg_cost cost)
+{
+    const cg_read_options *options = samples->reading->options;
+    cg_samples_record_time(samples, times, copy, cost);
+    if (!samples->has_period || !options->until_ns)
+        return cost;
+    cg_cost part = cg_period_share(samples->period, cost, cg_read_options_period(options));
+    samples->reading->profile->filtered |= part < cost;
     return part;
 }
 
@@ -294,8 +294,16 @@ cg_id cg_samples_leaf(cg_samples *samples)
     return samples->path[samples->depth - 1].copy;
 }
 
+bool cg_samples_charge_copy(cg_samples *samples, cg_id metric, cg_id copy, cg_cost cost)
+{
+    cg_profile *profile = samples->reading->profile;
+    cg_cost part = cg_samples_select(samples, &profile->metrics.items[metric].times, copy, cost);
+    return (cg_profile_charge(profile, metric, copy, part) &&
+            (part == cost || cg_profile_charge(profile, metric, CG_NONE, cost - part))) ||
+           fail(samples, CG_COST_OVERFLOW);
+}
+
 bool cg_samples_charge(cg_samples *samples, cg_id metric, cg_cost cost)
 {
-    return cg_profile_charge(samples->reading->profile, metric, cg_samples_leaf(samples), cost) ||
-           fail(samples, CG_COST_OVERFLOW);
+    return cg_samples_charge_copy(samples, metric, cg_samples_leaf(samples), cost);
 }

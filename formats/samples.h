@@ -87,6 +87,8 @@ typedef struct {
     const char *label_words; /* the labels as "key=value, key=value", or NULL */
     cg_buffer public_label;  /* working space for cg_samples_label */
 
+    bool has_period;     /* a time was stated */
+    cg_period period;    /* the last one */
     bool is_out_of_time; /* the current sample lies outside the span that -time selects */
 } cg_samples;
 
@@ -135,18 +137,35 @@ void cg_samples_label(cg_samples *samples, cg_span key, cg_span value);
  * outside the span that -time selects are added to the total but to no function. */
 void cg_samples_time(cg_samples *samples, uint64_t ns);
 
-/* Like cg_samples_time, for a cost that accrued evenly from start_ns until just before end_ns, such
- * as a wait or a run of equal samples. Returns the part of the cost that -time selects. The caller
- * adds the rest to the total but to no function. */
-cg_cost cg_samples_time_range(cg_samples *samples, uint64_t start_ns, uint64_t end_ns,
-                              cg_cost cost);
+/* Like cg_samples_time, for costs that accrued evenly from start_ns until just before end_ns, such
+ * as a wait or a run of equal samples. -time may then select a part of them. */
+void cg_samples_period(cg_samples *samples, uint64_t start_ns, uint64_t end_ns);
+
+/* Adds a cost of the current time to `times`, if the command needs those. */
+static inline void cg_samples_record_time(const cg_samples *samples, cg_times *times, cg_id copy,
+                                          cg_cost cost)
+{
+    const cg_read_options *options = samples->reading->options;
+    if (!options->want_times || !samples->has_period || samples->is_out_of_time)
+        return;
+    times->selected = cg_read_options_period(options);
+    cg_times_add(times, (cg_timed_cost){samples->period, cost, copy});
+}
+
+/* For a reader that keeps its own sums: records the time of a cost, and returns the part that -time
+ * selects. The caller adds that to the copy, and the whole cost to the total. */
+cg_cost cg_samples_select(cg_samples *samples, cg_times *times, cg_id copy, cg_cost cost);
 
 /* Returns the copy of the innermost frame, or CG_NONE if the stack is empty or -time excludes the
  * sample. */
 cg_id cg_samples_leaf(cg_samples *samples);
 
-/* Adds a cost to the current stack. Returns false, with a message, on overflow. */
+/* Adds a cost to the current stack, as far as -time selects it. Returns false, with a message, on
+ * overflow. */
 bool cg_samples_charge(cg_samples *samples, cg_id metric, cg_cost cost);
+
+/* The same for a copy that the reader found itself, or CG_NONE. */
+bool cg_samples_charge_copy(cg_samples *samples, cg_id metric, cg_id copy, cg_cost cost);
 
 /* For a file that is already a tree: returns the copy of `frame` below `caller`, under the current
  * labels. The caller of an outermost frame is CG_NONE. Returns CG_NONE, with a message, if the

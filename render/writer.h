@@ -20,7 +20,7 @@ typedef enum { CG_SORT_SELF, CG_SORT_STACK } cg_sort_key;
 /* The options that affect the figures, as they were typed. Inputs are left out, so that an output
  * does not depend on what the files were called. */
 typedef struct {
-    const char *metric, *focus, *ignore, *group; /* NULL if not given */
+    const char *metric, *focus, *ignore, *time, *group; /* NULL if not given */
     bool relative, normalize;
     CG_ARRAY(const char *) words; /* the other options, each with its value */
 } cg_command;
@@ -100,6 +100,7 @@ typedef struct {
     bool needs_files;   /* readers are asked for the file of each function */
     bool needs_labels;  /* it lists attributes, so readers are asked for costs by label */
     bool needs_threads; /* readers are asked for costs by thread and process */
+    bool needs_times;   /* readers are asked when each cost accrued */
     bool takes_margin;  /* it can update its own earlier output */
     bool is_export;     /* it writes the profile, not the view */
     bool is_binary;     /* it must not be written to a terminal */

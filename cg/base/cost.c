@@ -13,6 +13,16 @@ cg_cost cg_cost_share(cg_cost cost, cg_cost part, cg_cost whole)
 #endif
 }
 
+cg_cost cg_cost_common_divisor(cg_cost a, cg_cost b)
+{
+    while (b) {
+        cg_cost rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
 static bool take_minus(cg_span *text)
 {
     return !cg_span_take(text, "+") && cg_span_take(text, "-");

@@ -39,6 +39,9 @@ static inline cg_figure cg_figure_cap(cg_figure figure, cg_cost ceiling)
 /* cost * part / whole, rounded down, without overflow. Needs part <= whole and whole > 0. */
 cg_cost cg_cost_share(cg_cost cost, cg_cost part, cg_cost whole);
 
+/* The greatest common divisor; that of 0 and b is b. */
+cg_cost cg_cost_common_divisor(cg_cost a, cg_cost b);
+
 /* A decimal number as a file spells it, rounded to billionths. */
 typedef struct {
     uint64_t whole;

@@ -26,6 +26,7 @@ void cg_metric_free(cg_metric *metric)
 {
     for (size_t which = 0; which < CG_METRIC_COLUMNS; which++)
         cg_column_free(cg_metric_column(metric, which));
+    cg_times_free(&metric->times);
 }
 
 void cg_profile_free(cg_profile *profile)
@@ -116,6 +117,8 @@ bool cg_metric_make_fractional(cg_metric *metric)
         if (!cg_column_scale(cg_metric_column(metric, which), CG_BILLION))
             return false;
     }
+    for (size_t i = 0; i < metric->times.costs.count; i++)
+        metric->times.costs.items[i].cost *= CG_BILLION; /* none exceeds the total */
     return !__builtin_mul_overflow(metric->total, CG_BILLION, &metric->total) &&
            !__builtin_mul_overflow(metric->gc_total, CG_BILLION, &metric->gc_total);
 }

@@ -17,6 +17,7 @@
 #include "cg/profile/health.h"
 #include "cg/profile/side.h"
 #include "cg/profile/summary.h"
+#include "cg/profile/times.h"
 
 typedef enum {
     CG_FAMILY_STACKS,      /* a tree of calling contexts */
@@ -195,6 +196,7 @@ typedef struct {
     cg_column master_self, master_stack, master_gc; /* by master, if the file states them */
     cg_column arc;  /* by arc: the inclusive cost of its calls. No values: arcs have no weight */
     cg_column site; /* by site: self cost, or the inclusive cost of its calls */
+    cg_times times; /* when `self` accrued; empty unless the command needs that and the file says */
 } cg_metric;
 
 static inline cg_scale cg_metric_scale(const cg_metric *metric)

@@ -140,6 +140,18 @@ static bool add_column(cg_column *sum, const cg_column *source, column_mapping m
     return fits;
 }
 
+/* No cost exceeds its metric's total, which the caller checks for overflow. */
+static void add_times(cg_times *sum, const cg_times *source, column_mapping mapping)
+{
+    cg_times_adopt_limits(sum, source);
+    for (size_t i = 0; i < source->costs.count; i++) {
+        cg_timed_cost timed = source->costs.items[i];
+        if (!mapping.actions || !(mapping.actions[timed.copy] & mapping.skipped))
+            cg_times_add(sum, (cg_timed_cost){timed.period, timed.cost * mapping.factor,
+                                              mapping.new_ids[timed.copy]});
+    }
+}
+
 static bool add_total(cg_cost *sum, cg_cost total, cg_cost factor)
 {
     return !__builtin_mul_overflow(total, factor, &total) &&
@@ -155,6 +167,7 @@ bool cg_remap_metric(const cg_remap *map, cg_metric *sum, const cg_metric *metri
     column_mapping copies = {map->copy, source->copies.count, map->plan.actions,
                              CG_REMAP_NO_SELF_COST, factor};
     column_mapping masters = {map->plan.masters, source->masters.count, .factor = factor};
+    add_times(&sum->times, &metric->times, copies);
     return add_total(&sum->total, metric->total, factor) &&
            add_total(&sum->gc_total, metric->gc_total, factor) &&
            add_column(&sum->self, &metric->self, copies) &&

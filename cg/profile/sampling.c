@@ -42,16 +42,6 @@ bool cg_metric_is_memory(const cg_metric *metric)
            cg_span_is(cg_span_of(metric->alias), "objects");
 }
 
-static cg_cost greatest_common_divisor(cg_cost a, cg_cost b)
-{
-    while (b) {
-        cg_cost rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}
-
 static int compare_costs(const void *a, const void *b)
 {
     return CG_COMPARE(*(const cg_cost *)a, *(const cg_cost *)b);
@@ -61,7 +51,7 @@ static cg_cost common_divisor(const cg_cost *weights, size_t count)
 {
     cg_cost divisor = 0;
     for (size_t i = 0; i < count && divisor != 1; i++)
-        divisor = greatest_common_divisor(weights[i], divisor);
+        divisor = cg_cost_common_divisor(weights[i], divisor);
     return divisor;
 }
 

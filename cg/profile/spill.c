@@ -25,8 +25,10 @@ static arrays large_arrays_of(cg_profile *profile)
     add_column(&list, &profile->arc_calls);
     add_column(&list, &profile->site_calls);
     for (size_t i = 0; i < profile->metrics.count; i++) {
+        cg_metric *metric = &profile->metrics.items[i];
         for (size_t which = 0; which < CG_METRIC_COLUMNS; which++)
-            add_column(&list, cg_metric_column(&profile->metrics.items[i], which));
+            add_column(&list, cg_metric_column(metric, which));
+        ADD_ARRAY(&list, metric->times.costs.items, metric->times.costs.count);
     }
     for (size_t i = 0; i < profile->attributes.count; i++) {
         cg_id_list *values = &profile->attributes.items[i].of_copy;

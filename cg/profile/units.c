@@ -38,6 +38,8 @@ static bool convert(cg_metric *metric, const cg_unit *from, const cg_unit *to)
         for (size_t at = 0; fits && at < column->value_count; at++)
             fits = scale(&column->values[at], by);
     }
+    for (size_t i = 0; fits && i < metric->times.costs.count; i++)
+        fits = scale(&metric->times.costs.items[i].cost, by);
     return fits;
 }
 

@@ -8,6 +8,12 @@
 enum { SAMPLES, TIME, METRICS };
 
 typedef struct {
+    cg_id place; /* of its node */
+    uint64_t ns;
+    cg_cost duration_us;
+} timed_sample;
+
+typedef struct {
     cg_reading *reading;
     cg_samples *samples;
     cg_v8_file *file;
@@ -17,7 +23,12 @@ typedef struct {
     uint32_t line_bias;
     bool lacks_nodes;
     cg_id metric_count;
-    cg_column costs[METRICS]; /* by node */
+    cg_column costs[METRICS];   /* by node */
+    cg_column earlier[METRICS]; /* by node: the costs before the samples at hand */
+    /* These are filled only if the command needs times. */
+    CG_ARRAY(timed_sample) timed; /* in order of time */
+    cg_id *first_tick;            /* by node; CG_NONE unless its cost is shared among lines */
+    cg_id *copy_of_tick;
 } v8;
 
 static bool index_nodes(v8 *reader)
@@ -112,28 +123,67 @@ static bool place_row(void *context, int64_t row, cg_id *copy)
     return is_root(reader, node) || (*copy = place_node(reader, *copy, node, 0)) != CG_NONE;
 }
 
-/* V8 counts a node's hits by line, but not its samples, so each line gets its share of those. */
-static bool charge_lines(v8 *reader, const cg_v8_ticks *ticks, size_t count, uint64_t all)
+/* V8 counts a node's hits by line, but not its samples, so each line gets its share of those. The
+ * lines share the node's running total, and a stretch of samples gives each line what its share
+ * grew by. So the figures of adjacent spans of time add up to those of both. */
+typedef struct {
+    cg_cost before, after; /* what is left of the running total, at either end of the stretch */
+    uint64_t ticks;        /* of the lines that are left */
+} line_sharing;
+
+static line_sharing start_sharing(const v8 *reader, cg_id metric, cg_id place, cg_cost cost,
+                                  uint64_t ticks)
+{
+    cg_cost before = cg_column_value(&reader->earlier[metric], place);
+    return (line_sharing){before, cg_cost_saturating_add(before, cost), ticks};
+}
+
+static cg_cost take_share(line_sharing *left, uint64_t ticks)
+{
+    ticks = CG_MIN(ticks, left->ticks);
+    if (!ticks)
+        return 0;
+    cg_cost before = cg_cost_share(left->before, ticks, left->ticks);
+    cg_cost after = cg_cost_share(left->after, ticks, left->ticks);
+    *left = (line_sharing){left->before - before, left->after - after, left->ticks - ticks};
+    return after - before;
+}
+
+/* Returns the sum of a node's ticks, and moves *at past them. */
+static uint64_t count_ticks(const cg_v8_file *file, cg_id place, size_t *at)
+{
+    uint64_t ticks = 0;
+    for (; *at < file->ticks.count && file->ticks.items[*at].node == place; ++*at)
+        ticks = cg_cost_saturating_add(ticks, file->ticks.items[*at].count);
+    return ticks;
+}
+
+static bool charge_lines(v8 *reader, size_t first, size_t end, uint64_t all)
 {
     cg_reading *reading = reader->reading;
-    const cg_v8_node *node = &reader->file->nodes.items[ticks->node];
-    cg_id parent;
+    const cg_v8_ticks *ticks = reader->file->ticks.items;
+    cg_id place = ticks[first].node, parent;
+    const cg_v8_node *node = &reader->file->nodes.items[place];
     if (!cg_samples_find_row(reader->samples, parent_row(node), &parent))
         return false;
-    for (uint64_t i = 0, before = 0; i < count; i++) {
+    line_sharing left[METRICS];
+    for (cg_id metric = 0; metric < METRICS; metric++)
+        left[metric] = start_sharing(reader, metric, place,
+                                     cg_column_value(&reader->costs[metric], place), all);
+    for (size_t i = first; i < end; i++) {
         cg_id copy =
             place_node(reader, parent, node, cg_reading_line(reading, (cg_span){0}, ticks[i].line));
-        uint64_t after = cg_cost_saturating_add(before, ticks[i].count);
-        for (cg_id metric = 0; copy != CG_NONE && metric < reader->metric_count; metric++) {
-            cg_cost cost = cg_column_value(&reader->costs[metric], ticks->node);
-            if (!cg_reading_charge(reading, metric, copy,
-                                   cg_cost_share(cost, after, all) -
-                                       cg_cost_share(cost, before, all)))
-                return false;
-        }
         if (copy == CG_NONE)
             return false;
-        before = after;
+        for (cg_id metric = 0; metric < reader->metric_count; metric++) {
+            if (!cg_reading_charge(reading, metric, copy,
+                                   take_share(&left[metric], ticks[i].count)))
+                return false;
+        }
+        if (reader->timed.count) {
+            reader->first_tick[place] = (cg_id)first;
+            reader->copy_of_tick[i] = copy;
+        }
     }
     reading->profile->line_caveat =
         "By line: V8 counts lines apart from samples: a function's cost is "
@@ -157,15 +207,44 @@ static bool charge_nodes(v8 *reader)
     size_t end = 0;
     for (cg_id place = 0; place < file->nodes.count; place++) {
         size_t start = end;
-        uint64_t ticks = 0;
-        for (; end < file->ticks.count && file->ticks.items[end].node == place; end++)
-            ticks = cg_cost_saturating_add(ticks, file->ticks.items[end].count);
+        uint64_t ticks = count_ticks(file, place, &end);
         if (!cg_column_value(&reader->costs[SAMPLES], place))
             continue;
         if (ticks && !is_root(reader, &file->nodes.items[place])
-                ? !charge_lines(reader, &file->ticks.items[start], end - start, ticks)
+                ? !charge_lines(reader, start, end, ticks)
                 : !charge_node(reader, place))
             return false;
+    }
+    return true;
+}
+
+static void record_time_by_line(v8 *reader, cg_id metric, cg_id place, cg_cost cost)
+{
+    cg_times *times = &reader->reading->profile->metrics.items[metric].times;
+    size_t end = reader->first_tick[place];
+    line_sharing left =
+        start_sharing(reader, metric, place, cost, count_ticks(reader->file, place, &end));
+    for (size_t i = reader->first_tick[place]; i < end && left.after > left.before; i++)
+        cg_samples_record_time(reader->samples, times, reader->copy_of_tick[i],
+                               take_share(&left, reader->file->ticks.items[i].count));
+    cg_column_add(&reader->earlier[metric], place, cost);
+}
+
+/* The nodes have been charged, so this adds no copy. */
+static bool record_time(v8 *reader, const timed_sample *sample)
+{
+    cg_metric *metrics = reader->reading->profile->metrics.items;
+    const cg_cost costs[METRICS] = {[SAMPLES] = 1, [TIME] = sample->duration_us};
+    bool has_lines = reader->first_tick[sample->place] != CG_NONE;
+    cg_id copy = CG_NONE;
+    if (!has_lines && !cg_samples_find_row(reader->samples, sample->place, &copy))
+        return false;
+    cg_samples_time(reader->samples, sample->ns);
+    for (cg_id metric = 0; metric < METRICS; metric++) {
+        if (has_lines)
+            record_time_by_line(reader, metric, sample->place, costs[metric]);
+        else
+            cg_samples_record_time(reader->samples, &metrics[metric].times, copy, costs[metric]);
     }
     return true;
 }
@@ -220,7 +299,10 @@ static bool add_time_metric(v8 *reader)
 
 static bool count_cost(v8 *reader, cg_id metric, cg_id place, cg_cost cost)
 {
-    if (reader->samples->is_out_of_time || place == CG_NONE)
+    const cg_samples *samples = reader->samples;
+    if (place != CG_NONE && samples->period.from_ns < reader->reading->options->from_ns)
+        cg_column_add(&reader->earlier[metric], place, cost);
+    if (samples->is_out_of_time || place == CG_NONE)
         return cg_reading_charge(reader->reading, metric, CG_NONE, cost);
     return cg_reading_add(reader->reading, &reader->costs[metric], place, cost);
 }
@@ -234,6 +316,9 @@ static bool count_sample(v8 *reader, size_t sample, cg_cost duration_us)
         return cg_reading_fail_at_byte(reader->reading, file->samples_offset,
                                        "expected the id of a node in samples[%zu], found %" PRIu64,
                                        sample, file->samples.items[sample]);
+    if (reader->reading->options->want_times && reader->metric_count > TIME && place != CG_NONE &&
+        !reader->samples->is_out_of_time)
+        CG_PUSH(reader->timed, (timed_sample){place, reader->samples->period.from_ns, duration_us});
     return count_cost(reader, SAMPLES, place, 1) &&
            (reader->metric_count <= TIME || count_cost(reader, TIME, place, duration_us));
 }
@@ -298,7 +383,16 @@ static bool build_tree(v8 *reader)
     /* hitCount disagrees with the samples, so it serves only where they were not recorded. */
     if (!file->samples.count)
         count_hits(reader);
-    return count_samples(reader) && charge_nodes(reader);
+    if (!count_samples(reader))
+        return false;
+    if (reader->timed.count) {
+        reader->first_tick = cg_ids_new(file->nodes.count);
+        reader->copy_of_tick = cg_ids_new(file->ticks.count);
+    }
+    bool ok = charge_nodes(reader);
+    for (size_t i = 0; ok && i < reader->timed.count; i++)
+        ok = record_time(reader, &reader->timed.items[i]);
+    return ok;
 }
 
 bool cg_v8_add_profile(cg_samples *samples, cg_v8_file *file)
@@ -313,9 +407,12 @@ bool cg_v8_add_profile(cg_samples *samples, cg_v8_file *file)
                             "a part of a JavaScript profile is missing from the trace, so some "
                             "stacks are incomplete");
     cg_id_table_free(&reader.places);
-    for (size_t metric = 0; metric < METRICS; metric++)
+    for (size_t metric = 0; metric < METRICS; metric++) {
         cg_column_free(&reader.costs[metric]);
-    free(reader.masters);
+        cg_column_free(&reader.earlier[metric]);
+    }
+    cg_free_all(
+        (void *[]){reader.masters, reader.timed.items, reader.first_tick, reader.copy_of_tick}, 4);
     return ok;
 }
 

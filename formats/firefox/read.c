@@ -112,13 +112,11 @@ typedef struct {
 static bool charge(firefox *reader, cg_id metric, int64_t stack, period when, cg_cost cost)
 {
     cg_samples *samples = &reader->samples;
-    cg_cost selected =
-        when.is_known ? cg_samples_time_range(samples, when.start_ns, when.end_ns, cost) : cost;
+    if (when.is_known)
+        cg_samples_period(samples, when.start_ns, when.end_ns);
     cg_id copy = CG_NONE;
     return (samples->is_out_of_time || cg_samples_find_row(samples, stack, &copy)) &&
-           cg_reading_charge(reader->reading, metric, copy, selected) &&
-           (selected == cost ||
-            cg_reading_charge(reader->reading, metric, CG_NONE, cost - selected));
+           cg_samples_charge_copy(samples, metric, copy, cost);
 }
 
 /* In millionths. */

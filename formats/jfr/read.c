@@ -71,6 +71,7 @@ typedef struct {
     cg_cost total;
     double squares; /* of the weights */
     cg_column self;
+    cg_times times;
 } tally;
 
 typedef struct {
@@ -233,7 +234,7 @@ static bool add_event(chunk_reader *reader, const event_kind *kind, const cg_jfr
     sum->squares += (double)weight * (double)weight;
     uint64_t start_ns = time_of(reader, event);
     uint64_t end_ns = cg_cost_saturating_add(start_ns, length_ns(reader, kind, event, weight));
-    weight = cg_samples_time_range(&jfr->samples, start_ns, end_ns, weight);
+    cg_samples_period(&jfr->samples, start_ns, end_ns);
     if (jfr->samples.is_out_of_time)
         return true;
     const cg_jfr_constant *stack = cg_jfr_constant_of(event, CG_JFR_STACK_TRACE);
@@ -244,6 +245,7 @@ static bool add_event(chunk_reader *reader, const event_kind *kind, const cg_jfr
         return false;
     sum->stacks++;
     sum->truncated += found.is_truncated;
+    weight = cg_samples_select(&jfr->samples, &sum->times, found.copy, weight);
     return found.copy == CG_NONE || cg_column_add(&sum->self, found.copy, weight);
 }
 
@@ -332,7 +334,9 @@ static bool add_metrics(recording *jfr)
         cg_metric *metric = &profile->metrics.items[id];
         metric->total = sum->total;
         metric->self = sum->self;
+        metric->times = sum->times;
         sum->self = (cg_column){0};
+        sum->times = (cg_times){0};
         if (strcmp(metric->unit, "count") == 0)
             metric->samples = id;
         else if (sum->total) /* equal samples of this size would have the same variance */
@@ -359,8 +363,10 @@ static bool read_jfr(cg_reading *reading)
     for (bool is_last = false; ok && !is_last;)
         ok = add_chunk(&jfr, &is_last);
     ok = ok && add_metrics(&jfr);
-    for (measure i = 0; i < MEASURES; i++)
+    for (measure i = 0; i < MEASURES; i++) {
         cg_column_free(&jfr.tallies[i].self);
+        cg_times_free(&jfr.tallies[i].times);
+    }
     cg_jfr_weights_free(&jfr.weights);
     cg_samples_free(&jfr.samples);
     cg_buffer_free(&jfr.class);

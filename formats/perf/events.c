@@ -8,12 +8,15 @@ void cg_perf_events_free(cg_perf_events *events)
         cg_column_free(&events->events.items[i].cost);
         cg_column_free(&events->events.items[i].samples);
         cg_column_free(&events->events.items[i].program_cost);
+        cg_times_free(&events->events.items[i].cost_times);
+        cg_times_free(&events->events.items[i].sample_times);
     }
     cg_pool_free(&events->names);
     free(events->events.items);
 }
 
-bool cg_perf_events_charge(cg_perf_events *events, cg_perf_charge charge, cg_id leaf)
+bool cg_perf_events_charge(cg_perf_events *events, cg_perf_charge charge, const cg_samples *samples,
+                           cg_id leaf)
 {
     cg_perf_event *event = &events->events.items[charge.event];
     if (!event->sample_count++ && ++events->used_events > CG_MAX_METRICS)
@@ -27,6 +30,8 @@ bool cg_perf_events_charge(cg_perf_events *events, cg_perf_charge charge, cg_id 
     if (leaf != CG_NONE) {
         cg_column_add(&event->cost, leaf, charge.period);
         cg_column_add(&event->samples, leaf, 1);
+        cg_samples_record_time(samples, &event->cost_times, leaf, charge.period);
+        cg_samples_record_time(samples, &event->sample_times, leaf, 1);
     }
     return true;
 }
@@ -154,6 +159,7 @@ static bool add_under_name(cg_reading *reading, const cg_perf_event *event, cg_s
     cg_metric *metrics = reading->profile->metrics.items;
     metrics[cost].samples = metrics[samples].samples = samples;
     metrics[samples].hidden = true;
+    cg_times_add_all(&metrics[cost].times, &event->cost_times);
     return add_to_metric(reading, cost, &event->cost, event->total) &&
            add_to_metric(reading, samples, &event->samples, event->sample_count);
 }
@@ -174,6 +180,7 @@ static bool add_metrics(cg_perf_events *events)
     for (cg_id id = 0; id < events->events.count; id++) {
         const cg_perf_event *event = &events->events.items[id];
         cg_span name = cg_pool_span(&events->names, id), plain = sum_name(events, id);
+        cg_times_add_all(&reading->profile->metrics.items[all].times, &event->sample_times);
         if (!add_to_metric(reading, all, &event->samples, event->sample_count) ||
             (plain.length && !add_under_name(reading, event, plain)) ||
             (plain.length && !cg_span_equal(name, plain) && !add_under_name(reading, event, name)))

@@ -6,14 +6,15 @@
 #ifndef CG_PERF_EVENTS_H
 #define CG_PERF_EVENTS_H
 
-#include "formats/reader.h"
+#include "formats/samples.h"
 
 typedef struct {
     bool is_switch; /* a sample is taken as its thread leaves the CPU */
     bool has_period;
     cg_cost total, sample_count;
     cg_column cost, samples; /* by copy */
-    cg_column program_cost;  /* by the name of a program (formats/perf/programs.h) */
+    cg_times cost_times, sample_times;
+    cg_column program_cost; /* by the name of a program (formats/perf/programs.h) */
 } cg_perf_event;
 
 /* Start from {.reading = ...}; release with cg_perf_events_free. */
@@ -37,9 +38,10 @@ typedef struct {
     cg_cost period;
 } cg_perf_charge;
 
-/* Adds one sample; `leaf` may be CG_NONE. Fails if there are too many events or the total
- * overflows. */
-bool cg_perf_events_charge(cg_perf_events *events, cg_perf_charge charge, cg_id leaf);
+/* Adds one sample, at the time that `samples` has; `leaf` may be CG_NONE. Fails if there are too
+ * many events or the total overflows. */
+bool cg_perf_events_charge(cg_perf_events *events, cg_perf_charge charge, const cg_samples *samples,
+                           cg_id leaf);
 
 /* Gives the profile its metrics, and fills `program_cost` for the default one. */
 bool cg_perf_events_finish(cg_perf_events *events, cg_column *program_cost);

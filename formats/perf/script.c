@@ -157,10 +157,10 @@ static void set_time(cg_perf_script *script, cg_span time)
     if (!script->seen_first_time)
         script->first_ns = cg_perf_time_ns(time);
     script->seen_first_time = true;
-    bool selects_by_time = script->reading->options->until_ns;
-    if (selects_by_time || script->sample.is_switch)
+    bool needs_times = cg_read_options_need_times(script->reading->options);
+    if (needs_times || script->sample.is_switch)
         script->sample.ns = since_first_sample(script, time);
-    if (selects_by_time)
+    if (needs_times)
         cg_samples_time(&script->tally.samples, script->sample.ns);
 }
 

@@ -32,7 +32,7 @@ bool cg_perf_tally_add(cg_perf_tally *tally, cg_perf_charge charge, cg_id thread
     cg_id leaf = cg_samples_leaf(&tally->samples);
     if (ending != CG_PERF_UNWOUND && leaf != CG_NONE)
         cg_column_add(&tally->problems.endings[ending], leaf, 1);
-    return cg_perf_events_charge(&tally->events, charge, leaf);
+    return cg_perf_events_charge(&tally->events, charge, &tally->samples, leaf);
 }
 
 bool cg_perf_tally_finish(cg_perf_tally *tally, cg_perf_builds builds)

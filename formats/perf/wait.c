@@ -26,6 +26,7 @@ struct cg_perf_waits {
     bool has_samples, has_records;
 
     cg_column cost, program_cost;
+    cg_times times;
     cg_cost total, without_stack;
     uint64_t ended_count;
     uint64_t missed_count; /* waits whose thread was seen to leave again, but not to return */
@@ -48,6 +49,7 @@ void cg_perf_waits_free(cg_perf_waits *waits)
     cg_numbering_free(&waits->thread_ids);
     cg_samples_free(&waits->samples);
     cg_column_free(&waits->cost);
+    cg_times_free(&waits->times);
     cg_column_free(&waits->program_cost);
     free(waits);
 }
@@ -116,8 +118,9 @@ static bool charge_wait(cg_perf_waits *waits, const thread_state *state, uint64_
         cg_column_add(&waits->program_cost, state->program, length);
     if (!enter_stack(waits, state))
         return false;
-    cg_cost selected = cg_samples_time_range(&waits->samples, state->since_ns, end_ns, length);
+    cg_samples_period(&waits->samples, state->since_ns, end_ns);
     cg_id leaf = cg_samples_leaf(&waits->samples);
+    cg_cost selected = cg_samples_select(&waits->samples, &waits->times, leaf, length);
     if (leaf != CG_NONE)
         cg_column_add(&waits->cost, leaf, selected);
     return true;
@@ -210,6 +213,7 @@ bool cg_perf_waits_finish(cg_perf_waits *waits, const cg_perf_events *events,
     if (metric == CG_NONE || !cg_reading_charge(reading, metric, CG_NONE, waits->total))
         return false;
     move_column(&reading->profile->metrics.items[metric].self, &waits->cost);
+    cg_times_add_all(&reading->profile->metrics.items[metric].times, &waits->times);
     if (events->used_events == 1) {
         reading->profile->default_metric = metric;
         move_column(program_cost, &waits->program_cost);

@@ -74,14 +74,23 @@ static inline bool add_to_tally(cg_speedscope_tally *sum, cg_decimal weight)
     return true;
 }
 
+/* On overflow, returns false and adds nothing. */
+static inline bool add_sample(parsing *state, cg_id stack, cg_decimal weight)
+{
+    if (!add_to_tally(tally_of(state, stack), weight))
+        return false;
+    if (state->json.reading->options->want_times)
+        CG_PUSH(state->file->in_order, (cg_speedscope_tally){stack, weight, 1});
+    return true;
+}
+
 static bool charge(parsing *state, cg_id stack, cg_decimal weight)
 {
     if (weight.negative) {
         cg_reading_warn_negative(state->json.reading);
         weight = (cg_decimal){0};
     }
-    return add_to_tally(tally_of(state, stack), weight) ||
-           cg_json_fail(&state->json, CG_COST_OVERFLOW);
+    return add_sample(state, stack, weight) || cg_json_fail(&state->json, CG_COST_OVERFLOW);
 }
 
 static bool take_index(parsing *state, cg_span text, cg_id *frame)
@@ -164,7 +173,7 @@ static size_t skim_weights(cg_json *json, cg_span weights, uint64_t offset)
                 break;
             previous = cg_span_between(weights.data + length, rest.data);
         }
-        if (!add_to_tally(tally_of(state, state->stacks.items[state->weight_count]), weight))
+        if (!add_sample(state, state->stacks.items[state->weight_count], weight))
             break;
         state->weight_count++;
         length += previous.length;
@@ -325,7 +334,8 @@ static void *open_profile(cg_json *json, void *target)
     cg_speedscope_file *file = state->file;
     CG_PUSH(file->profiles, (cg_speedscope_profile){.name = CG_NONE,
                                                     .unit = CG_NONE,
-                                                    .first_tally = file->tallies.count});
+                                                    .first_tally = file->tallies.count,
+                                                    .first_in_order = file->in_order.count});
     state->offset = cg_json_offset(&state->json);
     state->stacks.count = state->early_weights.count = 0;
     state->weight_count = state->event_count = 0;
@@ -367,6 +377,7 @@ static bool close_profile(cg_json *json, void *record)
     }
     profile->is_evented = state->event_count > 0;
     profile->end_tally = state->file->tallies.count;
+    profile->end_in_order = state->file->in_order.count;
     return true;
 }
 
@@ -453,4 +464,5 @@ void cg_speedscope_file_free(cg_speedscope_file *file)
     cg_speedscope_stacks_free(&file->stacks);
     free(file->profiles.items);
     free(file->tallies.items);
+    free(file->in_order.items);
 }

@@ -25,6 +25,7 @@ typedef struct {
     bool is_evented;  /* it lists the opening and closing of frames instead of samples */
     cg_decimal start, first_event;
     size_t first_tally, end_tally;
+    size_t first_in_order, end_in_order;
 } cg_speedscope_profile;
 
 typedef struct {
@@ -36,6 +37,9 @@ typedef struct {
     CG_ARRAY(cg_speedscope_tally) tallies;
     /* Set for -time. Each tally is then one sample, which starts when the previous one ends. */
     bool keeps_order;
+    /* Each single sample, if the command needs times. Other figures still come from the tallies,
+     * whose sums are rounded only once. */
+    CG_ARRAY(cg_speedscope_tally) in_order;
 } cg_speedscope_file;
 
 /* Fills *file, which the caller must free even on failure. On success, all frame indices are valid.

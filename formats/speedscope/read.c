@@ -215,26 +215,32 @@ typedef struct {
     const measure *measured;
     unit unit;
     cg_task task;
-    long double finest_ns; /* the length of the metric's unit; only for -time */
-    long double now_ns;    /* since the origin; only for -time */
+    long double finest_ns; /* the length of the metric's unit; only for times */
+    long double now_ns;    /* since the origin; only for times */
 } profile_reader;
 
-/* Advances the time by a weight, and returns the part of the weight that -time selects. */
-static cg_decimal advance_time(speedscope *reader, profile_reader *current, cg_decimal weight)
+/* Makes the period that a weight lasts the current one. */
+static void advance_time(speedscope *reader, profile_reader *current, cg_decimal weight)
 {
-    const cg_read_options *options = reader->reading->options;
-    long double size = current->finest_ns;
     uint64_t start = whole_ns(current->now_ns);
-    current->now_ns += value_of(weight) * size;
-    uint64_t end = whole_ns(current->now_ns);
-    uint64_t from = CG_MAX(start, options->from_ns), until = CG_MIN(end, options->until_ns);
-    cg_samples_time(&reader->samples, from < until ? from : start);
+    current->now_ns += value_of(weight) * current->finest_ns;
+    cg_samples_period(&reader->samples, start, whole_ns(current->now_ns));
+}
+
+/* The part of the current period's weight that -time selects. */
+static cg_decimal selected_part(speedscope *reader, const profile_reader *current,
+                                cg_decimal weight)
+{
+    cg_period period = reader->samples.period;
+    uint64_t length = period.until_ns - period.from_ns;
+    uint64_t inside =
+        cg_period_share(period, length, cg_read_options_period(reader->reading->options));
     if (reader->samples.is_out_of_time)
         return (cg_decimal){0};
-    if (from == start && until == end)
+    if (inside == length)
         return weight;
     reader->reading->profile->filtered = true;
-    uint64_t inside = until - from, whole_size = (uint64_t)size;
+    uint64_t whole_size = (uint64_t)current->finest_ns;
     return (cg_decimal){.whole = inside / whole_size,
                         .billionths = (uint32_t)(inside % whole_size * (CG_BILLION / whole_size))};
 }
@@ -247,8 +253,10 @@ static bool add_tally(speedscope *reader, profile_reader *current, const cg_spee
     if (!convert(&weight, current->unit, measured->finest))
         return cg_reading_fail(reading, CG_COST_OVERFLOW);
     cg_decimal inside = weight;
-    if (reader->file.keeps_order && current->unit <= SECONDS)
-        inside = advance_time(reader, current, weight);
+    if (reader->file.keeps_order && current->unit <= SECONDS) {
+        advance_time(reader, current, weight);
+        inside = selected_part(reader, current, weight);
+    }
     if (current->profile->is_evented && tally->stack == CG_SPEEDSCOPE_EMPTY_STACK)
         return true;
     cg_id copy = CG_NONE;
@@ -281,7 +289,7 @@ CG_PREFETCHER void prefetch_costs(const speedscope *reader, const measure *measu
         cg_column_prefetch(&metrics[measured->samples].self, copy);
 }
 
-static bool add_profile(speedscope *reader, const cg_speedscope_profile *profile)
+static profile_reader start_profile(speedscope *reader, const cg_speedscope_profile *profile)
 {
     const cg_speedscope_file *file = &reader->file;
     profile_reader current = {
@@ -292,6 +300,13 @@ static bool add_profile(speedscope *reader, const cg_speedscope_profile *profile
         current.now_ns = value_of(profile->is_evented ? profile->first_event : profile->start) *
                              nanoseconds_in(current.unit) -
                          reader->origin_ns;
+    return current;
+}
+
+static bool add_profile(speedscope *reader, const cg_speedscope_profile *profile)
+{
+    const cg_speedscope_file *file = &reader->file;
+    profile_reader current = start_profile(reader, profile);
     /* Weights that are not times have no position in time, so -time excludes them. */
     reader->samples.is_out_of_time = file->keeps_order && current.unit > SECONDS;
     for (size_t i = profile->first_tally; i < profile->end_tally; i++) {
@@ -300,6 +315,33 @@ static bool add_profile(speedscope *reader, const cg_speedscope_profile *profile
             prefetch_costs(reader, current.measured, file->tallies.items[i + LOOK_AHEAD].stack);
         if (!add_tally(reader, &current, &file->tallies.items[i]))
             return false;
+    }
+    return true;
+}
+
+/* This comes after all the tallies, which settle whether the metric is fractional and have been
+ * checked for overflow. */
+static bool record_times(speedscope *reader, const cg_speedscope_profile *profile)
+{
+    profile_reader current = start_profile(reader, profile);
+    if (current.unit > SECONDS)
+        return true;
+    cg_metric *metric = &reader->reading->profile->metrics.items[current.measured->metric];
+    if (!metric->fractional)
+        metric->times.resolution_ns = (uint64_t)current.finest_ns;
+    for (size_t i = profile->first_in_order; i < profile->end_in_order; i++) {
+        cg_speedscope_tally sample = reader->file.in_order.items[i];
+        convert(&sample.weight, current.unit, current.measured->finest);
+        advance_time(reader, &current, sample.weight);
+        if (reader->samples.is_out_of_time || sample.stack == CG_SPEEDSCOPE_EMPTY_STACK)
+            continue;
+        cg_id copy;
+        if (!cg_speedscope_find_stack(reader->frames, sample.stack, current.task, &copy))
+            return false;
+        cg_cost cost = sample.weight.whole;
+        if (metric->fractional)
+            cg_decimal_to_billionths(sample.weight, &cost);
+        cg_samples_record_time(&reader->samples, &metric->times, copy, cost);
     }
     return true;
 }
@@ -327,6 +369,8 @@ static bool add_profiles(speedscope *reader)
     bool ok = true;
     for (size_t i = 0; ok && i < reader->file.profiles.count; i++)
         ok = add_profile(reader, &reader->file.profiles.items[i]);
+    for (size_t i = 0; ok && reader->file.in_order.count && i < reader->file.profiles.count; i++)
+        ok = record_times(reader, &reader->file.profiles.items[i]);
     cg_speedscope_frames_free(reader->frames);
     mark_sample_counts(reader);
     return ok;

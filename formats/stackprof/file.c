@@ -77,7 +77,7 @@ static bool store_line(cg_json *json, cg_span text, void *target)
 
 static bool store_time(cg_json *json, cg_span text, void *target)
 {
-    return !json->reading->options->until_ns || add_number(json, text, target);
+    return !cg_read_options_need_times(json->reading->options) || add_number(json, text, target);
 }
 
 static const cg_json_shape edge_members[] = {

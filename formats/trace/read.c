@@ -4,22 +4,31 @@
 #include "formats/trace/profiles.h"
 #include "formats/trace/stack_samples.h"
 
+enum { BILLIONTHS_PER_NS = CG_BILLION / 1000 };
+
+static cg_cost in_microseconds(const cg_metric *metric, cg_cost ns)
+{
+    return metric->fractional ? ns * BILLIONTHS_PER_NS : ns / 1000 + (ns % 1000 >= 500);
+}
+
 /* Nanoseconds become the file's microseconds: with fractions if there are any, and room for them.
  */
 static void convert_to_microseconds(cg_metric *metric)
 {
-    const cg_cost billionths = CG_BILLION / 1000;
     cg_cost *values = metric->self.values, unlisted = metric->total;
     for (size_t i = 0; i < metric->self.value_count; i++) {
-        metric->fractional |= values[i] % 1000 && metric->total <= UINT64_MAX / billionths / 16;
+        metric->fractional |=
+            values[i] % 1000 && metric->total <= UINT64_MAX / BILLIONTHS_PER_NS / 16;
         unlisted -= values[i];
     }
-    metric->total = metric->fractional ? unlisted * billionths : unlisted / 1000;
+    metric->total = metric->fractional ? unlisted * BILLIONTHS_PER_NS : unlisted / 1000;
     for (size_t i = 0; i < metric->self.value_count; i++) {
-        values[i] = metric->fractional ? values[i] * billionths
-                                       : values[i] / 1000 + (values[i] % 1000 >= 500);
+        values[i] = in_microseconds(metric, values[i]);
         metric->total += values[i];
     }
+    cg_timed_cost *timed = metric->times.costs.items;
+    for (size_t i = 0; i < metric->times.costs.count; i++)
+        timed[i].cost = in_microseconds(metric, timed[i].cost);
 }
 
 static bool add_thread_spans(cg_trace_nesting *nesting)

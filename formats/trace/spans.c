@@ -126,9 +126,8 @@ static bool advance(cg_trace_nesting *nesting, int64_t *now_ns, int64_t until_ns
     *now_ns = until_ns;
     if (!samples->depth || from >= until)
         return true;
-    cg_cost selected = cg_samples_time_range(samples, from, until, until - from);
-    return cg_samples_charge(samples, nesting->metric, selected) &&
-           cg_reading_charge(samples->reading, nesting->metric, CG_NONE, until - from - selected);
+    cg_samples_period(samples, from, until);
+    return cg_samples_charge(samples, nesting->metric, until - from);
 }
 
 static bool is_marker(const cg_trace_nesting *nesting, cg_id name)

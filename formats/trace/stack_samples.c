@@ -77,7 +77,7 @@ static bool add_sample(stack_table *table, cg_id metric, const cg_trace_stack_sa
     return find_row(table, sample->frame, &row) &&
            (samples->is_out_of_time || cg_samples_find_row(samples, row, &copy)) &&
            cg_reading_cost(samples->reading, metric, sample->weight, &cost) &&
-           cg_reading_charge(samples->reading, metric, copy, cost);
+           cg_samples_charge_copy(samples, metric, copy, cost);
 }
 
 bool cg_trace_add_stack_samples(cg_trace_file *file, cg_samples *samples)

@@ -77,7 +77,7 @@ static bool read_sample(cg_perf_replay *replay, cg_perf_record record)
     }
     if (!tally->events.sample_count)
         replay->first_ns = sample.time_ns;
-    if (tally->reading->options->until_ns && sample.time_ns)
+    if (cg_read_options_need_times(tally->reading->options) && sample.time_ns)
         cg_samples_time(&tally->samples, since_first_sample(replay, sample.time_ns));
     cg_perf_task task = cg_perf_tasks_identify(&replay->tasks, sample.pid, sample.tid);
     cg_perf_charge charge = {event_of(replay, sample.attr), task.process, true, sample.period};

@@ -18,6 +18,7 @@ void cg_request_describe_command(cg_request *request)
     *command = (cg_command){.metric = options->metric,
                             .focus = options->focus,
                             .ignore = options->ignore,
+                            .time = options->time,
                             .group = options->group,
                             .relative = options->relative,
                             .normalize = options->normalize};
@@ -28,7 +29,6 @@ void cg_request_describe_command(cg_request *request)
     add_option(command, "-tolerant", options->tolerant ? "true" : NULL);
     add_option(command, "-infer-calls", options->infer_calls ? NULL : "false");
     add_option(command, "-noise", options->noise ? "none" : NULL);
-    add_option(command, "-time", options->time);
     add_option(command, "-own", options->own);
     add_option(command, "-fold", options->fold);
     for (size_t i = 0; i < options->splits.count; i++)

@@ -4,10 +4,11 @@
 LINT_EXTRAS += lint-web
 
 # The scripts share one scope, in this order.
-PAGE_SCRIPTS := $(patsubst %,render/html/script/%.js,dom words figures model packed contexts scope \
-	frames paths search command address shades marks grid columns table tree flame picture neighbours \
-	lists line_costs lines callers details overview filters panes theme metrics main)
-PAGE_STYLES := $(patsubst %,render/html/style/%.css,themes common layout details graphs lists)
+PAGE_SCRIPTS := $(patsubst %,render/html/script/%.js,dom words figures model packed contexts times \
+	scope frames paths search command address shades marks grid columns table tree flame picture \
+	neighbours lists line_costs lines callers details overview filters strips timeline panes theme \
+	metrics main)
+PAGE_STYLES := $(patsubst %,render/html/style/%.css,themes common layout details graphs lists timeline)
 PAGE_ASSETS := $(BUILD)/render/html/assets.inc
 GENERATED += $(PAGE_ASSETS)
 

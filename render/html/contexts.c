@@ -6,8 +6,9 @@
 
 #include "render/html/packed.h"
 
-/* The key of a context that stands for all of its parent's children that were too small to keep. */
-enum { MERGED_KEY = 0 };
+/* The key of the root, of a thread, and of a context that stands for all of its parent's children
+ * that were too small to keep. */
+enum { NO_NODE_KEY = 0 };
 
 enum { PROCESS, THREAD, LABELS };
 static const char *const label_keys[LABELS] = {"process", "thread"};
@@ -110,20 +111,27 @@ static cg_cost heaviest_merged_weight(const cg_call_tree *tree)
     return weight;
 }
 
-/* Twice the node's position in the view, counting from 1, plus 1 if it called itself. The script
- * ignores the keys of the root and the threads, which only put those in order. */
-static uint64_t key_of(const packer *work, cg_id context)
+/* Twice the node's position in the view, counting from 1, plus 1 if it called itself. */
+static cg_id key_of(const packer *work, cg_id context)
 {
-    cg_id node = work->tree.items[context].node;
+    cg_id node = context == CG_NONE ? CG_NONE : work->tree.items[context].node;
     if (node == CG_NONE)
-        return context;
-    return 2 * ((uint64_t)work->view->position[node] + 1) +
-           cg_frames_is_recursive(&work->frames, context);
+        return NO_NODE_KEY;
+    return 2 * (work->view->position[node] + 1) + cg_frames_is_recursive(&work->frames, context);
 }
 
+/* Threads have no keys, but their frames are in order already. */
 static int by_falling_key(const void *work, cg_id a, cg_id b)
 {
-    return CG_COMPARE(key_of(work, b), key_of(work, a));
+    int order = CG_COMPARE(key_of(work, b), key_of(work, a));
+    return order ? order : CG_COMPARE(b, a);
+}
+
+static cg_call_cost cost_without(cg_call_cost cost, cg_call_cost part)
+{
+    cost.before -= CG_MIN(cost.before, part.before);
+    cost.after -= CG_MIN(cost.after, part.after);
+    return cost;
 }
 
 /* Packs a context and any merged child, and makes its other children the next to be packed. They
@@ -131,16 +139,17 @@ static int by_falling_key(const void *work, cg_id a, cg_id b)
 static void pack_context(packer *work, cg_id context)
 {
     const cg_call_frame *frames = work->tree.items, *frame = &frames[context];
-    cg_call_cost hidden =
-        cg_cost_without(cg_cost_outside_children(&work->tree, context), frame->self);
+    cg_call_cost hidden = cost_without(frame->total, frame->self);
     cg_call_cost merged = {0};
     bool has_merged = false;
     size_t first = work->waiting.count;
     for (cg_id child = frame->first_child; child != CG_NONE; child = frames[child].next_sibling) {
         bool is_thread = context == 0;
+        hidden = cost_without(hidden, frames[child].total);
         if (work->merges && !is_thread && weight_of(&work->tree, child) <= work->too_small) {
             cg_call_cost_add(&merged, frames[child].total);
             has_merged = true;
+            work->place[child] = (cg_id)work->packed.count + 1;
         } else {
             CG_PUSH(work->waiting, child);
         }
@@ -149,10 +158,11 @@ static void pack_context(packer *work, cg_id context)
     cg_ids_sort(work->waiting.items + first, children, by_falling_key, work);
     work->place[context] = (cg_id)work->packed.count;
     cg_packed_add_record(&work->packed, children + has_merged, frame->self, hidden);
-    cg_packed_add_key(&work->packed, key_of(work, context));
+    cg_id key = key_of(work, context);
+    cg_packed_add_key(&work->packed, key_of(work, frame->parent), key);
     if (has_merged) {
         cg_packed_add_record(&work->packed, 0, merged, (cg_call_cost){0});
-        cg_packed_add_key(&work->packed, MERGED_KEY);
+        cg_packed_add_key(&work->packed, key, NO_NODE_KEY);
     }
 }
 
@@ -166,10 +176,15 @@ static void add_packed(cg_json_text *json, packer *work)
     CG_PUSH(work->waiting, 0);
     while (work->waiting.count)
         pack_context(work, work->waiting.items[--work->waiting.count]);
-    cg_packed_finish(&work->packed, json);
+    cg_packed_add_to_json(&work->packed, json);
+    cg_packed_free(&work->packed);
+    for (cg_id context = 1; work->merges && context < work->tree.count; context++) {
+        if (work->place[context] == CG_NONE) /* it lies below a merged one */
+            work->place[context] = work->place[work->tree.items[context].parent];
+    }
 }
 
-cg_id *cg_html_add_contexts(cg_json_text *json, const cg_view *view)
+cg_page_contexts cg_html_add_contexts(cg_json_text *json, const cg_view *view)
 {
     const cg_graph *graph = view->graph;
     packer work = {.view = view, .frames = cg_frames_new()};
@@ -181,12 +196,12 @@ cg_id *cg_html_add_contexts(cg_json_text *json, const cg_view *view)
     work.place = cg_ids_new(work.tree.count);
     add_packed(json, &work);
     cg_json_close(json, '}');
-    cg_id *record_of_copy = work.merges ? NULL : cg_ids_new(graph->profile->copies.count);
-    for (cg_id copy = 0; record_of_copy && copy < graph->profile->copies.count; copy++)
-        record_of_copy[copy] = work.place[frame_of_copy[copy]];
+    cg_page_contexts contexts = {cg_ids_new(graph->profile->copies.count), work.merges};
+    for (cg_id copy = 0; copy < graph->profile->copies.count; copy++)
+        contexts.of_copy[copy] = work.place[frame_of_copy[copy]];
     cg_frames_free(&work.frames);
     void *arrays[] = {start_of_copy, frame_of_copy, work.tree.items, work.waiting.items,
                       work.place};
     cg_free_all(arrays, CG_COUNT(arrays));
-    return record_of_copy;
+    return contexts;
 }

@@ -6,9 +6,12 @@
 #include "cg/view/view.h"
 #include "render/text/json_text.h"
 
-/* Adds the member "contexts", for a view of a tree family. Returns the number of each copy's
- * context in an array that the caller frees, or NULL if contexts had to be merged.
- * O(copies log copies). */
-cg_id *cg_html_add_contexts(cg_json_text *json, const cg_view *view);
+typedef struct {
+    cg_id *of_copy;  /* the number of each copy's context; the caller frees it */
+    bool are_merged; /* there were too many, so some stand for several stacks */
+} cg_page_contexts;
+
+/* Adds the member "contexts", for a view of a tree family. O(copies log copies). */
+cg_page_contexts cg_html_add_contexts(cg_json_text *json, const cg_view *view);
 
 #endif

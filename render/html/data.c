@@ -10,6 +10,7 @@
 #include "render/html/entries.h"
 #include "render/html/header.h"
 #include "render/html/lines.h"
+#include "render/html/timeline.h"
 #include "render/picture/flame/change.h"
 #include "render/text/caption.h"
 #include "render/text/columns.h"
@@ -234,6 +235,19 @@ static void add_edge(const page_data *d, const cg_edge *edge)
     cg_json_close(d->json, ']');
 }
 
+static void add_stacks_and_lines(cg_json_text *json, const cg_view *view, const cg_style *style)
+{
+    cg_page_contexts contexts = {0};
+    if (view->graph->tree)
+        contexts = cg_html_add_contexts(json, view);
+    cg_id *line_records =
+        cg_html_add_lines(json, view, style, contexts.are_merged ? NULL : contexts.of_copy);
+    if (view->graph->profile->family == CG_FAMILY_STACKS)
+        cg_html_add_timeline(json, view, contexts.of_copy, line_records);
+    free(line_records);
+    free(contexts.of_copy);
+}
+
 void cg_html_add_data(cg_buffer *out, const cg_view *view, const cg_style *style, const char *title)
 {
     const cg_graph *graph = view->graph;
@@ -272,12 +286,8 @@ void cg_html_add_data(cg_buffer *out, const cg_view *view, const cg_style *style
         add_edge(&d, &view->edges.items[i]);
     cg_json_close(&json, ']');
     cg_html_add_entries(&json, view, style->numbers);
-    cg_id *context_of_copy = NULL;
-    if (style->numbers && graph->tree)
-        context_of_copy = cg_html_add_contexts(&json, view);
     if (style->numbers)
-        cg_html_add_lines(&json, view, style, context_of_copy);
-    free(context_of_copy);
+        add_stacks_and_lines(&json, view, style);
     cg_json_close(&json, '}');
     cg_buffer_add_char(out, '\n');
     cg_columns_free(&d.attributes);

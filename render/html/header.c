@@ -157,6 +157,7 @@ static void add_command(cg_json_text *json, const cg_command *command, const cg_
     cg_json_add_text(json, "metric", command->metric);
     cg_json_add_text(json, "focus", command->focus);
     cg_json_add_text(json, "ignore", command->ignore);
+    cg_json_add_text(json, "time", command->time);
     cg_json_add_text(json, "group", command->group);
     cg_json_add_flag(json, "groupsByAttribute",
                      command->group &&

@@ -1,4 +1,5 @@
 /* One page for exploring a profile, with nothing to fetch. Its parts are in render/html/. */
+#include "cg/graph/program_name.h"
 #include "render/html/data.h"
 #include "render/html/theme.h"
 #include "render/picture/picture.h"
@@ -116,12 +117,22 @@ static metric_markup other_metrics(const cg_writing *writing, const char *title,
     return markup;
 }
 
+/* As the picture has it. */
+static void add_title(cg_buffer *out, const cg_writing *writing)
+{
+    const cg_style *style = writing->style;
+    cg_buffer_add(out, style->title ? cg_span_of(style->title)
+                                    : cg_graph_program_name(writing->view->graph, style->numbers));
+    if (!out->length)
+        cg_buffer_add_text(out, "Profile");
+}
+
 static bool write_html(const cg_writing *writing, FILE *out)
 {
     const cg_style *style = writing->style;
-    const char *title = style->title ? style->title : writing->view->graph->title;
-    if (!title || !*title)
-        title = "Profile";
+    cg_buffer name = {0};
+    add_title(&name, writing);
+    const char *title = cg_buffer_text(&name);
 
     cg_buffer heading = {0}, palette = {0}, picture = {0}, data = {0};
     cg_escape_xml(&heading, cg_span_of(title));
@@ -141,6 +152,7 @@ static bool write_html(const cg_writing *writing, FILE *out)
         {"script", (const char *)page_script},
     };
     fill_markup(slots, CG_COUNT(slots), out);
+    cg_buffer_free(&name);
     cg_buffer_free(&heading);
     cg_buffer_free(&palette);
     cg_buffer_free(&picture);
@@ -152,10 +164,11 @@ static bool write_html(const cg_writing *writing, FILE *out)
 
 const cg_writer cg_html_writer = {
     .name = "html",
-    .description = "one page to explore: graph, flame graph, table, lines, focus",
+    .description = "one page to explore: graph, flame graph, table, lines, timeline",
     .needs_edges = true,
     .needs_lines = true,
     .needs_labels = true,
     .needs_threads = true,
+    .needs_times = true,
     .write = write_html,
 };

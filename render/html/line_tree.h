@@ -13,8 +13,10 @@ typedef struct {
     cg_id *of_line, *of_call;
 } cg_page_numbers;
 
-/* Adds the member "tree", unless that would be too large. The graph must have a tree. */
-void cg_html_add_line_tree(cg_json_text *json, const cg_graph *graph, const cg_lines *lines,
-                           cg_page_numbers numbers);
+/* Adds the member "tree", and returns the number of each copy's record in an array that the caller
+ * frees. A copy with no cost in or below it has CG_NONE. If the tree would be too large, it adds
+ * nothing and returns NULL. The graph must have a tree. */
+cg_id *cg_html_add_line_tree(cg_json_text *json, const cg_graph *graph, const cg_lines *lines,
+                             cg_page_numbers numbers);
 
 #endif

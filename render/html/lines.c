@@ -193,8 +193,8 @@ static void add_files(line_listing *listing, const cg_style *style)
     cg_source_files_free(sources);
 }
 
-void cg_html_add_lines(cg_json_text *json, const cg_view *view, const cg_style *style,
-                       const cg_id *context_of_copy)
+cg_id *cg_html_add_lines(cg_json_text *json, const cg_view *view, const cg_style *style,
+                         const cg_id *context_of_copy)
 {
     const cg_graph *graph = view->graph;
     const cg_comparison *comparison = graph->comparison;
@@ -207,6 +207,7 @@ void cg_html_add_lines(cg_json_text *json, const cg_view *view, const cg_style *
         (cg_page_numbers){.of_copy = context_of_copy,
                           .of_line = CG_NEW(cg_id, listing.lines.first[graph->nodes.count]),
                           .of_call = CG_NEW(cg_id, listing.lines.call_count)};
+    cg_id *record_of_copy = NULL;
     if (listing.lines.are_known) {
         find_too_small(&listing);
         cg_json_open_line(json, "", "lines", '{');
@@ -220,11 +221,12 @@ void cg_html_add_lines(cg_json_text *json, const cg_view *view, const cg_style *
         add_files(&listing, style);
         cg_json_add_count(json, "lastNumber", listing.last_number);
         if (context_of_copy && graph->profile->family == CG_FAMILY_STACKS)
-            cg_html_add_line_tree(json, graph, &listing.lines, listing.numbers);
+            record_of_copy = cg_html_add_line_tree(json, graph, &listing.lines, listing.numbers);
         cg_json_close(json, '}');
     }
     cg_lines_free(&listing.lines);
     cg_pool_free(&listing.file_names);
     cg_free_all((void *[]){listing.files.items, listing.numbers.of_line, listing.numbers.of_call},
                 3);
+    return record_of_copy;
 }

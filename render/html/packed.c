@@ -2,13 +2,19 @@
 
 /* Writes a number in base 32, the lowest digit first. Every digit but the last is taken from the
  * second half of the alphabet. */
-static void pack_number(cg_buffer *out, uint64_t number)
+void cg_pack_number(cg_buffer *out, uint64_t number)
 {
     static const char alphabet[] =
         "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
     for (; number >= 32; number /= 32)
         cg_buffer_add_char(out, alphabet[32 + number % 32]);
     cg_buffer_add_char(out, alphabet[number]);
+}
+
+/* Twice the distance, plus 1 for a step back. */
+void cg_pack_step(cg_buffer *out, cg_id from, cg_id to)
+{
+    cg_pack_number(out, to >= from ? 2 * (uint64_t)(to - from) : 2 * (uint64_t)(from - to) + 1);
 }
 
 /* A record is the number of children, a bit for each of the four costs that is not 0, and then
@@ -20,32 +26,40 @@ void cg_packed_add_record(cg_packed_tree *tree, size_t children, cg_call_cost se
     uint64_t summary = (uint64_t)children << CG_COUNT(costs);
     for (size_t i = 0; i < CG_COUNT(costs); i++)
         summary |= costs[i] ? 1U << i : 0;
-    pack_number(&tree->text, summary);
+    cg_pack_number(&tree->text, summary);
     for (size_t i = 0; i < CG_COUNT(costs); i++) {
         if (costs[i])
-            pack_number(&tree->text, costs[i]);
+            cg_pack_number(&tree->text, costs[i]);
     }
     tree->count++;
 }
 
-void cg_packed_add_key(cg_packed_tree *tree, uint64_t key)
+/* A key that is new under its parent's gets the next free place, and is then spelled out. */
+void cg_packed_add_key(cg_packed_tree *tree, cg_id parent_key, cg_id key)
 {
-    pack_number(&tree->text, key);
+    cg_id pair = cg_numbering_add(&tree->pairs, cg_pair(parent_key, key));
+    if (pair < tree->ranks.count) {
+        cg_pack_number(&tree->text, tree->ranks.items[pair]);
+        return;
+    }
+    while (tree->children.count <= parent_key)
+        CG_PUSH(tree->children, 0);
+    cg_id rank = tree->children.items[parent_key]++;
+    CG_PUSH(tree->ranks, rank);
+    cg_pack_number(&tree->text, rank);
+    cg_pack_number(&tree->text, key);
 }
 
-void cg_packed_finish(cg_packed_tree *tree, cg_json_text *json)
+void cg_packed_add_to_json(cg_packed_tree *tree, cg_json_text *json)
 {
     cg_json_add_count(json, "count", tree->count);
     cg_json_add_text(json, "packed", cg_buffer_text(&tree->text));
-    cg_buffer_free(&tree->text);
 }
 
-cg_call_cost cg_cost_outside_children(const cg_call_tree *tree, cg_id frame)
+void cg_packed_free(cg_packed_tree *tree)
 {
-    const cg_call_frame *frames = tree->items;
-    cg_call_cost cost = frames[frame].total;
-    for (cg_id child = frames[frame].first_child; child != CG_NONE;
-         child = frames[child].next_sibling)
-        cost = cg_cost_without(cost, frames[child].total);
-    return cost;
+    cg_buffer_free(&tree->text);
+    cg_numbering_free(&tree->pairs);
+    free(tree->ranks.items);
+    free(tree->children.items);
 }

@@ -7,9 +7,18 @@ from urllib.parse import urlencode
 from xml.etree import ElementTree
 
 from browser import BrowserCase
+from support import nodes_by_name
 
 NAMES = ["Lex::next", "parse", "check", "emit", "alloc"]
+METRICS = ["cpu-clock", "samples"]
 THREADS = ["main", "parser", "writer"]
+MIXES = [
+    ["focus"],
+    ["thread", "metric"],
+    ["time", "relative"],
+    ["ignore", "relative"],
+    ["metric", "focus", "ignore", "thread", "time"],
+]
 SVG = "{http://www.w3.org/2000/svg}"
 UNCHANGED = (0xF6, 0xF8, 0xFA)
 FRAMES = """return [...document.querySelectorAll(".frame")].slice(1).map((frame) => [
@@ -19,27 +28,42 @@ SWATCHES = """return [...document.querySelectorAll("#table-body .swatch")].map(
 
 
 def perf_script(seed, slower=None):
-    """Few enough stacks for every frame to have a label, with recursion, lines and threads."""
+    """Few enough stacks for every frame to have a label, with recursion, lines and threads.
+
+    Each stack runs for a tenth of a second at a time, and has its own period, so that the two
+    metrics differ.
+    """
     chance = random.Random(seed)
-    samples = []
+    turns = []
     for _ in range(12):
         thread = chance.randrange(len(THREADS))
         stack = [(chance.randrange(len(NAMES)), chance.randint(1, 3)) for _ in range(4)]
         frames = "".join(f"\t{n}{line} {NAMES[n]} (/bin/p)\n  p.c:{n}{line}\n" for n, line in stack)
-        count = chance.randint(100, 200) * (6 if NAMES[stack[0][0]] == slower else 1)
-        samples += [(THREADS[thread], thread + 7, frames)] * count
+        count = chance.randint(2, 3) * (6 if NAMES[stack[0][0]] == slower else 1)
+        turns += [(thread, chance.randint(9, 11) * 100000, frames)] * count
+    chance.shuffle(turns)
+    samples = [turn for turn in turns for _ in range(100)]
     return "".join(
-        f"{thread} 7/{tid} {1 + at / 1000:.6f}: 1000000 cpu-clock:\n{frames}\n"
-        for at, (thread, tid, frames) in enumerate(samples)
+        f"{THREADS[thread]} 7/{thread + 7} {1 + at / 1000:.6f}: {period} cpu-clock:\n{frames}\n"
+        for at, (thread, period, frames) in enumerate(samples)
     )
 
 
-def mixes(seed, names):
+def mixes(seed, names_of):
+    """`names_of` gives the functions that the page has in a metric."""
     chance = random.Random(seed)
-    for keys in ["focus"], ["thread"], ["ignore", "relative"], ["focus", "ignore", "thread"]:
-        focus, ignored = chance.sample(names, 2)
-        values = {"focus": focus, "ignore": ignored, "thread": chance.choice(THREADS)}
-        yield {key: values.get(key, "true") for key in keys}
+    for keys in MIXES:
+        focus, ignored = chance.sample(names_of(METRICS["metric" in keys]), 2)
+        start = chance.randint(1, 8)
+        values = {
+            "metric": METRICS[1],
+            "focus": focus,
+            "ignore": ignored,
+            "thread": chance.choice(THREADS),
+            "time": f"{start / 10}-{(start + chance.randint(10, 20)) / 10}",
+            "relative": "true",
+        }
+        yield {key: values[key] for key in keys}
 
 
 def channels(colour):
@@ -74,6 +98,8 @@ class Agreement(BrowserCase):
         self.base = self.write("base.perf", perf_script(5))
 
     def visit(self, state, **more):
+        if state.get("metric") != self.address().get("metric"):
+            self.browser.get("about:blank")  # the driver would not wait for the page to reload
         self.go(urlencode({**state, **more, "large": "list"}))
 
     def command(self):
@@ -89,6 +115,8 @@ class Agreement(BrowserCase):
         frames = []
         for frame in picture.iterfind(f".//{SVG}g[@class='frame']"):
             box, title = frame.find(f".//{SVG}rect"), frame.find(f".//{SVG}title")
+            if title.text.endswith("→ 0"):
+                continue  # the page shows a removed frame only under Before
             depth = round(float(box.get("y")) / 14)
             frames.append((depth, leaf(title.text.split("\n")[0]), channels(box.get("fill"))))
         return sorted(frames)
@@ -99,29 +127,37 @@ class Agreement(BrowserCase):
             others = [other for *where, other in of_command if where == place]
             self.assertTrue(any(is_alike(colour, other) for other in others), (place, colour))
 
-    def lists(self, state, names):
-        """The table with its colours, and the lines of the functions that it lists."""
+    def lists(self, state):
+        """The table with its colours, and the lines, neighbours and tree of each function."""
         self.visit(state)
         rows = self.cells("#table-body > *")
         colours = self.browser.execute_script(SWATCHES)
         seen = {row[0]: [row[1:3], colour] for row, colour in zip(rows, colours, strict=True)}
-        for name in set(names) & set(seen):
+        for name in seen:
             self.visit(state, id=name, list="lines")
             seen[name] += [self.cells("#lines :is(.line, .call)"), self.texts(".hot-lines a")]
+            seen[name] += [self.texts(":is(.incoming, .outgoing) a > :is(.name, .figure)")]
+            self.visit(state, id=name, list="tree")
+            seen[name] += [self.cells("#tree [aria-selected=true]")[:1]]
         return {name: views for name, views in seen.items() if views[0][1] != "0 0.0%"}
 
     def test_one_profile(self):
-        choices = [["-long-name", "false"], ["-thresh", "15"], ["-max-nodes", "3"]]
+        choices = [["-long-name", "false"], ["-thresh", "10"], ["-max-nodes", "3"]]
+        compared = set()
         for seed, options in enumerate(choices):
-            names = [node["id"] for node in self.view(self.profile, *options)["nodes"]]
+            names = {
+                metric: list(nodes_by_name(self.view(self.profile, *options, "-metric", metric)))
+                for metric in METRICS
+            }
             self.open(self.profile, *options)
             page = self.page
-            for state in mixes(seed, names):
+            for state in mixes(seed, names.get):
                 with self.subTest(options=options, state=state):
                     self.page = page
-                    in_page = self.lists(state, names)
+                    in_page = self.lists(state)
                     if not in_page:
                         continue
+                    compared.add(tuple(state))
                     self.assertTrue(all(views[2] for views in in_page.values()))
                     words = self.command()
                     for inverted in {}, {"invert": "true"}:
@@ -129,7 +165,8 @@ class Agreement(BrowserCase):
                         expected = self.frames_of_command(*self.command())
                         self.assert_same_frames(self.frames_in_page(), expected)
                     self.open(*words)
-                    self.assertEqual(in_page, self.lists({}, names))
+                    self.assertEqual(in_page, self.lists({}))
+        self.assertEqual(len(compared), len(MIXES), "some mix always left nothing to compare")
 
     def test_a_comparison_has_the_colours_of_the_flame_graph(self):
         self.open("-base", self.base, self.profile)
@@ -143,8 +180,9 @@ class Agreement(BrowserCase):
     def test_a_filtered_comparison_has_colour_only_if_it_needs_no_test(self):
         for options in [], ["-noise", "none"]:
             self.open("-base", self.base, self.profile, *options)
-            for state in mixes(1, NAMES):
+            for state in mixes(1, lambda _: NAMES):
                 with self.subTest(options=options, state=state):
+                    state.pop("metric", None)  # a comparison holds only one
                     self.visit(state, list="flame")
                     in_page = self.frames_in_page()
                     if in_page:
@@ -152,6 +190,7 @@ class Agreement(BrowserCase):
                         expected = directions(self.frames_of_command(*self.command()))
                         plain = [(*place, 0) for *place, _ in expected]
                         self.assertEqual(directions(in_page), expected if options else plain)
+                        self.assertEqual("No colour" in self.texts("#flame-key")[0], not options)
 
     def test_a_frame_that_was_not_tested_is_not_called_noise(self):
         base = self.write("base.folded", "a;x 100\nb;x 5000\n")
@@ -162,10 +201,10 @@ class Agreement(BrowserCase):
         self.open_stacks("m;fib;fib;fib 5\nm;fib 2\nm;g 1\n", at="list=tree&focus=fib")
         self.assertEqual(self.texts("#tree-body .name"), ["m", "fib"])
 
-    def test_the_command_names_the_groups_that_are_kept_but_cannot_name_copies(self):
+    def test_the_command_names_the_groups_and_the_copies_that_are_kept(self):
         stacks = "f (a.py:1);g (b.py:1) 30\nh (c.py:1);g (b.py:1) 9\nf (a.py:1);k (d.py:1) 150\n"
         self.profile = self.write("p.folded", stacks)
         self.open(self.profile, "-group", "file", "-thresh", "10", at="ignore=d.py")
         self.assertCountEqual([node["self"] for node in self.view(*self.command())["nodes"]], [39])
         self.open(self.profile, "-split", "g", "-thresh", "10", at="ignore=k")
-        self.assertIn("No command gives this view", self.find("#scope").text)
+        self.assertEqual([node["self"] for node in self.view(*self.command())["nodes"]], [30])

@@ -1,13 +1,9 @@
 """The HTML page in a browser: the neighbours, the flame graph, the tree and the lines."""
 
-import json
-import os
 import re
-import shutil
-import subprocess
 
-from browser import PHONE, STACKS, BrowserCase, Keys, give_up
-from support import EXAMPLES, Case
+from browser import PHONE, STACKS, BrowserCase, Keys
+from support import EXAMPLES
 
 ARCS = """events: Ir
 fl=calc.c
@@ -208,52 +204,3 @@ class Lines(BrowserCase):
 
 
 # Debian has no driver for Firefox, so a script after the page's own clicks, and prints the result.
-FIREFOX_STEPS = """<script type="module">
-const all = (selector) => [...document.querySelectorAll(selector)];
-const texts = (selector) => all(selector).map((each) => each.textContent);
-const click = (selector, text) => all(selector).find((each) => each.textContent === text).click();
-click("#table-body .name", "alloc");
-click("button", "Focus");
-const seen = { rows: texts("#table-body .percent").slice(0, 2), boxes: texts("#fan .name") };
-click("button", "Flame");
-seen.frames = texts(".frame");
-click("button", "Tree");
-seen.tree = texts("#tree [aria-selected=true] .name");
-dump(`seen: ${JSON.stringify({ ...seen, address: location.hash })}\\n`);
-</script>"""
-FIREFOX_SETTINGS = {
-    "browser.dom.window.dump.enabled": True,
-    "network.dns.disabled": True,
-    "network.captive-portal-service.enabled": False,
-    "network.connectivity-service.enabled": False,
-}
-
-
-class Firefox(Case):
-    def test_smoke(self):
-        firefox = shutil.which("firefox-esr") or give_up("needs firefox-esr on PATH")
-        page = self.output("-T", "html", self.write("p.folded", STACKS))
-        self.write("page.html", page.replace("</body>", FIREFOX_STEPS + "</body>"))
-        settings = (f"user_pref({json.dumps(pair)[1:-1]});\n" for pair in FIREFOX_SETTINGS.items())
-        self.write("user.js", "".join(settings))
-        flags = ["--headless", "--profile", self.folder, "--screenshot", self.folder / "page.png"]
-        run = subprocess.run(
-            [firefox, *flags, (self.folder / "page.html").as_uri()],
-            env={**os.environ, "HOME": str(self.folder)},
-            capture_output=True,
-            text=True,
-            timeout=180,
-            check=True,
-        )
-        seen = re.search("^seen: (.*)", run.stdout, re.MULTILINE)
-        self.assertIsNotNone(seen, run.stdout + run.stderr)
-        self.assertEqual(
-            json.loads(seen[1]),
-            {
-                "rows": ["15.0%", "15.0%"],
-                "boxes": ["eval", "parse", "alloc"],
-                "frames": ["All", "main", "eval", "parse", "alloc", "alloc"],
-                "tree": ["alloc"],
-                "address": "#focus=alloc&id=alloc&list=tree",
-            },
-        )

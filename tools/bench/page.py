@@ -12,7 +12,7 @@ from pathlib import Path
 from .inputs import Input
 from .measure import LIMIT_SECONDS, BenchError
 
-CLICKS = ["Select", "In flame", "In tree", "Focus", "Invert"]
+CLICKS = ["Select", "In flame", "In tree", "Focus", "Invert", "Drag"]
 HEADINGS = ["Page of", "MB:", "Open ms:", *(f"{click} ms:" for click in CLICKS)]
 STEPS = Path(__file__).with_name("page_steps.js")
 

@@ -22,6 +22,12 @@ function callCount(profile, { kind, calls }) {
   return `${calls.exact} ${calls.digits === "1" ? profile.callNoun : plural(profile.callNoun)}`;
 }
 
+/** A scope's samples may have taken only one of the two ways, and the page cannot tell which. */
+function hiddenPathRemark({ profile, isNarrowed }, { direct }) {
+  const words = `via hidden ${plural(profile.noun)}`;
+  return direct ? `also ${words}${isNarrowed ? " in the whole run" : ""}` : words;
+}
+
 function neighbourItem({ scope, address }, node, edge) {
   const { profile } = scope;
   const { other, weight } = edge;
@@ -31,7 +37,7 @@ function neighbourItem({ scope, address }, node, edge) {
   const remarks = [
     other === node && "itself",
     callCount(profile, edge),
-    edge.elided && `${edge.direct ? "also " : ""}via hidden ${plural(profile.noun)}`,
+    edge.elided && hiddenPathRemark(scope, edge),
     !weight.known && ownCost.known && `its own ${which} cost is ${ownCost.percent}`,
     isQuiet && "within noise",
     profile.isComparison && !isQuiet && text("", "in all ", changeText(mainChange(other))),

@@ -23,10 +23,30 @@ function combined(operator, ...expressions) {
 const labelExpression = ({ key, value }) =>
   `(attr ${/^\w+$/.test(key) ? key : quoted(key)} ${wholly(value)})`;
 
-/** Null for a group that no expression selects. */
-function nodeExpression({ command }, node) {
+const isExpression = (name) => `(is ${quoted(name)})`;
+
+/**
+ * The id of a function that has namesakes depends on which of them the profile has, and -time can
+ * change that. So this names it by its module or its position, or is null if neither is its own.
+ */
+function namesakeExpression({ nodes }, node) {
+  const others = nodes.filter(
+    ({ name, function: id }) => name === node.name && id !== node.function,
+  );
+  const isOwn = (key) => node[key] && others.every((other) => other[key] !== node[key]);
+  if (isOwn("module")) return `(and ${isExpression(node.name)} (module ${wholly(node.module)}))`;
+  if (!isOwn("position")) return null;
+  return isExpression(`${node.name}  ${node.position.replace(/:(\d+)$/, ": $1")}`);
+}
+
+/** Null for a node that no expression selects. */
+function nodeExpression({ profile, span }, node) {
+  const { command } = profile;
   const key = command.group;
-  if (!key) return `(is ${quoted(node.function)})`;
+  if (!key) {
+    const hasNamesakes = node.function !== node.name;
+    return span && hasNamesakes ? namesakeExpression(profile, node) : isExpression(node.function);
+  }
   if (node.name === "(unknown)") return null;
   if (command.groupsByAttribute) return labelExpression({ key, value: node.name });
   if (key === "file" || key === "module") return `(${key} ${wholly(node.name)})`;
@@ -36,11 +56,13 @@ function nodeExpression({ command }, node) {
 }
 
 /** Names the functions of a page that has only some, since -keep might now select others. */
-function keptExpression({ profile, nodes }) {
+function keptExpression(scope) {
+  const { profile, nodes, span } = scope;
   if (profile.nodes.length === profile.graphNodes) return undefined;
-  // An expression can name a function, but not one copy of it.
+  // The id of a split node is made from its caller's, which -time may change.
+  const ofCopy = (node) => (span ? null : isExpression(node.id));
   const named = nodes.map((node) =>
-    node.id === node.function ? nodeExpression(profile, node) : null,
+    node.id === node.function ? nodeExpression(scope, node) : ofCopy(node),
   );
   const expression = `(or ${named.join(" ")})`;
   return named.includes(null) || expression.length > LONGEST_ARGUMENT ? null : expression;
@@ -52,10 +74,10 @@ const bothInStack = (a, b) =>
 
 /** The command for a scope, with `extra` arguments appended; null if no command is equivalent. */
 function commandLine(scope, extra) {
-  const { profile, focus, ignored, label } = scope;
+  const { profile, focus, ignored, label, span } = scope;
   const { command } = profile;
-  const chosen = focus ? nodeExpression(profile, focus) : undefined;
-  const dropped = ignored.map((node) => nodeExpression(profile, node));
+  const chosen = focus ? nodeExpression(scope, focus) : undefined;
+  const dropped = ignored.map((node) => nodeExpression(scope, node));
   const kept = keptExpression(scope);
   if ([chosen, kept, ...dropped].includes(null)) return null;
   const options = {
@@ -66,6 +88,7 @@ function commandLine(scope, extra) {
       label && labelExpression(label),
     ),
     "-ignore": combined("or", terminated(command.ignore), ...dropped),
+    "-time": span?.text ?? command.time,
     "-group": command.group,
     "-keep": kept,
     "-precision": profile.precision !== 1 && String(profile.precision),

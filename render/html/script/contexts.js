@@ -6,9 +6,9 @@ const NO_FRAME = -2; // the root, or a thread
 
 class Contexts extends PackedTree {
   constructor(profile) {
-    super(profile.contexts, 1, profile.isComparison);
+    super(profile.contexts, profile.isComparison, false);
     const { threads, countBeforeMerging } = profile.contexts;
-    const [keys] = this.keys;
+    const keys = this.key;
     this.countBeforeMerging = countBeforeMerging;
     this.node = keys.map((key, at) => (this.parent[at] > 0 ? (key >> 1) - 1 : NO_FRAME));
     this.isRecursive = keys.map((key, at) => this.parent[at] > 0 && key & 1);

@@ -21,13 +21,13 @@ function findLabels({ threads }) {
   return labels;
 }
 
-/** The labels to offer, the costliest first, each with the cost that Focus and Ignore leave it. */
+/** The labels to offer, the costliest first, each with the cost that the other filters leave it. */
 function labelChoices(labels, scope) {
   const { profile, contexts, focus, ignored } = scope;
   const counts = scope.label && chooseContexts(profile, contexts, { focus, ignored });
   const sumsOf = (tally, costs) => (counts ? new Tally(contexts, costs, counts) : tally).sums;
-  const now = sumsOf(scope.now, contexts.costs);
-  const base = scope.base && sumsOf(scope.base, contexts.baseCosts);
+  const now = sumsOf(scope.now, scope.costs);
+  const base = scope.base && sumsOf(scope.base, scope.baseCosts);
   const costIn = (sums, label) => label.contexts.reduce((sum, at) => sum + sums[at], 0);
   const isLeft = (label) => costIn(now, label) || (base && costIn(base, label));
   return labels
@@ -45,7 +45,9 @@ class Filters {
     this.labels = this.canFocus ? findLabels(whole.contexts) : [];
     this.threads = byId("threads");
     this.threads.hidden = !this.labels.length;
-    this.threads.addEventListener("change", () => this.chooseLabel(this.threads.selectedIndex - 1));
+    this.threads.addEventListener("change", () =>
+      this.choose(this.choices[this.threads.selectedIndex - 1]?.label),
+    );
     byId("focus").addEventListener("click", () => this.toggleFocus());
     byId("ignore").addEventListener("click", () => this.toggleIgnoring());
   }
@@ -72,8 +74,9 @@ class Filters {
     this.address.go({ ...changes, zoom: null });
   }
 
-  chooseLabel(index) {
-    const { key, value } = this.choices[index]?.label ?? { key: "thread" };
+  /** Without a label, it chooses all threads. */
+  choose(label) {
+    const { key, value } = label ?? { key: "thread" };
     this.narrow({ process: null, thread: null, [key]: value });
   }
 
@@ -91,7 +94,7 @@ class Filters {
     this.narrow({ ignore, focus: focus !== node.id && focus });
   }
 
-  chips({ focus, ignored, label }) {
+  chips({ focus, ignored, label, span }) {
     const chip = (kind, parts, remove) =>
       button(
         { class: "chip", "aria-label": `Remove: ${kind} ${wholeLabel(parts)}` },
@@ -99,7 +102,8 @@ class Filters {
         remove,
       );
     return [
-      label && chip(capitalized(label.key), { name: label.value }, () => this.chooseLabel(-1)),
+      label && chip(capitalized(label.key), { name: label.value }, () => this.choose(null)),
+      span && chip("Time", { name: span.inWords }, () => this.address.go({ time: null })),
       focus && chip("Focus", focus.labelParts, () => this.toggleFocus(focus)),
       ignored.map((node) => chip("Ignore", node.labelParts, () => this.toggleIgnoring(node))),
     ];
@@ -124,7 +128,7 @@ class Filters {
     const type = ["flame", "tree"].includes(list) ? ["-T", list, isInverted && "-invert"] : [];
     const line = commandLine(scope, type);
     if (line) return element("code", { id: "command", tabindex: 0 }, line);
-    return text("muted", "No command gives this view: its nodes cannot be named in one.");
+    return text("muted", "No command gives this view, since an expression cannot name its nodes.");
   }
 
   show(shown) {

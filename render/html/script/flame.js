@@ -86,7 +86,9 @@ function describeFrame(frame) {
 }
 
 function flameKey({ profile, base, isNarrowed }) {
-  if (base && isNarrowed && profile.hasNoise) return "No colour: not tested for noise";
+  if (base && isNarrowed && profile.hasNoise) {
+    return "No colour: only the command above can test these changes for noise";
+  }
   const [least, colours, most] = base
     ? ["shrank", ["shrunk", "unchanged", "grown"], "grew; paler in callers"]
     : ["0", ["cost-0", "cost-2", "cost-3", "cost-4"], "100% of the cost"];

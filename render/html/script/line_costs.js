@@ -10,22 +10,15 @@ function readCost(profile, scale, stored) {
 /** By record: the serial numbers of its `line` and its `call`, and its `context`. */
 class LineTree extends PackedTree {
   constructor({ lines, isComparison }) {
-    super(lines.tree, 2, isComparison);
+    super(lines.tree, isComparison, true);
     const { pairs } = lines.tree;
-    const [steps, ranks] = this.keys;
-    const column = () => new Int32Array(this.count);
-    const [context, line, call] = [column(), column(), column()];
-    for (let at = 1; at < this.count; at++) {
-      context[at] = context[at - 1] + (steps[at] >> 1) * (steps[at] & 1 ? -1 : 1);
-      line[at] = pairs[2 * ranks[at]];
-      call[at] = pairs[2 * ranks[at] + 1];
-    }
-    Object.assign(this, { context, line, call });
+    this.line = this.key.map((pair) => pairs[2 * pair]);
+    this.call = this.key.map((pair) => pairs[2 * pair + 1]);
   }
 }
 
 /** For each side, the `self` and `stack` costs in a scope, by the number of a line or a call. */
-function recountLines({ profile, counts }) {
+function recountLines({ profile, counts, span }) {
   const { lines } = profile;
   lines.unpacked ??= new LineTree(profile);
   const tree = lines.unpacked;
@@ -40,7 +33,8 @@ function recountLines({ profile, counts }) {
     const stack = tree.totalsBy(line, self.length, sums).map((cost, at) => cost + ofCalls[at]);
     return { self, stack };
   };
-  return { now: recount(tree.costs), base: tree.baseCosts && recount(tree.baseCosts) };
+  const { costs, baseCosts } = span?.lineCosts(tree.count) ?? tree;
+  return { now: recount(costs), base: baseCosts && recount(baseCosts) };
 }
 
 /** The costs {now, base} of a line or a call. The last two arguments are those of the whole run. */

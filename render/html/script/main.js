@@ -4,11 +4,13 @@ const address = new Address(show);
 const metrics = new Metrics(address);
 const profile = readProfile(metrics.json);
 const contexts = profile.contexts ? new Contexts(profile) : null;
+const times = profile.times ? new Times(profile.times) : null;
 const search = byId("search");
 const details = byId("details");
 
 const whole = new Scope(profile, contexts, { ignored: [] });
 const filters = new Filters(address, whole);
+const timeline = times && new Timeline(address, times, filters);
 let shown = { query: "" };
 
 const views = {
@@ -26,11 +28,12 @@ const nodeAt = (key) => profile.nodesById.get(address.get(key)) ?? null;
 function readScope() {
   const ignored = address.getAll("ignore").flatMap((id) => profile.nodesById.get(id) ?? []);
   const [focus, label, isRelative] = [nodeAt("focus"), filters.label, address.get("relative")];
-  const isNarrowed = profile.canFocus && (focus || label || ignored.length > 0);
-  const parts = [focus?.id, label, isRelative, ignored.map(({ id }) => id)];
+  const span = times?.spanAround(address.get("time"));
+  const isNarrowed = profile.canFocus && (focus || label || span || ignored.length > 0);
+  const parts = [focus?.id, label, span?.text, isRelative, ignored.map(({ id }) => id)];
   const scopeKey = isNarrowed ? JSON.stringify(parts) : "";
   if (scopeKey === shown.scopeKey) return shown;
-  const choice = { focus, ignored, label, isRelative: Boolean(isRelative) };
+  const choice = { focus, ignored, label, span, isRelative: Boolean(isRelative) };
   return { scopeKey, scope: (isNarrowed ? new Scope(profile, contexts, choice) : whole).enter() };
 }
 
@@ -76,9 +79,11 @@ function warnOfUnknownNames() {
   const unknown = [...new Set(ids)].filter((id) => !profile.nodesById.has(id));
   const offer = (id) => address.link({ id: null, q: id, list: null }, {}, "Search for it");
   const absent = LABEL_KEYS.filter((key) => address.get(key) && !filters.label);
+  const time = address.get("time");
   const sentences = [
     unknown.map((id) => [`This page has no ${profile.noun} “${id}”. `, offer(id), " "]),
     absent.map((key) => `There is no ${key} “${address.get(key)}” to choose. `),
+    time && !times?.boundsAround(time) ? `This page has no span of time “${time}”. ` : [],
     metrics.isUnknown ? `This page does not hold the metric “${address.get("metric")}”.` : [],
   ].flat();
   fill(byId("notice"), sentences).hidden = !sentences.length;
@@ -104,6 +109,7 @@ function show(changes = {}) {
   byId("back").disabled = !address.hasBack;
   byId("forward").disabled = !address.hasForward;
   warnOfUnknownNames();
+  timeline?.show(shown);
   filters.show(shown);
   showDetails(last);
   showPanes(views, shown);
@@ -156,6 +162,7 @@ const PAGE_KEYS = {
   r: () => openView("list", "tree"),
   l: () => openView("list", "lines"),
   d: focusDetails,
+  s: () => timeline?.focus(),
   o: () => filters.toggleFocus(),
   x: () => filters.toggleIgnoring(),
   "[": () => address.back(),

@@ -20,6 +20,7 @@ function usableKeys(profile, views) {
     ["↑ ↓ Enter", views.list.flame ? "Choose a row or a frame" : "Choose a row"],
     ["+ − 0", "Zoom in, out, or to the whole"],
     profile.canFocus && ["o x", "Focus on or ignore the selection"],
+    profile.times && ["s ← →", "Choose a span of time; Tab goes to its end"],
     ["[ ]", "Back and forward"],
     ["Esc", "Clear search, then selection"],
   ].filter(Boolean);

@@ -17,11 +17,15 @@ function numberReader(packed) {
   };
 }
 
+/** The step that cg_pack_step wrote. */
+const stepOf = (number) => (number & 1 ? -(number >> 1) : number >> 1);
+
 class PackedTree {
-  /** `keys` gets a column for each of the `keyCount` numbers that end a record. */
-  constructor({ count, packed }, keyCount, isComparison) {
+  /** If `hasContexts`, each record ends with the step to its `context`. */
+  constructor({ count, packed }, isComparison, hasContexts) {
     this.count = count;
-    this.keys = Array.from({ length: keyCount }, () => new Int32Array(count));
+    this.key = new Int32Array(count);
+    this.context = hasContexts ? new Int32Array(count) : null;
     this.parent = new Int32Array(count);
     this.end = new Int32Array(count);
     // `hidden` is the cost of the callees that -keep left out.
@@ -33,7 +37,9 @@ class PackedTree {
 
   unpack(next) {
     const childrenLeft = new Int32Array(this.count);
+    const keysUnder = new Map(); // by key: those of its children, in order of first use
     let open = -1;
+    let context = 0;
     for (let at = 0; at < this.count; at++) {
       const summary = next();
       this.parent[at] = open;
@@ -41,7 +47,16 @@ class PackedTree {
       if (summary & 2) this.baseCosts.self[at] = next();
       if (summary & 4) this.costs.hidden[at] = next();
       if (summary & 8) this.baseCosts.hidden[at] = next();
-      for (const column of this.keys) column[at] = next();
+      const parentKey = open < 0 ? 0 : this.key[open];
+      if (!keysUnder.has(parentKey)) keysUnder.set(parentKey, []);
+      const keys = keysUnder.get(parentKey);
+      const rank = next();
+      if (rank === keys.length) keys.push(next());
+      this.key[at] = keys[rank];
+      if (this.context) {
+        context += stepOf(next());
+        this.context[at] = context;
+      }
       childrenLeft[at] = summary >> 4;
       if (open >= 0) childrenLeft[open]--;
       for (open = at; open >= 0 && !childrenLeft[open]; open = this.parent[open]) {

@@ -1,5 +1,5 @@
-// A scope is the set of samples that count after Focus, Ignore and the choice of a thread, together
-// with the figures for those samples.
+// A scope is the set of samples that count after Focus, Ignore and the choice of a thread and of a
+// span of time, together with the figures for those samples.
 
 const NOT_COUNTED = new Figure();
 const BASE_KEYS = { self: "baseSelf", stack: "baseStack" };
@@ -67,7 +67,7 @@ class Scope {
   /** `contexts` is null for a profile without stacks. */
   constructor(profile, contexts, choice) {
     Object.assign(this, { profile, contexts, ...choice });
-    this.isNarrowed = Boolean(choice.focus || choice.ignored.length || choice.label);
+    this.isNarrowed = Boolean(choice.focus || choice.ignored.length || choice.label || choice.span);
     this.isRelative = this.isNarrowed && (choice.isRelative || Boolean(profile.command.relative));
     this.nodes = profile.nodes;
     this.total = profile.total;
@@ -91,12 +91,14 @@ class Scope {
     const { profile, contexts } = this;
     const counts = this.isNarrowed && chooseContexts(profile, contexts, this);
     this.counts = counts;
-    this.now = new Tally(contexts, contexts.costs, counts);
-    this.base = contexts.baseCosts && new Tally(contexts, contexts.baseCosts, counts);
-    const isEstimate = Boolean(contexts.countBeforeMerging);
+    const { costs, baseCosts } = this.span?.contextCosts(contexts.count) ?? contexts;
+    Object.assign(this, { costs, baseCosts });
+    this.now = new Tally(contexts, costs, counts);
+    this.base = baseCosts && new Tally(contexts, baseCosts, counts);
+    const isEstimate = Boolean(contexts.countBeforeMerging || this.span?.times.isEstimate);
     const format = (scale, tally) => {
       // Ignore cannot match a sample without a stack, so it stays; the other filters remove it.
-      const stackless = this.focus || this.label ? 0 : Number(scale.stackless);
+      const stackless = this.focus || this.label || this.span ? 0 : Number(scale.stackless);
       const total = this.isRelative ? tally.sums[0] + stackless : Number(scale.total);
       return new CostFormat(profile, scale, total, isEstimate);
     };

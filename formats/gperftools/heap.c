@@ -61,21 +61,30 @@ static bool read_header(cg_reading *reading, cg_heap_counts *totals, cg_heap_kin
     return true;
 }
 
+/* Raises a metric's total to the one in the header. Returns the percentage that the stacks cover.
+ */
+static double complete_total(cg_profile *profile, const char *name, cg_cost stated)
+{
+    cg_metric *metric = &profile->metrics.items[cg_profile_find_metric(profile, name)];
+    cg_cost listed = metric->total;
+    metric->total = CG_MAX(listed, stated);
+    return listed < stated ? cg_percent(listed, stated) : 100;
+}
+
 /* The profiler writes into a buffer of 1 MiB, and leaves out the stacks that do not fit. Those are
  * the ones with the least in use. */
-static void warn_of_missing_stacks(cg_reading *reading, cg_heap_counts totals)
+static void allow_for_missing_stacks(cg_reading *reading, cg_heap_counts totals)
 {
     cg_profile *profile = reading->profile;
-    cg_cost in_use = profile->metrics.items[cg_profile_find_metric(profile, "inuse_space")].total;
-    cg_cost allocated =
-        profile->metrics.items[cg_profile_find_metric(profile, "alloc_space")].total;
-    double kept_in_use = totals.in_use.bytes ? cg_percent(in_use, totals.in_use.bytes) : 100;
-    double kept_allocated = cg_percent(allocated, totals.allocated.bytes);
-    if (totals.allocated.bytes && CG_MIN(kept_in_use, kept_allocated) < 99)
+    complete_total(profile, "inuse_objects", totals.in_use.objects);
+    complete_total(profile, "alloc_objects", totals.allocated.objects);
+    double in_use = complete_total(profile, "inuse_space", totals.in_use.bytes);
+    double allocated = complete_total(profile, "alloc_space", totals.allocated.bytes);
+    if (CG_MIN(in_use, allocated) < 99)
         cg_reading_warn(reading, 0,
                         "the stacks that the profiler wrote cover only %.0f%% of the bytes in use, "
                         "and %.0f%% of those allocated",
-                        kept_in_use, kept_allocated);
+                        in_use, allocated);
 }
 
 /* The limit is fixed when gperftools is built. As for other formats, a stack weighs as much as its
@@ -119,6 +128,6 @@ bool cg_gperftools_read_heap(cg_dump *dump)
             return false;
     }
     if (kind.has_allocated)
-        warn_of_missing_stacks(reading, totals);
+        allow_for_missing_stacks(reading, totals);
     return true;
 }

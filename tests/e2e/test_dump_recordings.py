@@ -208,3 +208,36 @@ class OtherBuilds(RecordingCase):
         self.assertNotIn("no function names for /", done.stderr)
         for name in "checksum", "digest":
             self.assertIn(f";handle_request;{name} ", done.stdout)
+
+
+class CallInstructions(RecordingCase):
+    def check(self, machine, calls, others):
+        """Each instruction gets a function of its own, and a dump that returns to just after it."""
+        instructions = calls + others
+        source = "".join(
+            f".type f{n},@function\nf{n}: nop;nop;nop;nop;nop;nop;nop; {instruction}\n"
+            f".Lafter{n}: nop\n.size f{n},.-f{n}\n.set after{n},.Lafter{n}\n"
+            for n, instruction in enumerate(instructions)
+        )
+        linking = "-nostdlib", "-static", "-fuse-ld=lld", "-Wl,-e,f0,--image-base=0"
+        self.command("clang", f"--target={machine}-linux", *linking, self.write("a.s", source))
+        headers = self.command("readelf", "-lW", "a.out")
+        offset, start = re.search(r"LOAD +0x(\w+) 0x(\w+) .* R E", headers).groups()
+        symbols = self.command("readelf", "-sW", "a.out")
+        maps = f"MAPPED_LIBRARIES:\n{start}-ffffff r-xp {offset} 0:0 0 /absent/a.out\n"
+        for n, instruction in enumerate(instructions):
+            address = re.search(rf": (\w+) .* after{n}\n", symbols)[1]
+            counts = "1: 8 [1: 8] @"
+            self.write("d", f"heap profile: {counts} heapprofile\n{counts} {address}\n{maps}")
+            name = f"f{n}" if instruction in calls else "[unknown in a.out]"
+            self.assertEqual(self.folded("-symbol-path", ".", "d"), f"{name} 8\n", instruction)
+
+    def test_x86(self):
+        operands = "%rax %r11 (%rax) 8(%rbp) 800(%rbx) (%rsp) 8(%r12) 800(%rsp) 8(%rip) 8(,%rax,8)"
+        calls = ["call f0", *(f"call *{operand}" for operand in operands.split())]
+        self.check("x86_64", calls, ["jmp *%rax", "push 8(%rax)", "ret"])
+        self.check("i386", ["call f0", "call *%gs:0x10"], ["jmp f0"])
+
+    def test_aarch64(self):
+        blraaz = ".inst 0xd63f091f"
+        self.check("aarch64", ["bl f0", "blr x8", blraaz], ["b f0", "br x8", "ret"])

@@ -124,6 +124,7 @@ class Gperftools(Case):
         stack = " 0x1010" * 32
         done = self.run_program(self.heap("heapprofile", f"1: 32 [1: 32] @{stack}\n"))
         self.assertIn("cover only 50% of the bytes in use, and 20% of those", done.stderr)
+        self.assertIn("64 bytes in use (50.0% unlisted)", done.stdout)
         self.assertIn("100% of stacks are cut (gperftools keeps only 32 frames", done.stdout)
 
     def test_cpu_profiles_of_any_word_size_and_byte_order(self):

@@ -8,7 +8,7 @@ static const char *const built_in_patterns[] = {
 static const cg_summary_layout suppressed_table = {.name = "suppressed",
                                                    .title = "Suppressed leaks by pattern",
                                                    .key = "pattern",
-                                                   .columns = {{"leaked", "bytes"}}};
+                                                   .columns = {{"leaked", "bytes", CG_CELL_SUM}}};
 
 /* Returns the index of a pattern that is part of the string, or CG_NONE. */
 static cg_id pattern_of_string(cg_span string)

@@ -105,6 +105,11 @@ class Pprof(Case):
             view = self.view(*files)
             self.assertEqual((view["unit"], view["total"]), ("ns", 2_000_007))
 
+    def test_only_a_heap_loses_the_allocators_frames(self):
+        heap = Profile("inuse_space/bytes").sample("main;malloc;imalloc", 8)
+        self.assertEqual(self.costs(heap), {"main": (8, 8)})
+        self.assertEqual(self.costs(Profile().sample("main;malloc", 8))["malloc"], (8, 8))
+
     def test_a_heaps_period_is_the_size_of_a_sample(self):
         export = self.output("-T", "folded", EXAMPLES / "pprof/svc-heap.pb.gz")
         self.assertRegex(export, r"metric=inuse_space;unit=bytes;sample=\d+;")

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -21,9 +22,10 @@ class BenchError(Exception):
 
 @dataclass
 class Cost:
-    seconds: float
+    seconds: float  # of user and system time
     megabytes: float
     failure: str | None  # the last line of stderr, if the command failed
+    clock_seconds: float = 0
 
 
 def progress(text: str) -> None:
@@ -31,26 +33,29 @@ def progress(text: str) -> None:
         print(f"{text}...", file=sys.stderr)
 
 
-def run(command: Command) -> tuple[float, str | None]:
-    """User and system time, and the failure if any."""
+def run(command: Command) -> Cost:
+    """Leaves the memory unmeasured."""
     with tempfile.TemporaryFile() as errors:
+        start = time.monotonic()
         child = subprocess.Popen(
             command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=errors
         )
         _, status, usage = os.wait4(child.pid, 0)
+        clock_seconds = time.monotonic() - start
         child.returncode = os.waitstatus_to_exitcode(status)
         errors.seek(0)
         lines = errors.read().decode(errors="replace").splitlines()
     failure = (lines or [f"status {child.returncode}"])[-1] if child.returncode else None
-    return usage.ru_utime + usage.ru_stime, failure
+    return Cost(usage.ru_utime + usage.ru_stime, 0, failure, clock_seconds)
 
 
 def first_run(command: Command) -> Cost:
     """A child's peak memory starts from its parent's size, so the small GNU time is the parent."""
     limited = ["sh", "-c", f'ulimit -t {LIMIT_SECONDS} && exec "$@"', "sh"]
     with tempfile.NamedTemporaryFile("r") as report:
-        seconds, failure = run([*limited, "time", "-f", "%M", "-o", report.name, *command])
-        return Cost(seconds, int(report.read().split()[-1]) / 1024, failure)
+        cost = run([*limited, "time", "-f", "%M", "-o", report.name, *command])
+        cost.megabytes = int(report.read().split()[-1]) / 1024
+        return cost
 
 
 def measure(commands: Sequence[Command], runs: int) -> list[Cost]:
@@ -60,9 +65,11 @@ def measure(commands: Sequence[Command], runs: int) -> list[Cost]:
     for _ in range(runs - 1):
         for index, (command, cost) in enumerate(zip(commands, costs, strict=True)):
             if spent[index] < ENOUGH_SECONDS and not cost.failure:
-                seconds, cost.failure = run(command)
-                cost.seconds = min(cost.seconds, seconds)
-                spent[index] += seconds
+                again = run(command)
+                cost.failure = again.failure
+                cost.seconds = min(cost.seconds, again.seconds)
+                cost.clock_seconds = min(cost.clock_seconds, again.clock_seconds)
+                spent[index] += again.seconds
     return costs
 
 

@@ -4,12 +4,12 @@ import shutil
 import sys
 from pathlib import Path
 
-from .measure import BenchError, measure, milliseconds
+from .measure import BenchError, Cost, measure, milliseconds
 from .recorded import build_workload, run
 
-HEADINGS = ["Recording", "MB:", "CPU ms:", "Peak MB:", "Peer", "Its CPU ms:", "We are faster by:"]
+HEADINGS = ["Recording", "Tool", "CPU ms:", "Clock ms:", "Peak MB:", "By CPU:", "By the clock:"]
 
-DWARF = ["--call-graph", "dwarf", "-F", "2999"]
+BUILT_FILES = 100  # each takes three processes
 # Parses and compiles the standard library's modules, for four seconds.
 PYTHON_WORK = """
 import ast, glob, os, time
@@ -29,6 +29,10 @@ def peers(cache: Path) -> dict[str, list[str]]:
     return found
 
 
+def cells(cost: Cost) -> list[str]:
+    return [milliseconds(cost), f"{cost.clock_seconds * 1000:,.0f}", f"{cost.megabytes:.0f}"]
+
+
 def rows_of(label: str, program: str, recording: Path, runs: int) -> list[list[str]]:
     rivals = peers(recording.parent)
     commands = [[*command, str(recording)] for command in ([program], *rivals.values())]
@@ -36,24 +40,40 @@ def rows_of(label: str, program: str, recording: Path, runs: int) -> list[list[s
     for cost in costs:
         if cost.failure:
             raise BenchError(cost.failure)
-    size = f"{recording.stat().st_size / 1e6:.1f}"
-    start = [label, size, milliseconds(ours), f"{ours.megabytes:.0f}"]
-    table = []
+    table = [
+        [f"{label}, {recording.stat().st_size / 1e6:.0f} MB", "cgraph-prof", *cells(ours), "", ""]
+    ]
     for name, cost in zip(rivals, theirs, strict=True):
-        table.append([*start, name, milliseconds(cost), f"{cost.seconds / ours.seconds:.1f}\u00d7"])
-        start = [""] * len(start)
+        ratios = cost.seconds / ours.seconds, cost.clock_seconds / ours.clock_seconds
+        table.append(["", name, *cells(cost), *(f"{ratio:.1f}\u00d7" for ratio in ratios)])
     return table
+
+
+def build_command(cache: Path) -> list[str]:
+    """A command that compiles many small files, one after another."""
+    folder = cache.resolve() / "small-files"
+    folder.mkdir(exist_ok=True)
+    for number in range(BUILT_FILES):
+        (folder / f"{number}.c").write_text(
+            f'#include <stdio.h>\nvoid count(int n) {{ while (n--) printf("%d", n * {number}); }}\n'
+        )
+    return ["sh", "-c", 'cd "$0" && for file in *.c; do gcc -O2 -c "$file"; done', str(folder)]
+
+
+def dwarf(samples_per_second: int) -> list[str]:
+    return ["--call-graph", "dwarf", "-F", str(samples_per_second)]
 
 
 def rows(program: str, cache: Path, runs: int) -> list[list[str]]:
     workload, recording = str(build_workload(cache)), cache / "recording.data"
     recordings = {
-        "CPython, DWARF": [*DWARF, sys.executable, "-c", PYTHON_WORK],
-        "C++ with threads, DWARF": [*DWARF, workload],
+        "CPython, DWARF": [*dwarf(2999), sys.executable, "-c", PYTHON_WORK],
+        "C++ with threads, DWARF": [*dwarf(11999), workload],
+        "A build of 300 processes, DWARF": [*dwarf(6999), *build_command(cache)],
         "C++ with threads, `-g`": ["-g", "-F", "20000", workload],
     }
     table = []
     for label, arguments in recordings.items():
-        run("perf", "record", "-m", "1024", "-o", recording, *arguments)
+        run("perf", "record", "-m", "2048", "-o", recording, *arguments)
         table += rows_of(label, program, recording, runs)
     return table

@@ -6,7 +6,7 @@ CFLAGS ?= -O2 -g $(LTO)
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wwrite-strings $(if $(WERROR),-Werror)
 
-PACKAGES := libgvc libcgraph libxml-2.0 libpcre2-8 zlib libzstd liblzma yajl libelf libdw libutf8proc
+PACKAGES := libgvc libcgraph libxml-2.0 libpcre2-8 zlib libdeflate libzstd liblzma yajl libelf libdw libutf8proc
 system_includes = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1) 2>/dev/null))
 PACKAGE_CFLAGS := $(call system_includes,$(PACKAGES) libxxhash)
 PACKAGE_LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES) 2>/dev/null)

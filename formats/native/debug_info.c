@@ -1,109 +1,38 @@
-/* We index the units and their scopes ourselves, because libdw's searches are not good enough:
- * dwarf_addrdie needs .debug_aranges, which clang omits, and dwarf_getscopes walks a whole unit for
- * each address. */
+/* We index the units ourselves, because dwarf_addrdie needs .debug_aranges, which clang omits. */
 #include "formats/native/debug_info.h"
 
 #include <dwarf.h>
-#include <elfutils/libdw.h>
-#include <gelf.h>
 
 #include "cg/base/buffer.h"
 #include "cg/base/pool.h"
-
-/* Where an address range of a unit or of a scope starts. */
-typedef struct {
-    uint64_t start;
-    cg_id owner;
-} range;
-
-typedef CG_ARRAY(range) range_list;
-
-/* A function with code, or an inlined use of one. */
-typedef struct {
-    Dwarf_Die die;
-    cg_id parent; /* the scope that it is inlined into, or CG_NONE */
-} scope;
+#include "formats/native/scopes.h"
+#include "formats/native/sections.h"
 
 typedef struct {
-    Dwarf_Die die;  /* has the line table */
-    Dwarf_Die tree; /* has the functions: another one with -gsplit-dwarf */
-    bool is_indexed;
-    CG_ARRAY(scope) scopes;
-    range_list ranges;
+    Dwarf_Die die; /* has the line table */
+    cg_scopes scopes;
 } unit;
 
 struct cg_debug_info {
+    cg_debug_sections sections;
     Dwarf *dwarf;
     CG_ARRAY(unit) units;
-    range_list ranges;
+    cg_dwarf_ranges ranges;
     cg_pool paths;
     cg_buffer path;
 };
 
-static bool add_ranges(range_list *ranges, Dwarf_Die *die, cg_id owner)
-{
-    size_t before = ranges->count;
-    Dwarf_Addr base, start, end;
-    for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;) {
-        if (start && start < end) /* the linker puts discarded code at 0 */
-            CG_PUSH(*ranges, (range){start, owner});
-    }
-    return ranges->count > before;
-}
-
-static int compare_ranges(const void *first, const void *second)
-{
-    const range *a = first, *b = second;
-    return a->start != b->start ? CG_COMPARE(a->start, b->start) : CG_COMPARE(a->owner, b->owner);
-}
-
-/* The owner of the last range to start at or before the address, or CG_NONE. */
-static cg_id last_owner(const range_list *ranges, uint64_t address)
-{
-    size_t low = 0, high = ranges->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (ranges->items[middle].start <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low ? ranges->items[low - 1].owner : CG_NONE;
-}
-
-/* libdw inflates all the compressed sections when it opens a file. This hides from it those about
- * variables and macros, which are large. Only libelf's copy of the headers changes. */
-static void hide_unused_sections(Elf *file)
-{
-    size_t names;
-    if (elf_getshdrstrndx(file, &names) != 0)
-        return;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(file, section));) {
-        GElf_Shdr header;
-        if (!gelf_getshdr(section, &header) || !(header.sh_flags & SHF_COMPRESSED))
-            continue;
-        cg_span name = cg_span_of(elf_strptr(file, names, header.sh_name));
-        if (cg_span_starts(name, ".debug_loc") || cg_span_starts(name, ".debug_mac")) {
-            header.sh_type = SHT_NOBITS;
-            gelf_update_shdr(section, &header);
-        }
-    }
-}
-
 cg_debug_info *cg_debug_info_new(Elf *file)
 {
-    hide_unused_sections(file);
-    Dwarf *dwarf = dwarf_begin_elf(file, DWARF_C_READ, NULL);
-    if (!dwarf)
-        return NULL;
     cg_debug_info *info = CG_NEW(cg_debug_info, 1);
-    info->dwarf = dwarf;
+    info->sections = cg_debug_sections_prepare(file);
+    info->dwarf = dwarf_begin_elf(file, DWARF_C_READ, NULL);
     Dwarf_Die die;
-    for (Dwarf_CU *at = NULL; dwarf_get_units(dwarf, at, &at, NULL, NULL, &die, NULL) == 0;) {
-        if (die.addr && add_ranges(&info->ranges, &die, (cg_id)info->units.count))
-            CG_PUSH(info->units, (unit){.die = die, .tree = die});
+    for (Dwarf_CU *at = NULL; dwarf_get_units(info->dwarf, at, &at, NULL, NULL, &die, NULL) == 0;) {
+        if (die.addr && cg_dwarf_ranges_add(&info->ranges, &die, (cg_id)info->units.count))
+            CG_PUSH(info->units, (unit){.die = die});
     }
-    cg_sort(info->ranges.items, info->ranges.count, sizeof(range), compare_ranges);
+    cg_dwarf_ranges_sort(&info->ranges);
     if (info->units.count)
         return info;
     cg_debug_info_free(info);
@@ -114,74 +43,15 @@ void cg_debug_info_free(cg_debug_info *info)
 {
     if (!info)
         return;
-    for (size_t i = 0; i < info->units.count; i++) {
-        free(info->units.items[i].scopes.items);
-        free(info->units.items[i].ranges.items);
-    }
+    for (size_t i = 0; i < info->units.count; i++)
+        cg_scopes_free(&info->units.items[i].scopes);
     dwarf_end(info->dwarf);
+    cg_debug_sections_free(&info->sections);
     cg_pool_free(&info->paths);
     cg_buffer_free(&info->path);
     free(info->units.items);
     free(info->ranges.items);
     free(info);
-}
-
-/* Returns the scope that the entry's children are in. */
-static cg_id add_scope(unit *within, scope entry)
-{
-    int tag = dwarf_tag(&entry.die);
-    cg_id id = (cg_id)within->scopes.count;
-    if ((tag != DW_TAG_subprogram && tag != DW_TAG_inlined_subroutine) ||
-        !add_ranges(&within->ranges, &entry.die, id))
-        return entry.parent;
-    CG_PUSH(within->scopes, (scope){entry.die, tag == DW_TAG_subprogram ? CG_NONE : entry.parent});
-    return id;
-}
-
-/* Most entries are the members and parameters of types, which need not be visited. */
-static bool may_hold_code(Dwarf_Die *entry, bool is_c)
-{
-    switch (dwarf_tag(entry)) {
-    case DW_TAG_array_type:
-    case DW_TAG_subroutine_type:
-    case DW_TAG_call_site:
-    case DW_TAG_GNU_call_site:
-        return false;
-    case DW_TAG_structure_type:
-    case DW_TAG_union_type:
-    case DW_TAG_enumeration_type:
-        return !is_c;
-    case DW_TAG_subprogram:
-        return !dwarf_hasattr(entry, DW_AT_declaration) || !is_c;
-    default:
-        return true;
-    }
-}
-
-static void index_unit(unit *indexed)
-{
-    uint8_t type;
-    Dwarf_Die split;
-    if (dwarf_cu_info(indexed->die.cu, NULL, &type, NULL, &split, NULL, NULL, NULL) == 0 &&
-        type == DW_UT_skeleton && split.addr)
-        indexed->tree = split;
-    int language = dwarf_srclang(&indexed->tree);
-    bool is_c = language == DW_LANG_C89 || language == DW_LANG_C99 || language == DW_LANG_C11;
-    CG_ARRAY(scope) pending = {0};
-    Dwarf_Die next;
-    if (dwarf_child(&indexed->tree, &next) == 0)
-        CG_PUSH(pending, (scope){next, CG_NONE});
-    while (pending.count) {
-        scope entry = pending.items[--pending.count];
-        cg_id inner = add_scope(indexed, entry);
-        if (dwarf_siblingof(&entry.die, &next) == 0)
-            CG_PUSH(pending, (scope){next, entry.parent});
-        if (may_hold_code(&entry.die, is_c) && dwarf_child(&entry.die, &next) == 0)
-            CG_PUSH(pending, (scope){next, inner});
-    }
-    free(pending.items);
-    cg_sort(indexed->ranges.items, indexed->ranges.count, sizeof(range), compare_ranges);
-    indexed->is_indexed = true;
 }
 
 static const char *text_of(Dwarf_Die *die, unsigned name)
@@ -241,16 +111,6 @@ static cg_native_frame calling_line(Dwarf_Die *inlined)
     return (cg_native_frame){.file = file, .line = (uint32_t)line};
 }
 
-/* Scopes nest, so the one that holds the address is the last to start before it, or one of that
- * scope's ancestors. */
-static cg_id innermost_scope(unit *within, uint64_t address)
-{
-    cg_id id = last_owner(&within->ranges, address);
-    while (id != CG_NONE && dwarf_haspc(&within->scopes.items[id].die, address) <= 0)
-        id = within->scopes.items[id].parent;
-    return id;
-}
-
 static void reverse(cg_native_frames *frames)
 {
     for (size_t low = 0, high = frames->count; low + 1 < high; low++, high--) {
@@ -260,15 +120,25 @@ static void reverse(cg_native_frames *frames)
     }
 }
 
-/* The unit that may hold the address, with its index made; or NULL. */
+/* With -gsplit-dwarf, a unit's functions are in another file. */
+static Dwarf_Die root_of_functions(Dwarf_Die die)
+{
+    uint8_t type;
+    Dwarf_Die split;
+    bool is_split = dwarf_cu_info(die.cu, NULL, &type, NULL, &split, NULL, NULL, NULL) == 0 &&
+                    type == DW_UT_skeleton && split.addr;
+    return is_split ? split : die;
+}
+
+/* The unit that holds the address, or NULL. */
 static unit *find_unit(cg_debug_info *info, uint64_t address)
 {
-    cg_id unit_id = info ? last_owner(&info->ranges, address) : CG_NONE;
-    if (unit_id == CG_NONE)
+    cg_id unit_id = info ? cg_dwarf_ranges_find(&info->ranges, address) : CG_NONE;
+    if (unit_id == CG_NONE || dwarf_haspc(&info->units.items[unit_id].die, address) <= 0)
         return NULL;
     unit *within = &info->units.items[unit_id];
-    if (!within->is_indexed)
-        index_unit(within);
+    if (!within->scopes.root.addr)
+        within->scopes.root = root_of_functions(within->die);
     return within;
 }
 
@@ -287,12 +157,12 @@ static Dwarf_Word number_of(Dwarf_Die *die, unsigned name)
 
 /* gcc may split a function and inline one part back into the other, which is no call. It differs
  * from inlined recursion in that the supposed call is at the function's own declaration. */
-static bool is_part_of_parent(unit *within, scope *inner, const char *name)
+static bool is_part_of_parent(unit *within, cg_scope *inner, const char *name)
 {
     if (inner->parent == CG_NONE || !name)
         return false;
     Dwarf_Die *die = &inner->die;
-    const char *parents = name_of(&within->scopes.items[inner->parent].die);
+    const char *parents = name_of(&within->scopes.all.items[inner->parent].die);
     return parents && strcmp(name, parents) == 0 &&
            number_of(die, DW_AT_call_line) == number_of(die, DW_AT_decl_line) &&
            number_of(die, DW_AT_call_column) == number_of(die, DW_AT_decl_column);
@@ -304,10 +174,10 @@ void cg_debug_info_functions(cg_debug_info *info, uint64_t address, cg_native_fr
     unit *within = find_unit(info, address);
     if (!within)
         return;
-    for (cg_id id = innermost_scope(within, address); id != CG_NONE;
-         id = within->scopes.items[id].parent) {
-        const char *name = name_of(&within->scopes.items[id].die);
-        if (!is_part_of_parent(within, &within->scopes.items[id], name))
+    for (cg_id id = cg_scopes_find(&within->scopes, address); id != CG_NONE;
+         id = within->scopes.all.items[id].parent) {
+        const char *name = name_of(&within->scopes.all.items[id].die);
+        if (!is_part_of_parent(within, &within->scopes.all.items[id], name))
             CG_PUSH(*frames, (cg_native_frame){.function = name});
     }
     reverse(frames);
@@ -324,9 +194,10 @@ void cg_debug_info_frames(cg_debug_info *info, uint64_t address, cg_native_frame
     unit *within = find_unit(info, address);
     if (!within)
         return;
+    cg_debug_sections_inflate_lines(&info->sections);
     cg_native_frame frame = running_line(within, address);
-    for (cg_id id = innermost_scope(within, address); id != CG_NONE;) {
-        scope *at = &within->scopes.items[id];
+    for (cg_id id = cg_scopes_find(&within->scopes, address); id != CG_NONE;) {
+        cg_scope *at = &within->scopes.all.items[id];
         frame.function = name_of(&at->die);
         frame.function_file = file_of(&at->die, DW_AT_decl_file);
         int first_line;

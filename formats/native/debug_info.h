@@ -14,7 +14,7 @@ cg_debug_info *cg_debug_info_new(struct Elf *file);
 void cg_debug_info_free(cg_debug_info *info);
 
 /* Replaces `frames` by those at the address; by none if DWARF does not describe it, or `info` is
- * NULL. The first lookup in a compilation unit reads all of that unit; later ones take O(log n). */
+ * NULL. The first lookup in a compilation unit reads its lines; later ones take O(log n). */
 void cg_debug_info_frames(cg_debug_info *info, uint64_t address, cg_native_frames *frames);
 
 /* The same with only the functions' names, which saves reading the tables of lines. A part of a

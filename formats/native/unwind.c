@@ -19,10 +19,20 @@ struct cg_unwind_rule {
     struct {
         uint8_t number;
         int32_t offset;
-    } saved[CG_REGISTERS];
+    } saved[];
 };
 
 /* ---- Rules */
+
+static size_t size_of_rule(size_t saved_count)
+{
+    return sizeof(cg_unwind_rule) + saved_count * sizeof((cg_unwind_rule *)NULL)->saved[0];
+}
+
+static cg_unwind_rule *new_rule(size_t room_for_saved)
+{
+    return (cg_unwind_rule *)CG_NEW(char, size_of_rule(room_for_saved));
+}
 
 static void add_saved(cg_unwind_rule *rule, uint8_t number, int32_t offset)
 {
@@ -81,7 +91,7 @@ static void classify(cg_unwind_rule *rule, const cg_machine *machine)
 /* Most linkers do not describe their stubs. A stub only jumps, so all is as the call left it. */
 static cg_unwind_rule *new_stub_rule(const cg_machine *machine)
 {
-    cg_unwind_rule *rule = CG_NEW(cg_unwind_rule, 1);
+    cg_unwind_rule *rule = new_rule(1);
     rule->cfa_register = machine->stack_pointer;
     rule->is_leaf = machine->has_link_register;
     if (!rule->is_leaf) {
@@ -101,14 +111,14 @@ cg_unwind_rule *cg_unwind_rule_new(const cg_machine *machine, cg_object *object,
         dwarf_cfi_addrframe(cg_debug_info_debug_frame(cg_object_debug_info(object)), address,
                             &frame) != 0)
         return cg_object_stub_target(object, address) ? new_stub_rule(machine) : NULL;
-    cg_unwind_rule *rule = CG_NEW(cg_unwind_rule, 1);
+    cg_unwind_rule *rule = new_rule(machine->register_count);
     rule->frame = frame;
     classify(rule, machine);
     if (simplify(rule, machine)) {
         free(frame);
         rule->frame = NULL;
     }
-    return rule;
+    return cg_resize(rule, size_of_rule(rule->saved_count), 1);
 }
 
 void cg_unwind_rule_free(cg_unwind_rule *rule)

@@ -216,8 +216,8 @@ static cg_id line_of_entry(cg_perf_stack *stack, const cg_perf_entry *entry,
     return cg_perf_occurrences_add(&stack->occurrences, stack->namer.reading, occurrence);
 }
 
-static bool enter_symbol(cg_perf_stack *stack, cg_samples *samples, cg_id id,
-                         const cg_perf_entry *entry, const cg_perf_entry *real)
+CG_INLINE bool enter_symbol(cg_perf_stack *stack, cg_samples *samples, cg_id id,
+                            const cg_perf_entry *entry, const cg_perf_entry *real)
 {
     cg_perf_symbol *symbol = &stack->symbols.items[id];
     if (symbol->first_frame == CG_NONE)
@@ -261,7 +261,7 @@ static bool enter_any_frames(cg_perf_stack *stack, cg_samples *samples)
             real = entry;
         }
         cg_id id = entry->symbol;
-        if (entry->inlined)
+        if (entry->inlined && !stack->is_exact) /* perf's text omits its object */
             id = symbol_id(stack, stack->symbols.items[id].name, object);
         if (!enter_symbol(stack, samples, id, entry, real))
             return false;

@@ -97,6 +97,15 @@ static void add_recorded_chain(cg_perf_chains *chains, const cg_perf_memory *mem
     }
 }
 
+/* Each step reads a word whose address depends on the step before, and the copy is not in the
+ * processor's cache. Asking for its start in advance lets those reads overlap. */
+static void prefetch(cg_span stack)
+{
+    enum { LINE_BYTES = 64, PREFETCHED_BYTES = 2048 };
+    for (size_t at = 0; at < CG_MIN(stack.length, PREFETCHED_BYTES); at += LINE_BYTES)
+        __builtin_prefetch(stack.data + at);
+}
+
 /* A signal handler returns to the first instruction of a function that never called it, so that
  * frame is named by its exact address. Where the copy of the stack runs out, perf prints one more
  * frame, without a name. */
@@ -121,6 +130,7 @@ cg_perf_ending cg_perf_chains_follow(cg_perf_chains *chains, const cg_perf_sampl
                                      const cg_perf_memory *memory)
 {
     const cg_perf_attr *attr = &chains->code->kernel.setup->attrs.items[sample->attr];
+    prefetch(sample->stack);
     cg_unwinding state = {.space = &memory->space, .is_interrupted = true};
     bool can_unwind = read_state(chains, sample, &state);
     add_recorded_chain(chains, memory, &state, sample->chain);

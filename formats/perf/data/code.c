@@ -128,8 +128,12 @@ static void add_user_entries(cg_perf_code *code, cg_perf_site *site, cg_perf_mod
         return;
     }
     cg_perf_functions_find(&code->functions, module->object, module->path, position, is_unwound);
-    for (size_t i = 0; i < code->functions.frames.count; i++)
+    size_t count = code->functions.frames.count;
+    for (size_t i = 0; i < count; i++) {
         add_entry(code, code->functions.frames.items[i]);
+        code->entries.items[code->entries.count - 1].inlined = i + 1 < count;
+    }
+    code->stack->has_inlined |= count > 1;
     if (cg_object_address_of_offset(module->object, position, &site->address))
         site->object = module->object;
 }

@@ -139,9 +139,8 @@ static void add_inlined(cg_perf_functions *functions, cg_perf_frame real)
     for (size_t i = functions->native.count; i-- > 1;) {
         const char *name = native[i].function;
         if (name)
-            CG_PUSH(functions->frames,
-                    (cg_perf_frame){real.address, real.offset, spell(functions, name),
-                                    cg_span_of("inlined")});
+            CG_PUSH(functions->frames, (cg_perf_frame){real.address, real.offset,
+                                                       spell(functions, name), real.object});
     }
 }
 

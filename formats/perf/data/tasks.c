@@ -15,7 +15,7 @@ void cg_perf_tasks_free(cg_perf_tasks *tasks)
     cg_numbering_free(&tasks->pids);
     cg_numbering_free(&tasks->tids);
     free(tasks->memories.items);
-    free(tasks->thread_names.items);
+    free(tasks->threads.items);
 }
 
 cg_perf_memory *cg_perf_tasks_memory(cg_perf_tasks *tasks, uint32_t pid)
@@ -26,12 +26,12 @@ cg_perf_memory *cg_perf_tasks_memory(cg_perf_tasks *tasks, uint32_t pid)
     return &tasks->memories.items[id];
 }
 
-static cg_id *name_of_thread(cg_perf_tasks *tasks, uint32_t tid)
+static cg_perf_thread *thread_of(cg_perf_tasks *tasks, uint32_t tid)
 {
     cg_id id = cg_numbering_add(&tasks->tids, tid);
-    if (id == tasks->thread_names.count)
-        CG_PUSH(tasks->thread_names, CG_NONE);
-    return &tasks->thread_names.items[id];
+    if (id == tasks->threads.count)
+        CG_PUSH(tasks->threads, (cg_perf_thread){.name = CG_NONE, .naming = UINT64_MAX});
+    return &tasks->threads.items[id];
 }
 
 /* An id as perf prints it. */
@@ -48,18 +48,19 @@ static printed print_id(const char *prefix, uint32_t id)
 
 cg_perf_task cg_perf_tasks_identify(cg_perf_tasks *tasks, uint32_t pid, uint32_t tid)
 {
-    if (tasks->latest.is_valid && tasks->latest.pid == pid && tasks->latest.tid == tid)
-        return tasks->latest.task;
-    cg_id name = *name_of_thread(tasks, tid);
+    cg_perf_thread *thread = thread_of(tasks, tid);
+    if (thread->naming == tasks->naming && thread->pid == pid)
+        return thread->task;
+    cg_id name = thread->name;
     if (name == CG_NONE)
         name = cg_pool_add(&tasks->programs->names,
                            cg_span_of(tid ? print_id(":", tid).text : "swapper"));
-    tasks->latest.task = cg_perf_programs_task(tasks->programs, cg_span_of(print_id("", pid).text),
-                                               name, pid == tid);
-    tasks->latest.is_valid = true;
-    tasks->latest.pid = pid;
-    tasks->latest.tid = tid;
-    return tasks->latest.task;
+    thread->task = cg_perf_programs_task(tasks->programs, cg_span_of(print_id("", pid).text), name,
+                                         pid == tid);
+    tasks->naming += pid == tid; /* the main thread may have named its process */
+    thread->naming = tasks->naming;
+    thread->pid = pid;
+    return thread->task;
 }
 
 /* The old mappings stay after exec, since samples that are taken during it still have the old
@@ -69,11 +70,11 @@ static void read_name(cg_perf_tasks *tasks, cg_perf_record record)
     cg_fields fields = cg_fields_of(record.body);
     uint32_t pid = cg_fields_u32(&fields), tid = cg_fields_u32(&fields);
     cg_span name = cg_span_trim(cg_fields_text(&fields, fields.rest.length));
-    *name_of_thread(tasks, tid) = cg_pool_add(&tasks->programs->names, name);
+    thread_of(tasks, tid)->name = cg_pool_add(&tasks->programs->names, name);
     if (pid == tid)
         cg_perf_programs_rename(tasks->programs, cg_span_of(print_id("", pid).text), name,
                                 record.misc & NAMED_BY_EXEC);
-    tasks->latest.is_valid = false;
+    tasks->naming++;
 }
 
 /* perf makes up a fork for each process that was running already, and lists its mappings itself. */
@@ -82,9 +83,9 @@ static void read_fork(cg_perf_tasks *tasks, cg_perf_record record)
     cg_fields fields = cg_fields_of(record.body);
     uint32_t pid = cg_fields_u32(&fields), parent_pid = cg_fields_u32(&fields);
     uint32_t tid = cg_fields_u32(&fields), parent_tid = cg_fields_u32(&fields);
-    cg_id name = *name_of_thread(tasks, parent_tid);
-    *name_of_thread(tasks, tid) = name;
-    tasks->latest.is_valid = false;
+    cg_id name = thread_of(tasks, parent_tid)->name;
+    thread_of(tasks, tid)->name = name;
+    tasks->naming++;
     if (pid == parent_pid)
         return;
     cg_perf_programs_fork(tasks->programs, cg_span_of(print_id("", pid).text),

@@ -11,19 +11,23 @@ typedef struct {
     uint32_t version; /* changes with the space; no two processes have the same */
 } cg_perf_memory;
 
+typedef struct {
+    cg_id name; /* among the programs' names, or CG_NONE */
+    /* The last answer of cg_perf_tasks_identify, and the process and time for which it holds. */
+    cg_perf_task task;
+    uint32_t pid;
+    uint64_t naming;
+} cg_perf_thread;
+
 /* Start from {.code = ..., .programs = ...}; release with cg_perf_tasks_free. */
 typedef struct {
     cg_perf_code *code;
     cg_perf_programs *programs;
     cg_numbering pids, tids;
     CG_ARRAY(cg_perf_memory) memories; /* by id in `pids` */
-    cg_id_list thread_names;           /* by id in `tids`: among the programs' names, or CG_NONE */
+    CG_ARRAY(cg_perf_thread) threads;  /* by id in `tids` */
     uint32_t last_version;
-    struct {
-        bool is_valid;
-        uint32_t pid, tid;
-        cg_perf_task task;
-    } latest; /* the last answer of cg_perf_tasks_identify */
+    uint64_t naming; /* advances whenever a thread or process may have got another name */
 } cg_perf_tasks;
 
 void cg_perf_tasks_free(cg_perf_tasks *tasks);

@@ -156,6 +156,16 @@ static void ask_readers(const cg_options *options, cg_read_options *read)
     read->want_threads_in_arcs = read->want_threads || options->info;
 }
 
+static void ask_for_source_maps(cg_request *request)
+{
+    const cg_arguments *source_paths = &request->options->source_paths;
+    request->load.source_maps = (cg_source_map_options){
+        .is_enabled = !request->load.read.raw_names,
+        .source_paths = {source_paths->items, source_paths->count},
+        .run_folders = {request->run_folders.items, request->run_folders.count},
+        .embedded = request->load.read.want_lines ? &request->embedded : NULL};
+}
+
 static void set_style(cg_request *request)
 {
     const cg_options *options = request->options;
@@ -167,6 +177,7 @@ static void set_style(cg_request *request)
     style->summary = cg_text_clean(&request->texts, options->summary);
     style->source_paths = options->source_paths.items;
     style->source_path_count = options->source_paths.count;
+    style->embedded = &request->embedded;
     style->whole_names = options->names;
     style->has_theme = options->theme != CG_THEME_UNSET;
     style->theme = style->has_theme ? (cg_theme)options->theme : CG_THEME_LIGHT;
@@ -205,6 +216,7 @@ bool cg_request_prepare(cg_request *request, const cg_options *options, cg_notes
     warn_of_negation(request->focus, "-focus", "-ignore", notes);
     warn_of_negation(request->ignore, "-ignore", "-focus", notes);
     warn_of_unused_options(request, notes);
+    ask_for_source_maps(request);
     set_style(request);
     cg_request_describe_command(request);
     return true;
@@ -226,5 +238,7 @@ void cg_request_free(cg_request *request)
     free(request->destinations.items);
     free(request->inputs.items);
     free(request->bases.items);
+    free(request->run_folders.items);
+    cg_embedded_free(&request->embedded);
     cg_pool_free(&request->texts);
 }

@@ -11,9 +11,11 @@
 
 typedef struct {
     const cg_options *options;
-    cg_arguments inputs; /* the operands, then what the -mlmon files list */
-    cg_arguments bases;  /* in both, a folder is replaced by its files */
+    cg_arguments inputs;      /* the operands, then what the -mlmon files list */
+    cg_arguments bases;       /* in both, a folder is replaced by its files */
+    cg_arguments run_folders; /* those folders */
     cg_load_options load;
+    cg_embedded embedded;  /* the readers fill it, for the outputs that show source text */
     bool asks_about_files; /* the options do, whatever the outputs add to load.read */
     cg_predicate *keep, *focus, *ignore, *fold, *own, *fail_if; /* NULL if not given */
     cg_predicate *highlight;                                    /* the same */

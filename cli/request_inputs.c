@@ -3,6 +3,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <ftw.h>
 #include <unistd.h>
 
 #include "cg/base/text.h"
@@ -65,23 +66,44 @@ static int is_run(const struct dirent *entry)
     return name.data[0] != '.' && !cg_span_take_suffix(&name, ".syms.json");
 }
 
+static int is_script_or_map(const char *path, const struct stat *status, int kind,
+                            struct FTW *place)
+{
+    (void)status, (void)place;
+    cg_span name = cg_span_of(path);
+    return kind != FTW_D && (cg_span_ends(name, ".map") || cg_span_ends(name, ".js") ||
+                             cg_span_ends(name, ".mjs") || cg_span_ends(name, ".cjs"));
+}
+
+/* A folder of runs may hold the scripts that ran and their source maps, also in folders. */
+static bool is_part_of_build(const char *path)
+{
+    enum { MOST_OPEN_FOLDERS = 16 };
+    return nftw(path, is_script_or_map, MOST_OPEN_FOLDERS, FTW_PHYS) > 0;
+}
+
 static bool add_folder(cg_request *request, const char *folder, cg_arguments *paths, cg_error *err)
 {
     struct dirent **entries;
     int count = scandir(folder, &entries, is_run, alphasort);
     if (count < 0)
         return cg_fail(err, folder, 0, "cannot open: %s", strerror(errno));
+    CG_PUSH(request->run_folders, folder);
+    size_t earlier_paths = paths->count;
     cg_buffer path = {0};
     for (int i = 0; i < count; i++) {
         cg_buffer_truncate(&path, 0);
         cg_buffer_format(&path, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
                          entries[i]->d_name);
-        CG_PUSH(*paths, cg_pool_intern(&request->texts, cg_buffer_span(&path)));
+        if (!is_part_of_build(path.data))
+            CG_PUSH(*paths, cg_pool_intern(&request->texts, cg_buffer_span(&path)));
         free(entries[i]);
     }
     free(entries);
     cg_buffer_free(&path);
-    return count || cg_fail(err, folder, 0, "the folder is empty");
+    return paths->count > earlier_paths ||
+           cg_fail(err, folder, 0,
+                   count ? "the folder holds only scripts and source maps" : "the folder is empty");
 }
 
 static bool add_paths(cg_request *request, const cg_arguments *given, cg_arguments *paths,

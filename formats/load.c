@@ -10,6 +10,7 @@
 #include "formats/program.h"
 #include "formats/read_profile.h"
 #include "formats/registry.h"
+#include "formats/source_map/scripts.h"
 
 typedef struct {
     const cg_load_options *options;
@@ -25,6 +26,7 @@ typedef struct {
     size_t skipped;
     cg_program program;
     cg_objects objects;
+    cg_scripts scripts;
 } loading;
 
 /* ---- Adding a run to those before it */
@@ -138,6 +140,7 @@ static loading start_loading(const cg_load_options *options, cg_runs *runs, cg_n
         err,
         runs,
         .objects.symbol_paths = options->symbol_paths,
+        .scripts.options = options->source_maps,
         .program = {.named_format = options->format, .keeps_runs_apart = runs != NULL}};
 }
 
@@ -147,6 +150,7 @@ static cg_reading start_reading(loading *work, cg_input *input)
                         .input = input,
 
                         .objects = &work->objects,
+                        .scripts = work->options->source_maps.is_enabled ? &work->scripts : NULL,
                         .notes = work->notes,
                         .err = work->err,
                         .is_first_input = !work->first_run,
@@ -235,6 +239,7 @@ static cg_profile *end_loading(loading *work, bool ok)
 {
     cg_program_free(&work->program);
     cg_objects_free(&work->objects);
+    cg_scripts_free(&work->scripts);
     cg_pool_free(&work->names);
     free(work->run_names.items);
     if (ok && work->sum)
@@ -255,6 +260,8 @@ bool cg_load_side(cg_runs *runs, cg_side side, const char *const *paths, size_t 
 {
     loading work = start_loading(options, runs, notes, err);
     work.side = side;
+    if (side == CG_SIDE_BASE) /* lines are shown in the new text */
+        work.scripts.options.embedded = NULL;
     bool ok = add_paths(&work, paths, count) && reject_foreign_runs(&work);
     end_loading(&work, ok);
     return ok;

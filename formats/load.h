@@ -5,10 +5,12 @@
 #include "cg/base/unit.h"
 #include "cg/profile/runs.h"
 #include "formats/reader.h"
+#include "formats/source_map/options.h"
 
 typedef struct {
     cg_read_options read;
     cg_symbol_paths symbol_paths;
+    cg_source_map_options source_maps;
     const cg_format *format; /* NULL: detect each input's */
     const char *metric;      /* NULL: the inputs' own default */
     const cg_unit *unit;     /* of weights that an input does not explain; or NULL */

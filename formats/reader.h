@@ -41,6 +41,8 @@ static inline bool cg_read_options_need_times(const cg_read_options *options)
     return options->want_times || options->until_ns;
 }
 
+typedef struct cg_scripts cg_scripts; /* formats/source_map/scripts.h */
+
 /* The state of reading one input into one profile. */
 typedef struct {
     const cg_read_options *options;
@@ -48,6 +50,7 @@ typedef struct {
     cg_profile *profile; /* empty at first, with the format's name and family */
     const char *program; /* the path of the executable named before this input, or NULL */
     cg_objects *objects; /* shared by all the inputs */
+    cg_scripts *scripts; /* the same; NULL if source maps are not applied */
     cg_notes *notes;
     cg_error *err;
     void *context;       /* the reader's own, for the `read` of cg_reading_through_job */

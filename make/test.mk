@@ -33,12 +33,22 @@ $(MERMAID):
 	cd $(@D) && npm pack --silent mermaid@$(MERMAID_VERSION)
 	tar -xOf $(@:.js=.tgz) package/dist/mermaid.min.js > $@
 
+# The tests of source maps build with these tools. Debian's would bring a Node.js of its own.
+BUNDLER_VERSIONS := esbuild@0.28.2 terser@5.51.4 typescript@5.9.3
+BUNDLERS := $(BUILD)/bundlers
+
+$(BUNDLERS)/installed: make/test.mk
+	@command -v npm >/dev/null || tools/install-deps npm
+	npm install --prefix $(@D) --no-audit --no-fund --no-package-lock --ignore-scripts $(BUNDLER_VERSIONS)
+	@touch $@
+
 # The manual is made first, or the tests that install would race to make it. There is a
 # worker more than there are cores, since some tests only wait.
 e2e: $(if $(filter install,$(E2E_CHOSEN)),$(MANUAL)) $(if $(filter mermaid,$(E2E_CHOSEN)),$(MERMAID))
+e2e: $(if $(filter source_map_tools,$(E2E_CHOSEN)),$(BUNDLERS)/installed)
 e2e: $(PROGRAM) ## run the end-to-end tests; ONLY=perf,dot for some files
 	$(QUIET)CGRAPH_PROF=$(abspath $(PROGRAM)) CGRAPH_PROF_SHARED=$(abspath $(SHARED)) \
-		CGRAPH_PROF_MERMAID=$(abspath $(MERMAID)) \
+		CGRAPH_PROF_MERMAID=$(abspath $(MERMAID)) CGRAPH_PROF_BUNDLERS=$(abspath $(BUNDLERS)) \
 		$(PYTHON) -B -m pytest --numprocesses=$$(($(JOBS) + 1)) $(PYTEST_FLAGS) \
 		$(E2E_CHOSEN:%=tests/e2e/test_%.py)
 

@@ -34,6 +34,7 @@ typedef struct {
     const char *summary; /* -summary, or NULL */
     const char *const *source_paths; /* -source-path: folders, as they were typed */
     size_t source_path_count;
+    struct cg_embedded *embedded; /* the text that source maps held (sources/embedded.h); or NULL */
     cg_theme theme;
     cg_drawing_direction direction; /* which way calls run in a drawing */
     cg_sort_key sort;

@@ -3,7 +3,7 @@
 
 #include "formats/cpuprofile/read.h"
 #include "formats/input/id_table.h"
-#include "formats/names/v8.h"
+#include "formats/source_map/origins.h"
 
 enum { SAMPLES, TIME, METRICS };
 
@@ -20,6 +20,7 @@ typedef struct {
     cg_id_table places; /* of nodes, by id */
     cg_id *masters;     /* by function */
     size_t climbed;     /* how many times a node's parent was asked for */
+    cg_origins origins;
     uint32_t line_bias;
     bool lacks_nodes;
     cg_id metric_count;
@@ -74,12 +75,15 @@ static bool link_nodes(v8 *reader)
     return true;
 }
 
-static cg_id add_master(v8 *reader, const cg_v8_function *stated)
+static cg_id master_of(v8 *reader, const cg_v8_node *node)
 {
-    const cg_pool *texts = &reader->file->texts;
-    return cg_v8_master(reader->reading, cg_pool_span(texts, stated->name),
-                        cg_pool_span(texts, stated->url),
-                        stated->line - CG_MIN(stated->line, reader->line_bias), stated->column);
+    cg_id *master = &reader->masters[node->function];
+    if (*master == CG_NONE) {
+        cg_v8_function stated = reader->file->functions.items[node->function];
+        stated.line -= CG_MIN(stated.line, reader->line_bias);
+        *master = cg_origins_master(&reader->origins, &stated);
+    }
+    return *master;
 }
 
 static bool is_root(const v8 *reader, const cg_v8_node *node)
@@ -110,10 +114,8 @@ static bool find_parent(void *context, int64_t row, int64_t *parent)
 /* Returns the copy of a node other than the root, or CG_NONE on failure. */
 static cg_id place_node(v8 *reader, cg_id caller, const cg_v8_node *node, cg_id line)
 {
-    cg_id *master = &reader->masters[node->function];
-    if (*master == CG_NONE)
-        *master = add_master(reader, &reader->file->functions.items[node->function]);
-    return cg_samples_place(reader->samples, caller, (cg_frame){.master = *master, .line = line});
+    return cg_samples_place(reader->samples, caller,
+                            (cg_frame){.master = master_of(reader, node), .line = line});
 }
 
 static bool place_row(void *context, int64_t row, cg_id *copy)
@@ -171,8 +173,10 @@ static bool charge_lines(v8 *reader, size_t first, size_t end, uint64_t all)
         left[metric] = start_sharing(reader, metric, place,
                                      cg_column_value(&reader->costs[metric], place), all);
     for (size_t i = first; i < end; i++) {
-        cg_id copy =
-            place_node(reader, parent, node, cg_reading_line(reading, (cg_span){0}, ticks[i].line));
+        cg_id line =
+            cg_origins_line(&reader->origins, &reader->file->functions.items[node->function],
+                            master_of(reader, node), ticks[i].line);
+        cg_id copy = place_node(reader, parent, node, line);
         if (copy == CG_NONE)
             return false;
         for (cg_id metric = 0; metric < reader->metric_count; metric++) {
@@ -185,9 +189,10 @@ static bool charge_lines(v8 *reader, size_t first, size_t end, uint64_t all)
             reader->copy_of_tick[i] = copy;
         }
     }
-    reading->profile->line_caveat =
-        "By line: V8 counts lines apart from samples: a function's cost is "
-        "shared among its lines by those counts, over the whole run.";
+    if (!reading->profile->line_caveat)
+        reading->profile->line_caveat =
+            "By line: V8 counts lines apart from samples: a function's cost is "
+            "shared among its lines by those counts, over the whole run.";
     return true;
 }
 
@@ -375,6 +380,8 @@ static bool build_tree(v8 *reader)
 {
     const cg_v8_file *file = reader->file;
     reader->masters = cg_ids_new(file->functions.count);
+    reader->origins = cg_origins_find(reader->reading, &file->texts, file->functions.items,
+                                      file->functions.count);
     cg_samples_use_table(reader->samples, (cg_stack_table){reader, find_parent, place_row});
     /* V8 itself counted lines from 1 in the nested layout, and so gave the root line 0. */
     const cg_v8_node *first = &file->nodes.items[0];
@@ -407,6 +414,7 @@ bool cg_v8_add_profile(cg_samples *samples, cg_v8_file *file)
                             "a part of a JavaScript profile is missing from the trace, so some "
                             "stacks are incomplete");
     cg_id_table_free(&reader.places);
+    free(reader.origins.scripts);
     for (size_t metric = 0; metric < METRICS; metric++) {
         cg_column_free(&reader.costs[metric]);
         cg_column_free(&reader.earlier[metric]);

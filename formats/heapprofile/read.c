@@ -1,8 +1,7 @@
 /* formats/heapprofile/read.c: V8's sampling heap profile, a tree of the bytes that are still live.
  */
-#include "formats/cpuprofile/call_frame.h"
-#include "formats/names/v8.h"
 #include "formats/samples.h"
+#include "formats/source_map/origins.h"
 
 enum { BYTES }; /* the only metric */
 
@@ -76,15 +75,13 @@ static const cg_json_shape members[] = {
 };
 static const cg_json_shape document = {"a heap profile", CG_JSON_OBJECT, .inside = members};
 
-static bool add_node(heap *reader, node *stated)
+static bool add_node(heap *reader, const cg_origins *origins, node *stated)
 {
     cg_reading *reading = reader->samples.reading;
     cg_span name = cg_pool_span(&reader->texts, stated->function.name);
     stated->copy = CG_NONE;
     if (stated->parent != CG_NONE || !cg_span_is(name, "(root)")) {
-        cg_id master =
-            cg_v8_master(reading, name, cg_pool_span(&reader->texts, stated->function.url),
-                         stated->function.line, stated->function.column);
+        cg_id master = cg_origins_master(origins, &stated->function);
         cg_id caller =
             stated->parent == CG_NONE ? CG_NONE : reader->nodes.items[stated->parent].copy;
         stated->copy = cg_samples_place(&reader->samples, caller, (cg_frame){.master = master});
@@ -98,6 +95,21 @@ static bool add_node(heap *reader, node *stated)
     return cg_reading_charge(reading, BYTES, stated->copy, stated->size);
 }
 
+static bool add_nodes(heap *reader)
+{
+    size_t count = reader->nodes.count;
+    cg_v8_function *functions = CG_NEW(cg_v8_function, count);
+    for (size_t i = 0; i < count; i++)
+        functions[i] = reader->nodes.items[i].function;
+    cg_origins origins = cg_origins_find(reader->samples.reading, &reader->texts, functions, count);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = add_node(reader, &origins, &reader->nodes.items[i]);
+    free(origins.scripts);
+    free(functions);
+    return ok;
+}
+
 static bool read_heapprofile(cg_reading *reading)
 {
     heap reader = {.samples.reading = reading, .open = CG_NONE};
@@ -106,8 +118,7 @@ static bool read_heapprofile(cg_reading *reading)
     bool ok =
         cg_json_read(&json, &document) &&
         (reader.nodes.count || cg_reading_fail(reading, "expected the member head, found none"));
-    for (size_t i = 0; ok && i < reader.nodes.count; i++)
-        ok = add_node(&reader, &reader.nodes.items[i]);
+    ok = ok && add_nodes(&reader);
     cg_samples_free(&reader.samples);
     cg_pool_free(&reader.texts);
     free(reader.nodes.items);

@@ -170,11 +170,14 @@ static void open_file(walk *work, file_lines *part, const char *name)
     cg_buffer_add_text(&work->listing.text, text->path ? text->path : name);
     if (problem)
         cg_buffer_format(&work->listing.text, " %s", problem);
+    else if (text->is_from_map)
+        cg_buffer_add_text(&work->listing.text, ", as in the source map");
     else if (seems_edited(text, part))
         cg_buffer_add_text(&work->listing.text, " seems to have changed: an empty line has cost");
     cg_listing_end_row(&work->listing, CG_TONE_FAINT);
-    work->lacked_library_text |= !text->path && is_library;
-    work->lacked_own_text |= !text->path && !is_library;
+    bool is_missing = !text->path && !text->is_from_map;
+    work->lacked_library_text |= is_missing && is_library;
+    work->lacked_own_text |= is_missing && !is_library;
 }
 
 static bool has_hot_line(const walk *work, const file_lines *part)

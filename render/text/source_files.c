@@ -1,11 +1,13 @@
 #include "render/text/source_files.h"
 
+#include "sources/embedded.h"
 #include "sources/folders.h"
 
 enum { MOST_LINE_BYTES = 240, TAB_WIDTH = 4 };
 
 struct cg_source_files {
     cg_folders folders;
+    cg_embedded *embedded;
     cg_pool asked;
     CG_ARRAY(cg_source_file *) answers; /* the result for each name in `asked` */
     cg_pool texts;
@@ -25,6 +27,7 @@ cg_source_files *cg_source_files_new(const cg_profile *profile, const cg_style *
                                      bool in_current_folder)
 {
     cg_source_files *files = CG_NEW(cg_source_files, 1);
+    files->embedded = style->embedded;
     for (size_t i = 0; i < style->source_path_count; i++)
         cg_folders_allow(&files->folders, style->source_paths[i]);
     if (in_current_folder)
@@ -83,8 +86,15 @@ const cg_source_file *cg_source_files_get(cg_source_files *files, const char *na
     cg_source_file *file = CG_NEW(cg_source_file, 1);
     CG_PUSH(files->answers, file);
     read_from_folders(files, file, name, is_library);
+    /* A map's text is what was built, whatever the file has become since. */
+    cg_span text = cg_buffer_span(&file->bytes),
+            built = cg_embedded_text(files->embedded, cg_span_of(name));
+    if (built.length && !cg_span_equal(built, text)) {
+        *file = (cg_source_file){.is_from_map = true, .bytes = file->bytes};
+        text = built;
+    }
     if (!file->problem)
-        file->problem = split_lines(file, cg_buffer_span(&file->bytes));
+        file->problem = split_lines(file, text);
     return file;
 }
 

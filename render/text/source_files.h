@@ -9,6 +9,7 @@ typedef struct {
     const char *path;        /* clean: where it was found, as the user would type it; or NULL */
     const char *problem;     /* NULL if it was read; else why not, as in "was not found" */
     CG_ARRAY(cg_span) lines; /* its bytes; show them with cg_source_file_add_line */
+    bool is_from_map;        /* no file has this text, which a source map held */
     cg_buffer bytes;
 } cg_source_file;
 

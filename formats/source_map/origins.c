@@ -1,0 +1,266 @@
+#include "formats/source_map/origins.h"
+
+#include "formats/names/library.h"
+#include "formats/names/v8.h"
+#include "formats/samples.h"
+#include "formats/source_map/fit.h"
+#include "formats/source_map/function_head.h"
+#include "formats/source_map/url.h"
+
+static cg_text_place start_of(const cg_v8_function *function)
+{
+    return (cg_text_place){function->line - 1, function->column - 1};
+}
+
+/* The code outside all functions. */
+static bool is_top_level(const cg_origins *origins, const cg_v8_function *function)
+{
+    return function->line == 1 && function->column == 1 &&
+           !cg_pool_span(origins->texts, function->name).length;
+}
+
+/* V8 makes up functions such as <static_initializer>, which start at no parameters. */
+static bool is_made_up(cg_span name)
+{
+    return cg_span_starts(name, "<");
+}
+
+static cg_span first_part(cg_span name)
+{
+    cg_span rest;
+    cg_span_take(&name, "#");
+    cg_span_cut(name, ".", &name, &rest);
+    return name;
+}
+
+/* ---- Choosing each script's map */
+
+/* What the profile says of one script's functions. */
+typedef struct {
+    CG_ARRAY(cg_text_place) starts;
+    size_t short_names;
+    uint32_t last_column;
+} evidence;
+
+static void add_evidence(const cg_origins *origins, evidence *seen, const cg_v8_function *function)
+{
+    cg_span name = cg_pool_span(origins->texts, function->name);
+    CG_RESERVE(seen->starts, 1);
+    if (is_top_level(origins, function) || is_made_up(name))
+        return;
+    CG_PUSH(seen->starts, start_of(function));
+    seen->short_names += name.length && first_part(name).length <= 2;
+    seen->last_column = CG_MAX(seen->last_column, function->column);
+}
+
+static void advise_if_minified(cg_reading *reading, const char *path, const evidence *seen)
+{
+    enum { FEWEST_SHORT_NAMES = 2, WIDEST_WRITTEN_LINE = 200 };
+    if (seen->short_names >= FEWEST_SHORT_NAMES && seen->last_column > WIDEST_WRITTEN_LINE &&
+        !cg_function_is_library(&(cg_function){.file = cg_span_of(path)}))
+        cg_note(reading->notes,
+                "some names look minified, and no source map was found for them: build with source "
+                "maps (esbuild --sourcemap), and give the build's folder to -source-path");
+}
+
+static cg_script *choose_script(cg_reading *reading, const char *path, const evidence *seen)
+{
+    cg_script *candidates[CG_MOST_CANDIDATES];
+    size_t count = cg_scripts_find(reading, path, candidates);
+    const char *misfit = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const char *reason = cg_script_misfit(reading->scripts, candidates[i], seen->starts.items,
+                                              seen->starts.count);
+        if (!reason)
+            return candidates[i];
+        misfit = misfit ? misfit : reason;
+    }
+    if (misfit)
+        cg_note(
+            reading->notes,
+            "%.300s is not applied, because %s; to profile an earlier build, keep its scripts and "
+            "maps in the folder of its runs, and give that folder as the input",
+            candidates[0]->map_name.data, misfit);
+    else
+        advise_if_minified(reading, path, seen);
+    return NULL;
+}
+
+cg_origins cg_origins_find(cg_reading *reading, const cg_pool *texts,
+                           const cg_v8_function *functions, size_t count)
+{
+    size_t url_count = texts->strings.count;
+    cg_origins origins = {reading, texts, CG_NEW(cg_script *, url_count)};
+    evidence *seen = CG_NEW(evidence, url_count);
+    for (size_t i = 0; reading->scripts && i < count; i++) {
+        if (functions[i].url != CG_NONE && functions[i].line && functions[i].column)
+            add_evidence(&origins, &seen[functions[i].url], &functions[i]);
+    }
+    cg_buffer path = {0};
+    for (cg_id id = 0; id < url_count; id++) {
+        cg_span url = cg_pool_span(texts, id);
+        if (seen[id].starts.items && url.length && !cg_span_starts(url, "node:")) {
+            cg_buffer_truncate(&path, 0);
+            cg_url_resolve(&path, (cg_span){0}, url);
+            origins.scripts[id] = choose_script(reading, cg_buffer_text(&path), &seen[id]);
+        }
+        free(seen[id].starts.items);
+    }
+    cg_buffer_free(&path);
+    free(seen);
+    return origins;
+}
+
+/* ---- Functions */
+
+static cg_script *script_of(const cg_origins *origins, const cg_v8_function *function)
+{
+    return function->url != CG_NONE && function->line && function->column
+               ? origins->scripts[function->url]
+               : NULL;
+}
+
+/* A file may have been edited since the build, so it must have the next name that the map places in
+ * it. */
+static bool is_text_current(const cg_script *script, const cg_original *original,
+                            const cg_map_segment *segment)
+{
+    enum { MOST_SEGMENTS = 64 };
+    if (!original->on_disk.length)
+        return original->text.bytes.length;
+    size_t left = script->map.segments.count - (size_t)(segment - script->map.segments.items);
+    for (size_t i = 0; i < CG_MIN(left, MOST_SEGMENTS); i++) {
+        if (segment[i].name != CG_NONE && segment[i].source == segment->source) {
+            const char *at = cg_js_text_at(&original->text, segment[i].original);
+            return at && cg_span_starts(cg_span_between(at, cg_span_end(original->text.bytes)),
+                                        cg_pool_text(&script->map.texts, segment[i].name));
+        }
+    }
+    return false;
+}
+
+/* What the map calls the identifier before the function, in `function f(` or `f=(`; else empty. */
+static cg_span listed_name(const cg_source_map *map, cg_text_place start, cg_span name)
+{
+    for (size_t back = name.length; name.length && back <= name.length + 1 && back <= start.column;
+         back++) {
+        cg_text_place place = {start.line, start.column - (uint32_t)back};
+        /* The segment must cover the whole name. */
+        const cg_map_segment *segment = cg_source_map_find(
+            map, (cg_text_place){place.line, place.column + (uint32_t)name.length - 1});
+        if (segment && segment->generated.column == place.column && segment->name != CG_NONE)
+            return cg_pool_span(&map->texts, segment->name);
+    }
+    return (cg_span){0};
+}
+
+/* A minifier's letters change with every build, so it is better to have no name. */
+static cg_span unless_minified(cg_span name)
+{
+    return first_part(name).length <= 3 ? (cg_span){0} : name;
+}
+
+static cg_id add_master(cg_reading *reading, cg_span name, cg_span url, cg_text_place start,
+                        bool is_library)
+{
+    cg_id master = cg_v8_master(reading, name, url, start.line + 1, start.column + 1);
+    cg_function function = cg_master_as_function(&reading->profile->masters.items[master]);
+    function.library |= is_library;
+    cg_profile_amend_master(reading->profile, master, &function);
+    return master;
+}
+
+static cg_id add_original(cg_reading *reading, cg_script *script, const cg_map_segment *segment,
+                          cg_text_place generated, cg_span name)
+{
+    const cg_original *original = cg_scripts_original(reading->scripts, script, segment->source);
+    const char *near = !is_made_up(name) && is_text_current(script, original, segment)
+                           ? cg_js_text_at(&original->text, segment->original)
+                           : NULL;
+    cg_buffer written = {0};
+    const char *head = near ? cg_js_function_head(original->text.bytes, near, &written) : NULL;
+    cg_span listed = listed_name(&script->map, generated, name);
+    if (written.length)
+        name = cg_buffer_span(&written);
+    else if (!head && listed.length)
+        name = listed;
+    else if (near)
+        name = unless_minified(name);
+    cg_id master = add_master(reading, name, cg_buffer_span(&original->path),
+                              head ? cg_js_text_place(&original->text, head) : segment->original,
+                              original->is_library);
+    cg_buffer_free(&written);
+    return master;
+}
+
+cg_id cg_origins_master(const cg_origins *origins, const cg_v8_function *function)
+{
+    cg_reading *reading = origins->reading;
+    cg_span name = cg_pool_span(origins->texts, function->name),
+            url = cg_pool_span(origins->texts, function->url);
+    cg_script *script = script_of(origins, function);
+    if (!script || (is_top_level(origins, function) && script->map.sources.count != 1))
+        return cg_v8_master(reading, name, url, function->line, function->column);
+    cg_text_place start = start_of(function);
+    if (is_top_level(origins, function)) {
+        const cg_original *only = cg_scripts_original(reading->scripts, script, 0);
+        return add_master(reading, name, cg_buffer_span(&only->path), start, only->is_library);
+    }
+    const cg_map_segment *segment = cg_source_map_find(&script->map, start);
+    if (!segment) /* the bundler or compiler added it */
+        return add_master(reading, unless_minified(name), url, start, true);
+    return add_original(reading, script, segment, start, name);
+}
+
+/* ---- Lines */
+
+static bool is_indented(const cg_script *script, const cg_map_segment *first)
+{
+    const char *start = cg_js_text_at(&script->text, (cg_text_place){first->generated.line, 0});
+    const char *code = cg_js_text_at(&script->text, first->generated);
+    return start && code && code > start && !cg_span_trim(cg_span_between(start, code)).length;
+}
+
+/* V8 gives no column. An indented line is one statement, and we take the line where that starts.
+ * Any other may be minified, and is known only if all of it comes from one line. */
+static const cg_map_segment *origin_of_line(const cg_origins *origins, const cg_script *script,
+                                            uint32_t line)
+{
+    const cg_source_map *map = &script->map;
+    size_t first = line ? cg_source_map_after(map, (cg_text_place){line - 1, UINT32_MAX}) : 0;
+    size_t end = cg_source_map_after(map, (cg_text_place){line, UINT32_MAX});
+    const cg_map_segment *origin = NULL;
+    for (size_t i = first; i < end; i++) {
+        const cg_map_segment *segment = &map->segments.items[i];
+        if (segment->source == CG_NONE)
+            continue;
+        if (!origin && is_indented(script, segment))
+            return segment;
+        if (origin && (segment->source != origin->source ||
+                       segment->original.line != origin->original.line)) {
+            origins->reading->profile->line_caveat =
+                "By line: V8 records lines but no columns, so the lines of minified code are "
+                "unknown. Build "
+                "with the white space kept (esbuild --minify-identifiers --minify-syntax).";
+            return NULL;
+        }
+        origin = segment;
+    }
+    return origin;
+}
+
+cg_id cg_origins_line(const cg_origins *origins, const cg_v8_function *function, cg_id master,
+                      uint32_t line)
+{
+    cg_reading *reading = origins->reading;
+    cg_script *script = script_of(origins, function);
+    if (!script || !line)
+        return cg_reading_line(reading, (cg_span){0}, line);
+    const cg_map_segment *origin = origin_of_line(origins, script, line - 1);
+    if (!origin)
+        return 0;
+    cg_span file =
+        cg_buffer_span(&cg_scripts_original(reading->scripts, script, origin->source)->path);
+    bool is_own = cg_span_is(file, reading->profile->masters.items[master].file);
+    return cg_reading_line(reading, is_own ? (cg_span){0} : file, origin->original.line + 1);
+}

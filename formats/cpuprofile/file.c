@@ -260,7 +260,7 @@ static bool skim_ticks(cg_span *rest, cg_v8_file *file, bool keeps)
             !cg_json_take_count(rest, &count) || !cg_span_take(rest, "}"))
             return false;
         if (keeps)
-            CG_PUSH(file->ticks, (cg_v8_ticks){(cg_id)file->nodes.count, (uint32_t)line, count});
+            CG_PUSH(file->ticks, (cg_v8_ticks){(cg_id)file->nodes.count, (uint32_t)line, 0, count});
     } while (cg_span_take(rest, ","));
     return cg_span_take(rest, "]");
 }

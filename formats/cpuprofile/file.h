@@ -19,10 +19,14 @@ typedef struct {
     bool is_parent; /* else a child */
 } cg_v8_link;
 
+typedef struct {
+    uint32_t line, column;
+} cg_v8_position;
+
 /* How many of a node's hits were on one line. */
 typedef struct {
     cg_id node;
-    uint32_t line;
+    uint32_t line, column; /* the column is 0 if unknown */
     uint64_t count;
 } cg_v8_ticks;
 
@@ -33,6 +37,8 @@ typedef struct {
     CG_ARRAY(cg_v8_link) links;
     CG_ARRAY(cg_v8_ticks) ticks; /* node by node; only if lines are wanted */
     CG_ARRAY(uint64_t) samples;  /* node ids */
+    /* By sample, from 1, or 0 if unknown. Only a trace has these, and only if lines are wanted. */
+    CG_ARRAY(cg_v8_position) positions;
     uint64_t samples_offset;
     CG_ARRAY(int64_t) times_ns; /* of the samples: since `start` if `has_deltas`, else absolute */
     cg_decimal start, end;      /* microseconds, or seconds in the nested layout */

@@ -17,9 +17,10 @@ typedef struct {
     cg_reading *reading;
     cg_samples *samples;
     cg_v8_file *file;
-    cg_id_table places; /* of nodes, by id */
-    cg_id *masters;     /* by function */
-    size_t climbed;     /* how many times a node's parent was asked for */
+    cg_id_table places;     /* of nodes, by id */
+    cg_id *masters;         /* by function */
+    size_t climbed;         /* how many times a node's parent was asked for */
+    cg_id *place_of_sample; /* NULL unless the samples have lines */
     cg_origins origins;
     uint32_t line_bias;
     bool lacks_nodes;
@@ -73,6 +74,31 @@ static bool link_nodes(v8 *reader)
         child->parent = parent;
     }
     return true;
+}
+
+/* Gives each position that a node was sampled at a sibling node, all of whose cost lies there. */
+static void split_nodes_by_position(v8 *reader)
+{
+    cg_v8_file *file = reader->file;
+    size_t first_new = file->nodes.count;
+    cg_numbering positions = {0}, siblings = {0};
+    reader->place_of_sample = cg_ids_new(file->samples.count);
+    for (size_t i = 0; i < file->samples.count; i++) {
+        cg_id place = cg_id_table_get(&reader->places, file->samples.items[i]);
+        cg_v8_position at = file->positions.items[i];
+        if (place != CG_NONE && at.line) {
+            cg_v8_node node = file->nodes.items[place];
+            cg_id position = cg_numbering_add(&positions, cg_pair(at.line, at.column));
+            place = (cg_id)first_new + cg_numbering_add(&siblings, cg_pair(place, position));
+            if (place == file->nodes.count) {
+                CG_PUSH(file->nodes, node);
+                CG_PUSH(file->ticks, (cg_v8_ticks){place, at.line, at.column, 1});
+            }
+        }
+        reader->place_of_sample[i] = place;
+    }
+    cg_numbering_free(&positions);
+    cg_numbering_free(&siblings);
 }
 
 static cg_id master_of(v8 *reader, const cg_v8_node *node)
@@ -175,7 +201,7 @@ static bool charge_lines(v8 *reader, size_t first, size_t end, uint64_t all)
     for (size_t i = first; i < end; i++) {
         cg_id line =
             cg_origins_line(&reader->origins, &reader->file->functions.items[node->function],
-                            master_of(reader, node), ticks[i].line);
+                            master_of(reader, node), ticks[i].line, ticks[i].column);
         cg_id copy = place_node(reader, parent, node, line);
         if (copy == CG_NONE)
             return false;
@@ -189,7 +215,7 @@ static bool charge_lines(v8 *reader, size_t first, size_t end, uint64_t all)
             reader->copy_of_tick[i] = copy;
         }
     }
-    if (!reading->profile->line_caveat)
+    if (!reading->profile->line_caveat && !reader->place_of_sample)
         reading->profile->line_caveat =
             "By line: V8 counts lines apart from samples: a function's cost is "
             "shared among its lines by those counts, over the whole run.";
@@ -315,7 +341,9 @@ static bool count_cost(v8 *reader, cg_id metric, cg_id place, cg_cost cost)
 static bool count_sample(v8 *reader, size_t sample, cg_cost duration_us)
 {
     const cg_v8_file *file = reader->file;
-    cg_id place = cg_id_table_get(&reader->places, file->samples.items[sample]);
+    cg_id place = reader->place_of_sample
+                      ? reader->place_of_sample[sample]
+                      : cg_id_table_get(&reader->places, file->samples.items[sample]);
     reader->lacks_nodes |= place == CG_NONE;
     if (place == CG_NONE && !file->may_lack_nodes)
         return cg_reading_fail_at_byte(reader->reading, file->samples_offset,
@@ -379,6 +407,8 @@ static void note_idle_time(cg_reading *reading)
 static bool build_tree(v8 *reader)
 {
     const cg_v8_file *file = reader->file;
+    if (file->positions.count)
+        split_nodes_by_position(reader);
     reader->masters = cg_ids_new(file->functions.count);
     reader->origins = cg_origins_find(reader->reading, &file->texts, file->functions.items,
                                       file->functions.count);
@@ -415,6 +445,7 @@ bool cg_v8_add_profile(cg_samples *samples, cg_v8_file *file)
                             "stacks are incomplete");
     cg_id_table_free(&reader.places);
     free(reader.origins.scripts);
+    free(reader.place_of_sample);
     for (size_t metric = 0; metric < METRICS; metric++) {
         cg_column_free(&reader.costs[metric]);
         cg_column_free(&reader.earlier[metric]);

@@ -7,6 +7,11 @@
 #include "formats/source_map/function_head.h"
 #include "formats/source_map/url.h"
 
+static bool has_place(const cg_v8_function *function)
+{
+    return function->url != CG_NONE && function->line && function->column;
+}
+
 static cg_text_place start_of(const cg_v8_function *function)
 {
     return (cg_text_place){function->line - 1, function->column - 1};
@@ -37,6 +42,7 @@ static cg_span first_part(cg_span name)
 
 /* What the profile says of one script's functions. */
 typedef struct {
+    bool has_code; /* false for a text that is no script's URL */
     CG_ARRAY(cg_text_place) starts;
     size_t short_names;
     uint32_t last_column;
@@ -45,7 +51,7 @@ typedef struct {
 static void add_evidence(const cg_origins *origins, evidence *seen, const cg_v8_function *function)
 {
     cg_span name = cg_pool_span(origins->texts, function->name);
-    CG_RESERVE(seen->starts, 1);
+    seen->has_code = true;
     if (is_top_level(origins, function) || is_made_up(name))
         return;
     CG_PUSH(seen->starts, start_of(function));
@@ -53,20 +59,23 @@ static void add_evidence(const cg_origins *origins, evidence *seen, const cg_v8_
     seen->last_column = CG_MAX(seen->last_column, function->column);
 }
 
-static void advise_if_minified(cg_reading *reading, const char *path, const evidence *seen)
+/* The user can do nothing about the scripts of libraries, or of the browser and its extensions. */
+static bool lacks_map(const char *path, const evidence *seen)
 {
     enum { FEWEST_SHORT_NAMES = 2, WIDEST_WRITTEN_LINE = 200 };
-    if (seen->short_names >= FEWEST_SHORT_NAMES && seen->last_column > WIDEST_WRITTEN_LINE &&
-        !cg_function_is_library(&(cg_function){.file = cg_span_of(path)}))
-        cg_note(reading->notes,
-                "some names look minified, and no source map was found for them: build with source "
-                "maps (esbuild --sourcemap), and give the build's folder to -source-path");
+    cg_span file = cg_span_of(path);
+    return seen->short_names >= FEWEST_SHORT_NAMES && seen->last_column > WIDEST_WRITTEN_LINE &&
+           (cg_span_starts(file, "http") || !cg_span_find(file, "://")) &&
+           !cg_function_is_library(&(cg_function){.file = file});
 }
 
-static cg_script *choose_script(cg_reading *reading, const char *path, const evidence *seen)
+/* Sets *is_minified if the script has no map, but seems to need one. */
+static cg_script *choose_script(cg_reading *reading, const char *path, const evidence *seen,
+                                bool *is_minified)
 {
     cg_script *candidates[CG_MOST_CANDIDATES];
     size_t count = cg_scripts_find(reading, path, candidates);
+    *is_minified = !count && lacks_map(path, seen);
     const char *misfit = NULL;
     for (size_t i = 0; i < count; i++) {
         const char *reason = cg_script_misfit(reading->scripts, candidates[i], seen->starts.items,
@@ -78,12 +87,38 @@ static cg_script *choose_script(cg_reading *reading, const char *path, const evi
     if (misfit)
         cg_note(
             reading->notes,
-            "%.300s is not applied, because %s; to profile an earlier build, keep its scripts and "
-            "maps in the folder of its runs, and give that folder as the input",
+            "%.300s is not applied, because %s; keep each build's scripts and maps in the folder "
+            "of its runs, and give that folder as the input",
             candidates[0]->map_name.data, misfit);
-    else
-        advise_if_minified(reading, path, seen);
     return NULL;
+}
+
+static void choose_scripts(cg_origins *origins, const evidence *seen)
+{
+    cg_buffer path = {0}, most_minified = {0};
+    size_t most_short_names = 0;
+    for (cg_id id = 0; id < origins->texts->strings.count; id++) {
+        cg_span url = cg_pool_span(origins->texts, id);
+        if (!seen[id].has_code || !url.length || cg_span_starts(url, "node:"))
+            continue;
+        bool is_minified;
+        cg_buffer_truncate(&path, 0);
+        cg_url_resolve(&path, (cg_span){0}, url);
+        origins->scripts[id] =
+            choose_script(origins->reading, cg_buffer_text(&path), &seen[id], &is_minified);
+        if (is_minified && seen[id].short_names > most_short_names) {
+            most_short_names = seen[id].short_names;
+            cg_buffer_truncate(&most_minified, 0);
+            cg_buffer_add(&most_minified, cg_span_base_name(cg_buffer_span(&path)));
+        }
+    }
+    if (most_short_names && origins->reading->is_first_input)
+        cg_note(origins->reading->notes,
+                "the names in %.200s look minified, and no source map was found for it: build with "
+                "one (esbuild --sourcemap), and give the build's folder to -source-path",
+                cg_buffer_text(&most_minified));
+    cg_buffer_free(&path);
+    cg_buffer_free(&most_minified);
 }
 
 cg_origins cg_origins_find(cg_reading *reading, const cg_pool *texts,
@@ -93,20 +128,12 @@ cg_origins cg_origins_find(cg_reading *reading, const cg_pool *texts,
     cg_origins origins = {reading, texts, CG_NEW(cg_script *, url_count)};
     evidence *seen = CG_NEW(evidence, url_count);
     for (size_t i = 0; reading->scripts && i < count; i++) {
-        if (functions[i].url != CG_NONE && functions[i].line && functions[i].column)
+        if (has_place(&functions[i]))
             add_evidence(&origins, &seen[functions[i].url], &functions[i]);
     }
-    cg_buffer path = {0};
-    for (cg_id id = 0; id < url_count; id++) {
-        cg_span url = cg_pool_span(texts, id);
-        if (seen[id].starts.items && url.length && !cg_span_starts(url, "node:")) {
-            cg_buffer_truncate(&path, 0);
-            cg_url_resolve(&path, (cg_span){0}, url);
-            origins.scripts[id] = choose_script(reading, cg_buffer_text(&path), &seen[id]);
-        }
-        free(seen[id].starts.items);
-    }
-    cg_buffer_free(&path);
+    choose_scripts(&origins, seen);
+    for (size_t i = 0; i < url_count; i++)
+        free(seen[i].starts.items);
     free(seen);
     return origins;
 }
@@ -115,9 +142,7 @@ cg_origins cg_origins_find(cg_reading *reading, const cg_pool *texts,
 
 static cg_script *script_of(const cg_origins *origins, const cg_v8_function *function)
 {
-    return function->url != CG_NONE && function->line && function->column
-               ? origins->scripts[function->url]
-               : NULL;
+    return has_place(function) ? origins->scripts[function->url] : NULL;
 }
 
 /* A file may have been edited since the build, so it must have the next name that the map places in
@@ -221,10 +246,9 @@ static bool is_indented(const cg_script *script, const cg_map_segment *first)
     return start && code && code > start && !cg_span_trim(cg_span_between(start, code)).length;
 }
 
-/* V8 gives no column. An indented line is one statement, and we take the line where that starts.
- * Any other may be minified, and is known only if all of it comes from one line. */
-static const cg_map_segment *origin_of_line(const cg_origins *origins, const cg_script *script,
-                                            uint32_t line)
+/* An indented line is one statement, and we take the line where that starts. Any other may be
+ * minified, and is known only if all of it comes from one line. */
+static const cg_map_segment *origin_of_line(const cg_script *script, uint32_t line)
 {
     const cg_source_map *map = &script->map;
     size_t first = line ? cg_source_map_after(map, (cg_text_place){line - 1, UINT32_MAX}) : 0;
@@ -236,31 +260,33 @@ static const cg_map_segment *origin_of_line(const cg_origins *origins, const cg_
             continue;
         if (!origin && is_indented(script, segment))
             return segment;
-        if (origin && (segment->source != origin->source ||
-                       segment->original.line != origin->original.line)) {
-            origins->reading->profile->line_caveat =
-                "By line: V8 records lines but no columns, so the lines of minified code are "
-                "unknown. Build "
-                "with the white space kept (esbuild --minify-identifiers --minify-syntax).";
+        if (origin &&
+            (segment->source != origin->source || segment->original.line != origin->original.line))
             return NULL;
-        }
         origin = segment;
     }
     return origin;
 }
 
 cg_id cg_origins_line(const cg_origins *origins, const cg_v8_function *function, cg_id master,
-                      uint32_t line)
+                      uint32_t line, uint32_t column)
 {
     cg_reading *reading = origins->reading;
     cg_script *script = script_of(origins, function);
     if (!script || !line)
         return cg_reading_line(reading, (cg_span){0}, line);
-    const cg_map_segment *origin = origin_of_line(origins, script, line - 1);
+    const cg_master *owner = &reading->profile->masters.items[master];
+    const cg_map_segment *origin =
+        column ? cg_source_map_find(&script->map, (cg_text_place){line - 1, column - 1})
+               : origin_of_line(script, line - 1);
+    if (!origin && !column && !owner->library && !is_top_level(origins, function))
+        reading->profile->line_caveat =
+            "By line: this profile has lines but no columns, so the lines of minified code are "
+            "unknown. Keep the line breaks (esbuild --minify-identifiers --minify-syntax).";
     if (!origin)
         return 0;
     cg_span file =
         cg_buffer_span(&cg_scripts_original(reading->scripts, script, origin->source)->path);
-    bool is_own = cg_span_is(file, reading->profile->masters.items[master].file);
-    return cg_reading_line(reading, is_own ? (cg_span){0} : file, origin->original.line + 1);
+    return cg_reading_line(reading, cg_span_is(file, owner->file) ? (cg_span){0} : file,
+                           origin->original.line + 1);
 }

@@ -19,8 +19,8 @@ cg_origins cg_origins_find(cg_reading *reading, const cg_pool *texts,
 
 cg_id cg_origins_master(const cg_origins *origins, const cg_v8_function *function);
 
-/* cg_reading_line for a line of the function's script, counted from 1. */
+/* cg_reading_line for a place in the function's script, counted from 1. The column may be 0. */
 cg_id cg_origins_line(const cg_origins *origins, const cg_v8_function *function, cg_id master,
-                      uint32_t line);
+                      uint32_t line, uint32_t column);
 
 #endif

@@ -104,16 +104,17 @@ static bool read_map_file(const search *work, cg_span url)
     return true;
 }
 
-static void find_map(const search *work)
+static bool find_map(const search *work)
 {
     cg_span url = cg_url_of_map(cg_buffer_span(&work->script->bytes));
     if (url.length && (read_inline_map(work, url) || read_map_file(work, url)))
-        return;
+        return true;
     cg_buffer beside = {0};
     cg_buffer_add(&beside, cg_span_base_name(cg_span_of(work->path)));
     cg_buffer_add_text(&beside, ".map");
-    read_map_file(work, cg_buffer_span(&beside));
+    bool was_found = read_map_file(work, cg_buffer_span(&beside));
     cg_buffer_free(&beside);
+    return was_found;
 }
 
 /* NULL if the script has no map that can be used. */
@@ -124,7 +125,11 @@ static cg_script *read_script(cg_reading *reading, cg_folders *folders, const ch
                    script};
     if (work.real && cg_folders_read(folders, work.real, &script->bytes))
         cg_buffer_free(&script->bytes);
-    find_map(&work);
+    if (!find_map(&work) && work.real) {
+        /* That may have been another file of the same name, such as the script's own source. */
+        cg_buffer_free(&script->bytes);
+        find_map(&(search){reading, folders, path, .script = script});
+    }
     free(work.real);
     if (!script->map.segments.count) {
         free_script(script);

@@ -161,8 +161,8 @@ static void add_name(parsing *state, const cg_trace_event *event)
 
 static cg_trace_extent extent_of(const cg_trace_file *file)
 {
-    return (cg_trace_extent){file->v8.nodes.count, file->v8.links.count, file->v8.samples.count,
-                             file->deltas_ns.count};
+    return (cg_trace_extent){file->v8.nodes.count,  file->v8.links.count, file->v8.samples.count,
+                             file->deltas_ns.count, file->lines.count,    file->columns.count};
 }
 
 /* A profile's chunks are not written by the thread that is profiled, so they are matched by process
@@ -311,6 +311,26 @@ static bool store_delta(cg_json *json, cg_span text, void *target)
     return true;
 }
 
+static bool add_position(cg_json *json, cg_span text, cg_id_list *list)
+{
+    if (!json->reading->options->want_lines)
+        return true;
+    CG_PUSH(*list, 0);
+    return cg_json_position(json, text, 0, &list->items[list->count - 1]);
+}
+
+static bool store_line(cg_json *json, cg_span text, void *target)
+{
+    const parsing *state = target;
+    return add_position(json, text, &state->file->lines);
+}
+
+static bool store_column(cg_json *json, cg_span text, void *target)
+{
+    const parsing *state = target;
+    return add_position(json, text, &state->file->columns);
+}
+
 #define FIELD(key, field) CG_JSON_FIELD(key, CG_JSON_SCALAR, parsing, fields[field], store_field)
 
 static const cg_json_shape delta = {"a sample's time", CG_JSON_NUMBER, .store = store_delta};
@@ -321,7 +341,12 @@ static const cg_json_shape profile_members[] = {
     FIELD("startTime", CG_TRACE_START_TIME),
     {0},
 };
+static const cg_json_shape sample_line = {"a sample's line", CG_JSON_NUMBER, .store = store_line};
+static const cg_json_shape sample_column = {"a sample's column", CG_JSON_NUMBER,
+                                            .store = store_column};
 static const cg_json_shape data_members[] = {
+    {"lines", CG_JSON_ARRAY, .inside = &sample_line},
+    {"columns", CG_JSON_ARRAY, .inside = &sample_column},
     {"cpuProfile", CG_JSON_OBJECT, .inside = profile_members},
     {"timeDeltas", CG_JSON_ARRAY, .inside = &delta, .open = open_deltas},
     FIELD("source", CG_TRACE_SOURCE),
@@ -446,7 +471,8 @@ void cg_trace_file_free(cg_trace_file *file)
     cg_numbering_free(&file->profile_ids);
     cg_v8_file_free(&file->v8);
     void *arrays[] = {file->threads.items,      file->process_names.items, file->chunks.items,
-                      file->deltas_ns.items,    file->async_marks.items,   file->async_spans.items,
-                      file->stack_frames.items, file->stack_samples.items};
+                      file->deltas_ns.items,    file->lines.items,         file->columns.items,
+                      file->async_marks.items,  file->async_spans.items,   file->stack_frames.items,
+                      file->stack_samples.items};
     cg_free_all(arrays, CG_COUNT(arrays));
 }

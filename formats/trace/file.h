@@ -55,10 +55,11 @@ typedef enum { CG_TRACE_INTERNAL, CG_TRACE_INSPECTOR, CG_TRACE_OTHER_SOURCE } cg
 
 /* A position in each of the arrays that a chunk adds to. */
 typedef struct {
-    size_t nodes, links, samples, deltas;
+    size_t nodes, links, samples, deltas, lines, columns;
 } cg_trace_extent;
 
-/* One event's part of a V8 profile: a range of each of the arrays of `v8`, and of `deltas_ns`. */
+/* One event's part of a V8 profile: a range of each of the arrays of `v8`, and of `deltas_ns`,
+ * `lines` and `columns`. */
 typedef struct {
     cg_id profile; /* the same for one process and id */
     cg_id thread;
@@ -88,6 +89,7 @@ typedef struct {
     CG_ARRAY(cg_trace_chunk) chunks;
     cg_v8_file v8;
     CG_ARRAY(int64_t) deltas_ns;
+    cg_id_list lines, columns; /* that the samples were running; only if lines are wanted */
 } cg_trace_file;
 
 /* Start from all zeros, and free the file whatever the result. */

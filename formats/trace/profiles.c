@@ -22,6 +22,18 @@ static int compare_chunks(const void *context, cg_id a, cg_id b)
     return order ? order : CG_COMPARE(chunks[a].time_ns, chunks[b].time_ns);
 }
 
+/* Chrome leaves out a chunk's lines if none is known, and older versions write no columns. */
+static void join_positions(cg_v8_file *joined, const cg_trace_file *file,
+                           const cg_trace_chunk *chunk)
+{
+    for (size_t i = 0; i < chunk->end.samples - chunk->first.samples; i++) {
+        size_t line = chunk->first.lines + i, column = chunk->first.columns + i;
+        CG_PUSH(joined->positions,
+                (cg_v8_position){line < chunk->end.lines ? file->lines.items[line] : 0,
+                                 column < chunk->end.columns ? file->columns.items[column] : 0});
+    }
+}
+
 static void join_chunk(cg_v8_file *joined, const cg_trace_file *file, const cg_trace_chunk *chunk,
                        int64_t *now_ns)
 {
@@ -34,6 +46,8 @@ static void join_chunk(cg_v8_file *joined, const cg_trace_file *file, const cg_t
         CG_PUSH(joined->nodes, file->v8.nodes.items[i]);
     for (size_t i = chunk->first.samples; i < chunk->end.samples; i++)
         CG_PUSH(joined->samples, file->v8.samples.items[i]);
+    if (file->lines.count)
+        join_positions(joined, file, chunk);
     for (size_t i = chunk->first.deltas; i < chunk->end.deltas; i++) {
         *now_ns = add_delta(*now_ns, file->deltas_ns.items[i]);
         CG_PUSH(joined->times_ns, *now_ns);
@@ -52,8 +66,8 @@ static bool add_profile(cg_trace_file *file, cg_samples *samples, const chunk_li
         join_chunk(&joined, file, &file->chunks.items[profile->chunks[i]], &now_ns);
     cg_trace_label_thread(file, samples, profile->first->thread);
     bool ok = !joined.nodes.count || cg_v8_add_profile(samples, &joined);
-    void *own[] = {joined.nodes.items, joined.links.items, joined.samples.items,
-                   joined.times_ns.items};
+    void *own[] = {joined.nodes.items,    joined.links.items,     joined.samples.items,
+                   joined.times_ns.items, joined.positions.items, joined.ticks.items};
     cg_free_all(own, CG_COUNT(own));
     return ok;
 }

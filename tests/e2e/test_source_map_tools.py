@@ -185,4 +185,4 @@ class Uses(ToolCase):
         self.record(HEAP, "run", "dist/app.cjs")
         self.assertNotIn("minified", self.run_program("run").stderr)
         (self.folder / "dist/app.cjs.map").unlink()
-        self.assertIn("names look minified", self.run_program("run").stderr)
+        self.assertIn("names in app.cjs look minified", self.run_program("run").stderr)

@@ -183,18 +183,28 @@ class Finding(MapCase):
         self.write("dist/app.js", f"{SCRIPT}//# sourceMappingURL=part.map\nmore()\n")
         self.assert_not_mapped()
 
+    def test_a_map_without_its_script_beside_a_namesake(self):
+        self.map()
+        (self.folder / "dist/app.js").unlink()
+        self.write("app.js", ORIGINAL)
+        self.assert_mapped()
+
     def test_a_browsers_trace(self):
         data = {"cpuProfile": {"nodes": nodes("http://localhost:5173/my%20app.js?v=1")}}
-        data["cpuProfile"]["samples"], data["timeDeltas"] = [2, 2], [5, 5]
+        data["cpuProfile"]["samples"], data["timeDeltas"] = [2, 2, 2], [5, 5, 5]
+        data |= {"lines": [1, 1, 1], "columns": [11, 15, 15]}
         event = {"ph": "P", "pid": 1, "tid": 1, "id": "0x1", "ts": 1}
         start = event | {"name": "Profile", "args": {"data": {"startTime": 1}}}
         self.write(
             "run", json.dumps([start, event | {"name": "ProfileChunk", "args": {"data": data}}])
         )
-        self.map(name="dist/my app.js.map")
+        minified = mappings([[*SEGMENTS[0], (14, 0, 2, 2)]])
+        self.map(name="dist/my app.js.map", mappings=minified)
         self.assert_not_mapped()
         found = self.function("-source-path", "dist", "run")
         self.assertEqual(found, ("total", "http://localhost:5173/src/sum.js", 2))
+        lines = self.view("-source-path", "dist", "-group", "line", "run")["nodes"]
+        self.assertEqual({node["line"]: node["self"] for node in lines}, {2: 1, 3: 2})
 
     def test_each_folder_of_runs_has_its_own_maps(self):
         self.map()
@@ -230,3 +240,15 @@ class Finding(MapCase):
         self.map()
         self.assertNotIn("// hot", self.output("-T", "html", "run"))
         self.assertIn("// hot", self.output("-T", "html", "-source-path", "dist", "run"))
+
+
+class WithoutAMap(MapCase):
+    def test_a_traces_samples_have_lines_in_the_chunks_that_list_them(self):
+        event = {"ph": "P", "pid": 1, "tid": 1, "id": "0x1", "ts": 1}
+        events = [event | {"name": "Profile", "args": {"data": {"startTime": 1}}}]
+        for stated, lines in (nodes("a.js"), {}), ([], {"lines": [7, 0]}), ([], {"lines": [9, 7]}):
+            data = {"cpuProfile": {"nodes": stated, "samples": [2, 2]}, "timeDeltas": [5, 5]}
+            events.append(event | {"name": "ProfileChunk", "args": {"data": data | lines}})
+        self.write("run", json.dumps(events))
+        found = self.view("-group", "line", "run")["nodes"]
+        self.assertEqual({node["line"]: node["self"] for node in found}, {None: 3, 7: 2, 9: 1})

@@ -6,7 +6,7 @@ from support import PROGRAM, ROOT, Case
 
 sys.path.insert(0, str(ROOT / "tools"))
 
-from bench import against, inputs, outputs, stacks  # noqa: E402
+from bench import against, inputs, outputs, source_maps, stacks  # noqa: E402
 from bench.measure import Cost  # noqa: E402
 
 
@@ -24,6 +24,12 @@ class Generators(Case):
     def test_a_list_of_profiles_has_the_claimed_total(self):
         fleet = inputs.generated(self.folder, "a.list", lambda path: stacks.write_fleet(path, 3))
         self.assertEqual(self.view(*fleet.arguments)["total"], fleet.metrics["samples"]["total"])
+
+    def test_the_generated_source_map_is_applied(self):
+        count = source_maps.write_build(self.folder / "bundle", 3)
+        found = {(node["name"], node["file"]) for node in self.view("bundle")["nodes"]}
+        self.assertEqual(len(found), count)
+        self.assertIn(("step32", "/ci/src/part2.ts"), found)
 
     def test_wrong_figures_are_reported(self):
         files = [self.folder / self.write("a.folded", "main;f 2\nmain 1\n")]

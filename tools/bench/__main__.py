@@ -8,11 +8,22 @@ import shutil
 import sys
 from pathlib import Path
 
-from . import against, by_line, growth, outputs, page, peers, perf_data, recorded, speed
+from . import (
+    against,
+    by_line,
+    growth,
+    outputs,
+    page,
+    peers,
+    perf_data,
+    recorded,
+    source_maps,
+    speed,
+)
 from .inputs import GENERATORS, Input, inputs_for, wrong_figures
 from .measure import BenchError, print_table, progress
 
-SECTIONS = [*GENERATORS, "growth", "outputs", "lines", "recordings", "srcline", "page"]
+SECTIONS = [*GENERATORS, "growth", "outputs", "lines", "maps", "recordings", "srcline", "page"]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -137,6 +148,10 @@ def benchmark(options: argparse.Namespace) -> None:
             print_outputs(options)
         if "lines" in options.only:
             print_lines(options)
+        if "maps" in options.only:
+            progress("timing a source map")
+            row = source_maps.row(options.program, options.cache, options.runs)
+            print_table(source_maps.HEADINGS, [row])
         if "recordings" in options.only:
             progress("timing perf recordings")
             table = perf_data.rows(options.program, options.cache, options.runs)

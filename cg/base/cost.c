@@ -4,6 +4,9 @@ enum { FRACTION_DIGITS = 9, LARGEST_EXPONENT = 1000000000 };
 
 cg_cost cg_cost_share(cg_cost cost, cg_cost part, cg_cost whole)
 {
+    cg_cost product;
+    if (!__builtin_mul_overflow(cost, part, &product)) /* dividing a wider number is slow */
+        return product / whole;
 #ifdef __SIZEOF_INT128__
     __extension__ typedef unsigned __int128 wide;
     return (cg_cost)((wide)cost * part / whole);

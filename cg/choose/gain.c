@@ -323,7 +323,7 @@ static double tidiness(const cg_gains *g, cg_id candidate)
     return all > 0 ? heaviest / all * fmin(stack / all, 1) : 0;
 }
 
-static double gain_of(const cg_gains *g, cg_id candidate)
+double cg_gains_of(const cg_gains *g, cg_id candidate)
 {
     const cg_candidate *own = &g->candidates->list.items[candidate];
     double tidy = tidiness(g, candidate), novel = novelty(g, candidate);
@@ -336,6 +336,6 @@ static double gain_of(const cg_gains *g, cg_id candidate)
 const double *cg_gains_measure(cg_gains *g)
 {
     for (cg_id i = 0; i < g->candidates->list.count; i++)
-        g->gains[i] = cg_gains_has_box(g, i) ? 0 : gain_of(g, i);
+        g->gains[i] = cg_gains_has_box(g, i) ? 0 : cg_gains_of(g, i);
     return g->gains;
 }

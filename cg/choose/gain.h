@@ -23,4 +23,7 @@ bool cg_gains_has_box(const cg_gains *gains, cg_id candidate);
  * array lasts until the next call. O(candidates * boxes). */
 const double *cg_gains_measure(cg_gains *gains);
 
+/* The same for one candidate, which must have no box. */
+double cg_gains_of(const cg_gains *gains, cg_id candidate);
+
 #endif

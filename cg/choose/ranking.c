@@ -160,7 +160,7 @@ double cg_ranking_loss_without(cg_ranking *r, cg_id node)
     if (candidate == CG_NONE || !cg_gains_has_box(r->gains, candidate))
         return INFINITY;
     cg_gains_remove_box(r->gains, candidate);
-    double loss = cg_gains_measure(r->gains)[candidate];
+    double loss = cg_gains_of(r->gains, candidate);
     cg_gains_add_box(r->gains, candidate);
     return loss;
 }

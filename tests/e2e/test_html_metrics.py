@@ -60,6 +60,10 @@ class Choosing(BrowserCase):
         self.press("t", "\n", "o")
         self.assertEqual(shlex.split(self.texts("#command")[0])[1:3], ["-metric", "alloc_objects"])
 
+    def test_an_empty_default_metric_gives_way_to_one_with_a_cost(self):
+        self.open(self.write("p.callgrind", "events: Dw Ir\nfn=main\n1 0 5\n"))
+        self.assertIn("Ir: 5", self.texts("#summary")[0])
+
     def test_an_unknown_metric_is_reported(self):
         self.open_stacks(at="metric=cycles")
         self.assertIn("does not hold the metric “cycles”", self.find("#notice").text)

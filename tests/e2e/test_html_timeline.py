@@ -195,6 +195,14 @@ class Strips(TimelineCase):
         self.assertEqual([bars["main, before"][1], bars["main, after"][1]], [[8, 9], [0, 1, 2]])
         self.assertEqual(self.left(), "3.00 s → 3.00 s left, 30.0% of the run")
 
+    def test_they_follow_the_metric_and_the_span_stays(self):
+        self.open(EXAMPLES / "jfr/shop.jfr.gz", at="time=0.5-1")
+        self.assertLessEqual({"alloc", "lock", "samples"}, set(self.texts("#metrics option")))
+        of_samples = self.texts("#strip-names > *")
+        self.click("#metrics option", "lock")
+        self.wait_for(lambda: "-metric lock -time 0.5-1" in "".join(self.texts("#command")))
+        self.assertNotEqual(self.texts("#strip-names > *"), of_samples)
+
     def test_a_profile_without_times_has_none(self):
         self.open_stacks(at="time=1-2")
         self.assertFalse(self.find("#timeline").is_displayed())

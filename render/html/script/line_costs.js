@@ -15,6 +15,13 @@ class LineTree extends PackedTree {
     this.line = this.key.map((pair) => pairs[2 * pair]);
     this.call = this.key.map((pair) => pairs[2 * pair + 1]);
   }
+
+  /** By record: whether its context is one that `counts`. */
+  recordsIn(counts) {
+    const isCounted = new Uint8Array(this.count);
+    for (let at = 0; at < this.count; at++) isCounted[at] = counts[this.context[at]];
+    return isCounted;
+  }
 }
 
 /** For each side, the `self` and `stack` costs in a scope, by the number of a line or a call. */
@@ -22,18 +29,16 @@ function recountLines({ profile, counts, span }) {
   const { lines } = profile;
   lines.unpacked ??= new LineTree(profile);
   const tree = lines.unpacked;
-  const { context, line, call } = tree;
-  const isCounted = new Uint8Array(tree.count);
-  for (let at = 0; at < tree.count; at++) isCounted[at] = counts[context[at]];
+  const { line, call } = tree;
+  const isCounted = counts && tree.recordsIn(counts);
   const recount = (costs) => {
     const { own, sums } = new Tally(tree, costs, isCounted);
-    const self = new Float64Array(lines.lastNumber + 1);
-    for (let at = 0; at < tree.count; at++) self[line[at]] += own[at];
+    const self = tree.ownCostsBy(line, lines.lastNumber + 1, own);
     const ofCalls = tree.totalsBy(call, self.length, sums);
     const stack = tree.totalsBy(line, self.length, sums).map((cost, at) => cost + ofCalls[at]);
     return { self, stack };
   };
-  const { costs, baseCosts } = span?.lineCosts(tree.count) ?? tree;
+  const { costs, baseCosts } = span?.costsBy("line", tree.count) ?? tree;
   return { now: recount(costs), base: baseCosts && recount(baseCosts) };
 }
 

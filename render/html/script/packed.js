@@ -20,6 +20,12 @@ function numberReader(packed) {
 /** The step that cg_pack_step wrote. */
 const stepOf = (number) => (number & 1 ? -(number >> 1) : number >> 1);
 
+/** Makes the column when it is first needed, since most pages would only pay for reading zeros. */
+function hiddenCostsOf(costs) {
+  costs.hidden ??= new Float64Array(costs.self.length);
+  return costs.hidden;
+}
+
 class PackedTree {
   /** If `hasContexts`, each record ends with the step to its `context`. */
   constructor({ count, packed }, isComparison, hasContexts) {
@@ -28,8 +34,8 @@ class PackedTree {
     this.context = hasContexts ? new Int32Array(count) : null;
     this.parent = new Int32Array(count);
     this.end = new Int32Array(count);
-    // `hidden` is the cost of the callees that -keep left out.
-    const columns = () => ({ self: new Float64Array(count), hidden: new Float64Array(count) });
+    // `hidden` is the cost of the callees that -keep left out, or null if there are none.
+    const columns = () => ({ self: new Float64Array(count), hidden: null });
     this.costs = columns();
     this.baseCosts = isComparison ? columns() : null;
     this.unpack(numberReader(packed));
@@ -45,8 +51,8 @@ class PackedTree {
       this.parent[at] = open;
       if (summary & 1) this.costs.self[at] = next();
       if (summary & 2) this.baseCosts.self[at] = next();
-      if (summary & 4) this.costs.hidden[at] = next();
-      if (summary & 8) this.baseCosts.hidden[at] = next();
+      if (summary & 4) hiddenCostsOf(this.costs)[at] = next();
+      if (summary & 8) hiddenCostsOf(this.baseCosts)[at] = next();
       const parentKey = open < 0 ? 0 : this.key[open];
       if (!keysUnder.has(parentKey)) keysUnder.set(parentKey, []);
       const keys = keysUnder.get(parentKey);
@@ -67,13 +73,22 @@ class PackedTree {
 
   /** By record: the cost of its subtree. */
   sums(self, hidden) {
-    const sums = new Float64Array(this.count);
+    const sums = hidden?.slice() ?? new Float64Array(this.count);
     const { parent } = this;
     for (let at = this.count - 1; at > 0; at--) {
-      sums[at] += self[at] + hidden[at];
+      sums[at] += self[at];
       sums[parent[at]] += sums[at];
     }
     return sums;
+  }
+
+  /** By key: the sum of its records' own costs. */
+  ownCostsBy(keys, keyCount, own) {
+    const totals = new Float64Array(keyCount);
+    for (let at = 0; at < this.count; at++) {
+      if (own[at] && keys[at] >= 0) totals[keys[at]] += own[at];
+    }
+    return totals;
   }
 
   /** By key: the cost of the samples that hold it. Each counts once, however often the key recurs. */

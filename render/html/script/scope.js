@@ -45,7 +45,7 @@ class Tally {
   constructor(contexts, { self, hidden }, counts) {
     this.contexts = contexts;
     this.own = counts ? masked(self, counts) : self;
-    this.sums = contexts.sums(this.own, counts ? masked(hidden, counts) : hidden);
+    this.sums = contexts.sums(this.own, counts && hidden ? masked(hidden, counts) : hidden);
   }
 
   countNodes({ nodes, edges }) {
@@ -55,11 +55,7 @@ class Tally {
     this.weight = contexts
       .totalsBy(contexts.edge, edges.length, this.sums)
       .map((weight, edge) => weight + loops[edge]);
-    this.self = new Float64Array(nodes.length);
-    const { own, self } = this;
-    for (let at = 0; at < own.length; at++) {
-      if (own[at] && contexts.node[at] >= 0) self[contexts.node[at]] += own[at];
-    }
+    this.self = contexts.ownCostsBy(contexts.node, nodes.length, this.own);
   }
 }
 
@@ -89,9 +85,10 @@ class Scope {
 
   tally() {
     const { profile, contexts } = this;
-    const counts = this.isNarrowed && chooseContexts(profile, contexts, this);
+    const choosesStacks = this.focus || this.ignored.length > 0 || this.label;
+    const counts = choosesStacks && chooseContexts(profile, contexts, this);
     this.counts = counts;
-    const { costs, baseCosts } = this.span?.contextCosts(contexts.count) ?? contexts;
+    const { costs, baseCosts } = this.span?.costsBy("context", contexts.count) ?? contexts;
     Object.assign(this, { costs, baseCosts });
     this.now = new Tally(contexts, costs, counts);
     this.base = baseCosts && new Tally(contexts, baseCosts, counts);

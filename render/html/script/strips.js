@@ -3,23 +3,23 @@
 const MOST_STRIPS = 24;
 const BUSY_SHARE = 0.01;
 
-/** By context: whether it is the node's, or lies below one that is. */
-function contextsHolding({ count, node, end }, selected) {
+/** Those of the contexts that `counts` marks which are the node's, or lie below one that is. */
+function contextsHolding({ count, node, end }, counts, selected) {
   const holds = new Uint8Array(count);
   for (let at = node.indexOf(selected.index); at >= 0; at = node.indexOf(selected.index, end[at])) {
-    holds.fill(1, at, end[at]);
+    holds.set(counts.subarray(at, end[at]), at);
   }
   return holds;
 }
 
-/** Adds up, by step, the cells of some threads whose contexts pass every one of `tests`. */
-function costsByStep(times, cells, threads, ...tests) {
+/** Adds up, by step, the cells of some threads whose contexts are marked in `counts`. */
+function costsByStep(times, cells, threads, counts) {
   const costs = new Float64Array(times.steps);
   const { context, step, cost } = cells;
   for (const thread of threads) {
     const [first, end] = cells.ofThread.get(thread);
     for (let at = first; at < end; at++) {
-      if (tests.every((passes) => passes[context[at]])) costs[step[at]] += cost[at];
+      if (counts[context[at]]) costs[step[at]] += cost[at];
     }
   }
   return costs;
@@ -51,7 +51,7 @@ class Activity {
     this.counts = chooseContexts(profile, contexts, { focus, ignored, label: within });
     const groups = [...Map.groupBy(contexts.threads, (thread) => thread[key])]
       .map(([value, threads]) => ({
-        name: value ?? (key ? "(unnamed)" : "All"),
+        name: value ?? (key ? "(unnamed)" : !times.base && "All"),
         label: labels.find((other) => other.key === key && other.value === value),
         threads,
         cost: sumOf(this.sides.map((cells) => sumOf(this.costsOf(cells, threads)))),
@@ -62,8 +62,8 @@ class Activity {
     this.peak = Math.max(0, ...this.strips.map(peakOf));
   }
 
-  costsOf(cells, threads, ...tests) {
-    return costsByStep(this.times, cells, threads, this.counts, ...tests);
+  costsOf(cells, threads, counts = this.counts) {
+    return costsByStep(this.times, cells, threads, counts);
   }
 
   /** The outermost steps are shorter than the others if the page was written with -time. */
@@ -97,7 +97,7 @@ class Activity {
 
   /** Gives each strip its `part`: the costs of the samples that hold the node. */
   mark(node) {
-    const holds = node && contextsHolding(this.contexts, node);
+    const holds = node && contextsHolding(this.contexts, this.counts, node);
     for (const strip of this.strips) {
       strip.part = holds && this.costsOf(strip.cells, strip.threads, holds);
     }

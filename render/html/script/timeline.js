@@ -57,7 +57,10 @@ class Timeline {
     const names = byId("strip-names");
     const focused = names.contains(document.activeElement) && document.activeElement.title;
     const nameOf = ({ name, label, side }) => {
-      const content = [text("cut", name), side && text("muted", side)];
+      const content = [
+        name && text("cut", element("bdi", { dir: "ltr" }, name)),
+        side && text(name && "muted", side),
+      ];
       const title = joined(", ", name, side);
       if (!label) return element("div", { title }, content);
       const choose = () => this.filters.choose(label === chosen ? null : label);

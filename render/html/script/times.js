@@ -20,15 +20,15 @@ class Cells {
 
   /** A span's costs, as a PackedTree of `size` records has them. `record` is by cell. */
   costsIn({ first, end }, record, size) {
-    const [self, hidden] = [new Float64Array(size), new Float64Array(size)];
+    const costs = { self: new Float64Array(size), hidden: null };
     const { step, cost, isHidden } = this;
     // The tree of lines has a record for every function, so no cost is hidden there.
-    const ofHidden = record === this.line ? self : hidden;
+    const canHide = record !== this.line;
     for (let at = 0; at < this.count; at++) {
       if (step[at] < first || step[at] >= end) continue;
-      (isHidden[at] ? ofHidden : self)[record[at]] += cost[at];
+      (canHide && isHidden[at] ? hiddenCostsOf(costs) : costs.self)[record[at]] += cost[at];
     }
-    return { self, hidden };
+    return costs;
   }
 }
 
@@ -41,20 +41,13 @@ class Span {
     this.isWhole = first === 0 && end === times.steps;
   }
 
+  /** Both sides' costs for a tree of `size` records. `key` is "context" or "line". */
   costsBy(key, size) {
     const { now, base } = this.times;
     return {
       costs: now.costsIn(this, now[key], size),
       baseCosts: base?.costsIn(this, base[key], size),
     };
-  }
-
-  contextCosts(size) {
-    return this.costsBy("context", size);
-  }
-
-  lineCosts(size) {
-    return this.costsBy("line", size);
   }
 }
 

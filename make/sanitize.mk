@@ -13,5 +13,5 @@ sanitize-deps:
 
 sanitize: sanitize-deps ## run the tests under ASan and UBSan, but for those of limits, tooling and browsers
 	+@CGRAPH_PROF_SANITIZED=1 ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
-		$(MAKE) --no-print-directory $(SANITIZE_VARIABLES) EXCEPT='limits install checks html_agreement html_firefox html_focus html_navigation html_page html_theme html_views mermaid' \
+		$(MAKE) --no-print-directory $(SANITIZE_VARIABLES) EXCEPT='limits install checks html_agreement html_firefox html_focus html_layout html_navigation html_page html_theme html_views mermaid' \
 		CASE_GROUPS='$(SANITIZED_CASE_GROUPS)' test

@@ -203,6 +203,15 @@ class Recorded(WithoutPerf):
             ours, perfs = (self.costs("-metric", metric, it) for it in (recording, self.as_text()))
             self.assertEqual(ours["touch"], perfs["touch"])
 
+    def test_events_that_are_read_with_each_sample(self):
+        for events in "{page-faults,task-clock,major-faults}:uS", "page-faults:uS":
+            recording = self.record("-g", event=["-e", events, "-c", "7", "--user-callchains"])
+            text = self.as_text()
+            self.assertEqual(self.view(recording)["metrics"], self.view(text)["metrics"])
+            for metric in self.view(text)["metrics"]:
+                ours, perfs = (self.costs("-metric", metric, it) for it in (recording, text))
+                self.assertEqual(ours["touch"], perfs["touch"])
+
     def test_jit_code_that_perf_injected(self):
         names = {
             "Ljava/io/File;read([[BLjava/lang/String;Z)I": "java.io.File.read(byte[][], "

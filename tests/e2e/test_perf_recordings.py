@@ -3,6 +3,7 @@
 import collections
 import json
 import os
+import platform
 import re
 import shutil
 import struct
@@ -193,8 +194,11 @@ class Reading(RecordingCase):
     def test_another_users_recording_that_only_perf_can_decode(self):
         if os.geteuid():
             self.skipTest("only root may give a file away")
-        recording = self.record(event=["-e", "{page-faults,minor-faults}:uS", "-c", "1"])
-        os.chown(self.folder / recording, 12345, -1)
+        path = self.folder / self.record(*DWARF)
+        machine = platform.machine().encode()
+        start, _, end = path.read_bytes().rpartition(machine + b"\0")
+        path.write_bytes(start + b"s390x".ljust(len(machine) + 1, b"\0") + end)
+        os.chown(path, 12345, -1)
         message = self.refusal("perf.data")
         self.assertIn("pass a copy", message)
         self.assertNotIn(" -f", message)

@@ -46,6 +46,15 @@ enum {
     CG_SAMPLE_IDENTIFIER = 1 << 16,
 };
 
+/* The fields of CG_SAMPLE_READ. */
+enum {
+    CG_READ_TIME_ENABLED = 1 << 0,
+    CG_READ_TIME_RUNNING = 1 << 1,
+    CG_READ_ID = 1 << 2,
+    CG_READ_GROUP = 1 << 3,
+    CG_READ_LOST = 1 << 4,
+};
+
 /* Whose code was running. */
 enum { CG_MODE_MASK = 7, CG_MODE_UNKNOWN = 0, CG_MODE_KERNEL = 1, CG_MODE_USER = 2 };
 

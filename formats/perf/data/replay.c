@@ -1,6 +1,7 @@
 #include "formats/perf/data/replay.h"
 
 #include "formats/perf/data/chain.h"
+#include "formats/perf/data/counters.h"
 #include "formats/perf/tally.h"
 
 struct cg_perf_replay {
@@ -9,6 +10,7 @@ struct cg_perf_replay {
     cg_perf_code code;
     cg_perf_tasks tasks;
     cg_perf_chains chains;
+    cg_perf_counters counters;
     cg_id_list event_of_attr; /* CG_NONE until it has a sample */
     uint64_t first_ns, damaged_samples;
     uint64_t lost_in_buffers,
@@ -31,6 +33,7 @@ cg_perf_replay *cg_perf_replay_new(cg_reading *reading, cg_perf_setup *setup, cg
 void cg_perf_replay_free(cg_perf_replay *replay)
 {
     cg_perf_tasks_free(&replay->tasks);
+    cg_perf_counters_free(&replay->counters);
     cg_perf_code_free(&replay->code);
     cg_perf_tally_free(&replay->tally);
     free(replay->event_of_attr.items);
@@ -67,26 +70,40 @@ static bool report_switch(cg_perf_replay *replay, const cg_perf_sample *sample, 
                                     since_first_sample(replay, sample->time_ns));
 }
 
-static bool read_sample(cg_perf_replay *replay, cg_perf_record record)
+/* `attr` and `period` are the sample's own, or those of a member of its group. */
+static bool add_sample(cg_perf_replay *replay, const cg_perf_sample *sample, cg_id attr,
+                       uint64_t period)
 {
     cg_perf_tally *tally = &replay->tally;
+    if (!tally->events.sample_count)
+        replay->first_ns = sample->time_ns;
+    if (cg_read_options_need_times(tally->reading->options) && sample->time_ns)
+        cg_samples_time(&tally->samples, since_first_sample(replay, sample->time_ns));
+    cg_perf_task task = cg_perf_tasks_identify(&replay->tasks, sample->pid, sample->tid);
+    cg_perf_charge charge = {event_of(replay, attr), task.process, true, period};
+    cg_perf_ending ending = cg_perf_chains_follow(
+        &replay->chains, sample, cg_perf_tasks_memory(&replay->tasks, sample->pid));
+    if (!cg_perf_tally_add(tally, charge, task.thread, ending))
+        return false;
+    return !tally->events.events.items[charge.event].is_switch ||
+           report_switch(replay, sample, task.process);
+}
+
+static bool read_sample(cg_perf_replay *replay, cg_perf_record record)
+{
     cg_perf_sample sample;
     if (!cg_perf_sample_parse(replay->setup, record, &sample)) {
         replay->damaged_samples++;
         return true;
     }
-    if (!tally->events.sample_count)
-        replay->first_ns = sample.time_ns;
-    if (cg_read_options_need_times(tally->reading->options) && sample.time_ns)
-        cg_samples_time(&tally->samples, since_first_sample(replay, sample.time_ns));
-    cg_perf_task task = cg_perf_tasks_identify(&replay->tasks, sample.pid, sample.tid);
-    cg_perf_charge charge = {event_of(replay, sample.attr), task.process, true, sample.period};
-    cg_perf_ending ending = cg_perf_chains_follow(&replay->chains, &sample,
-                                                  cg_perf_tasks_memory(&replay->tasks, sample.pid));
-    if (!cg_perf_tally_add(tally, charge, task.thread, ending))
-        return false;
-    return !tally->events.events.items[charge.event].is_switch ||
-           report_switch(replay, &sample, task.process);
+    if (!sample.counts.length)
+        return add_sample(replay, &sample, sample.attr, sample.period);
+    for (cg_perf_advance member;
+         cg_perf_counters_take(&replay->counters, replay->setup, &sample, &member);) {
+        if (!add_sample(replay, &sample, member.attr, member.period))
+            return false;
+    }
+    return true;
 }
 
 static bool read_switch(cg_perf_replay *replay, cg_perf_record record)

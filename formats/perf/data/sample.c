@@ -76,6 +76,35 @@ bool cg_perf_sample_parse_origin(cg_perf_setup *setup, cg_perf_record record,
     return !parse_origin(setup, record, sample).is_short;
 }
 
+/* A group has its times once, before the counts. A single event has them inside its count. */
+static uint64_t words_of_times(const cg_perf_attr *attr)
+{
+    return words_for(attr->read_fields & (CG_READ_TIME_ENABLED | CG_READ_TIME_RUNNING));
+}
+
+static cg_span take_counts(cg_fields *fields, const cg_perf_attr *attr)
+{
+    uint64_t words = 1 + words_for(attr->read_fields & (CG_READ_ID | CG_READ_LOST));
+    if (!(attr->read_fields & CG_READ_GROUP))
+        return cg_fields_words(fields, words + words_of_times(attr));
+    uint64_t members = cg_fields_u64(fields);
+    cg_fields_words(fields, words_of_times(attr));
+    return cg_fields_words(fields, CG_MIN(members, UINT16_MAX) * words);
+}
+
+bool cg_perf_sample_take_count(const cg_perf_attr *attr, cg_perf_sample *sample, uint64_t *total,
+                               uint64_t *stream_id)
+{
+    cg_fields fields = cg_fields_of(sample->counts);
+    *total = cg_fields_u64(&fields);
+    if (!(attr->read_fields & CG_READ_GROUP))
+        cg_fields_words(&fields, words_of_times(attr));
+    *stream_id = cg_fields_u64(&fields);
+    cg_fields_words(&fields, words_for(attr->read_fields & CG_READ_LOST));
+    sample->counts = fields.rest;
+    return !fields.is_short;
+}
+
 static void take_user_state(cg_fields *fields, const cg_perf_attr *attr, cg_perf_sample *sample)
 {
     enum { ABI_32 = 1 };
@@ -113,6 +142,8 @@ bool cg_perf_sample_parse(cg_perf_setup *setup, cg_perf_record record, cg_perf_s
     uint64_t has = attr->sample_fields;
     cg_fields_words(&fields, words_for(has & UNUSED));
     sample->period = has & CG_SAMPLE_PERIOD ? cg_fields_u64(&fields) : attr->period;
+    if (has & CG_SAMPLE_READ)
+        sample->counts = take_counts(&fields, attr);
     if (has & CG_SAMPLE_CALLCHAIN)
         sample->chain = cg_fields_words(&fields, cg_fields_u64(&fields));
     if (has & CG_SAMPLE_RAW)

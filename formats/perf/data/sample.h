@@ -11,6 +11,7 @@ typedef struct {
     unsigned mode;
     uint32_t pid, tid;
     uint64_t address, time_ns, period;
+    cg_span counts;    /* see cg_perf_sample_take_count */
     cg_span chain;     /* addresses, the innermost first, and marks where the mode changes */
     cg_span raw;       /* a tracepoint's fields */
     cg_span registers; /* those in the attr's `user_registers` */
@@ -25,5 +26,10 @@ bool cg_perf_sample_parse_origin(cg_perf_setup *setup, cg_perf_record record,
 
 /* The same for all the fields of a sample. */
 bool cg_perf_sample_parse(cg_perf_setup *setup, cg_perf_record record, cg_perf_sample *sample);
+
+/* Takes the next of the sample's counts: the running total of an event of its group. False if none
+ * is left. */
+bool cg_perf_sample_take_count(const cg_perf_attr *attr, cg_perf_sample *sample, uint64_t *total,
+                               uint64_t *stream_id);
 
 #endif

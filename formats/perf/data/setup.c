@@ -64,7 +64,7 @@ static void add_attr(cg_perf_setup *setup, cg_span bytes, cg_span stream_ids)
     attr.config = cg_fields_u64(&fields);
     attr.period = cg_fields_u64(&fields);
     attr.sample_fields = cg_fields_u64(&fields);
-    cg_fields_u64(&fields); /* read_format */
+    attr.read_fields = cg_fields_u64(&fields);
     attr.flags = cg_fields_u64(&fields);
     cg_fields_words(&fields, 4); /* from wakeup_events to branch_sample_type */
     attr.user_registers = cg_fields_u64(&fields);
@@ -266,7 +266,8 @@ void cg_perf_setup_read_record(cg_perf_setup *setup, cg_perf_record record)
 static bool is_attr_supported(const cg_perf_setup *setup, const cg_perf_attr *attr)
 {
     uint64_t has = attr->sample_fields;
-    return has & CG_SAMPLE_TID && !(has & (CG_SAMPLE_READ | CG_SAMPLE_BRANCH_STACK)) &&
+    return has & CG_SAMPLE_TID && !(has & CG_SAMPLE_BRANCH_STACK) &&
+           (!(has & CG_SAMPLE_READ) || attr->read_fields & CG_READ_ID) &&
            (!(has & CG_SAMPLE_STACK_USER) || cg_perf_register_set_find(setup->machine, false)) &&
            !(attr->flags & DEFER_CALLCHAIN);
 }

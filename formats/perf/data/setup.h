@@ -11,11 +11,11 @@
 /* The parts of perf_event_attr that we use. */
 typedef struct {
     uint32_t type;
-    uint64_t config, period, sample_fields, flags, user_registers;
+    uint64_t config, period, sample_fields, read_fields, flags, user_registers;
     cg_span name;
 } cg_perf_attr;
 
-enum { CG_ATTR_SAMPLE_ID_ALL = 1 << 18 };
+enum { CG_ATTR_INHERIT = 1 << 1, CG_ATTR_SAMPLE_ID_ALL = 1 << 18 };
 
 /* Start from all zeros; release with cg_perf_setup_free. It owns its texts. */
 typedef struct {

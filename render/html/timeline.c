@@ -121,12 +121,13 @@ static cell empty_cell(const timeline *work, cg_id copy, cg_id step)
                   line_record == CG_NONE ? 0 : line_record, step, 0};
 }
 
-static void find_cells(const timeline *work, side *costs)
+/* Gives up, and returns false, once there are more than `most`. */
+static bool find_cells(const timeline *work, side *costs, size_t most)
 {
     const cg_times *times = &costs->metric->times;
     cg_numbering copy_and_step = {0};
     costs->cells.count = 0;
-    for (size_t i = 0; i < times->costs.count; i++) {
+    for (size_t i = 0; i < times->costs.count && costs->cells.count <= most; i++) {
         cg_timed_cost timed = times->costs.items[i];
         cg_id last = step_at(work, cg_period_last_ns(timed.period));
         for (cg_id step = step_at(work, timed.period.from_ns); step <= last; step++) {
@@ -135,24 +136,25 @@ static void find_cells(const timeline *work, side *costs)
             if (!part)
                 continue;
             cg_id at = cg_numbering_add(&copy_and_step, cg_pair(timed.copy, step));
-            if (at == costs->cells.count)
+            if (at >= costs->cells.count)
                 CG_PUSH(costs->cells, empty_cell(work, timed.copy, step));
             costs->cells.items[at].cost += part;
         }
     }
     cg_numbering_free(&copy_and_step);
+    if (costs->cells.count > most)
+        return false;
     sort_and_merge(costs);
+    return true;
 }
 
 static void find_few_enough_cells(timeline *work, side *sides, size_t count)
 {
     for (;; work->step_ns = next_round_number(work->step_ns)) {
-        size_t cells = 0;
-        for (size_t i = 0; i < count; i++) {
-            find_cells(work, &sides[i]);
-            cells += sides[i].cells.count;
-        }
-        if (cells <= MOST_CELLS || step_at(work, work->last_ns) < 2 * FEWEST_STEPS)
+        bool can_lengthen = step_at(work, work->last_ns) >= 2 * FEWEST_STEPS, fits = true;
+        for (size_t i = 0; fits && i < count; i++)
+            fits = find_cells(work, &sides[i], can_lengthen ? MOST_CELLS / count : SIZE_MAX);
+        if (fits)
             return;
     }
 }

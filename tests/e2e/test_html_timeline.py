@@ -69,6 +69,14 @@ class Steps(Case):
         profile = self.write("p.json", speedscope("seconds", [[0], [1]], [1, 2]))
         self.assertEqual(self.bounds(profile), ["0", "1", "2", "3"])
 
+    def test_they_are_longer_if_the_page_would_be_too_large(self):
+        spans = [
+            {"ph": "X", "name": f"task{n}", "pid": 1, "tid": n, "ts": 0, "dur": 2_000_000}
+            for n in range(2000)
+        ]
+        self.assertEqual(self.bounds(self.write("few.json", json.dumps(spans[:9])))[1], "0.01")
+        self.assertEqual(self.bounds(self.write("many.json", json.dumps(spans)))[1], "0.02")
+
     def test_there_are_none_unless_all_the_costs_have_times(self):
         self.assertIsNone(self.bounds(self.write("p.folded", "a;b 1\n")))
         timeless = re.sub(r" [\d.]+: ", " ", phases())
@@ -242,6 +250,12 @@ class Choosing(TimelineCase):
         self.wait_for(lambda: self.rows() == ["load", "run"])
         self.click(".chip")
         self.assertEqual(len(self.rows()), 4)
+
+    def test_the_pointer_reads_a_bar(self):
+        self.go("id=load")
+        event = {"type": "mouseMoved", **self.point_at(1.02)}
+        self.browser.execute_cdp_cmd("Input.dispatchMouseEvent", event)
+        self.assertEqual(self.texts("#timeline-status"), ["1 to 1.05 s: 50.0 ms of 50.0 ms"])
 
     def test_touch(self):
         self.resize(PHONE)

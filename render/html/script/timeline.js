@@ -132,11 +132,12 @@ class Timeline {
     const strip = this.activity.strips[[...byId("strips").children].indexOf(event.target)];
     if (!strip) return;
     const step = this.stepAt(event);
-    const { format, baseFormat } = this.filters.whole;
+    const { profile, format, baseFormat } = this.filters.whole;
     const amount = (costs) =>
       (strip.cells === this.times.base ? baseFormat : format).figure(costs[step]).readable;
     const figures = joined(" of ", strip.part && amount(strip.part), amount(strip.costs));
-    this.showStatus(`${new Span(this.times, step, step + 1).inWords}: ${figures}`);
+    const { inWords } = new Span(this.times, step, step + 1);
+    this.showStatus(joined(" ", `${inWords}:`, figures, profile.isCount && profile.metric));
   }
 
   /** A drag covers every step from `anchor` to the pointer. Dragging a handle moves one end. */

@@ -134,6 +134,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     options.read.raw_names = choose(&choices, 4) == 0;
     options.read.want_labels = choose(&choices, 2);
     options.read.want_lines = choose(&choices, 2);
+    options.read.want_times = options.read.want_lines; /* the HTML page needs both */
     options.infer_calls = choose(&choices, 8) != 0;
 
     cg_profile *profile = fuzz_load(bytes, choose(&choices, 8) == 0, &options);

@@ -147,11 +147,12 @@ static bool may_hold_secrets(cg_span path)
 /* The resolved path, if it is a regular file that may be read; else NULL. The caller frees it. */
 static char *resolve(const cg_folders *folders, const char *path)
 {
-    char *real = realpath(path, NULL);
     struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return NULL;
+    char *real = realpath(path, NULL);
     cg_span rest;
-    if (real && folder_above(folders, real, &rest) && stat(real, &status) == 0 &&
-        S_ISREG(status.st_mode))
+    if (real && folder_above(folders, real, &rest))
         return real;
     free(real);
     return NULL;

@@ -150,12 +150,13 @@ static bool decode_segment(decoder *work, cg_id first_source, cg_map_segment *se
         return expected(work, "the index of a source");
     if (count > NAME && (size_t)fields[NAME] >= work->stated->names.count)
         return expected(work, "the index of a name");
+    bool has_source = count > SOURCE && work->stated->sources.items[fields[SOURCE]] != CG_NONE;
     uint32_t indent = work->line ? 0 : (uint32_t)work->stated->first_column;
     *segment = (cg_map_segment){
         .generated = {(uint32_t)work->stated->first_line + (uint32_t)work->line,
                       indent + (uint32_t)fields[COLUMN]},
         .original = {(uint32_t)fields[ORIGINAL_LINE], (uint32_t)fields[ORIGINAL_COLUMN]},
-        .source = count > SOURCE ? first_source + (cg_id)fields[SOURCE] : CG_NONE,
+        .source = has_source ? first_source + (cg_id)fields[SOURCE] : CG_NONE,
         .name = count > NAME ? work->stated->names.items[fields[NAME]] : CG_NONE};
     return true;
 }

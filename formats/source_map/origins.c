@@ -218,20 +218,39 @@ static cg_id add_original(cg_reading *reading, cg_script *script, const cg_map_s
     return master;
 }
 
+/* For older targets, tsc moves the body of an async function into a generator, whose head is on an
+ * unmapped line. That is still the user's code, since the lines around it are. */
+static const cg_map_segment *segment_of_function(const cg_source_map *map, cg_text_place start)
+{
+    const cg_map_segment *segment = cg_source_map_find(map, start);
+    size_t after = cg_source_map_after(map, start);
+    if (segment || !after || after == map->segments.count)
+        return segment;
+    const cg_map_segment *before = &map->segments.items[after - 1], *next = before + 1;
+    bool is_inside = before->source != CG_NONE && before->source == next->source &&
+                     next->generated.line - before->generated.line <= 2;
+    return is_inside ? before : NULL;
+}
+
+static bool has_one_source(const cg_source_map *map)
+{
+    return map->sources.count == 1 && map->sources.items[0].url != CG_NONE;
+}
+
 cg_id cg_origins_master(const cg_origins *origins, const cg_v8_function *function)
 {
     cg_reading *reading = origins->reading;
     cg_span name = cg_pool_span(origins->texts, function->name),
             url = cg_pool_span(origins->texts, function->url);
     cg_script *script = script_of(origins, function);
-    if (!script || (is_top_level(origins, function) && script->map.sources.count != 1))
+    if (!script || (is_top_level(origins, function) && !has_one_source(&script->map)))
         return cg_v8_master(reading, name, url, function->line, function->column);
     cg_text_place start = start_of(function);
     if (is_top_level(origins, function)) {
         const cg_original *only = cg_scripts_original(reading->scripts, script, 0);
         return add_master(reading, name, cg_buffer_span(&only->path), start, only->is_library);
     }
-    const cg_map_segment *segment = cg_source_map_find(&script->map, start);
+    const cg_map_segment *segment = segment_of_function(&script->map, start);
     if (!segment) /* the bundler or compiler added it */
         return add_master(reading, unless_minified(name), url, start, true);
     return add_original(reading, script, segment, start, name);

@@ -146,7 +146,7 @@ static const char *run_folder_of(const cg_scripts *scripts, const char *input)
 {
     for (size_t i = 0; i < scripts->options.run_folders.count; i++) {
         const char *folder = scripts->options.run_folders.items[i];
-        cg_span rest = cg_span_of(input);
+        cg_span rest = {input, strlen(input)};
         if (cg_span_take(&rest, folder) &&
             (cg_span_take(&rest, "/") || cg_span_ends(cg_span_of(folder), "/")) &&
             !cg_span_has(rest, '/'))
@@ -180,6 +180,8 @@ size_t cg_scripts_find(cg_reading *reading, const char *path,
     size_t count = 0;
     for (size_t i = 0; i < CG_COUNT(stores); i++) {
         cg_script_store *store = stores[i];
+        if (!store->folders.allowed.count)
+            continue;
         cg_id id = cg_pool_add(&store->paths, cg_span_of(path));
         if (id == store->scripts.count)
             CG_PUSH(store->scripts, read_script(reading, &store->folders, path));

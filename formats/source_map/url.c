@@ -8,15 +8,14 @@
 /* Removes and returns the part that .. cannot climb out of: "http://host/", "/", "C:/" or none. */
 static cg_span take_top(cg_span *path)
 {
-    const char *start = path->data;
-    cg_span scheme, rest, host;
+    cg_span whole = *path, scheme, rest, host;
     if (cg_span_cut(*path, "://", &scheme, &rest) && !cg_span_has(scheme, '/'))
         cg_span_cut(rest, "/", &host, path);
     else if (path->length > 2 && path->data[1] == ':' && path->data[2] == '/')
         *path = cg_span_from(*path, strlen("C:/"));
     else
         cg_span_take(path, "/");
-    return (cg_span){start, start ? (size_t)(path->data - start) : 0};
+    return (cg_span){whole.data, whole.length - path->length};
 }
 
 static void add_without_dots(cg_buffer *out, cg_span path)

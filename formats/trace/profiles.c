@@ -42,8 +42,12 @@ static void join_chunk(cg_v8_file *joined, const cg_trace_file *file, const cg_t
         link.node = (cg_id)(link.node - chunk->first.nodes + joined->nodes.count);
         CG_PUSH(joined->links, link);
     }
-    for (size_t i = chunk->first.nodes; i < chunk->end.nodes; i++)
-        CG_PUSH(joined->nodes, file->v8.nodes.items[i]);
+    for (size_t i = chunk->first.nodes; i < chunk->end.nodes; i++) {
+        cg_v8_node node = file->v8.nodes.items[i];
+        CG_PUSH(joined->functions, file->v8.functions.items[node.function]);
+        node.function = (cg_id)joined->functions.count - 1;
+        CG_PUSH(joined->nodes, node);
+    }
     for (size_t i = chunk->first.samples; i < chunk->end.samples; i++)
         CG_PUSH(joined->samples, file->v8.samples.items[i]);
     if (file->lines.count)
@@ -60,14 +64,15 @@ static bool add_profile(cg_trace_file *file, cg_samples *samples, const chunk_li
                          .samples_offset = profile->first->offset,
                          .has_deltas = true,
                          .may_lack_nodes = true};
-    joined.functions = file->v8.functions;
+
     int64_t now_ns = CG_MIN(profile->first->start_ns - file->origin_ns, INT64_MAX / 2);
     for (size_t i = 0; i < profile->count; i++)
         join_chunk(&joined, file, &file->chunks.items[profile->chunks[i]], &now_ns);
     cg_trace_label_thread(file, samples, profile->first->thread);
     bool ok = !joined.nodes.count || cg_v8_add_profile(samples, &joined);
     void *own[] = {joined.nodes.items,    joined.links.items,     joined.samples.items,
-                   joined.times_ns.items, joined.positions.items, joined.ticks.items};
+                   joined.times_ns.items, joined.positions.items, joined.ticks.items,
+                   joined.functions.items};
     cg_free_all(own, CG_COUNT(own));
     return ok;
 }

@@ -137,6 +137,15 @@ class Uses(ToolCase):
         names = {node["name"] for node in view["nodes"]}
         self.assertEqual(names & {"spin", "hoard"}, {"spin"})
 
+    def test_an_async_body_that_tsc_moved_is_not_library_code(self):
+        body = "  globalThis.kept = [wait, new Array(9000), new Array(9000)];"
+        self.write("wait.ts", f"async function wait() {{\n  await 0;\n{body}\n}}\nwait();\n")
+        self.tool("tsc", "wait.ts", "--sourceMap", "--target", "es2015", "--noCheck")
+        nodes = self.view("-keep", "(not (library))", self.record(HEAP, "run", "wait.js"))["nodes"]
+        heaviest = max(nodes, key=lambda node: node["self"])
+        self.assertGreater(heaviest["self"], 9000)
+        self.assertEqual((heaviest["file"], heaviest["line"]), (str(self.folder / "wait.ts"), 1))
+
     def build_and_keep(self, folder):
         self.tool("esbuild", "shapes.js", *BUNDLE, "--minify")
         self.record(HEAP, f"{folder}/run", "dist/app.cjs")

@@ -62,12 +62,33 @@ static cg_span take_next(cg_span *rest)
     return token;
 }
 
+/* Only reading the last line forwards shows whether a // in it is inside a string. */
+static cg_span without_final_line_comment(cg_span text)
+{
+    cg_span earlier, line = text;
+    cg_span_cut_last(text, "\n", &earlier, &line);
+    while (line.length && !cg_span_starts(line, "//"))
+        line = cg_span_from(line, cg_is_one_of(line.data[0], "\"'`") ? length_of_string(line) : 1);
+    return (cg_span){text.data, text.length - line.length};
+}
+
+static cg_span before_comments(cg_span text)
+{
+    for (cg_span comment;;) {
+        cg_span code = cg_span_trim(text);
+        bool ends_line = cg_span_has(cg_span_between(cg_span_end(code), cg_span_end(text)), '\n');
+        if (cg_span_ends(code, "*/") && cg_span_cut_last(code, "/*", &text, &comment))
+            continue;
+        text = ends_line ? without_final_line_comment(code) : code;
+        if (text.length == code.length)
+            return code;
+    }
+}
+
 static cg_span take_previous(cg_span *before)
 {
     cg_span comment, opening;
-    *before = cg_span_trim(*before);
-    while (cg_span_ends(*before, "*/") && cg_span_cut_last(*before, "/*", before, &comment))
-        *before = cg_span_trim(*before);
+    *before = before_comments(*before);
     if (!before->length)
         return *before;
     const char *end = cg_span_end(*before), *start = end - (cg_span_ends(*before, "=>") ? 2 : 1);

@@ -7,6 +7,8 @@
 #include "formats/source_map/function_head.h"
 #include "formats/source_map/url.h"
 
+enum { WIDEST_WRITTEN_LINE = 200 }; /* a longer one is taken to be minified */
+
 static bool has_place(const cg_v8_function *function)
 {
     return function->url != CG_NONE && function->line && function->column;
@@ -62,7 +64,7 @@ static void add_evidence(const cg_origins *origins, evidence *seen, const cg_v8_
 /* The user can do nothing about the scripts of libraries, or of the browser and its extensions. */
 static bool lacks_map(const char *path, const evidence *seen)
 {
-    enum { FEWEST_SHORT_NAMES = 2, WIDEST_WRITTEN_LINE = 200 };
+    enum { FEWEST_SHORT_NAMES = 2 };
     cg_span file = cg_span_of(path);
     return seen->short_names >= FEWEST_SHORT_NAMES && seen->last_column > WIDEST_WRITTEN_LINE &&
            (cg_span_starts(file, "http") || !cg_span_find(file, "://")) &&
@@ -287,6 +289,12 @@ static const cg_map_segment *origin_of_line(const cg_script *script, uint32_t li
     return origin;
 }
 
+static bool is_minified_line(const cg_source_map *map, uint32_t line)
+{
+    const cg_map_segment *last = cg_source_map_find(map, (cg_text_place){line, UINT32_MAX});
+    return last && last->generated.column > WIDEST_WRITTEN_LINE;
+}
+
 cg_id cg_origins_line(const cg_origins *origins, const cg_v8_function *function, cg_id master,
                       uint32_t line, uint32_t column)
 {
@@ -298,7 +306,8 @@ cg_id cg_origins_line(const cg_origins *origins, const cg_v8_function *function,
     const cg_map_segment *origin =
         column ? cg_source_map_find(&script->map, (cg_text_place){line - 1, column - 1})
                : origin_of_line(script, line - 1);
-    if (!origin && !column && !owner->library && !is_top_level(origins, function))
+    if (!origin && !column && !owner->library && !is_top_level(origins, function) &&
+        is_minified_line(&script->map, line - 1))
         reading->profile->line_caveat =
             "By line: this profile has lines but no columns, so the lines of minified code are "
             "unknown. Keep the line breaks (esbuild --minify-identifiers --minify-syntax).";

@@ -134,8 +134,8 @@ class Format(MapCase):
         self.assert_mapped()
 
     def test_the_line_is_unknown_in_minified_code(self):
-        self.write("dist/app.js", "function a(n){\nn++;return n\n}\n")
-        self.map(mappings=mappings([SEGMENTS[0], [(0, 0, 1, 15), (4, 0, 2, 2)]]))
+        self.write("dist/app.js", "function a(n){\n" + "n++;" * 100 + "return n\n}\n")
+        self.map(mappings=mappings([SEGMENTS[0], [(0, 0, 1, 15), (400, 0, 2, 2)]]))
         text = self.output("-T", "source", "run")
         self.assertNotIn("// hot", text)
         self.assertIn("lines but no columns", text)

@@ -145,6 +145,11 @@ static cg_frame make_frame(cg_maps *maps, cg_id file, cg_native_frame native)
                             .found_file = source.file,
                             .line = native.function_line,
                             .library = source.file.length && cg_function_is_library(&source)};
+    /* Every C++ lambda has this name, so only its place tells it from the others. */
+    if (cg_span_is(function.name, "operator()")) {
+        function.file = source.file;
+        function.variant = native.function_line;
+    }
     if (file != CG_NONE)
         function.module = cg_span_of(maps->files.items[file].path);
     cg_frame frame = cg_frame_of_symbol(&maps->namer, function);

@@ -91,6 +91,25 @@ static const char *file_of(Dwarf_Die *die, unsigned name)
     return dwarf_filesrc(files, index, NULL, NULL);
 }
 
+static bool follow_reference(Dwarf_Die *die, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    return dwarf_formref_die(dwarf_attr_integrate(die, name, &attribute), die) &&
+           dwarf_peel_type(die, die) == 0;
+}
+
+/* The entry that says where a function is defined. For a lambda, gcc says that only of its class,
+ * to which the type of its parameter `this` points. */
+static Dwarf_Die definition_of(Dwarf_Die function)
+{
+    Dwarf_Die owner = function;
+    bool is_stated_by_class = !dwarf_hasattr_integrate(&function, DW_AT_decl_line) &&
+                              follow_reference(&owner, DW_AT_object_pointer) &&
+                              follow_reference(&owner, DW_AT_type) &&
+                              follow_reference(&owner, DW_AT_type);
+    return is_stated_by_class ? owner : function;
+}
+
 static cg_native_frame running_line(unit *within, uint64_t address)
 {
     Dwarf_Line *row = dwarf_getsrc_die(&within->die, address);
@@ -199,9 +218,10 @@ void cg_debug_info_frames(cg_debug_info *info, uint64_t address, cg_native_frame
     for (cg_id id = cg_scopes_find(&within->scopes, address); id != CG_NONE;) {
         cg_scope *at = &within->scopes.all.items[id];
         frame.function = name_of(&at->die);
-        frame.function_file = file_of(&at->die, DW_AT_decl_file);
+        Dwarf_Die definition = definition_of(at->die);
+        frame.function_file = file_of(&definition, DW_AT_decl_file);
         int first_line;
-        if (dwarf_decl_line(&at->die, &first_line) == 0 && first_line > 0)
+        if (dwarf_decl_line(&definition, &first_line) == 0 && first_line > 0)
             frame.function_line = (uint32_t)first_line;
         CG_PUSH(*frames, frame);
         frame = calling_line(&at->die);
@@ -212,7 +232,7 @@ void cg_debug_info_frames(cg_debug_info *info, uint64_t address, cg_native_frame
     for (size_t i = 0; i < frames->count; i++) {
         cg_native_frame *each = &frames->items[i];
         each->file = full_path(info, within, each->file);
-        /* Neither assembly nor gcc's lambdas say where they are defined. */
+        /* Assembly does not say where its functions are defined. */
         each->function_file =
             each->function_file ? full_path(info, within, each->function_file) : each->file;
     }

@@ -31,6 +31,15 @@ int main() {
 }
 """.replace("STRING", '"NSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE"')
 
+LAMBDAS = """\
+#include <thread>
+char *volatile kept;
+int main() {
+    std::thread([] { kept = new char[3000000]; }).join();
+    std::thread([] { kept = new char[1000000]; }).join();
+}
+"""
+
 
 def line_of(words):
     return next(f"shop.c:{n}" for n, line in enumerate(SHOP.splitlines(), 1) if words in line)
@@ -241,3 +250,11 @@ class CallInstructions(RecordingCase):
     def test_aarch64(self):
         blraaz = ".inst 0xd63f091f"
         self.check("aarch64", ["bl f0", "blr x8", blraaz], ["b f0", "br x8", "ret"])
+
+
+class Lambdas(RecordingCase):
+    def test_they_stay_apart_and_are_the_users_code(self):
+        self.command("g++", "-g", "-O2", self.write("shop.cc", LAMBDAS), "-o", "shop")
+        nodes = self.view("-fold", "(library)", self.with_tcmalloc()[-1])["nodes"]
+        lambdas = {n["line"]: n["self"] for n in nodes if n["name"] == "operator()"}
+        self.assertEqual(lambdas, {4: 3000000, 5: 1000000})

@@ -1,6 +1,7 @@
 #include "formats/completeness.h"
 
 #include "cg/names/kind.h"
+#include "cg/profile/stripped.h"
 #include "formats/names/tracer.h"
 
 /* Whether a function of this name is where a thread begins, or close to that. */
@@ -176,4 +177,19 @@ void cg_completeness_find_cut_stacks(cg_profile *profile)
         health->too_deep = cost_of_cut_stacks(profile, self, deepest, 2);
     if (!health->remedies)
         health->remedies = &remedies;
+}
+
+void cg_completeness_find_nameless_cost(cg_profile *profile)
+{
+    cg_health *health = &profile->health;
+    if (!health->remedies || !health->remedies->nameless)
+        return;
+    const cg_column *self = &profile->metrics.items[profile->default_metric].self;
+    for (cg_id id = 0; id < profile->copies.count; id++) {
+        cg_cost cost = cg_column_value(self, id);
+        const cg_master *master = &profile->masters.items[profile->copies.items[id].master];
+        health->cost += cost;
+        if (cost && (is_nameless(master) || cg_stripped_file_of(master->name).length))
+            health->nameless_cost += cost;
+    }
 }

@@ -23,4 +23,8 @@ bool cg_master_is_jit_code(const cg_master *master);
  * known. It does nothing if the profile has no stacks, or if its reader has checked them. */
 void cg_completeness_find_cut_stacks(cg_profile *profile);
 
+/* Counts, in the profile's health, how much of the chosen metric ran in code without a symbol. It
+ * does nothing unless the reader has given a remedy for that. */
+void cg_completeness_find_nameless_cost(cg_profile *profile);
+
 #endif

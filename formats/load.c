@@ -6,6 +6,7 @@
 #include "cg/profile/redact.h"
 #include "cg/profile/stripped.h"
 #include "cg/profile/units.h"
+#include "formats/completeness.h"
 #include "formats/dump/series.h"
 #include "formats/program.h"
 #include "formats/read_profile.h"
@@ -99,6 +100,8 @@ static bool add_run(loading *work, cg_profile *run, const char *name)
         cg_profile_state_unit(run, work->options->unit);
     bool ok = choose_metric(work, run) && reconcile_units(work, run) &&
               (!earlier || cg_profiles_agree(earlier, run, work->err));
+    if (ok)
+        cg_completeness_find_nameless_cost(run);
     if (ok && !work->options->read.raw_names)
         cg_profile_redact(run);
     if (ok && !work->options->read.raw_names && work->runs && !work->options->is_one_build)

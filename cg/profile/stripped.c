@@ -1,5 +1,6 @@
 #include "cg/profile/stripped.h"
 
+#include "cg/names/kind.h"
 #include "cg/profile/remap.h"
 
 void cg_stripped_name_add(cg_buffer *out, cg_span file, uint64_t start)
@@ -24,7 +25,7 @@ void cg_profile_join_stripped(cg_profile *profile)
         if (!file.length)
             continue;
         cg_buffer_truncate(&joined, 0);
-        cg_buffer_format(&joined, "[unknown in %.*s]", (int)file.length, file.data);
+        cg_add_unknown_name(&joined, file);
         master->name = cg_profile_text(profile, cg_buffer_span(&joined));
     }
     if (joined.length)

@@ -445,6 +445,8 @@ bool cg_folded_read_as(cg_reading *reading, const char *metric,
     if (!master_of)
         reading->profile->metrics.items[WEIGHTS].samples = WEIGHTS;
     bool ok = read_lines(&reader);
+    if (ok && !reader.comments.is_described && cg_stacks_end_in_jemalloc(reading->profile))
+        cg_fold_allocator_frames(reading);
     cg_frame_namer_free(&reader.namer);
     cg_folded_comments_free(&reader.comments);
     cg_samples_free(&reader.samples);
@@ -469,8 +471,6 @@ static bool read_folded(cg_reading *reading)
             metric->noise = CG_NOISE_MEASURED;
         }
     }
-    if (cg_stacks_end_in_jemalloc(reading->profile))
-        cg_fold_allocator_frames(reading);
     return true;
 }
 

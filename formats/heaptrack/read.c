@@ -108,11 +108,6 @@ static bool add_traces(heaptrack *reader)
     return true;
 }
 
-static bool has_no_symbol(const cg_heaptrack_file *file, const cg_heaptrack_trace *trace)
-{
-    return !file->frames.items[file->addresses.items[trace->address].first_frame].function;
-}
-
 /* Each allocation counts as one sample. heaptrack keeps the inner 64 addresses of a stack, of which
  * two are its own, and does not mark the stacks that it cuts. */
 static void check_health(const cg_heaptrack_file *file, cg_health *health)
@@ -128,9 +123,8 @@ static void check_health(const cg_heaptrack_file *file, cg_health *health)
         depths[id] = depths[trace->caller] + 1;
         health->samples += allocations;
         health->too_deep += depths[id] == MOST_ADDRESSES ? allocations : 0;
-        health->nameless_cost += has_no_symbol(file, trace) ? allocations : 0;
     }
-    health->stacks = health->cost = health->samples;
+    health->stacks = health->samples;
     health->remedies = &remedies;
     free(depths);
 }

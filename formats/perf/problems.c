@@ -3,8 +3,6 @@
 #include <math.h>
 
 #include "cg/base/amount.h"
-#include "cg/names/kind.h"
-#include "cg/profile/stripped.h"
 #include "formats/completeness.h"
 
 #define FEWER_LOST "record with a larger -m or a lower -F"
@@ -99,27 +97,17 @@ static void count_stacks(const cg_perf_problems *problems, cg_id copy, uint64_t 
         health->broken += chains - too_deep - too_large;
 }
 
-static bool lacks_symbol(const char *name)
-{
-    return cg_name_is_unknown(name) || cg_stripped_file_of(name).length;
-}
-
 void cg_perf_problems_report(const cg_perf_problems *problems, cg_reading *reading)
 {
     cg_profile *profile = reading->profile;
-    const cg_metric *cost = &profile->metrics.items[profile->default_metric];
     const cg_metric *samples = &profile->metrics.items[cg_profile_find_metric(profile, "samples")];
     cg_health *health = &profile->health;
     *health = (cg_health){.samples = samples->total, .remedies = choose_remedies(profile)};
     uint8_t *completeness_of = cg_completeness_by_copy(profile);
     for (cg_id id = 0; id < profile->copies.count; id++) {
-        const cg_copy *copy = &profile->copies.items[id];
         uint64_t count = cg_column_value(&samples->self, id);
         if (count)
             count_stacks(problems, id, count, completeness_of[id], health);
-        health->cost += cg_column_value(&cost->self, id);
-        if (lacks_symbol(profile->masters.items[copy->master].name))
-            health->nameless_cost += cg_column_value(&cost->self, id);
     }
     free(completeness_of);
     count_lost_samples(problems, reading);

@@ -64,7 +64,6 @@ void cg_stacks_health_report(const cg_stacks_health *found, cg_profile *profile)
         const char *name = profile->masters.items[profile->copies.items[id].master].name;
         bool is_nameless = cg_name_is_unknown(name);
         health->stacks += cost;
-        health->nameless_cost += is_nameless ? cost : 0;
         if (completeness[id] == CG_STACK_WHOLE)
             continue;
         cg_cost cut = has_reached_limit(found) ? cg_column_value(&found->at_longest, id) : 0;
@@ -73,6 +72,5 @@ void cg_stacks_health_report(const cg_stacks_health *found, cg_profile *profile)
         if (completeness[id] == CG_STACK_SUSPECT && !is_nameless)
             health->broken += cost - CG_MIN(cost, cut);
     }
-    health->cost = health->stacks;
     free(completeness);
 }

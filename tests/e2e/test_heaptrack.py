@@ -125,6 +125,12 @@ class Reading(HeaptrackCase):
         self.write("in", recording(["f"], ["i 10 0", "t 2 1", "a 1 2", *["+ 1"] * 20]))
         self.assertIn("100% of cost has no symbol (build with -g", self.output("in"))
 
+    def test_the_share_without_a_symbol_is_that_of_the_chosen_metric(self):
+        events = ["i 10 0", "t 2 0", "a 1 2", "a ffff 1", "+ 2", *["+ 1"] * 19]
+        self.write("in", recording(["f"], events))
+        self.assertNotIn("no symbol", self.output("in"))
+        self.assertIn("95% of cost has no symbol", self.output("-metric", "allocations", "in"))
+
 
 class BadInput(HeaptrackCase):
     def test_a_cut_recording_keeps_its_whole_lines(self):
@@ -180,6 +186,10 @@ class FoldedOutput(HeaptrackCase):
             self.costs("samples", self.write("in", heap + "main;malloc 3\n")),
             {"prof_backtrace_impl": 8, "malloc": 3},
         )
+
+    def test_an_export_keeps_the_frames_that_it_was_written_with(self):
+        export = "# cgraph-prof;metric=samples;unit=count;total=8 0\nmain;prof_backtrace 8\n"
+        self.assertEqual(self.costs("samples", self.write("in", export)), {"prof_backtrace": 8})
 
 
 @unittest.skipUnless(shutil.which("heaptrack") and shutil.which("g++"), "needs heaptrack and g++")

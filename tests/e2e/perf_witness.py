@@ -19,7 +19,7 @@ import perf_data as data
 
 COMM, FORK, TRACING_DATA = 3, 7, 66
 BY_EXEC = 1 << 13
-FRAME = re.compile(r"^\t +([0-9a-f]+) (.+) \((.+)\)$", re.MULTILINE)
+FRAME = re.compile(r"^\t *([0-9a-f]+) (.+) \((.+)\)$", re.MULTILINE)
 
 
 def without_mappings_from_before_exec(piped):

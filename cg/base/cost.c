@@ -98,11 +98,10 @@ void cg_column_free(cg_column *column)
     *column = (cg_column){0};
 }
 
-/* Columns grow by only a quarter, because their spare cells are zeroed and so use real memory. */
 static void *extend_zeroed(void *cells, size_t *count, cg_id at, size_t size)
 {
     size_t old_count = *count;
-    *count = CG_MAX((size_t)at + 1, old_count + old_count / 4 + 16);
+    *count = CG_MAX((size_t)at + 1, 2 * old_count + 16);
     char *bytes = cg_resize(cells, *count, size);
     memset(bytes + old_count * size, 0, (*count - old_count) * size);
     return bytes;

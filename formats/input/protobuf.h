@@ -37,6 +37,11 @@ static inline bool cg_protobuf_take_varint(cg_span *bytes, uint64_t *value)
         *bytes = cg_span_from(*bytes, 3);
         return true;
     }
+    if (bytes->length == 1 && at[0] < 0x80) { /* the end of most messages */
+        *value = at[0];
+        *bytes = cg_span_from(*bytes, 1);
+        return true;
+    }
     cg_span rest = *bytes; /* a local copy lets the caller's span stay in registers */
     uint64_t number = 0;
     bool ok = cg_protobuf_take_long_varint(&rest, &number);

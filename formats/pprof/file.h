@@ -84,6 +84,25 @@ CG_INLINE bool cg_pprof_take_field(cg_pprof_file *file, cg_span *message, cg_pro
 
 bool cg_pprof_decode(cg_pprof_file *file, cg_span message, cg_pprof_record *record);
 
+/* The same for a line of a location. These are the most numerous records, and need two fields. */
+typedef struct {
+    uint64_t function, number;
+} cg_pprof_line;
+
+static inline bool cg_pprof_decode_line(cg_pprof_file *file, cg_span message, cg_pprof_line *line)
+{
+    *line = (cg_pprof_line){0};
+    for (cg_protobuf_field field; message.length;) {
+        if (!cg_pprof_take_field(file, &message, &field))
+            return false;
+        if (field.number == CG_PPROF_LINE_FUNCTION)
+            line->function = field.value;
+        else if (field.number == CG_PPROF_LINE_NUMBER)
+            line->number = field.value;
+    }
+    return true;
+}
+
 /* The string that this field of a record refers to. */
 bool cg_pprof_string(cg_pprof_file *file, const cg_pprof_record *record, size_t field,
                      cg_span *text);

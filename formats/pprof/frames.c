@@ -70,17 +70,16 @@ static bool describe_function(cg_pprof_frames *frames, cg_id function, cg_pprof_
            cg_pprof_filter_test(frames->filter, symbol->name, &symbol->dropped);
 }
 
-static bool add_line(cg_pprof_frames *frames, cg_span line, cg_id mapping)
+static bool add_line(cg_pprof_frames *frames, cg_span message, cg_id mapping)
 {
     cg_pprof_file *file = frames->file;
-    cg_pprof_record record;
+    cg_pprof_line line;
     cg_id function;
-    if (!cg_pprof_decode(file, line, &record))
+    if (!cg_pprof_decode_line(file, message, &line))
         return false;
-    if (!record.field[CG_PPROF_LINE_FUNCTION])
+    if (!line.function)
         return true;
-    if (!cg_pprof_find(file, &file->functions, record.field[CG_PPROF_LINE_FUNCTION], line.data,
-                       &function))
+    if (!cg_pprof_find(file, &file->functions, line.function, message.data, &function))
         return false;
     cg_id id = frames->last_symbols[function];
     if (id == CG_NONE || frames->symbol_keys.keys.items[id] != cg_pair(function, mapping))
@@ -93,9 +92,7 @@ static bool add_line(cg_pprof_frames *frames, cg_span line, cg_id mapping)
             return false;
         CG_PUSH(frames->symbols, symbol);
     }
-    CG_PUSH(
-        frames->frames,
-        (cg_pprof_frame){id, line_number(record.field[CG_PPROF_LINE_NUMBER]), {.master = CG_NONE}});
+    CG_PUSH(frames->frames, (cg_pprof_frame){id, line_number(line.number), {.master = CG_NONE}});
     return true;
 }
 

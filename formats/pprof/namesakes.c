@@ -69,15 +69,14 @@ static bool count_uses(cg_pprof_file *file, entry *entries)
     for (size_t i = 0; i < file->locations.messages.count; i++) {
         for (cg_span rest = file->locations.messages.items[i]; rest.length;) {
             cg_protobuf_field field;
-            cg_pprof_record line;
+            cg_pprof_line line;
             if (!cg_pprof_take_field(file, &rest, &field))
                 return false;
             if (field.number != CG_PPROF_LOCATION_LINE)
                 continue;
-            if (!cg_pprof_decode(file, field.bytes, &line))
+            if (!cg_pprof_decode_line(file, field.bytes, &line))
                 return false;
-            cg_id used =
-                cg_id_table_get(&file->functions.places, line.field[CG_PPROF_LINE_FUNCTION]);
+            cg_id used = cg_id_table_get(&file->functions.places, line.function);
             if (used != CG_NONE)
                 entries[used].uses++;
         }

@@ -1,9 +1,12 @@
 #include "formats/source_map/function_head.h"
 
+#include <limits.h>
+
 enum {
-    REACH = 4096,          /* bytes on either side that may belong to a function's head */
-    CLASS_REACH = 1 << 16, /* bytes between the start of a class and its constructor */
-    MOST_HEAD_TOKENS = 12
+    REACH = 4096,         /* bytes on either side that may belong to a function's head */
+    LONG_REACH = 1 << 16, /* bytes of parameters, or between a class and its constructor */
+    MOST_HEAD_TOKENS = 12,
+    MOST_CLASSES = 32 /* that are tried for a constructor */
 };
 
 /* ---- Tokens. One is a word, a string, an arrow, or any other single byte; empty at the end. */
@@ -41,10 +44,22 @@ static cg_span past_comments(cg_span rest)
 
 static size_t length_of_string(cg_span rest)
 {
-    for (size_t at = 1; at < rest.length && rest.data[at] != '\n';
+    for (size_t at = 1; at < rest.length && (rest.data[at] != '\n' || rest.data[0] == '`');
          at += rest.data[at] == '\\' ? 2 : 1) {
         if (rest.data[at] == rest.data[0])
             return at + 1;
+    }
+    return 1;
+}
+
+static size_t length_of_regex(cg_span rest)
+{
+    bool is_in_set = false;
+    for (size_t at = 1; at < rest.length && rest.data[at] != '\n';
+         at += rest.data[at] == '\\' ? 2 : 1) {
+        if (rest.data[at] == '/' && !is_in_set)
+            return at + 1;
+        is_in_set = rest.data[at] == '[' || (is_in_set && rest.data[at] != ']');
     }
     return 1;
 }
@@ -62,11 +77,28 @@ static cg_span take_next(cg_span *rest)
     return token;
 }
 
-/* Only reading the last line forwards shows whether a // in it is inside a string. */
-static cg_span without_final_line_comment(cg_span text)
+/* Only the token before a slash tells a regular expression from a division. */
+static cg_span take_after(cg_span last, cg_span *rest)
+{
+    *rest = past_comments(*rest);
+    if (!cg_span_starts(*rest, "/") || !is_any(last, "= ( [ , : ? ! & | => return"))
+        return take_next(rest);
+    cg_span regex = {rest->data, length_of_regex(*rest)};
+    *rest = cg_span_from(*rest, regex.length);
+    return regex;
+}
+
+static cg_span last_line(cg_span text)
 {
     cg_span earlier, line = text;
     cg_span_cut_last(text, "\n", &earlier, &line);
+    return line;
+}
+
+/* Only reading the last line forwards shows whether a // in it is inside a string. */
+static cg_span without_final_line_comment(cg_span text)
+{
+    cg_span line = last_line(text);
     while (line.length && !cg_span_starts(line, "//"))
         line = cg_span_from(line, cg_is_one_of(line.data[0], "\"'`") ? length_of_string(line) : 1);
     return (cg_span){text.data, text.length - line.length};
@@ -112,16 +144,39 @@ static cg_span previous(cg_span before)
     return take_previous(&before);
 }
 
-/* Having taken the bracket `first`, takes tokens in the same direction up to its partner. */
-static bool take_group(cg_span *text, cg_span (*take)(cg_span *), const char *first,
-                       const char *partner)
+/* Having taken the bracket `open`, takes tokens up to its partner. */
+static bool take_group(cg_span *rest, const char *open, const char *close)
 {
     size_t depth = 1;
-    while (depth && text->length) {
-        cg_span token = take(text);
-        depth = depth + cg_span_is(token, first) - cg_span_is(token, partner);
+    for (cg_span token = cg_span_of(open); depth && rest->length;) {
+        token = take_after(token, rest);
+        depth = depth + cg_span_is(token, open) - cg_span_is(token, close);
     }
     return !depth;
+}
+
+/* If `close`, which was just taken, is a closing bracket, takes tokens back to its partner. */
+static bool take_group_before(cg_span *before, cg_span close)
+{
+    if (!is_any(close, ") ] } >"))
+        return false;
+    const char open[] = {strchr(")(][}{><", close.data[0])[1], '\0'};
+    size_t depth = 1;
+    while (depth && before->length) {
+        cg_span token = take_previous(before);
+        depth = depth + cg_span_equal(token, close) - cg_span_is(token, open);
+    }
+    return !depth;
+}
+
+static cg_span text_before(cg_span text, const char *at, size_t reach)
+{
+    return cg_span_between(at - CG_MIN(reach, (size_t)(at - text.data)), at);
+}
+
+static cg_span text_from(cg_span text, const char *at, size_t reach)
+{
+    return (cg_span){at, CG_MIN(reach, (size_t)(cg_span_end(text) - at))};
 }
 
 /* ---- Names */
@@ -131,33 +186,56 @@ static void add_key(cg_buffer *name, cg_span token)
     cg_buffer_add(name, is_string(token) ? (cg_span){token.data + 1, token.length - 2} : token);
 }
 
-/* The variable in `const name: Type`, given the text up to the end of the type; else empty. */
-static cg_span typed_variable(cg_span before)
+/* Takes a TypeScript type and the colon before it. False if the text ends with something else. */
+static bool take_annotation(cg_span *before)
 {
-    cg_span earlier;
-    cg_span_cut_last(before, "\n", &earlier, &before);
-    cg_span token = take_next(&before);
-    while (is_any(token, "export const let var static public private protected readonly override"))
-        token = take_next(&before);
-    return is_word(token) && !cg_span_is(token, "default") && cg_span_is(next(before), ":")
-               ? token
-               : (cg_span){0};
+    cg_span later = {0};
+    for (int i = 0; i < 2 * MOST_HEAD_TOKENS; i++) {
+        cg_span token = take_previous(before);
+        if (cg_span_is(token, ":"))
+            return true;
+        if (!is_any(token, ". | & => keyof typeof readonly new")) {
+            /* Two operands in a row are parts of two statements. */
+            bool is_operand =
+                is_word(token) || is_string(token) || take_group_before(before, token);
+            if (!is_operand || is_word(later))
+                return false;
+        }
+        later = is_any(token, "keyof typeof readonly new") ? (cg_span){0} : token;
+    }
+    return false;
 }
 
-/* V8 names `a.b.prototype.c = function` a.b.c, and leaves out a leading `this`. */
+/* The variable in `name: Type`, given the text up to the end of the type; else empty. */
+static cg_span typed_variable(cg_span before)
+{
+    if (!take_annotation(&before))
+        return (cg_span){0};
+    cg_span variable = take_previous(&before);
+    if (is_any(variable, "? !"))
+        variable = take_previous(&before);
+    bool is_declared = is_word(variable) && !cg_span_is(variable, "default") &&
+                       !is_any(previous(before), "case ? .");
+    return is_declared ? variable : (cg_span){0};
+}
+
+/* V8 names `a.b.prototype["c"] = function` a.b.c, and leaves out a leading `this`. */
 static void add_target(cg_buffer *name, cg_span before)
 {
     cg_span parts[MOST_HEAD_TOKENS];
     size_t count = 0;
-    do {
+    for (bool goes_on = true; goes_on && count < CG_COUNT(parts);) {
         cg_span part = take_previous(&before);
-        if (!is_word(part))
+        if (cg_span_is(part, "]") && is_string(previous(before)))
+            part = take_previous(&before);
+        else if (!is_word(part))
             break;
         if (!is_any(part, "prototype this"))
             parts[count++] = part;
-    } while (count < CG_COUNT(parts) && cg_span_is(take_previous(&before), "."));
+        goes_on = cg_span_is(take_previous(&before), is_word(part) ? "." : "[");
+    }
     while (count--) {
-        cg_buffer_add(name, parts[count]);
+        add_key(name, parts[count]);
         cg_buffer_add_text(name, count ? "." : "");
     }
 }
@@ -169,6 +247,8 @@ static void add_assigned_name(cg_buffer *name, cg_span before)
     if (cg_span_is(token, "default")) {
         cg_buffer_add(name, token);
     } else if (cg_span_is(token, "=")) {
+        while (is_any(previous(before), "? | &"))
+            take_previous(&before);
         cg_span variable = typed_variable(before);
         if (variable.length)
             cg_buffer_add(name, variable);
@@ -176,20 +256,15 @@ static void add_assigned_name(cg_buffer *name, cg_span before)
             add_target(name, before);
     } else if (cg_span_is(token, ":")) {
         cg_span key = take_previous(&before);
-        if ((is_word(key) || is_string(key)) && !is_any(previous(before), "? ."))
+        if ((is_word(key) || is_string(key)) && is_any(previous(before), "{ ,"))
             add_key(name, key);
     }
 }
 
-/* Whether the word `class` between these texts starts a class, rather than being in a comment. If
- * so, appends the name of the class. */
+/* Given the texts around the word `class`, appends the name of the class. False if none starts. */
 static bool add_class_name(cg_buffer *name, cg_span before, cg_span after)
 {
-    cg_span own = take_next(&after), line = before, earlier;
-    cg_span_cut_last(before, "\n", &earlier, &line);
-    line = cg_span_trim(line);
-    if (cg_span_starts(line, "*") || cg_span_starts(line, "//"))
-        return false;
+    cg_span own = take_next(&after);
     if (is_any(own, "{ < extends implements"))
         add_assigned_name(name, before);
     else if (is_word(own) && is_any(next(after), "{ < extends implements"))
@@ -199,25 +274,42 @@ static bool add_class_name(cg_buffer *name, cg_span before, cg_span after)
     return true;
 }
 
-static cg_span text_before(cg_span text, const char *at, size_t reach)
+/* How many more braces open than close between the start of `rest` and its token at `at`. INT_MIN
+ * if no token starts there. */
+static int depth_of_token(cg_span rest, const char *at)
 {
-    return cg_span_between(at - CG_MIN(reach, (size_t)(at - text.data)), at);
+    int depth = 0;
+    for (cg_span token = {0}; rest.length && rest.data <= at;) {
+        token = take_after(token, &rest);
+        if (token.data == at)
+            return depth;
+        depth += cg_span_is(token, "{") - cg_span_is(token, "}");
+    }
+    return INT_MIN;
 }
 
-static cg_span text_from(cg_span text, const char *at)
+/* Whether the word at `at` is in neither a string nor a comment, as far as its line shows. */
+static bool is_code(cg_span text, const char *at)
 {
-    return (cg_span){at, CG_MIN(REACH, (size_t)(cg_span_end(text) - at))};
+    cg_span line = cg_span_trim(last_line(text_before(text, at + 1, REACH)));
+    return !cg_span_starts(line, "*") &&
+           depth_of_token(text_from(text, line.data, 2 * REACH), at) != INT_MIN;
 }
 
+/* The nearest class may be one that is nested in the constructor's own. */
 static void add_enclosing_class(cg_buffer *name, cg_span text, const char *constructor)
 {
-    cg_span before = text_before(text, constructor, CLASS_REACH), after;
-    while (cg_span_cut_last(before, "class", &before, &after)) {
+    cg_span before = text_before(text, constructor, LONG_REACH), after;
+    for (int tries = 0;
+         tries < MOST_CLASSES && cg_span_cut_last(before, "class", &before, &after);) {
         const char *start = cg_span_end(before);
-        bool is_keyword = (start == text.data || !cg_js_is_word_byte(start[-1])) &&
-                          !cg_js_is_word_byte(after.data[0]);
-        if (is_keyword &&
-            add_class_name(name, text_before(text, start, REACH), text_from(text, after.data)))
+        if (cg_js_is_word_byte(after.data[0]) ||
+            (start > text.data && cg_js_is_word_byte(start[-1])))
+            continue;
+        tries++;
+        after = cg_span_between(after.data, constructor + 1);
+        if (is_code(text, start) && depth_of_token(after, constructor) == 1 &&
+            add_class_name(name, text_before(text, start, REACH), after))
             return;
     }
     cg_buffer_add_text(name, "constructor");
@@ -230,7 +322,7 @@ static void add_declared_name(cg_buffer *name, cg_span text, cg_span key)
     if (cg_span_is(key, "constructor")) {
         add_enclosing_class(name, text, key.data);
     } else if (cg_span_is(key, "]")) {
-        if (take_group(&before, take_previous, "]", "["))
+        if (take_group_before(&before, key))
             cg_buffer_add(name, cg_span_between(cg_span_end(before), cg_span_end(key)));
     } else {
         cg_span accessor = previous(before);
@@ -251,28 +343,39 @@ static const char *arrow_head(cg_span before, const char *parameters, cg_buffer 
     return start;
 }
 
+/* `rest` follows a parenthesis. Whether that may hold parameters rather than a condition. */
+static bool starts_like_parameters(cg_span rest)
+{
+    cg_span first = take_next(&rest);
+    return is_any(first, ") .") || (is_word(first) && is_any(next(rest), ") , : ?"));
+}
+
 /* `open` is a parenthesis, which may as well belong to a call or to a statement. */
 static const char *head_with_parameters(cg_span text, const char *open, cg_buffer *name)
 {
-    cg_span before = text_before(text, open, REACH), after = text_from(text, open + 1);
-    if (!take_group(&after, take_next, "(", ")") || !is_any(next(after), "{ : =>"))
+    cg_span before = text_before(text, open, REACH), inside = text_from(text, open + 1, LONG_REACH),
+            after = inside;
+    if (!take_group(&after, "(", ")") || !is_any(next(after), "{ : =>"))
         return NULL;
     if (cg_span_is(previous(before), ">")) {
-        take_previous(&before);
-        take_group(&before, take_previous, ">", "<");
+        cg_span close = take_previous(&before);
+        take_group_before(&before, close);
     }
     cg_span rest = before, key = take_previous(&rest);
-    if (cg_span_is(key, "*"))
+    /* A question mark belongs to an optional method, or to a condition before an arrow. */
+    if (cg_span_is(key, "*") || (cg_span_is(key, "?") && cg_span_is(next(after), "{")))
         key = take_previous(&rest);
     if (cg_span_is(key, "function")) {
         arrow_head(rest, open, name);
         return open;
     }
     bool has_key = is_string(key) || cg_span_is(key, "]") ||
-                   (is_word(key) && !is_any(key, "async default return yield"));
+                   (is_word(key) && !is_any(key, "async return yield") &&
+                    !cg_span_is(previous(rest), "export"));
     if (cg_span_is(next(after), "=>") || (cg_span_is(next(after), ":") && !has_key))
         return arrow_head(before, open, name);
-    if (is_any(key, "if for while switch await") || !(is_word(key) || has_key))
+    if ((is_any(key, "if for while switch await") && !starts_like_parameters(inside)) ||
+        !(is_word(key) || has_key))
         return NULL;
     add_declared_name(name, text, key);
     return open;
@@ -289,10 +392,10 @@ static const char *head_ahead(cg_span text, cg_span rest, cg_buffer *name)
         if (is_word(token) && cg_span_is(next(rest), "=>"))
             return arrow_head(before, token.data, name);
         if (cg_span_is(token, "<"))
-            take_group(&rest, take_next, "<", ">");
+            take_group(&rest, "<", ">");
         else if (cg_span_is(token, "["))
-            take_group(&rest, take_next, "[", "]");
-        else if (!is_word(token) && !is_string(token) && !is_any(token, "* . ] = :"))
+            take_group(&rest, "[", "]");
+        else if (!is_word(token) && !is_string(token) && !is_any(token, "* . ] = : ? @"))
             break;
     }
     return NULL;
@@ -301,8 +404,8 @@ static const char *head_ahead(cg_span text, cg_span rest, cg_buffer *name)
 const char *cg_js_function_head(cg_span text, const char *near, cg_buffer *name)
 {
     /* A minifier that drops the parentheses of `(x) =>` maps the function to its parameter. */
-    cg_span open = previous(text_before(text, near, REACH)), rest = text_from(text, near);
+    cg_span open = previous(text_before(text, near, REACH)), rest = text_from(text, near, REACH);
     if (cg_span_is(open, "(") && is_word(take_next(&rest)) && is_any(next(rest), ") : , ?"))
         return head_with_parameters(text, open.data, name);
-    return head_ahead(text, text_from(text, near), name);
+    return head_ahead(text, text_from(text, near, REACH), name);
 }

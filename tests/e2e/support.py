@@ -79,6 +79,19 @@ class Case(unittest.TestCase):
         self.assertEqual(done.returncode, status, done.stderr)
         return done
 
+    def run_tool(self, *command, **env):
+        """The output of another program, such as a compiler, which must succeed."""
+        done = subprocess.run(
+            command,
+            cwd=self.folder,
+            env={**os.environ, **env},
+            capture_output=True,
+            text=True,
+            timeout=300,
+        )
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        return done.stdout
+
     def output(self, *arguments, **options):
         return self.run_program(*arguments, **options).stdout
 

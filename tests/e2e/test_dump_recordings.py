@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import subprocess
 
 from support import EXAMPLES, Case, nodes_by_name
 
@@ -46,35 +45,30 @@ def line_of(words):
 
 
 class RecordingCase(Case):
-    def command(self, *words, **env):
-        done = subprocess.run(
-            words, cwd=self.folder, env={**os.environ, **env}, capture_output=True, text=True
-        )
-        self.assertEqual(done.returncode, 0, done.stderr)
-        return done.stdout
-
     def build(self, *flags, source=SHOP):
-        self.command("gcc", "-g", "-O2", self.write("shop.c", source), "-o", "shop", *flags)
+        self.run_tool("gcc", "-g", "-O2", self.write("shop.c", source), "-o", "shop", *flags)
 
     def dumps(self):
         return sorted(path.name for path in self.folder.glob("*.heap"))
 
     def with_jemalloc(self, settings=""):
         settings = "prof:true,lg_prof_sample:16,lg_prof_interval:26,prof_final:true" + settings
-        self.command("./shop", MALLOC_CONF=settings, LD_PRELOAD="libjemalloc.so.2")
+        self.run_tool("./shop", MALLOC_CONF=settings, LD_PRELOAD="libjemalloc.so.2")
         return self.dumps()
 
     def with_tcmalloc(self, requests="100000"):
         interval = {"HEAP_PROFILE_ALLOCATION_INTERVAL": str(1 << 26)}
-        self.command("./shop", requests, HEAPPROFILE="t", LD_PRELOAD="libtcmalloc.so.4", **interval)
+        self.run_tool(
+            "./shop", requests, HEAPPROFILE="t", LD_PRELOAD="libtcmalloc.so.4", **interval
+        )
         return self.dumps()
 
     def with_profiler(self, name="cpu.prof"):
-        self.command("./shop", CPUPROFILE=name, LD_PRELOAD="libprofiler.so.0")
+        self.run_tool("./shop", CPUPROFILE=name, LD_PRELOAD="libprofiler.so.0")
         return name
 
     def peer_total(self, peer, *arguments):
-        report = self.command(peer, "--text", "--show_bytes", *arguments)
+        report = self.run_tool(peer, "--text", "--show_bytes", *arguments)
         return int(re.search(r"Total: (\d+)", report)[1])
 
     def hottest(self, *arguments):
@@ -104,8 +98,8 @@ class Recordings(RecordingCase):
     def test_jemalloc_linked_into_a_program_at_a_fixed_address(self):
         source = "char *volatile kept; int main() { kept = new char[1 << 26]; }"
         self.write("new.cc", source)
-        self.command("g++", "-no-pie", "new.cc", "-l:libjemalloc_pic.a", "-pthread")
-        self.command("./a.out", MALLOC_CONF="prof:true,prof_final:true")
+        self.run_tool("g++", "-no-pie", "new.cc", "-l:libjemalloc_pic.a", "-pthread")
+        self.run_tool("./a.out", MALLOC_CONF="prof:true,prof_final:true")
         self.assertEqual(self.hottest(*self.dumps()), "main")
         self.assertIn("prof_backtrace", self.hottest("-names", "raw", *self.dumps()))
 
@@ -120,13 +114,13 @@ class Recordings(RecordingCase):
         self.assertIn("Exact counts have no noise", self.output("-base", first, last))
 
     def test_tcmalloc_sampled(self):
-        self.command("g++", "-O1", self.write("s.cc", SAMPLER), "-l:libtcmalloc.so.4")
-        self.command("./a.out", TCMALLOC_SAMPLE_PARAMETER="65536")
+        self.run_tool("g++", "-O1", self.write("s.cc", SAMPLER), "-l:libtcmalloc.so.4")
+        self.run_tool("./a.out", TCMALLOC_SAMPLE_PARAMETER="65536")
         for name in "sample", "growth":
             theirs = self.peer_total("google-pprof", "a.out", name)
             self.assertAlmostEqual(self.view(name)["total"] / theirs, 1, places=4)
             self.assertEqual(self.hottest(name), "hoard()")
-        self.command("./a.out")
+        self.run_tool("./a.out")
         self.assertIn("TCMALLOC_SAMPLE_PARAMETER", self.refusal("sample"))
 
     def test_cpu(self):
@@ -229,10 +223,10 @@ class CallInstructions(RecordingCase):
             for n, instruction in enumerate(instructions)
         )
         linking = "-nostdlib", "-static", "-fuse-ld=lld", "-Wl,-e,f0,--image-base=0"
-        self.command("clang", f"--target={machine}-linux", *linking, self.write("a.s", source))
-        headers = self.command("readelf", "-lW", "a.out")
+        self.run_tool("clang", f"--target={machine}-linux", *linking, self.write("a.s", source))
+        headers = self.run_tool("readelf", "-lW", "a.out")
         offset, start = re.search(r"LOAD +0x(\w+) 0x(\w+) .* R E", headers).groups()
-        symbols = self.command("readelf", "-sW", "a.out")
+        symbols = self.run_tool("readelf", "-sW", "a.out")
         maps = f"MAPPED_LIBRARIES:\n{start}-ffffff r-xp {offset} 0:0 0 /absent/a.out\n"
         for n, instruction in enumerate(instructions):
             address = re.search(rf": (\w+) .* after{n}\n", symbols)[1]
@@ -254,7 +248,7 @@ class CallInstructions(RecordingCase):
 
 class Lambdas(RecordingCase):
     def test_they_stay_apart_and_are_the_users_code(self):
-        self.command("g++", "-g", "-O2", self.write("shop.cc", LAMBDAS), "-o", "shop")
+        self.run_tool("g++", "-g", "-O2", self.write("shop.cc", LAMBDAS), "-o", "shop")
         nodes = self.view("-fold", "(library)", self.with_tcmalloc()[-1])["nodes"]
         lambdas = {n["line"]: n["self"] for n in nodes if n["name"] == "operator()"}
         self.assertEqual(lambdas, {4: 3000000, 5: 1000000})

@@ -4,7 +4,6 @@ import gzip
 import random
 import re
 import shutil
-import subprocess
 import unittest
 
 from support import EXAMPLES, FIXTURES, Case, edges_by_ends, nodes_by_name
@@ -194,18 +193,14 @@ class FoldedOutput(HeaptrackCase):
 
 @unittest.skipUnless(shutil.which("heaptrack") and shutil.which("g++"), "needs heaptrack and g++")
 class RealRecordings(HeaptrackCase):
-    def tool(self, *command):
-        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=True)
-        return done.stdout
-
     def record(self):
-        self.tool("g++", "-g", "-O2", SOURCE, "-o", "orders")
-        self.tool("heaptrack", "-o", "run", "./orders")
+        self.run_tool("g++", "-g", "-O2", SOURCE, "-o", "orders")
+        self.run_tool("heaptrack", "-o", "run", "./orders")
         (file,) = self.folder.glob("run.*")
         return file
 
     def total_of_heaptrack_print(self, file, cost):
-        self.tool("heaptrack_print", file, "--flamegraph-cost-type", cost, "-F", "stacks")
+        self.run_tool("heaptrack_print", file, "--flamegraph-cost-type", cost, "-F", "stacks")
         return sum(int(line.split()[-1]) for line in self.read("stacks").splitlines())
 
     def test_the_totals_are_those_of_heaptrack_print(self):
@@ -214,7 +209,7 @@ class RealRecordings(HeaptrackCase):
             with self.subTest(metric):
                 total = self.view("-metric", metric, file)["total"]
                 self.assertEqual(total, self.total_of_heaptrack_print(file, metric))
-        self.tool("heaptrack_print", file, "-H", "sizes")
+        self.run_tool("heaptrack_print", file, "-H", "sizes")
         sizes = (map(int, line.split()) for line in self.read("sizes").splitlines())
         allocated = sum(size * count for size, count in sizes)
         self.assertEqual(self.view("-metric", "allocated", file)["total"], allocated)

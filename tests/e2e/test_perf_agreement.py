@@ -5,7 +5,7 @@ import itertools
 import re
 import subprocess
 
-import perf_witness as witness
+import perf_reference as reference
 from support import ROOT
 from test_perf_data import WithoutPerf, split_by_agreement
 from test_perf_recordings import DWARF, FAULTS
@@ -34,13 +34,15 @@ class Agreement(WithoutPerf):
         self.record()  # skips the test if recording is forbidden
         start = ["perf", "record", "--no-bpf-event", "-m", "1024", "-o", "-", *options]
         piped = subprocess.run([*start, *command], cwd=self.folder, capture_output=True, check=True)
-        self.write("for-perf.data", witness.without_mappings_from_before_exec(piped.stdout))
+        self.write("for-perf.data", reference.without_mappings_from_before_exec(piped.stdout))
         return self.write("piped.data", piped.stdout)
 
     def assert_stacks_agree(self, recording, with_inlined):
         options = ["-i", "for-perf.data", "--no-inline", "--max-stack", "8192"]
         text = self.tool("perf", "script", *options, "-F", "-symoff").stdout
-        self.write("theirs", witness.folded_with_inlined_functions(text) if with_inlined else text)
+        self.write(
+            "theirs", reference.folded_with_inlined_functions(text) if with_inlined else text
+        )
         ours, perfs = (without_offsets(self.stacks(it)) for it in (recording, "theirs"))
         self.assertEqual(ours.total(), perfs.total())
         longer, different = split_by_agreement(ours, perfs)

@@ -44,7 +44,7 @@ class AArch64(Case):
         self.program = self.folder / "app"
         target = ["--target=aarch64-linux", "-fuse-ld=lld", "-nostdlib", "-static"]
         source = FIXTURES / "native/snapshots.c"
-        subprocess.run(["clang", *target, "-O2", *options, source, "-o", self.program], check=True)
+        self.run_tool("clang", *target, "-O2", *options, source, "-o", self.program)
         os.utime(self.program, (1, 1))
         output = subprocess.check_output(["qemu-aarch64", "-cpu", "max", self.program])
         found = []
@@ -55,7 +55,7 @@ class AArch64(Case):
         return found
 
     def stack_of(self, sample, fields=data.WITH_STACK, registers=data.ARM_REGISTERS):
-        segments = subprocess.check_output(["readelf", "-lW", self.program], text=True)
+        segments = self.run_tool("readelf", "-lW", self.program)
         code = re.search(r"LOAD +(\w+) (\w+) \w+ (\w+) \w+ R E", segments)
         offset, start, size = (int(number, 16) for number in code.groups())
         mapping = data.mapping(1, 1, str(self.program), start, size, offset)

@@ -7,7 +7,6 @@ import json
 import os
 import re
 import shutil
-import subprocess
 import unittest
 from pathlib import Path
 
@@ -39,12 +38,11 @@ class ToolCase(Case):
         shutil.copy(FIXTURES / "source_map/shapes.js", self.folder)
 
     def tool(self, name, *arguments):
-        program = name if name == "node" else TOOLS / ".bin" / name
-        subprocess.run([program, *arguments], cwd=self.folder, check=True, timeout=300)
+        self.run_tool(TOOLS / ".bin" / name, *arguments)
 
     def record(self, kind, name, *arguments):
         (self.folder / name).parent.mkdir(exist_ok=True)
-        self.tool("node", *kind, name, *arguments)
+        self.run_tool("node", *kind, name, *arguments)
         return name
 
     def functions(self, profile, folder):

@@ -22,7 +22,6 @@ typedef struct {
     size_t climbed;         /* how many times a node's parent was asked for */
     cg_id *place_of_sample; /* NULL unless the samples have lines */
     cg_origins origins;
-    uint32_t line_bias;
     bool lacks_nodes;
     cg_id metric_count;
     cg_column costs[METRICS];   /* by node */
@@ -76,7 +75,8 @@ static bool link_nodes(v8 *reader)
     return true;
 }
 
-/* Gives each position that a node was sampled at a sibling node, all of whose cost lies there. */
+/* A trace says at which line and column each sample was taken. For each such position, a node gets
+ * a sibling whose only tick is there, and the samples move to that sibling. */
 static void split_nodes_by_position(v8 *reader)
 {
     cg_v8_file *file = reader->file;
@@ -104,11 +104,9 @@ static void split_nodes_by_position(v8 *reader)
 static cg_id master_of(v8 *reader, const cg_v8_node *node)
 {
     cg_id *master = &reader->masters[node->function];
-    if (*master == CG_NONE) {
-        cg_v8_function stated = reader->file->functions.items[node->function];
-        stated.line -= CG_MIN(stated.line, reader->line_bias);
-        *master = cg_origins_master(&reader->origins, &stated);
-    }
+    if (*master == CG_NONE)
+        *master =
+            cg_origins_master(&reader->origins, &reader->file->functions.items[node->function]);
     return *master;
 }
 
@@ -151,11 +149,12 @@ static bool place_row(void *context, int64_t row, cg_id *copy)
     return is_root(reader, node) || (*copy = place_node(reader, *copy, node, 0)) != CG_NONE;
 }
 
-/* V8 counts a node's hits by line, but not its samples, so each line gets its share of those. The
- * lines share the node's running total, and a stretch of samples gives each line what its share
- * grew by. So the figures of adjacent spans of time add up to those of both. */
+/* V8 counts a node's hits by line, but does not say which sample was on which line. So the node's
+ * cost is shared among its lines in proportion to their ticks. Rounding must not depend on how the
+ * run is divided by -time. So we share the node's running total from before and from after the
+ * samples at hand, and each line gets the difference. */
 typedef struct {
-    cg_cost before, after; /* what is left of the running total, at either end of the stretch */
+    cg_cost before, after; /* the parts of those two totals that no line has taken yet */
     uint64_t ticks;        /* of the lines that are left */
 } line_sharing;
 
@@ -404,19 +403,28 @@ static void note_idle_time(cg_reading *reading)
     }
 }
 
+/* V8 itself counted lines from 1 in the nested layout, and so gave the root line 0. */
+static void correct_nested_lines(v8 *reader)
+{
+    cg_v8_file *file = reader->file;
+    cg_v8_function *functions = file->functions.items;
+    const cg_v8_node *first = &file->nodes.items[0];
+    if (!file->is_nested || !is_root(reader, first) || functions[first->function].line != 1)
+        return;
+    for (size_t i = 0; i < file->functions.count; i++)
+        functions[i].line -= functions[i].line > 0;
+}
+
 static bool build_tree(v8 *reader)
 {
     const cg_v8_file *file = reader->file;
+    correct_nested_lines(reader);
     if (file->positions.count)
         split_nodes_by_position(reader);
     reader->masters = cg_ids_new(file->functions.count);
     reader->origins = cg_origins_find(reader->reading, &file->texts, file->functions.items,
                                       file->functions.count);
     cg_samples_use_table(reader->samples, (cg_stack_table){reader, find_parent, place_row});
-    /* V8 itself counted lines from 1 in the nested layout, and so gave the root line 0. */
-    const cg_v8_node *first = &file->nodes.items[0];
-    reader->line_bias = file->is_nested && is_root(reader, first) &&
-                        file->functions.items[first->function].line == 1;
     /* hitCount disagrees with the samples, so it serves only where they were not recorded. */
     if (!file->samples.count)
         count_hits(reader);
@@ -444,14 +452,13 @@ bool cg_v8_add_profile(cg_samples *samples, cg_v8_file *file)
                             "a part of a JavaScript profile is missing from the trace, so some "
                             "stacks are incomplete");
     cg_id_table_free(&reader.places);
-    free(reader.origins.scripts);
-    free(reader.place_of_sample);
     for (size_t metric = 0; metric < METRICS; metric++) {
         cg_column_free(&reader.costs[metric]);
         cg_column_free(&reader.earlier[metric]);
     }
-    cg_free_all(
-        (void *[]){reader.masters, reader.timed.items, reader.first_tick, reader.copy_of_tick}, 4);
+    void *arrays[] = {reader.masters,     reader.place_of_sample, reader.origins.scripts,
+                      reader.timed.items, reader.first_tick,      reader.copy_of_tick};
+    cg_free_all(arrays, CG_COUNT(arrays));
     return ok;
 }
 

@@ -46,6 +46,17 @@ def nodes(url, line=0, column=10):
     ]
 
 
+def trace(*chunks):
+    """A trace of one V8 profile. Each chunk is its nodes, its samples, and any other members."""
+    event = {"ph": "P", "pid": 1, "tid": 1, "id": "0x1", "ts": 1}
+    events = [event | {"name": "Profile", "args": {"data": {"startTime": 1}}}]
+    for stated, samples, members in chunks:
+        data = {"cpuProfile": {"nodes": stated, "samples": samples}, **members}
+        data["timeDeltas"] = [5] * len(samples)
+        events.append(event | {"name": "ProfileChunk", "args": {"data": data}})
+    return json.dumps(events)
+
+
 class MapCase(Case):
     def setUp(self):
         super().setUp()
@@ -76,6 +87,14 @@ class Format(MapCase):
         self.assertEqual(self.function("-group", "line", "run")[1:], ("/ci/src/sum.js", 3))
         self.assertRegex(self.output("-T", "source", "run"), r"100.0% +3 +return items; // hot")
         self.assert_not_mapped("-names", "raw", "run")
+
+    def test_the_nested_layout_may_count_lines_from_one(self):
+        self.map()
+        place = {"url": "file:///ci/dist/app.js", "lineNumber": 1, "columnNumber": 10}
+        function = {"functionName": "a", "hitCount": 3, "children": [], **place}
+        root = {"functionName": "(root)", "lineNumber": 0, "children": [function]}
+        self.write("run", json.dumps({"head": root}))
+        self.assert_mapped()
 
     def test_without_any_text_the_listed_name_serves(self):
         self.map(sourcesContent=[None])
@@ -190,14 +209,8 @@ class Finding(MapCase):
         self.assert_mapped()
 
     def test_a_browsers_trace(self):
-        data = {"cpuProfile": {"nodes": nodes("http://localhost:5173/my%20app.js?v=1")}}
-        data["cpuProfile"]["samples"], data["timeDeltas"] = [2, 2, 2], [5, 5, 5]
-        data |= {"lines": [1, 1, 1], "columns": [11, 15, 15]}
-        event = {"ph": "P", "pid": 1, "tid": 1, "id": "0x1", "ts": 1}
-        start = event | {"name": "Profile", "args": {"data": {"startTime": 1}}}
-        self.write(
-            "run", json.dumps([start, event | {"name": "ProfileChunk", "args": {"data": data}}])
-        )
+        stated = nodes("http://localhost:5173/my%20app.js?v=1")
+        self.write("run", trace((stated, [2, 2, 2], {"lines": [1, 1, 1], "columns": [11, 15, 15]})))
         minified = mappings([[*SEGMENTS[0], (14, 0, 2, 2)]])
         self.map(name="dist/my app.js.map", mappings=minified)
         self.assert_not_mapped()
@@ -244,11 +257,7 @@ class Finding(MapCase):
 
 class WithoutAMap(MapCase):
     def test_a_traces_samples_have_lines_in_the_chunks_that_list_them(self):
-        event = {"ph": "P", "pid": 1, "tid": 1, "id": "0x1", "ts": 1}
-        events = [event | {"name": "Profile", "args": {"data": {"startTime": 1}}}]
-        for stated, lines in (nodes("a.js"), {}), ([], {"lines": [7, 0]}), ([], {"lines": [9, 7]}):
-            data = {"cpuProfile": {"nodes": stated, "samples": [2, 2]}, "timeDeltas": [5, 5]}
-            events.append(event | {"name": "ProfileChunk", "args": {"data": data | lines}})
-        self.write("run", json.dumps(events))
+        later = (([], [2, 2], {"lines": lines}) for lines in ([7, 0], [9, 7]))
+        self.write("run", trace((nodes("a.js"), [2, 2], {}), *later))
         found = self.view("-group", "line", "run")["nodes"]
         self.assertEqual({node["line"]: node["self"] for node in found}, {None: 3, 7: 2, 9: 1})

@@ -75,7 +75,8 @@ static int is_script_or_map(const char *path, const struct stat *status, int kin
                              cg_span_ends(name, ".mjs") || cg_span_ends(name, ".cjs"));
 }
 
-/* A folder of runs may hold the scripts that ran and their source maps, also in folders. */
+/* Whether the path is a script or a source map, or a folder that has one somewhere below it. A
+ * folder of runs may hold these beside its profiles. */
 static bool is_part_of_build(const char *path)
 {
     enum { MOST_OPEN_FOLDERS = 16 };

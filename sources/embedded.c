@@ -12,7 +12,7 @@ void cg_embedded_free(cg_embedded *embedded)
 
 void cg_embedded_add(cg_embedded *embedded, cg_span file, cg_span text)
 {
-    if (!text.length || cg_path_secrecy(cg_span_base_name(file)) ||
+    if (!text.length || cg_path_may_hold_secrets(cg_span_base_name(file)) ||
         cg_pool_add(&embedded->files, file) < embedded->texts.count)
         return;
     cg_buffer copy = {0};

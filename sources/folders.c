@@ -125,9 +125,9 @@ static bool ends_with_any(cg_span text, const char *const *endings, size_t count
     return false;
 }
 
-/* Whether a path below an allowed folder may lead to credentials rather than code. Hidden folders
- * such as .venv and .cargo hold both, so there only a file in a programming language is read. */
-static bool may_hold_secrets(cg_span path)
+/* Hidden folders such as .venv and .cargo hold both credentials and code, so there only a file in a
+ * programming language is read. */
+bool cg_path_may_hold_secrets(cg_span path)
 {
     static const char *const settings[] = {
         ".env",        ".pem",        ".key", ".json",  ".yaml",   ".yml",
@@ -188,13 +188,6 @@ char *cg_folders_find(cg_folders *folders, const char *name, bool is_library)
     return real;
 }
 
-const char *cg_path_secrecy(cg_span path)
-{
-    return may_hold_secrets(path)
-               ? "is not shown, because hidden files and settings may hold secrets"
-               : NULL;
-}
-
 static const char *read_open_file(int descriptor, cg_buffer *bytes)
 {
     struct stat status;
@@ -208,22 +201,20 @@ static const char *read_open_file(int descriptor, cg_buffer *bytes)
                : "cannot be read";
 }
 
-const char *cg_folders_secrecy(const cg_folders *folders, const char *real)
+bool cg_folders_may_read(const cg_folders *folders, const char *real)
 {
     cg_span below_folder;
-    return folder_above(folders, real, &below_folder) ? cg_path_secrecy(below_folder)
-                                                      : "cannot be read";
+    return folder_above(folders, real, &below_folder) && !cg_path_may_hold_secrets(below_folder);
 }
 
 const char *cg_folders_read(const cg_folders *folders, const char *real, cg_buffer *bytes)
 {
-    const char *problem = cg_folders_secrecy(folders, real);
-    if (problem)
-        return problem;
+    if (!cg_folders_may_read(folders, real))
+        return "is not shown, because hidden files and settings may hold secrets";
     int descriptor = open(real, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     if (descriptor < 0)
         return "cannot be read";
-    problem = read_open_file(descriptor, bytes);
+    const char *problem = read_open_file(descriptor, bytes);
     close(descriptor);
     return problem;
 }

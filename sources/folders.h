@@ -17,7 +17,7 @@ typedef struct {
 /* Start from all zeros; release with cg_folders_free. */
 typedef struct {
     CG_ARRAY(cg_allowed_folder) allowed;
-    cg_pool searched;    /* those, and the package folders of any Python environment among them */
+    cg_pool searched;    /* the allowed folders, and site-packages in any that has it */
     cg_pool named_tails; /* every trailing part of the paths given to cg_folders_expect */
 } cg_folders;
 
@@ -40,11 +40,11 @@ const char *cg_folders_read(const cg_folders *folders, const char *real, cg_buff
 /* Appends the path of a file that was found, as the user would type it, and as clean text. */
 void cg_folders_add_typed_path(cg_buffer *out, const cg_folders *folders, const char *real);
 
-/* Why a file with this relative path is not shown, as from cg_folders_read; or NULL if it may be.
- */
-const char *cg_path_secrecy(cg_span path);
+/* Whether a relative path may lead to credentials rather than code. */
+bool cg_path_may_hold_secrets(cg_span path);
 
-/* The same for a file that was found. Ask it before opening the file in any other way. */
-const char *cg_folders_secrecy(const cg_folders *folders, const char *real);
+/* Whether cg_folders_read would open a file that was found. Ask before opening it in another way.
+ */
+bool cg_folders_may_read(const cg_folders *folders, const char *real);
 
 #endif

@@ -52,7 +52,8 @@ void cg_times_free(cg_times *times);
  * its size depends on the number of copies rather than on that of samples. */
 void cg_times_add(cg_times *times, cg_timed_cost cost);
 
-/* Makes `sum` ready to take costs from `source`, by giving it the selection and the resolution. */
+/* Call it before adding costs of `source` to `sum`. It copies `selected`, and keeps the coarser
+ * resolution. */
 void cg_times_adopt_limits(cg_times *sum, const cg_times *source);
 
 /* Adds all the costs of another list that has the same copies. */

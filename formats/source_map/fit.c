@@ -11,8 +11,8 @@ static bool splits_word(const cg_js_text *text, const char *at)
 /* tsc ends some lines with a segment one column too far, and some tools map every character. */
 static bool is_misplaced(const cg_script *script, size_t index)
 {
-    cg_text_place place = script->map.segments.items[index].generated,
-                  left = {place.line, place.column - 1};
+    cg_text_place place = script->map.segments.items[index].generated;
+    cg_text_place left = {place.line, place.column - 1};
     const char *at = cg_js_text_at(&script->text, place);
     if (!at)
         return !cg_js_text_at(&script->text, left);
@@ -23,11 +23,11 @@ static bool is_misplaced(const cg_script *script, size_t index)
 /* Segments start between the script's tokens. Those of another build soon stop doing so. */
 static bool segments_fit_text(const cg_script *script)
 {
-    enum { SAMPLES = 2000, SAMPLES_PER_EXCUSE = 100 };
+    enum { SAMPLES = 2000, TOLERATED_PERCENT = 1 };
     size_t count = script->map.segments.count, samples = CG_MIN(count, SAMPLES), misplaced = 0;
     for (size_t i = 0; i < samples; i++)
         misplaced += is_misplaced(script, (size_t)((uint64_t)i * count / samples));
-    return misplaced <= samples / SAMPLES_PER_EXCUSE;
+    return 100 * misplaced <= TOLERATED_PERCENT * samples;
 }
 
 static const char *head_near(const cg_js_text *text, const char *at)
@@ -38,10 +38,10 @@ static const char *head_near(const cg_js_text *text, const char *at)
     return head;
 }
 
-/* One function in fifty may be written in a way that cg_js_function_head does not know. */
+/* A few functions may be written in a way that cg_js_function_head does not know. */
 static bool functions_fit_text(const cg_script *script, const cg_text_place *starts, size_t count)
 {
-    enum { FUNCTIONS_PER_EXCUSE = 50 };
+    enum { TOLERATED_PERCENT = 2 };
     size_t unknown = 0;
     for (size_t i = 0; i < count; i++) {
         const char *at = cg_js_text_at(&script->text, starts[i]);
@@ -49,7 +49,7 @@ static bool functions_fit_text(const cg_script *script, const cg_text_place *sta
             return false;
         unknown += head_near(&script->text, at) != at;
     }
-    return unknown <= count / FUNCTIONS_PER_EXCUSE;
+    return 100 * unknown <= TOLERATED_PERCENT * count;
 }
 
 /* A bundler puts its own functions before and between the sources. */
@@ -63,11 +63,12 @@ static bool is_between_sources(const cg_source_map *map, cg_text_place place)
            (after < map->segments.count && segment[1].source != segment->source);
 }
 
-/* Without the script, all we can ask is that nearly all functions lead to functions. */
+/* Without the script, we can only check that the map takes the start of nearly every function to
+ * the start of a function in the original text. */
 static bool functions_fit_map(cg_scripts *scripts, cg_script *script, const cg_text_place *starts,
                               size_t count)
 {
-    enum { FUNCTIONS_PER_EXCUSE = 20, LONGEST_NAME = 40 };
+    enum { TOLERATED_PERCENT = 5, LONGEST_NAME = 40 };
     size_t counted = 0, lost = 0;
     for (size_t i = 0; i < count; i++) {
         if (is_between_sources(&script->map, starts[i]))
@@ -81,7 +82,7 @@ static bool functions_fit_map(cg_scripts *scripts, cg_script *script, const cg_t
             lost += !head_near(text, cg_js_text_at(text, segment->original));
         }
     }
-    return lost <= counted / FUNCTIONS_PER_EXCUSE;
+    return 100 * lost <= TOLERATED_PERCENT * counted;
 }
 
 const char *cg_script_misfit(cg_scripts *scripts, cg_script *script, const cg_text_place *starts,

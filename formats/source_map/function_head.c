@@ -9,16 +9,23 @@ enum {
     MOST_CLASSES = 32 /* that are tried for a constructor */
 };
 
-/* ---- Tokens. One is a word, a string, an arrow, or any other single byte; empty at the end. */
+/* ---- Tokens
+ *
+ * A token is a word, a string, an arrow, or any other single byte. At the end it is empty. */
 
 static bool is_word(cg_span token)
 {
     return token.length && cg_js_is_word_byte(token.data[0]);
 }
 
+static bool is_quote(char c)
+{
+    return cg_is_one_of(c, "\"'`");
+}
+
 static bool is_string(cg_span token)
 {
-    return token.length > 1 && cg_is_one_of(token.data[0], "\"'`");
+    return token.length > 1 && is_quote(token.data[0]);
 }
 
 /* `choices` are separated by spaces. */
@@ -68,7 +75,7 @@ static cg_span take_next(cg_span *rest)
 {
     *rest = past_comments(*rest);
     cg_span token = {rest->data, cg_span_starts(*rest, "=>") ? 2 : CG_MIN(rest->length, 1)};
-    if (token.length && cg_is_one_of(token.data[0], "\"'`"))
+    if (token.length && is_quote(token.data[0]))
         token.length = length_of_string(*rest);
     while (is_word(token) && token.length < rest->length &&
            cg_js_is_word_byte(token.data[token.length]))
@@ -100,7 +107,7 @@ static cg_span without_final_line_comment(cg_span text)
 {
     cg_span line = last_line(text);
     while (line.length && !cg_span_starts(line, "//"))
-        line = cg_span_from(line, cg_is_one_of(line.data[0], "\"'`") ? length_of_string(line) : 1);
+        line = cg_span_from(line, is_quote(line.data[0]) ? length_of_string(line) : 1);
     return (cg_span){text.data, text.length - line.length};
 }
 
@@ -119,15 +126,15 @@ static cg_span before_comments(cg_span text)
 
 static cg_span take_previous(cg_span *before)
 {
-    cg_span comment, opening;
+    cg_span earlier, quoted;
     *before = before_comments(*before);
     if (!before->length)
         return *before;
     const char *end = cg_span_end(*before), *start = end - (cg_span_ends(*before, "=>") ? 2 : 1);
     const char quote[] = {*start, '\0'};
-    if (cg_is_one_of(*start, "\"'`") &&
-        cg_span_cut_last(cg_span_between(before->data, start), quote, &opening, &comment))
-        start = comment.data - 1;
+    if (is_quote(*start) &&
+        cg_span_cut_last(cg_span_between(before->data, start), quote, &earlier, &quoted))
+        start = quoted.data - 1;
     while (cg_js_is_word_byte(*start) && start > before->data && cg_js_is_word_byte(start[-1]))
         start--;
     *before = cg_span_between(before->data, start);
@@ -335,7 +342,9 @@ static void add_declared_name(cg_buffer *name, cg_span text, cg_span key)
 
 /* ---- Heads */
 
-static const char *arrow_head(cg_span before, const char *parameters, cg_buffer *name)
+/* For a function with no name of its own: appends the name that it is assigned to, and returns
+ * where V8 would place it if it is an arrow function. */
+static const char *unnamed_head(cg_span before, const char *parameters, cg_buffer *name)
 {
     const char *start =
         cg_span_is(previous(before), "async") ? take_previous(&before).data : parameters;
@@ -366,14 +375,14 @@ static const char *head_with_parameters(cg_span text, const char *open, cg_buffe
     if (cg_span_is(key, "*") || (cg_span_is(key, "?") && cg_span_is(next(after), "{")))
         key = take_previous(&rest);
     if (cg_span_is(key, "function")) {
-        arrow_head(rest, open, name);
+        unnamed_head(rest, open, name);
         return open;
     }
     bool has_key = is_string(key) || cg_span_is(key, "]") ||
                    (is_word(key) && !is_any(key, "async return yield") &&
                     !cg_span_is(previous(rest), "export"));
     if (cg_span_is(next(after), "=>") || (cg_span_is(next(after), ":") && !has_key))
-        return arrow_head(before, open, name);
+        return unnamed_head(before, open, name);
     if ((is_any(key, "if for while switch await") && !starts_like_parameters(inside)) ||
         !(is_word(key) || has_key))
         return NULL;
@@ -381,6 +390,7 @@ static const char *head_with_parameters(cg_span text, const char *open, cg_buffe
     return open;
 }
 
+/* Passes over the modifiers and the name that may precede the parameters. */
 static const char *head_ahead(cg_span text, cg_span rest, cg_buffer *name)
 {
     for (int i = 0; i < MOST_HEAD_TOKENS; i++) {
@@ -390,7 +400,7 @@ static const char *head_ahead(cg_span text, cg_span rest, cg_buffer *name)
         if (cg_span_is(token, "class") && add_class_name(name, before, rest))
             return token.data;
         if (is_word(token) && cg_span_is(next(rest), "=>"))
-            return arrow_head(before, token.data, name);
+            return unnamed_head(before, token.data, name);
         if (cg_span_is(token, "<"))
             take_group(&rest, "<", ">");
         else if (cg_span_is(token, "["))

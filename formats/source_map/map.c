@@ -264,8 +264,8 @@ static void sort_segments(cg_source_map *map)
 bool cg_source_map_read(cg_source_map *map, cg_input *input, cg_error *err)
 {
     document file = {.whole.root = CG_NONE};
-    cg_notes dropped = {
-        0}; /* on lines before the JSON, such as the )]}' that a map may start with */
+    /* A map may start with the line )]}', so the warning about text before the JSON is dropped. */
+    cg_notes dropped = {0};
     cg_reading reading = {.input = input, .notes = &dropped, .err = err};
     cg_json json = {.reading = &reading, .context = &file, .texts = &map->texts};
     bool ok = cg_json_read(&json, &map_shape);

@@ -62,7 +62,7 @@ static void add_evidence(const cg_origins *origins, evidence *seen, const cg_v8_
 }
 
 /* The user can do nothing about the scripts of libraries, or of the browser and its extensions. */
-static bool lacks_map(const char *path, const evidence *seen)
+static bool seems_to_need_map(const char *path, const evidence *seen)
 {
     enum { FEWEST_SHORT_NAMES = 2 };
     cg_span file = cg_span_of(path);
@@ -77,7 +77,7 @@ static cg_script *choose_script(cg_reading *reading, const char *path, const evi
 {
     cg_script *candidates[CG_MOST_CANDIDATES];
     size_t count = cg_scripts_find(reading, path, candidates);
-    *is_minified = !count && lacks_map(path, seen);
+    *is_minified = !count && seems_to_need_map(path, seen);
     const char *misfit = NULL;
     for (size_t i = 0; i < count; i++) {
         const char *reason = cg_script_misfit(reading->scripts, candidates[i], seen->starts.items,
@@ -147,14 +147,14 @@ static cg_script *script_of(const cg_origins *origins, const cg_v8_function *fun
     return has_place(function) ? origins->scripts[function->url] : NULL;
 }
 
-/* A file may have been edited since the build, so it must have the next name that the map places in
- * it. */
+/* Text from the map is always current. A file may have been edited since the build, so it is
+ * trusted only if the next identifier that the map names is still where the map says. */
 static bool is_text_current(const cg_script *script, const cg_original *original,
                             const cg_map_segment *segment)
 {
     enum { MOST_SEGMENTS = 64 };
     if (!original->on_disk.length)
-        return original->text.bytes.length;
+        return original->text.bytes.length > 0;
     size_t left = script->map.segments.count - (size_t)(segment - script->map.segments.items);
     for (size_t i = 0; i < CG_MIN(left, MOST_SEGMENTS); i++) {
         if (segment[i].name != CG_NONE && segment[i].source == segment->source) {
@@ -181,7 +181,8 @@ static cg_span listed_name(const cg_source_map *map, cg_text_place start, cg_spa
     return (cg_span){0};
 }
 
-/* A minifier's letters change with every build, so it is better to have no name. */
+/* Returns an empty span for a name that a minifier seems to have chosen, since those change with
+ * every build. */
 static cg_span unless_minified(cg_span name)
 {
     return first_part(name).length <= 3 ? (cg_span){0} : name;
@@ -242,8 +243,8 @@ static bool has_one_source(const cg_source_map *map)
 cg_id cg_origins_master(const cg_origins *origins, const cg_v8_function *function)
 {
     cg_reading *reading = origins->reading;
-    cg_span name = cg_pool_span(origins->texts, function->name),
-            url = cg_pool_span(origins->texts, function->url);
+    cg_span name = cg_pool_span(origins->texts, function->name);
+    cg_span url = cg_pool_span(origins->texts, function->url);
     cg_script *script = script_of(origins, function);
     if (!script || (is_top_level(origins, function) && !has_one_source(&script->map)))
         return cg_v8_master(reading, name, url, function->line, function->column);

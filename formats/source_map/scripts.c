@@ -56,6 +56,14 @@ static bool is_library_path(const char *path)
     return cg_function_is_library(&(cg_function){.file = cg_span_of(path)});
 }
 
+/* `real` is NULL for a file that was not found. */
+static void read_or_leave_empty(const cg_folders *folders, const char *real, cg_buffer *bytes)
+{
+    const char *problem = real ? cg_folders_read(folders, real, bytes) : NULL;
+    if (problem)
+        cg_buffer_free(bytes);
+}
+
 /* Takes over the input, which is NULL if it could not be opened. */
 static void read_map(const search *work, cg_input *input, cg_error *err)
 {
@@ -93,7 +101,7 @@ static bool read_map_file(const search *work, cg_span url)
     cg_folders_add_typed_path(&work->script->map_name, work->folders, real);
     cg_url_resolve(&work->script->map_path, cg_span_of(work->path), url);
     cg_error err = {0};
-    if (cg_folders_secrecy(work->folders, real))
+    if (!cg_folders_may_read(work->folders, real))
         cg_note(work->reading->notes,
                 "%.300s is not read as a source map, because hidden files and settings may hold "
                 "secrets",
@@ -123,8 +131,7 @@ static cg_script *read_script(cg_reading *reading, cg_folders *folders, const ch
     cg_script *script = CG_NEW(cg_script, 1);
     search work = {reading, folders, path, cg_folders_find(folders, path, is_library_path(path)),
                    script};
-    if (work.real && cg_folders_read(folders, work.real, &script->bytes))
-        cg_buffer_free(&script->bytes);
+    read_or_leave_empty(folders, work.real, &script->bytes);
     if (!find_map(&work) && work.real) {
         /* That may have been another file of the same name, such as the script's own source. */
         cg_buffer_free(&script->bytes);
@@ -146,7 +153,7 @@ static const char *run_folder_of(const cg_scripts *scripts, const char *input)
 {
     for (size_t i = 0; i < scripts->options.run_folders.count; i++) {
         const char *folder = scripts->options.run_folders.items[i];
-        cg_span rest = {input, strlen(input)};
+        cg_span rest = cg_span_of(input);
         if (cg_span_take(&rest, folder) &&
             (cg_span_take(&rest, "/") || cg_span_ends(cg_span_of(folder), "/")) &&
             !cg_span_has(rest, '/'))
@@ -196,8 +203,7 @@ size_t cg_scripts_find(cg_reading *reading, const char *path,
 static void read_from_disk(cg_folders *folders, cg_original *original)
 {
     char *real = cg_folders_find(folders, cg_buffer_text(&original->path), original->is_library);
-    if (real && cg_folders_read(folders, real, &original->on_disk))
-        cg_buffer_free(&original->on_disk);
+    read_or_leave_empty(folders, real, &original->on_disk);
     free(real);
 }
 

@@ -77,16 +77,16 @@ void cg_url_resolve(cg_buffer *out, cg_span base, cg_span reference)
     cg_buffer_free(&path);
 }
 
-/* Only other comments may follow it. Elsewhere, these words are a string in a tool that writes
- * maps, or are left over from one of a bundle's parts. */
+/* The comment counts only if nothing but other comments follows it. Elsewhere, its words are a
+ * string in a tool that writes maps, or are left over from one of a bundle's parts. */
 cg_span cg_url_of_map(cg_span script)
 {
     static const char key[] = "# sourceMappingURL=";
     for (script = cg_span_trim(script); script.length; script = cg_span_trim(script)) {
-        cg_span line = script, before = {0}, url;
+        cg_span line = script, before = {0}, opening, url;
         cg_span_cut_last(script, "\n", &before, &line);
-        if (cg_span_cut(line, key, &script, &url) &&
-            (cg_span_ends(script, "//") || cg_span_ends(script, "/*")))
+        if (cg_span_cut(line, key, &opening, &url) &&
+            (cg_span_ends(opening, "//") || cg_span_ends(opening, "/*")))
             return cg_span_take_word(&url);
         if (!cg_span_starts(cg_span_trim(line), "//"))
             break;

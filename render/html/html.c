@@ -117,7 +117,7 @@ static metric_markup other_metrics(const cg_writing *writing, const char *title,
     return markup;
 }
 
-/* As the picture has it. */
+/* The page has the same title as its picture. */
 static void add_title(cg_buffer *out, const cg_writing *writing)
 {
     const cg_style *style = writing->style;

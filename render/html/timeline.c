@@ -10,7 +10,7 @@ enum {
     FEWEST_STEPS = 20,
     SAMPLES_IN_A_STEP = 4, /* with fewer, the strips would show the rhythm of the sampling */
     MOST_CELLS = 300000,   /* past this, steps are made longer */
-    TOLERANCE = 1000       /* times that miss one part in this many of the cost are not used */
+    TOLERANCE = 1000       /* the cells may be off by one part in this many of the cost */
 };
 
 typedef struct {

@@ -43,11 +43,11 @@ cg_amount cg_caption_change(double percent, bool significant, int decimals);
 /* Formats an interval as "+3.1% to +9.4%". */
 cg_amount cg_caption_interval(cg_interval interval, int decimals);
 
-/* Whether a comparison is of memory that is still held. Its base is then an earlier moment rather
- * than a standard to meet, so the size of a leak says more than its share of the base total. */
+/* Whether a comparison is of memory that is still in use. Its changes are given in bytes, because
+ * the size of a leak says more than its share of whatever was in use before. */
 bool cg_caption_has_changes_in_bytes(const cg_graph *graph);
 
-/* The same as the first two, for an output that gives such changes in bytes, as "+20.4 MB". */
+/* Like cg_caption_change and cg_caption_interval, but such changes are in bytes: "+20.4 MB". */
 cg_amount cg_caption_growth(const cg_graph *graph, double percent, bool significant, int decimals);
 cg_amount cg_caption_growth_interval(const cg_graph *graph, cg_interval interval, int decimals);
 

@@ -87,8 +87,8 @@ const cg_source_file *cg_source_files_get(cg_source_files *files, const char *na
     CG_PUSH(files->answers, file);
     read_from_folders(files, file, name, is_library);
     /* A map's text is what was built, whatever the file has become since. */
-    cg_span text = cg_buffer_span(&file->bytes),
-            built = cg_embedded_text(files->embedded, cg_span_of(name));
+    cg_span text = cg_buffer_span(&file->bytes);
+    cg_span built = cg_embedded_text(files->embedded, cg_span_of(name));
     if (built.length && !cg_span_equal(built, text)) {
         *file = (cg_source_file){.is_from_map = true, .bytes = file->bytes};
         text = built;

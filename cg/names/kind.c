@@ -8,6 +8,14 @@ bool cg_name_is_unknown(const char *name)
            strcmp(name, "??") == 0;
 }
 
+cg_span cg_name_of_object(cg_span path)
+{
+    cg_span name = cg_span_base_name(path);
+    if (cg_span_take(&name, "["))
+        cg_span_take_suffix(&name, "]");
+    return name;
+}
+
 void cg_add_unknown_name(cg_buffer *out, cg_span object)
 {
     cg_buffer_add_text(out, "[unknown in ");

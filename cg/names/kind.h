@@ -8,6 +8,9 @@
 /* "[unknown]" or "???": one such name stands for any number of functions. */
 bool cg_name_is_unknown(const char *name);
 
+/* What the made-up names of an object's code call it: its base name, or vdso for [vdso]. */
+cg_span cg_name_of_object(cg_span path);
+
 /* Appends the name for all the code of an object that has no symbol: "[unknown in libz.so.1]". */
 void cg_add_unknown_name(cg_buffer *out, cg_span object);
 

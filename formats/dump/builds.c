@@ -2,8 +2,6 @@
 
 #include <sys/stat.h>
 
-#include "formats/native/call_site.h"
-
 /* How the dump's addresses fit the code of one candidate. */
 typedef struct {
     size_t after_call, impossible, unchecked;
@@ -13,9 +11,7 @@ static fit fit_of(const cg_mapped_file *file, cg_object *object)
 {
     fit found = {0};
     for (size_t i = 0; i < file->offsets.count; i++) {
-        cg_code_address offset = file->offsets.items[i];
-        cg_return_kind kind = offset.is_return ? cg_object_check_return(object, offset.value + 1)
-                                               : CG_RETURN_UNCHECKED;
+        cg_return_kind kind = cg_code_address_check(object, file->offsets.items[i]);
         found.after_call += kind == CG_RETURN_AFTER_CALL;
         found.impossible += kind == CG_RETURN_IMPOSSIBLE;
         found.unchecked += kind == CG_RETURN_UNCHECKED;
@@ -24,8 +20,8 @@ static fit fit_of(const cg_mapped_file *file, cg_object *object)
 }
 
 /* Even in the right build a few addresses may follow no call: one that a signal interrupted, or
- * garbage from a failed unwinding. A new file often gets the inode number of the one that it
- * replaced, so that number only makes the check more lenient. */
+ * garbage from a failed unwinding. The recorded inode number makes the check more lenient, but
+ * proves nothing, because a new file often gets the number of the one that it replaced. */
 static bool is_contradicted(fit found, bool is_same_inode)
 {
     return found.impossible > (is_same_inode ? 1 + found.after_call / 10 : found.after_call / 50);

@@ -2,6 +2,7 @@
 #ifndef CG_DUMP_BUILDS_H
 #define CG_DUMP_BUILDS_H
 
+#include "formats/native/call_site.h"
 #include "formats/native/objects.h"
 #include "formats/reader.h"
 
@@ -11,6 +12,12 @@ typedef struct {
     uint64_t value;
     bool is_return;
 } cg_code_address;
+
+static inline cg_return_kind cg_code_address_check(cg_object *object, cg_code_address offset)
+{
+    return offset.is_return ? cg_object_check_return(object, offset.value + 1)
+                            : CG_RETURN_UNCHECKED;
+}
 
 typedef struct {
     const char *path;

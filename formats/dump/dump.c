@@ -1,10 +1,11 @@
 #include "formats/dump/dump.h"
 
+#include "formats/dump/frames.h"
 #include "formats/names/allocator.h"
 
 cg_dump cg_dump_new(cg_reading *reading)
 {
-    return (cg_dump){.samples.reading = reading, .maps.namer.reading = reading};
+    return (cg_dump){.samples.reading = reading, .maps.reading = reading};
 }
 
 void cg_dump_free(cg_dump *dump)
@@ -42,25 +43,7 @@ bool cg_dump_charge(cg_dump *dump, cg_span thread, cg_dump_costs costs)
     return true;
 }
 
-/* The frames of address `id` are those from starts[id] up to starts[id + 1]. */
-typedef struct {
-    cg_frame_list frames;
-    size_t *starts;
-} frame_table;
-
-static frame_table name_addresses(cg_dump *dump)
-{
-    frame_table table = {.starts = CG_NEW(size_t, dump->addresses.count + 1)};
-    CG_RESERVE(table.frames, dump->addresses.count);
-    cg_maps_choose_builds(&dump->maps, dump->addresses.items, dump->addresses.count);
-    for (size_t id = 0; id < dump->addresses.count; id++) {
-        cg_maps_add_frames(&dump->maps, dump->addresses.items[id], &table.frames);
-        table.starts[id + 1] = table.frames.count;
-    }
-    return table;
-}
-
-static bool place_row(cg_dump *dump, const frame_table *table, const cg_dump_row *row)
+static bool place_row(cg_dump *dump, const cg_dump_frames *table, const cg_dump_row *row)
 {
     cg_samples *samples = &dump->samples;
     cg_profile *profile = samples->reading->profile;
@@ -100,12 +83,13 @@ bool cg_dump_finish(cg_dump *dump, bool is_heap)
     if (!cg_maps_read(&dump->maps))
         return false;
     report_unmapped(dump);
-    frame_table table = name_addresses(dump);
+    cg_maps_choose_builds(&dump->maps, dump->addresses.items, dump->addresses.count);
+    cg_dump_frames table =
+        cg_dump_frames_new(&dump->maps, dump->addresses.items, dump->addresses.count);
     bool ok = true;
     for (size_t i = 0; ok && i < dump->rows.count; i++)
         ok = place_row(dump, &table, &dump->rows.items[i]);
-    free(table.frames.items);
-    free(table.starts);
+    cg_dump_frames_free(&table);
     if (ok && is_heap)
         cg_fold_allocator_frames(dump->samples.reading);
     if (ok)

@@ -15,6 +15,7 @@
 #define CG_DUMP_H
 
 #include "formats/dump/maps.h"
+#include "formats/samples.h"
 
 enum { CG_DUMP_MAX_METRICS = 6 };
 

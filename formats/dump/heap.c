@@ -34,8 +34,9 @@ bool cg_heap_read_stack(cg_dump *dump, cg_span addresses)
 
 /* ---- Metrics
  *
- * What is allocated, if the dump has that, and then what is in use, each have a metric for objects,
- * one for bytes and, if the heap was sampled, a hidden one that counts the samples. */
+ * The metrics of all that was allocated come first, if the dump has that, and then those of what is
+ * in use. Each group has one for objects, one for bytes and, if the heap was sampled, a hidden one
+ * that counts the samples. */
 
 static bool is_sampled(cg_heap_kind kind)
 {

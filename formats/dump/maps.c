@@ -1,11 +1,7 @@
 #include "formats/dump/maps.h"
 
 #include "cg/names/private.h"
-#include "cg/profile/stripped.h"
 #include "formats/input/hex.h"
-#include "formats/names/library.h"
-#include "formats/native/call_site.h"
-#include "formats/native/unnamed.h"
 
 #define EXPECTED_MAPPING "a line of /proc/self/maps"
 
@@ -13,13 +9,10 @@ void cg_maps_free(cg_maps *maps)
 {
     for (size_t i = 0; i < maps->files.count; i++)
         free(maps->files.items[i].offsets.items);
-    cg_frame_namer_free(&maps->namer);
     cg_address_space_free(&maps->space);
     cg_numbering_free(&maps->objects);
     cg_pool_free(&maps->paths);
-    cg_buffer_free(&maps->name);
     free(maps->files.items);
-    free(maps->native.items);
 }
 
 /* ---- The listing */
@@ -28,7 +21,7 @@ typedef CG_ARRAY(cg_mapping) mapping_list;
 
 static cg_object *add_file(cg_maps *maps, cg_span path, uint64_t inode)
 {
-    cg_object *key = cg_objects_open(maps->namer.reading->objects, (cg_object_name){.path = path});
+    cg_object *key = cg_objects_open(maps->reading->objects, (cg_object_name){.path = path});
     if (cg_numbering_add(&maps->objects, (uintptr_t)key) == maps->files.count) {
         bool is_deleted = cg_span_take_suffix(&path, " (deleted)");
         CG_PUSH(maps->files, (cg_mapped_file){.path = cg_pool_intern(&maps->paths, path),
@@ -53,7 +46,7 @@ static bool parse_mapping(cg_maps *maps, cg_span line, mapping_list *mappings)
     if (!cg_span_has(permissions, 'x') || !path.length)
         return true;
     /* A path that is cut short could be that of another file. */
-    if (maps->namer.reading->input->unterminated && !cg_span_starts(path, "["))
+    if (maps->reading->input->unterminated && !cg_span_starts(path, "["))
         return false;
     mapping.object = add_file(maps, path, inode);
     CG_PUSH(*mappings, mapping);
@@ -62,7 +55,7 @@ static bool parse_mapping(cg_maps *maps, cg_span line, mapping_list *mappings)
 
 static bool read_mappings(cg_maps *maps, mapping_list *mappings)
 {
-    cg_reading *reading = maps->namer.reading;
+    cg_reading *reading = maps->reading;
     uint64_t understood = 0;
     for (cg_span line; cg_input_line(reading->input, &line);) {
         if (parse_mapping(maps, line, mappings))
@@ -89,7 +82,7 @@ static bool is_file(const cg_mapped_file *file)
 
 static void name_program(const cg_maps *maps)
 {
-    cg_profile *profile = maps->namer.reading->profile;
+    cg_profile *profile = maps->reading->profile;
     cg_buffer scratch = {0};
     for (size_t i = 0; !profile->title && i < maps->files.count; i++) {
         cg_span name = cg_public_base_name(cg_span_of(maps->files.items[i].path), &scratch);
@@ -112,104 +105,26 @@ bool cg_maps_read(cg_maps *maps)
     return ok;
 }
 
-/* Returns the id of the file that holds the address, which it turns into an offset; or CG_NONE. */
-static cg_id find_file(cg_maps *maps, cg_code_address *address)
+cg_mapped_file *cg_maps_find(cg_maps *maps, cg_code_address *address)
 {
     const cg_mapping *mapping = cg_address_space_find(&maps->space, address->value);
     if (!mapping)
-        return CG_NONE;
+        return NULL;
     address->value += mapping->file_offset - mapping->start;
-    return cg_numbering_find(&maps->objects, (uintptr_t)mapping->object);
+    return &maps->files.items[cg_numbering_find(&maps->objects, (uintptr_t)mapping->object)];
 }
 
 void cg_maps_choose_builds(cg_maps *maps, const cg_code_address *addresses, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         cg_code_address offset = addresses[i];
-        cg_id file = find_file(maps, &offset);
-        if (file != CG_NONE)
-            CG_PUSH(maps->files.items[file].offsets, offset);
+        cg_mapped_file *file = cg_maps_find(maps, &offset);
+        if (file)
+            CG_PUSH(file->offsets, offset);
     }
     for (size_t i = 0; i < maps->files.count; i++) {
         if (maps->files.items[i].offsets.count && is_file(&maps->files.items[i]))
-            cg_mapped_file_find_build(&maps->files.items[i], maps->namer.reading);
-    }
-}
-
-/* ---- Frames */
-
-static cg_frame make_frame(cg_maps *maps, cg_id file, cg_native_frame native)
-{
-    cg_function source = {.file = cg_span_of(native.function_file)};
-    cg_function function = {.name = cg_span_of(native.function),
-                            .found_file = source.file,
-                            .line = native.function_line,
-                            .library = source.file.length && cg_function_is_library(&source)};
-    /* Every C++ lambda has this name, so only its place tells it from the others. */
-    if (cg_span_is(function.name, "operator()")) {
-        function.file = source.file;
-        function.variant = native.function_line;
-    }
-    if (file != CG_NONE)
-        function.module = cg_span_of(maps->files.items[file].path);
-    cg_frame frame = cg_frame_of_symbol(&maps->namer, function);
-    if (native.file && native.line)
-        frame.line = cg_reading_line(maps->namer.reading, cg_span_of(native.file), native.line);
-    return frame;
-}
-
-/* The result lasts until the next call. NULL if not even the function's start is known. */
-static const char *name_without_symbol(cg_maps *maps, const cg_mapped_file *file, uint64_t address)
-{
-    const char *target = cg_object_stub_target(file->object, address);
-    uint64_t start;
-    cg_buffer_truncate(&maps->name, 0);
-    if (target)
-        cg_buffer_format(&maps->name, "%s@plt", target);
-    else if (cg_object_function_start(file->object, address, &start))
-        cg_stripped_name_add(&maps->name, cg_span_base_name(cg_span_of(file->path)), start);
-    return maps->name.length ? maps->name.data : NULL;
-}
-
-static void look_up(cg_maps *maps, const cg_mapped_file *file, cg_code_address offset)
-{
-    cg_return_kind kind = offset.is_return ? cg_object_check_return(file->object, offset.value + 1)
-                                           : CG_RETURN_UNCHECKED;
-    offset.value += kind == CG_RETURN_TO_TRAMPOLINE;
-    uint64_t address;
-    if (kind == CG_RETURN_IMPOSSIBLE ||
-        !cg_object_address_of_offset(file->object, offset.value, &address))
-        return;
-    cg_object_frames(file->object, address, &maps->native);
-    if (!maps->native.count)
-        CG_PUSH(maps->native, (cg_native_frame){0});
-    if (!maps->native.items[0].function)
-        maps->native.items[0].function = name_without_symbol(maps, file, address);
-}
-
-/* A compiler may split a function and inline one part back into the other, which is no call. */
-static void add_inlined(cg_frame_list *frames, cg_frame frame)
-{
-    cg_frame *outer = &frames->items[frames->count - 1];
-    frame.kind = CG_EDGE_INLINE;
-    if (outer->master == frame.master)
-        outer->line = frame.line;
-    else
-        CG_PUSH(*frames, frame);
-}
-
-void cg_maps_add_frames(cg_maps *maps, cg_code_address address, cg_frame_list *frames)
-{
-    cg_id file = find_file(maps, &address);
-    cg_native_frames *native = &maps->native;
-    native->count = 0;
-    if (file != CG_NONE && maps->files.items[file].object)
-        look_up(maps, &maps->files.items[file], address);
-    CG_PUSH(*frames,
-            make_frame(maps, file, native->count ? native->items[0] : (cg_native_frame){0}));
-    for (size_t i = 1; i < native->count; i++) {
-        if (native->items[i].function)
-            add_inlined(frames, make_frame(maps, file, native->items[i]));
+            cg_mapped_file_find_build(&maps->files.items[i], maps->reading);
     }
 }
 
@@ -226,7 +141,7 @@ static void note_files(const cg_maps *maps, const bool *is_shown, bool is_about_
         else if (is_shown[i] && file->object && !cg_object_debug_info(file->object))
             reports[count++] = (cg_object_report){file->path, CG_OBJECT_WITHOUT_DEBUG_INFO};
     }
-    cg_note_unusable_objects(maps->namer.reading->notes,
+    cg_note_unusable_objects(maps->reading->notes,
                              is_about_lines ? "source lines" : "function names", reports, count,
                              "give -symbol-path the folder of the build that ran");
     free(reports);
@@ -234,7 +149,7 @@ static void note_files(const cg_maps *maps, const bool *is_shown, bool is_about_
 
 void cg_maps_note_unnamed(const cg_maps *maps)
 {
-    const cg_reading *reading = maps->namer.reading;
+    const cg_reading *reading = maps->reading;
     bool *is_shown = CG_NEW(bool, maps->files.count);
     const cg_profile *profile = reading->profile;
     cg_pool modules = {0};

@@ -1,26 +1,20 @@
-/* formats/dump/maps.h: the copy of /proc/self/maps that ends a dump, and the frames at the
- * addresses that it maps.
+/* formats/dump/maps.h: the copy of /proc/self/maps that ends a dump, and the files that it lists.
  *
  * It gives a path and an inode number for each file, but no build id. To keep another build from
- * giving wrong names, all the addresses are first checked against the code. So call cg_maps_read,
- * then cg_maps_choose_builds, and only then cg_maps_add_frames. */
+ * giving wrong names, all the addresses are first checked against the code. So a file has no object
+ * until cg_maps_choose_builds has been called. */
 #ifndef CG_DUMP_MAPS_H
 #define CG_DUMP_MAPS_H
 
 #include "formats/dump/builds.h"
-#include "formats/names/frame.h"
 
-typedef CG_ARRAY(cg_frame) cg_frame_list;
-
-/* Start from {.namer.reading = ...}; release with cg_maps_free. */
+/* Start from {.reading = ...}; release with cg_maps_free. */
 typedef struct {
-    cg_frame_namer namer;
+    cg_reading *reading;
     cg_address_space space;
     cg_numbering objects; /* those in `space`; each stands for the file that has its id */
     CG_ARRAY(cg_mapped_file) files;
     cg_pool paths;
-    cg_native_frames native;
-    cg_buffer name;
 } cg_maps;
 
 void cg_maps_free(cg_maps *maps);
@@ -32,8 +26,9 @@ bool cg_maps_read(cg_maps *maps);
 /* Looks for the build of each file that these addresses were recorded in. */
 void cg_maps_choose_builds(cg_maps *maps, const cg_code_address *addresses, size_t count);
 
-/* Appends the frame of the function at the address, and then those that are inlined into it. */
-void cg_maps_add_frames(cg_maps *maps, cg_code_address address, cg_frame_list *frames);
+/* Returns the file that holds the address, and turns the address into an offset in that file. NULL
+ * if no file is mapped there. */
+cg_mapped_file *cg_maps_find(cg_maps *maps, cg_code_address *address);
 
 /* Notes which files gave no names, or no lines, and why. Files that no longer have a frame in the
  * profile, such as the allocator, are not mentioned. */

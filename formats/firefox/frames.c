@@ -39,15 +39,7 @@ void cg_fx_frames_free(cg_fx_frames *frames)
 
 static bool parse_address(cg_span name, uint64_t *address)
 {
-    *address = 0;
-    if (!cg_span_take(&name, "0x") || !name.length || name.length > 16)
-        return false;
-    for (size_t i = 0; i < name.length; i++) {
-        if (!cg_is_hex(name.data[i]))
-            return false;
-        *address = *address << 4 | cg_hex_value(name.data[i]);
-    }
-    return true;
+    return cg_span_starts(name, "0x") && cg_take_hex(&name, address) && !name.length;
 }
 
 static void add_nameless(cg_fx_frames *frames, cg_function function)

@@ -61,8 +61,7 @@ static bool read_header(cg_reading *reading, cg_heap_counts *totals, cg_heap_kin
     return true;
 }
 
-/* Raises a metric's total to the one in the header. Returns the percentage that the stacks cover.
- */
+/* Raises a metric's total to that in the header, and returns the percentage that stacks cover. */
 static double complete_total(cg_profile *profile, const char *name, cg_cost stated)
 {
     cg_metric *metric = &profile->metrics.items[cg_profile_find_metric(profile, name)];

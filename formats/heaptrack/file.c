@@ -6,7 +6,8 @@
 
 enum { NEWEST_VERSION = 3, FIRST_VERSION_WITH_SIZED_STRINGS = 3 };
 
-/* The file does not tell blocks apart. It allocates and frees one of a kind: a size and a trace. */
+/* The file gives no addresses of blocks. Each allocation or deallocation names only a kind of
+ * block, which is a size and a trace. */
 typedef struct {
     cg_cost size;
     uint64_t live_count;

@@ -19,9 +19,9 @@ typedef struct {
     cg_heaptrack_file file;
     cg_samples samples;
     cg_frame_namer namer;
-    cg_frame *frames; /* ours for each of the file's, once its address is named */
-    bool *is_named;   /* by address */
-    uint64_t frames_left;
+    cg_frame *frames;     /* by frame of the file; valid once its address is named */
+    bool *is_named;       /* by address */
+    uint64_t frames_left; /* until CG_MAX_INLINED_FRAMES is reached */
 } heaptrack;
 
 static cg_frame name_frame(heaptrack *reader, cg_heaptrack_frame stated, cg_id module)
@@ -67,9 +67,7 @@ static bool place_trace(void *context, int64_t row, cg_id *copy)
     cg_id address = reader->file.traces.items[row + 1].address;
     cg_id count = reader->file.addresses.items[address].frame_count;
     if (__builtin_sub_overflow(reader->frames_left, count, &reader->frames_left))
-        return cg_reading_fail(reader->reading,
-                               "the traces repeat inlined frames past the limit of a million, plus "
-                               "8 for each byte of the file");
+        return cg_reading_fail(reader->reading, CG_TOO_MANY_INLINED_FRAMES);
     const cg_frame *frames = frames_of_address(reader, address);
     cg_edge_kind kind = CG_EDGE_CALL;
     while (count--) {
@@ -88,8 +86,7 @@ static bool place_trace(void *context, int64_t row, cg_id *copy)
 static bool add_traces(heaptrack *reader)
 {
     const cg_heaptrack_file *file = &reader->file;
-    enum { FREE_FRAMES = 1000000, FRAMES_PER_BYTE = 8 };
-    reader->frames_left = FREE_FRAMES + FRAMES_PER_BYTE * cg_input_offset(reader->reading->input);
+    reader->frames_left = CG_MAX_INLINED_FRAMES(cg_input_offset(reader->reading->input));
     reader->frames = CG_NEW(cg_frame, file->frames.count);
     reader->is_named = CG_NEW(bool, file->addresses.count);
     cg_samples_use_table(&reader->samples, (cg_stack_table){reader, find_caller, place_trace});

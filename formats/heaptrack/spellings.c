@@ -64,8 +64,8 @@ static cg_id *number_functions(cg_heaptrack_file *file)
 }
 
 /* heaptrack puts the folder of the compilation before the file of a line that calls an inlined
- * function, but not before that of other lines. A function that has both spellings gets the longer,
- * and shows what the shorter stands for in other functions too. */
+ * function, but not before that of other lines. Where one function has both spellings, it gets the
+ * longer, and so do the other functions that have the shorter. */
 static void unify_files(cg_heaptrack_file *file)
 {
     const cg_span *strings = file->strings.items;
@@ -79,8 +79,8 @@ static void unify_files(cg_heaptrack_file *file)
             *longest = frames[i].file;
     }
     for (size_t i = 0; i < file->frames.count; i++) {
-        cg_id longest = longest_of_function[functions[i]],
-              *longer = &longer_of_file[frames[i].file];
+        cg_id longest = longest_of_function[functions[i]];
+        cg_id *longer = &longer_of_file[frames[i].file];
         if (!extends(strings[longest], strings[frames[i].file]))
             continue;
         /* A spelling that stands for two files is left as it is in other functions. */

@@ -5,8 +5,8 @@
 #include "formats/heaptrack/file.h"
 
 /* Sets the leaked bytes to 0 for each trace in which some function, file or module matches one of
- * heaptrack's built-in patterns. The summary table `suppressed` gets them
- * instead. False, with a message, on overflow. */
+ * heaptrack's built-in patterns. The summary table `suppressed` gets those bytes instead. False,
+ * with a message, on overflow. */
 bool cg_heaptrack_suppress_leaks(cg_heaptrack_file *file, cg_reading *reading);
 
 #endif

@@ -40,18 +40,21 @@ static inline bool cg_take_hex(cg_span *text, uint64_t *number)
     return true;
 }
 
+/* Removes and returns the first byte, which must exist, or the one that `mark` and two digits stand
+ * for, as in %20. */
+static inline char cg_take_escaped_byte(cg_span *text, char mark)
+{
+    const char *at = text->data;
+    bool is_escape = text->length > 2 && at[0] == mark && cg_is_hex(at[1]) && cg_is_hex(at[2]);
+    *text = cg_span_from(*text, is_escape ? 3 : 1);
+    return (char)(is_escape ? (char)(cg_hex_value(at[1]) * 16 + cg_hex_value(at[2])) : at[0]);
+}
+
 /* Appends the text with URL escapes such as %20 decoded. */
 static inline void cg_percent_decode(cg_buffer *out, cg_span text)
 {
-    for (size_t i = 0; i < text.length; i++) {
-        char c = text.data[i];
-        if (c == '%' && i + 2 < text.length && cg_is_hex(text.data[i + 1]) &&
-            cg_is_hex(text.data[i + 2])) {
-            c = (char)(cg_hex_value(text.data[i + 1]) * 16 + cg_hex_value(text.data[i + 2]));
-            i += 2;
-        }
-        cg_buffer_add_char(out, c);
-    }
+    while (text.length)
+        cg_buffer_add_char(out, cg_take_escaped_byte(&text, '%'));
 }
 
 #endif

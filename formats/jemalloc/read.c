@@ -26,7 +26,7 @@ typedef struct {
     CG_ARRAY(const char *) thread_names; /* by id in `thread_numbers`; the profile owns them */
     bool has_stack, has_costs;
     cg_dump_costs costs;         /* of the current stack */
-    CG_ARRAY(thread_part) parts; /* of those, if the command needs threads */
+    CG_ARRAY(thread_part) parts; /* each thread's, if the command needs threads */
 } jemalloc_reader;
 
 /* "t3: 50: 12800 [0: 0] name". The thread is "*" for the sum of all. */
@@ -39,18 +39,16 @@ static bool parse_counts(cg_span line, cg_span *thread, cg_heap_counts *counts, 
     return true;
 }
 
-/* Each thread's counts are scaled by themselves, so their sum is not quite the stack's. They only
- * decide how the stack's costs are shared, which keeps the totals the same with and without
- * threads.
- */
+/* Each thread's counts are scaled separately, so their sum is not quite the stack's. They only
+ * decide how the stack's costs are shared, so that the totals do not depend on threads. */
 static void share_among_threads(jemalloc_reader *reader, size_t metric)
 {
     cg_cost weight = 0, *left = &reader->costs.of[metric];
     for (size_t i = 0; i < reader->parts.count; i++)
         weight = cg_cost_saturating_add(weight, reader->parts.items[i].costs.of[metric]);
     for (size_t i = 0; weight && i < reader->parts.count; i++) {
-        cg_cost *cost = &reader->parts.items[i].costs.of[metric],
-                own_weight = CG_MIN(*cost, weight);
+        cg_cost *cost = &reader->parts.items[i].costs.of[metric];
+        cg_cost own_weight = CG_MIN(*cost, weight);
         *cost = own_weight == weight ? *left : cg_cost_share(*left, own_weight, weight);
         *left -= *cost;
         weight -= own_weight;

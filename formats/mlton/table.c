@@ -13,14 +13,11 @@ bool cg_mlton_take_line(cg_reading *reading, const char *expected, cg_span *line
 
 static bool parse_magic(cg_span text, uint32_t *magic)
 {
-    cg_span_take(&text, "0x");
-    *magic = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        if (!cg_is_hex(text.data[i]))
-            return false;
-        *magic = *magic << 4 | cg_hex_value(text.data[i]);
-    }
-    return text.length >= 1 && text.length <= 8;
+    uint64_t number;
+    if (!cg_take_hex(&text, &number) || text.length || number > UINT32_MAX)
+        return false;
+    *magic = (uint32_t)number;
+    return true;
 }
 
 bool cg_mlton_take_magic(cg_reading *reading, uint32_t *magic)

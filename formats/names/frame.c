@@ -214,10 +214,7 @@ static cg_frame_extent tidy(cg_frame_namer *namer, cg_function *function)
     if (cg_span_is(function->name, CG_UNKNOWN_SYMBOL)) {
         if (function->module.length) {
             cg_buffer_truncate(&namer->name, 0);
-            cg_span object = cg_span_base_name(function->module);
-            if (cg_span_take(&object, "["))
-                cg_span_take_suffix(&object, "]");
-            cg_add_unknown_name(&namer->name, object);
+            cg_add_unknown_name(&namer->name, cg_name_of_object(function->module));
             function->name = cg_buffer_span(&namer->name);
         }
         return CG_FRAME_UNKNOWN;

@@ -62,15 +62,3 @@ const cg_mapping *cg_address_space_find(const cg_address_space *space, uint64_t 
     size_t at = first_ending_after(space, address);
     return at < space->count && space->items[at].start <= address ? &space->items[at] : NULL;
 }
-
-void cg_address_space_frames(const cg_address_space *space, uint64_t address,
-                             cg_native_frames *frames)
-{
-    const cg_mapping *mapping = cg_address_space_find(space, address);
-    frames->count = 0;
-    if (!mapping || !mapping->object)
-        return;
-    uint64_t offset = mapping->file_offset + (address - mapping->start), in_object;
-    if (cg_object_address_of_offset(mapping->object, offset, &in_object))
-        cg_object_frames(mapping->object, in_object, frames);
-}

@@ -2,9 +2,8 @@
  * inlining and source lines. For most readers this is the only header of the folder that they need.
  *
  *     cg_object *object = cg_objects_open(reading->objects, (cg_object_name){path, build_id});
- *     cg_address_space_map(&process, (cg_mapping){start, end, file_offset, object});
- *     ...
- *     cg_address_space_frames(&process, address, &frames);
+ *     if (cg_object_address_of_offset(object, offset, &address))
+ *         cg_object_frames(object, address, &frames);
  *
  * An object is an ELF executable or shared library. Only local, regular files are read; nothing is
  * run and nothing is fetched. Lookups are not cached, so look up each distinct address once. */
@@ -90,9 +89,5 @@ void cg_address_space_map(cg_address_space *space, cg_mapping mapping);
 
 /* The mapping that holds the address, or NULL. It is borrowed until the space changes. */
 const cg_mapping *cg_address_space_find(const cg_address_space *space, uint64_t address);
-
-/* The same as cg_object_frames for an address in the process. */
-void cg_address_space_frames(const cg_address_space *space, uint64_t address,
-                             cg_native_frames *frames);
 
 #endif

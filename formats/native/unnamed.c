@@ -3,6 +3,8 @@
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 
+#include "cg/names/kind.h"
+#include "cg/profile/stripped.h"
 #include "formats/native/objects.h"
 
 /* ---- The bounds of functions */
@@ -50,6 +52,15 @@ bool cg_object_function_start(cg_object *object, uint64_t address, uint64_t *sta
     if (low)
         *start = base + (uint64_t)(int64_t)table[2 * (low - 1)];
     return low > 0;
+}
+
+bool cg_object_add_stripped_name(cg_object *object, cg_span path, uint64_t address, cg_buffer *out)
+{
+    uint64_t start;
+    if (!cg_object_function_start(object, address, &start))
+        return false;
+    cg_stripped_name_add(out, cg_name_of_object(path), start);
+    return true;
 }
 
 /* ---- Stubs */

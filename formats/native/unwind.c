@@ -72,8 +72,8 @@ static bool simplify(cg_unwind_rule *rule, const cg_machine *machine)
     return true;
 }
 
-/* libdw gives no operations for a register that is undefined, and no array either for one that
- * keeps its value. */
+/* libdw gives an empty list of operations for a register that is undefined, and a NULL list for one
+ * that keeps its value. */
 static void classify(cg_unwind_rule *rule, const cg_machine *machine)
 {
     Dwarf_Op room[3], *ops;
@@ -301,7 +301,8 @@ static uint64_t return_address_of(const cg_unwinding *state)
     uint64_t address = state->registers[state->machine->return_address];
     if (!state->machine->signs_addresses || !space->count)
         return address;
-    return address & UINT64_MAX >> __builtin_clzll((space->items[space->count - 1].end - 1) | 1);
+    uint64_t highest = space->items[space->count - 1].end - 1;
+    return address & (UINT64_MAX >> __builtin_clzll(highest | 1));
 }
 
 /* A frame pointer points to the caller's, which the return address follows. The register may hold

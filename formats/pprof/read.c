@@ -159,16 +159,10 @@ static bool has_cost(const pprof *reader)
     return false;
 }
 
-/* One byte of a sample can stand for any number of inlined frames, so their total is limited to
- * keep a small file from taking very long. */
 static bool check_inlining_limit(pprof *reader, const char *sample)
 {
-    enum { FREE_FRAMES = 1000000, FRAMES_PER_BYTE = 8 };
-    return reader->inlined_frames <=
-               FREE_FRAMES + (uint64_t)FRAMES_PER_BYTE * reader->file.bytes.length ||
-           cg_pprof_fail(&reader->file, sample,
-                         "the samples repeat inlined frames past the limit of a million, plus 8 "
-                         "for each byte of the file");
+    return reader->inlined_frames <= CG_MAX_INLINED_FRAMES(reader->file.bytes.length) ||
+           cg_pprof_fail(&reader->file, sample, CG_TOO_MANY_INLINED_FRAMES);
 }
 
 static bool add_sample(pprof *reader, cg_span message)

@@ -65,15 +65,24 @@ static cg_address_space map_this_process(cg_objects *objects, const char *build_
     return space;
 }
 
+static void find_frames(const cg_address_space *space, uint64_t address, cg_native_frames *frames)
+{
+    const cg_mapping *mapping = cg_address_space_find(space, address);
+    frames->count = 0;
+    if (mapping && cg_object_address_of_offset(
+                       mapping->object, address - mapping->start + mapping->file_offset, &address))
+        cg_object_frames(mapping->object, address, frames);
+}
+
 TEST(an_address_of_this_process_gives_its_function)
 {
     cg_objects objects = {0};
     cg_native_frames frames = {0};
     cg_address_space space = map_this_process(&objects, "");
-    cg_address_space_frames(&space, (uintptr_t)cg_objects_free, &frames);
+    find_frames(&space, (uintptr_t)cg_objects_free, &frames);
     REQUIRE(frames.count > 0);
     CU_ASSERT(cg_span_starts(cg_span_of(frames.items[0].function), "cg_objects_free"));
-    cg_address_space_frames(&space, 1, &frames);
+    find_frames(&space, 1, &frames);
     ASSERT_NUMBER(frames.count, 0);
     free(frames.items);
     cg_address_space_free(&space);
@@ -86,7 +95,7 @@ TEST(an_object_with_another_build_id_gives_no_frames)
     cg_native_frames frames = {0};
     cg_address_space space = map_this_process(&objects, "0123456789abcdef");
     uintptr_t address = (uintptr_t)cg_objects_free;
-    cg_address_space_frames(&space, address, &frames);
+    find_frames(&space, address, &frames);
     ASSERT_NUMBER(frames.count, 0);
     const cg_mapping *mapping = cg_address_space_find(&space, address);
     REQUIRE(mapping);

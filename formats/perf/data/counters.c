@@ -27,7 +27,8 @@ bool cg_perf_counters_take(cg_perf_counters *counters, cg_perf_setup *setup, cg_
             continue;
         uint64_t *last = total_of(counters, stream, thread);
         member->attr = setup->attr_of_stream.items[stream];
-        member->period = total >= *last ? total - *last : total; /* a new thread with an old id */
+        /* The total falls when a new thread gets the id of one that has ended. */
+        member->period = total >= *last ? total - *last : total;
         *last = total;
         if (member->period)
             return true;

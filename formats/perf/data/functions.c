@@ -1,6 +1,5 @@
 #include "formats/perf/data/functions.h"
 
-#include "cg/profile/stripped.h"
 #include "formats/names/frame.h"
 #include "formats/names/symbol.h"
 #include "formats/native/unnamed.h"
@@ -97,17 +96,12 @@ static cg_span name_without_symbol(cg_perf_functions *functions, cg_object *obje
                                    uint64_t address)
 {
     const char *target = cg_object_stub_target(object, address);
-    cg_span name = target ? spell(functions, target) : cg_span_base_name(path);
-    uint64_t start = 0;
-    if (!target && !cg_object_function_start(object, address, &start))
-        return cg_span_of(CG_UNKNOWN_SYMBOL);
-    if (!target && cg_span_take(&name, "["))
-        cg_span_take_suffix(&name, "]");
+    cg_span spelled = target ? spell(functions, target) : (cg_span){0};
     cg_buffer_truncate(&functions->scratch, 0);
     if (target)
-        cg_buffer_format(&functions->scratch, "%s@plt", name.data);
-    else
-        cg_stripped_name_add(&functions->scratch, name, start);
+        cg_buffer_format(&functions->scratch, "%s@plt", spelled.data);
+    else if (!cg_object_add_stripped_name(object, path, address, &functions->scratch))
+        return cg_span_of(CG_UNKNOWN_SYMBOL);
     return keep_scratch(functions);
 }
 

@@ -46,5 +46,6 @@ bool cg_perf_registers_read(const cg_perf_register_set *set, uint64_t recorded, 
         if (i == set->pc)
             state->pc = value;
     }
-    return recorded >> set->stack_pointer & recorded >> set->pc & 1 && !fields.is_short;
+    uint64_t needed = UINT64_C(1) << set->stack_pointer | UINT64_C(1) << set->pc;
+    return (recorded & needed) == needed && !fields.is_short;
 }

@@ -1,28 +1,19 @@
 #include "formats/perf/data/spelling.h"
 
-#include <ctype.h>
-
 #include "formats/input/hex.h"
 #include "formats/names/demangle.h"
 
 /* camlList__map_12 is List.map_12. */
 static bool demangle_ocaml(cg_span symbol, cg_buffer *out)
 {
-    if (!cg_span_take(&symbol, "caml") || !symbol.length || symbol.data[0] < 'A' ||
-        symbol.data[0] > 'Z')
+    if (!cg_span_take(&symbol, "caml") || !symbol.length || !cg_is_upper(symbol.data[0]))
         return false;
     cg_buffer_truncate(out, 0);
     while (symbol.length) {
-        const char *at = symbol.data;
-        if (cg_span_take(&symbol, "__")) {
+        if (cg_span_take(&symbol, "__"))
             cg_buffer_add_char(out, '.');
-        } else if (symbol.length > 2 && at[0] == '$' && cg_is_hex(at[1]) && cg_is_hex(at[2])) {
-            cg_buffer_add_char(out, (char)(cg_hex_value(at[1]) * 16 + cg_hex_value(at[2])));
-            symbol = cg_span_from(symbol, 3);
-        } else {
-            cg_buffer_add_char(out, at[0]);
-            symbol = cg_span_from(symbol, 1);
-        }
+        else
+            cg_buffer_add_char(out, cg_take_escaped_byte(&symbol, '$'));
     }
     return true;
 }
@@ -73,7 +64,7 @@ static bool demangle_java(cg_span symbol, cg_buffer *out)
     if (!take_java_class(&symbol, out) || !cg_span_cut(symbol, "(", &method, &parameters) ||
         !cg_span_cut(parameters, ")", &parameters, &result) || !method.length)
         return false;
-    if (isalpha((unsigned char)method.data[0]))
+    if (cg_is_letter(method.data[0]))
         cg_buffer_add_char(out, '.');
     cg_buffer_add(out, method);
     cg_buffer_add_char(out, '(');

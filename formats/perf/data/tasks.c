@@ -30,7 +30,7 @@ static cg_perf_thread *thread_of(cg_perf_tasks *tasks, uint32_t tid)
 {
     cg_id id = cg_numbering_add(&tasks->tids, tid);
     if (id == tasks->threads.count)
-        CG_PUSH(tasks->threads, (cg_perf_thread){.name = CG_NONE, .naming = UINT64_MAX});
+        CG_PUSH(tasks->threads, (cg_perf_thread){.name = CG_NONE, .names_version = UINT64_MAX});
     return &tasks->threads.items[id];
 }
 
@@ -49,7 +49,7 @@ static printed print_id(const char *prefix, uint32_t id)
 cg_perf_task cg_perf_tasks_identify(cg_perf_tasks *tasks, uint32_t pid, uint32_t tid)
 {
     cg_perf_thread *thread = thread_of(tasks, tid);
-    if (thread->naming == tasks->naming && thread->pid == pid)
+    if (thread->names_version == tasks->names_version && thread->pid == pid)
         return thread->task;
     cg_id name = thread->name;
     if (name == CG_NONE)
@@ -57,8 +57,8 @@ cg_perf_task cg_perf_tasks_identify(cg_perf_tasks *tasks, uint32_t pid, uint32_t
                            cg_span_of(tid ? print_id(":", tid).text : "swapper"));
     thread->task = cg_perf_programs_task(tasks->programs, cg_span_of(print_id("", pid).text), name,
                                          pid == tid);
-    tasks->naming += pid == tid; /* the main thread may have named its process */
-    thread->naming = tasks->naming;
+    tasks->names_version += pid == tid; /* the main thread may have named its process */
+    thread->names_version = tasks->names_version;
     thread->pid = pid;
     return thread->task;
 }
@@ -74,7 +74,7 @@ static void read_name(cg_perf_tasks *tasks, cg_perf_record record)
     if (pid == tid)
         cg_perf_programs_rename(tasks->programs, cg_span_of(print_id("", pid).text), name,
                                 record.misc & NAMED_BY_EXEC);
-    tasks->naming++;
+    tasks->names_version++;
 }
 
 /* perf makes up a fork for each process that was running already, and lists its mappings itself. */
@@ -85,7 +85,7 @@ static void read_fork(cg_perf_tasks *tasks, cg_perf_record record)
     uint32_t tid = cg_fields_u32(&fields), parent_tid = cg_fields_u32(&fields);
     cg_id name = thread_of(tasks, parent_tid)->name;
     thread_of(tasks, tid)->name = name;
-    tasks->naming++;
+    tasks->names_version++;
     if (pid == parent_pid)
         return;
     cg_perf_programs_fork(tasks->programs, cg_span_of(print_id("", pid).text),

@@ -13,10 +13,10 @@ typedef struct {
 
 typedef struct {
     cg_id name; /* among the programs' names, or CG_NONE */
-    /* The last answer of cg_perf_tasks_identify, and the process and time for which it holds. */
+    /* The last answer of cg_perf_tasks_identify, and the process and version that it is for. */
     cg_perf_task task;
     uint32_t pid;
-    uint64_t naming;
+    uint64_t names_version;
 } cg_perf_thread;
 
 /* Start from {.code = ..., .programs = ...}; release with cg_perf_tasks_free. */
@@ -27,7 +27,7 @@ typedef struct {
     CG_ARRAY(cg_perf_memory) memories; /* by id in `pids` */
     CG_ARRAY(cg_perf_thread) threads;  /* by id in `tids` */
     uint32_t last_version;
-    uint64_t naming; /* advances whenever a thread or process may have got another name */
+    uint64_t names_version; /* advances whenever a thread or process may have got another name */
 } cg_perf_tasks;
 
 void cg_perf_tasks_free(cg_perf_tasks *tasks);

@@ -1,4 +1,4 @@
-"""Recordings made with the real jemalloc and gperftools, held against jeprof and google-pprof."""
+"""Recordings made with the real jemalloc and gperftools, compared with jeprof and google-pprof."""
 
 import os
 import re

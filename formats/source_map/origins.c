@@ -19,6 +19,13 @@ static cg_text_place start_of(const cg_v8_function *function)
     return (cg_text_place){function->line - 1, function->column - 1};
 }
 
+/* Where a place of V8's is in the script and its map. */
+static cg_text_place in_script(const cg_script *script, cg_text_place place)
+{
+    place.column -= script->is_mark_counted && !place.line && place.column;
+    return place;
+}
+
 /* The code outside all functions. */
 static bool is_top_level(const cg_origins *origins, const cg_v8_function *function)
 {
@@ -71,6 +78,23 @@ static bool seems_to_need_map(const char *path, const evidence *seen)
            !cg_function_is_library(&(cg_function){.file = file});
 }
 
+/* Node.js gives a byte-order mark a column in a CommonJS module, though not in an ES module. */
+static const char *check_script(cg_scripts *scripts, cg_script *script, const evidence *seen)
+{
+    size_t count = seen->starts.count;
+    script->is_mark_counted = false;
+    const char *misfit = cg_script_misfit(scripts, script, seen->starts.items, count);
+    if (!misfit || !cg_span_starts(cg_buffer_span(&script->bytes), CG_BYTE_ORDER_MARK))
+        return misfit;
+    script->is_mark_counted = true;
+    cg_text_place *starts = CG_NEW(cg_text_place, count);
+    for (size_t i = 0; i < count; i++)
+        starts[i] = in_script(script, seen->starts.items[i]);
+    misfit = cg_script_misfit(scripts, script, starts, count);
+    free(starts);
+    return misfit;
+}
+
 /* Sets *is_minified if the script has no map, but seems to need one. */
 static cg_script *choose_script(cg_reading *reading, const char *path, const evidence *seen,
                                 bool *is_minified)
@@ -80,8 +104,7 @@ static cg_script *choose_script(cg_reading *reading, const char *path, const evi
     *is_minified = !count && seems_to_need_map(path, seen);
     const char *misfit = NULL;
     for (size_t i = 0; i < count; i++) {
-        const char *reason = cg_script_misfit(reading->scripts, candidates[i], seen->starts.items,
-                                              seen->starts.count);
+        const char *reason = check_script(reading->scripts, candidates[i], seen);
         if (!reason)
             return candidates[i];
         misfit = misfit ? misfit : reason;
@@ -214,9 +237,10 @@ static cg_id add_original(cg_reading *reading, cg_script *script, const cg_map_s
         name = listed;
     else if (near)
         name = unless_minified(name);
-    cg_id master = add_master(reading, name, cg_buffer_span(&original->path),
-                              head ? cg_js_text_place(&original->text, head) : segment->original,
-                              original->is_library);
+    cg_text_place start = head ? cg_js_text_place(&original->text, head) : segment->original;
+    start.line = cg_js_text_file_line(&original->text, start.line);
+    cg_id master =
+        add_master(reading, name, cg_buffer_span(&original->path), start, original->is_library);
     cg_buffer_free(&written);
     return master;
 }
@@ -248,7 +272,7 @@ cg_id cg_origins_master(const cg_origins *origins, const cg_v8_function *functio
     cg_script *script = script_of(origins, function);
     if (!script || (is_top_level(origins, function) && !has_one_source(&script->map)))
         return cg_v8_master(reading, name, url, function->line, function->column);
-    cg_text_place start = start_of(function);
+    cg_text_place start = in_script(script, start_of(function));
     if (is_top_level(origins, function)) {
         const cg_original *only = cg_scripts_original(reading->scripts, script, 0);
         return add_master(reading, name, cg_buffer_span(&only->path), start, only->is_library);
@@ -305,7 +329,8 @@ cg_id cg_origins_line(const cg_origins *origins, const cg_v8_function *function,
         return cg_reading_line(reading, (cg_span){0}, line);
     const cg_master *owner = &reading->profile->masters.items[master];
     const cg_map_segment *origin =
-        column ? cg_source_map_find(&script->map, (cg_text_place){line - 1, column - 1})
+        column ? cg_source_map_find(&script->map,
+                                    in_script(script, (cg_text_place){line - 1, column - 1}))
                : origin_of_line(script, line - 1);
     if (!origin && !column && !owner->library && !is_top_level(origins, function) &&
         is_minified_line(&script->map, line - 1))
@@ -314,8 +339,8 @@ cg_id cg_origins_line(const cg_origins *origins, const cg_v8_function *function,
             "unknown. Keep the line breaks (esbuild --minify-identifiers --minify-syntax).";
     if (!origin)
         return 0;
-    cg_span file =
-        cg_buffer_span(&cg_scripts_original(reading->scripts, script, origin->source)->path);
+    const cg_original *original = cg_scripts_original(reading->scripts, script, origin->source);
+    cg_span file = cg_buffer_span(&original->path);
     return cg_reading_line(reading, cg_span_is(file, owner->file) ? (cg_span){0} : file,
-                           origin->original.line + 1);
+                           cg_js_text_file_line(&original->text, origin->original.line) + 1);
 }

@@ -23,6 +23,7 @@ typedef struct {
     cg_buffer map_name;      /* for messages */
     cg_buffer map_path;      /* on the machine that was profiled */
     cg_original **originals; /* by source; filled by cg_scripts_original */
+    bool is_mark_counted;    /* the profile counts the script's byte-order mark as a column */
 } cg_script;
 
 /* Some folders, and the scripts that were sought in them. */

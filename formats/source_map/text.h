@@ -5,6 +5,8 @@
 
 #include "cg/base/hash.h"
 
+#define CG_BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 typedef struct {
     uint32_t line, column; /* from 0 */
 } cg_text_place;
@@ -17,6 +19,7 @@ static inline int cg_text_place_compare(cg_text_place a, cg_text_place b)
 typedef struct {
     cg_text_place place;
     const char *at;
+    uint32_t file_line; /* from 0, counting only line feeds */
 } cg_text_mark;
 
 typedef struct {
@@ -32,5 +35,9 @@ const char *cg_js_text_at(const cg_js_text *text, cg_text_place place);
 
 /* The place of a byte of the text. */
 cg_text_place cg_js_text_place(const cg_js_text *text, const char *at);
+
+/* JavaScript also ends a line at U+2028 and U+2029, but editors do not. Returns the line that they
+ * show for a line of JavaScript's. */
+uint32_t cg_js_text_file_line(const cg_js_text *text, uint32_t line);
 
 #endif

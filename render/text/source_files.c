@@ -67,12 +67,17 @@ static void read_from_folders(cg_source_files *files, cg_source_file *file, cons
     free(real);
 }
 
+static cg_span without_byte_order_mark(cg_span text)
+{
+    cg_span_take(&text, "\xef\xbb\xbf");
+    return text;
+}
+
 /* Returns the problem, or NULL. */
 static const char *split_lines(cg_source_file *file, cg_span text)
 {
     if (cg_span_has(text, 0))
         return "is binary or UTF-16, not UTF-8 text";
-    cg_span_take(&text, "\xef\xbb\xbf");
     while (text.length)
         CG_PUSH(file->lines, cg_span_take_line(&text));
     return NULL;
@@ -87,8 +92,8 @@ const cg_source_file *cg_source_files_get(cg_source_files *files, const char *na
     CG_PUSH(files->answers, file);
     read_from_folders(files, file, name, is_library);
     /* A map's text is what was built, whatever the file has become since. */
-    cg_span text = cg_buffer_span(&file->bytes);
-    cg_span built = cg_embedded_text(files->embedded, cg_span_of(name));
+    cg_span text = without_byte_order_mark(cg_buffer_span(&file->bytes));
+    cg_span built = without_byte_order_mark(cg_embedded_text(files->embedded, cg_span_of(name)));
     if (built.length && !cg_span_equal(built, text)) {
         *file = (cg_source_file){.is_from_map = true, .bytes = file->bytes};
         text = built;

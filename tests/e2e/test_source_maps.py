@@ -147,6 +147,25 @@ class Format(MapCase):
         self.assert_mapped()
         self.assertEqual(self.function("-group", "line", "run")[2], 3)
 
+    def test_unicode_line_separators_count_in_maps_but_not_in_files(self):
+        self.write("dist/app.js", f"'\u2029';{SCRIPT}")
+        moved = [[(at[0], 0, at[2] + 1, *at[3:]) for at in line] for line in SEGMENTS]
+        moved[0] = [(at[0] + 2, *at[1:]) for at in moved[0]]
+        text = ORIGINAL.replace("A comment", "A\u2028// comment")
+        self.map(sourcesContent=[text], mappings=mappings([[], *moved]))
+        self.profile("file:///ci/dist/app.js", line=1, column=12)
+        self.assert_mapped()
+        self.assertEqual(self.function("-group", "line", "run")[2], 3)
+
+    def test_a_byte_order_mark_may_or_may_not_count_as_a_column(self):
+        self.write("dist/app.js", f"\ufeff{SCRIPT}")
+        self.map()
+        for column in 10, 11:
+            self.profile("file:///ci/dist/app.js", column=column)
+            self.assert_mapped()
+        self.write("src/sum.js", f"\ufeff{ORIGINAL}")
+        self.assertNotIn("as in the source map", self.output("-T", "source", "run"))
+
     def test_segments_in_any_order_after_a_guard_line(self):
         stated = source_map(mappings=mappings([SEGMENTS[0][::-1], *SEGMENTS[1:]]))
         self.write("dist/app.js.map", ")]}'\n" + json.dumps(stated))

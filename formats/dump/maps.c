@@ -43,11 +43,11 @@ static bool parse_mapping(cg_maps *maps, cg_span line, mapping_list *mappings)
         !cg_span_to_u64(cg_span_take_word(&line), &inode))
         return false;
     cg_span path = cg_span_trim(line);
-    if (!cg_span_has(permissions, 'x') || !path.length)
-        return true;
-    /* A path that is cut short could be that of another file. */
+    /* A path that is cut short could be that of another file, and the rest of the list is lost. */
     if (maps->reading->input->unterminated && !cg_span_starts(path, "["))
         return false;
+    if (!cg_span_has(permissions, 'x') || !path.length)
+        return true;
     mapping.object = add_file(maps, path, inode);
     CG_PUSH(*mappings, mapping);
     return true;

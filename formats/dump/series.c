@@ -6,6 +6,7 @@
 typedef struct {
     cg_id series; /* CG_NONE for any other file */
     uint32_t number;
+    bool is_final;
 } dump_name;
 
 typedef struct {
@@ -51,7 +52,8 @@ bool cg_are_dumps_of_one_process(const char *first, const char *second)
 static dump_name add_to_series(const char *path, cg_pool *prefixes, series *all)
 {
     cg_span prefix = cg_span_of(path);
-    dump_name name = {CG_NONE, 0};
+    /* Processes in different containers may have one id, but each exits only once. */
+    dump_name name = {CG_NONE, .is_final = cg_span_find(cg_span_base_name(prefix), ".f.heap")};
     bool is_certain;
     if (!take_number(&prefix, &name.number, &is_certain))
         return name;
@@ -77,7 +79,8 @@ bool *cg_find_superseded_dumps(const char *const *paths, size_t count, cg_notes 
     const char *example = NULL;
     for (size_t i = 0; i < count; i++) {
         const series *own = names[i].series == CG_NONE ? NULL : &all[names[i].series];
-        is_superseded[i] = own && own->is_certain && names[i].number < own->last_number;
+        is_superseded[i] =
+            own && own->is_certain && !names[i].is_final && names[i].number < own->last_number;
         if (is_superseded[i] && !left_out++)
             example = own->last_path;
     }

@@ -104,6 +104,8 @@ class Series(Case):
     def test_other_names_are_added_up(self):
         self.assertEqual(self.total("app.4711.heap", "app.4712.heap"), (11, False))
         self.assertEqual(self.total("host.1.heap", "host.2.heap"), (11, False))
+        self.assertEqual(self.total("j.1.5.f.heap", "j.1.7.f.heap"), (11, False))
+        self.assertEqual(self.total("a/t.0001.heap", "b/t.0002.heap"), (11, False))
 
 
 class Gperftools(Case):
@@ -119,6 +121,10 @@ class Gperftools(Case):
         ]:
             view = self.view(self.heap(kind))
             self.assertEqual((view["metrics"], view["total"]), (metrics, total))
+
+    def test_a_cut_in_the_line_of_a_data_mapping_is_reported(self):
+        text = self.read(self.heap("heapprofile")) + "9000-a000 r--p 00000000 08:01 7 /lib/li"
+        self.assertIn("mapped files is cut off", self.run_program(self.write("d", text)).stderr)
 
     def test_what_the_profiler_left_out_is_reported(self):
         stack = " 0x1010" * 32

@@ -24,6 +24,7 @@ typedef struct {
     cg_span build_id;
     bool has_checksum;
     GElf_Word checksum;
+    struct stat *status; /* if not NULL, gets that of the file that is found */
 } identity;
 
 /* Returns NULL unless the path is a regular ELF file. That is checked before the file is opened,
@@ -45,7 +46,7 @@ static Elf *open_elf(const char *path, struct stat *status)
     return file;
 }
 
-static void add_build_id(cg_buffer *out, Elf *file)
+void cg_add_build_id(cg_buffer *out, Elf *file)
 {
     const void *bytes;
     ssize_t length = dwelf_elf_gnu_build_id(file, &bytes);
@@ -61,7 +62,7 @@ static bool has_identity(Elf *file, identity sought)
         return !sought.has_checksum || crc32_z(0, (const Bytef *)bytes, size) == sought.checksum;
     }
     cg_buffer own = {0};
-    add_build_id(&own, file);
+    cg_add_build_id(&own, file);
     /* Profilers keep 20 bytes, and may pad a shorter id with zeros. */
     enum { KEPT_DIGITS = 40 };
     cg_buffer_truncate(&own, CG_MIN(own.length, CG_MAX(sought.build_id.length, KEPT_DIGITS)));
@@ -90,6 +91,8 @@ __attribute__((format(printf, 3, 4))) static void try_path(Elf **found, identity
         *found = file;
     else
         elf_end(file);
+    if (*found && sought.status)
+        *sought.status = status;
     cg_buffer_free(&path);
 }
 
@@ -131,7 +134,7 @@ void cg_add_own_vdso_build_id(cg_buffer *out)
 {
     Elf *file = open_own_vdso();
     if (file)
-        add_build_id(out, file);
+        cg_add_build_id(out, file);
     elf_end(file);
 }
 
@@ -147,9 +150,9 @@ static void find_vdso(cg_object_files *files, cg_object_name name)
 
 /* A folder may be the root of a file system, hold the objects themselves, or be a build-id folder
  * of perf's. */
-static void try_folder(Elf **found, cg_object_name name, const char *folder)
+static void try_folder(Elf **found, cg_object_name name, const char *folder, struct stat *status)
 {
-    identity sought = {.build_id = name.build_id};
+    identity sought = {.build_id = name.build_id, .status = status};
     cg_span file = cg_span_base_name(name.path);
     try_path(found, sought, "%s/%.*s", folder, (int)name.path.length, name.path.data);
     try_path(found, sought, "%s/%.*s", folder, (int)file.length, file.data);
@@ -159,17 +162,20 @@ static void try_folder(Elf **found, cg_object_name name, const char *folder)
 static void find_code(cg_object_files *files, cg_object_name name, cg_symbol_paths paths,
                       size_t skipped_folders)
 {
+    struct stat copy = {0}, status;
     for (size_t i = skipped_folders; i < paths.count; i++)
-        try_folder(&files->code, name, paths.folders[i]);
-    if (files->code)
-        return;
+        try_folder(&files->code, name, paths.folders[i], &copy);
     cg_buffer path = {0};
     cg_buffer_add(&path, name.path);
-    struct stat status;
-    Elf *file = open_elf(cg_buffer_text(&path), &status);
+    files->is_own_file = files->code && stat(cg_buffer_text(&path), &status) == 0 &&
+                         status.st_dev == copy.st_dev && status.st_ino == copy.st_ino;
+    Elf *file = files->code ? NULL : open_elf(cg_buffer_text(&path), &status);
     cg_buffer_free(&path);
+    if (files->code)
+        return;
     if (file && has_identity(file, (identity){.build_id = name.build_id})) {
         files->code = file;
+        files->is_own_file = true;
         files->modified_ns =
             (uint64_t)status.st_mtim.tv_sec * CG_BILLION + (uint64_t)status.st_mtim.tv_nsec;
         return;
@@ -197,7 +203,7 @@ static void find_debug_file(cg_object_files *files, cg_object_name name, cg_symb
 {
     cg_buffer own_id = {0};
     if (files->code)
-        add_build_id(&own_id, files->code);
+        cg_add_build_id(&own_id, files->code);
     cg_span id = files->code ? cg_buffer_span(&own_id) : name.build_id;
     for (size_t i = 0; i < paths.count; i++)
         try_debug_folder(files, id, paths.folders[i]);

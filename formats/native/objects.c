@@ -111,6 +111,11 @@ bool cg_object_is_at_own_path(cg_object *object)
     return files_of(object)->modified_ns != 0;
 }
 
+bool cg_object_is_own_file(cg_object *object)
+{
+    return files_of(object)->is_own_file;
+}
+
 /* ---- Addresses */
 
 uint64_t cg_object_base(cg_object *object)

@@ -22,6 +22,9 @@ struct Dwarf_CFI_s *cg_object_eh_frame(cg_object *object);
 /* Whether the file that was found is the one at the object's path, and not a copy. */
 bool cg_object_is_at_own_path(cg_object *object);
 
+/* The same, but also true if one of the user's folders led to that very file. */
+bool cg_object_is_own_file(cg_object *object);
+
 /* Whether an object can give source lines, and if not, why. */
 typedef enum {
     CG_OBJECT_USABLE,

@@ -315,6 +315,25 @@ class Recorded(WithoutPerf):
         later = (self.folder / recording).stat().st_mtime + 5
         os.utime(self.folder / "app", (later, later))
         self.assertNotIn("touch", self.costs(recording))
+        self.assertNotIn("touch", self.costs("-symbol-path", ".", recording))
+        (self.folder / "kept").mkdir()
+        shutil.copy(self.folder / "app", self.folder / "kept")
+        self.assertIn("touch", self.costs("-symbol-path", "kept", recording))
+
+    def test_without_a_build_id_the_file_that_ran_is_preferred_to_another_builds_copy(self):
+        (self.folder / "kept").mkdir()
+        self.compile("-O1", "-Dtouch=older")
+        shutil.copy(self.folder / "app", self.folder / "kept")
+        self.compile("-O2")
+        if subprocess.run(["lsattr", "-v", self.folder / "app"], check=False).returncode:
+            self.skipTest("needs a file system whose inodes have generations")
+        recording = self.record("-g", "--no-buildid")
+        self.assertIn("touch", self.costs(recording))
+        for grouping in [], ["-group", "line"]:
+            self.assertEqual(
+                self.costs("-symbol-path", "kept", *grouping, recording),
+                self.costs(*grouping, recording),
+            )
 
 
 class Written(Case):

@@ -1,6 +1,5 @@
 #include "formats/perf/data/code.h"
 
-#include <sys/stat.h>
 #include <sys/utsname.h>
 
 #include "formats/perf/data/files.h"
@@ -45,6 +44,37 @@ static void add_build_id(cg_buffer *out, cg_perf_code *code, const cg_perf_mappe
         cg_add_own_vdso_build_id(out);
 }
 
+static bool is_from_another_host(const cg_perf_setup *setup)
+{
+    struct utsname own;
+    return setup->host.length && uname(&own) == 0 && !cg_span_is(setup->host, own.nodename);
+}
+
+/* Without a build id, a copy in the user's folders is taken on trust. But when two builds are
+ * compared it is that of only one, so the very file that ran says which copies are right. And a
+ * folder that merely holds the recorded path does not vouch for what was built there since. */
+static cg_object *choose_file(cg_perf_code *code, cg_perf_module *module, cg_object_name name)
+{
+    const cg_reading *reading = code->stack->namer.reading;
+    cg_objects *objects = reading->objects;
+    cg_object *found = cg_objects_open(objects, name);
+    if (name.build_id.length || !objects->symbol_paths.count ||
+        is_from_another_host(code->kernel.setup))
+        return found;
+    cg_object *at_path = cg_objects_open_past(objects, name, objects->symbol_paths.count);
+    if (cg_object_is_own_file(found))
+        return at_path;
+    if (cg_perf_inode_match(module->inode, name.path.data) != CG_INODE_SAME ||
+        cg_object_check_build(at_path, reading->input->name) != CG_OBJECT_USABLE)
+        return found;
+    cg_buffer build_id = {0};
+    cg_add_build_id(&build_id, cg_object_code(at_path));
+    name.build_id = module->found_build_id =
+        cg_pool_span(&code->paths, cg_pool_add(&code->paths, cg_buffer_span(&build_id)));
+    cg_buffer_free(&build_id);
+    return cg_objects_open(objects, name);
+}
+
 cg_object *cg_perf_code_object(cg_perf_code *code, const cg_perf_mapped *mapped)
 {
     cg_perf_module module = {.inode = mapped->inode};
@@ -60,9 +90,10 @@ cg_object *cg_perf_code_object(cg_perf_code *code, const cg_perf_mapped *mapped)
     }
     module.path = cg_pool_span(&code->paths, cg_pool_add(&code->paths, cg_buffer_span(&path)));
     module.has_build_id = build_id.length > 0;
-    module.object = cg_objects_open(
-        code->stack->namer.reading->objects,
-        (cg_object_name){module.path, cg_buffer_span(&build_id), code->kernel.cache});
+    cg_object_name name = {module.path, cg_buffer_span(&build_id), code->kernel.cache};
+    module.object = module.kind == CG_MODULE_OBJECT
+                        ? choose_file(code, &module, name)
+                        : cg_objects_open(code->stack->namer.reading->objects, name);
     if (cg_numbering_add(&code->objects, (uintptr_t)module.object) == code->modules.count)
         CG_PUSH(code->modules, module);
     cg_buffer_free(&path);
@@ -70,20 +101,19 @@ cg_object *cg_perf_code_object(cg_perf_code *code, const cg_perf_mapped *mapped)
     return module.object;
 }
 
-static bool is_from_another_host(const cg_perf_setup *setup)
+/* Without a build id, the file at the recorded path may be a later one, or another machine's file
+ * of the same name. Containers on one machine differ in their host names, but share their files'
+ * inodes. */
+static cg_object_condition check_module(const cg_perf_code *code, const cg_perf_module *module)
 {
-    struct utsname own;
-    return setup->host.length && uname(&own) == 0 && !cg_span_is(setup->host, own.nodename);
-}
-
-/* Without a build id, the file here may be another machine's file of the same name. Containers on
- * one machine differ in their host names, but share their files' inodes. */
-static bool is_another_hosts_file(const cg_perf_code *code, const cg_perf_module *module)
-{
-    struct stat status;
-    return !module->has_build_id && is_from_another_host(code->kernel.setup) &&
-           cg_object_is_at_own_path(module->object) &&
-           (stat(module->path.data, &status) != 0 || status.st_ino != module->inode);
+    if (!module->has_build_id && cg_object_is_at_own_path(module->object)) {
+        cg_inode_match match = cg_perf_inode_match(module->inode, module->path.data);
+        if (match == CG_INODE_REUSED)
+            return CG_OBJECT_CHANGED;
+        if (match == CG_INODE_OTHER_NUMBER && is_from_another_host(code->kernel.setup))
+            return CG_OBJECT_MISSING;
+    }
+    return cg_object_check_build(module->object, code->stack->namer.reading->input->name);
 }
 
 static void read_jit_map(cg_perf_module *module)
@@ -101,10 +131,7 @@ static void open_module(const cg_perf_code *code, cg_perf_module *module)
     if (module->kind == CG_MODULE_JIT && !is_from_another_host(code->kernel.setup))
         read_jit_map(module);
     if (module->kind == CG_MODULE_OBJECT)
-        module->condition =
-            is_another_hosts_file(code, module)
-                ? CG_OBJECT_MISSING
-                : cg_object_check_build(module->object, code->stack->namer.reading->input->name);
+        module->condition = check_module(code, module);
 }
 
 /* ---- Sites */
@@ -178,7 +205,7 @@ void cg_perf_code_note_unnamed(const cg_perf_code *code)
         reports[i] =
             (cg_object_report){code->modules.items[i].path.data, code->modules.items[i].condition};
     cg_note_unusable_objects(notes, "function names", reports, code->modules.count,
-                             "record with --buildid-all");
+                             "record with --buildid-mmap");
     free(reports);
     if (code->kernel.has_looked && !code->kernel.symbols.count)
         cg_note(notes, "no function names for the kernel: the recording may be of another kernel "

@@ -6,6 +6,7 @@
 
 #include "formats/native/unwind.h"
 #include "formats/perf/data/functions.h"
+#include "formats/perf/data/inode.h"
 #include "formats/perf/data/kernel.h"
 #include "formats/perf/stack.h"
 
@@ -13,7 +14,7 @@
 typedef struct {
     cg_mapping mapping; /* without its object */
     cg_span path, build_id;
-    uint64_t inode; /* 0 if unknown */
+    cg_perf_inode inode;
     uint32_t pid;
     bool is_executable;
 } cg_perf_mapped;
@@ -22,9 +23,10 @@ typedef struct {
 typedef struct {
     cg_object *object;
     cg_span path;
+    cg_span found_build_id; /* that of the file that ran, if the recording gives none */
     enum { CG_MODULE_OBJECT, CG_MODULE_JIT, CG_MODULE_DATA } kind;
     bool has_build_id, is_opened;
-    uint64_t inode;
+    cg_perf_inode inode;
     cg_object_condition condition;
     cg_perf_ranges jit_names;
 } cg_perf_module;

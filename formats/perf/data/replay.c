@@ -171,6 +171,11 @@ bool cg_perf_replay_finish(cg_perf_replay *replay)
             cg_buffer_format(&list, "%s %s\n", setup->build_ids.items[id].data,
                              cg_pool_text(&setup->paths, id));
     }
+    for (size_t i = 0; i < replay->code.modules.count; i++) {
+        const cg_perf_module *module = &replay->code.modules.items[i];
+        if (module->found_build_id.length)
+            cg_buffer_format(&list, "%s %s\n", module->found_build_id.data, module->path.data);
+    }
     bool ok = cg_perf_tally_finish(
         &replay->tally, (cg_perf_builds){cg_buffer_span(&list), replay->code.kernel.cache});
     cg_buffer_free(&list);

@@ -110,7 +110,8 @@ static cg_span take_file_identity(cg_fields *fields, uint16_t misc, cg_perf_mapp
         return cg_fields_bytes(&identity, CG_MIN(size, ID_BYTES));
     }
     cg_fields_u64(&identity); /* the device */
-    mapped->inode = cg_fields_u64(&identity);
+    mapped->inode.number = cg_fields_u64(&identity);
+    mapped->inode.generation = (uint32_t)cg_fields_u64(&identity);
     return (cg_span){0};
 }
 

@@ -136,13 +136,10 @@ def split_by_agreement(ours, perfs):
 
 def folded_stacks(case, *arguments, **options):
     """Samples by stack, with the outermost function first."""
-    done = case.run_program("-T", "folded", "-metric", "samples", *arguments, **options)
-    case.assertEqual(done.returncode, 0, done.stderr)
     counts = collections.Counter()
-    for line in done.stdout.splitlines():
-        if not line.startswith("#"):
-            stack, count = line.rsplit(" ", 1)
-            counts[tuple(frame.split("`")[-1] for frame in stack.split(";"))] += int(count)
+    for line in case.folded("-metric", "samples", *arguments, **options).splitlines():
+        stack, count = line.rsplit(" ", 1)
+        counts[tuple(frame.split("`")[-1] for frame in stack.split(";"))] += int(count)
     return counts
 
 
@@ -240,14 +237,9 @@ class Recorded(WithoutPerf):
     def test_code_without_call_frame_information_is_unwound_by_frame_pointers(self):
         self.compile("-g0", "-fno-asynchronous-unwind-tables", "-O0")
         stacks = self.stacks(self.record(*DWARF))
-        self.assertGreaterEqual(
-            sum(
-                n
-                for it, n in stacks.items()
-                if it[0] == "_start" and it[-3:] == ("main", "descend", "touch")
-            ),
-            100,
-        )
+        ends = "_start", "main", "descend", "touch"
+        whole = sum(count for stack, count in stacks.items() if (stack[0], *stack[-3:]) == ends)
+        self.assertGreaterEqual(whole, 100)
 
     def test_a_label_inside_a_function_does_not_rename_it(self):
         labelled = recordings.PROGRAM.replace("next += (pages", '__asm__("label:"); next += (pages')

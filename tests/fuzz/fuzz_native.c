@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "formats/native/call_site.h"
 #include "formats/native/objects.h"
 #include "formats/native/unnamed.h"
 #include "formats/native/unwind.h"
@@ -42,8 +43,10 @@ static void examine(cg_object *object, size_t size)
     const cg_machine *const machines[] = {&cg_x86_64, &cg_i386, &cg_aarch64};
     uint64_t stack[STACK_WORDS] = {0};
     size_t count = 0;
-    for (size_t offset = 0; offset < size && count < STARTS; offset += 12)
+    for (size_t offset = 0; offset < size && count < STARTS; offset += 12) {
+        cg_object_check_return(object, offset);
         count += cg_object_address_of_offset(object, offset, &stack[count]);
+    }
     for (size_t i = 0; i < count; i++) {
         look_up(object, stack[i]);
         for (size_t m = 0; m < CG_COUNT(machines); m++)

@@ -300,7 +300,7 @@ static bool is_code(cg_span text, const char *at)
 {
     cg_span line = cg_span_trim(last_line(text_before(text, at + 1, REACH)));
     return !cg_span_starts(line, "*") &&
-           depth_of_token(text_from(text, line.data, 2 * REACH), at) != INT_MIN;
+           depth_of_token(text_from(text, line.data, LONG_REACH), at) != INT_MIN;
 }
 
 /* The nearest class may be one that is nested in the constructor's own. */
@@ -418,4 +418,15 @@ const char *cg_js_function_head(cg_span text, const char *near, cg_buffer *name)
     if (cg_span_is(open, "(") && is_word(take_next(&rest)) && is_any(next(rest), ") : , ?"))
         return head_with_parameters(text, open.data, name);
     return head_ahead(text, text_from(text, near, REACH), name);
+}
+
+const char *cg_js_parameters_before(cg_span text, const char *first)
+{
+    cg_span before = text_before(text, first, REACH), token = take_previous(&before);
+    if (cg_span_is(token, "("))
+        return token.data;
+    if (!cg_span_is(token, "{") || !(cg_span_is(previous(before), ")") || take_annotation(&before)))
+        return NULL;
+    token = take_previous(&before);
+    return cg_span_is(token, ")") && take_group_before(&before, token) ? cg_span_end(before) : NULL;
 }

@@ -19,4 +19,8 @@ static inline bool cg_js_is_word_byte(char c)
  * name unless it is anonymous. Returns NULL if no function starts there. */
 const char *cg_js_function_head(cg_span text, const char *near, cg_buffer *name);
 
+/* Returns the parenthesis of the function whose first parameter or first statement is at `first`.
+ * NULL if there is none. */
+const char *cg_js_parameters_before(cg_span text, const char *first);
+
 #endif

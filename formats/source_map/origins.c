@@ -221,12 +221,13 @@ static cg_id add_master(cg_reading *reading, cg_span name, cg_span url, cg_text_
     return master;
 }
 
+/* `place` is in the function's head, in the original of `segment`. */
 static cg_id add_original(cg_reading *reading, cg_script *script, const cg_map_segment *segment,
-                          cg_text_place generated, cg_span name)
+                          cg_text_place place, cg_text_place generated, cg_span name)
 {
     const cg_original *original = cg_scripts_original(reading->scripts, script, segment->source);
     const char *near = !is_made_up(name) && is_text_current(script, original, segment)
-                           ? cg_js_text_at(&original->text, segment->original)
+                           ? cg_js_text_at(&original->text, place)
                            : NULL;
     cg_buffer written = {0};
     const char *head = near ? cg_js_function_head(original->text.bytes, near, &written) : NULL;
@@ -237,7 +238,7 @@ static cg_id add_original(cg_reading *reading, cg_script *script, const cg_map_s
         name = listed;
     else if (near)
         name = unless_minified(name);
-    cg_text_place start = head ? cg_js_text_place(&original->text, head) : segment->original;
+    cg_text_place start = head ? cg_js_text_place(&original->text, head) : place;
     start.line = cg_js_text_file_line(&original->text, start.line);
     cg_id master =
         add_master(reading, name, cg_buffer_span(&original->path), start, original->is_library);
@@ -246,7 +247,8 @@ static cg_id add_original(cg_reading *reading, cg_script *script, const cg_map_s
 }
 
 /* For older targets, tsc moves the body of an async function into a generator, whose head is on an
- * unmapped line. That is still the user's code, since the lines around it are. */
+ * unmapped line. That is still the user's code, since the lines around it are. tsc's own functions
+ * take more lines, and the code after them is not indented. */
 static const cg_map_segment *segment_of_function(const cg_source_map *map, cg_text_place start)
 {
     const cg_map_segment *segment = cg_source_map_find(map, start);
@@ -255,8 +257,32 @@ static const cg_map_segment *segment_of_function(const cg_source_map *map, cg_te
         return segment;
     const cg_map_segment *before = &map->segments.items[after - 1], *next = before + 1;
     bool is_inside = before->source != CG_NONE && before->source == next->source &&
-                     next->generated.line - before->generated.line <= 2;
+                     (next->generated.line - before->generated.line <= 2 || next->generated.column);
     return is_inside ? before : NULL;
+}
+
+/* For older targets, tsc turns Shop's #audit into a function _Shop_audit, whose head is unmapped.
+ * Returns the first segment inside it, and sets *head to the method's place. NULL for any other. */
+static const cg_map_segment *find_private_method(cg_scripts *scripts, cg_script *script,
+                                                 cg_text_place start, cg_span name,
+                                                 cg_text_place *head)
+{
+    const cg_source_map *map = &script->map;
+    const cg_map_segment *own = cg_source_map_find(map, start);
+    size_t after = cg_source_map_after(map, start);
+    if (!cg_span_starts(name, "_") || after == map->segments.count ||
+        (own && start.column - own->generated.column <= name.length + strlen("function* ")))
+        return NULL;
+    const cg_map_segment *inside = &map->segments.items[after];
+    if (inside->source == CG_NONE || inside->generated.line > start.line + 2)
+        return NULL;
+    const cg_js_text *text = &cg_scripts_original(scripts, script, inside->source)->text;
+    const char *first = cg_js_text_at(text, inside->original);
+    const char *open = first ? cg_js_parameters_before(text->bytes, first) : NULL;
+    if (!open)
+        return NULL;
+    *head = cg_js_text_place(text, open);
+    return inside;
 }
 
 static bool has_one_source(const cg_source_map *map)
@@ -277,10 +303,15 @@ cg_id cg_origins_master(const cg_origins *origins, const cg_v8_function *functio
         const cg_original *only = cg_scripts_original(reading->scripts, script, 0);
         return add_master(reading, name, cg_buffer_span(&only->path), start, only->is_library);
     }
-    const cg_map_segment *segment = segment_of_function(&script->map, start);
+    cg_text_place head;
+    const cg_map_segment *segment =
+        find_private_method(reading->scripts, script, start, name, &head);
+    if (segment)
+        return add_original(reading, script, segment, head, start, name);
+    segment = segment_of_function(&script->map, start);
     if (!segment) /* the bundler or compiler added it */
         return add_master(reading, unless_minified(name), url, start, true);
-    return add_original(reading, script, segment, start, name);
+    return add_original(reading, script, segment, segment->original, start, name);
 }
 
 /* ---- Lines */

@@ -138,11 +138,27 @@ class Uses(ToolCase):
     def test_an_async_body_that_tsc_moved_is_not_library_code(self):
         body = "  globalThis.kept = [wait, new Array(9000), new Array(9000)];"
         self.write("wait.ts", f"async function wait() {{\n  await 0;\n{body}\n}}\nwait();\n")
-        self.tool("tsc", "wait.ts", "--sourceMap", "--target", "es2015", "--noCheck")
-        nodes = self.view("-keep", "(not (library))", self.record(HEAP, "run", "wait.js"))["nodes"]
-        heaviest = max(nodes, key=lambda node: node["self"])
-        self.assertGreater(heaviest["self"], 9000)
-        self.assertEqual((heaviest["file"], heaviest["line"]), (str(self.folder / "wait.ts"), 1))
+        for target in "es2015", "es5":
+            self.tool("tsc", "wait.ts", "--sourceMap", "--target", target, "--noCheck")
+            own = self.view("-keep", "(not (library))", self.record(HEAP, "run", "wait.js"))
+            heaviest = max(own["nodes"], key=lambda node: node["self"])
+            self.assertGreater(heaviest["self"], 9000)
+            place = heaviest["file"], heaviest["line"]
+            self.assertEqual(place, (str(self.folder / "wait.ts"), 1))
+
+    def test_private_methods_that_tsc_moved_keep_their_names_and_lines(self):
+        body = "{\n    return (globalThis.kept = [globalThis.kept, Shop, new Array(9000)]);\n  }"
+        heads = "#audit(): unknown", "open()", "#count(n)", "get #size()"
+        methods = "".join(f"  {head} {body}\n" for head in heads)
+        run = "  run() { this.#audit(); this.#count(1); this.#size; }\n"
+        self.write("shop.ts", f"class Shop {{\n{methods}{run}}}\nnew Shop().run();\n")
+        options = ["--sourceMap", "--inlineSources", "--target", "es2020", "--noCheck"]
+        self.tool("tsc", "shop.ts", *options)
+        found = self.functions(self.record(HEAP, "run", "shop.js"), "shop.ts")
+        self.assertEqual(
+            {line: names for (_, line), names in found.items()},
+            {2: {"#audit"}, 8: {"#count"}, 11: {"get #size"}, 14: {"run"}},
+        )
 
     def build_and_keep(self, folder):
         self.tool("esbuild", "shapes.js", *BUNDLE, "--minify")

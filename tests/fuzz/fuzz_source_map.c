@@ -15,6 +15,8 @@ static void follow_segment(const cg_source_map *map, const cg_map_segment *segme
     if (near && cg_text_place_compare(cg_js_text_place(&text, near), segment->original) != 0)
         abort();
     const char *head = near ? cg_js_function_head(text.bytes, near, out) : NULL;
+    if (near)
+        cg_js_parameters_before(text.bytes, near);
     if (head)
         cg_js_text_place(&text, head);
     free(text.marks.items);

@@ -234,12 +234,11 @@ bool cg_may_be_private(const char *text)
 /* The text before the first option, or before the command line of py-spy's frame for a process. */
 static cg_span before_arguments(cg_span line)
 {
-    for (cg_span rest = line; rest.length; rest = cg_span_from(rest, 1)) {
-        cg_span command = rest;
-        if (cg_take_process_prefix(&command))
-            return cg_span_between(line.data, command.data);
-        if (cg_is_space(rest.data[0]) && is_option(cg_span_from(rest, 1)))
-            return cg_span_between(line.data, rest.data + 1);
+    for (size_t at = 0; at < line.length; at++) {
+        cg_span rest = {line.data + at, line.length - at};
+        bool starts_word = at && cg_is_space(line.data[at - 1]);
+        if ((starts_word && is_option(rest)) || cg_take_process_prefix(&rest))
+            return (cg_span){line.data, line.length - rest.length};
     }
     return line;
 }

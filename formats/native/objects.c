@@ -216,8 +216,8 @@ void cg_note_unusable_objects(cg_notes *notes, const char *lacking, cg_object_re
         [CG_OBJECT_MISSING] = "not found",
         [CG_OBJECT_CHANGED] = "changed since the recording",
         [CG_OBJECT_NEWER] = "written after the profile, so it may have changed; ",
-        [CG_OBJECT_UNCONFIRMED] = "not the file that was mapped, so it may be another build; if it "
-                                  "is a copy, give its folder to -symbol-path",
+        [CG_OBJECT_UNCONFIRMED] =
+            "not the file that was mapped; if it is a copy, give its folder to -symbol-path",
         [CG_OBJECT_WITHOUT_DEBUG_INFO] =
             "no debugging information; compile with -g, or install it"};
     cg_sort(reports, count, sizeof *reports, compare_reports);

@@ -1,5 +1,8 @@
 #include "formats/dump/series.h"
 
+#include <sys/stat.h>
+
+#include "cg/base/buffer.h"
 #include "cg/base/pool.h"
 #include "formats/names/frame.h"
 
@@ -40,13 +43,36 @@ static bool take_number(cg_span *name, uint32_t *number, bool *is_certain)
     return is_jemalloc || length - name->length > DIGITS;
 }
 
+/* The folder is identified by its inode, since d/t and ./d/t are the same prefix. */
+static cg_id number_prefix(cg_pool *prefixes, cg_span prefix)
+{
+    cg_span file = cg_span_base_name(prefix);
+    cg_buffer key = {0};
+    cg_buffer_format(&key, "%.*s.", (int)(prefix.length - file.length), prefix.data);
+    struct stat folder;
+    if (stat(key.data, &folder) == 0) {
+        cg_buffer_truncate(&key, 0);
+        cg_buffer_format(&key, "%ju:%ju/", (uintmax_t)folder.st_dev, (uintmax_t)folder.st_ino);
+    }
+    cg_buffer_add(&key, file);
+    cg_id id = cg_pool_add(prefixes, cg_buffer_span(&key));
+    cg_buffer_free(&key);
+    return id;
+}
+
 bool cg_are_dumps_of_one_process(const char *first, const char *second)
 {
     cg_span a = cg_span_of(first), b = cg_span_of(second);
     uint32_t number;
     bool is_a_certain, is_b_certain;
-    return take_number(&a, &number, &is_a_certain) && take_number(&b, &number, &is_b_certain) &&
-           (is_a_certain || is_b_certain) && cg_span_equal(a, b);
+    if (!take_number(&a, &number, &is_a_certain) || !take_number(&b, &number, &is_b_certain) ||
+        !(is_a_certain || is_b_certain))
+        return false;
+    cg_pool prefixes = {0};
+    number_prefix(&prefixes, a);
+    bool is_same = number_prefix(&prefixes, b) == 0;
+    cg_pool_free(&prefixes);
+    return is_same;
 }
 
 static dump_name add_to_series(const char *path, cg_pool *prefixes, series *all)
@@ -57,7 +83,7 @@ static dump_name add_to_series(const char *path, cg_pool *prefixes, series *all)
     bool is_certain;
     if (!take_number(&prefix, &name.number, &is_certain))
         return name;
-    name.series = cg_pool_add(prefixes, prefix);
+    name.series = number_prefix(prefixes, prefix);
     series *own = &all[name.series];
     own->is_certain |= is_certain;
     if (name.number >= own->last_number) {

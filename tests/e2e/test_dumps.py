@@ -100,7 +100,7 @@ class Series(Case):
         self.assertEqual(self.total(*names), (101, True))
         self.assertEqual(self.total(*reversed(names)), (101, True))
         self.assertEqual(self.total("t.0999.heap", "t.1000.heap", "t_8.0001.heap"), (110, True))
-        self.assertEqual(self.total("u.0001.heap", "./u.0002.heap"), (10, True))
+        self.assertEqual(self.total("./u.0001.heap", "u.0002.heap"), (10, True))
 
     def test_other_names_are_added_up(self):
         self.assertEqual(self.total("app.4711.heap", "app.4712.heap"), (11, False))

@@ -154,6 +154,10 @@ bool cg_destination_write(cg_destination *destination, const cg_writing *writing
                                          : open_temporary(destination);
     if (!out)
         return fail_to_write(destination, errno, writing->err);
+    /* With stdio's usual 4 KiB, an export of many megabytes takes thousands of system calls. Each
+     * output is flushed before the next starts, so they can share the buffer. */
+    static char buffer[1 << 16];
+    setvbuf(out, buffer, _IOFBF, sizeof buffer);
     cg_messages_clear();
     cg_writing here = *writing;
     here.terminal = terminal_of(out);

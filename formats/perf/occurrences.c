@@ -7,7 +7,6 @@ void cg_perf_occurrences_free(cg_perf_occurrences *occurrences)
     free(occurrences->locations.items);
     free(occurrences->all.items);
     free(occurrences->latest.items);
-    free(occurrences->frame_lines.items);
 }
 
 cg_id cg_perf_occurrences_add_location(cg_perf_occurrences *occurrences, cg_perf_location location)
@@ -16,7 +15,7 @@ cg_id cg_perf_occurrences_add_location(cg_perf_occurrences *occurrences, cg_perf
                            (cg_span){(const char *)&location, sizeof location});
     if (id == occurrences->locations.count) {
         CG_PUSH(occurrences->locations, location);
-        CG_PUSH(occurrences->latest, CG_NONE);
+        CG_PUSH(occurrences->latest, (cg_perf_latest){.occurrence.master = CG_NONE});
     }
     return id;
 }
@@ -32,15 +31,13 @@ cg_id cg_perf_occurrences_add(cg_perf_occurrences *occurrences, cg_reading *read
                               cg_perf_occurrence occurrence)
 {
     /* Most locations have only one occurrence, which is then found without hashing. */
-    cg_id id = occurrences->latest.items[occurrence.location];
-    if (id != CG_NONE && is_same(&occurrences->all.items[id], &occurrence))
-        return occurrences->frame_lines.items[id];
-    id = cg_pool_add(&occurrences->occurrence_ids,
-                     (cg_span){(const char *)&occurrence, sizeof occurrence});
-    occurrences->latest.items[occurrence.location] = id;
-    if (id == occurrences->all.count) {
+    cg_perf_latest *latest = &occurrences->latest.items[occurrence.location];
+    if (is_same(&latest->occurrence, &occurrence))
+        return latest->frame_line;
+    cg_id id = cg_pool_add(&occurrences->occurrence_ids,
+                           (cg_span){(const char *)&occurrence, sizeof occurrence});
+    if (id == occurrences->all.count)
         CG_PUSH(occurrences->all, occurrence);
-        CG_PUSH(occurrences->frame_lines, cg_reading_line(reading, (cg_span){0}, id + 1));
-    }
-    return occurrences->frame_lines.items[id];
+    *latest = (cg_perf_latest){occurrence, cg_reading_line(reading, (cg_span){0}, id + 1)};
+    return latest->frame_line;
 }

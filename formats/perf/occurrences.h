@@ -32,13 +32,18 @@ typedef struct {
     uint32_t flags;       /* the flags above */
 } cg_perf_occurrence;
 
+/* The occurrence that was last found at a location; at first its master is CG_NONE. */
+typedef struct {
+    cg_perf_occurrence occurrence;
+    cg_id frame_line;
+} cg_perf_latest;
+
 /* Start from all zeros; release with cg_perf_occurrences_free. */
 typedef struct {
     cg_pool location_ids, occurrence_ids;
     CG_ARRAY(cg_perf_location) locations;
     CG_ARRAY(cg_perf_occurrence) all;
-    cg_id_list latest;      /* by location: the occurrence that was last found there, or CG_NONE */
-    cg_id_list frame_lines; /* by occurrence */
+    CG_ARRAY(cg_perf_latest) latest; /* by location */
 } cg_perf_occurrences;
 
 void cg_perf_occurrences_free(cg_perf_occurrences *occurrences);

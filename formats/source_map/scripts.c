@@ -151,12 +151,14 @@ static cg_script *read_script(cg_reading *reading, cg_folders *folders, const ch
 
 static const char *run_folder_of(const cg_scripts *scripts, const char *input)
 {
+    cg_span parent, file;
+    if (!cg_span_cut_last(cg_span_of(input), "/", &parent, &file))
+        return NULL;
     for (size_t i = 0; i < scripts->options.run_folders.count; i++) {
         const char *folder = scripts->options.run_folders.items[i];
-        cg_span rest = cg_span_of(input);
-        if (cg_span_take(&rest, folder) &&
-            (cg_span_take(&rest, "/") || cg_span_ends(cg_span_of(folder), "/")) &&
-            !cg_span_has(rest, '/'))
+        cg_span without_slash = cg_span_of(folder);
+        cg_span_take_suffix(&without_slash, "/");
+        if (cg_span_equal(parent, without_slash) || cg_span_is(parent, folder))
             return folder;
     }
     return NULL;

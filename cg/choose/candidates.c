@@ -76,20 +76,28 @@ static void list_candidates(cg_candidates *c, const cg_graph *graph, cg_id_list 
     free(is_large);
 }
 
-/* The stacks with only the candidates in them. A box for unnamed frames would connect all their
- * callers to all their callees, so each such frame is merged into the candidate above it. */
-static cg_stacks stacks_of_candidates(const cg_candidates *c, const cg_stacks *stacks)
+static bool has_unknown(const cg_candidates *c)
 {
-    cg_id *labels = cg_ids_new(stacks->count), *nearest = cg_ids_new(stacks->count);
-    for (size_t i = 1; i < stacks->count; i++) {
-        cg_id own = c->of_node[stacks->items[i].node], above = nearest[stacks->items[i].parent];
-        labels[i] = own != CG_NONE && c->list.items[own].is_unknown ? above : own;
-        nearest[i] = labels[i] == CG_NONE ? above : labels[i];
+    for (size_t i = 0; i < c->list.count; i++) {
+        if (c->list.items[i].is_unknown)
+            return true;
     }
-    cg_stacks relabelled = cg_stacks_relabel(stacks, labels);
+    return false;
+}
+
+/* A box for unnamed frames would connect all their callers to all their callees, so each such frame
+ * is merged into its caller. */
+static void fold_unknown_frames(cg_candidates *c)
+{
+    cg_id *labels = cg_ids_new(c->stacks.count);
+    for (size_t i = 1; i < c->stacks.count; i++) {
+        const cg_stack_frame *frame = &c->stacks.items[i];
+        labels[i] = c->list.items[frame->node].is_unknown ? labels[frame->parent] : frame->node;
+    }
+    cg_stacks folded = cg_stacks_relabel(&c->stacks, labels);
+    free(c->stacks.items);
     free(labels);
-    free(nearest);
-    return relabelled;
+    c->stacks = folded;
 }
 
 static void measure_frames(cg_candidates *c)
@@ -198,10 +206,12 @@ cg_candidates cg_candidates_of(const cg_graph *graph, const cg_stacks *stacks, c
     c.percent = covered_cost(&nodes, totals) / 100;
     list_candidates(&c, graph, &nodes, totals, room);
     mark_common_names(&c, graph);
-    c.stacks = stacks_of_candidates(&c, stacks);
+    c.stacks = cg_stacks_rename(stacks, c.of_node);
     cg_stack_links links = cg_stacks_links(&c.stacks, 1);
     for (size_t i = 0; i < links.count; i++)
         note_link(&c, links.items[i]);
+    if (has_unknown(&c)) /* only now, because a stripped program's calls into libraries count */
+        fold_unknown_frames(&c);
     measure_frames(&c);
     for (cg_candidate *own = c.list.items; own < c.list.items + c.list.count; own++)
         own->value = value_of_name(own) * estimate_agreement(own, graph);

@@ -97,6 +97,11 @@ class Accounting(PictureCase):
         picture = self.draw(stacks=stacks)
         self.assertFalse(is_dashed(picture.edges["index->std::sort"]))
 
+    def test_a_large_call_from_stripped_code_into_a_library_is_drawn(self):
+        stacks = "".join(f"_start;hot{i} 200\n" for i in range(45))
+        stacks += "".join(f"std::run;[unknown];std::sort;std::step;hot{i} 25\n" for i in range(40))
+        self.assertIn("std::sort", self.draw(stacks=stacks).nodes)
+
     def dispatched(self, own_cost):
         stacks = f"main;parse;each {own_cost}\nmain;check;each {own_cost}\n"
         stacks += "main;parse;each;scan 3000\nmain;check;each;unify 3000\nmain;emit 2000\n"

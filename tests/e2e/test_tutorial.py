@@ -13,6 +13,7 @@ from test_perf_recordings import FORBIDDEN
 
 def without_figures(line):
     """The line without its percentages and times, and the padding that depends on their width."""
+    line = re.sub(r"(?<=given noise\)), self .*", "", line)  # shown only if it is beyond noise too
     line = re.sub(r"[-+]?[\d.,]+(%| [mµn]?s\b)", "", line)
     return " ".join(re.sub(r"-{2,}", "-", line).split())
 

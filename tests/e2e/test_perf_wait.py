@@ -163,4 +163,6 @@ class Recording(WithoutPerf):
         if "wait" not in self.view(text)["metrics"]:
             self.skipTest("this kernel does not report all switches")
         self.assertGreater(self.costs(recording, "-group", "thread")["worker"][0], 290 * MS)
-        self.assertEqual(*(self.costs(it, "-group", "state") for it in (recording, text)))
+        # The recording holds whatever else the machine ran, so only our own thread must agree.
+        own = ["-focus", '(attr thread "worker")', "-group", "state"]
+        self.assertEqual(*(self.costs(it, *own)["blocked"] for it in (recording, text)))
